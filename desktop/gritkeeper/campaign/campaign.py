@@ -94,9 +94,8 @@ class Campaign(BaseCampaign):
         summaries, empty = self.encounter_summaries(), []
         if len(summaries) == 1:  # a campaign always has an encounter
             empty = records_of(build_fight(EncounterInfo(name=FIRST_ENCOUNTER, with_party=True), (), self.rulesets))
-        self.history.apply_edit(
-            CampaignEdit(f"delete {summaries[id_].name}", removed_encounter=id_, new_encounter=empty)
-        )
+        label = f"delete {summaries[id_].name}"
+        self.history.apply_edit(CampaignEdit(label, removed_encounter=id_, new_encounter=empty))
 
     def rename(self, name: str) -> None:
         self.file.update_meta(name=name, demo=False)

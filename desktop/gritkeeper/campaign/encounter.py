@@ -84,18 +84,15 @@ class Encounter(BaseEncounter):
         also_read = party_reads.also_read(self, tx.fight, self._party_may_have_changed)
         effects = self._effects(tx.fight, write_backs, party_reads.taken_in(self.fight, tx.fight, command), also_read)
         with self._dropping_redo():
-            self._file.save_step(
-                self.id, self.done, [entry.as_row()], [change.new_record for change in changed], effects
-            )
+            self._file.save_step(self.id, self.done, [entry.as_row()], [each.new_record for each in changed], effects)
         self.erosion.add(self.done + 1, tx.lines)
         self.undo_label, self.redo_label = label, None
         self._swap_in(tx.fight, self.done + 1, "done", label, _put_keys(effects))
         self._party_may_have_changed = False
         if not_written_back:
             names = " and ".join(not_written_back)
-            self.campaign.notify(
-                f"{names} had changed in the party, so the damage from this fight does not carry over."
-            )
+            outcome = "so the damage from this fight does not carry over"
+            self.campaign.notify(f"{names} had changed in the party, {outcome}.")
         return self._announce(Update("done", label, self.done, tx.lines, combatants_in(changed)))
 
     def correct(self, replay: "Replay") -> Update:
@@ -196,9 +193,8 @@ class Encounter(BaseEncounter):
         """Read everything first, so that a failure leaves this object as it was."""
         row = self._file.encounter(id_)
         with raise_if_damaged(self.campaign.path):
-            stored, damaged = load_fight_tolerantly(
-                self._file.records(id_), self.rulesets, self.campaign.damaged_records
-            )
+            records = self._file.records(id_)
+            stored, damaged = load_fight_tolerantly(records, self.rulesets, self.campaign.damaged_records)
         fight, erosion = self.synced(stored), self._log_at(id_, row.done).erosion_history()
         labels = self._read_labels(id_, row.done)
         if remember_as_open:

@@ -24,9 +24,8 @@ def _open_or_create(path: Path, ruleset: str | None) -> Campaign:
     """Open the campaign, or make one in memory, so that an import that fails leaves no file behind."""
     if not is_missing(path):
         return open_campaign(path)
-    return unsaved_campaign(
-        path.stem[:MAX_NAME_LENGTH], rules=rules_with_defaults({"ruleset": ruleset} if ruleset else {})
-    )
+    rules = rules_with_defaults({"ruleset": ruleset} if ruleset else {})
+    return unsaved_campaign(path.stem[:MAX_NAME_LENGTH], rules=rules)
 
 
 def _back_up(campaign: Campaign, path: Path) -> None:

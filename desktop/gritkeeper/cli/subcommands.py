@@ -8,9 +8,15 @@ _MAX_FIGHTS = 10_000_000
 
 
 def _parser(name: str, description: str, statuses: str) -> ArgumentParser:
-    return ArgumentParser(
-        prog=f"gritkeeper {name}", description=description, epilog=f"Exit status: {statuses}", allow_abbrev=False
-    )
+    epilog = f"Exit status: {statuses}"
+    return ArgumentParser(prog=f"gritkeeper {name}", description=description, epilog=epilog, allow_abbrev=False)
+
+
+def _add_ruleset_option(parser: ArgumentParser, purpose: str) -> None:
+    from gritkeeper.rulesets import built_in_rulesets
+
+    help_text = f"{purpose} (default: the campaign's own)"
+    parser.add_argument("--ruleset", choices=list(built_in_rulesets()), metavar="R", help=help_text)
 
 
 def _resolve(arguments: list[str]) -> int:
@@ -68,16 +74,11 @@ def _forecast(arguments: list[str]) -> int:
 
 
 def _import(arguments: list[str]) -> int:
-    from gritkeeper.rulesets import built_in_rulesets
-
-    parser = _parser(
-        "import", "Bring statblocks into a campaign, and report on standard error.", "0 if anything came in; else 2."
-    )
+    statuses = "0 if anything came in; else 2."
+    parser = _parser("import", "Bring statblocks into a campaign, and report on standard error.", statuses)
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a spreadsheet, JSON, a note or a folder")
     parser.add_argument("--campaign", required=True, type=Path, metavar="C", help="a campaign file; made if need be")
-    parser.add_argument(
-        "--ruleset", choices=list(built_in_rulesets()), metavar="R", help="%(choices)s (default: the campaign's own)"
-    )
+    _add_ruleset_option(parser, "%(choices)s")
     parser.add_argument(
         "--existing",
         choices=("skip", "replace", "both"),
@@ -109,11 +110,8 @@ _LAYOUTS_FOR_OPTION = {
 
 
 def _print(arguments: list[str]) -> int:
-    from gritkeeper.rulesets import built_in_rulesets
-
-    parser = _parser(
-        "print", "Write a PDF: of all a campaign's statblocks, unless told otherwise.", "0; 2 if nothing was written."
-    )
+    statuses = "0; 2 if nothing was written."
+    parser = _parser("print", "Write a PDF: of all a campaign's statblocks, unless told otherwise.", statuses)
     parser.add_argument("--campaign", required=True, type=Path, metavar="C", help="a campaign file")
     parser.add_argument("--pdf", required=True, type=Path, metavar="OUT", help="the file to write")
     layouts = ("statblocks", "cards", "sheet", "reference", "handout")
@@ -126,9 +124,7 @@ def _print(arguments: list[str]) -> int:
         "--encounter", metavar="NAME", help="whose combatants to print (default for a sheet or a handout: the open one)"
     )
     parser.add_argument("--blank", action="store_true", help="a sheet with nothing ticked")
-    parser.add_argument(
-        "--ruleset", choices=list(built_in_rulesets()), metavar="R", help="of a reference (default: the campaign's own)"
-    )
+    _add_ruleset_option(parser, "of a reference")
     options = parser.parse_args(arguments)
     for name, allowed in _LAYOUTS_FOR_OPTION.items():
         if getattr(options, name) and options.layout not in allowed:

@@ -35,16 +35,13 @@ def target_from_state(
     """Return the combatant as it would join a fight, with the id `who`, in the given round."""
     if state is None:
         return Target(profile.stats, ruleset.initial_pools(profile.stats), (), profile.side, who, profile.attacks)
-    conditions = tuple(
-        copy_with(
-            condition,
-            anchor=None if condition.turns_left is None else who,
-            last_round=None if condition.last_round is None else condition.last_round + round_,
-        )
-        for condition in state.conditions
-    )
+    conditions = []
+    for condition in state.conditions:
+        last_round = None if condition.last_round is None else condition.last_round + round_
+        anchor = None if condition.turns_left is None else who
+        conditions.append(copy_with(condition, anchor=anchor, last_round=last_round))
     pools = ruleset.pools_model.model_validate(state.pools)
-    return Target(profile.stats, pools, conditions, profile.side, who, profile.attacks)
+    return Target(profile.stats, pools, tuple(conditions), profile.side, who, profile.attacks)
 
 
 def with_stats(ruleset: AnyRuleset, target: AnyTarget, stats: Value) -> AnyTarget:
@@ -129,9 +126,8 @@ class Statblock:
     @classmethod
     def from_json(cls, data: dict[str, Any], rulesets: RulesetRegistry) -> "Statblock":
         fields = dict(data)
-        extras = _StatblockExtras.model_validate(
-            {key: fields.pop(key) for key in _StatblockExtras.model_fields if key in fields}
-        )
+        extra_fields = {key: fields.pop(key) for key in _StatblockExtras.model_fields if key in fields}
+        extras = _StatblockExtras.model_validate(extra_fields)
         return cls(rulesets[fields["ruleset"]].profile_model.model_validate(fields), extras.state, extras.absent)
 
 

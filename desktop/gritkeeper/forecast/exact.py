@@ -79,9 +79,8 @@ class _TargetDistribution:
 
     def _empty_result(self) -> OneTargetResult:
         model, start = self._model, self._model.start_state(self._target)
-        result = OneTargetResult(
-            model.name(self._target), model.fight.turn.round, _FALLBACK_FIGHTS if self._rng else None
-        )
+        fights = _FALLBACK_FIGHTS if self._rng else None
+        result = OneTargetResult(model.name(self._target), model.fight.turn.round, fights)
         result.is_down_already = model.starts_down(self._target)
         for gauge in self._table.depletable_gauges(start):
             result.full[gauge.id], result.layers[gauge.id] = gauge.full, gauge.layer

@@ -26,9 +26,7 @@ class ForecastRequest:
     party_tactic: Tactic = "focus"
     enemy_tactic: Tactic = "spread"
     seed: int = 0
-    chosen_attacks: Mapping[int, int] = field(
-        default_factory=dict
-    )  # by combatant, the index of the attack that the GM chose
+    chosen_attacks: Mapping[int, int] = field(default_factory=dict)  # the index of the chosen attack, by combatant
     always_hit: frozenset[int] = frozenset()  # the combatants whose attacks need no roll to hit, and allow no defence
 
     def rulesets(self) -> RulesetRegistry:

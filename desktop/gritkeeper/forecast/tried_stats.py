@@ -1,14 +1,8 @@
 """Stats that the GM is only trying. A forecast applies them to a copy of the fight, and nothing stores them."""
 
+from gritkeeper.forecast import tunable_stats
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.tunable_stats import (
-    StatValues,
-    derived_changes,
-    statblock_groups,
-    tunable_stats_of,
-    tuned_request,
-    tuning_command,
-)
+from gritkeeper.forecast.tunable_stats import StatValues, tunable_stats_of, tuned_request, tuning_command
 
 
 class TriedStats:
@@ -34,7 +28,10 @@ class TriedStats:
         for stat, value in new_values.items():
             # Forget a value that the stat would have anyway.
             others = {other: values[other] for other in values if other != stat}
-            if tuned_request(request, others) and derived_changes(request, others).get(stat, stat.value) == value:
+            if (
+                tuned_request(request, others)
+                and tunable_stats.derived_changes(request, others).get(stat, stat.value) == value
+            ):
                 values = others
         self._push(values)
 
@@ -61,7 +58,7 @@ class TriedStats:
         tried = {(who, stat.path, stat.value): value for stat, value in self.values.items() for who in stat.members}
         values = {
             stat: tried[who, stat.path, stat.value]
-            for members in statblock_groups(request.fight)
+            for members in tunable_stats.statblock_groups(request.fight)
             for stat in tunable_stats_of(request, members)
             for who in members
             if (who, stat.path, stat.value) in tried

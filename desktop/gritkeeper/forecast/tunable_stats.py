@@ -74,9 +74,8 @@ def tunable_stats_of(request: ForecastRequest, members: tuple[int, ...]) -> list
         stats.append(TunableStat(members, group_name, label, path, value, layer))
     if attack := request.attack_of(first):
         path = ("attacks", profile.attacks.index(attack), "damage")
-        stats.append(
-            TunableStat(members, group_name, f"{attack.name}, added damage", path, flat_bonus_of(attack.damage))
-        )
+        bonus = flat_bonus_of(attack.damage)
+        stats.append(TunableStat(members, group_name, f"{attack.name}, added damage", path, bonus))
     return stats
 
 

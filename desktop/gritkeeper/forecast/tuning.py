@@ -4,18 +4,11 @@ from collections.abc import Generator, Iterator, Sequence
 from itertools import product
 
 from gritkeeper.domain.fight import status
+from gritkeeper.forecast import tunable_stats
 from gritkeeper.forecast.engine.model import TableCache
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.simulation import simulate
-from gritkeeper.forecast.tunable_stats import (
-    StatValues,
-    Trial,
-    TunableStat,
-    head_count,
-    statblock_groups,
-    tunable_stats_of,
-    tuned_request,
-)
+from gritkeeper.forecast.tunable_stats import StatValues, Trial, TunableStat, tunable_stats_of, tuned_request
 
 Candidates = list[StatValues]  # one way to change the enemies, by degrees, from the weakest to the toughest
 
@@ -59,7 +52,7 @@ def _candidate_lists(request: ForecastRequest) -> list[Candidates]:
     """Return the ways to change the enemies, in the order that they are proposed."""
     rulesets, fight = request.rulesets(), request.fight
     standing = {}  # by group
-    for members in statblock_groups(fight):
+    for members in tunable_stats.statblock_groups(fight):
         standing_members = tuple(who for who in members if status.is_standing(rulesets, fight, who))
         if standing_members and fight.profiles[members[0]].side.is_enemy:
             standing[members] = standing_members
@@ -68,7 +61,7 @@ def _candidate_lists(request: ForecastRequest) -> list[Candidates]:
     defences = {members: [stat for stat in tunable_stats_of(request, members) if stat.layer] for members in standing}
     healths = [next(stat for stat in stats if stat.layer == "health") for stats in defences.values()]
     toughest = max(healths, key=lambda stat: stat.value * len(standing[stat.members]))
-    head_counts = [head_count(fight, members) for members in standing.values() if len(members) > 1]
+    head_counts = [tunable_stats.head_count(fight, members) for members in standing.values() if len(members) > 1]
     healths_of_singles = [stat for stat in healths if len(standing[stat.members]) == 1]
 
     lists = []

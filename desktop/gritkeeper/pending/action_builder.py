@@ -100,9 +100,8 @@ class ActionBuilder:
         """All the types that the GM can choose, the likeliest first."""
         by = self.attacker
         attacks = () if by is None else weapons.damaging_attacks(self._scene.rulesets, self._scene.fight, by)
-        attack_types = (
-            " ".join(part.type_and_tags) or None for attack in attacks for part in parse_formula(attack.damage)
-        )
+        parts = (part for attack in attacks for part in parse_formula(attack.damage))
+        attack_types = (" ".join(part.type_and_tags) or None for part in parts)
         return list(dict.fromkeys([*attack_types, None, *self._scene.damage_types()]))
 
     def remember_type(self, pending: PendingHit) -> None:

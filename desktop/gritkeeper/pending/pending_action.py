@@ -116,6 +116,7 @@ class PendingHit:
 
     def to_command(self, scene: Scene, targets: Sequence[int]) -> DealDamage | RunAction:
         assert self.roll is not None
+        weapon = self.attack.name if self.attack else ""
         if self.heals:
             return RunAction(
                 action="heal",
@@ -123,16 +124,11 @@ class PendingHit:
                 inputs={"amount": min(hit_total(self.roll.hit), MAX_NUMBER)},
                 rolled=self.roll.faces,
                 by=self.by if self.attack else None,
-                weapon=self.attack.name if self.attack else "",
+                weapon=weapon,
                 inflicts=self.attack.condition if self.attack and self.attack.heals else "",
             )
-        return DealDamage(
-            targets=tuple(self._damage_target(scene, who) for who in targets),
-            hit=self.roll.hit,
-            by=self.by,
-            weapon=self.attack.name if self.attack else "",
-            rolled=self.roll.faces,
-        )
+        damage_targets = tuple(self._damage_target(scene, who) for who in targets)
+        return DealDamage(targets=damage_targets, hit=self.roll.hit, by=self.by, weapon=weapon, rolled=self.roll.faces)
 
 
 @dataclass(frozen=True)

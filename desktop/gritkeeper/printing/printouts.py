@@ -45,9 +45,8 @@ def select_combatants(scene: Scene, chosen: Sequence[int]) -> Selection:
     fight, groups = scene.fight, dict[object, list[int]]()
     for who in chosen:
         profile = fight.profiles[who]
-        groups.setdefault(
-            (profile.with_name(base_name(profile.name)), fight.pools[who], fight.conditions[who]), []
-        ).append(who)
+        key = (profile.with_name(base_name(profile.name)), fight.pools[who], fight.conditions[who])
+        groups.setdefault(key, []).append(who)
 
     def sheets() -> Iterator[StatblockSheet]:
         for members in groups.values():
@@ -61,9 +60,8 @@ def select_combatants(scene: Scene, chosen: Sequence[int]) -> Selection:
 
 
 def select_stored(campaign: BaseCampaign, keys: Sequence[int]) -> Selection:
-    return Selection(
-        campaign.name, len(keys), lambda: map(partial(stored_sheet, campaign), campaign.statblocks.iterate(keys))
-    )
+    to_sheet = partial(stored_sheet, campaign)
+    return Selection(campaign.name, len(keys), lambda: map(to_sheet, campaign.statblocks.iterate(keys)))
 
 
 def all_statblock_keys(campaign: BaseCampaign) -> list[int]:

@@ -19,7 +19,7 @@ from gritkeeper.domain.damage.notation import FormulaText, parse_formula
 from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Duration
-from gritkeeper.domain.values import Flag, Inputs, Label, Name, NonNegative, Positive, Signed, Value
+from gritkeeper.domain.values import Flag, Inputs, Label, Name, NonNegative, Positive, Signed, Value, copy_with
 from gritkeeper.rulesets import built_in_rulesets
 
 
@@ -114,17 +114,9 @@ class ConditionStep(SingleTargetStep):
             raise InvalidField("rounds cannot be given with turns")
         is_timed = self.turns is not None or self.rounds is not None
         duration = Duration(turns=self.turns, rounds=self.rounds) if is_timed else None
-        return lambda encounter: encounter.execute(
-            ApplyCondition(
-                targets=(cast[self.target].who,),
-                name=self.name,
-                amount=self.amount,
-                duration=duration,
-                tag=self.tag,
-                shown=self.shown,
-                by=encounter.fight.active,
-            )
-        )
+        fields = self.model_dump(include={"name", "amount", "tag", "shown"})
+        command = ApplyCondition(targets=(cast[self.target].who,), duration=duration, **fields)
+        return lambda encounter: encounter.execute(copy_with(command, by=encounter.fight.active))
 
 
 class DamageStep(StepModel):

@@ -111,9 +111,8 @@ class CampaignFile:
     def summary(self) -> FileSummary:
         """Return the few facts that can be read from a file of any format."""
         open_encounter = col(CampaignMetaRow.open_encounter)
-        last_step = select(EntryRow.label).where(
-            EntryRow.encounter == open_encounter, EntryRow.number == EncounterRow.done
-        )
+        is_last = EntryRow.number == EncounterRow.done
+        last_step = select(EntryRow.label).where(EntryRow.encounter == open_encounter, is_last)
         query = select(CampaignMetaRow.name, CampaignMetaRow.done, open_encounter, last_step.scalar_subquery())
         with self.connection.reading() as session:
             return FileSummary(*session.exec(query.join(EncounterRow, open_encounter == EncounterRow.id)).one())

@@ -21,17 +21,12 @@ from sqlalchemy.dialects import sqlite
 from sqlmodel import Session
 from sqlmodel.sql.expression import SelectOfScalar
 
+from gritkeeper.storage import sqlite_backup
 from gritkeeper.storage.error_messages import translate_errors
 from gritkeeper.storage.errors import DamagedFileError, FileChangedError, StorageError
 from gritkeeper.storage.mirror import Mirror, Statement
 from gritkeeper.storage.paths import append_suffix, exists
-from gritkeeper.storage.sqlite_backup import (
-    INSTRUCTIONS_PER_TICK,
-    Progress,
-    copy_database,
-    ignore_progress,
-    integrity_errors,
-)
+from gritkeeper.storage.sqlite_backup import Progress, copy_database, ignore_progress, integrity_errors
 
 T = TypeVar("T")
 Columns = TypeVarTuple("Columns")
@@ -310,7 +305,7 @@ class Connection:
     @contextmanager
     def interruptible(self, tick: Callable[[], None]) -> Iterator[None]:
         """Call `tick` now and then during long statements. If it raises, the statement fails."""
-        self._sqlite.set_progress_handler(tick, INSTRUCTIONS_PER_TICK)
+        self._sqlite.set_progress_handler(tick, sqlite_backup.INSTRUCTIONS_PER_TICK)
         try:
             yield
         finally:

@@ -16,15 +16,10 @@ from sqlalchemy import ColumnElement
 from sqlalchemy import Connection as Transaction
 from sqlmodel import col, delete, func, insert, or_, select, update
 
+from gritkeeper.storage import tables
 from gritkeeper.storage.connection import Connection, json_or_text
 from gritkeeper.storage.rows import StatblockChange, StatblockEffects, StatblockRecord, UndoRedoPlan, Writer
-from gritkeeper.storage.tables import (
-    CampaignHistoryRow,
-    CampaignMetaRow,
-    EncounterRow,
-    StatblockChangeRow,
-    StatblockRow,
-)
+from gritkeeper.storage.tables import CampaignHistoryRow, EncounterRow, StatblockChangeRow, StatblockRow
 
 _ID, _KEY, _STEP = col(StatblockChangeRow.id), col(StatblockChangeRow.key), col(StatblockChangeRow.step)
 _ENCOUNTER, _REREAD_AT = col(StatblockChangeRow.encounter), col(StatblockChangeRow.reread_at)
@@ -187,7 +182,7 @@ def _track(db: Transaction, keys: Iterable[int]) -> None:
     """
     added, retired = col(StatblockRow.added), col(StatblockRow.retired)
     for key in keys:
-        done = db.scalars(select(CampaignMetaRow.done)).one()
+        done = db.scalars(select(tables.CampaignMetaRow.done)).one()
         last_edit = db.scalars(select(func.max(CampaignHistoryRow.number))).one()
         is_its_version = (col(StatblockRow.key) == key) & retired.is_distinct_from(0)
         db.execute(delete(StatblockRow).where(is_its_version, added > last_edit))  # from an unfinished import
@@ -217,6 +212,6 @@ def _track(db: Transaction, keys: Iterable[int]) -> None:
 def _replace_current_versions(db: Transaction, put: Collection[StatblockRecord], dropped: Collection[int]) -> None:
     if keys := [*(record.summary.key for record in put), *dropped]:
         db.execute(update(StatblockRow).where(col(StatblockRow.key).in_(keys)).values(added=0, retired=0))
-        db.execute(update(CampaignMetaRow).values(last_key=func.max(CampaignMetaRow.last_key, max(keys))))
+        db.execute(update(tables.CampaignMetaRow).values(last_key=func.max(tables.CampaignMetaRow.last_key, max(keys))))
     if put:
         db.execute(insert(StatblockRow), [record.as_row(added=0) for record in put])

@@ -18,7 +18,9 @@ from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import LayoutItem, action_button, hbox, label
+from gritkeeper.ui.widgets.controls import action_button
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import LayoutItem, hbox
 from gritkeeper.ui.widgets.theme import metrics
 
 _NOTICE_MS, _MS_PER_CHARACTER, _MAX_NOTICE_LINES = 3500, 50, 3

@@ -23,8 +23,8 @@ from PySide6.QtWidgets import (
 )
 
 from gritkeeper.ui.actions.menu_action import SCREENS
-from gritkeeper.ui.widgets.basic import ElidedLabel
 from gritkeeper.ui.widgets.colours import HEX
+from gritkeeper.ui.widgets.labels import ElidedLabel
 from gritkeeper.ui.widgets.theme import apply_theme
 from tests.pictures import PICTURES
 from tests.table import child_environment

@@ -76,7 +76,7 @@ def test_an_error_of_c_code_in_any_override_is_logged_and_does_not_crash(run):
         from PySide6.QtWidgets import QWidget
         from gritkeeper.ui.forecast.charts import pg
         from gritkeeper.ui.widgets.text_table import Items, TextTable
-        from gritkeeper.ui.widgets.basic import soon
+        from gritkeeper.ui.widgets.timers import call_soon
 
         class Painted(QWidget):
             def paintEvent(self, event):
@@ -96,7 +96,7 @@ def test_an_error_of_c_code_in_any_override_is_logged_and_does_not_crash(run):
         text.updateTransform = lambda *_: 1 + ""  # pyqtgraph's own `paint` calls it
         text._lastScene = None
         for widget in (Painted(), Mixed(), listing, plot):
-            soon(widget, widget.grab)
+            call_soon(widget, widget.grab)
             wait()
     """)
     assert done.returncode == 0, done.stderr

@@ -8,7 +8,7 @@ from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.restore import read_contents
 from gritkeeper.ui.recovery import backup_scheduler
 from gritkeeper.ui.recovery.exception_hook import ExceptionHook
-from gritkeeper.ui.widgets.basic import call_soon
+from gritkeeper.ui.widgets.timers import call_soon
 from tests.table import grit_profile, run_sql
 
 not_on_windows = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file be moved")

@@ -125,9 +125,8 @@ class Statblocks:
         """Save these statblocks, by key, as one undo step. None deletes a statblock."""
         put = [to_record(key, statblock, self.rulesets) for key, statblock in changed.items() if statblock]
         self.check_has_room(put)
-        self._history.apply_edit(
-            CampaignEdit(label, put, [key for key, statblock in changed.items() if statblock is None])
-        )
+        dropped = [key for key, statblock in changed.items() if statblock is None]
+        self._history.apply_edit(CampaignEdit(label, put, dropped))
 
     def add(self, label: str, statblocks: Sequence[Statblock]) -> list[int]:
         by_new_key = dict(enumerate(statblocks, self._history.last_key + 1))

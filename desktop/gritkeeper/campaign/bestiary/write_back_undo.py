@@ -108,7 +108,6 @@ def _note(changed_since: Sequence[str], fought_since: Sequence[str]) -> str:
         sentences.append(f"{join_names(changed_since)} {verbs} as they are today.")
     if fought_since:
         verb = "stays" if len(fought_since) == 1 else "stay"
-        sentences.append(
-            f"Another fight has been played since, so {join_names(fought_since)} {verb} as they are today."
-        )
+        names = join_names(fought_since)
+        sentences.append(f"Another fight has been played since, so {names} {verb} as they are today.")
     return " ".join(sentences)

@@ -79,9 +79,8 @@ class Backups:
     @classmethod
     def all_in(cls, data_folder: Path) -> list["Backups"]:
         """Return the backups of every campaign. Each campaign comes once, under the name that it last had."""
-        listings = (
-            cls(folder).latest_first() for folder in safe_glob(data_folder / _ROOT_NAME, "*") if is_folder(folder)
-        )
+        folders = filter(is_folder, safe_glob(data_folder / _ROOT_NAME, "*"))
+        listings = (cls(folder).latest_first() for folder in folders)
         return [cls(folder) for folder in sorted({backups[0].path.parent for backups in listings if backups})]
 
     @property

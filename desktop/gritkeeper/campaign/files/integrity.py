@@ -33,9 +33,8 @@ def find_damage(file: CampaignFile, progress: Progress = ignore_progress) -> lis
             progress(fraction)
     except DamagedFileError as error:
         return [*damaged.messages, str(error)]
-    return (
-        [*damaged.messages, "Some of its text is damaged."] if file.connection.has_read_bad_text else damaged.messages
-    )
+    bad_text = ["Some of its text is damaged."] if file.connection.has_read_bad_text else []
+    return damaged.messages + bad_text
 
 
 def _require(condition: bool, message: str) -> None:

@@ -75,9 +75,8 @@ class PlayerFeed:
         perspective = PlayerPerspective(fight, live.rulesets, disclosure)
         view, is_another_fight = perspective.view(), live.id != shown_before
         if not fight.has_begun:  # a hidden combatant has the first turn
-            return Frame(
-                PlayerView(combatants=tuple(combatant for combatant in view.combatants if combatant.side.is_party))
-            )
+            characters = tuple(combatant for combatant in view.combatants if combatant.side.is_party)
+            return Frame(PlayerView(combatants=characters))
         if update.how in ("done", "redone") and not update.is_correction:
             return Frame(view, perspective.best_moment(lines), stops_moment=is_another_fight)
         return Frame(view, stops_moment=update.how != "revised" or is_another_fight)
@@ -92,9 +91,8 @@ class PlayerFeed:
     def _party_view(self, disclosure: Disclosure) -> PlayerView:
         """Show the party, with any characters whom the GM has put only in the encounter that is about to begin."""
         fight, visible = self._campaign.encounter.fight, _visible_party(self._campaign, disclosure)
-        on_its_side = (
-            who for who in fight.lineup if fight.profiles[who].side.is_party and fight.is_visible_to_players(who)
-        )
+        characters = (who for who in fight.lineup if fight.profiles[who].side.is_party)
+        on_its_side = filter(fight.is_visible_to_players, characters)
         guests = [who for who in on_its_side if who not in fight.origins]
         if fight.is_prepared and guests:
             visible += map(PlayerPerspective(fight, self._campaign.rulesets, disclosure).combatant, guests)

@@ -297,9 +297,8 @@ def end_fight(
     kept_members = party_members(encounter, kept)
     for new_key, who in enumerate(kept, encounter.campaign.history.last_key + 1):
         if who in kept_members:
-            to_store[encounter.fight.origins[who].key] = member_after_fight(
-                encounter, who, kept_members[who], True, cleared
-            )
+            member_key = encounter.fight.origins[who].key
+            to_store[member_key] = member_after_fight(encounter, who, kept_members[who], True, cleared)
         else:
             ending = cleared if encounter.fight.profiles[who].side.is_party else cleared_on_kept
             key, statblock = plan_store(encounter, who, with_state=True, cleared=ending)

@@ -5,35 +5,30 @@ from collections.abc import Iterable
 from gritkeeper.domain.commands.conditions import inflict_condition
 from gritkeeper.domain.commands.turn_order import ActNow
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.ruleset.actions import (
-    AddCondition,
-    Effect,
-    GoNext,
-    InflictCondition,
-    RemoveConditions,
-    ReplaceStats,
-)
+from gritkeeper.domain.ruleset import actions
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import copy_with
 
 
-def apply_effects(tx: FightTransaction, who: int, effects: Iterable[Effect], attacker: int | None = None) -> None:
+def apply_effects(
+    tx: FightTransaction, who: int, effects: Iterable[actions.Effect], attacker: int | None = None
+) -> None:
     for effect in effects:
         match effect:
-            case InflictCondition(name, on_attacker=False):
+            case actions.InflictCondition(name, on_attacker=False):
                 inflict_condition(tx, who, name, attacker)
-            case InflictCondition(name) if attacker is not None:
+            case actions.InflictCondition(name) if attacker is not None:
                 inflict_condition(tx, attacker, name, who)
-            case AddCondition(condition, rounds):
+            case actions.AddCondition(condition, rounds):
                 timed = condition.with_duration(Duration(rounds=rounds), who, tx.fight.turn.round)
                 tx.set_conditions(who, (*tx.conditions(who), timed))
-            case RemoveConditions(conditions, log_text):
+            case actions.RemoveConditions(conditions, log_text):
                 tx.remove_conditions(who, conditions)
                 for condition in conditions:
                     tx.log(who, f"{condition.caption} {log_text}")
-            case ReplaceStats(stats):
+            case actions.ReplaceStats(stats):
                 tx.fight.profiles[who] = copy_with(tx.fight.profiles[who], stats=stats)
                 if who in tx.fight.origins and tx.fight.is_prepared:
                     tx.fight.origins[who] = copy_with(tx.fight.origins[who], is_synced=False)
-            case GoNext():
+            case actions.GoNext():
                 ActNow(who=who).apply(tx)

@@ -15,9 +15,7 @@ def gauge_step(
     """Return the step that says how the gauge with this id changed, and how many of the hit's points that took."""
     text = f"{before} → {after}" if after != before else f"stays at {before}"
     brief = f"{gauge} {text}" if after != before else ""
-    return ReceiptStep(
-        rule=gauge, layer=layer, points=points, before=before, after=after, text=text, brief=brief, call_out=call_out
-    )
+    return ReceiptStep(gauge, text, brief, points, layer, before, after, call_out=call_out)
 
 
 def note_step(rule: str, text: str, ruling: bool = False, call_out: str = "") -> ReceiptStep:

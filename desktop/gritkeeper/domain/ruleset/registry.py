@@ -36,3 +36,6 @@ class RulesetRegistry(Mapping[str, AnyRuleset]):
 
     def _make(self, id_: str, house: Inputs) -> AnyRuleset:
         return self._classes[id_](house, ConditionCatalogue(self._conditions.get(id_, ())))
+
+    def ids_by_full_name(self) -> dict[str, str]:
+        return {ruleset.full_name: id_ for id_, ruleset in self.items()}

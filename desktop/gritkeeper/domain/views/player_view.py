@@ -116,9 +116,8 @@ class PlayerPerspective:
 
     def acting(self) -> list[int]:
         """Return the visible members of the group whose turn it is."""
-        return next(
-            (group for group in self.fight.split_by_group(self.names) if any(map(self.fight.is_acting, group))), []
-        )
+        groups = self.fight.split_by_group(self.names)
+        return next((group for group in groups if any(map(self.fight.is_acting, group))), [])
 
     def combatant(self, who: int) -> VisibleCombatant:
         return self._describe(who, self._without_secret_conditions(who))

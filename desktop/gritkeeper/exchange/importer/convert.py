@@ -166,9 +166,8 @@ def _to_creature(profile: Profile, ruleset: AnyRuleset) -> Creature:
     for attack in profile.attacks:
         if own := as_text(attack.model_dump(mode="json", exclude=set(Attack.model_fields), exclude_defaults=True)):
             original.append(f"{attack.name}: {own}")
-        attacks.append(
-            replace(ruleset.conversion.to_neutral_attack(attack), ruleset_fields={"condition": attack.condition})
-        )
+        neutral = ruleset.conversion.to_neutral_attack(attack)
+        attacks.append(replace(neutral, ruleset_fields={"condition": attack.condition}))
     return replace(
         ruleset.conversion.to_creature(profile.stats),
         name=profile.name,

@@ -33,7 +33,6 @@ def _types_in(value: BaseModel | tuple[BaseModel | str, ...] | str | None) -> It
 
 
 def damage_types_in(statblock: Statblock) -> tuple[str, ...]:
-    in_attacks = (
-        word for attack in statblock.profile.attacks for word in types_and_tags_in(parse_formula(attack.damage))
-    )
+    formulas = (parse_formula(attack.damage) for attack in statblock.profile.attacks)
+    in_attacks = (word for formula in formulas for word in types_and_tags_in(formula))
     return tuple(dict.fromkeys((*in_attacks, *_types_in(statblock.profile.stats))))

@@ -15,17 +15,9 @@ from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.exchange.importer.convert import convert_creature, convert_native
 from gritkeeper.exchange.importer.damage_types import damage_types_in
 from gritkeeper.exchange.importer.messages import ColumnPreview, ImportBatch, ImportedRow, ImportRequest
+from gritkeeper.exchange.parsing import read_result
 from gritkeeper.exchange.parsing.columns import identify_columns
-from gritkeeper.exchange.parsing.read_result import (
-    MAX_BYTES,
-    TOO_DEEP,
-    TOO_MANY,
-    TOO_MANY_DIGITS,
-    NativeStatblock,
-    ReadResult,
-    Unreadable,
-    failed_result,
-)
+from gritkeeper.exchange.parsing.read_result import MAX_BYTES, NativeStatblock, ReadResult, Unreadable, failed_result
 from gritkeeper.exchange.readers import grids, markdown, rows, workbook_checks
 from gritkeeper.exchange.readers.json_file import read_json
 from gritkeeper.rulesets import rulesets_under
@@ -46,7 +38,7 @@ def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
             results = [failed_result("", "", "It holds no statblocks.")]
         record_count += len(results)
         if record_count > MAX_STATBLOCKS:
-            yield ImportBatch(1, refusal=TOO_MANY)
+            yield ImportBatch(1, refusal=read_result.TOO_MANY)
             return
         name = source.name if isinstance(source, Path) else "Pasted"
         size = max(1, len(results))  # a source with no records still yields a batch, for its progress
@@ -132,7 +124,11 @@ def _convert_record(
     except Unreadable as error:
         return ImportedRow(location, name, error=str(error))
     except (RecursionError, ValueError) as error:  # Python's own limits, on depth and on the digits of an int
-        return ImportedRow(location, name, error=TOO_DEEP if isinstance(error, RecursionError) else TOO_MANY_DIGITS)
+        return ImportedRow(
+            location,
+            name,
+            error=read_result.TOO_DEEP if isinstance(error, RecursionError) else read_result.TOO_MANY_DIGITS,
+        )
     statblock, guesses, portrait = converted.statblock, tuple(converted.guesses), b""
     if converted.portrait:
         try:

@@ -146,9 +146,8 @@ def _read_as_row(name: str, parts: Sequence[_Part], ruleset: AnyRuleset) -> Crea
         return creature
     if ruleset.health_stat in creature.ruleset_fields:
         raise Unreadable(f"{quoted(_text_of(parts, 'health'))} gives {health_label(ruleset)} a second time.")
-    return replace(
-        creature, ruleset_fields=creature.ruleset_fields | {ruleset.health_stat: creature.health}, health=None
-    )
+    fields = creature.ruleset_fields | {ruleset.health_stat: creature.health}
+    return replace(creature, ruleset_fields=fields, health=None)
 
 
 def _text_of(parts: Sequence[_Part], meaning: str) -> str:

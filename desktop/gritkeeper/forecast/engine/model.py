@@ -80,9 +80,7 @@ class ForecastModel:
                 self._anchored_to.setdefault(anchor, []).append(who)
             for condition in conditions:
                 last_changes.append(condition.last_round or fight.turn.round + (condition.turns_left or 0))
-        self.steady_round = (
-            max(last_changes) + 1
-        )  # by then everyone has arrived, and the present durations have run out
+        self.steady_round = max(last_changes) + 1  # by then all have arrived, and the present durations have run out
 
     def _make_tables(self, cache: TableCache) -> dict[int, TransitionTable]:
         """Return each combatant's table. Those with equal stats share one. The cache is left with only these."""

@@ -91,9 +91,8 @@ class SoloCombatant(FightTransaction):
         attacker_id = attacker.who if attacker else None
 
         def apply_conditions(outcome: Outcome[Any]) -> None:
-            apply_effects(
-                self, SOLO_ID, [effect for effect in outcome.effects if not _retaliation(effect)], attacker_id
-            )
+            own_effects = [effect for effect in outcome.effects if not _retaliation(effect)]
+            apply_effects(self, SOLO_ID, own_effects, attacker_id)
             if inflicts and outcome.landed:
                 inflict_condition(self, SOLO_ID, inflicts, attacker_id)
 

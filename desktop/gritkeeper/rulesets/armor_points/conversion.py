@@ -15,9 +15,8 @@ class PointsConversion(Conversion[Stats]):
         stats.set_default("resist", creature.damage_traits.get("resist"))
         stats.set_default("con", creature.ability_modifier("CON"))
         for ability in ABILITIES:
-            stats.set_default(
-                f"{ability.lower()}_save", creature.saves.get(ability, creature.ability_modifier(ability))
-            )
+            bonus = creature.saves.get(ability, creature.ability_modifier(ability))
+            stats.set_default(f"{ability.lower()}_save", bonus)
         if creature.size.lower() in SIZES:
             stats.set_default("size", creature.size.lower())
         elif creature.size:

@@ -5,17 +5,8 @@ from gritkeeper.domain.damage.receipt import Offer, ReceiptStep
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.actions import Outcome, ReplaceStats
 from gritkeeper.domain.values import MAX_NUMBER, Refusal, copy_with
-from gritkeeper.rulesets.armor_points.models import (
-    AP,
-    HP,
-    SIZES,
-    WOUNDS,
-    DeathSave,
-    NewArmor,
-    PointsTarget,
-    Pools,
-    Repair,
-)
+from gritkeeper.rulesets.armor_points import models
+from gritkeeper.rulesets.armor_points.models import AP, HP, SIZES, WOUNDS, PointsTarget, Pools
 
 # By size: the AP that is added to a piece of armor, and the percentage that is added to its cost.
 _SIZE_TABLE = dict(zip(SIZES, [(0, -25), (0, -15), (0, 0), (4, 15), (8, 25), (12, 100), (24, 500)], strict=True))
@@ -35,9 +26,7 @@ def with_hp(pools: Pools, hp: int) -> Pools:
 
 def heal(target: PointsTarget, amount: int) -> Outcome[Pools]:
     if target.pools.fate == "dead":
-        step = ReceiptStep(
-            rule="Dead", text="healing does nothing", brief="dead: no effect", points=amount, ruling=True
-        )
+        step = ReceiptStep("Dead", "healing does nothing", brief="dead: no effect", points=amount, ruling=True)
         return Outcome(target.pools, (step,))
     hp, receipt = restore_pool(HP, target.pools.hp, amount, target.stats.hp)
     return Outcome(with_hp(target.pools, hp), receipt)
@@ -50,7 +39,7 @@ def add_wounds(target: PointsTarget, amount: int) -> Outcome[Pools]:
     return Outcome(after, (step,), offer=None if before.death_saves_due else death_save_offer(after))
 
 
-def death_save(target: PointsTarget, action: DeathSave) -> Outcome[Pools]:
+def death_save(target: PointsTarget, action: models.DeathSave) -> Outcome[Pools]:
     pools = target.pools
     if pools.hp:
         raise Refusal("Only one at 0 HP makes death saves, or is stable or dead.")
@@ -72,9 +61,8 @@ def hourly_rate(modifier: int) -> int:
 
 
 def _rate_step(rule: str, modifier: int, unit: str, hours: int) -> ReceiptStep:
-    return note_step(
-        rule, f"{pluralize(hours, 'hour')} at {hourly_rate(modifier)} {unit} an hour", ruling=modifier < -1
-    )
+    text = f"{pluralize(hours, 'hour')} at {hourly_rate(modifier)} {unit} an hour"
+    return note_step(rule, text, ruling=modifier < -1)
 
 
 def rest(target: PointsTarget, hours: int) -> Outcome[Pools]:
@@ -84,13 +72,13 @@ def rest(target: PointsTarget, hours: int) -> Outcome[Pools]:
     return Outcome(healed.pools, (_rate_step("Rest", target.stats.con, HP, hours), *healed.receipt))
 
 
-def repair(target: PointsTarget, action: Repair) -> Outcome[Pools]:
+def repair(target: PointsTarget, action: models.Repair) -> Outcome[Pools]:
     stats, hours = target.stats, action.hours
     if action.fine_motor is None and target.pools.fate == "dead":
         raise Refusal("The dead mend nothing. Give the Fine Motor of whoever does.", "fine_motor")
     skill = stats.fine_motor if action.fine_motor is None else action.fine_motor
     ap, receipt = restore_pool(AP, target.pools.ap, hourly_rate(skill) * hours, stats.total_ap, "armor")
-    return Outcome(copy_with(target.pools, ap=ap), (_rate_step("Repair", skill, AP, hours), *receipt))
+    return Outcome(copy_with(target.pools, ap=ap), (_rate_step("models.Repair", skill, AP, hours), *receipt))
 
 
 def smith_quote(target: PointsTarget) -> str:
@@ -105,7 +93,7 @@ def pay_smith(target: PointsTarget) -> Outcome[Pools]:
     return Outcome(copy_with(target.pools, ap=full), steps)
 
 
-def equip(target: PointsTarget, action: NewArmor) -> Outcome[Pools]:
+def equip(target: PointsTarget, action: models.NewArmor) -> Outcome[Pools]:
     stats = target.stats
     extra_ap, percent = _SIZE_TABLE[action.size]
     ap, cost = action.ap + extra_ap, action.cost * (100 + percent) // 100

@@ -20,9 +20,8 @@ def attack(house: House, target: ThresholdsTarget, roll: models.AttackRoll) -> O
     left = subtract_points(roll.hit, evasion)
     if not left:
         text = f"{rolled} does not beat {evasion}: evaded"
-        step = ReceiptStep(
-            rule=models.EVASION, layer="guard", points=rolled, text=text, brief=f"evaded (Evasion {evasion})"
-        )
+        brief = f"evaded (Evasion {evasion})"
+        step = ReceiptStep(rule=models.EVASION, layer="guard", points=rolled, text=text, brief=brief)
         return Outcome(target.pools, (step,), landed=False)
     text = f"leaves {hit_total(left)} damage"
     step = ReceiptStep(rule=models.EVASION, layer="guard", points=evasion, text=text, brief=f"Evasion {evasion} {text}")
@@ -70,9 +69,8 @@ def _apply_bands(house: House, target: ThresholdsTarget, parts: Hit, lower_by: i
     cost = sum(damage >= start for start in starts)
     text = f"{_BAND_NAMES[cost]}: costs {cost} HP"
     brief = f"{damage} is {_BAND_NAMES[cost]}" + ("" if cost else ": no HP lost")
-    steps.append(
-        ReceiptStep(rule=models.THRESHOLDS, layer="armor", points=damage, band_starts=starts, text=text, brief=brief)
-    )
+    step = ReceiptStep(models.THRESHOLDS, text, brief, points=damage, layer="armor", band_starts=starts)
+    steps.append(step)
     if house.resistance == "hp" and cost and (extra_hp := stats.vulnerability(parts[0].type)):
         cost = min(3, cost + extra_hp)
         rule = "Vulnerable" if extra_hp > 0 else "Resistant"
@@ -99,9 +97,7 @@ def _outcome_at_hp(target: ThresholdsTarget, hp: int, receipt: Receipt) -> Outco
 
 def _without_immune(stats: Stats, parts: Hit) -> tuple[Hit, Receipt]:
     steps = tuple(
-        ReceiptStep(
-            rule="Immune", text=f"to {part.type}", brief=f"immune to {part.type}", points=part.amount, ruling=True
-        )
+        ReceiptStep("Immune", f"to {part.type}", brief=f"immune to {part.type}", points=part.amount, ruling=True)
         for part in parts
         if part.amount and part.type in stats.immune
     )

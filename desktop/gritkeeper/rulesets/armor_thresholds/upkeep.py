@@ -14,9 +14,7 @@ def with_hp(pools: Pools, hp: int) -> Pools:
 
 def heal(target: ThresholdsTarget, amount: int) -> Outcome[Pools]:
     if target.pools.fate == "dead":
-        step = ReceiptStep(
-            rule="Dead", text="healing does nothing", brief="dead: no effect", points=amount, ruling=True
-        )
+        step = ReceiptStep("Dead", "healing does nothing", brief="dead: no effect", points=amount, ruling=True)
         return Outcome(target.pools, (step,))
     hp, receipt = restore_pool(HP, target.pools.hp, amount, target.stats.hp)
     return Outcome(with_hp(target.pools, hp), receipt)

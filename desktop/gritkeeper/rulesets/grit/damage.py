@@ -93,18 +93,8 @@ class _HitResolver:
             text, brief = f"fills to {after} of {ceiling}", f"Grit {after} of {ceiling}"
         if points > 0:
             self.remaining, self.pools = subtract_points(self.remaining, points), copy_with(self.pools, filled=after)
-        self.steps.append(
-            ReceiptStep(
-                rule=GRIT,
-                text=text,
-                brief=brief,
-                points=points,
-                layer="guard",
-                before=before,
-                after=after,
-                call_out=call_out,
-            )
-        )
+        step = ReceiptStep(GRIT, text, brief, points, "guard", before=before, after=after, call_out=call_out)
+        self.steps.append(step)
 
     def apply_dr(self, erodes: bool) -> None:
         """Let each part meet its best DR pool. Parts that meet the same pool share it, and it erodes only by 1."""
@@ -120,9 +110,7 @@ class _HitResolver:
             passed.append(copy_with(part, amount=part.amount - stopped) if stopped else part)
         if not absorbed:
             text = "none against this type" if before else "has none"
-            self.steps.append(
-                ReceiptStep(rule=DR, text=text if self.remaining else "not reached", layer="armor", points=0)
-            )
+            self.steps.append(ReceiptStep(DR, text if self.remaining else "not reached", layer="armor", points=0))
         after = tuple(max(0, dr - 1) if erodes and absorbed.get(index) else dr for index, dr in enumerate(before))
         self.steps += [self._dr_step(index, points, after[index]) for index, points in absorbed.items()]
         self.remaining = tuple(passed)
@@ -146,9 +134,7 @@ class _HitResolver:
         else:
             text, brief = "absorbed, does not erode", f"{id_} absorbs {points}"
         ruling = self.stats.is_player or len(self.stats.dr) > 1 or self.stats.dr[index].type is not None
-        return ReceiptStep(
-            rule=id_, text=text, brief=brief, points=points, layer="armor", before=before, after=after, ruling=ruling
-        )
+        return ReceiptStep(id_, text, brief, points=points, layer="armor", before=before, after=after, ruling=ruling)
 
     def reduce_hits(self) -> None:
         hits, steps = lose_health(HITS, self.pools.hits, hit_total(self.remaining))
@@ -164,9 +150,7 @@ class _HitResolver:
         if not explosions:
             return
         if self.stats.is_mook:
-            self.steps.append(
-                ReceiptStep(rule="Crit", text="Grit 0 or 1 does not erode", brief="no erosion", layer="guard")
-            )
+            self.steps.append(ReceiptStep("Crit", "Grit 0 or 1 does not erode", brief="no erosion", layer="guard"))
             return
         before = models.next_ceiling(self.stats, self.pools)
         self.pools = copy_with(self.pools, erosion=self.pools.erosion + explosions)

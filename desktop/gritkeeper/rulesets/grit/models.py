@@ -166,14 +166,13 @@ class BandOdds(Value):
         return punishing
 
 
+_MEETS_DR = Band.model_construct(damage="meets_dr", erodes_after=("AF",))
+
+
 class House(Value):
     deflect: Annotated[Band, FormField("Deflect", prefixes_labels=True)] = Band.model_construct(damage="none")
-    solid: Annotated[Band, FormField("Solid", prefixes_labels=True)] = Band.model_construct(
-        damage="meets_dr", erodes_after=("AF",)
-    )
-    clean: Annotated[Band, FormField("Clean", prefixes_labels=True)] = Band.model_construct(
-        damage="meets_dr", erodes_after=("AF",)
-    )
+    solid: Annotated[Band, FormField("Solid", prefixes_labels=True)] = _MEETS_DR
+    clean: Annotated[Band, FormField("Clean", prefixes_labels=True)] = _MEETS_DR
     punishing: Annotated[Band, FormField("Punishing", prefixes_labels=True)] = Band.model_construct(damage="past_dr")
     odds: Annotated[
         BandOdds, FormField("Forecast %", "How often a player's defence lands in each band", prefixes_labels=True)

@@ -22,9 +22,8 @@ def plan(house: House, target: GritTarget, incoming: IncomingHit) -> Plan:
     bands = {
         band.capitalize(): Answer({"defence": defence, "outcome": band}, weight=chance) for band, chance in house.odds
     }
-    return Plan(
-        question=f"roll {rolls.get(defence, defence)}", answers=bands, guessed_rule="the odds of the players' bands"
-    )
+    question = f"roll {rolls.get(defence, defence)}"
+    return Plan(question=question, answers=bands, guessed_rule="the odds of the players' bands")
 
 
 def _possible_attacks(incoming: IncomingHit) -> list[GritAttack]:

@@ -109,9 +109,8 @@ def defend(house: House, target: StressTarget, roll: Defend, attacker: Target[An
         gained = _advantage(target, roll, attacker) if tier == "critical" else Outcome(target.pools)
         return replace(gained, receipt=(step, *choices, *gained.receipt), landed=False)
     left = subtract_points(roll.hit, roll.successes) if tier == "partial" else roll.hit
-    step = _tier_step(
-        rule, roll, roll.tn, tier, left, f"leaves {hit_total(left)}" if tier == "partial" else "full damage"
-    )
+    effect = f"leaves {hit_total(left)}" if tier == "partial" else "full damage"
+    step = _tier_step(rule, roll, roll.tn, tier, left, effect)
     damaged, effects = harm.hit(house, target, left), _rider_effects(house, target, roll, ENEMY_TIER[tier])
     receipt = (step, *choices, *damaged.receipt)
     if tier == "failure" and roll.approach in _CONDITION_ON_FAILURE:

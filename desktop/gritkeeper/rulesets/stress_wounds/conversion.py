@@ -18,9 +18,8 @@ class StressConversion(Conversion[Stats]):
     def from_creature(self, creature: Creature, stats: Draft) -> None:
         if (health := creature.health) is not None:
             vitality = max(1, int(health**0.5 / 2 + 0.5))
-            stats.set_guess(
-                "vitality", vitality, f"Vitality {vitality}: half the square root of health {health}, rounded"
-            )
+            explanation = f"Vitality {vitality}: half the square root of health {health}, rounded"
+            stats.set_guess("vitality", vitality, explanation)
         for stat, ability in _FROM_ABILITY.items():
             if (modifier := creature.ability_modifier(ability)) is not None:
                 stats.set_guess(stat, max(1, 2 + modifier // 2), "dice: 2 and half the ability's modifier, 1 at least")

@@ -54,9 +54,8 @@ def _attack_plan(house: House, target: StressTarget, incoming: IncomingHit) -> P
         PromptField(("effect_condition",), "Which", "condition", is_inactive=not needs_condition),
     )
     note = str(pool) if pool else ""
-    return Plan(
-        "attack", _rider_inputs(incoming), f"roll against TN {tn}", fields=fields, note=note, applies_condition=False
-    )
+    question = f"roll against TN {tn}"
+    return Plan("attack", _rider_inputs(incoming), question, fields=fields, note=note, applies_condition=False)
 
 
 def _choice_of_approach(house: House, target: StressTarget, incoming: IncomingHit) -> Plan:

@@ -46,9 +46,8 @@ def hit(house: House, target: TypedTarget, parts: Hit, is_tick: bool = False) ->
 
 
 def no_effect_on_dead(target: TypedTarget, points: int) -> Outcome[Pools]:
-    return Outcome(
-        target.pools, (ReceiptStep(rule="Dead", text="nothing changes", brief="dead: no effect", points=points),)
-    )
+    step = ReceiptStep(rule="Dead", text="nothing changes", brief="dead: no effect", points=points)
+    return Outcome(target.pools, (step,))
 
 
 class _HitResolver:
@@ -79,9 +78,8 @@ class _HitResolver:
             deflected = DamagePart(amount=left - hundredths // 100, type=part.type if self.has_several_parts else None)
             text = f"{self.deflection}% of {DamagePart(amount=left, type=part.type)} leaves {hundredths / 100:.10g}"
             brief = f"deflects {deflected}" if deflected.amount else ""
-            self.steps.append(
-                ReceiptStep(rule=DEFLECTION, text=text, brief=brief, points=deflected.amount, layer="armor")
-            )
+            step = ReceiptStep(rule=DEFLECTION, text=text, brief=brief, points=deflected.amount, layer="armor")
+            self.steps.append(step)
         self._apply_interaction(interaction, part.type or "", hundredths)
 
     def _apply_ablative(self, part: DamagePart) -> int:
@@ -123,9 +121,8 @@ class _HitResolver:
         stats, before = self.target.stats, self.target.pools.hp
         if self.deals_at_least_1 and not self.damage:
             self.damage = 1
-            self.steps.append(
-                ReceiptStep(rule="Minimum", text="every hit deals 1", brief="the minimum of 1", points=-1)
-            )
+            step = ReceiptStep(rule="Minimum", text="every hit deals 1", brief="the minimum of 1", points=-1)
+            self.steps.append(step)
         healed = min(stats.hp, before + self.healing)
         if self.healing:
             step = gauge_step(HP, "health", before, healed, None)

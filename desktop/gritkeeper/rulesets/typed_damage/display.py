@@ -84,9 +84,8 @@ class TypedDisplay(Display[House, Stats, Pools]):
     def condition_note(self, target: TypedTarget, condition: Condition) -> str:
         if condition.modifier:
             return str(condition.modifier)
-        interaction = interaction_with(
-            self.house, active_abilities(target), condition.tick.type if condition.tick else None
-        )
+        type_ = condition.tick.type if condition.tick else None
+        interaction = interaction_with(self.house, active_abilities(target), type_)
         if not interaction.harmless:
             return ""
         return "heals" if interaction.absorbs else "muted"

@@ -4,7 +4,8 @@ from typing import TypeVar
 
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
-from gritkeeper.ui.widgets.basic import button_text, tooltip
+from gritkeeper.ui.widgets.controls import button_text
+from gritkeeper.ui.widgets.labels import tooltip
 
 WidgetT = TypeVar("WidgetT", bound=QWidget)
 

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 from gritkeeper.ui.actions.key_hints import KEY_HINTS, refresh_key_hints
 from gritkeeper.ui.actions.menu_action import MenuAction
 from gritkeeper.ui.settings.preferences import Preferences
-from gritkeeper.ui.widgets.basic import button_text, tooltip
+from gritkeeper.ui.widgets.controls import button_text
+from gritkeeper.ui.widgets.labels import tooltip
 
 TargetT = TypeVar("TargetT")
 

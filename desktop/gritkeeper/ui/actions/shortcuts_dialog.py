@@ -4,15 +4,19 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QKeySequenceEdit, QWidget
+from PySide6.QtWidgets import QKeySequenceEdit, QWidget
 
 from gritkeeper.ui.actions.key_hints import TRAY_KEYS
 from gritkeeper.ui.actions.menu_action import BOARDS, EVERYWHERE, MenuAction
 from gritkeeper.ui.actions.registry import NATIVE_TEXT, ActionRegistry
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.widgets.basic import button, call_soon, hbox, label, set_text_or_hide, vbox
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.dialogs import Dialog
+from gritkeeper.ui.widgets.labels import label, set_text_or_hide
+from gritkeeper.ui.widgets.layouts import hbox, vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, ListSearchField, TextTable
 from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.timers import call_soon
 
 _NAVIGATION_KEYS = {"Return", "Enter", "Esc", "Tab", "Backtab", "Space", "Backspace", "Menu", "CapsLock"}
 _NAVIGATION_KEYS |= {"Up", "Down", "Left", "Right", "Home", "End", "PgUp", "PgDown"}
@@ -38,11 +42,9 @@ def _all_rows(actions: ActionRegistry, screen: str) -> list[_Row]:
     return sorted(rows, key=lambda row: (screen not in row.screens, not row.keys, row.screens == EVERYWHERE))
 
 
-class ShortcutsDialog(QDialog):
+class ShortcutsDialog(Dialog):
     def __init__(self, parent: QWidget, actions: ActionRegistry, screen: str) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Keys")
+        super().__init__(parent, "Keys")
         self.resize(720, min(720, parent.height() - 40))
         self._actions, self._rows = actions, _all_rows(actions, screen)
         model = ItemTableModel[_Row](("To", "On", "Press"), _Row.cells, lambda row, column: _COLUMN_COLOURS[column])

@@ -12,12 +12,14 @@ from gritkeeper.ui.actions.menu_action import MenuAction
 from gritkeeper.ui.app_context import AppContext
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets.basic import ActionButton, label, vbox
+from gritkeeper.ui.widgets.controls import ActionButton
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, ListSearchField, TextTable
 from gritkeeper.ui.widgets.theme import font
 
 _MIN_FUZZY_LENGTH, _MIN_FUZZY_SCORE = 6, 82
-_COLUMN_COLOURS = ("text", "muted", "guard")
+_HEADINGS, _COLUMN_COLOURS = ("Command", "Kind", "Key"), ("text", "muted", "guard")
 
 
 class PaletteEntry(NamedTuple):
@@ -81,17 +83,15 @@ def _condition_entries(board: Board) -> Iterator[PaletteEntry]:
     def entry(text: str, run: Callable[[Any], object], argument: object, keywords: str = "") -> PaletteEntry:
         return PaletteEntry(text, "Condition", "", partial(run, argument), keywords)
 
-    who, condition_list, fight = board.inspector.who, board.inspector.conditions, board.scene.fight
+    who, conditions, fight = board.inspector.who, board.inspector.conditions, board.scene.fight
     if who is None:
         return
     name = fight.profiles[who].name
     for index, condition in enumerate(fight.conditions[who].conditions):
-        yield entry(f"Change {condition.caption} on {name}…", condition_list.change_requested.emit, index)
-        yield entry(
-            f"Remove {condition.caption} from {name}", condition_list.removal_requested.emit, index, "clear end"
-        )
-        if remedy := condition_list.rows.conditions[index].remedy:
-            yield entry(f"{remedy}: end {condition.name} on {name}", condition_list.remedy_requested.emit, index)
+        yield entry(f"Change {condition.caption} on {name}…", conditions.change_requested.emit, index)
+        yield entry(f"Remove {condition.caption} from {name}", conditions.removal_requested.emit, index, "clear end")
+        if remedy := conditions.rows.conditions[index].remedy:
+            yield entry(f"{remedy}: end {condition.name} on {name}", conditions.remedy_requested.emit, index)
     for condition_name in board.tray.builder.condition_kinds:
         yield entry(f"Apply {condition_name}…", board.tray.begin_typing, condition_name)
 
@@ -125,9 +125,7 @@ class CommandPalette(QDialog):
         self.setObjectName("palette")
         self.setWindowTitle("Commands")
         self._entries = palette_entries(app)
-        model = ItemTableModel(
-            ("Command", "Kind", "Key"), PaletteEntry.cells, lambda entry, column: _COLUMN_COLOURS[column]
-        )
+        model = ItemTableModel(_HEADINGS, PaletteEntry.cells, lambda _, column: _COLUMN_COLOURS[column])
         self.listing = TextTable(model, "Commands", {1: 130, 2: 175})
         self.listing.horizontalHeader().hide()
         self.listing.setFocusPolicy(Qt.FocusPolicy.NoFocus)

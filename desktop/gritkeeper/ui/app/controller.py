@@ -27,7 +27,8 @@ from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import call_soon, show_message_box
+from gritkeeper.ui.widgets.dialogs import show_message_box
+from gritkeeper.ui.widgets.timers import call_soon
 
 if TYPE_CHECKING:
     from gritkeeper.ui.bestiary.screen import BestiaryScreen

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
 from gritkeeper.ui.actions.number_row import digit_on_key
 from gritkeeper.ui.settings.preferences import MIN_WINDOW_SIZE, Preferences
 from gritkeeper.ui.settings.user_dirs import UserDirs
-from gritkeeper.ui.widgets.basic import container, hbox, label
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import container, hbox
 from gritkeeper.ui.widgets.theme import apply_theme
 
 _PREFERRED_SIZE = QSize(1440, 900)

@@ -7,7 +7,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.ui.widgets.basic import action_button, button, caption, container, hbox, label, tooltip
+from gritkeeper.ui.widgets.controls import action_button, button
+from gritkeeper.ui.widgets.labels import caption, label, tooltip
+from gritkeeper.ui.widgets.layouts import container, hbox
 from gritkeeper.ui.widgets.theme import font, metrics
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
@@ -19,21 +19,14 @@ from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.tasks.thread_task import ThreadTask
-from gritkeeper.ui.widgets.basic import (
-    DELETE_KEYS,
-    button,
-    hbox,
-    label,
-    pane,
-    scroll_area,
-    set_text_or_hide,
-    shrinkable,
-    vbox,
-)
+from gritkeeper.ui.widgets.controls import DELETE_KEYS, button
 from gritkeeper.ui.widgets.file_dialogs import choose_file
+from gritkeeper.ui.widgets.labels import label, set_text_or_hide, shrinkable
+from gritkeeper.ui.widgets.layouts import hbox, pane, scroll_area, vbox
 from gritkeeper.ui.widgets.portraits import portrait_from
 from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
 from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.timers import single_shot
 
 _PICTURE_FILTER = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
 
@@ -60,8 +53,7 @@ class StatblockEditor(QWidget):
         preview = vbox(self.preview, self._saved_damage, self.advice, buttons, gap=10, margins=(14, 14))
         self._preview_pane = pane(preview, "right")
         self.setLayout(hbox(scroll_area(vbox(self.live, None, margins=(18, 10))), self._preview_pane, gap=0))
-        self._preview_timer = QTimer(self, singleShot=True, interval=40)
-        self._preview_timer.timeout.connect(self._refresh_preview)
+        self._preview_timer = single_shot(self, 40, self._refresh_preview)
         self.form.changed.connect(lambda: self._preview_timer.start())
         self._refresh_preview()
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from pydantic import create_model
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
@@ -23,9 +23,12 @@ from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
-from gritkeeper.ui.widgets.basic import ComboBox, action_button, clear_layout, empty_state, hbox, label, pane, vbox
+from gritkeeper.ui.widgets.controls import ComboBox, action_button
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import clear_layout, empty_state, hbox, pane, vbox
 from gritkeeper.ui.widgets.statblock_search import SearchField, card_lines
 from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.timers import single_shot
 from gritkeeper.ui.widgets.two_line_list import TwoLineList
 
 _OPEN_DELAY_MS, _MAX_AT_ONCE = 160, 200
@@ -44,11 +47,9 @@ class BestiaryScreen(Screen):
         self.results.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.results.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.field = SearchField(self.results, "Search names, tags, rulesets")
-        self.order, self.count = ComboBox(), label("", "muted", font(12))
-        self.order.addItems(list(ORDERS))
+        self.order, self.count = ComboBox("Sort by", ORDERS), label("", "muted", font(12))
         self.order.setCurrentText(context.preferences.bestiary_order)
         self.order.currentTextChanged.connect(partial(setattr, context.preferences, "bestiary_order"))
-        self.order.setAccessibleName("Sort by")
         sorting = hbox(self.count, None, label("Sort", "muted", font(12)), self.order)
         self._list_pane = pane(vbox(self.field, sorting, self.results, margins=(12, 12)), "left")
         self._editors, self._message_area = PageSlot[StatblockEditor](), vbox()
@@ -58,8 +59,7 @@ class BestiaryScreen(Screen):
         right_side = vbox(self._editors.layout, self._message_area, gap=0)
         self.setLayout(vbox(bar, hbox(self._list_pane, right_side, gap=0), gap=0))
         # An editor is slow to build, so it opens only when the typing or the arrow keys have paused.
-        self._open_timer = QTimer(self, singleShot=True, interval=_OPEN_DELAY_MS)
-        self._open_timer.timeout.connect(self.open_selected)
+        self._open_timer = single_shot(self, _OPEN_DELAY_MS, self.open_selected)
         self.field.textChanged.connect(self._on_search_changed)
         self.field.returnPressed.connect(self.rename)
         self.order.currentIndexChanged.connect(lambda: self._reload_list())

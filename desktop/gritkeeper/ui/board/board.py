@@ -24,7 +24,7 @@ from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.board.turn_bar import TurnBar
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
-from gritkeeper.ui.widgets.basic import vbox
+from gritkeeper.ui.widgets.layouts import vbox
 
 if TYPE_CHECKING:
     from gritkeeper.ui.board.dialogs.combatant_dialogs import CombatantDialogs
@@ -51,10 +51,8 @@ class Board(Screen):
         self._empty_message = empty_message
         self.table.viewport().setLayout(vbox(empty_message))
         self.hit_controller = HitController(self, self.table)
-        self.ruleset_actions = RulesetActions(
-            self, self.table, self.tray, self.turn_bar, self.inspector, self.hit_controller
-        )
         table, tray, controller, conditions = self.table, self.tray, self.hit_controller, self.inspector.conditions
+        self.ruleset_actions = RulesetActions(self, table, tray, self.turn_bar, self.inspector, controller)
         subscribe(self, self.scene.changed, self._on_scene_changed)
         # An action that is dropped on the table or entered in the tray becomes a command in `HitController.submit`.
         drop_zone = DropZone(table)

@@ -14,8 +14,10 @@ from gritkeeper.domain.damage.receipt import LogLine, Phrase, ReceiptStep, Span
 from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.hit.receipt_card import brief_result
 from gritkeeper.ui.settings.preferences import Preferences
-from gritkeeper.ui.widgets.basic import button, hbox, temporary_menu, tooltip, vbox
+from gritkeeper.ui.widgets.controls import button, temporary_menu
 from gritkeeper.ui.widgets.item_models import ROOT_INDEX, TEXT_ROLES, TOOLTIP_ROLE, Index
+from gritkeeper.ui.widgets.labels import tooltip
+from gritkeeper.ui.widgets.layouts import hbox, vbox
 from gritkeeper.ui.widgets.painting import ViewItemOption, draw_phrase, draw_text
 from gritkeeper.ui.widgets.theme import COLOUR, caption_font, faded
 

@@ -26,18 +26,9 @@ from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.storage.rows import StatblockSummary
 from gritkeeper.ui.board.table.drag_drop import start_drag
 from gritkeeper.ui.subscriptions import subscribe
-from gritkeeper.ui.widgets.basic import (
-    action_button,
-    button,
-    button_text,
-    hbox,
-    label,
-    set_style_property,
-    shrinkable,
-    temporary_menu,
-    tooltip,
-    vbox,
-)
+from gritkeeper.ui.widgets.controls import action_button, button, button_text, temporary_menu
+from gritkeeper.ui.widgets.labels import label, set_style_property, shrinkable, tooltip
+from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
 from gritkeeper.ui.widgets.statblock_search import SearchField, card_lines
 from gritkeeper.ui.widgets.theme import STRONG, font
 from gritkeeper.ui.widgets.two_line_list import TwoLineList
@@ -92,8 +83,7 @@ class Picker(QFrame):
             title.addWidget(button("Close", on_close, "link", "Esc"))
         numbers = hbox(label("How many", "muted"), self.count, None, label("In round", "muted"), self.arrives)
         checkboxes = hbox(self.grouped, self.hidden, self.ally, None, gap=14)
-        buttons = hbox(self.add_button, action_button(open_full_form, "New…"))
-        buttons.setStretchFactor(self.add_button, 1)
+        buttons = hbox(Stretch(self.add_button), action_button(open_full_form, "New…"))
         parts = (title, self.field, self.message, self.results, numbers, checkboxes, self.alias, buttons)
         self.setLayout(vbox(*parts, gap=9, margins=(14, 12)))
         self.field.textChanged.connect(self.refresh)

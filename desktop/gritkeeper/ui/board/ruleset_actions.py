@@ -17,7 +17,7 @@ from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.board.turn_bar import REVEAL_OFFER, TurnBar
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets.basic import button_text, temporary_menu
+from gritkeeper.ui.widgets.controls import button_text, temporary_menu
 
 
 class RulesetActions(QObject):
@@ -30,9 +30,7 @@ class RulesetActions(QObject):
         bar.quick_action_clicked.connect(self._run_quick_action)
         bar.offer_taken.connect(self._take_offer)
         inspector.action_requested.connect(self._open_for_selected)
-        inspector.details.quick_action_clicked.connect(
-            lambda action: self._run_quick_action(inspector.inspected, action)
-        )
+        inspector.details.quick_action_clicked.connect(lambda what: self._run_quick_action(inspector.inspected, what))
 
     def show_menu(self) -> None:
         who, fight, menu = self._inspector.inspected, self._scene.fight, temporary_menu(self._table)
@@ -88,9 +86,8 @@ class RulesetActions(QObject):
             tray.marks.override("by", line.who)
             attacks = [attack for attack in tray.builder.attacks if not attack.heals]
             if len(attacks) == 1 and offer.against:
-                self._hit_controller.submit(
-                    tray.builder.build_attack(line.who, attacks[0]), (offer.against,), typed=True
-                )
+                pending = tray.builder.build_attack(line.who, attacks[0])
+                self._hit_controller.submit(pending, (offer.against,), typed=True)
             elif attacks:
                 tray.show_attacks_menu()
             else:

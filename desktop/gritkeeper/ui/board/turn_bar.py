@@ -10,7 +10,9 @@ from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.damage.receipt import LogLine, Offer
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.ui.actions.key_hints import KEY_HINTS
-from gritkeeper.ui.widgets.basic import button, clear_layout, hbox, label
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import clear_layout, hbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 REVEAL_OFFER = Offer(text="has attacked from hiding.", label="Show to the players", action="reveal")

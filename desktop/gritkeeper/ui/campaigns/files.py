@@ -15,8 +15,10 @@ from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import exists, is_folder, is_missing, resolved
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.settings.user_dirs import UserDirs
-from gritkeeper.ui.widgets.basic import button_text, show_message_box, tooltip
+from gritkeeper.ui.widgets.controls import button_text
+from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.file_dialogs import choose_file
+from gritkeeper.ui.widgets.labels import tooltip
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.files.catalog import CampaignSummary

@@ -5,16 +5,19 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from datetime import date
 from pathlib import Path
 
-from PySide6.QtCore import QDate, QLocale, Qt, QUrl
+from PySide6.QtCore import QDate, QLocale, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QApplication, QCheckBox, QDialog
+from PySide6.QtWidgets import QApplication, QCheckBox
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.files.catalog import CampaignSummary, duplicate
 from gritkeeper.storage.paths import resolved
 from gritkeeper.ui.campaigns.files import CampaignFiles
 from gritkeeper.ui.forms.dialog import ask_name
-from gritkeeper.ui.widgets.basic import button, hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.dialogs import Dialog
+from gritkeeper.ui.widgets.labels import label, shrinkable
+from gritkeeper.ui.widgets.layouts import hbox, vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
 
@@ -25,11 +28,9 @@ def _format_day(timestamp: int) -> str:
     return {0: "Today", 1: "Yesterday"}.get((date.today() - day).days, full_date)
 
 
-class CampaignsDialog(QDialog):
+class CampaignsDialog(Dialog):
     def __init__(self, files: CampaignFiles, selected: Path | None = None) -> None:
-        super().__init__(files.window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Campaigns")
+        super().__init__(files.window, "Campaigns")
         self.resize(820, 500)
         self._files, self._user_dirs = files, files.use_user_dirs()
         headings = ("Campaign", "Game", "Last played", "")

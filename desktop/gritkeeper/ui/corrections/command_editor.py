@@ -11,7 +11,9 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.ui.forms.editors import Editor
 from gritkeeper.ui.forms.form import Form
-from gritkeeper.ui.widgets.basic import ComboBox, button, caption, hbox, vbox
+from gritkeeper.ui.widgets.controls import ComboBox, button
+from gritkeeper.ui.widgets.labels import caption
+from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
 
 
 class TargetRow(QWidget):
@@ -20,15 +22,12 @@ class TargetRow(QWidget):
     def __init__(self, scene: Scene, who: int) -> None:
         super().__init__()
         self._scene, self._lineup = scene, scene.fight.lineup
-        self.choice = ComboBox()
-        self.choice.setAccessibleName("Target")
+        self.choice = ComboBox("Target", (scene.fight.profiles[other].name for other in self._lineup))
         self.choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.choice.addItems([scene.fight.profiles[other].name for other in self._lineup])
         self.choice.setCurrentIndex(self._lineup.index(who))
         self.choice.currentIndexChanged.connect(self.retarget)
         self.remove_button = button("Remove", look="link")
-        self._top_line = hbox(self.choice, self.remove_button)
-        self._top_line.setStretchFactor(self.choice, 1)
+        self._top_line = hbox(Stretch(self.choice), self.remove_button)
         self._page = vbox(self._top_line, gap=0)
         self.setLayout(self._page)
 

@@ -18,7 +18,9 @@ from gritkeeper.ui.corrections.preview import CorrectionPreview
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.forms.editors import choice_editor
 from gritkeeper.ui.forms.form import focus_and_select, set_tab_order
-from gritkeeper.ui.widgets.basic import button, button_text, clear_layout, hbox, label, scroll_area, shrinkable, vbox
+from gritkeeper.ui.widgets.controls import button, button_text
+from gritkeeper.ui.widgets.labels import label, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _INSERTABLE = {"A hit": "hit", "Healing": "heal", "A condition": "condition", "Next turn": "turn"}
@@ -42,11 +44,8 @@ class CorrectionDialog(ChangeDialog):
         self._inputs = vbox(self._entry_label, self._editor_layout, None, gap=6)
         preview_area = scroll_area(vbox(self.preview, margins=(14, 12)), "consequences")
         preview_area.setMinimumHeight(250)
-        columns = hbox(self._inputs, preview_area, gap=18)
-        columns.setStretch(0, 11)
-        columns.setStretch(1, 9)
-        self.lay_out(columns)
-        self._page.setStretch(0, 100)
+        columns = hbox(Stretch(self._inputs, 11), Stretch(preview_area, 9), gap=18)
+        self.lay_out(Stretch(columns, 100))
         self._delete_button = button("Delete it instead", self._delete_instead)
         self.preview.changed.connect(lambda: self.confirm.setEnabled(not self.preview.is_busy))
 
@@ -75,8 +74,7 @@ class CorrectionDialog(ChangeDialog):
             who = selected_now if selected_now in fight.profiles and selected_now != who else next(foes, who)
         self._retitle("Insert what was forgotten", "Insert it")
         self._entry_label.setText(f"After this. {self._entry_label.text()}")
-        self.kind = choice_editor(_INSERTABLE if who else {"Next turn": "turn"})
-        self.kind.widget.setAccessibleName("What was forgotten")
+        self.kind = choice_editor("What was forgotten", _INSERTABLE if who else {"Next turn": "turn"})
         self.heading.addWidget(self.kind.widget)
         self.kind.widget.setMinimumWidth(150)
         self.kind.changed.connect(partial(self._show_chosen_kind, who or 0))
@@ -87,9 +85,8 @@ class CorrectionDialog(ChangeDialog):
         snapshot, by = self._snapshot, self._snapshot.fight.active
         match self.kind.read():
             case "hit":
-                self._set_editor(
-                    command_editor_for(snapshot, DealDamage(targets=(DamageTarget(who=who),), hit=(), by=by))
-                )
+                empty_hit = DealDamage(targets=(DamageTarget(who=who),), hit=(), by=by)
+                self._set_editor(command_editor_for(snapshot, empty_hit))
             case "heal":
                 self._set_editor(command_editor_for(snapshot, RunAction(action="heal", targets=(who,))))
             case "condition":

@@ -31,7 +31,7 @@ from gritkeeper.ui.corrections.command_editor import CommandEditor, TargetRow, n
 from gritkeeper.ui.forms.editors import Editor
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets.basic import ComboBox, button_text
+from gritkeeper.ui.widgets.controls import ComboBox, button_text
 
 _UNTYPED = "untyped"
 
@@ -60,8 +60,7 @@ class _HitTargetRow(TargetRow):
         self._last_pair_by_ruleset = {scene.ruleset_of(target.who).id: self._shown_pair}
         self.form: Form[Any] | None = None
         self._rolled_values: object = None  # the form's values that the logged dice belong to
-        self.action, self.half, self.inflicts = ComboBox(), QCheckBox("Half"), QCheckBox()
-        self.action.setAccessibleName("Kind of hit")
+        self.action, self.half, self.inflicts = ComboBox("Kind of hit"), QCheckBox("Half"), QCheckBox()
         self.action.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToContents)
         self.half.setChecked(target.half)
         self.inflicts.setChecked(True)

@@ -13,7 +13,8 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.board.log_panel import line_phrase
-from gritkeeper.ui.widgets.basic import caption, clear_layout, label, shrinkable, vbox
+from gritkeeper.ui.widgets.labels import caption, label, shrinkable
+from gritkeeper.ui.widgets.layouts import clear_layout, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font
 

@@ -14,17 +14,9 @@ from gritkeeper.ui.board.inspector.gauge_cards import GaugeCards
 from gritkeeper.ui.board.table.model import CombatantModel
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.subscriptions import subscribe
-from gritkeeper.ui.widgets.basic import (
-    ElidedLabel,
-    action_button,
-    caption,
-    container,
-    hbox,
-    label,
-    scroll_area,
-    shrinkable,
-    vbox,
-)
+from gritkeeper.ui.widgets.controls import action_button
+from gritkeeper.ui.widgets.labels import ElidedLabel, caption, label, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _MAX_RECEIPT_LINES = 60
@@ -47,8 +39,7 @@ class SnapshotPane(QFrame):
         earlier = action_button(actions["earlier"], "Earlier", "small")
         later = action_button(actions["later"], "Later", "small")
         back_to_now = action_button(actions["now"], "Back to now (Esc)", "primary")
-        top = hbox(self.when, self.after, earlier, later, back_to_now, margins=(14, 6))
-        top.setStretchFactor(self.after, 1)
+        top = hbox(self.when, Stretch(self.after), earlier, later, back_to_now, margins=(14, 6))
         correction_buttons = [action_button(actions[id_]) for id_ in ("correct", "delete_entry", "insert_entry")]
         foot = hbox(*correction_buttons, None, margins=(14, 6))
         self.setLayout(vbox(container(top, "past_bar"), self.table, container(foot, "past_bar"), gap=0, margins=(2, 2)))

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from gritkeeper.campaign.scene import Scene
@@ -12,8 +11,10 @@ from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import container, hbox, label, set_style_property, shrinkable
+from gritkeeper.ui.widgets.labels import label, set_style_property, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox
 from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.timers import single_shot
 
 _PAUSE_MS = 300
 
@@ -24,11 +25,9 @@ class ForecastPreview(QWidget):
         self._task = task
         self._request: ForecastRequest | None = None
         self.sentence = shrinkable(label(face=font(14)))
-        row = hbox(self.sentence, details_button, margins=(12, 7))
-        row.setStretch(0, 1)
+        row = hbox(Stretch(self.sentence), details_button, margins=(12, 7))
         self.setLayout(hbox(container(row, "proposal")))
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._start)
+        self._pause = single_shot(self, _PAUSE_MS, self._start)
 
     def show_scene(self, scene: Scene) -> None:
         fight, request = scene.fight, ForecastRequest(scene.fight, scene.rules)

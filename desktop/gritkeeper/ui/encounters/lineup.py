@@ -19,9 +19,11 @@ from gritkeeper.domain.statblock import describe_gauges, state_from_target
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.table.drag_drop import ActionMimeData
-from gritkeeper.ui.widgets.basic import DELETE_KEYS, call_soon, empty_state, temporary_menu, vbox
+from gritkeeper.ui.widgets.controls import DELETE_KEYS, add_checkable, temporary_menu
 from gritkeeper.ui.widgets.item_models import TEXT_ROLES, Index
+from gritkeeper.ui.widgets.layouts import empty_state, vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
+from gritkeeper.ui.widgets.timers import call_soon
 
 COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)
 _HEADINGS = ("×", "Name", "Stats", "Group", "Hidden", "Ally", "Arrives", "Alias")
@@ -185,9 +187,8 @@ class Lineup(TextTable[Batch]):
             if Qt.ItemFlag.ItemIsEditable in index.flags():
                 menu.addAction(text, partial(self.edit, index))
             elif Qt.ItemFlag.ItemIsUserCheckable in index.flags():
-                item = menu.addAction(text, partial(self.rows.setData, index, None))
-                item.setCheckable(True)
-                item.setChecked(self.selected_items()[0].is_checked(column))
+                is_checked = self.selected_items()[0].is_checked(column)
+                add_checkable(menu, text, partial(self.rows.setData, index, None), is_checked)
         menu.addAction("Remove", self.remove_selected)
         menu.popup(event.globalPos())
 

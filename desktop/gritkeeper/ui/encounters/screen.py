@@ -23,19 +23,10 @@ from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.screen import ScreenContext
-from gritkeeper.ui.widgets.basic import (
-    action_button,
-    button,
-    clear_layout,
-    container,
-    hbox,
-    key_name,
-    label,
-    pane,
-    shrinkable,
-    vbox,
-)
+from gritkeeper.ui.widgets.controls import action_button, button, key_name
 from gritkeeper.ui.widgets.fight_summary import FightSummary
+from gritkeeper.ui.widgets.labels import label, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, hbox, pane, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.two_line_list import TwoLineList, TwoLineText
 
@@ -79,15 +70,12 @@ class EncountersScreen(EncounterViewer):
         hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
         remove = button("Remove", self.lineup.remove_selected, "small", f"The selected row ({key_name('Del')})")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
-        self._edit_row = container(edit_layout := hbox(hint, remove))
-        edit_layout.setStretch(0, 1)
+        self._edit_row = container(hbox(Stretch(hint), remove))
         exports = (action_button(actions[id_], text) for id_, text in _EXPORT_BUTTONS.items())
         self._export_row = container(hbox(label("Export the log", "muted"), *exports, None))
-        heading = hbox(vbox(self.title, self.state, gap=1), action_button(actions["run"], look="primary"))
-        heading.setStretch(0, 1)
-        parts = heading, self._summary, self._export_row, self.lineup, self._edit_row, self.forecast_preview
+        heading = hbox(Stretch(vbox(self.title, self.state, gap=1)), action_button(actions["run"], look="primary"))
+        parts = heading, self._summary, self._export_row, Stretch(self.lineup), self._edit_row, self.forecast_preview
         middle = vbox(*parts, self._notes_slot.layout, gap=8, margins=(18, 14))
-        middle.setStretchFactor(self.lineup, 1)
         texts = {"new_encounter": "+ New", "rename_encounter": "Rename", "duplicate_encounter": "Duplicate"}
         texts |= {"reset_encounter": "Reset", "delete_encounter": "Delete", "print": "Print"}
         bar = self.make_top_bar(*(action_button(actions[id_], text) for id_, text in texts.items()))
@@ -98,9 +86,8 @@ class EncountersScreen(EncounterViewer):
         self.lineup.refresh_needed.connect(self._show_details)
         self.encounters.selectionModel().selectionChanged.connect(self._on_selection_changed)
         self.encounters.activated.connect(self.run)
-        self.encounters.customContextMenuRequested.connect(
-            lambda point: context.menus["encounter"].popup(self.encounters.mapToGlobal(point))
-        )
+        menu = context.menus["encounter"]
+        self.encounters.customContextMenuRequested.connect(lambda at: menu.popup(self.encounters.mapToGlobal(at)))
 
     @property
     def scene(self) -> Encounter:
@@ -108,9 +95,8 @@ class EncountersScreen(EncounterViewer):
 
     def _list_item_lines(self, item: _ListItem) -> TwoLineText:
         id_, (name, turn) = item
-        return TwoLineText(
-            name, _describe_state(turn), "open now" if id_ == self.campaign.encounter.id else "", "guard"
-        )
+        note = "open now" if id_ == self.campaign.encounter.id else ""
+        return TwoLineText(name, _describe_state(turn), note, "guard")
 
     def enter(self) -> None:
         if self.encounter is self.campaign.encounter:

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.exchange.importer.messages import ColumnPreview
 from gritkeeper.exchange.parsing.columns import meaning_choices
-from gritkeeper.ui.widgets.basic import ComboBox, caption, clear_layout, container, hbox, label, scroll_area, vbox
+from gritkeeper.ui.widgets.controls import ComboBox
+from gritkeeper.ui.widgets.labels import caption, label
+from gritkeeper.ui.widgets.layouts import clear_layout, container, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
 _MAX_COLUMNS = 60
@@ -42,8 +44,7 @@ class ColumnMapping(QWidget):
             box.setCurrentIndex(box.findData(shown[heading].meaning))
 
     def _add_row(self, heading: str, sample: str, ruleset: AnyRuleset) -> QComboBox:
-        box = ComboBox()
-        box.setAccessibleName(f"The column {heading}")
+        box = ComboBox(f"The column {heading}")
         box.setMaxVisibleItems(20)
         box.setFixedWidth(196)
         for meaning, text in meaning_choices(ruleset).items():

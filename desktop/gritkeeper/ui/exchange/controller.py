@@ -22,7 +22,7 @@ from gritkeeper.ui.forms.dialog import open_form
 from gritkeeper.ui.forms.vocabulary import choice_field, ruleset_field
 from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
 from gritkeeper.ui.tasks.progress import run_with_progress
-from gritkeeper.ui.widgets.basic import show_message_box
+from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.file_dialogs import choose_file, choose_files, choose_folder
 
 _FILE_FILTER = f"Statblocks ({' '.join(f'*{suffix}' for suffix in IMPORT_SUFFIXES)});;All files (*)"
@@ -166,9 +166,8 @@ class ImportExportController:
         app, other = self._app, self._app.files.load(path)
         dialog = ImportDialog(app.window, other, [json_text], f"Copy {what} to {other.name}", convert_to)
         dialog.accepted.connect(lambda: app.current_screen.notify(f"Copied to {other.name}."))
-        scheduler = BackupScheduler(
-            dialog, other, path, app.files.data_folder, lambda error: show_message_box(dialog, str(error))
-        )
+        folder = app.files.data_folder
+        scheduler = BackupScheduler(dialog, other, path, folder, lambda error: show_message_box(dialog, str(error)))
         dialog.backup_scheduler = scheduler
         dialog.finished.connect(lambda: scheduler.close())
         dialog.finished.connect(lambda: other.close())

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QProgressBar, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.names import pluralize
@@ -22,17 +22,10 @@ from gritkeeper.ui.forms.editors import choice_editor
 from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.tasks.progress import run_with_progress
-from gritkeeper.ui.widgets.basic import (
-    button,
-    container,
-    hbox,
-    label,
-    scroll_area,
-    set_style_property,
-    set_text_or_hide,
-    shrinkable,
-    vbox,
-)
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.dialogs import Dialog
+from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
 from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.two_line_list import TwoLineList, TwoLineText
@@ -44,7 +37,7 @@ def _join_parts(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     backup_scheduler: BackupScheduler | None = None  # of the campaign that it imports into
     imported = Signal(object)  # with the CampaignEdit
 
@@ -57,18 +50,14 @@ class ImportDialog(QDialog):
         convert_to: str | None = None,
         as_party: bool = False,
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Import")
+        super().__init__(parent, "Import")
         self.resize(min(1120, parent.window().width() - 40), min(760, parent.window().height() - 30))
         self._campaign, self._sources, self._as_party = campaign, sources, as_party
         self._commit = ImportCommit(campaign, [])
         self._rows: list[ImportedRow] = []
         self._columns: dict[str, ColumnPreview] = {}
-        self.ruleset = choice_editor({ruleset.full_name: id_ for id_, ruleset in campaign.rulesets.items()})
-        self.duplicate_policy = choice_editor(_DUPLICATE_POLICIES)
-        self.ruleset.widget.setAccessibleName("Ruleset")
-        self.duplicate_policy.widget.setAccessibleName("Names already in the campaign")
+        self.ruleset = choice_editor("Ruleset", campaign.rulesets.ids_by_full_name())
+        self.duplicate_policy = choice_editor("Names already in the campaign", _DUPLICATE_POLICIES)
         self.ruleset.write(convert_to or campaign.rules.ruleset)
         self.convert = QCheckBox("Convert statblocks from other rulesets")
         self.convert.setChecked(convert_to is not None)
@@ -92,8 +81,7 @@ class ImportDialog(QDialog):
         self._duplicate_count = label("", "muted")
         self._duplicates_box = container(hbox(self._duplicate_count, self.duplicate_policy.widget))
         title_label = shrinkable(label(title, face=font(18, BOLD)))
-        heading = hbox(title_label, self.convert, label("Ruleset", "muted"), self.ruleset.widget)
-        heading.setStretch(0, 1)
+        heading = hbox(Stretch(title_label), self.convert, label("Ruleset", "muted"), self.ruleset.widget)
         details = container(vbox(self.row_note, self.preview))
         details.setFixedWidth(380)
         remarks = scroll_area(vbox(self.remarks, None))
@@ -101,8 +89,7 @@ class ImportDialog(QDialog):
         buttons = QDialogButtonBox()
         buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton(button("Cancel", self.reject), QDialogButtonBox.ButtonRole.RejectRole)
-        footer = hbox(self.status, self._duplicates_box, buttons, gap=10)
-        footer.setStretch(0, 1)
+        footer = hbox(Stretch(self.status), self._duplicates_box, buttons, gap=10)
         body = hbox(self.mapping, self.row_list, details, gap=14)
         self.setLayout(vbox(heading, body, remarks, self.progress, footer, gap=10, margins=(18, 14)))
         self.confirm.setDefault(True)

@@ -6,7 +6,9 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.statblock import describe_gauges, describe_state
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.widgets.basic import LayoutItem, button_text, container, label, vbox
+from gritkeeper.ui.widgets.controls import button_text
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import LayoutItem, container, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 

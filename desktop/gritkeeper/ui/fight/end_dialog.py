@@ -11,8 +11,10 @@ from gritkeeper.domain.fight.public_names import shows_own_name
 from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.widgets.basic import LayoutItem, button_text, caption, label, set_text_or_hide, vbox
+from gritkeeper.ui.widgets.controls import button_text
 from gritkeeper.ui.widgets.fight_summary import FightSummary
+from gritkeeper.ui.widgets.labels import caption, label, set_text_or_hide
+from gritkeeper.ui.widgets.layouts import LayoutItem, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _MAX_SURVIVORS = 12  # that are offered for saving in the bestiary
@@ -79,9 +81,8 @@ class EndDialog(ChangeDialog):
             return [self._member_labels[who]]
         clashes = carry_over.edits_clash(self._encounter, who, self._members[who])
         note = "  (replaces later changes in the party)" if clashes else ""
-        box = self.save_boxes[who] = QCheckBox(
-            button_text(f"Keep the stats that {profile.name} got in this fight", 440) + note
-        )
+        text = button_text(f"Keep the stats that {profile.name} got in this fight", 440)
+        box = self.save_boxes[who] = QCheckBox(text + note)
         box.setChecked(fight.origins[who].is_synced and not clashes)
         return [self._member_labels[who], box]
 
@@ -110,15 +111,13 @@ class EndDialog(ChangeDialog):
 
     def _show_outcome(self) -> None:
         set_text_or_hide(self.refusal, "")
-        encounter, kept = self._encounter, _checked(self.save_boxes)
+        encounter, kept, cleared = self._encounter, _checked(self.save_boxes), _checked(self.condition_boxes)
         lasting = carry_over.lasting_conditions(encounter, (who for who in self._survivors if who in kept))
         for name, box in self.survivor_condition_boxes.items():
             box.setVisible(name in lasting)
         for who, member in self._members.items():
             try:
-                after = carry_over.member_after_fight(
-                    encounter, who, member, who in kept, _checked(self.condition_boxes)
-                )
+                after = carry_over.member_after_fight(encounter, who, member, who in kept, cleared)
             except Refusal as refusal:
                 set_text_or_hide(self.refusal, str(refusal))
             else:

@@ -17,7 +17,9 @@ from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.log_panel import LogPanel
 from gritkeeper.ui.fight.top_bar import TopBar
 from gritkeeper.ui.screen import EncounterScreen, ScreenContext
-from gritkeeper.ui.widgets.basic import action_button, call_soon, container, empty_state, hbox, vbox
+from gritkeeper.ui.widgets.controls import action_button
+from gritkeeper.ui.widgets.layouts import container, empty_state, hbox, vbox
+from gritkeeper.ui.widgets.timers import call_soon
 
 if TYPE_CHECKING:
     from gritkeeper.ui.board.picker import Picker
@@ -45,9 +47,8 @@ class FightScreen(Board, EncounterScreen):
         self.log.entry_chosen.connect(lambda number, who: self.history_browser.go_to(number, who))
         self.inspector.chart.entry_chosen.connect(lambda number: self.history_browser.go_to(number, self.inspected))
         buttons = action_button(actions["pick"], look="primary"), action_button(actions["add"])
-        self.connect_parts(
-            empty_state("Nobody is in this fight yet", "A name and one number are enough to start with.", *buttons)
-        )
+        advice = "A name and one number are enough to start with."
+        self.connect_parts(empty_state("Nobody is in this fight yet", advice, *buttons))
 
     @property
     def history(self) -> Encounter:
@@ -127,7 +128,7 @@ class FightScreen(Board, EncounterScreen):
     def add_combatant(self) -> None:
         self.dialogs.add(self.picker.form_preset() if self.is_picking else None)
 
-    def recruit(self, new_combatants: NewCombatants) -> bool:
+    def add_combatants(self, new_combatants: NewCombatants) -> bool:
         was_added = super().add_combatants(new_combatants)
         if was_added and self.inspector.isHidden():
             self.picker.reset()  # it keeps the focus, or the letters of a second name would be taken for shortcuts
@@ -210,7 +211,7 @@ class FightScreen(Board, EncounterScreen):
         last_hit = (line.who for _, line in self.log.model.lines if line.event == "hit" and line.who in enemies)
         self.table.select([next(last_hit, None) or next(iter(enemies + fight.lineup), 0)])
 
-    def followed(self, update: Update) -> None:
+    def update_own_widgets(self, update: Update) -> None:
         with QSignalBlocker(self):  # the menu actions are refreshed later, once the inspector is up to date too
             self.return_to_present()
         self.log.on_scene_changed(update)

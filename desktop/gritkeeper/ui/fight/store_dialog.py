@@ -4,19 +4,22 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QCheckBox
 
-from gritkeeper.campaign.write_back import carry_over, overwrite_check
+from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.campaign.write_back.overwrite_check import OverwriteLoss, find_loss
 from gritkeeper.domain.names import join_names
 from gritkeeper.domain.statblock import Statblock, describe_gauges
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.screen import EncounterScreen
-from gritkeeper.ui.widgets.basic import LayoutItem, button_text, caption, label, vbox
+from gritkeeper.ui.widgets.controls import button_text
+from gritkeeper.ui.widgets.labels import caption, label
+from gritkeeper.ui.widgets.layouts import LayoutItem, vbox
 
 
 def ask_and_store(screen: EncounterScreen, who: int, with_state: bool) -> None:
     """Store the combatant. Ask first if that would overwrite later changes, or would save a lasting condition."""
 
     def ask_or_store() -> None:
-        loss = overwrite_check.find_loss(screen.encounter, who, with_state)
+        loss = find_loss(screen.encounter, who, with_state)
         lasting = carry_over.lasting_conditions(screen.encounter, [who]) if with_state else []
         if loss or lasting:
             StoreDialog(screen, who, with_state, lasting, loss).open()
@@ -36,12 +39,7 @@ def _store(screen: EncounterScreen, who: int, with_state: bool, cleared: Sequenc
 
 class StoreDialog(ChangeDialog):
     def __init__(
-        self,
-        screen: EncounterScreen,
-        who: int,
-        with_state: bool,
-        lasting: list[str],
-        loss: overwrite_check.OverwriteLoss | None,
+        self, screen: EncounterScreen, who: int, with_state: bool, lasting: list[str], loss: OverwriteLoss | None
     ) -> None:
         if loss:
             where = "party" if loss.current.in_party else "bestiary"

@@ -9,8 +9,11 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.ui.screen import screen_tabs
-from gritkeeper.ui.widgets.basic import MenuButton, action_button, button_text, call_soon, hbox, label
+from gritkeeper.ui.widgets.controls import MenuButton, action_button, add_checkable, button_text
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import hbox
 from gritkeeper.ui.widgets.theme import BOLD, font
+from gritkeeper.ui.widgets.timers import call_soon
 
 _NAME_WIDTHS = (220, 180, 150, 120)
 
@@ -68,8 +71,11 @@ class TopBar(QFrame):
         for id_, (name, turn) in self._campaign.encounter_summaries().items():
             if id_ == self._encounter.id or not turn.ended:
                 suffix = f"\tround {turn.round}" if turn.round > 0 and not turn.ended else ""
-                item = menu.addAction(button_text(name) + suffix, partial(self.encounter_chosen.emit, id_))
-                item.setCheckable(True)
-                item.setChecked(id_ == self._encounter.id)
+                add_checkable(
+                    menu,
+                    button_text(name) + suffix,
+                    partial(self.encounter_chosen.emit, id_),
+                    id_ == self._encounter.id,
+                )
         menu.addSeparator()
         menu.addActions([self._actions[id_] for id_ in ("new_encounter", "rename_encounter", "notes", "end")])

@@ -10,7 +10,8 @@ import PySide6.QtCore  # noqa: F401 (pyqtgraph uses the Qt that is loaded)
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.ui.widgets.basic import caption, vbox
+from gritkeeper.ui.widgets.labels import caption
+from gritkeeper.ui.widgets.layouts import vbox
 from gritkeeper.ui.widgets.theme import COLOUR, faded, fill_of, font
 
 Series = Mapping[str, tuple[str, Sequence[float]]]  # by name: a colour, and a value for each x label

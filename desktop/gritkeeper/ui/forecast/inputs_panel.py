@@ -16,7 +16,9 @@ from gritkeeper.ui.forecast.stat_grid import StatGrid
 from gritkeeper.ui.forms.editors import choice_editor
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
-from gritkeeper.ui.widgets.basic import ComboBox, button, caption, clear_layout, hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.controls import ComboBox, button
+from gritkeeper.ui.widgets.labels import caption, label, shrinkable
+from gritkeeper.ui.widgets.layouts import clear_layout, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _TACTICS = {"Focus on the first opponent who is not down": "focus", "Spread attacks at random": "spread"}
@@ -24,8 +26,7 @@ _TACTICS = {"Focus on the first opponent who is not down": "focus", "Spread atta
 
 def narrow_choice(name: str) -> ComboBox:
     """Return a combo box that long items do not widen."""
-    choice = ComboBox()
-    choice.setAccessibleName(name)
+    choice = ComboBox(name)
     choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return choice
 
@@ -41,13 +42,13 @@ class InputsPanel(QWidget):
         self.who, self.attack = narrow_choice("Whose stats"), narrow_choice("The attack that it uses")
         self.stats = StatGrid()
         self.edit_button = button("Edit combatant…", look="link", tip="Saving there changes the encounter itself")
-        self.party_tactic, self.enemy_tactic = choice_editor(_TACTICS), choice_editor(_TACTICS)
+        self.party_tactic = choice_editor("The party: tactic", _TACTICS)
+        self.enemy_tactic = choice_editor("The enemies: tactic", _TACTICS)
         self.enemy_tactic.write("spread")
         self.guesses: dict[str, LiveForm[Any]] = {}  # by ruleset id
         self._guesses_layout = vbox(gap=2)
         layout = vbox(hbox(caption("Try stats"), None, self.edit_button), self.who, self.attack, self.stats, gap=6)
         for name, tactic in (("The party", self.party_tactic), ("The enemies", self.enemy_tactic)):
-            tactic.widget.setAccessibleName(f"{name}: tactic")
             tactic.changed.connect(self.changed)
             layout.addSpacing(4)
             layout.addLayout(vbox(caption(name), tactic.widget, gap=4))

@@ -11,7 +11,9 @@ from gritkeeper.forecast.tunable_stats import Trial, derived_changes
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stat_grid import number_box
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import button, clear_layout, container, hbox, label, scroll_area, shrinkable, vbox
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import label, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _NOTHING_NEAR = "No single change within the game's advice lets the party win by then. This is the closest:"
@@ -61,8 +63,7 @@ class LengthPage(Page[Trial]):
         if result.won_in:
             outcome += f" A win comes in round {result.winning_round:.1f} on average."
         texts = vbox(shrinkable(label(title, face=font(15, STRONG))), shrinkable(label(outcome, "muted")), gap=3)
-        row = hbox(texts, gap=14, margins=(14, 10))
-        row.setStretch(0, 1)
+        row = hbox(Stretch(texts), gap=14, margins=(14, 10))
         if changes:
             row.addWidget(button("Apply", partial(self.apply_requested.emit, changes), "primary"))
         self._list.addWidget(container(row, "proposal"))

@@ -9,16 +9,9 @@ from gritkeeper.forecast.jobs import WORKER_DIED, Refused
 from gritkeeper.forecast.report.tables import ResultTable
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.ui.tasks.process_task import Job, ProcessTask
-from gritkeeper.ui.widgets.basic import (
-    ElidedLabel,
-    button,
-    hbox,
-    label,
-    set_style_property,
-    set_text_or_hide,
-    shrinkable,
-    tooltip,
-)
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import ElidedLabel, label, set_style_property, set_text_or_hide, shrinkable, tooltip
+from gritkeeper.ui.widgets.layouts import Stretch, hbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 ResultT = TypeVar("ResultT")
@@ -43,8 +36,7 @@ class Page(QWidget, Generic[ResultT]):
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedWidth(140)
         self.stop_button = button("Stop", self.stop, "small")
-        self.status_row = hbox(self.method, self.progress, self.stop_button)
-        self.status_row.setStretchFactor(self.method, 1)
+        self.status_row = hbox(Stretch(self.method), self.progress, self.stop_button)
         self._set_busy(False)
         self.warnings.hide()
 

@@ -27,8 +27,9 @@ from gritkeeper.ui.forecast.sweep_page import SweepPage
 from gritkeeper.ui.forecast.target_page import TargetPage
 from gritkeeper.ui.forecast.tried_bar import TriedBar
 from gritkeeper.ui.screen import ScreenContext
-from gritkeeper.ui.widgets.basic import MenuButton, action_button, button, button_text, hbox, pane, scroll_area, vbox
+from gritkeeper.ui.widgets.controls import MenuButton, action_button, add_checkable, button, button_text
 from gritkeeper.ui.widgets.file_dialogs import choose_file
+from gritkeeper.ui.widgets.layouts import Stretch, hbox, pane, scroll_area, vbox
 
 _TRYING_LABEL = "trying stats"  # of the step, in Undo and Redo
 
@@ -60,8 +61,7 @@ class ForecastScreen(EncounterViewer):
         left = pane(vbox(scroll_area(vbox(self.inputs, None, margins=(14, 10)))), "left")
         left.setFixedWidth(290)
         export = action_button(context.actions["export_forecast"], "Export CSV…")
-        main = vbox(hbox(*self.tabs, None, export), self.tried_bar, self._stack, gap=12, margins=(18, 12))
-        main.setStretchFactor(self._stack, 1)
+        main = vbox(hbox(*self.tabs, None, export), self.tried_bar, Stretch(self._stack), gap=12, margins=(18, 12))
         self.setLayout(vbox(self.make_top_bar(self.encounters, self.start_menu), hbox(left, main, gap=0), gap=0))
         self.inputs.changed.connect(self._refresh)
         self.inputs.who.currentIndexChanged.connect(lambda: self._show_stats())
@@ -240,15 +240,12 @@ class ForecastScreen(EncounterViewer):
     def _list_encounters(self, menu: QMenu) -> None:
         for id_, (name, turn) in self.campaign.encounter_summaries().items():
             if id_ == self._id or not turn.ended:
-                item = menu.addAction(button_text(name), partial(self.show_encounter, id_))
-                item.setCheckable(True)
-                item.setChecked(id_ == self._id)
+                add_checkable(menu, button_text(name), partial(self.show_encounter, id_), id_ == self._id)
 
     def _list_starting_points(self, menu: QMenu) -> None:
         for text, from_the_start in (("From the current turn", False), ("From the start", True)):
-            item = menu.addAction(text, partial(self._set_starting_point, from_the_start))
-            item.setCheckable(True)
-            item.setChecked(from_the_start == self._from_the_start)
+            is_chosen = from_the_start == self._from_the_start
+            add_checkable(menu, text, partial(self._set_starting_point, from_the_start), is_chosen)
 
     def _set_starting_point(self, from_the_start: bool) -> None:
         self._from_the_start = from_the_start

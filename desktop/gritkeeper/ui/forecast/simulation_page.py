@@ -10,7 +10,8 @@ from gritkeeper.forecast.results import CombatantResult, Estimate, SimulationRes
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.labels import label, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import font
 
@@ -40,11 +41,8 @@ class SimulationPage(Page[SimulationResult]):
         self.combatants = TextTable(rows, "The result for each combatant", {0: 130, 1: 176}, 42)
         self.combatants.setWordWrap(True)
         self._assumptions = shrinkable(label(_ASSUMPTIONS, "muted", font(12)))
-        middle = hbox(self.chart, self.combatants, gap=18)
-        middle.setStretch(0, 2)
-        middle.setStretch(1, 3)
-        self.setLayout(layout := vbox(self.sentence, self.warnings, self.status_row, middle, self._assumptions))
-        layout.setStretchFactor(middle, 1)
+        middle = hbox(Stretch(self.chart, 2), Stretch(self.combatants, 3), gap=18)
+        self.setLayout(vbox(self.sentence, self.warnings, self.status_row, Stretch(middle), self._assumptions))
 
     def set_request(self, request: ForecastRequest) -> None:
         rulesets, fight = request.rulesets(), request.fight

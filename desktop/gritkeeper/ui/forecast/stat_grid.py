@@ -1,12 +1,14 @@
 """Spin boxes for trying other values of one combatant's stats. A tried value has the real one shown beside it."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QSpinBox, QWidget
 
 from gritkeeper.domain.values import MAX_NUMBER
 from gritkeeper.forecast.tunable_stats import StatValues, TunableStat
-from gritkeeper.ui.widgets.basic import ElidedLabel, clear_layout, label, set_style_property
+from gritkeeper.ui.widgets.labels import ElidedLabel, label, set_style_property
+from gritkeeper.ui.widgets.layouts import clear_layout
 from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.timers import single_shot
 
 _PAUSE_MS = 350
 _MINIMUM_BY_LAYER = {"health": 1, None: -MAX_NUMBER}  # a stat with no layer is a bonus, which may be negative
@@ -34,8 +36,7 @@ class StatGrid(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setColumnStretch(0, 1)
         self._grid.setVerticalSpacing(4)
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._emit_edits)
+        self._pause = single_shot(self, _PAUSE_MS, self._emit_edits)
 
     def fill(self, stats: list[TunableStat], tried: StatValues) -> None:
         """Show the stats. If only their values have changed, the boxes are kept, and so is the keyboard focus."""

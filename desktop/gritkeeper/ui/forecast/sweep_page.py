@@ -17,7 +17,9 @@ from gritkeeper.ui.forecast.inputs_panel import narrow_choice
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.stat_grid import number_box
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import ComboBox, button, hbox, label, vbox
+from gritkeeper.ui.widgets.controls import ComboBox, button
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _MAX_VALUES, _DEFAULT_VALUES = 11, 7  # how many there are along an axis
@@ -34,8 +36,7 @@ class Axis(QWidget):
         self.first, self.last = number_box(f"{name}, from"), number_box(f"{name}, to")
         heading = label(name, "muted")
         heading.setFixedWidth(52)
-        self.setLayout(row := hbox(heading, self.choice, self.first, label("to", "muted"), self.last))
-        row.setStretchFactor(self.choice, 1)
+        self.setLayout(hbox(heading, Stretch(self.choice), self.first, label("to", "muted"), self.last))
 
     @property
     def stat(self) -> TunableStat | None:
@@ -82,9 +83,7 @@ class SweepPage(Page[Trial]):
         super().__init__(task)
         self.sentence.setFont(font(14, STRONG))
         self.axes = Axis("Across"), Axis("Up", "Nothing: draw a chart")
-        self.measure = ComboBox()
-        self.measure.setAccessibleName("What is shown")
-        self.measure.addItems(["Rounds to win", "Chance to win"])
+        self.measure = ComboBox("What is shown", ["Rounds to win", "Chance to win"])
         self.measure.currentIndexChanged.connect(self._draw)
         self.start_button = button("Compare", self._start, "primary")
         self.apply_button = button("Apply these stats", self._apply_selected)
@@ -93,12 +92,9 @@ class SweepPage(Page[Trial]):
         self._ranges: dict[TunableStat, range] = {}  # one for each axis that is in use
         self._trials: list[Trial] = []
         self._selected: Trial | None = None
-        top = hbox(vbox(*self.axes, gap=6), vbox(self.measure, self.start_button, gap=6), gap=14)
-        top.setStretch(0, 1)
-        bottom = hbox(self.sentence, self.apply_button)
-        bottom.setStretch(0, 1)
-        self.setLayout(layout := vbox(top, self.status_row, self.chart, bottom, self.warnings))
-        layout.setStretchFactor(self.chart, 1)
+        top = hbox(Stretch(vbox(*self.axes, gap=6)), vbox(self.measure, self.start_button, gap=6), gap=14)
+        bottom = hbox(Stretch(self.sentence), self.apply_button)
+        self.setLayout(vbox(top, self.status_row, Stretch(self.chart), bottom, self.warnings))
 
     def set_request(self, request: ForecastRequest) -> None:
         """Offer every stat. By default, the axes are the toughest enemy's first two of guard, armor and health."""

@@ -10,7 +10,9 @@ from gritkeeper.forecast.results import OneTargetResult
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.basic import ComboBox, hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.controls import ComboBox
+from gritkeeper.ui.widgets.labels import label, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
 from gritkeeper.ui.widgets.theme import armor_colour, font
 
 _ASSUMPTIONS = "Each party member attacks it once a turn, and it does not strike back."
@@ -22,8 +24,7 @@ class TargetPage(Page[OneTargetResult]):
     def __init__(self, task: ProcessTask) -> None:
         super().__init__(task)
         self._enemies: list[int] = []
-        self.choice = ComboBox()
-        self.choice.setAccessibleName("Target")
+        self.choice = ComboBox("Target")
         self.choice.setMinimumWidth(220)
         self.choice.activated.connect(self._start)
         self.status_row.insertWidget(0, self.choice)
@@ -32,9 +33,7 @@ class TargetPage(Page[OneTargetResult]):
         top = hbox(self._down_chart, self._breakthrough_chart, gap=18)
         bottom = hbox(self._armor_chart, self._health_chart, gap=18)
         assumptions = shrinkable(label(_ASSUMPTIONS, "muted", font(12)))
-        self.setLayout(layout := vbox(self.sentence, self.warnings, self.status_row, top, bottom, assumptions))
-        layout.setStretchFactor(top, 1)
-        layout.setStretchFactor(bottom, 1)
+        self.setLayout(vbox(self.sentence, self.warnings, self.status_row, Stretch(top), Stretch(bottom), assumptions))
 
     def set_request(self, request: ForecastRequest) -> None:
         """Keep the chosen target while it is standing. Otherwise choose the standing enemy with the most health."""

@@ -6,7 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.tunable_stats import StatValues
-from gritkeeper.ui.widgets.basic import button, container, hbox, label, shrinkable, tooltip, vbox
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import label, shrinkable, tooltip
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _MAX_CHARACTERS = 200
@@ -19,8 +21,8 @@ class TriedBar(QWidget):
         self.note = shrinkable(label("", "muted", font(13)))
         self.apply_button = button("Apply", apply, "primary")
         self.discard_button = button("Discard", discard)
-        row = hbox(vbox(self.changes, self.note, gap=2), self.apply_button, self.discard_button, margins=(12, 7))
-        row.setStretch(0, 1)
+        texts = vbox(self.changes, self.note, gap=2)
+        row = hbox(Stretch(texts), self.apply_button, self.discard_button, margins=(12, 7))
         self.setLayout(hbox(container(row, "tried")))
         self.hide()
 

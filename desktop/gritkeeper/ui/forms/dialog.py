@@ -6,44 +6,35 @@ from typing import Annotated, Generic
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QPlainTextEdit, QWidget
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, Refusal, Value
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT, focus_and_select, set_tab_order
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets.basic import (
-    LayoutItem,
-    button,
-    call_soon,
-    clear_layout,
-    hbox,
-    label,
-    scroll_area,
-    set_text_or_hide,
-    vbox,
-)
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.dialogs import Dialog
+from gritkeeper.ui.widgets.labels import label, set_text_or_hide
+from gritkeeper.ui.widgets.layouts import LayoutItem, Stretch, clear_layout, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
+from gritkeeper.ui.widgets.timers import call_soon
 
 _STORAGE_ADVICE = "The File menu can continue in a copy, or restore a backup."
 _DISCARD_QUESTION = "Discard what you typed? Press Esc again to discard it, or keep typing."
 
 
-class ChangeDialog(QDialog):
+class ChangeDialog(Dialog):
     """A title, a body that scrolls if it must, and two buttons. A subclass calls `lay_out`, and defines `submit`.
 
     Once something has been typed in it, Esc and the window's close button ask before they discard it.
     """
 
     def __init__(self, parent: QWidget, title: str, confirm_text: str, width: int) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
+        super().__init__(parent, title)
         self._width = width
         self._title = label(title, face=font(18, BOLD), wrap=True)
-        self.heading = hbox(self._title)
-        self.heading.setStretchFactor(self._title, 1)
+        self.heading = hbox(Stretch(self._title))
         self.refusal = label("", "harm", font(13), wrap=True)
         self.confirm = button(confirm_text, look="primary")
         self.buttons = QDialogButtonBox()
@@ -222,6 +213,5 @@ class _NameInput(Value):
 
 
 def ask_name(parent: QWidget, title: str, name: str, on_submit: Callable[[str], object], confirm_text: str) -> None:
-    open_form(
-        parent, title, _NameInput, {"name": name[:MAX_NAME_LENGTH]}, lambda typed: on_submit(typed.name), confirm_text
-    )
+    initial = {"name": name[:MAX_NAME_LENGTH]}
+    open_form(parent, title, _NameInput, initial, lambda typed: on_submit(typed.name), confirm_text)

@@ -15,7 +15,9 @@ from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.values import FormField, unwrap_type
 from gritkeeper.ui.forms.vocabulary import CONTENT_PROPERTY, Vocabulary, split_words
-from gritkeeper.ui.widgets.basic import ComboBox, button_text, container, hbox, tooltip
+from gritkeeper.ui.widgets.controls import ComboBox, button_text
+from gritkeeper.ui.widgets.labels import tooltip
+from gritkeeper.ui.widgets.layouts import container, hbox
 
 
 @dataclass(frozen=True)
@@ -73,16 +75,15 @@ def editor_for(field: FieldInfo, form_field: FormField, vocabulary: Vocabulary |
     return editor
 
 
-def choice_editor(values_by_label: Mapping[str, Any]) -> Editor:
-    return _choice_editor(tuple(values_by_label.values()), FormField("", choices=tuple(values_by_label)))
+def choice_editor(accessible_name: str, values_by_label: Mapping[str, Any]) -> Editor:
+    return _choice_editor(tuple(values_by_label.values()), FormField(accessible_name, choices=tuple(values_by_label)))
 
 
 def _choice_editor(values: tuple[Any, ...], form_field: FormField) -> Editor:
-    box = ComboBox()
     labels = list(form_field.choices or map(str, values))
     if form_field.placeholder:
         labels, values = [form_field.placeholder, *labels], (None, *values)
-    box.addItems(labels)
+    box = ComboBox(form_field.label, labels)
     # Widen the box a little only if that is enough to show its first choice in full.
     box.setMinimumWidth(100 if 88 < box.fontMetrics().horizontalAdvance(box.itemText(0)) + 36 <= 100 else 88)
 

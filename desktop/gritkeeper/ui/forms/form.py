@@ -22,7 +22,8 @@ from gritkeeper.ui.forms.vocabulary import (
     damage_types_in,
     unknown_types_in,
 )
-from gritkeeper.ui.widgets.basic import caption, container, label, set_style_property, set_text_or_hide, vbox
+from gritkeeper.ui.widgets.labels import caption, label, set_style_property, set_text_or_hide
+from gritkeeper.ui.widgets.layouts import container, vbox
 from gritkeeper.ui.widgets.theme import font
 
 ModelT = TypeVar("ModelT", bound=BaseModel)

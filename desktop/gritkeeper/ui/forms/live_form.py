@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
@@ -12,7 +12,8 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT
 from gritkeeper.ui.forms.partial_save import edits_to_hold_back
-from gritkeeper.ui.widgets.basic import vbox
+from gritkeeper.ui.widgets.layouts import vbox
+from gritkeeper.ui.widgets.timers import single_shot
 
 _PAUSE_MS, _RETRY_MS = 700, 3000
 
@@ -32,10 +33,9 @@ class LiveForm(QWidget, Generic[ModelT]):
         self._saved = None if values is None else values.model_dump(mode="json")
         self._is_abandoned = False
         self.setLayout(vbox(form))
-        self._pause_timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._retry_timer = QTimer(self, singleShot=True, interval=_RETRY_MS)
-        for signal in (self._pause_timer.timeout, self._retry_timer.timeout, form.spelling_chosen):
-            signal.connect(self._try_to_save)
+        self._pause_timer = single_shot(self, _PAUSE_MS, self._try_to_save)
+        self._retry_timer = single_shot(self, _RETRY_MS, self._try_to_save)
+        form.spelling_chosen.connect(self._try_to_save)
         form.changed.connect(lambda: self._pause_timer.start())
 
     @property

@@ -5,7 +5,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.ui.forms.live_form import LiveForm
-from gritkeeper.ui.widgets.basic import vbox
+from gritkeeper.ui.widgets.layouts import vbox
 
 PageT = TypeVar("PageT", bound=QWidget)
 

@@ -12,7 +12,9 @@ from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import FormField, form_field_of
 from gritkeeper.ui.forms.editors import NO_OVERRIDES, Cell, Editor, Overrides, editor_for
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets.basic import button, container, hbox, label, vbox
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import container, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _MAX_COLUMNS = 6

@@ -19,7 +19,10 @@ from gritkeeper.domain.ruleset.campaign_rules import closest_type, unrecognized_
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import FormField, Refusal
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.widgets.basic import button, button_text, hbox, label, show_message_box
+from gritkeeper.ui.widgets.controls import button, button_text
+from gritkeeper.ui.widgets.dialogs import show_message_box
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import Stretch, hbox
 from gritkeeper.ui.widgets.theme import font
 
 # The name of a Qt property that says which words a line edit holds: "damage", "damage types", "conditions" or None.
@@ -108,8 +111,7 @@ class UnknownWordPrompt(QWidget):
         self.keep_button = button("", self._keep_word)
         self.use_button.setAutoDefault(True)
         self.keep_button.setAutoDefault(True)
-        row = hbox(self.message, self.use_button, self.keep_button)
-        row.setStretchFactor(self.message, 1)
+        row = hbox(Stretch(self.message), self.use_button, self.keep_button)
         self.setLayout(row)
 
     def ask(self, word: str) -> None:

@@ -4,11 +4,13 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor
-from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from gritkeeper.bundled import resource
 from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.ui.widgets.basic import hbox, list_widget
+from gritkeeper.ui.widgets.controls import list_widget
+from gritkeeper.ui.widgets.dialogs import Dialog
+from gritkeeper.ui.widgets.layouts import hbox
 
 _PICTURE_WIDTH = 680
 _GENERAL_PAGES = (
@@ -34,11 +36,9 @@ class _PageView(QTextBrowser):
         return fitted
 
 
-class ManualDialog(QDialog):
+class ManualDialog(Dialog):
     def __init__(self, parent: QWidget, page_name: str) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Gritkeeper manual")
+        super().__init__(parent, "Gritkeeper manual")
         self.resize(980, min(760, parent.height() - 40))
         pages = _read_pages()
         names = list(pages)

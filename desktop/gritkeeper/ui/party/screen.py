@@ -17,16 +17,9 @@ from gritkeeper.ui.board.log_panel import line_phrase
 from gritkeeper.ui.board.table.model import INITIATIVE, LAYERS
 from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.screen import ScreenContext
-from gritkeeper.ui.widgets.basic import (
-    action_button,
-    button,
-    empty_state,
-    hbox,
-    label,
-    set_text_or_hide,
-    shrinkable,
-    vbox,
-)
+from gritkeeper.ui.widgets.controls import action_button, button
+from gritkeeper.ui.widgets.labels import label, set_text_or_hide, shrinkable
+from gritkeeper.ui.widgets.layouts import empty_state, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
 
@@ -101,7 +94,7 @@ class PartyScreen(Board):
     def _open_action_dialog(self, ruleset_id: str, action_id: str) -> None:
         ActionDialog(self, self.scene, action_id, self._present_members(ruleset_id)).open()
 
-    def followed(self, update: Update) -> None:
+    def update_own_widgets(self, update: Update) -> None:
         self._show_party_actions()
         self._hide_empty_columns()
         if not update.lines:

@@ -13,7 +13,8 @@ from gritkeeper.domain.ruleset.gauges import (
     PipsGauge,
 )
 from gritkeeper.domain.views.player_view import VisibleCombatant
-from gritkeeper.ui.widgets.painting import CHIP_COLOURS, draw_box, draw_text, pen, text_width, unfilled
+from gritkeeper.ui.widgets.condition_chip import CHIP_COLOURS
+from gritkeeper.ui.widgets.painting import draw_box, draw_text, pen, text_width, unfilled
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, fill_of
 
 MIN_CARD_SIZE = QSize(456, 176)  # twenty of these fill a 1080p screen

@@ -12,7 +12,7 @@ from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.ui.player_display.display import PlayerDisplay
 from gritkeeper.ui.settings.preferences import Preferences
-from gritkeeper.ui.widgets.basic import button_text, temporary_menu
+from gritkeeper.ui.widgets.controls import add_checkable, button_text, temporary_menu
 
 _WINDOWED = "window"  # the display's "place" is either this, or the name of the monitor that it fills
 
@@ -148,8 +148,6 @@ class PlayerDisplayController(QObject):
     def _show_context_menu(self, position: QPoint) -> None:
         menu = temporary_menu(self.display)
         for place, text in self.places().items():
-            item = menu.addAction(button_text(text), partial(self.move_to, place))
-            item.setCheckable(True)
-            item.setChecked(place == self.place)
+            add_checkable(menu, button_text(text), partial(self.move_to, place), place == self.place)
         menu.addAction("Close", self._close)
         menu.popup(self.display.mapToGlobal(position))

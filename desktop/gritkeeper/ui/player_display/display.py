@@ -120,9 +120,8 @@ class PlayerDisplay(QWidget):
         if view.has_ended or not view.round:
             text = "The fight is over" if view.has_ended else "Get ready"
             middle = middle if view.combatants else canvas.center().y()
-            draw_text(
-                painter, (canvas.width() - text_width(text, 68, BOLD)) // 2, middle, right, text, "text", 68, BOLD
-            )
+            left = (canvas.width() - text_width(text, 68, BOLD)) // 2
+            draw_text(painter, left, middle, right, text, "text", 68, BOLD)
             return
         x = draw_text(painter, 2 * _MARGIN, middle + 6, right, f"Round {view.round}", "muted", 48, STRONG) + 44
         if left_out:

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, takewhile
 from pathlib import Path
 
-from PySide6.QtCore import QDir, QSignalBlocker, Qt
+from PySide6.QtCore import QDir, QSignalBlocker
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.domain.names import pluralize
@@ -20,20 +20,11 @@ from gritkeeper.storage.paths import is_folder, resolved
 from gritkeeper.ui.printing.subjects import PrintChoices
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.tasks.progress import run_with_progress
-from gritkeeper.ui.widgets.basic import (
-    ComboBox,
-    button,
-    caption,
-    container,
-    hbox,
-    key_name,
-    label,
-    list_widget,
-    show_message_box,
-    shrinkable,
-    vbox,
-)
+from gritkeeper.ui.widgets.controls import ComboBox, button, key_name, list_widget
+from gritkeeper.ui.widgets.dialogs import Dialog, show_message_box
 from gritkeeper.ui.widgets.file_dialogs import choose_file
+from gritkeeper.ui.widgets.labels import caption, label, shrinkable
+from gritkeeper.ui.widgets.layouts import container, hbox, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 LAYOUTS = {
@@ -46,11 +37,9 @@ LAYOUTS = {
 _MAX_PREVIEW_PAGES = 8
 
 
-class PrintDialog(QDialog):
+class PrintDialog(Dialog):
     def __init__(self, parent: QWidget, subjects: PrintChoices, preferences: Preferences, layout: str = "") -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Print")
+        super().__init__(parent, "Print")
         self.resize(1040, min(900, parent.height() - 40))
         self._subjects, self._preferences = subjects, preferences
         self._preview_pages: list[Page] = []
@@ -58,10 +47,7 @@ class PrintDialog(QDialog):
         self.layouts.setFixedHeight(len(LAYOUTS) * (self.layouts.sizeHintForRow(0) + 1) + 4)
         layout = layout or preferences.print_layout
         self.layouts.setCurrentRow(list(LAYOUTS).index(layout) if layout in LAYOUTS else 0)
-        self.which, self.paper = ComboBox(), ComboBox()
-        self.which.setAccessibleName("Which")
-        self.paper.setAccessibleName("Paper")
-        self.paper.addItems(list(PAPERS))
+        self.which, self.paper = ComboBox("Which"), ComboBox("Paper", PAPERS)
         self.paper.setCurrentText(preferences.paper if preferences.paper in PAPERS else default_paper())
         self.about, self.status = shrinkable(label("", "muted", font(13))), shrinkable(label("", "muted"))
         # The preview has a PDF printer of its own, so that it shows the chosen paper whatever printers are installed.

@@ -19,7 +19,7 @@ from gritkeeper.storage.paths import is_folder, is_missing
 from gritkeeper.ui.recovery.restore_dialog import RestoreDialog, format_backup_time
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.tasks.thread_task import ThreadTask
-from gritkeeper.ui.widgets.basic import show_message_box
+from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 
 Buttons = dict[str, Callable[[], object]]  # what each button of a message box does, by its text

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.error_log import ErrorLog
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.ui.widgets.basic import call_soon, show_message_box
+from gritkeeper.ui.widgets.dialogs import show_message_box
+from gritkeeper.ui.widgets.timers import call_soon
 
 
 class ExceptionHook:

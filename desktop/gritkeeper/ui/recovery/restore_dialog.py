@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QDateTime, QLocale, QTimer
+from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.files.backups import Backup, Backups
 from gritkeeper.campaign.files.restore import BackupContents, read_contents
-from gritkeeper.ui.widgets.basic import ComboBox, button, hbox, label, shrinkable, vbox
+from gritkeeper.ui.widgets.controls import ComboBox, button
+from gritkeeper.ui.widgets.dialogs import Dialog
+from gritkeeper.ui.widgets.labels import label, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
 
@@ -31,13 +34,11 @@ def format_backup_time(backup: Backup) -> str:
     return f"{locale.toString(taken, 'ddd d MMM yyyy')}, {time_of_day}"
 
 
-class RestoreDialog(QDialog):
+class RestoreDialog(Dialog):
     def __init__(
         self, parent: QWidget, data_folder: Path, first: Backups | None, restore: Callable[[Backup], object]
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Restore a backup")
+        super().__init__(parent, "Restore a backup")
         self.resize(min(1200, parent.width() - 60), 500)
         self._restore = restore
         self._backup_sets = Backups.all_in(data_folder)  # one for each campaign file
@@ -45,10 +46,8 @@ class RestoreDialog(QDialog):
             its_folders = first.folders
             self._backup_sets = [first, *(other for other in self._backup_sets if other.folder not in its_folders)]
         self._contents: dict[Backup, BackupContents] = {}
-        self.campaigns = ComboBox()
-        self.campaigns.setAccessibleName("Campaign file")
+        self.campaigns = ComboBox("Campaign file", map(self._title, self._backup_sets))
         self.campaigns.setMinimumWidth(260)
-        self.campaigns.addItems([self._title(backups) for backups in self._backup_sets])
         headings = ("When", "Made", "Contents", "Open encounter")
         rows = ItemTableModel(headings, self._cells, lambda backup, column: "muted" if column else "text")
         self.list = TextTable(rows, "Backups", {0: 205, 1: 150, 2: 225}, 36)
@@ -56,8 +55,7 @@ class RestoreDialog(QDialog):
         self.confirm = button("Restore as a new campaign", self._restore_selected, "primary")
         title = label("Restore a backup", face=font(18, BOLD))
         heading = hbox(title, None, label("Backups of", "muted"), self.campaigns)
-        footer = hbox(self.note, button("Close", self.reject), self.confirm)
-        footer.setStretchFactor(self.note, 1)
+        footer = hbox(Stretch(self.note), button("Close", self.reject), self.confirm)
         self.setLayout(vbox(heading, self.list, footer, gap=10, margins=(20, 16)))
         # Each backup has to be opened to see its contents, so only one is read on each pass of the event loop.
         self.read_timer = QTimer(self, interval=0)

@@ -18,7 +18,9 @@ from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import ruleset_field
-from gritkeeper.ui.widgets.basic import button, hbox, label, set_style_property, set_text_or_hide, vbox
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide
+from gritkeeper.ui.widgets.layouts import hbox, vbox
 from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 Attempt = Callable[[Callable[[], object]], bool]  # makes a change, or else shows why it failed and returns False
@@ -59,9 +61,7 @@ class CampaignPage(QWidget):
 
     def refresh(self) -> None:
         types = self._rulebook.rules.damage_types
-        self.types.fill(
-            button(f"{type_}  ×", partial(self._remove_type, type_), tip=f"Remove {type_}") for type_ in types
-        )
+        self.types.fill(button(f"{name}  ×", partial(self._remove_type, name), tip=f"Remove {name}") for name in types)
         for name, preset in self.presets.items():
             preset.setEnabled(not set(TYPE_PRESETS[name]) <= set(types))
 

@@ -14,7 +14,9 @@ from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.ui.forms.dialog import open_form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.rules.campaign_page import Attempt
-from gritkeeper.ui.widgets.basic import button, hbox, label, vbox
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import hbox, vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import STRONG, font
 

@@ -11,7 +11,9 @@ from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.help.manual import ManualDialog
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.rules.catalogue import Catalogue
-from gritkeeper.ui.widgets.basic import button, hbox, label, set_text_or_hide, vbox
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import label, set_text_or_hide
+from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
 from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 
@@ -34,8 +36,7 @@ class RulesetPage(QWidget):
         if not ruleset.house_model.model_fields:
             house_rules.insertWidget(1, label("This game has no house rules to set.", "muted"))
         heading = hbox(label(ruleset.full_name, face=font(22, BOLD)), None, manual)
-        page = vbox(heading, house_rules, self.catalogue, gap=14)
-        page.setStretchFactor(self.catalogue, 1)
+        page = vbox(heading, house_rules, Stretch(self.catalogue), gap=14)
         self.setLayout(page)
         self.refresh()
 

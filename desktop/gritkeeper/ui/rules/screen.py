@@ -13,7 +13,10 @@ from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
-from gritkeeper.ui.widgets.basic import action_button, hbox, label, list_widget, scroll_area, show_message_box, vbox
+from gritkeeper.ui.widgets.controls import action_button, list_widget
+from gritkeeper.ui.widgets.dialogs import show_message_box
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import font
 
 

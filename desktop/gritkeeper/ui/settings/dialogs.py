@@ -5,18 +5,19 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from gritkeeper.ui.settings.preferences import ENEMY_DEFENCES, ENEMY_HEALTH, THEMES, Preferences, text_sizes_that_fit
-from gritkeeper.ui.widgets.basic import ComboBox, LayoutItem, button, hbox, label, vbox
+from gritkeeper.ui.widgets.controls import ComboBox, button
+from gritkeeper.ui.widgets.dialogs import Dialog
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import LayoutItem, Stretch, hbox, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 
-class _PreferencesDialog(QDialog):
+class _PreferencesDialog(Dialog):
     def __init__(self, window: QWidget, preferences: Preferences, title: str) -> None:
-        super().__init__(window)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
+        super().__init__(window, title)
         self.setMinimumWidth(460)
         self._preferences = preferences
         self._form = QFormLayout(horizontalSpacing=16, verticalSpacing=10)
@@ -25,9 +26,7 @@ class _PreferencesDialog(QDialog):
     def _add_choice(
         self, name: str, options: Mapping[Any, str], current: object, on_chosen: Callable[[Any], object]
     ) -> ComboBox:
-        box, values = ComboBox(), list(options)
-        box.setAccessibleName(name)
-        box.addItems(list(options.values()))
+        box, values = ComboBox(name, options.values()), list(options)
         box.setCurrentIndex(values.index(current) if current in values else 0)
         box.currentIndexChanged.connect(lambda index: on_chosen(values[index]))
         self._form.addRow(label(name, "muted"), box)
@@ -60,8 +59,7 @@ class AppearanceDialog(_PreferencesDialog):
         outcome = "You come back where you are." if has_file else "This demo starts afresh."
         note = label(f"A new size needs a restart. {outcome}", "muted", font(13), wrap=True)
         self.restart = button("Restart now", restart)
-        restart_row = hbox(note, self.restart)
-        restart_row.setStretch(0, 1)
+        restart_row = hbox(Stretch(note), self.restart)
         self._lay_out(self.theme, restart_row, self.animation)
         self.text_size.currentIndexChanged.connect(self._enable_restart)
         self._enable_restart()

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.views.summary import attacker_summary
-from gritkeeper.ui.widgets.basic import label, vbox
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import STRONG, caption_font, font, metrics
 

@@ -3,14 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QItemSelection,
-    QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    Qt,
-)
+from PySide6 import QtCore
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QStyle
 
 from gritkeeper.ui.widgets.theme import caption_font
@@ -24,7 +18,7 @@ _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.
 _FLAGS |= Qt.ItemFlag.ItemNeverHasChildren
 
 
-class FlatTableModel(QAbstractTableModel):
+class FlatTableModel(QtCore.QAbstractTableModel):
     headers: Sequence[str]
 
     def columnCount(self, parent: Index = ROOT_INDEX) -> int:

@@ -1,11 +1,11 @@
-"""Helpers that paint text, boxes and chips. None of them reads markup, so a user's text is shown as typed.
+"""Helpers that paint text and boxes. None of them reads markup, so a user's text is shown as typed.
 
 Text starts at `x`, is centred on the y `middle`, and is elided at the x `right`. A colour is a name from colours.py.
 """
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, Literal
+from typing import Any
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QPainter, QPen, QPixmap, QPolygonF, QStaticText
@@ -21,16 +21,7 @@ _ELIDE, _PLAIN = Qt.TextElideMode.ElideRight, Qt.TextFormat.PlainText
 ViewItemOption = Any  # a QStyleOptionViewItem, whose fields the stubs of PySide6 6.9 leave out
 
 _TONE_STYLES = {"plain": ("text", REGULAR), "strong": ("text", STRONG), "muted": ("muted", REGULAR)}
-_CHIP_HEIGHT, _CHIP_PADDING = 22, 9
 _HALF_CAP_HEIGHT = 0.36  # as a part of the font's size
-
-ChipStyle = Literal["reminder", "tick", "boon", "warning"]
-CHIP_COLOURS = {  # (background, text)
-    "reminder": ("chip", "chip_text"),
-    "tick": ("tick_chip", "tick_text"),
-    "boon": ("boon_chip", "health"),
-    "warning": ("alert_fill", "ink"),
-}
 
 
 def _colour_and_weight(span: Span) -> tuple[str, QFont.Weight]:
@@ -128,18 +119,3 @@ def hatching(colour: str) -> QBrush:
 def unfilled() -> QColor:
     """Return the colour of a gauge's empty part. It is translucent, so that it shows on any row's background."""
     return faded("muted", 0.22)
-
-
-def chip_width(text: str) -> int:
-    return text_width(text, size=12) + 2 * _CHIP_PADDING
-
-
-def draw_condition_chip(
-    painter: QPainter, x: int, middle: int, right: int, text: str, look: ChipStyle, new: bool = False
-) -> int:
-    width, (background, colour) = min(chip_width(text), right - x), CHIP_COLOURS[look]
-    rect = QRect(x, middle - _CHIP_HEIGHT // 2, width, _CHIP_HEIGHT)
-    radius = 4 if look == "warning" else _CHIP_HEIGHT / 2
-    draw_box(painter, rect, COLOUR[background], radius, pen("guard", 1.5, dashed=True) if new else None)
-    draw_text(painter, x + _CHIP_PADDING, middle, x + width - _CHIP_PADDING + 1, text, colour, size=12)
-    return x + width

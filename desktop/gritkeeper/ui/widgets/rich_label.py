@@ -6,7 +6,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
-from gritkeeper.ui.widgets.basic import fix_height
+from gritkeeper.ui.widgets.layouts import fix_height
 from gritkeeper.ui.widgets.painting import ANTIALIASING, draw_box, draw_phrase, phrase_width
 from gritkeeper.ui.widgets.theme import COLOUR
 

@@ -7,17 +7,9 @@ from PySide6.QtCore import QEvent, QItemSelectionModel, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QLineEdit, QTableView
 
-from gritkeeper.ui.widgets.basic import tooltip
-from gritkeeper.ui.widgets.item_models import (
-    DISPLAY_ROLE,
-    ROOT_INDEX,
-    TEXT_ROLES,
-    TOOLTIP_ROLE,
-    FlatTableModel,
-    Index,
-    select_rows,
-    selected_row_numbers,
-)
+from gritkeeper.ui.widgets import item_models
+from gritkeeper.ui.widgets.item_models import DISPLAY_ROLE, ROOT_INDEX, TEXT_ROLES, TOOLTIP_ROLE, Index
+from gritkeeper.ui.widgets.labels import tooltip
 from gritkeeper.ui.widgets.theme import COLOUR
 
 ItemT = TypeVar("ItemT")
@@ -25,7 +17,7 @@ _NAVIGATION_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Ke
 _COLOUR_ROLE = Qt.ItemDataRole.ForegroundRole
 
 
-class ItemTableModel(FlatTableModel, Generic[ItemT]):
+class ItemTableModel(item_models.FlatTableModel, Generic[ItemT]):
     """Has a row for each item. `cells` returns an item's texts, and `text_colour` the colour name for one column."""
 
     def __init__(
@@ -94,10 +86,10 @@ class TextTable(QTableView, Generic[ItemT]):
         return flags.NoUpdate if is_single and (command & flags.Deselect or not index.isValid()) else command
 
     def selected_items(self) -> list[ItemT]:
-        return [self.rows.items[row] for row in selected_row_numbers(self)]
+        return [self.rows.items[row] for row in item_models.selected_row_numbers(self)]
 
     def select(self, rows: Sequence[int]) -> None:
-        select_rows(self, self.rows, rows)
+        item_models.select_rows(self, self.rows, rows)
 
     def refill(self, items: Sequence[ItemT], should_select: Callable[[ItemT], bool]) -> None:
         """Replace the items, keeping the scroll position. If none should be selected, select the same row as before."""

@@ -35,9 +35,8 @@ class _Delegate(QStyledItemDelegate):
         rect = option.rect.adjusted(0, 1, 0, -1)
         if option.state & SELECTED:
             painter.setRenderHint(ANTIALIASING)
-            draw_box(
-                painter, rect, COLOUR["selected"], radius=7, outline=pen("armor") if option.state & FOCUSED else None
-            )
+            outline = pen("armor") if option.state & FOCUSED else None
+            draw_box(painter, rect, COLOUR["selected"], radius=7, outline=outline)
         left, right, name_y = rect.left() + 10, rect.right() - 8, rect.center().y() - 8
         note_x = right - min(text_width(note, size=12), rect.width() * 2 // 5)
         draw_text(painter, note_x, name_y, right, note, note_colour, size=12)

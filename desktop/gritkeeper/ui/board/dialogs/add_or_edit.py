@@ -20,7 +20,8 @@ from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.editors import choice_editor
 from gritkeeper.ui.forms.form import Form, set_tab_order
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets.basic import key_name, label
+from gritkeeper.ui.widgets.controls import key_name
+from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.theme import font
 
 _OnAdded = Callable[[int], object]  # is given the id of the first new combatant
@@ -75,9 +76,8 @@ class CombatantDialog(FormDialog[Value]):
         self.advice = label("", "muted", font(13), wrap=True)
         super().__init__(parent, title, self._build_form(initial), self._save, confirm_text, 880, [self.advice])
         if who is None:
-            self.ruleset = choice_editor({ruleset.full_name: id_ for id_, ruleset in scene.rulesets.items()})
+            self.ruleset = choice_editor("Ruleset", scene.rulesets.ids_by_full_name())
             self.ruleset.write(ruleset_id)
-            self.ruleset.widget.setAccessibleName("Ruleset")
             self.ruleset.changed.connect(self._change_ruleset)
             self.heading.addWidget(label("Ruleset", "muted"))
             self.heading.addWidget(self.ruleset.widget)

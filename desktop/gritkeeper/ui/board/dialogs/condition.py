@@ -20,7 +20,7 @@ from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary, choice_annotation
-from gritkeeper.ui.widgets.basic import button, button_text
+from gritkeeper.ui.widgets.controls import button, button_text
 
 _MAX_BUTTONS = 24
 NOBODY = 0  # no combatant has this id

@@ -14,7 +14,9 @@ from gritkeeper.pending.new_combatants import roll_initiative
 from gritkeeper.ui.board.table.rows import group_name
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.forms.editors import RollLineEdit, typed_number
-from gritkeeper.ui.widgets.basic import button, hbox, label, set_style_property, set_text_or_hide, vbox
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide
+from gritkeeper.ui.widgets.layouts import hbox, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
 

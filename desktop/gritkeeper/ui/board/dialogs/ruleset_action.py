@@ -10,7 +10,7 @@ from gritkeeper.ui.board.hit.receipt_card import ReceiptCard, receipt_rows, rows
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
-from gritkeeper.ui.widgets.basic import set_text_or_hide
+from gritkeeper.ui.widgets.labels import set_text_or_hide
 
 
 class ActionDialog(FormDialog[Value]):

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from gritkeeper.domain.damage.receipt import Phrase
 from gritkeeper.domain.ruleset.prompts import Answer
-from gritkeeper.ui.widgets.basic import LayoutItem, button, hbox, label, vbox
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import LayoutItem, hbox, vbox
 from gritkeeper.ui.widgets.painting import draw_phrase, draw_text, phrase_width, text_width
 from gritkeeper.ui.widgets.theme import STRONG, font
 

@@ -23,7 +23,7 @@ from gritkeeper.ui.board.hit.receipt_card import CardRow, ReceiptCard, brief_res
 from gritkeeper.ui.board.table.rows import row_of
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets.basic import call_soon
+from gritkeeper.ui.widgets.timers import call_soon
 
 Targets = tuple[int, ...]
 _Options = dict[str, tuple[Answer, PendingHit]]  # by label: each answer, and the hit with that answer

@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from gritkeeper.domain.ruleset.prompts import PromptField
 from gritkeeper.ui.forms.editors import Editor, RollLineEdit, choice_editor, typed_number
-from gritkeeper.ui.widgets.basic import button_text, hbox, label
+from gritkeeper.ui.widgets.controls import button_text
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import hbox
 from gritkeeper.ui.widgets.theme import font
 
 RollFunction = Callable[[], tuple[int, str]]  # returns the result, and the faces of the dice as text
@@ -38,7 +40,7 @@ class RollField(QWidget):
             box = QCheckBox(button_text(spec.label, 160))
             return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
         if spec.kind != "number":
-            return choice_editor(spec.choices or {name: name for name in conditions or [""]})
+            return choice_editor(spec.label, spec.choices or {name: name for name in conditions or [""]})
         # A pool's dice are not named, because they can change while the prompt is open.
         dice = "the pool" if spec.roll and spec.roll.success_on else str(spec.roll or "it")
         line = RollLineEdit(self.roll, dice) if self.roll_dice else QLineEdit()

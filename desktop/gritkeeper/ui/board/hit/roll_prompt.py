@@ -20,16 +20,9 @@ from gritkeeper.ui.board.hit.choice_prompt import Prompt
 from gritkeeper.ui.board.hit.receipt_card import result_with_effects
 from gritkeeper.ui.board.hit.roll_field import RollField
 from gritkeeper.ui.screen import Screen
-from gritkeeper.ui.widgets.basic import (
-    LayoutItem,
-    button,
-    hbox,
-    label,
-    scroll_area,
-    set_style_property,
-    set_text_or_hide,
-    vbox,
-)
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide
+from gritkeeper.ui.widgets.layouts import LayoutItem, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
@@ -285,9 +278,8 @@ class RollPrompt(Prompt):
             for field in fields:
                 is_open = field.value is None and not field.isHidden() and field not in self._offered
                 if is_open and field.spec.chosen_by_target and profile.side.is_party:
-                    set_text_or_hide(
-                        self.hint, f"{profile.name[:30]} chooses “{field.spec.label}”. Enter: {field.spec.if_empty}."
-                    )
+                    hint = f"{profile.name[:30]} chooses “{field.spec.label}”. Enter: {field.spec.if_empty}."
+                    set_text_or_hide(self.hint, hint)
                     self.size_changed.emit()
                     self._focus(field)
                     return True

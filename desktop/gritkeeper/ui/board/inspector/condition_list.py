@@ -10,18 +10,11 @@ from PySide6.QtWidgets import QFrame, QListView, QStyle, QStyledItemDelegate
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.ui.board.table.rows import chip_style
-from gritkeeper.ui.widgets.basic import DELETE_KEYS, button_text, temporary_menu, tooltip
+from gritkeeper.ui.widgets.condition_chip import ChipStyle, draw_condition_chip
+from gritkeeper.ui.widgets.controls import DELETE_KEYS, button_text, temporary_menu
 from gritkeeper.ui.widgets.item_models import DISPLAY_ROLE, FOCUSED, ROOT_INDEX, TEXT_ROLES, TOOLTIP_ROLE, Index
-from gritkeeper.ui.widgets.painting import (
-    ANTIALIASING,
-    ChipStyle,
-    ViewItemOption,
-    draw_box,
-    draw_condition_chip,
-    draw_text,
-    pen,
-    text_width,
-)
+from gritkeeper.ui.widgets.labels import tooltip
+from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_box, draw_text, pen, text_width
 from gritkeeper.ui.widgets.theme import COLOUR
 
 _BASE_HEIGHT, _REMINDER_LINE_HEIGHT, _CHARACTERS_PER_LINE = 48, 17, 44
@@ -125,9 +118,8 @@ class _ConditionDelegate(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(ANTIALIASING)
         if option.state & _HOVERED_OR_FOCUSED:
-            draw_box(
-                painter, rect, COLOUR["active"], radius=6, outline=pen("armor") if option.state & FOCUSED else None
-            )
+            outline = pen("armor") if option.state & FOCUSED else None
+            draw_box(painter, rect, COLOUR["active"], radius=6, outline=outline)
         title_y, title_right = rect.top() + 14, rect.right() - _REMOVE_WIDTH
         chip_end = draw_condition_chip(painter, rect.left(), title_y, title_right, row.name, row.style)
         draw_text(painter, chip_end + 9, title_y, title_right, row.effect)

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.damage.receipt import Span
 from gritkeeper.domain.ruleset.display import Fact, Section
-from gritkeeper.ui.widgets.basic import button, caption, clear_layout, container, hbox, vbox
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import caption
+from gritkeeper.ui.widgets.layouts import clear_layout, container, hbox, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
 
 
@@ -27,9 +29,8 @@ class Details(QWidget):
             self.sections = non_empty
             clear_layout(self._layout)
             for section in non_empty:
-                self._layout.addWidget(
-                    container(vbox(caption(section.title), *map(self._fact_widget, section.facts), gap=4))
-                )
+                facts = map(self._fact_widget, section.facts)
+                self._layout.addWidget(container(vbox(caption(section.title), *facts, gap=4)))
             self.setVisible(bool(non_empty))
 
     def _fact_widget(self, fact: Fact) -> QWidget:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from gritkeeper.campaign.log.erosion import ErosionStep
 from gritkeeper.domain.ruleset.gauges import Gauge
-from gritkeeper.ui.widgets.basic import tooltip
+from gritkeeper.ui.widgets.labels import tooltip
 from gritkeeper.ui.widgets.painting import ANTIALIASING, NO_PEN, draw_area_chart, draw_text, pen, text_width
 from gritkeeper.ui.widgets.theme import COLOUR, armor_colour, faded
 
@@ -99,7 +99,7 @@ class ErosionChart(QWidget):
         if self._round <= _MAX_ROUNDS_IN_FULL:
             rounds.update(range(1, self._round))
         step_width = plot.width() / (len(self.steps) + _ROUND_PADDING * len(rounds))
-        x, first_free_x, step_xs = plot.left(), 0, []
+        x, first_free_x, name_y, step_xs = plot.left(), 0, self.height() - 9, []
         for index, round_ in enumerate(sorted(rounds)):
             count = step_counts[round_]
             width = step_width * (count + _ROUND_PADDING)
@@ -109,9 +109,7 @@ class ErosionChart(QWidget):
             name = f"{prefix}{round_}" if round_ else "Before"
             name_x = round(x + (width - text_width(name, _TEXT_SIZE)) / 2)
             if name_x >= first_free_x:
-                first_free_x = (
-                    draw_text(painter, name_x, self.height() - 9, self.width(), name, "muted", _TEXT_SIZE) + 3
-                )
+                first_free_x = 3 + draw_text(painter, name_x, name_y, self.width(), name, "muted", _TEXT_SIZE)
             step_xs += [x + width * (step + 1) / (count + 1) for step in range(count)]
             x += width
         return step_xs

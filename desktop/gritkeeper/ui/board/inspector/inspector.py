@@ -21,22 +21,15 @@ from gritkeeper.ui.board.inspector.erosion_chart import ErosionChart
 from gritkeeper.ui.board.inspector.gauge_cards import GaugeCards
 from gritkeeper.ui.board.table.rows import Row
 from gritkeeper.ui.board.tray.chips import Chip, ChipRow
-from gritkeeper.ui.widgets.basic import (
-    action_button,
-    button,
-    caption,
-    container,
-    hbox,
-    label,
-    scroll_area,
-    shrinkable,
-    vbox,
-)
+from gritkeeper.ui.widgets.controls import action_button, button
+from gritkeeper.ui.widgets.labels import caption, label, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.portraits import thumbnail
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _MAX_CAPTION_LENGTH, _PORTRAIT_SIZE = 30, 52
+_MakeChip = Callable[[int, Attack, str], Chip]  # takes the attacker, its attack and a caption
 
 
 def _attack_caption(attack: Attack) -> str:
@@ -48,11 +41,7 @@ class Inspector(QWidget):
     action_requested = Signal(str)  # the id of one of the ruleset's actions
 
     def __init__(
-        self,
-        scene: Scene,
-        actions: Mapping[str, QAction],
-        make_attack_chip: Callable[[int, Attack, str], Chip],
-        volley_chip: Chip,
+        self, scene: Scene, actions: Mapping[str, QAction], make_attack_chip: _MakeChip, volley_chip: Chip
     ) -> None:
         super().__init__()
         self._scene, self._make_attack_chip = scene, make_attack_chip
@@ -74,8 +63,7 @@ class Inspector(QWidget):
         self._notes_section = container(vbox(caption("Notes"), self.notes, gap=6))
         self.action_buttons, self.details = ChipRow(), Details()
         self._set_by_hand = actions["by_hand"]
-        title = hbox(self.name, action_button(actions["edit"], "Edit", "link"))
-        title.setStretchFactor(self.name, 1)
+        title = hbox(Stretch(self.name), action_button(actions["edit"], "Edit", "link"))
         add_condition = with_key_hints(button("", actions["condition"].trigger, "link"), text="Add{condition}")
         add_condition.setAccessibleName("Add condition…")
         sections = vbox(

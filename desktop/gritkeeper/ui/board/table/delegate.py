@@ -7,17 +7,9 @@ from PySide6.QtWidgets import QStyledItemDelegate
 from gritkeeper.ui.board.table.gauge_painter import RIGHT_PADDING, paint_gauges
 from gritkeeper.ui.board.table.model import CONDITIONS, LAYERS, NAME, CombatantModel
 from gritkeeper.ui.board.table.rows import Row
+from gritkeeper.ui.widgets.condition_chip import chip_width, draw_condition_chip
 from gritkeeper.ui.widgets.item_models import SELECTED, Index
-from gritkeeper.ui.widgets.painting import (
-    ANTIALIASING,
-    ViewItemOption,
-    chip_width,
-    draw_box,
-    draw_condition_chip,
-    draw_text,
-    pen,
-    text_width,
-)
+from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_box, draw_text, pen, text_width
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
 MIN_ROW_HEIGHT, MAX_ROW_HEIGHT, ARROW_WIDTH = 38, 56, 16
@@ -71,9 +63,8 @@ class CombatantDelegate(QStyledItemDelegate):
             left += ARROW_WIDTH
         if row.who in self._model.halved:
             right -= _HALF_MARK_WIDTH
-            draw_box(
-                painter, QRect(right + 4, middle - 10, _HALF_MARK_WIDTH - 4, 20), COLOUR["target"], 5, pen("guard")
-            )
+            mark = QRect(right + 4, middle - 10, _HALF_MARK_WIDTH - 4, 20)
+            draw_box(painter, mark, COLOUR["target"], 5, pen("guard"))
             draw_text(painter, right + 12, middle, right + _HALF_MARK_WIDTH, "half", "guard", size=12, weight=STRONG)
         name_y, subtitle_y, colour = middle - 8, middle + 9, "muted" if row.down or row.absent else "text"
         painter.save()

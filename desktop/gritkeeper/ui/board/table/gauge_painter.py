@@ -18,16 +18,8 @@ from gritkeeper.domain.ruleset.gauges import (
 )
 from gritkeeper.domain.values import Layer
 from gritkeeper.ui.board.table.rows import Row
-from gritkeeper.ui.widgets.painting import (
-    NO_PEN,
-    draw_area_chart,
-    draw_box,
-    draw_text,
-    hatching,
-    pen,
-    text_width,
-    unfilled,
-)
+from gritkeeper.ui.widgets import painting
+from gritkeeper.ui.widgets.painting import NO_PEN, draw_box, draw_text, hatching, pen, text_width, unfilled
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, armor_colour, faded, fill_of
 
 RIGHT_PADDING = 10  # of a cell; text may run into it, and shapes may not
@@ -89,13 +81,12 @@ def _paint_eroding(painter: QPainter, cell: QRect, row: Row, pairs: _Pairs, head
         for step, value in enumerate(history):
             y = round(area.bottom() - (area.height() - 1) * value / highest)
             points += [QPointF(round(area.left() + edge * step_width), y) for edge in (step, step + 1)]
-        draw_area_chart(painter, area, points, armor_colour(pool), opacity=0.15)
+        painting.draw_area_chart(painter, area, points, armor_colour(pool), opacity=0.15)
 
     def paint_value(pool: int, y: int, size: int) -> int:
         now, after = pairs[pool]
-        x = draw_text(
-            painter, cell.left() + width + 10, y, right, _value_text(now, after), armor_colour(pool), size, STRONG
-        )
+        text = _value_text(now, after)
+        x = draw_text(painter, cell.left() + width + 10, y, right, text, armor_colour(pool), size, STRONG)
         note = now.short_label if isinstance(now, ErodingGauge) and heading in now.label else now.label
         if now.value != now.full and after.value == now.value:
             note = f"of {now.full} {note}" if note else f"of {now.full}"

@@ -10,8 +10,8 @@ from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.values import Layer
 from gritkeeper.pending.pending_action import PendingAction, PendingHit
 from gritkeeper.ui.board.table.rows import Row, group_row, row_of
-from gritkeeper.ui.widgets.basic import tooltip
 from gritkeeper.ui.widgets.item_models import DISPLAY_ROLE, ROOT_INDEX, TEXT_ROLES, TOOLTIP_ROLE, FlatTableModel, Index
+from gritkeeper.ui.widgets.labels import tooltip
 
 INITIATIVE, NAME, GUARD, ARMOR, HEALTH, CONDITIONS = range(6)  # the columns
 LAYERS: dict[int, Layer] = {GUARD: "guard", ARMOR: "armor", HEALTH: "health"}

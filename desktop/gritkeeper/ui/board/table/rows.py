@@ -11,7 +11,7 @@ from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.gauges import BandsGauge, Gauge, PipsGauge
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Layer
-from gritkeeper.ui.widgets.painting import ChipStyle
+from gritkeeper.ui.widgets.condition_chip import ChipStyle
 
 
 @dataclass(frozen=True)
@@ -105,9 +105,8 @@ def row_of(
 def group_row(fight: Fight, members: Sequence[int], standing: int, member_row: Row) -> Row:
     """Return a group's row, given how many are standing. It shows the gauges of the member that a hit would reach."""
     subtitle = " · ".join(_subtitle_parts(fight, member_row.who, f"{standing} standing" if standing else "All down"))
-    return replace(
-        member_row, name=group_name(fight, members), subtitle=subtitle, short_subtitle=subtitle, down=not standing
-    )
+    name = group_name(fight, members)
+    return replace(member_row, name=name, subtitle=subtitle, short_subtitle=subtitle, down=not standing)
 
 
 def group_name(fight: Fight, members: Sequence[int]) -> str:

@@ -132,9 +132,8 @@ class CombatantTable(QTreeView):
         self._fit_rows()
         self.executeDelayedItemsLayout()
         if selected and (keys := self.rows.row_keys):
-            self.select(
-                [key for key in selected if key in self.rows.row_numbers] or [keys[min(current_row, len(keys) - 1)]]
-            )
+            still_listed = [key for key in selected if key in self.rows.row_numbers]
+            self.select(still_listed or [keys[min(current_row, len(keys) - 1)]])
         self.verticalScrollBar().setValue(scroll)
 
     def _fit_columns(self) -> None:

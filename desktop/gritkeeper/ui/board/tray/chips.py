@@ -8,17 +8,11 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QSizePolicy, QWidge
 
 from gritkeeper.pending.pending_action import PendingAction
 from gritkeeper.ui.board.table.drag_drop import start_drag
-from gritkeeper.ui.widgets.basic import button, fix_height, tooltip
-from gritkeeper.ui.widgets.painting import (
-    ANTIALIASING,
-    ChipStyle,
-    chip_width,
-    draw_box,
-    draw_condition_chip,
-    draw_text,
-    pen,
-    text_width,
-)
+from gritkeeper.ui.widgets.condition_chip import ChipStyle, chip_width, draw_condition_chip
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.labels import tooltip
+from gritkeeper.ui.widgets.layouts import fix_height
+from gritkeeper.ui.widgets.painting import ANTIALIASING, draw_box, draw_text, pen, text_width
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
 CHIP_HEIGHT = 34

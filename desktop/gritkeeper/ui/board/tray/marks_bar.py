@@ -14,7 +14,9 @@ from gritkeeper.domain.commands.damage import ENVIRONMENT
 from gritkeeper.domain.values import FormField, form_field_of, unwrap_type
 from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.ui.actions.key_hints import with_key_hints
-from gritkeeper.ui.widgets.basic import MenuButton, button, button_text, clear_layout, hbox, label, set_style_property
+from gritkeeper.ui.widgets.controls import MenuButton, add_checkable, button, button_text
+from gritkeeper.ui.widgets.labels import label, set_style_property
+from gritkeeper.ui.widgets.layouts import clear_layout, hbox
 
 _MAX_NUMBER_ON_MENU = 12
 _MAX_BUTTONS = 2  # with more than this, the rulesets' marks share one menu
@@ -51,8 +53,8 @@ class MarksBar(QWidget):
         tip = "Halve the next hit. Or mark single rows{half}."
         self.half = _toggle_button("Half", partial(self._toggle, "half"), tip)
         self.half.clicked.connect(self.prompt_mark_changed)
-        self.heal = button("Heal", partial(self._toggle, "heal"), tip="The next amount heals. So does typing + first.")
-        self.heal.setCheckable(True)
+        tip = "The next amount heals. So does typing + first."
+        self.heal = _toggle_button("Heal", partial(self._toggle, "heal"), tip)
         tip = "The next hit is plain damage, with no roll to hit or defend{direct}"
         self.direct = _toggle_button("Direct", self.toggle_direct, tip)
         tip = "Plain numbers are attacks, with their rolls, until you turn it off{attacking}"
@@ -131,9 +133,12 @@ class MarksBar(QWidget):
         info, field = self._fields[name]
         menu.addAction(button_text(field.help, 620)).setEnabled(False)
         for value in (info.default, *(get_args(unwrap_type(info.annotation)) or range(1, _MAX_NUMBER_ON_MENU + 1))):
-            item = menu.addAction("none" if value is None else str(value), partial(self.set_input, name, value))
-            item.setCheckable(True)
-            item.setChecked(value == self._builder.marks.inputs.get(name, info.default))
+            add_checkable(
+                menu,
+                "none" if value is None else str(value),
+                partial(self.set_input, name, value),
+                value == self._builder.marks.inputs.get(name, info.default),
+            )
 
     def fill_marks_menu(self, menu: QMenu) -> None:
         for name, (_, field) in self._fields.items():

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton
 from gritkeeper.pending.entry_parser import AmbiguousName
 from gritkeeper.ui.board.table.model import CombatantModel
 from gritkeeper.ui.board.tray.chips import ChipRow
-from gritkeeper.ui.widgets.basic import button, button_text
+from gritkeeper.ui.widgets.controls import button, button_text
 
 _PAGE_SIZE = 8
 

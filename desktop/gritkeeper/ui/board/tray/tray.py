@@ -22,18 +22,9 @@ from gritkeeper.ui.board.tray.hit_chance import HitChanceLabels
 from gritkeeper.ui.board.tray.marks_bar import MarksBar
 from gritkeeper.ui.board.tray.name_picker import NamePicker
 from gritkeeper.ui.forms.vocabulary import UnknownWordPrompt, Vocabulary
-from gritkeeper.ui.widgets.basic import (
-    ElidedLabel,
-    button,
-    button_text,
-    container,
-    hbox,
-    label,
-    set_style_property,
-    temporary_menu,
-    tooltip,
-    vbox,
-)
+from gritkeeper.ui.widgets.controls import button, button_text, temporary_menu
+from gritkeeper.ui.widgets.labels import ElidedLabel, label, set_style_property, tooltip
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _NUMBER_CHIPS, _HIT_CHANCE_WIDTH = 12, 62
@@ -85,9 +76,7 @@ class Tray(QFrame):
         self.field = EntryField()
         self.field.setMaximumSize(210, CHIP_HEIGHT)
         self.field.setMinimumSize(130, CHIP_HEIGHT)
-        self.typed_chip = Chip(
-            "", self._pick_up_typed, self.field.setFocus, "Drag onto a row"
-        )  # for what has been typed
+        self.typed_chip = Chip("", self._pick_up_typed, self.field.setFocus, "Drag onto a row")
         self.note = ElidedLabel("muted", 12)
         self.use_explosions = button("", self._mark_explosions, "link", "Count these explosions for the next hit")
         self.marks = MarksBar(self._scene, builder)
@@ -110,9 +99,7 @@ class Tray(QFrame):
         self._lower_row.setFixedHeight(CHIP_HEIGHT)
         for page in (container(chips), container(hbox(self.message, self.name_picker)), self.type_prompt):
             self._lower_row.addWidget(page)
-        upper_row = hbox(self.field, self.typed_chip, self.use_explosions, self.note, self.marks)
-        upper_row.setStretchFactor(self.field, 100)
-        upper_row.setStretchFactor(self.note, 1)
+        upper_row = hbox(Stretch(self.field, 100), self.typed_chip, self.use_explosions, Stretch(self.note), self.marks)
         self.setLayout(vbox(self.conditions, upper_row, self._lower_row, gap=7, margins=(14, 9)))
         self.conditions.hide()
 
@@ -121,9 +108,8 @@ class Tray(QFrame):
         note = "heals" if attack.heals else self._scene.ruleset_of(by).display.attack_note(profile, attack)
         tip = join_nonempty(" · ", attack.name, attack.formula, note, attack.condition)
         caption = attack.name if attack.is_harmless else caption
-        chip = Chip(
-            caption, partial(self.builder.build_attack, by, attack), partial(self._type_attack, by, attack), tip
-        )
+        make_action = partial(self.builder.build_attack, by, attack)
+        chip = Chip(caption, make_action, partial(self._type_attack, by, attack), tip)
         chip.captions = (caption, attack.name)
         chip.colour = "health" if attack.heals else "text"
         if with_note:

@@ -1,0 +1,88 @@
+"""Short ways to lay widgets out. An object's `name` selects rules in resources/theme.qss."""
+
+from typing import Literal, NamedTuple, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
+
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.theme import STRONG, font
+from gritkeeper.ui.widgets.timers import call_soon
+
+
+class Stretch(NamedTuple):
+    """An item of a box that takes the spare room. Several share it in proportion to their factors."""
+
+    item: QWidget | QLayout
+    factor: int = 1
+
+
+LayoutItem = QWidget | QLayout | Stretch | None  # None is empty space that stretches
+_BoxT = TypeVar("_BoxT", QHBoxLayout, QVBoxLayout)
+
+
+def _filled(layout: _BoxT, items: tuple[LayoutItem, ...], gap: int, margins: tuple[int, int]) -> _BoxT:
+    layout.setSpacing(gap)
+    layout.setContentsMargins(*margins, *margins)  # they are (horizontal, vertical)
+    for entry in items:
+        item, factor = entry if isinstance(entry, Stretch) else (entry, 0)
+        if item is None:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item, factor)
+        else:
+            layout.addWidget(item, factor)
+    return layout
+
+
+def hbox(*items: LayoutItem, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
+    return _filled(QHBoxLayout(), items, gap, margins)
+
+
+def vbox(*items: LayoutItem, gap: int = 8, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), items, gap, margins)
+
+
+def container(layout: QLayout, name: str = "") -> QWidget:
+    widget = QWidget()
+    widget.setObjectName(name)
+    widget.setLayout(layout)
+    return widget
+
+
+def scroll_area(layout: QLayout, name: str = "bare") -> QScrollArea:
+    area = QScrollArea()
+    area.setObjectName(name)
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(container(layout, f"{name}_page"))
+    return area
+
+
+def pane(layout: QLayout, side: Literal["left", "right"]) -> QFrame:
+    frame = QFrame()
+    frame.setObjectName(f"{side}_pane")
+    frame.setLayout(layout)
+    return frame
+
+
+def empty_state(title: str, advice: str, *buttons: QWidget) -> QWidget:
+    """Return the centred title, advice and buttons that a screen shows while it has nothing to list."""
+    lines = ([label(title, face=font(18, STRONG))], [label(advice, "muted")], buttons)
+    return container(vbox(None, *(hbox(None, *line, None) for line in lines), None, gap=12))
+
+
+def clear_layout(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def fix_height(widget: QWidget, height: int) -> None:
+    """Set a widget's height. Qt misses a change that is made during a layout, so the layout is redone afterwards."""
+    if height != widget.maximumHeight():
+        widget.setFixedHeight(height)
+        if (page := widget.parentWidget()) and (layout := page.layout()):
+            call_soon(layout, layout.invalidate)
