@@ -69,7 +69,7 @@ def test_a_defence_takes_any_skill_and_the_dice_that_the_gm_gives(fight):
 
 def test_the_last_skill_of_each_approach_is_remembered_and_undo_forgets_it(fight):
     def skills():
-        return [prompt_field(plan(fight, approach=name), "skill").start for name in ("dodge", "parry", "block")]
+        return [prompt_field(plan(fight, approach=name), "skill").initial for name in ("dodge", "parry", "block")]
 
     assert "Skill: Acrobatics" in log_text(defend(fight, "dodge", skill="Acrobatics"))
     defend(fight, "parry", successes=0, skill="Swords")
@@ -166,9 +166,9 @@ def test_the_forecast_tells_apart_the_states_whose_pools_differ(fight):
 
 def test_a_bare_number_from_an_enemy_asks_a_player_for_the_defence(fight):
     assert list(plan(fight, damage="7").answers) == ["Dodge", "Parry", "Block", "Tank"]
-    assert prompt_field(plan(fight, damage="7", approach="dodge"), "tn").start == 2
+    assert prompt_field(plan(fight, damage="7", approach="dodge"), "tn").initial == 2
     fight.add_in_game(RULESET_ID, "Troll", attacks=[CLUB, CLUB | {"name": "Bite", "tn": 3}], vitality=2)
-    assert prompt_field(plan(fight, by="Troll", damage="7", approach="dodge"), "tn").start is None
+    assert prompt_field(plan(fight, by="Troll", damage="7", approach="dodge"), "tn").initial is None
     for plain in ({"by": None}, {"by": "Juno"}, {"direct": True}, {"target": "Ogre", "by": "Vex"}):
         prompt = plan(fight, damage="7", **plain)
         assert (prompt.action, prompt.is_ready) == ("damage", True)

@@ -336,7 +336,7 @@ def test_a_version_that_arrives_with_its_journal_is_not_mixed_with_ours(played, 
     for suffix in ("", "-journal"):
         (tmp_path / f"arriving{suffix}").replace(f"{played.campaign.path}{suffix}")
     assert can_save_good_copy(played, tmp_path / "ours")
-    expect_error(lambda: unmirrored.save_copy(tmp_path / "ours"), "not yet whole")
+    expect_error(lambda: unmirrored.save_copy(tmp_path / "ours"), "not complete yet")
     unmirrored.close()
     assert (integrity_faults_of(played.campaign.path), can_save_good_copy(played, tmp_path / "ours")) == ([], True)
 

@@ -55,7 +55,7 @@ def test_each_history_can_be_replayed_undone_and_redone(saved):
     campaign, _ = saved
     for encounter in map(campaign.get_encounter, campaign.encounter_summaries()):
         fight, done = encounter.fight, encounter.done
-        for number, entry in encounter.log.entries(1, most=1).items():
+        for number, entry in encounter.log.entries(1, limit=1).items():
             replay = Replay(encounter, Correction(number, entry.command)).run()
             assert (replay.fight, replay.cautions) == (encounter.stored, [])
         while encounter.undo_label:

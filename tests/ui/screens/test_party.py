@@ -15,7 +15,7 @@ def starter_party(ruleset):
 
 def click_for_everyone(gm, text):
     """Click a button of the "Everyone present" bar. The inspector has buttons with the same texts."""
-    gm.click_button(text, gm.in_view.upkeep)
+    gm.click_button(text, gm.in_view.party_buttons)
 
 
 def test_damage_and_conditions_given_between_fights_carry_into_the_next(gm):

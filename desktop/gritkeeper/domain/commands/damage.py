@@ -148,10 +148,11 @@ class FullRestore(Command, stored_as="MakeWhole"):
 
     def apply(self, tx: FightTransaction) -> str:
         names = tx.label_for(self.targets)
+        summary = "is made whole" if tx.rulesets.format_1_rulings else "is fully restored"
         for who in self.targets:
             before = editable_values_of(tx, who)
             tx.set_state(target_from_state(tx.ruleset_of(who), tx.fight.profiles[who], None, who))
-            tx.log(who, "is fully restored", value_changes(tx, who, before))
+            tx.log(who, summary, value_changes(tx, who, before))
         return f"restore {names} fully"
 
 
