@@ -111,7 +111,7 @@ class FightScreen(Board, EncounterScreen):
 
         picker = Picker(self.campaign, lambda: self.encounter, self.context.actions["add"], self._close_picker)
         picker.setFixedWidth(self.side_width)
-        picker.chosen.connect(self.recruit)
+        picker.chosen.connect(self.add_combatants)
         self._columns.addWidget(picker)
         return picker
 
