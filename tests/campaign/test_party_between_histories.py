@@ -12,7 +12,7 @@ from gritkeeper.domain.commands.damage import FullRestore, SetValues
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.rows import CampaignEdit
+from gritkeeper.storage.values import CampaignEdit
 from tests.table import ROOT, Table, grit_profile, integrity_faults_of, query_sql
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from gritkeeper.campaign.bestiary.search import Search
 from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.storage.rows import StatblockSummary
+from gritkeeper.storage.values import StatblockSummary
 
 SUMMARIES = [
     StatblockSummary(1, "Hobgoblin", "grit", "", "", 11, ""),

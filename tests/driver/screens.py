@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QAbstractButton
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.tasks.process_task import ProcessTask
+from gritkeeper.ui.widgets.controls import ActionButton
 from tests.driver.window import WindowDriver
 
 
@@ -38,8 +39,9 @@ class ScreensDriver(WindowDriver):
         return [widget for widget in self.in_view.findChildren(kind) if widget.isVisible()]
 
     def control(self, name):
-        """Return the widget in view that has this accessible name."""
-        return self.widget(name, self.in_view)
+        """Return the widget in view that has this accessible name. A tab, which may have it too, does not count."""
+        widgets = (widget for widget in self.visible_widgets(QWidget) if not isinstance(widget, ActionButton))
+        return next(widget for widget in widgets if widget.accessibleName() == name)
 
     def text_in_view(self):
         self.settle()

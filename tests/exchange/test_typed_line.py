@@ -103,4 +103,4 @@ def test_a_field_goes_with_the_attack_before_it():
 
 def test_notes_and_the_d20_values_that_the_ruleset_uses_are_kept():
     rat = profile_from("armor-points", "Rat, 9, AC 10, STR 10, DEX 14, Bite +0 1d4, notes flees at once")
-    assert (rat.notes, rat.initiative_bonus, rat.stats.save("DEX")) == ("flees at once", 2, 2)
+    assert (rat.notes, rat.initiative_bonus, rat.stats.save_bonus("DEX")) == ("flees at once", 2, 2)

@@ -293,4 +293,5 @@ def test_a_chance_reads_as_a_simple_frequency(chance, text):
 
 def test_only_what_is_certain_reads_as_0_or_100_percent():
     texts = [summary.percent(chance) for chance in (0, 0.001, 0.914, 0.999, 1)]
+    assert (summary.percent(0.005), summary.percent(0.995)) == ("under 1%", "over 99%")
     assert texts == ["0%", "under 1%", "91%", "over 99%", "100%"]

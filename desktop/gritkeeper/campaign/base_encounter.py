@@ -15,7 +15,7 @@ from gritkeeper.domain.fight.records import FightRecord, RecordChange, records_b
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.storage.rows import Writer
+from gritkeeper.storage.values import Writer
 
 
 class BaseEncounter(Scene):

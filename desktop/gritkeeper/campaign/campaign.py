@@ -20,7 +20,7 @@ from gritkeeper.domain.fight.state import EncounterInfo, TurnOrder, TurnState
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.values import copy_with
 from gritkeeper.storage.errors import DamagedFileError, StorageError
-from gritkeeper.storage.rows import CampaignEdit
+from gritkeeper.storage.values import CampaignEdit
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile

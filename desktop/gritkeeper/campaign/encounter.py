@@ -21,7 +21,7 @@ from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.rows import StatblockEffects, UndoRedoPlan
+from gritkeeper.storage.values import StatblockEffects, UndoRedoPlan
 
 if TYPE_CHECKING:  # so that a start does not import the code for corrections
     from gritkeeper.campaign.corrections.replay import Replay
@@ -88,7 +88,7 @@ class Encounter(BaseEncounter):
         self.erosion.add(self.done + 1, tx.lines)
         self.undo_label, self.redo_label = label, None
         self._swap_in(tx.fight, self.done + 1, "done", label, _put_keys(effects))
-        self._party_may_have_changed = False
+        self._party_may_have_changed = False  # this step has just checked the party; an undo or a correction has not
         if not_written_back:
             names = " and ".join(not_written_back)
             outcome = "so the damage from this fight does not carry over"

@@ -11,7 +11,7 @@ from gritkeeper.campaign.tolerant_load import load_rules_tolerantly
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.rows import CampaignEdit, StatblockChange, UndoRedoPlan
+from gritkeeper.storage.values import CampaignEdit, StatblockChange, UndoRedoPlan
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile

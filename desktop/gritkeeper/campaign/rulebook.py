@@ -6,7 +6,7 @@ from gritkeeper.campaign.history import History
 from gritkeeper.domain.damage.hit import MAX_TYPES
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.rows import CampaignEdit
+from gritkeeper.storage.values import CampaignEdit
 
 
 class Rulebook:

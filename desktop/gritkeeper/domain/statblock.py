@@ -19,10 +19,11 @@ class SavedState(Value):
     """The pools and conditions that a statblock keeps between fights. One that is unhurt has None instead."""
 
     pools: Inputs
-    conditions: tuple[Condition, ...] = ()  # these refer to no combatant's id, and count rounds from 0
+    conditions: tuple[Condition, ...] = ()  # these refer to no combatant's id. Any rounds count from the next joining.
 
 
 def state_from_target(ruleset: AnyRuleset, target: AnyTarget) -> SavedState | None:
+    """Return the state to keep. Durations are copied as they are: `end_fight_for` removes those of a played fight."""
     if not target.conditions and target.pools == ruleset.initial_pools(target.stats):
         return None
     conditions = tuple(condition.without_ids() for condition in target.conditions)

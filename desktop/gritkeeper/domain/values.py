@@ -83,7 +83,8 @@ class FormField:
     label: str
     help: str = ""
     placeholder: str = ""  # shown while the field is empty: what that means, or an example
-    layer: Layer | None = None  # the layer that the stat belongs to, which gives the field its colour
+    # A layer colours the field, and lets the forecast tune it. The first in "health" is the `Ruleset.health_stat`.
+    layer: Layer | None = None
     choices: tuple[str, ...] = ()  # labels for a Literal's values, in their order
     row_name: str = ""  # for a list: what one of its rows is called
     only_if: tuple[str, object] | None = None  # show it only while the field at this dotted path has this value
@@ -97,7 +98,7 @@ class FormField:
     in_tray: bool = False  # the tray shows it as a mark, which the GM sets before a hit
     counts_explosions: bool = False  # the tray offers to fill it with the number of dice that exploded
     other_headings: tuple[str, ...] = ()  # what a spreadsheet may call its column, besides the label and the name
-    is_tunable: bool = True  # whether the forecast may tune it; that also needs a layer
+    is_tunable: bool = True  # false keeps the forecast from tuning a stat that has a layer
 
 
 def unwrap_type(annotation: Any) -> Any:

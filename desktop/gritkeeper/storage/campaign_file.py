@@ -19,10 +19,10 @@ from gritkeeper.storage.errors import DamagedFileError, StorageError
 from gritkeeper.storage.identity import new_campaign_id
 from gritkeeper.storage.migrations.runner import latest_format, migrate
 from gritkeeper.storage.paths import is_missing
-from gritkeeper.storage.rows import CampaignEdit, StatblockEffects, StatblockRecord, UndoRedoPlan
 from gritkeeper.storage.sqlite_backup import Progress, Runner, check_journal_name_fits, run_directly
 from gritkeeper.storage.statblock_changes import StatblockChangeStore, apply_effects, apply_plan, mark_read
 from gritkeeper.storage.tables import CampaignMetaRow, EncounterRow, EntryRow, RecordRow, RulesRevisionRow
+from gritkeeper.storage.values import CampaignEdit, StatblockEffects, StatblockRecord, UndoRedoPlan
 
 _APPLICATION_ID = int.from_bytes(b"GRIT")  # in SQLite's header, it marks a database as a campaign
 

@@ -13,7 +13,6 @@ from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.storage.connection import Connection, json_or_text
-from gritkeeper.storage.rows import CampaignEdit, StatblockRecord, StatblockSummary, UndoRedoPlan
 from gritkeeper.storage.statblock_changes import apply_plan, detach_undone_changes, track_edit
 from gritkeeper.storage.tables import (
     SUMMARY_COLUMNS,
@@ -24,6 +23,7 @@ from gritkeeper.storage.tables import (
     RulesRevisionRow,
     StatblockRow,
 )
+from gritkeeper.storage.values import CampaignEdit, StatblockRecord, StatblockSummary, UndoRedoPlan
 
 _KEY, _ADDED, _RETIRED = col(StatblockRow.key), col(StatblockRow.added), col(StatblockRow.retired)
 _IN_PARTY, _EDIT_NUMBER = col(StatblockRow.in_party), col(CampaignHistoryRow.number)

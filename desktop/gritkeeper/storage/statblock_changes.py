@@ -18,8 +18,8 @@ from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.storage import tables
 from gritkeeper.storage.connection import Connection, json_or_text
-from gritkeeper.storage.rows import StatblockChange, StatblockEffects, StatblockRecord, UndoRedoPlan, Writer
 from gritkeeper.storage.tables import CampaignHistoryRow, EncounterRow, StatblockChangeRow, StatblockRow
+from gritkeeper.storage.values import StatblockChange, StatblockEffects, StatblockRecord, UndoRedoPlan, Writer
 
 _ID, _KEY, _STEP = col(StatblockChangeRow.id), col(StatblockChangeRow.key), col(StatblockChangeRow.step)
 _ENCOUNTER, _REREAD_AT = col(StatblockChangeRow.encounter), col(StatblockChangeRow.reread_at)

@@ -198,7 +198,7 @@ def armor_thresholds(gm):
 
 
 def hit_from_the_environment(gm, line):
-    gm.choose(gm.button_starting("From"), "Environment")
+    gm.choose_attacker("Environment")
     enter(gm, line)
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QProgressBar
 from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.storage.rows import CampaignEdit
+from gritkeeper.storage.values import CampaignEdit
 from tests.table import grit_profile
 
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QImageReader
 from gritkeeper.campaign.files.open import read_campaign
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.writers.json_file import json_pieces
+from gritkeeper.printing.portraits import portrait_to_show
 from gritkeeper.printing.templates import inline_image
 from gritkeeper.ui.widgets import portraits
 from tests.table import grit_profile, run_gritkeeper
@@ -79,4 +80,4 @@ def test_the_import_command_scales_portraits_and_reports_one_that_it_cannot_read
 def test_a_portrait_that_is_already_stored_at_full_size_is_scaled_for_the_screen_and_for_paper(qapp):
     stored = image_bytes(3000, 2000, "jpg")
     assert len(inline_image(stored, 50).source) < len(stored) / 4
-    assert portraits.portrait_image(stored).size().toTuple() == (512, 341)
+    assert size_of(portrait_to_show(stored)) == (512, 341)

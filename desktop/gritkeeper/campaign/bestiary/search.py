@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.storage.rows import StatblockSummary
+from gritkeeper.storage.values import StatblockSummary
 
 _MAX_WORDS, _MAX_SPELLINGS = 8, 24
 _ENOUGH_MATCHES = 5  # with fewer exact matches, misspellings are tried too

@@ -13,7 +13,7 @@ from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import MAX_STATBLOCKS, Statblock, describe_gauges
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
-from gritkeeper.storage.rows import CampaignEdit, StatblockRecord, StatblockSummary
+from gritkeeper.storage.values import CampaignEdit, StatblockRecord, StatblockSummary
 
 if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile

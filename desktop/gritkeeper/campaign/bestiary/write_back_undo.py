@@ -17,7 +17,7 @@ from gritkeeper.domain.names import join_names
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
-from gritkeeper.storage.rows import StatblockChange, UndoRedoPlan
+from gritkeeper.storage.values import StatblockChange, UndoRedoPlan
 
 
 class _Write(NamedTuple):

@@ -32,7 +32,7 @@ class Tick(Value):
 
 
 class TurnStart(Value):
-    """The combatant's turn is starting."""
+    """The combatant's turn is starting, even if it is down and will be skipped. A delayed turn starts only once."""
 
 
 class EncounterEnd(Value):

@@ -13,7 +13,7 @@ from gritkeeper.domain.damage.hit import MAX_TYPES
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with
 from gritkeeper.exchange.importer.messages import ImportedRow
-from gritkeeper.storage.rows import CampaignEdit, StatblockRecord
+from gritkeeper.storage.values import CampaignEdit, StatblockRecord
 
 DuplicatePolicy = Literal["skip", "replace", "both"]
 _Identity = tuple[str, str, bool]

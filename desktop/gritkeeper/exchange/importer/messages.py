@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
-from gritkeeper.storage.rows import StatblockRecord
+from gritkeeper.storage.values import StatblockRecord
 
 IMPORT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".md", ".markdown")
 

@@ -8,13 +8,13 @@ from gritkeeper.forecast.results import Estimate, OneTargetResult, SimulationRes
 from gritkeeper.forecast.tunable_stats import StatValues
 
 CERTAIN = 1 - 1e-9  # a sum of floats may fall just short of 1
-_RARE = 0.005  # a smaller chance would round to 0%
+_RARE = 0.005  # this chance and smaller ones would round to 0%
 _SIMPLE_FRACTIONS = ((1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
 
 
 def percent(chance: float) -> str:
     """Return the chance as a whole percentage. Only what is certain reads as 0% or 100%."""
-    if 0 < chance < _RARE:
+    if 0 < chance <= _RARE:
         return "under 1%"
     return "over 99%" if 1 - _RARE <= chance < CERTAIN else f"{chance:.0%}"
 

@@ -16,7 +16,7 @@ from gritkeeper.domain.ruleset.creature import Creature, Draft
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Value
 from gritkeeper.pending.new_combatants import NewCombatants
-from gritkeeper.storage.rows import CampaignEdit, StatblockSummary
+from gritkeeper.storage.values import CampaignEdit, StatblockSummary
 from gritkeeper.ui.bestiary.editor import StatblockEditor
 from gritkeeper.ui.forms.dialog import open_form
 from gritkeeper.ui.forms.page_slot import PageSlot

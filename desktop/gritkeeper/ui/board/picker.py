@@ -23,7 +23,7 @@ from gritkeeper.exchange.importer.damage_types import damage_types_in
 from gritkeeper.exchange.importer.typed_line import parse_typed_line
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.pending.new_combatants import NewCombatants
-from gritkeeper.storage.rows import StatblockSummary
+from gritkeeper.storage.values import StatblockSummary
 from gritkeeper.ui.board.table.drag_drop import start_drag
 from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.controls import action_button, button, button_text, temporary_menu

@@ -15,7 +15,7 @@ from gritkeeper.exchange.importer.messages import IMPORT_SUFFIXES
 from gritkeeper.exchange.writers.json_file import json_pieces, write_json
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
-from gritkeeper.storage.rows import CampaignEdit
+from gritkeeper.storage.values import CampaignEdit
 from gritkeeper.ui.app_context import AppContext
 from gritkeeper.ui.exchange.import_dialog import ImportDialog
 from gritkeeper.ui.forms.dialog import open_form

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.storage.rows import StatblockSummary
+from gritkeeper.storage.values import StatblockSummary
 from gritkeeper.ui.widgets.text_table import ListSearchField
 from gritkeeper.ui.widgets.two_line_list import TwoLineText
 

@@ -64,6 +64,7 @@ class CombatantTable(QTreeView):
         return None if key is None else self.rows.first_standing(key)
 
     def select(self, keys: Iterable[int]) -> None:
+        """Select the rows of these combatants or groups. A member of a collapsed group selects the whole group."""
         numbers = dict.fromkeys(self.rows.row_numbers[key] for key in keys if key in self.rows.row_numbers)
         select_rows(self, self.rows, list(numbers), current_column=NAME)
 

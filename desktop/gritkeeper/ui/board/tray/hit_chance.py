@@ -9,7 +9,7 @@ from gritkeeper.ui.board.tray.chips import Chip, ChipRow
 _DELAY_MS = 200  # so that working out the chances slows neither a hit nor the start
 
 
-class HitChanceLabels(QTimer):
+class HitChanceTimer(QTimer):
     def __init__(self, scene: Scene, builder: ActionBuilder, attack_row: ChipRow) -> None:
         super().__init__(attack_row, singleShot=True, interval=_DELAY_MS)
         self._scene, self._builder, self._attack_row = scene, builder, attack_row

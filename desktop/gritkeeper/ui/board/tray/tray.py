@@ -18,7 +18,7 @@ from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.chips import CHIP_HEIGHT, Chip, ChipRow, ConditionChip, NumberChip
 from gritkeeper.ui.board.tray.entry_field import EntryField
-from gritkeeper.ui.board.tray.hit_chance import HitChanceLabels
+from gritkeeper.ui.board.tray.hit_chance import HitChanceTimer
 from gritkeeper.ui.board.tray.marks_bar import MarksBar
 from gritkeeper.ui.board.tray.name_picker import NamePicker
 from gritkeeper.ui.forms.vocabulary import UnknownWordPrompt, Vocabulary
@@ -59,7 +59,7 @@ class Tray(QFrame):
         self._attack_chips_key: object = None  # the attack chips are rebuilt only when this changes
         self._was_previewing = False
         self._build_widgets()
-        self._hit_chances = HitChanceLabels(scene, self.builder, self.attacks)
+        self._hit_chances = HitChanceTimer(scene, self.builder, self.attacks)
         self.name_picker.clicked.connect(self._on_enter)
         self.field.textChanged.connect(self._on_text_changed)
         self.field.focus_changed.connect(lambda: self.parse_entry(strict=self._is_querying_type))
