@@ -35,7 +35,7 @@ _NEVER = r"/translations/|opengl32sw|d3dcompiler|lib(ssl|crypto)|^PySide6/QtDBus
 
 
 def hidden_imports() -> list[str]:
-    """Our own modules, since rulesets are imported by name."""
+    """Return our own modules, since rulesets and screens are imported by name."""
     source = ROOT / "desktop"
     files = (file for file in source.rglob("*.py") if not file.stem.startswith("__"))
     return [".".join(file.relative_to(source).with_suffix("").parts) for file in files]

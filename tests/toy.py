@@ -6,8 +6,8 @@ from gritkeeper.domain.damage.arithmetic import gauge_step, resized_health, rest
 from gritkeeper.domain.damage.hit import hit_total
 from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.profile import ATTACKS_FORM_FIELD, Attack, Profile
-from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction, HealAction, Outcome, SetByHand, Tick
-from gritkeeper.domain.ruleset.base import Ruleset
+from gritkeeper.domain.ruleset.actions import DamageAction, HealAction, Outcome, SetByHand, Tick
+from gritkeeper.domain.ruleset.base import ActionKind, Ruleset
 from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import BoxesGauge, EditableValue, NumberGauge
 from gritkeeper.domain.values import FormField, Label, NonNegative, Positive, Value

@@ -247,3 +247,8 @@ def test_a_phase_may_be_written_in_many_ways(importer, cell):
     assert importer.run(f"Name,HP,Phases\nRat,30,{cell}\n").statblock("Rat")["stats"]["phases"] == [
         {"below_percent": 50, "grit": 6}
     ]
+
+
+def test_a_damage_type_that_the_games_own_conditions_deal_is_not_new(importer):
+    result = importer.run("Name,HITS,Attack,Damage\nImp,4,Claw,1d4 fire + 1 cold\n")
+    assert "New damage types: cold." in result.report

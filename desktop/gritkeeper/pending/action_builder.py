@@ -148,10 +148,12 @@ class ActionBuilder:
                 raise Refusal(f"Healing has no damage type: leave out “{formula[0].type}”.")
             return PendingHit(roll(formula, rng), self.attacker, heals=True)
         self._refuse_unknown_types(formula)
-        as_attack, is_bare = self.amounts_are_attacks and self.has_attack_rolls, formula[0].type is None
+        as_attack, lacks_type = self.amounts_are_attacks and self.has_attack_rolls, formula[0].type is None
         rolled = roll(formula, rng)
-        pending = PendingHit(rolled, self.attacker, as_attack=as_attack, is_bare=is_bare, seed=rng.getrandbits(64))
-        if is_bare:
+        pending = PendingHit(
+            rolled, self.attacker, as_attack=as_attack, lacks_type=lacks_type, seed=rng.getrandbits(64)
+        )
+        if lacks_type:
             types = self.possible_types
             pending = pending.with_type(types[0]) if len(types) == 1 else replace(pending, possible_types=types)
         return self.with_marks(pending)

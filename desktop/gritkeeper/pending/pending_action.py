@@ -28,7 +28,7 @@ class PendingHit:
     as_attack: bool = False  # the GM marked an amount as an attack, so the target may defend
     direct: bool = False  # the GM marked it as plain damage, with no roll to hit or to defend
     heals: bool = False
-    is_bare: bool = False  # it was typed with no damage type
+    lacks_type: bool = False  # it was typed with no damage type
     possible_types: tuple[str | None, ...] = ()  # set while the GM still has to say which damage type it has
     seed: int = 0  # for the rolls that its prompt makes, so that reopening the prompt gives the same ones
     volley_position: str = ""  # such as "2 of 5"; empty unless it is part of a volley

@@ -16,8 +16,8 @@ from gritkeeper.domain.commands.roster import RemoveCombatants
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, NextTurn
 from gritkeeper.domain.damage.hit import DamagePart, DamageType
 from gritkeeper.domain.damage.notation import FormulaText, parse_formula
-from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction
-from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.actions import DamageAction
+from gritkeeper.domain.ruleset.base import ActionKind, AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import Flag, Inputs, Label, Name, NonNegative, Positive, Signed, Value, copy_with
 from gritkeeper.rulesets import built_in_rulesets

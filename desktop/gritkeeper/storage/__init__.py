@@ -1,1 +1,1 @@
-"""The campaign's SQLite file. Start at `campaign_file.py`. Importing `errors`, `paths` or `values` loads no SQLModel."""
+"""The SQLite file. Start at `campaign_file.py`. Importing `errors`, `paths` or `values` loads no SQLModel."""

@@ -48,10 +48,10 @@ def test_an_attack_from_hiding_offers_to_show_the_attacker_to_the_players(demo):
     demo.press("1")
     assert "Vent Stalker has attacked from hiding." in demo.shown_text(demo.turn_bar)
     demo.press("O")
-    assert (demo.fight.participants[demo.who("Vent Stalker")].hidden, demo.turn_bar.isVisible()) == (
-        False,
-        False,
-    )
+    assert not demo.fight.participants[demo.who("Vent Stalker")].hidden
+    assert not demo.turn_bar.isVisible()
+    demo.press("Ctrl+Z")
+    assert "Vent Stalker has attacked from hiding." in demo.shown_text(demo.turn_bar)
 
 
 def test_a_group_attacks_together_on_its_turn_and_stops_when_its_target_falls(demo):

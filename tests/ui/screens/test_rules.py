@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox
 
 CAMPAIGN, GRIT, ARMOR_THRESHOLDS, ARMOR_POINTS, STRESS_WOUNDS, TYPED_DAMAGE = PAGES = range(6)
 
@@ -132,3 +133,10 @@ def test_a_typo_in_a_statblock_is_queried_too(imp):
     imp.click_button("Add “void”")
     profile = imp.fight.profiles[imp.who("Imp")]
     assert (imp.dialog, profile.stats.resist, profile.attacks[0].damage) == (None, ("plasma", "void"), "1d6 plasma + 2")
+
+
+@pytest.mark.parametrize("action", ["new_campaign", "add", "starters"])
+def test_a_choice_of_game_names_each_as_its_players_know_it(gm, action):
+    gm.menu(action)
+    choices = [box.itemText(row) for box in gm.visible_widgets(QComboBox) for row in range(box.count())]
+    assert {"Grit", "Stress & Wounds (Threshold)", "Armor Points (Altered Realms)"} <= set(choices)

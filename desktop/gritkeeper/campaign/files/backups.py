@@ -20,6 +20,7 @@ from gritkeeper.storage.sqlite_backup import Progress, ignore_progress
 if TYPE_CHECKING:
     from gritkeeper.storage.connection import Connection
 
+# A "redo" backup is taken before a change drops undone steps, and a "rescue" when the file is replaced while open.
 Occasion = Literal["opening", "play", "closing", "import", "upgrade", "rescue", "crash", "redo"]
 _ROOT_NAME, _SUFFIX, _TIME_FORMAT = "Backups", ".gritkeeper", "%Y-%m-%d %H.%M.%S"
 _NEVER_THINNED = ("upgrade", "rescue")

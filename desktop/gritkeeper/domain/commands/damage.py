@@ -11,7 +11,8 @@ from gritkeeper.domain.damage.hit import Hit, describe_hit, hit_total
 from gritkeeper.domain.damage.receipt import Receipt
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import join_nonempty
-from gritkeeper.domain.ruleset.actions import ActionKind, AttackMade, SetByHand
+from gritkeeper.domain.ruleset.actions import AttackMade, SetByHand
+from gritkeeper.domain.ruleset.base import ActionKind
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.statblock import target_from_state
 from gritkeeper.domain.values import Inputs, Refusal, Value, stored_as

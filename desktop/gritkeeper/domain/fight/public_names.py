@@ -63,28 +63,33 @@ def renumber_for_players(
 def _renumber(
     tx: FightTransaction, base: str, namesakes: list[int], aliased: list[int], newly_seen: Collection[int]
 ) -> None:
-    """Renumber the combatants that have `base` as their name, and those that have it as their alias."""
+    """Renumber the combatants that have `base` as their name, and those that have it as their alias.
+
+    A combatant is `named` while the players see its own name. It is `nameless` while it is hidden or has an alias.
+    """
     fight, number_of = tx.fight, partial(_own_number, tx.fight)
     movable = sorted((who for who in namesakes if _can_be_renumbered(fight, who)), key=number_of)
-    shown = [who for who in movable if shows_own_name(fight, who)]
-    unseen = sorted((who for who in movable if who not in shown), key=lambda who: not fight.is_visible_to_players(who))
-    arriving = [who for who in shown if who in newly_seen]
+    named = [who for who in movable if shows_own_name(fight, who)]
+    nameless = sorted(
+        (who for who in movable if who not in named), key=lambda who: not fight.is_visible_to_players(who)
+    )
+    newly_named = [who for who in named if who in newly_seen]
     if not fight.has_begun:  # the players have seen nobody yet, so the visible ones can close the gaps that hiding left
-        visible_first = [*(who for who in shown if who not in arriving), *unseen]
+        visible_first = [*(who for who in named if who not in newly_named), *nameless]
         _assign_numbers(fight, base, visible_first, iter(sorted(map(number_of, visible_first))))
 
-    seen = [who for who in namesakes if fight.participants[who].was_seen or shows_own_name(fight, who)]
-    known_numbers = [number_of(who) or 1 for who in seen if who not in arriving]
+    ever_named = [who for who in namesakes if fight.participants[who].was_seen or shows_own_name(fight, who)]
+    known_numbers = [number_of(who) or 1 for who in ever_named if who not in newly_named]
     highest_known = max([0, *known_numbers, *(fight.participants[who].alias_number for who in aliased)])
     fixed_numbers = {number_of(who) for who in namesakes if who not in movable}
     free_numbers = (number for number in count(highest_known + 1) if number not in fixed_numbers)
-    _assign_numbers(fight, base, arriving, free_numbers)
+    _assign_numbers(fight, base, newly_named, free_numbers)
     for who in aliased:
         if fight.is_visible_to_players(who) and not fight.participants[who].alias_number:
             tx.update_participant(who, alias_number=next(free_numbers))
-    highest_shown = max([highest_known, *map(number_of, arriving)])
-    if any(number_of(who) <= highest_shown for who in unseen):
-        _assign_numbers(fight, base, unseen, free_numbers)
+    highest_named = max([highest_known, *map(number_of, newly_named)])
+    if any(number_of(who) <= highest_named for who in nameless):
+        _assign_numbers(fight, base, nameless, free_numbers)
 
 
 def _assign_numbers(fight: Fight, base: str, ids: list[int], numbers: Iterator[int]) -> None:

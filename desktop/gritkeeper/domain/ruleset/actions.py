@@ -8,7 +8,7 @@ from gritkeeper.domain.damage.receipt import Offer, Receipt
 from gritkeeper.domain.profile import Attack, Side
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.modifiers import Modifier, StatModifier, lowest_value
-from gritkeeper.domain.values import FormField, NonNegative, Refusal, Value, form_field_of
+from gritkeeper.domain.values import FormField, NonNegative, Value
 
 HouseT = TypeVar("HouseT", bound=Value)
 StatsT = TypeVar("StatsT", bound=Value)
@@ -55,24 +55,6 @@ Notification = TurnStart | EncounterEnd | AttackMade | ConditionApplied  # the a
 
 class SetByHand(Value):
     values: dict[str, int]  # every editable value, by its id, each within its range
-
-
-class ActionKind(NamedTuple):
-    """An entry of `Ruleset.actions`: the model of an action's inputs, and how the app offers the action."""
-
-    model: type[Value]
-    label: str
-    in_menu: bool = False
-    is_party_action: bool = False  # the Party screen offers it for the whole party, as it does a rest
-    hit_is_roll_total: bool = False  # the ruleset derives the damage from it, so its model needs a `half` field
-    affects_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
-    needs_one_of: tuple[str, ...] = ()  # inputs with no default, of which the GM must give at least one
-
-    def check_required_inputs(self, action: Value) -> None:
-        """Raise Refusal if the action has none of the inputs in `needs_one_of`."""
-        if self.needs_one_of and all(getattr(action, name) is None for name in self.needs_one_of):
-            form_fields = filter(None, (form_field_of(self.model.model_fields[name]) for name in self.needs_one_of))
-            raise Refusal(f"Choose {' or '.join(f'“{form_field.label}”' for form_field in form_fields)}.")
 
 
 # Treat this and Outcome as immutable. They are not frozen, since that would be a tenth of a hit's cost.
@@ -146,6 +128,7 @@ class Outcome(Generic[PoolsT]):
 
     pools: PoolsT
     receipt: Receipt = ()
-    landed: bool = True  # false for a miss, so that the attack's condition is not applied
+    # A miss applies no condition. Its receipt's first step must take the whole hit: prompts and corrections check that.
+    landed: bool = True
     effects: tuple[Effect, ...] = ()  # changes to anything but the pools
     offer: Offer | None = None

@@ -3,10 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Generic, Literal, cast
+from typing import Any, Generic, Literal, NamedTuple, cast
 
 from gritkeeper.domain.profile import Attack, Profile
-from gritkeeper.domain.ruleset.actions import ActionKind, HouseT, Notification, Outcome, PoolsT, StatsT, Target
+from gritkeeper.domain.ruleset.actions import HouseT, Notification, Outcome, PoolsT, StatsT, Target
 from gritkeeper.domain.ruleset.catalogue import ConditionCatalogue
 from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.display import Display
@@ -14,7 +14,25 @@ from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
 from gritkeeper.domain.ruleset.form_hints import FormHints
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
-from gritkeeper.domain.values import Inputs, Value, form_field_of
+from gritkeeper.domain.values import Inputs, Refusal, Value, form_field_of
+
+
+class ActionKind(NamedTuple):
+    """An entry of `Ruleset.actions`: the model of an action's inputs, and how the app offers the action."""
+
+    model: type[Value]
+    label: str
+    in_menu: bool = False
+    is_party_action: bool = False  # the Party screen offers it for the whole party, as it does a rest
+    hit_is_roll_total: bool = False  # the ruleset derives the damage from it, so its model needs a `half` field
+    affects_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
+    needs_one_of: tuple[str, ...] = ()  # inputs with no default, of which the GM must give at least one
+
+    def check_required_inputs(self, action: Value) -> None:
+        """Raise Refusal if the action has none of the inputs in `needs_one_of`."""
+        if self.needs_one_of and all(getattr(action, name) is None for name in self.needs_one_of):
+            form_fields = filter(None, (form_field_of(self.model.model_fields[name]) for name in self.needs_one_of))
+            raise Refusal(f"Choose {' or '.join(f'“{form_field.label}”' for form_field in form_fields)}.")
 
 
 class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):

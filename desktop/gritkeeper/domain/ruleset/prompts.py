@@ -16,10 +16,10 @@ class IncomingHit(NamedTuple):
 
     hit: Hit | None  # None until the player calls the total
     inputs: Inputs  # the tray's marks, and the answers so far
-    attack: Attack | None = None  # None for a bare amount, which is one that the GM typed or dragged without an attack
+    attack: Attack | None = None  # None for an amount that the GM typed or dragged without an attack
     attacker: AnyTarget | None = None  # None is the environment
-    as_attack: bool = False  # the GM marked a bare amount as an attack
-    weapons: tuple[Attack, ...] = ()  # the attacks that a bare amount may have come from
+    as_attack: bool = False  # the GM marked such an amount as an attack
+    weapons: tuple[Attack, ...] = ()  # the attacks that such an amount may have come from
     direct: bool = False  # the GM marked it as plain damage, with no roll to hit or to defend
 
     @property

@@ -47,7 +47,7 @@ class ImportCommit:
     def _new_damage_types(self, policy: DuplicatePolicy) -> list[str]:
         rows, campaign_types = self.rows_to_import(policy), self._campaign.rules.damage_types
         rulesets = [self._campaign.rulesets[id_] for id_ in {record.summary.ruleset for _, record in rows}]
-        known = {*campaign_types, *(type_ for ruleset in rulesets for type_ in ruleset.own_damage_types)}
+        known = {*campaign_types, *(type_ for ruleset in rulesets for type_ in ruleset.damage_types)}
         new = dict.fromkeys(type_ for row, _ in rows for type_ in row.damage_types if type_ not in known)
         return list(new)[: MAX_TYPES - len(campaign_types)]
 

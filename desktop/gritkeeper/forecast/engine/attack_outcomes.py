@@ -87,9 +87,8 @@ def enumerate_outcomes(
             cache[key] = AttackOutcomes(chances, missing_input=str(missing))
         else:
             chances = enumerator.branch_on_damage(branches, limit)
-            cache[key] = AttackOutcomes(
-                chances, enumerator.guess, enumerator.guess_excludes_answer, enumerator.empty_pool
-            )
+            notes = enumerator.guess, enumerator.guess_excludes_answer, enumerator.empty_pool
+            cache[key] = AttackOutcomes(chances, *notes)
     return cache[key]
 
 

@@ -5,6 +5,7 @@ durations and conditions work exactly as they do at the table.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from gritkeeper.domain.commands.conditions import inflict_condition
@@ -72,9 +73,8 @@ class SoloCombatant(FightTransaction):
         if isinstance(event, HitEvent):
             return self._hit_function(event)
         if isinstance(event, RetaliationEvent):
-            return lambda state: self._run(
-                state, lambda: inflict_condition(self, SOLO_ID, event.condition, event.defender)
-            )
+            inflict = partial(inflict_condition, self, SOLO_ID, event.condition, event.defender)
+            return lambda state: self._run(state, inflict)
         handlers = {
             "turn starts": lambda: self._start_turn(event.number),
             "turn ends": lambda: turns.end_turn_of(self, (event.number,)),

@@ -3,8 +3,8 @@
 from typing import Any
 
 from gritkeeper.domain.damage.arithmetic import resized_health, resized_pool
-from gritkeeper.domain.ruleset.actions import ActionKind, HealAction, Outcome, SetByHand, Target, Tick, TurnStart
-from gritkeeper.domain.ruleset.base import Ruleset
+from gritkeeper.domain.ruleset.actions import HealAction, Outcome, SetByHand, Target, Tick, TurnStart
+from gritkeeper.domain.ruleset.base import ActionKind, Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, Value, copy_with

@@ -78,7 +78,7 @@ def repair(target: PointsTarget, action: models.Repair) -> Outcome[Pools]:
         raise Refusal("The dead mend nothing. Give the Fine Motor of whoever does.", "fine_motor")
     skill = stats.fine_motor if action.fine_motor is None else action.fine_motor
     ap, receipt = restore_pool(AP, target.pools.ap, hourly_rate(skill) * hours, stats.total_ap, "armor")
-    return Outcome(copy_with(target.pools, ap=ap), (_rate_step("models.Repair", skill, AP, hours), *receipt))
+    return Outcome(copy_with(target.pools, ap=ap), (_rate_step("Repair", skill, AP, hours), *receipt))
 
 
 def smith_quote(target: PointsTarget) -> str:

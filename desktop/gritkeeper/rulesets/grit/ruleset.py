@@ -3,17 +3,8 @@
 from typing import Any
 
 from gritkeeper.domain.damage.arithmetic import resized_health
-from gritkeeper.domain.ruleset.actions import (
-    ActionKind,
-    EncounterEnd,
-    HealAction,
-    Outcome,
-    SetByHand,
-    Target,
-    Tick,
-    TurnStart,
-)
-from gritkeeper.domain.ruleset.base import Ruleset
+from gritkeeper.domain.ruleset.actions import EncounterEnd, HealAction, Outcome, SetByHand, Target, Tick, TurnStart
+from gritkeeper.domain.ruleset.base import ActionKind, Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, Refusal, Value, copy_with

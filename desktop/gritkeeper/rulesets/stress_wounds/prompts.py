@@ -17,9 +17,8 @@ _EFFECTS = {
     "An advantage": "advantage",
     "A condition": "condition",
 }
-_EXTRA_DICE = PromptField(
-    ("extra_dice",), "Dice + or −", if_empty="0", minimum=-models.MAX_STAT_DICE, maximum=models.MAX_STAT_DICE
-)
+_LIMIT = models.MAX_STAT_DICE
+_EXTRA_DICE = PromptField(("extra_dice",), "Dice + or −", if_empty="0", minimum=-_LIMIT, maximum=_LIMIT)
 
 
 def plan(house: House, target: StressTarget, incoming: IncomingHit) -> Plan:
@@ -70,7 +69,7 @@ def _choice_of_approach(house: House, target: StressTarget, incoming: IncomingHi
 
 def _defence_plan(house: House, target: StressTarget, incoming: IncomingHit, approach: Approach) -> Plan:
     pool, known_tn = _defence_pool(house, target, incoming, approach), _known_tn(incoming)
-    # A bare amount takes the TN of the attacker's weapon, which is only likely, so the GM can type over it.
+    # An amount with no attack takes the TN of the attacker's weapon, which is only likely, so the GM can type over it.
     fixed_tn = known_tn if incoming.attack else None
     successes, tn = incoming.inputs.get("successes"), fixed_tn or incoming.inputs.get("tn", known_tn)
     tier = ENEMY_TIER[house.tier(successes, tn)] if isinstance(successes, int) and isinstance(tn, int) else "failure"
@@ -90,7 +89,7 @@ def _skill_field(target: StressTarget, approach: Approach) -> PromptField:
 
 
 def _known_tn(incoming: IncomingHit) -> int | None:
-    """Return the attack's TN, or for a bare amount the one that all its possible weapons share."""
+    """Return the attack's TN, or for an amount with no attack the one that all its possible weapons share."""
     attacks = (incoming.attack,) if incoming.attack else incoming.weapons
     tns = {attack.tn if isinstance(attack, StressAttack) else None for attack in attacks}
     return tns.pop() if len(tns) == 1 else None

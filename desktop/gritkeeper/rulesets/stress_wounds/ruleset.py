@@ -6,7 +6,6 @@ from typing import Any
 from gritkeeper.domain.damage.arithmetic import resized_pool
 from gritkeeper.domain.damage.hit import MAGICAL
 from gritkeeper.domain.ruleset.actions import (
-    ActionKind,
     AttackMade,
     ConditionApplied,
     DamageAction,
@@ -18,7 +17,7 @@ from gritkeeper.domain.ruleset.actions import (
     Tick,
     TurnStart,
 )
-from gritkeeper.domain.ruleset.base import Ruleset
+from gritkeeper.domain.ruleset.base import ActionKind, Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import Inputs, Refusal, Value, copy_with

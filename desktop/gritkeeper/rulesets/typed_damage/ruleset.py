@@ -4,16 +4,8 @@ from typing import Any
 
 from gritkeeper.domain.damage.arithmetic import resized_health
 from gritkeeper.domain.profile import Attack
-from gritkeeper.domain.ruleset.actions import (
-    ActionKind,
-    ConditionApplied,
-    DamageAction,
-    Outcome,
-    SetByHand,
-    Target,
-    Tick,
-)
-from gritkeeper.domain.ruleset.base import Ruleset
+from gritkeeper.domain.ruleset.actions import ConditionApplied, DamageAction, Outcome, SetByHand, Target, Tick
+from gritkeeper.domain.ruleset.base import ActionKind, Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
 from gritkeeper.domain.values import Inputs, Value, copy_with

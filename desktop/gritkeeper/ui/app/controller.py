@@ -234,8 +234,9 @@ class AppController:
         from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
 
         if self._has_campaign and self.campaign.path and self.is_interactive and not self._backup_scheduler:
+            path, folder = self.campaign.path, self.files.data_folder
             self._backup_scheduler = BackupScheduler(
-                self.window, self.campaign, self.campaign.path, self.files.data_folder, self.report_storage_error
+                self.window, self.campaign, path, folder, self.report_storage_error
             )
         return self._backup_scheduler
 

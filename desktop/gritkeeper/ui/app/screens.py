@@ -1,11 +1,20 @@
 """The screens of the open campaign. Each is imported and built when it is first needed."""
 
 from collections.abc import Callable
+from pkgutil import resolve_name
 
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from gritkeeper.ui.fight.screen import FightScreen
 from gritkeeper.ui.screen import EncounterScreen, Screen, ScreenContext
+
+_CLASS_PATHS = {
+    "encounters": "gritkeeper.ui.encounters.screen:EncountersScreen",
+    "bestiary": "gritkeeper.ui.bestiary.screen:BestiaryScreen",
+    "party": "gritkeeper.ui.party.screen:PartyScreen",
+    "forecast": "gritkeeper.ui.forecast.screen:ForecastScreen",
+    "rules": "gritkeeper.ui.rules.screen:RulesScreen",
+}
 
 
 class Screens:
@@ -21,7 +30,7 @@ class Screens:
         self.current = self._add(self.fight)
 
     def __getitem__(self, name: str) -> Screen:
-        return self._built.get(name) or self._add(_screen_class(name)(self.stack, self._context))
+        return self._built.get(name) or self._add(resolve_name(_CLASS_PATHS[name])(self.stack, self._context))
 
     def _add(self, screen: Screen) -> Screen:
         self._built[screen.name] = screen
@@ -47,28 +56,3 @@ class Screens:
         self.current.hide()
         for screen in self._built.values():
             screen.blockSignals(True)
-
-
-def _screen_class(name: str) -> type[Screen]:
-    match name:
-        case "encounters":
-            from gritkeeper.ui.encounters.screen import EncountersScreen
-
-            return EncountersScreen
-        case "bestiary":
-            from gritkeeper.ui.bestiary.screen import BestiaryScreen
-
-            return BestiaryScreen
-        case "party":
-            from gritkeeper.ui.party.screen import PartyScreen
-
-            return PartyScreen
-        case "forecast":
-            from gritkeeper.ui.forecast.screen import ForecastScreen
-
-            return ForecastScreen
-        case "rules":
-            from gritkeeper.ui.rules.screen import RulesScreen
-
-            return RulesScreen
-    raise KeyError(name)

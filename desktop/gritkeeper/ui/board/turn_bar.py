@@ -72,9 +72,7 @@ class TurnBar(QFrame):
         self._turn = turn
         lines = self._scene.last_lines() if update.how in ("opened", "undone") else update.lines
         offers = [line for line in self.offers if not _has_expired(line, update.lines)]
-        offers += [line for line in lines if line.offer]
-        if update.how == "done":
-            offers += _reveal_offers(fight, update.lines)
+        offers += [line for line in lines if line.offer] + _reveal_offers(fight, lines)
         latest = {_offer_key(line): line for line in offers if line.who in fight.profiles}.values()
         self.offers = [line for line in latest if line.offer is not REVEAL_OFFER]
         self.offers += [line for line in latest if line.offer is REVEAL_OFFER and _is_hidden(fight, line.who)]

@@ -55,7 +55,7 @@ class _HitTargetRow(TargetRow):
         self.logged = logged  # the target as it is in the log, or None if the hit is being inserted
         self.draft = target  # keeps the inputs while the form is rebuilt
         self._action_ids: list[str] = []
-        self._presets: Inputs = {}  # the inputs that were filled in from the stats
+        self._presets: Inputs = {}  # the plan's values for inputs that the draft lacks; the draft's own win
         self._shown_pair = self._attacker, target.who  # a pair is an attacker and a target
         self._last_pair_by_ruleset = {scene.ruleset_of(target.who).id: self._shown_pair}
         self.form: Form[Any] | None = None
@@ -88,7 +88,7 @@ class _HitTargetRow(TargetRow):
         self._drop_presets()
         plan = pending.plan_for(self._scene, self.who)
         self._presets = {} if logged and (self._command.by, logged.who) == pair else _common_inputs(plan)
-        if logged and self._is_same_kind_of_hit(self._command.by, logged.who):
+        if logged and self._is_same_kind_of_hit(self._command.by, logged.who):  # so the logged action still fits
             keeps_choice = self._action_ids and self._is_same_kind_of_hit(*self._shown_pair)
             action_id = self._action_ids[self.action.currentIndex()] if keeps_choice else logged.action
             self._update_derived_inputs(action_id)
@@ -130,7 +130,7 @@ class _HitTargetRow(TargetRow):
         return self._pending_hit_by(attacker).plan_for(self._scene, who).action == chosen_plan.action
 
     def _update_derived_inputs(self, action_id: str) -> None:
-        """Replace what the inputs took from the last attacker's and target's stats with the chosen ones' values."""
+        """Update the draft's inputs that only repeat a stat, such as a DC, for the chosen attacker and target."""
 
         def plan_for(attacker: int | None, who: int) -> HitPlan | None:
             target = copy_with(self.draft, who=who, action=action_id)
@@ -229,8 +229,8 @@ def _with_default_type(scene: Scene, command: DealDamage) -> DealDamage:
 
 def _pending_hit(scene: Scene, command: DealDamage) -> PendingHit:
     attacker = command.by if command.by in scene.fight.profiles else None
-    attack = attack_named(scene.fight, attacker, command.weapon)
-    return PendingHit(Roll(command.hit or (DamagePart(amount=1),), "", 0), attacker, attack)
+    hit = command.hit or (DamagePart(amount=1),)  # a hit that is being inserted has no damage yet
+    return PendingHit(Roll(hit, "", 0), attacker, attack_named(scene.fight, attacker, command.weapon))
 
 
 def _open_questions(scene: Scene, command: DealDamage) -> list[str]:

@@ -21,7 +21,7 @@ from gritkeeper.ui.widgets.labels import caption, label, shrinkable
 from gritkeeper.ui.widgets.layouts import clear_layout, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
-_TACTICS = {"Focus on the first opponent who is not down": "focus", "Spread attacks at random": "spread"}
+_TACTICS = {"Focus on one target at a time": "focus", "Spread attacks at random": "spread"}
 
 
 def narrow_choice(name: str) -> ComboBox:

@@ -122,6 +122,7 @@ def list_widget(name: str, accessible_name: str, items: list[str]) -> QListWidge
     widget.setObjectName(name)
     widget.setAccessibleName(accessible_name)
     widget.setWordWrap(True)
+    widget.setTextElideMode(Qt.TextElideMode.ElideNone)  # or the focused row, with its border, is cut to one line
     widget.ensurePolished()  # Without this, the rows are measured without their padding.
     widget.addItems(items)
     return widget

@@ -119,7 +119,7 @@ class HitController(QObject):
         command = pending.to_command(self._scene, targets)
         volley = self.volley if isinstance(pending, PendingHit) and pending.volley_position else None
         update = volley.execute_next(command) if volley else self._scene.execute(command)
-        if self._type_was_asked and isinstance(pending, PendingHit) and pending.is_bare:
+        if self._type_was_asked and isinstance(pending, PendingHit) and pending.lacks_type:
             self.type_answered.emit(pending)
         self.applied.emit(self._was_typed)
         # A volley pauses when the rules offer a follow-up, and when its targets are down.

@@ -252,7 +252,7 @@ class Tray(QFrame):
             self.typed_chip.colour = pending.colour
             self.typed_chip.set_caption(pending.caption)
         roll = pending.roll if isinstance(pending, PendingHit) else None
-        self.field.captures_tab = isinstance(pending, PendingHit) and pending.is_bare
+        self.field.captures_tab = isinstance(pending, PendingHit) and pending.lacks_type
         notes = [f"rolled {roll.faces}"] if roll and roll.faces else []
         if self._targets_one_of_group and self.field.is_typing:
             notes.append("Shift+Enter: all")
