@@ -128,7 +128,8 @@ class Outcome(Generic[PoolsT]):
 
     pools: PoolsT
     receipt: Receipt = ()
-    # A miss applies no condition. Its receipt's first step must take the whole hit: prompts and corrections check that.
+    # This is false after a miss or a successful save. No condition is then applied, though damage may get through.
+    # Prompts and corrections take it for a complete miss only if the receipt's first step also takes the whole hit.
     landed: bool = True
     effects: tuple[Effect, ...] = ()  # changes to anything but the pools
     offer: Offer | None = None

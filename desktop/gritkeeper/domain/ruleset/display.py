@@ -78,7 +78,7 @@ class Display(ABC, Generic[HouseT, StatsT, PoolsT]):
         return ()
 
     def extra_stats(self, stats: StatsT) -> tuple[str, ...]:
-        """Return the stats that no gauge shows, in a few words each."""
+        """Return the stats that no gauge shows, in a few words each, for the inspector and the encounter sheet."""
         return ()
 
     def next_hit_hint(self, target: Target[StatsT, PoolsT]) -> Phrase:

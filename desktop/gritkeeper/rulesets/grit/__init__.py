@@ -3,9 +3,10 @@
 To add a stat:
 1. In `models.py`, give `Stats` a field with a default and a `FormField`. The statblock's form then asks for it.
 2. Read it with `target.effective("name")` where its rule runs: `damage.py` for a hit, and `upkeep.py` for the start
-   of a turn or for healing. `Grit.resolve` leads to both. Show it in `display.py`, where `next_hit_hint` also
-   has to know of anything that changes how much of a hit gets through.
-3. If a fight uses it up, give `Pools` a field too, and handle that field in the methods of `ruleset.py`.
-4. Stats and pools are stored, so follow "Changing the format" in desktop/README.md.
-5. Add it to `manual.md` and `bestiary.json` in resources/rulesets/grit, and to `STATS` in tests/strategies.py.
+   of a turn or for healing. `Grit.resolve` leads to both.
+3. Show it in `display.py`: `extra_stats` is for the inspector and the encounter sheet, and `statblock_sections` for a
+   printed statblock. If it changes how much of a hit gets through, update `next_hit_hint` too.
+4. If a fight uses it up, give `Pools` a field too, and handle that field in the methods of `ruleset.py`.
+5. Stats and pools are stored, so follow "Changing the format" in desktop/README.md.
+6. Add it to `manual.md` and `bestiary.json` in resources/rulesets/grit, and to `STATS` in tests/strategies.py.
 """

@@ -62,7 +62,7 @@ class GritDisplay(Display[House, Stats, Pools]):
     def statblock_sections(self, target: GritTarget) -> tuple[Section, ...]:
         stats = target.stats
         if stats.is_player:
-            return (Section("Defences", [Fact("", " · ".join(self.extra_stats(stats)))]),)
+            return (Section("Defences", [Fact("", f"AF {stats.af} · DF {stats.df} · EF {stats.ef}")]),)
         rows = [Fact(f"Below {phase.below_percent}% HITS", f"base Grit {phase.grit}") for phase in stats.ordered_phases]
         return (Section("Phases", rows),) if rows else ()
 

@@ -61,13 +61,13 @@ def start(file: Path | None, demo: bool) -> "AppController":
     hook.watch_for_crashes()
     controller.open_at_start(requested_files[-1] if requested_files else file)
     app.file_requested.connect(controller.bring_to_front)
-    if instance:
+    if instance:  # which a demo does not have
         instance.file_requested.connect(controller.bring_to_front)
         window.closed.connect(instance.release)
         QTimer.singleShot(_LISTEN_DELAY_MS, instance.listen)
         controller.restore_layout()
     gc.freeze()  # what has been loaded stays, so no later collection need look at it
-    gc.enable()
+    gc.enable()  # cli/main.py turned it off for the imports
     return controller
 
 

@@ -54,7 +54,7 @@ class Board(Screen):
         table, tray, controller, conditions = self.table, self.tray, self.hit_controller, self.inspector.conditions
         self.ruleset_actions = RulesetActions(self, table, tray, self.turn_bar, self.inspector, controller)
         subscribe(self, self.scene.changed, self._on_scene_changed)
-        # An action that is dropped on the table or entered in the tray becomes a command in `HitController.submit`.
+        # A drop on the table, or Enter in the tray, calls `HitController.submit`, which leads to the command.
         drop_zone = DropZone(table)
         drop_zone.hovered.connect(controller.preview)
         drop_zone.left.connect(controller.clear)
