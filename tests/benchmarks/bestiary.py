@@ -68,7 +68,7 @@ def imported(folder, rows):
 
 def keystrokes(gm):
     screen, ours, floors = gm.app.screens["bestiary"], [], []
-    painted = Painted(screen.cards.viewport())
+    painted = Painted(screen.results.viewport())
 
     def press(letter):
         painted.times = 0

@@ -33,7 +33,7 @@ class Presses(QObject):
 def look(app):
     screen, model = app.screens.fight, app.screens.fight.model
     viewport = screen.table.viewport()
-    places = {model.row(who).name: viewport.mapToGlobal(screen.table.row_rect(who).center()) for who in model.lineup}
+    places = {model.row(who).name: viewport.mapToGlobal(screen.table.row_rect(who).center()) for who in model.row_keys}
     places["chip"] = screen.tray.typed_chip.mapToGlobal(screen.tray.typed_chip.rect().center())
     places |= {chip.caption: chip.mapToGlobal(chip.rect().center()) for chip in screen.tray.attacks.chips}
     prompt, fight, front = screen.hit_controller.prompt, app.campaign.encounter.fight, QApplication.activeWindow()
@@ -46,11 +46,11 @@ def look(app):
         "done": app.campaign.encounter.done,
         "prompt": prompt.title.text() if prompt else "",
         "offered": screen.turn_bar.offers[0].offer.label if screen.turn_bar.offers else "",
-        "chips": {model.row(who).name: [text for text, _ in model.row(who).chips] for who in model.lineup},
+        "chips": {model.row(who).name: [text for text, _ in model.row(who).chips] for who in model.row_keys},
         "focused": app.window.isActiveWindow(),
         "places": {name: point.toTuple() for name, point in places.items()},
-        "order": [model.row(who).name for who in model.lineup],
-        "rows": {model.row(who).name: list(map(str, model.row(who).gauges)) for who in model.lineup},
+        "order": [model.row(who).name for who in model.row_keys],
+        "rows": {model.row(who).name: list(map(str, model.row(who).gauges)) for who in model.row_keys},
         "chip": screen.tray.typed_chip.caption if screen.tray.typed_chip.isVisible() else "",
         "receipt": screen.hit_controller.card.text() if screen.hit_controller.card.isVisible() else "",
         "undo": app.actions.by_id["undo"].text(),

@@ -52,7 +52,7 @@ def main():
     parser.add_argument("--last", type=int, default=30, help="how many of the last steps a failure prints")
     options = parser.parse_args()
     with ThreadPoolExecutor(options.jobs) as pool:
-        rulesets = options.ruleset_name or built_in_rulesets()
+        rulesets = options.game or built_in_rulesets()
         walks = [pool.submit(run_walk, game, options) for game in rulesets]
         for walk in as_completed(walks):
             print(walk.result()[1], flush=True)

@@ -20,7 +20,7 @@ from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.dice.rolling import DEFAULT_RNG
 from gritkeeper.domain.fight import status
 from gritkeeper.ui.app.launch import start
-from gritkeeper.ui.forecast import whole_page
+from gritkeeper.ui.forecast import simulation_page
 from tests.walk.campaign import make_campaign, make_imports, start_fight
 from tests.walk.moves import Moves, front
 
@@ -45,7 +45,7 @@ class Walker(QObject):
         super().__init__()
         self._game, self._steps, self._random, self._home = game, steps, Random(seed), Path.cwd()
         DEFAULT_RNG.seed(seed)
-        whole_page.FIGHTS = _FORECAST_FIGHTS
+        simulation_page.FIGHTS = _FORECAST_FIGHTS
         self._journal = (self._home / "steps.txt").open("w", encoding="utf-8", errors="backslashreplace", buffering=1)
         if campaign:
             self._path = shutil.copyfile(campaign, self._home / "Walk.gritkeeper")

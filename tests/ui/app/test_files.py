@@ -85,7 +85,7 @@ def test_the_list_of_campaigns_renames_duplicates_archives_and_opens(start, tmp_
     gm.tool("Archive", shelf)
     assert "Gates again" not in [row[0] for row in gm.rows(shelf.list)]
     shelf.with_archived.click()
-    shelf.list.choose([[row[3] for row in gm.rows(shelf.list)].index("Archived")])
+    shelf.list.select([[row[3] for row in gm.rows(shelf.list)].index("Archived")])
     gm.tool("Open", shelf)
     assert (gm.campaign.name, len(gm.bestiary)) == ("Gates again", 10)
 
@@ -94,5 +94,5 @@ def test_about_has_the_version_the_data_folder_and_the_licences(start, tmp_path)
     gm = start()
     gm.menu("about")
     assert all(text in gm.shown_text(gm.dialog) for text in (__version__, str(tmp_path / "campaigns")))
-    gm.dialog.which.setCurrentText("LGPL-3.0")
+    gm.dialog.licence_choice.setCurrentText("LGPL-3.0")
     assert "GNU LESSER GENERAL PUBLIC LICENSE" in gm.dialog.text.toPlainText()

@@ -122,7 +122,7 @@ def test_a_table_of_house_rules_saves_its_sound_rows_and_keeps_the_wrong_one_in_
     )
     gm.app.show_screen("rules")
     contents = gm.app.current_screen.contents
-    row = next(at for at in range(contents.count()) if contents.item(at).text() == "Stress & Wounds")
+    row = next(at for at in range(contents.count()) if contents.item(at).text() == "Stress & Wounds (Threshold)")
     contents.setCurrentRow(row)
     gm.settle()
 

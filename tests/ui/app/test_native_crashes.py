@@ -60,9 +60,9 @@ def test_a_forecast_can_go_from_the_start_and_back_to_now(run):
         screen.simulation_page.progress.valueChanged.connect(lambda: screen.simulation_page.combatants.grab())
         for choice in ("From the start", "From the current turn"):
             wait()
-            screen.moment.click()
-            next(item for item in screen.moment.choices.actions() if item.text() == choice).trigger()
-            screen.moment.choices.close()
+            screen.start_menu.click()
+            next(item for item in screen.start_menu.popup_menu.actions() if item.text() == choice).trigger()
+            screen.start_menu.popup_menu.close()
             wait()
             print(screen.simulation_page.result.first_round > 1, screen.simulation_page.result.fights)
     """)
@@ -75,7 +75,7 @@ def test_an_error_of_c_code_in_any_override_is_logged_and_does_not_crash(run):
         import math
         from PySide6.QtWidgets import QWidget
         from gritkeeper.ui.forecast.charts import pg
-        from gritkeeper.ui.widgets.text_table import Items, TextTable
+        from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
         from gritkeeper.ui.widgets.timers import call_soon
 
         class Painted(QWidget):
@@ -89,7 +89,7 @@ def test_an_error_of_c_code_in_any_override_is_logged_and_does_not_crash(run):
         class Mixed(Mixin, QWidget):
             pass
 
-        listing = TextTable(Items(["Root"], lambda item: [str(math.sqrt(item))]), "Roots")
+        listing = TextTable(ItemTableModel(["Root"], lambda item: [str(math.sqrt(item))]), "Roots")
         listing.rows.fill([-1])
         plot = pg.PlotWidget()
         plot.addItem(text := pg.TextItem("text"))

@@ -97,7 +97,7 @@ def test_fifty_undone_steps_can_be_had_back_from_a_backup_and_the_notice_says_so
     assert gm.notice == "The 50 undone steps are kept in a backup: see File → Restore a backup."
     assert (gm.round, gm.encounter.redo_label) == (2, None)
     gm.menu("restore")
-    qtbot.waitUntil(lambda: not gm.dialog.reader.isActive())
+    qtbot.waitUntil(lambda: not gm.dialog.read_timer.isActive())
     assert gm.rows(gm.dialog.list)[0][1] == "With undone steps"
     gm.press("Return")
     for _ in range(50):

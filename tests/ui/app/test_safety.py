@@ -64,7 +64,7 @@ def test_restore_lists_by_date_and_content_and_leaves_the_present_file(start, qt
     gm.press("7", "Return")
     present, content = gm.campaign.path, gm.campaign.path.read_bytes()
     gm.menu("restore")
-    qtbot.waitUntil(lambda: not gm.dialog.reader.isActive())
+    qtbot.waitUntil(lambda: not gm.dialog.read_timer.isActive())
     [[_, made, holds, table]] = gm.rows(gm.dialog.list)
     assert (made, holds.endswith("5 encounters"), "round 3, after next turn (Orla)" in table) == (
         "On opening",
@@ -168,7 +168,7 @@ def test_damaged_records_are_flagged_and_every_screen_opens(start):
     gm = start()
     path, queen = gm.campaign.path, gm.who("Hive Queen")
     gm.menu("check")
-    assert gm.dialog.text() == f"{path} is sound."
+    assert gm.dialog.text() == f"No damage was found in {path}."
     gm.app.close()
     run_sql(
         path,

@@ -3,6 +3,7 @@ from PySide6.QtCore import QObject
 
 from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.scene import Update
+from gritkeeper.domain.commands.turn_order import NextTurn
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.subscriptions import subscribe
 
@@ -47,6 +48,6 @@ def test_the_encounters_screen_listens_only_to_the_encounter_in_view(demo, qtbot
     earlier = screen.encounter
     screen.show_encounter(3)
     with qtbot.assertNotEmitted(screen.changed):
-        earlier.changed.emit(Update("revised"))
+        earlier.execute(NextTurn())
     with qtbot.waitSignal(screen.changed, timeout=0):
-        screen.encounter.changed.emit(Update("revised"))
+        screen.encounter.execute(NextTurn())
