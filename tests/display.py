@@ -16,12 +16,12 @@ def running(command, **options):
             process.terminate()
 
 
-def until(condition, seconds=60):
+def wait_until(condition, seconds=60):
     """Wait until `condition` returns something true, and return that."""
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
+        time.sleep(0.01)
     return result
 
 
@@ -34,5 +34,5 @@ def x_display():
         display = f":{int(xvfb.stdout.readline())}"
         options = {"env": {**os.environ, "DISPLAY": display}, "stdout": subprocess.DEVNULL, **quiet}
         with running(["openbox"], **options):
-            until(lambda: subprocess.run(["xdotool", "get_num_desktops"], **options).returncode == 0)
+            wait_until(lambda: subprocess.run(["xdotool", "get_num_desktops"], **options).returncode == 0)
             yield display

@@ -1,8 +1,7 @@
-"""Exact odds against icepool's own `map`, and simulation against a plain loop. Every run starts with cold caches."""
+"""Times exact odds against icepool's own `map`, and a simulation against a plain loop."""
 
 import gc
 from random import Random
-from statistics import median
 
 import icepool
 
@@ -14,22 +13,25 @@ from gritkeeper.domain.ruleset.actions import Target, Tick, TurnStart
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.rulesets.grit.models import GritDamage, Pools
-from tests.benchmarks.measuring import timed
+from tests.benchmarks.measuring import (
+    medians,
+    time_ms,
+)
 from tests.forecasts import final_result, four_against_warden, make_request, one_attack
 from tests.table import grit_profile
 
-FIGHTS, LOOPED, RUNS = 100_000, 1_000, 5
+FIGHTS, PLAIN_LOOP_FIGHTS, RUNS = 100_000, 1_000, 5
 
 
-def cold(work):
+def time_with_cold_caches(work):
     odds.formula_odds.cache_clear()
     odds.roll_spec_odds.cache_clear()
     gc.collect()
-    return timed(work)
+    return time_ms(work)
 
 
-def by_icepool(asked):
-    ruleset, stats = asked.rulesets()["grit"], asked.fight.profiles[5].stats
+def exact_odds_by_icepool(request):
+    ruleset, stats = request.rulesets()["grit"], request.fight.profiles[5].stats
 
     def after(state, action):
         pools = Pools(hits=state[0], dr=(state[1],), filled=state[2], ceiling=8)
@@ -50,47 +52,43 @@ def by_icepool(asked):
     assert round(down[1], 6) == 0.339238
 
 
-def in_a_loop(asked, fights):
-    """As plain as it can be: the ruleset's `resolve`, the app's dice, and no commands, log or durations."""
-    game, dice, cast, wins = asked.rulesets()["grit"], Random(1), asked.fight.profiles, 0
-    resolve, bands, burn = game.resolve, dict(game.house.odds), Tick(hit=(DamagePart(amount=2, type="fire"),))
-    foes = {who: [other for other in cast if cast[other].side != cast[who].side] for who in cast}
+def simulate_in_plain_loop(request, fights):
+    """Return the party's share of wins, using only the ruleset's `resolve` and the app's dice."""
+    ruleset, rng, profiles, wins = request.rulesets()["grit"], Random(1), request.fight.profiles, 0
+    resolve, bands, burn = ruleset.resolve, dict(ruleset.house.odds), Tick(hit=(DamagePart(amount=2, type="fire"),))
+    opponents = {who: [other for other in profiles if profiles[other].side != profiles[who].side] for who in profiles}
     for _ in range(fights):
-        pools, burning, won = dict(asked.fight.pools), set(), None
+        pools, burning, won = dict(request.fight.pools), set(), None
         while won is None:
-            for who, each in cast.items():
-                for action in (TurnStart(), *[burn] * (who in burning)) if pools[who].hits else ():
-                    pools[who] = resolve(Target(each.stats, pools[who]), action).pools
-                if not (standing := [other for other in foes[who] if pools[other].hits]):
+            for who, each in profiles.items():
+                if pools[who].hits:
+                    for action in (TurnStart(), burn) if who in burning else (TurnStart(),):
+                        pools[who] = resolve(Target(each.stats, pools[who]), action).pools
+                if not (standing := [other for other in opponents[who] if pools[other].hits]):
                     won = each.side == "party"
                     break
                 if pools[who].hits:
-                    weapon, thrown = each.attacks[0], roll(parse_formula(each.attacks[0].damage), dice)
+                    weapon, rolled = each.attacks[0], roll(parse_formula(each.attacks[0].damage), rng)
                     if each.side == "party":
-                        target, inputs = standing[0], {"explosions": thrown.explosions * weapon.erodes}
+                        target, inputs = standing[0], {"explosions": rolled.explosions if weapon.erodes else 0}
                     else:
-                        band = dice.choices(list(bands), bands.values())[0]
-                        target, inputs = dice.choice(standing), {"defence": "AF", "outcome": band}
+                        band = rng.choices(list(bands), bands.values())[0]
+                        target, inputs = rng.choice(standing), {"defence": "AF", "outcome": band}
                     pools[target] = resolve(
-                        Target(cast[target].stats, pools[target]), GritDamage(hit=thrown.hit, **inputs)
+                        Target(profiles[target].stats, pools[target]), GritDamage(hit=rolled.hit, **inputs)
                     ).pools
-                    burning |= {target} if weapon.condition else set()
+                    if weapon.condition:
+                        burning.add(target)
         wins += won
     return wins / fights
 
 
 def four_against_four():
-    sizes = zip((16, 20, 24, 30), ("2d6", "1d8+2", "3d4", "1d10+1"), strict=True)
-    return make_request(
-        *(
-            each
-            for hits, damage in sizes
-            for each in (
-                grit_profile(f"Hero{hits}", hits, 2, "party", one_attack(damage)),
-                grit_profile(f"Foe{hits}", hits, 2, attacks=one_attack("2d6")),
-            )
-        )
-    )
+    profiles = []
+    for hits, damage in ((16, "2d6"), (20, "1d8+2"), (24, "3d4"), (30, "1d10+1")):
+        profiles.append(grit_profile(f"Hero{hits}", hits, 2, "party", one_attack(damage)))
+        profiles.append(grit_profile(f"Foe{hits}", hits, 2, attacks=one_attack("2d6")))
+    return make_request(*profiles)
 
 
 def against_a_boss():
@@ -108,43 +106,50 @@ def against_a_boss():
     return make_request(*party, grit_profile("Boss", 60, dr, attacks=one_attack("2d6 kinetic"), grit=8, phases=phases))
 
 
-def show(what, ours, peer, target):
-    print(f"{what:<48}{ours:>8.0f} ms  {peer:>8.0f} ms  {peer / ours:>6.1f}× faster  {target}")
+def print_speedup(what, ours, floor, target):
+    print(f"{what:<48}{ours:>8.0f} ms  {floor:>8.0f} ms  {floor / ours:>6.1f}× faster  {target}")
 
 
-def simulated(asked):
-    """The first look, all the fights, and the loop's time for as many, from a hundredth of them."""
+def time_simulation(request):
+    """Return the median times of the first 2,000 fights, of all the fights, and of the plain loop scaled to as many."""
     runs = [
         (
-            cold(lambda: final_result(simulate(asked, 2_000))),
-            cold(lambda: final_result(simulate(asked, FIGHTS))),
-            cold(lambda: in_a_loop(asked, LOOPED)) * FIGHTS / LOOPED,
+            time_with_cold_caches(lambda: final_result(simulate(request, 2_000))),
+            time_with_cold_caches(lambda: final_result(simulate(request, FIGHTS))),
+            time_with_cold_caches(lambda: simulate_in_plain_loop(request, PLAIN_LOOP_FIGHTS))
+            * FIGHTS
+            / PLAIN_LOOP_FIGHTS,
         )
         for _ in range(RUNS)
     ]
-    assert abs(in_a_loop(asked, LOOPED) - final_result(simulate(asked, 10_000)).wins.value) < 0.05
-    return map(median, zip(*runs, strict=True))
+    assert (
+        abs(simulate_in_plain_loop(request, PLAIN_LOOP_FIGHTS) - final_result(simulate(request, 10_000)).wins.value)
+        < 0.05
+    )
+    return medians(runs)
 
 
 def measure():
     gc.freeze()
-    asked = four_against_warden()
+    request = four_against_warden()
     runs = [
-        (cold(lambda: final_result(against_one_target(asked, 5))), cold(lambda: by_icepool(asked))) for _ in range(RUNS)
+        (
+            time_with_cold_caches(lambda: final_result(against_one_target(request, 5))),
+            time_with_cold_caches(lambda: exact_odds_by_icepool(request)),
+        )
+        for _ in range(RUNS)
     ]
-    show("Exact odds, against icepool's map", *map(median, zip(*runs, strict=True)), "target 5×")
-    _, whole, loop = simulated(four_against_four())
-    show("100,000 fights of 4 against 4, against a loop", whole, loop, "target 1,500 ms and 50×")
-    first, whole, loop = simulated(against_a_boss())
-    show("The first 2,000 against a boss", first, loop / 50, "target 1,000 ms")
-    show("100,000 against a boss", whole, loop, "target 20×")
-    stuck = make_request(
+    print_speedup("Exact odds, against icepool's map", *medians(runs), "target 5×")
+    _, whole, loop = time_simulation(four_against_four())
+    print_speedup("100,000 fights of 4 against 4, against a loop", whole, loop, "target 1,500 ms and 50×")
+    first, whole, loop = time_simulation(against_a_boss())
+    print_speedup("The first 2,000 against a boss", first, loop / 50, "target 1,000 ms")
+    print_speedup("100,000 against a boss", whole, loop, "target 20×")
+    endless = make_request(
         *(
             grit_profile(f"Wall{at}", side=side, grit=8, kind="creature", attacks=one_attack("1d2"))
             for at, side in enumerate(("party", "enemy") * 3)
         )
     )
-    print(
-        f"A fight that cannot end is reported in "
-        f"{cold(lambda: final_result(simulate(stuck, FIGHTS))):.0f} ms; target 1,000"
-    )
+    duration = time_with_cold_caches(lambda: final_result(simulate(endless, FIGHTS)))
+    print(f"A fight that cannot end is reported in {duration:.0f} ms; target 1,000")

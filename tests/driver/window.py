@@ -1,12 +1,14 @@
 """The part of the driver that suits any screen: keys, clicks, menus, dialogs and forms."""
 
+import shutil
 import time
 
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QLineEdit, QMenu, QWidget
 
+from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.ui.app.controller import AppController
 from gritkeeper.ui.app.main_window import MainWindow
@@ -28,22 +30,25 @@ class WindowDriver(Table):
 
     @property
     def dialog(self):
+        """The dialog that was opened last and is still showing, or None."""
         return next((each for each in reversed(self.window.findChildren(QDialog)) if each.isVisible()), None)
 
     def leave(self):
+        """Close the campaign and destroy the window."""
         self.app.close()
         self.window.close()
         self.window.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def restart(self):
+        """Close the campaign, and open its file again in the same window."""
         path = self.campaign.path
         self.app.close()
         self.app.show_campaign(open_campaign(path))
         self.settle()
 
     def settle(self):
-        """Gives the keys to the top window, as a window manager would."""
+        """Activate the top window, as a window manager would, and return the widget that gets the next key."""
         QApplication.processEvents()
         top = self.dialog or self.window
         if not top.isActiveWindow():
@@ -72,14 +77,16 @@ class WindowDriver(Table):
         self.settle()
 
     def choose(self, button, text):
+        """Choose an item from a button's menu."""
         self.click(button)
         next(item for item in button.popup_menu.actions() if item.text().partition("\t")[0] == text).trigger()
         button.popup_menu.close()
 
     def fill(self, **fields):
-        """In the open form. `stats_hits` is the field `hits` within `stats`."""
+        """Fill in the open dialog's form. `stats_hits` means the field `hits` within `stats`."""
         for path, value in fields.items():
-            self.dialog.form.editor(*path.split("_", path.startswith("stats_"))).write(value)
+            parts = path.split("_", 1) if path.startswith("stats_") else [path]
+            self.field(*parts).write(value)
 
     def shown_text(self, widget):
         return "\n".join(each.text() for each in widget.findChildren(QLabel) if each.isVisible())
@@ -92,18 +99,25 @@ class WindowDriver(Table):
         model = listing.model()
         return [[model.index(row, at).data() for at in range(model.columnCount())] for row in range(model.rowCount())]
 
+    def menu_action(self, id_):
+        return self.app.actions.by_id[id_]
+
     def menu(self, id_):
+        """Choose the menu action that has this id."""
         self.settle()
-        assert self.app.actions.by_id[id_].isEnabled()
-        self.app.actions.by_id[id_].trigger()
+        assert self.menu_action(id_).isEnabled()
+        self.menu_action(id_).trigger()
         self.settle()
 
     @property
     def notice(self):
+        """The text of the notice on the current screen, or "" if none is showing."""
         self.settle()
-        return self.app.current_screen.notice.text() * self.app.current_screen.notice.isVisible()
+        notice = self.app.current_screen.notice
+        return notice.text() if notice.isVisible() else ""
 
     def name_the_file(self, path):
+        """Answer the open file dialog."""
         self.settle()
         self.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         self.dialog.accept()
@@ -148,3 +162,60 @@ class WindowDriver(Table):
         while not condition():
             assert time.monotonic() < deadline
             QTest.qWait(10)
+
+    def answer_message(self, text):
+        """Click a button of the open message box, and wait for its action, which runs after the box has closed."""
+        self.button(text).click()
+        QTest.qWait(20)
+        if self.window.isVisible():
+            self.settle()
+
+    # The campaign's file and its backups
+
+    def open_file(self, path):
+        return self.app.files.open(path)
+
+    def open_demo(self):
+        self.app.files.open_demo()
+
+    def open_copy_at(self, path):
+        """Copy the open campaign's file to this path, open the copy, and return the path."""
+        self.open_file(shutil.copy(self.campaign.path, path))
+        return path
+
+    def open_recent_menu(self):
+        """Return the actions of File → Open recent."""
+        menu = self.app.actions.menus["file"].findChild(QMenu)
+        menu.aboutToShow.emit()
+        return menu.actions()
+
+    def save_status(self):
+        """Return the text in the window's corner, such as "Test · saved"."""
+        return self.shown_text(self.app.status_corner)
+
+    def has_save_warning(self):
+        return self.app.status_corner.save_warning.isVisible()
+
+    def backups(self):
+        """Return the open campaign's backups, the latest first."""
+        return Backups.of(self.campaign.path, self.app.files.data_folder).latest_first()
+
+    def poll_backups(self):
+        """Do what the backup scheduler's timer does, and wait for any backup that it starts."""
+        scheduler = self.app.backup_scheduler
+        scheduler.poll()
+        if scheduler.task:
+            scheduler.task.future.exception()
+            scheduler.poll()
+        self.settle()
+
+    def make_backups_fail(self):
+        """Put a file where the folder of backups should be."""
+        self.app.files.data_folder.mkdir(parents=True)
+        (self.app.files.data_folder / "Backups").write_text("in the way")
+
+    def open_restore_dialog(self):
+        """Return the dialog's rows, once it has read every backup."""
+        self.menu("restore")
+        self.wait_until(lambda: not self.dialog.read_timer.isActive())
+        return self.rows(self.dialog.list)

@@ -40,19 +40,20 @@ def mutate_bytes(data, rng):
 
 
 def _mutate_token(text, rng):
-    """Replace one token, at times with a long run of itself, which is what makes a regular expression backtrack."""
+    """Replace one token, sometimes with a long run of itself, which is what makes a regular expression backtrack."""
     tokens = re.findall(r"\d+|[^\W\d]+|.", text, re.DOTALL) or [""]  # `2d6+` gives `2`, `d`, `6` and `+`
     index = rng.randrange(len(tokens))
-    run = "".join(tokens[index : index + rng.randint(1, 3)])[:10] * rng.choice((*[2] * 12, 30, 30, 120, 120, 5000))
+    [repeats] = rng.choices((2, 30, 120, 5000), weights=(12, 2, 2, 1))
+    run = "".join(tokens[index : index + rng.randint(1, 3)])[:10] * repeats
     word = rng.choice(WORDS)
     tokens[index] = rng.choice((word, word, tokens[index] + word, rng.choice(tokens), run))
     return "".join(tokens)
 
 
 def mutate_text(data, rng):
-    return (
-        mutate_bytes(data, rng) if rng.random() < 0.4 else _encoded(_mutate_token(data.decode(errors="replace"), rng))
-    )
+    if rng.random() < 0.4:
+        return mutate_bytes(data, rng)
+    return _encoded(_mutate_token(data.decode(errors="replace"), rng))
 
 
 def _places(value):
@@ -140,9 +141,10 @@ def _mutate_xml(data, rng):
 
 def mutate_workbook(data, rng):
     if rng.random() < 0.7:
-        with suppress(Exception):  # it is no zip, or a damaged one
+        with suppress(Exception):  # it is not a zip file, or it is damaged
             return _mutate_zip_member(data, rng)
-    index = rng.randrange(len(data) + 1)  # in place, since both kinds of file are full of offsets
+    # Bytes are overwritten and not inserted, because workbooks are full of offsets.
+    index = rng.randrange(len(data) + 1)
     new = rng.choice((rng.randbytes(1), b"\0", b"\1", b"\xff", b"\xff\xff", b"\xff\xff\xff\x7f"))
     return data[:index] + new + data[index + len(new) :] if rng.random() < 0.9 else mutate_bytes(data, rng)
 

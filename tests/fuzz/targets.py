@@ -107,7 +107,7 @@ def _import_check(name, folder):
 
     def check(data):
         path.write_bytes(data)
-        # The options depend only on the input, so that what failed fails again.
+        # The options depend only on the input, so that a failure can be reproduced.
         ruleset, convert = options[crc32(data) % len(options)]
         request = ImportRequest([path], ruleset, campaign.rules, convert)
         batches = pickle.loads(pickle.dumps(list(read_sources(request))))
@@ -124,9 +124,8 @@ def _import_check(name, folder):
             if commit.readable_rows and crc32(data) % 7 == 0:  # only now and then, since saving is slow
                 edit = commit.build_edit("both")
                 campaign.history.apply_edit(edit)
-                assert len(campaign.statblocks.read([record.summary.key for record in edit.put])) == len(
-                    commit.readable_rows
-                )
+                saved = campaign.statblocks.read([record.summary.key for record in edit.put])
+                assert len(saved) == len(commit.readable_rows)
                 CampaignRules.model_validate(campaign.rules.model_dump(mode="json"))
                 campaign.history.undo()
 

@@ -1,3 +1,5 @@
+"""A short run of `python -m tests.walk` in each game."""
+
 import re
 import subprocess
 import sys
@@ -9,12 +11,17 @@ from gritkeeper.ui.actions.menu_action import SCREENS
 from tests.table import child_environment
 
 
+def names_counted(report, title):
+    """Return the names in a line of the report, such as "By move: click 80, key 41"."""
+    return set(re.findall(r"[a-z]+", re.search(f"{title}: (.*)", report)[1]))
+
+
 @pytest.mark.parametrize("game", list(built_in_rulesets()))
 def test_a_short_random_walk_over_every_screen_logs_no_error(game):
     command = [sys.executable, "-m", "tests.walk", "--game", game, "--steps", "250", "--seed", "1"]
-    done = subprocess.run(
+    result = subprocess.run(
         command, env=child_environment(), capture_output=True, text=True, errors="replace", timeout=900
     )
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert set(re.findall(r"[a-z]+", re.search("By screen: (.*)", done.stdout)[1])) == set(SCREENS)
-    assert {"key", "click", "drag"} <= set(re.findall(r"[a-z]+", re.search("By move: (.*)", done.stdout)[1]))
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert names_counted(result.stdout, "By screen") == set(SCREENS)
+    assert {"key", "click", "drag"} <= names_counted(result.stdout, "By move")

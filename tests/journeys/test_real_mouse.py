@@ -1,42 +1,46 @@
+"""Drags with a real pointer, which the offscreen platform cannot make."""
+
 import pytest
 
-WHOLE = ["Grit 0 of 10", "DR 5 of 5", "HITS 6 of 6"]
-HIT = ["Grit 10 of 10, broken", "DR 4 of 5", "HITS 1 of 6"]
+BEFORE_HIT = ["Grit 0 of 10", "DR 5 of 5", "HITS 6 of 6"]
+AFTER_HIT = ["Grit 10 of 10, broken", "DR 4 of 5", "HITS 1 of 6"]
 
 
 @pytest.fixture(autouse=True)
-def warden(table):
+def running_fight(table):
     table.add("Warden", grit=10, dr=5, hits=6)
     table.add("Bystander", "Straggler")
     table.begin()
     table.campaign.close()
 
 
-def test_drag_20_onto_the_warden_then_kill_restart_and_undo(app, table):
+def test_a_dragged_hit_is_previewed_and_applied_and_can_be_undone_after_the_app_is_killed(app, table):
     with app.started(table.campaign.path):
-        app.xdotool("type 20")
-        app.shows(lambda seen: seen["chip"] == "20")
-        app.carry("chip", "Warden")
-        seen = app.shows(lambda seen: seen["receipt"].startswith("20 → Warden"))
-        assert seen["rows"]["Warden"] == WHOLE
-        app.xdotool("mouseup 1")
-        app.shows(lambda seen: seen["rows"]["Warden"] == HIT)
+        app.type("20")
+        app.wait_for(lambda state: state.typed_chip == "20")
+        app.drag("typed chip", "Warden")
+        state = app.wait_for(lambda state: state.receipt.startswith("20 → Warden"))
+        assert state.gauges["Warden"] == BEFORE_HIT
+        app.drop()
+        app.wait_for(lambda state: state.gauges["Warden"] == AFTER_HIT)
     with app.started():
-        seen = app.shows(bool)
-        assert (seen["rows"]["Warden"], seen["undo"]) == (HIT, "Undo 20 to Warden")
-        app.xdotool("key ctrl+z")
-        app.shows(lambda seen: seen["rows"]["Warden"] == WHOLE)
+        state = app.state()
+        assert (state.gauges["Warden"], state.undo) == (AFTER_HIT, "Undo 20 to Warden")
+        app.press("ctrl+z")
+        app.wait_for(lambda state: state.gauges["Warden"] == BEFORE_HIT)
 
 
 def test_escape_abandons_a_drag_and_a_row_drags_to_a_new_place(app, table):
     with app.started(table.campaign.path):
-        app.xdotool("type 20")
-        app.shows(lambda seen: seen["chip"] == "20")
-        app.carry("chip", "Bystander")
-        app.shows(lambda seen: seen["receipt"].startswith("20 → Bystander"))
-        app.xdotool("key Escape sleep 0.2 mouseup 1")
-        assert app.shows(lambda seen: not seen["receipt"])["undo"] == "Undo begin the fight"
-        app.carry("Straggler", "Warden", lift=12)
-        app.xdotool("mouseup 1")
-        seen = app.shows(lambda seen: seen["order"] == ["Straggler", "Warden", "Bystander"])
-        assert seen["rows"]["Bystander"][-1] == "HITS 10 of 10"
+        app.type("20")
+        app.wait_for(lambda state: state.typed_chip == "20")
+        app.drag("typed chip", "Bystander")
+        app.wait_for(lambda state: state.receipt.startswith("20 → Bystander"))
+        app.press("Escape")
+        app.wait_for(lambda state: not state.is_dragging)
+        app.drop()
+        assert app.wait_for(lambda state: not state.receipt).undo == "Undo begin the fight"
+        app.drag("Straggler", "Warden", pixels_above=12)
+        app.drop()
+        state = app.wait_for(lambda state: state.order == ["Straggler", "Warden", "Bystander"])
+        assert state.gauges["Bystander"][-1] == "HITS 10 of 10"

@@ -1,24 +1,28 @@
+"""Starting the app while it is already running."""
+
 import subprocess
+import time
 
 from tests.table import GRITKEEPER_COMMAND
 
 
 def test_a_second_start_opens_its_campaign_in_the_first_once_no_dialog_is_open(app, table, tmp_path):
     table.add("Ogre")
-    table.campaign.save_copy(other := tmp_path / "Ærø 竜.gritkeeper")
+    other = tmp_path / "Ærø 竜.gritkeeper"
+    table.campaign.save_copy(other)
     table.add("Imp")
     table.campaign.close()
 
     def start_again(*arguments):
         assert subprocess.run([*GRITKEEPER_COMMAND, *arguments], env=app.env, cwd=tmp_path, timeout=60).returncode == 0
 
-    for _ in range(2):  # the first is killed, and leaves its lock and its socket behind
+    for _ in range(2):  # the second time, the killed app has left its lock and its socket behind
         with app.started(table.campaign.path):
             start_again()
-            app.xdotool("key F2")
-            app.shows(lambda seen: seen["front"].startswith("Rename"))
+            app.press("F2")
+            app.wait_for(lambda state: state.active_title.startswith("Rename"))
             start_again(other.name)
-            app.xdotool("sleep 0.5")
-            assert app.shows(bool)["order"] == ["Ogre", "Imp"]
-            app.xdotool("key Escape")
-            app.shows(lambda seen: seen["order"] == ["Ogre"])
+            time.sleep(0.5)  # the other campaign would have opened by now, if the dialog did not hold it up
+            assert app.state().order == ["Ogre", "Imp"]
+            app.press("Escape")
+            app.wait_for(lambda state: state.order == ["Ogre"])

@@ -1,59 +1,63 @@
-"""Two rounds of each game, by mouse and keys."""
+"""Two rounds of a fight between two combatants in each game, played with a real pointer and keyboard."""
 
 from contextlib import contextmanager
 
 
-class Fight:
+class FightPlayer:
+    """Each method makes exactly one log entry, and returns the window's state after it."""
+
     def __init__(self, app):
-        self.app = app
+        self._app = app
 
-    def keys(self, text):
-        """Typed, with ⏎ for Enter. It must end in one step of the fight."""
-        done = self.app.shows(bool)["done"]
-        for at, run in enumerate(text.split("⏎")):
-            if at:
-                self.app.xdotool("key Return")
-            self.app.type(run)
-        return self.app.shows(lambda seen: seen["done"] == done + 1)
+    def type(self, text):
+        entries = self._app.state().log_entries
+        self._app.type(text)
+        return self._app.wait_for(lambda state: state.log_entries == entries + 1)
 
-    def drag(self, chip, target, asks="", then=""):
-        done = self.app.shows(lambda seen: chip in seen["places"])["done"]
-        self.app.carry(chip, target)
-        self.app.shows(lambda seen: f"→ {target}" in seen["receipt"])
-        self.app.xdotool("mouseup 1")
-        if not asks:
-            return self.app.shows(lambda seen: seen["done"] == done + 1)
-        self.app.shows(lambda seen: seen["prompt"] == asks)
-        return self.keys(then)
+    def next_turn(self):
+        return self.type("n")
+
+    def drag(self, chip, target, prompt="", answer=""):
+        """Drop an attack's chip on the target. If a prompt is expected, wait for that title and type the answer."""
+        entries = self._app.wait_for(lambda state: chip in state.positions).log_entries
+        self._app.drag(chip, target)
+        self._app.wait_for(lambda state: f"→ {target}" in state.receipt)
+        self._app.drop()
+        if not prompt:
+            return self._app.wait_for(lambda state: state.log_entries == entries + 1)
+        self._app.wait_for(lambda state: state.prompt == prompt)
+        return self.type(answer)
 
 
 @contextmanager
 def two_rounds(app, table):
-    """Of two combatants; the last turn is ended here."""
+    """Begin the fight and start the app. After the block, end the last turn and check that round 3 begins."""
     table.begin()
     first = table.active
     table.campaign.close()
     with app.started(table.campaign.path):
-        yield (fight := Fight(app))
-        assert fight.keys("n")["turn"] == [3, first]
+        fight = FightPlayer(app)
+        yield fight
+        assert fight.next_turn().turn == [3, first]
 
 
-def attack(name, damage, **more):
-    return [{"name": name, "damage": damage, **more}]
+def one_attack(name, damage, **fields):
+    return [{"name": name, "damage": damage, **fields}]
 
 
 def test_grit(app, table):
-    table.add("Vex", side="party", hits=9, dr=2, attacks=attack("Rifle", "2d6"))
-    table.add("Queen", hits=20, grit=6, dr=3, attacks=attack("Scythe", "5", tl=3))
+    table.add("Vex", side="party", hits=9, dr=2, attacks=one_attack("Rifle", "2d6"))
+    table.add("Queen", hits=20, grit=6, dr=3, attacks=one_attack("Scythe", "5", tl=3))
     with two_rounds(app, table) as fight:
         fight.drag("Rifle 2d6", "Queen", "Vex rolls Rifle: 2d6", "11⏎")
-        fight.keys("n")
-        seen = fight.drag("Scythe 5", "Vex", "Vex: roll AF against TL 3", "2")
-        assert seen["rows"]["Vex"] == ["DR 1 of 2", "HITS 6 of 9"]
-        fight.keys("n")
-        assert fight.keys("9@q⏎")["rows"]["Queen"] == ["Grit 6 of 6, broken", "DR 1 of 3", "HITS 17 of 20"]
-        fight.keys("n")
-        assert fight.drag("Scythe 5", "Vex", "Vex: roll AF against TL 3", "4")["rows"]["Vex"][1] == "HITS 1 of 9"
+        fight.next_turn()
+        state = fight.drag("Scythe 5", "Vex", "Vex: roll AF against TL 3", "2")
+        assert state.gauges["Vex"] == ["DR 1 of 2", "HITS 6 of 9"]
+        fight.next_turn()
+        assert fight.type("9@q⏎").gauges["Queen"] == ["Grit 6 of 6, broken", "DR 1 of 3", "HITS 17 of 20"]
+        fight.next_turn()
+        state = fight.drag("Scythe 5", "Vex", "Vex: roll AF against TL 3", "4")
+        assert state.gauges["Vex"][1] == "HITS 1 of 9"
 
 
 def test_armor_thresholds(app, table):
@@ -65,7 +69,7 @@ def test_armor_thresholds(app, table):
         evasion=8,
         light=2,
         heavy=5,
-        attacks=attack("Bow", "1d6", aspect="2d8"),
+        attacks=one_attack("Bow", "1d6", aspect="2d8"),
     )
     table.add_in_game(
         "armor-thresholds",
@@ -74,39 +78,38 @@ def test_armor_thresholds(app, table):
         light=4,
         heavy=7,
         vulnerable=["fire"],
-        attacks=attack("Log", "5", aspect="9"),
+        attacks=one_attack("Log", "5", aspect="9"),
     )
     with two_rounds(app, table) as fight:
-        assert fight.drag("Bow 2d8+1d6", "Troll", "Sefa rolls Bow: 2d8+1d6", "12⏎")["rows"]["Troll"][2] == "HP 4 of 5"
-        fight.keys("n")
+        state = fight.drag("Bow 2d8+1d6", "Troll", "Sefa rolls Bow: 2d8+1d6", "12⏎")
+        assert state.gauges["Troll"][2] == "HP 4 of 5"
+        fight.next_turn()
         fight.drag("Log 9+5", "Sefa")
-        fight.keys("n")
-        assert fight.keys("r14 fire@t⏎")["rows"]["Troll"][2] == "HP 1 of 5"
-        fight.keys("n")
-        seen = fight.drag("Log 9+5", "Sefa")
-        assert (seen["rows"]["Sefa"][2], seen["offered"]) == ("HP 0 of 4", "Record a check")
+        fight.next_turn()
+        assert fight.type("r14 fire@t⏎").gauges["Troll"][2] == "HP 1 of 5"
+        fight.next_turn()
+        state = fight.drag("Log 9+5", "Sefa")
+        assert (state.gauges["Sefa"][2], state.offer) == ("HP 0 of 4", "Record a check")
 
 
 def test_armor_points(app, table):
-    table.add_in_game("armor-points", "Pell", side="party", hp=16, ac=13, ap=8, attacks=attack("Bolt", "1d8", to_hit=5))
-    table.add_in_game("armor-points", "Drake", hp=30, ac=15, dr=2, attacks=attack("Breath", "12", save="DEX", dc=13))
+    table.add_in_game(
+        "armor-points", "Pell", side="party", hp=16, ac=13, ap=8, attacks=one_attack("Bolt", "1d8", to_hit=5)
+    )
+    table.add_in_game(
+        "armor-points", "Drake", hp=30, ac=15, dr=2, attacks=one_attack("Breath", "12", save="DEX", dc=13)
+    )
     with two_rounds(app, table) as fight:
-        assert (
-            fight.drag("Bolt 1d8", "Drake", "Pell → Drake: roll against AC 15", "17⏎7⏎")["rows"]["Drake"][-1]
-            == "HP 25 of 30"
-        )
-        fight.keys("n")
-        assert fight.drag("Breath 12", "Pell", "Pell: DEX save", "14⏎⏎")["rows"]["Pell"][1:] == [
-            "AP 2 of 8",
-            "HP 16 of 16",
-        ]
-        fight.keys("n")
-        assert (
-            fight.drag("Bolt 1d8", "Drake", "Pell → Drake: roll against AC 15", "9⏎")["rows"]["Drake"][-1]
-            == "HP 25 of 30"
-        )
-        fight.keys("n")
-        assert fight.keys("9@p⏎1⏎")["rows"]["Pell"][1:] == ["AP 1 of 8", "HP 8 of 16"]
+        state = fight.drag("Bolt 1d8", "Drake", "Pell → Drake: roll against AC 15", "17⏎7⏎")
+        assert state.gauges["Drake"][-1] == "HP 25 of 30"
+        fight.next_turn()
+        state = fight.drag("Breath 12", "Pell", "Pell: DEX save", "14⏎⏎")
+        assert state.gauges["Pell"][1:] == ["AP 2 of 8", "HP 16 of 16"]
+        fight.next_turn()
+        state = fight.drag("Bolt 1d8", "Drake", "Pell → Drake: roll against AC 15", "9⏎")
+        assert state.gauges["Drake"][-1] == "HP 25 of 30"
+        fight.next_turn()
+        assert fight.type("9@p⏎1⏎").gauges["Pell"][1:] == ["AP 1 of 8", "HP 8 of 16"]
 
 
 def test_stress_and_wounds(app, table):
@@ -117,48 +120,40 @@ def test_stress_and_wounds(app, table):
         vitality=3,
         might=3,
         strain=4,
-        attacks=attack("Maul", "4", on_success="Slowed"),
+        attacks=one_attack("Maul", "4", on_success="Slowed"),
     )
-    table.add_in_game("stress-wounds", "Brute", vitality=4, dr=1, defense_tn=2, attacks=attack("Club", "10", tn=3))
+    table.add_in_game("stress-wounds", "Brute", vitality=4, dr=1, defense_tn=2, attacks=one_attack("Club", "10", tn=3))
     with two_rounds(app, table) as fight:
-        seen = fight.drag("Maul 4", "Brute", "Ila → Brute: roll against TN 2", "3⏎")
-        assert (seen["rows"]["Brute"][2][:9], seen["chips"]["Brute"]) == ("Stress 16", ["Slowed · 1 turn"])
-        fight.keys("n")
-        seen = fight.drag("Club 10", "Ila", "Ila: defend against TN 3", "40⏎")
-        assert (seen["rows"]["Ila"][-1], seen["chips"]["Ila"]) == ("Wounds 1 of 4", ["Prone"])
-        assert fight.keys("n")["chips"]["Brute"] == []
+        state = fight.drag("Maul 4", "Brute", "Ila → Brute: roll against TN 2", "3⏎")
+        assert state.gauges["Brute"][2].startswith("Stress 16")
+        assert state.conditions["Brute"] == ["Slowed · 1 turn"]
+        fight.next_turn()
+        state = fight.drag("Club 10", "Ila", "Ila: defend against TN 3", "40⏎")
+        assert (state.gauges["Ila"][-1], state.conditions["Ila"]) == ("Wounds 1 of 4", ["Prone"])
+        assert fight.next_turn().conditions["Brute"] == []
         fight.drag("Maul 4", "Brute", "Ila → Brute: roll against TN 2", "1⏎")
-        fight.keys("n")
-        assert fight.drag("Club 10", "Ila", "Ila: defend against TN 3", "⏎2⏎")["rows"]["Ila"][2][:8] == "Stress 7"
+        fight.next_turn()
+        state = fight.drag("Club 10", "Ila", "Ila: defend against TN 3", "⏎2⏎")
+        assert state.gauges["Ila"][2].startswith("Stress 7")
 
 
 def test_typed_damage(app, table):
     scales = {"name": "Scales", "effect": "resist", "type": "fire", "percent": 50}
     table.add_in_game(
-        "typed-damage", "Kira", side="party", hp=40, ablative=[{"value": 5}], attacks=attack("Blade", "2d6", stat=3)
+        "typed-damage", "Kira", side="party", hp=40, ablative=[{"value": 5}], attacks=one_attack("Blade", "2d6", stat=3)
     )
-    table.add_in_game("typed-damage", "Wyrm", hp=60, deflection=25, abilities=[scales], attacks=attack("Bite", "12"))
+    table.add_in_game(
+        "typed-damage", "Wyrm", hp=60, deflection=25, abilities=[scales], attacks=one_attack("Bite", "12")
+    )
     with two_rounds(app, table) as fight:
-        assert (
-            fight.drag("Blade 2d6", "Wyrm", "Kira → Wyrm: needs 8 on the d20, before modifiers", "8⏎8⏎")["rows"][
-                "Wyrm"
-            ][-1]
-            == "HP 54 of 60"
-        )
-        fight.keys("/burning 6@w⏎")
-        fight.keys("n")
-        assert (
-            fight.drag("Bite 12", "Kira", "Wyrm → Kira: needs 11 on the d20, before modifiers", "20⏎")["rows"]["Kira"][
-                -1
-            ]
-            == "HP 33 of 40"
-        )
-        assert fight.keys("n")["rows"]["Wyrm"][-1] == "HP 51 of 60"
-        assert fight.keys("8 fire + 4@w⏎")["rows"]["Wyrm"][-1] == "HP 45 of 60"
-        fight.keys("n")
-        assert (
-            fight.drag("Bite 12", "Kira", "Wyrm → Kira: needs 11 on the d20, before modifiers", "1⏎")["rows"]["Kira"][
-                -1
-            ]
-            == "HP 33 of 40"
-        )
+        state = fight.drag("Blade 2d6", "Wyrm", "Kira → Wyrm: needs 8 on the d20, before modifiers", "8⏎8⏎")
+        assert state.gauges["Wyrm"][-1] == "HP 54 of 60"
+        fight.type("/burning 6@w⏎")
+        fight.next_turn()
+        state = fight.drag("Bite 12", "Kira", "Wyrm → Kira: needs 11 on the d20, before modifiers", "20⏎")
+        assert state.gauges["Kira"][-1] == "HP 33 of 40"
+        assert fight.next_turn().gauges["Wyrm"][-1] == "HP 51 of 60"
+        assert fight.type("8 fire + 4@w⏎").gauges["Wyrm"][-1] == "HP 45 of 60"
+        fight.next_turn()
+        state = fight.drag("Bite 12", "Kira", "Wyrm → Kira: needs 11 on the d20, before modifiers", "1⏎")
+        assert state.gauges["Kira"][-1] == "HP 33 of 40"

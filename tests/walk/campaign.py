@@ -25,7 +25,9 @@ def start_fight(campaign, game, random):
     """Open a new encounter of the party and a few enemies. Starters that the walk has deleted are put back first."""
     table = Table(campaign)
     names = {
-        card.name for cards in (campaign.statblocks.bestiary, campaign.statblocks.party) for card in cards.values()
+        summary.name
+        for summaries in (campaign.statblocks.bestiary, campaign.statblocks.party)
+        for summary in summaries.values()
     }
     if missing := [each for each in starter_statblocks(game) if each.profile.name not in names]:
         campaign.statblocks.add("the starters", missing)
@@ -38,7 +40,7 @@ def start_fight(campaign, game, random):
         table.begin()
 
 
-def make_imports(home, game):
+def write_files_to_import(home, game):
     shutil.copyfile(starters_file(game), home / "starters.json")
     (home / "sheet.csv").write_text("Name,HP,AC,Attack\nRat,4,11,Bite 1d4\n<b>Ox & co,40,x,Gore 2d8+3 fire\n")
     (home / "notes").mkdir()

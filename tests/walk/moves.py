@@ -1,4 +1,4 @@
-"""The random things that a walk does. Input goes to the windows, so Qt routes it as it would a GM's."""
+"""The random moves that a walk makes. Input goes to the windows, so Qt routes it as it would a GM's."""
 
 from pathlib import Path
 
@@ -23,8 +23,8 @@ from PySide6.QtWidgets import (
 from gritkeeper.ui.board.tray.chips import Chip
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
-PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
-_MODIFIERS = (*[PLAIN] * 8, SHIFT, Qt.KeyboardModifier.ControlModifier)
+NO_MODIFIER, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
+_MODIFIERS = (*[NO_MODIFIER] * 8, SHIFT, Qt.KeyboardModifier.ControlModifier)
 _KEYS = (
     *("Return", "Return", "Return", "Tab", "Tab", "Shift+Tab", "Space", "Esc", "Backspace", "Del"),
     *("Up", "Down", "Up", "Down", "Left", "Right", "Home", "End", "PgUp", "PgDown", "Shift+Down"),
@@ -57,7 +57,7 @@ _PASTED = ("x" * 300, "word " * 4001, "two\nlines\t", "a\0b", "\N{RIGHT-TO-LEFT 
 _RARE_MENUS = ("file", "help")
 
 
-def front(window):
+def input_window(window):
     """Return the window that takes input now."""
     return QApplication.activePopupWidget() or QApplication.activeModalWidget() or window
 
@@ -69,52 +69,54 @@ def describe(widget):
 
 
 class Moves:
-    def __init__(self, app, random, home, note):
-        self._app, self._random, self._home, self._note = app, random, home, note
+    """Each move takes `top`, the window that receives it. `walker.py` names the moves in its tables of weights."""
+
+    def __init__(self, app, random, home, log_step):
+        self._app, self._random, self._home, self._log_step = app, random, home, log_step
         self._files_saved = 0
         self.drops = 0
 
     def click(self, top):
-        widget = self._pick(top, self._random.choice((QAbstractButton, _is_control, _is_control, QWidget)))
-        at = self._point_in(widget)
-        how = self._random.choices(("click", "double click", "right click"), (10, 1, 1))[0]
+        widget = self._random_widget(top, self._random.choice((QAbstractButton, _is_control, _is_control, QWidget)))
+        at = self._random_point_in(widget)
+        kind = self._random.choices(("click", "double click", "right click"), (10, 1, 1))[0]
         modifier = self._random.choice(_MODIFIERS)
-        self._note(f"{how} {describe(widget)} at {at.toTuple()} {modifier.name}")
-        act = QTest.mouseDClick if how == "double click" else QTest.mouseClick
-        act(top.windowHandle(), RIGHT if how == "right click" else LEFT, modifier, widget.mapTo(top, at))
+        self._log_step(f"{kind} {describe(widget)} at {at.toTuple()} {modifier.name}")
+        send_click = QTest.mouseDClick if kind == "double click" else QTest.mouseClick
+        send_click(top.windowHandle(), RIGHT if kind == "right click" else LEFT, modifier, widget.mapTo(top, at))
 
     def hover(self, top):
-        widget = self._pick(top, QWidget)
-        at = self._point_in(widget)
-        turn = self._random.choice((0, -120, 120))
-        self._note(f"hover over {describe(widget)} at {at.toTuple()}, wheel {turn}")
+        widget = self._random_widget(top, QWidget)
+        at = self._random_point_in(widget)
+        wheel = self._random.choice((0, -120, 120))
+        self._log_step(f"hover over {describe(widget)} at {at.toTuple()}, wheel {wheel}")
         QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, at, widget.mapToGlobal(at)))
         window, at = top.windowHandle(), widget.mapTo(top, at)
         QTest.mouseMove(window, at)
-        if turn:
-            QTest.wheelEvent(window, at, QPoint(0, turn))
+        if wheel:
+            QTest.wheelEvent(window, at, QPoint(0, wheel))
 
     def key(self, top, name=None):
         name = name or self._random.choice(_KEYS)
-        self._note(f"press {name} in {describe(QApplication.focusWidget() or top)}")
+        self._log_step(f"press {name} in {describe(QApplication.focusWidget() or top)}")
         self._press(top, name)
 
     def type(self, top):
         """Replace the text of a field."""
-        field = self._pick(top, lambda each: isinstance(each, QLineEdit | QPlainTextEdit))
+        field = self._random_widget(top, lambda each: isinstance(each, QLineEdit | QPlainTextEdit))
         is_number = isinstance(field.parentWidget(), QAbstractSpinBox) or field.accessibleName() in ("Count", "Roll")
         texts = _NUMBERS if is_number else self._random.choice((_NUMBERS, _NUMBERS, _DAMAGE, _WORDS))
         text, ending = self._random.choice(texts), self._random.choice(("Return", "Tab", "End"))
-        self._note(f"type {text!r} and {ending} in {describe(field)}")
+        self._log_step(f"type {text!r} and {ending} in {describe(field)}")
         field.setFocus(Qt.FocusReason.MouseFocusReason)
         if field is not top:
             field.selectAll()
         self._type(top, text, ending)
 
     def paste(self, top):
-        field = self._pick(top, lambda each: isinstance(each, QLineEdit | QPlainTextEdit))
+        field = self._random_widget(top, lambda each: isinstance(each, QLineEdit | QPlainTextEdit))
         text = self._random.choice(_PASTED)
-        self._note(f"paste {text[:20]!r}, {len(text)} long, in {describe(field)}")
+        self._log_step(f"paste {text[:20]!r}, {len(text)} long, in {describe(field)}")
         QApplication.clipboard().setText(text)
         field.setFocus(Qt.FocusReason.MouseFocusReason)
         self._press(top, "Ctrl+V")
@@ -126,30 +128,35 @@ class Moves:
         names = [profile.name for profile in screen.scene.fight.profiles.values()]
         if names and self._random.random() < 0.5:
             text += f"@{self._random.choice(names)[:3].lower()}"
-        self._note(f"type the hit {text!r}")
+        self._log_step(f"type the hit {text!r}")
         self._app.actions.by_id["type"].trigger()
         self._type(top, text, "Return")
 
     def action(self, top):
         """Use an enabled command of the menus, by its key if it has one."""
         weights = {
-            action: 0.15 if menu_id in _RARE_MENUS else 6 if action is self._app.actions.by_id["next_turn"] else 1
+            action: self._weight_of(action, menu_id)
             for menu_id, menu in self._app.actions.menus.items()
             for action in menu.actions()
             if action.isEnabled() and not action.isSeparator() and not action.menu()
         }
         [action] = self._random.choices(list(weights), list(weights.values()))
         if action.shortcut().isEmpty() or self._random.random() < 0.5:
-            self._note(f"choose {action.text()!r} from the menu bar")
+            self._log_step(f"choose {action.text()!r} from the menu bar")
             action.trigger()
         else:
             self.key(top, action.shortcut().toString())
 
+    def _weight_of(self, action, menu_id):
+        if menu_id in _RARE_MENUS:
+            return 0.15
+        return 6 if action is self._app.actions.by_id["next_turn"] else 1
+
     def menu_bar(self, top):
         bar = self._app.window.menuBar()
         menu = self._random.choice(bar.actions())
-        self._note(f"open the menu {menu.text()!r}")
-        QTest.mouseClick(top.windowHandle(), LEFT, PLAIN, bar.mapTo(top, bar.actionGeometry(menu).center()))
+        self._log_step(f"open the menu {menu.text()!r}")
+        QTest.mouseClick(top.windowHandle(), LEFT, NO_MODIFIER, bar.mapTo(top, bar.actionGeometry(menu).center()))
 
     def menu_item(self, menu: QMenu):
         items = [each for each in menu.actions() if each.isEnabled() and each.isVisible() and not each.isSeparator()]
@@ -157,52 +164,56 @@ class Moves:
             self.key(menu, "Esc")
             return
         item = self._random.choice(items)
-        self._note(f"choose {item.text()!r}")
+        self._log_step(f"choose {item.text()!r}")
         menu.setActiveAction(item)
         if not item.menu():
             self._press(menu, "Return")
 
     def drag(self, top):
-        """Press on a chip or a row, and move. If that starts a drag, `carry` takes it on."""
-        widget = self._pick(top, self._random.choice((Chip, Chip, _is_rows, QWidget)))
-        at = self._point_in(widget)
-        self._note(f"drag {describe(widget)} from {at.toTuple()}")
+        """Press on a chip or a row, and move. If that starts a drag, `finish_drag` is called."""
+        widget = self._random_widget(top, self._random.choice((Chip, Chip, _is_list_viewport, QWidget)))
+        at = self._random_point_in(widget)
+        self._log_step(f"drag {describe(widget)} from {at.toTuple()}")
         window, start = top.windowHandle(), widget.mapTo(top, at)
-        QTest.mousePress(window, LEFT, PLAIN, start)
+        QTest.mousePress(window, LEFT, NO_MODIFIER, start)
         for distance in (4, 15, 30):
             QTest.mouseMove(window, start + QPoint(distance, distance // 3))
-        QTest.mouseRelease(window, LEFT, PLAIN, start + QPoint(30, 10))
+        QTest.mouseRelease(window, LEFT, NO_MODIFIER, start + QPoint(30, 10))
 
-    def carry(self, data):
+    def finish_drag(self, data):
         """Stand in for the desktop's part of a drag, which the offscreen platform lacks."""
-        top = front(self._app.window)
-        target = self._pick(top, lambda each: each.acceptDrops() and (_is_rows(each) or self._random.random() < 0.1))
-        modifier, is_dropped = self._random.choice((PLAIN, PLAIN, SHIFT)), self._random.random() < 0.9
+        top = input_window(self._app.window)
+        target = self._random_widget(
+            top, lambda each: each.acceptDrops() and (_is_list_viewport(each) or self._random.random() < 0.1)
+        )
+        modifier, is_dropped = self._random.choice((NO_MODIFIER, NO_MODIFIER, SHIFT)), self._random.random() < 0.9
 
         def send(kind, at):
-            QApplication.sendEvent(target, event := kind(at, Qt.DropAction.CopyAction, data, LEFT, modifier))
+            event = kind(at, Qt.DropAction.CopyAction, data, LEFT, modifier)
+            QApplication.sendEvent(target, event)
             QApplication.processEvents()
             return event.isAccepted()
 
-        first, last = self._point_in(target), self._point_in(target)
-        self._note(f"{'drop on' if is_dropped else 'give up over'} {describe(target)} at {last.toTuple()}")
+        first, last = self._random_point_in(target), self._random_point_in(target)
+        self._log_step(f"{'drop on' if is_dropped else 'give up over'} {describe(target)} at {last.toTuple()}")
         if send(QDragEnterEvent, first):
             send(QDragMoveEvent, first)
             if send(QDragMoveEvent, last) and is_dropped:
-                self.drops += send(QDropEvent, last)
+                if send(QDropEvent, last):
+                    self.drops += 1
             else:
                 QApplication.sendEvent(target, QDragLeaveEvent())
 
     def drop_file(self, top):
         path = self._home / self._random.choice(("starters.json", "sheet.csv", "portrait.png", "notes"))
-        self._note(f"drag the file {path.name}")
+        self._log_step(f"drag the file {path.name}")
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path)])
-        self.carry(data)
+        self.finish_drag(data)
 
     def resize(self, top):
         size = self._random.choice(((1100, 600), (1280, 720), (1440, 900)))
-        self._note(f"resize to {size}")
+        self._log_step(f"resize to {size}")
         top.resize(*size)
 
     def choose_file(self, dialog: QFileDialog):
@@ -216,11 +227,11 @@ class Moves:
             wanted = dialog.selectedNameFilter()
             paths = sorted(path for path in self._home.glob("*.*") if f"*{path.suffix}" in wanted)
         if not paths or self._random.random() < 0.2:
-            self._note(f"cancel {dialog.windowTitle()!r}")
+            self._log_step(f"cancel {dialog.windowTitle()!r}")
             dialog.reject()
             return
         path: Path = self._random.choice(paths)
-        self._note(f"give {dialog.windowTitle()!r} the file {path.name}")
+        self._log_step(f"give {dialog.windowTitle()!r} the file {path.name}")
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
 
@@ -229,36 +240,38 @@ class Moves:
         QTest.keyClick(top.windowHandle(), chord.key(), chord.keyboardModifiers())
 
     def _type(self, top, text, ending):
-        """Stop if another window comes to the front, as it does when a letter is a shortcut."""
+        """Type the text and press `ending`. Stop if another window opens, as it may when a letter is a shortcut."""
         window = self._app.window
-        was = front(window)
-        is_painted = self._random.random() < 0.2  # a key that is sent to the window has it painted, which is slow
+        window_before = input_window(window)
+        # A key that is sent through the window makes it repaint, which is slow. So most go straight to the widget.
+        through_window = self._random.random() < 0.2
         for character in text:
-            if front(window) is not was:
+            if input_window(window) is not window_before:
                 return
             focus = QApplication.focusWidget()
             if character.isascii():
-                QTest.keyClick(top.windowHandle() if is_painted or not focus else focus, character)
+                QTest.keyClick(top.windowHandle() if through_window or not focus else focus, character)
             elif focus:
-                QTest.sendKeyEvent(QTest.KeyAction.Click, focus, Qt.Key.Key_unknown, character, PLAIN)
-        if front(window) is was:
+                QTest.sendKeyEvent(QTest.KeyAction.Click, focus, Qt.Key.Key_unknown, character, NO_MODIFIER)
+        if input_window(window) is window_before:
             self._press(top, ending)
 
-    def _pick(self, top, wanted):
+    def _random_widget(self, top, wanted):
         """Return a random usable widget of that class, or that passes that test, scrolled into view."""
-        fits = (lambda each: isinstance(each, wanted)) if isinstance(wanted, type) else wanted
+        matches = (lambda each: isinstance(each, wanted)) if isinstance(wanted, type) else wanted
         shown = filter(QWidget.isEnabled, filter(QWidget.isVisible, top.findChildren(QWidget)))
-        widget = self._random.choice([each for each in shown if fits(each) and each.window() is top] or [top])
+        widget = self._random.choice([each for each in shown if matches(each) and each.window() is top] or [top])
         parent = widget
         while parent is not top:
-            if isinstance(parent := parent.parentWidget(), QScrollArea):
+            parent = parent.parentWidget()
+            if isinstance(parent, QScrollArea):
                 parent.ensureWidgetVisible(widget)
         return widget
 
-    def _point_in(self, widget):
+    def _random_point_in(self, widget):
         """Return a random point, which in a list is usually on a row."""
         area = widget.rect()
-        if _is_rows(widget) and self._random.random() < 0.9:
+        if _is_list_viewport(widget) and self._random.random() < 0.9:
             view = widget.parentWidget()
             if rows := view.model().rowCount():
                 bottom = view.visualRect(view.model().index(rows - 1, 0)).bottom()
@@ -267,10 +280,11 @@ class Moves:
 
 
 def _is_viewport(widget):
-    return isinstance(area := widget.parentWidget(), QAbstractScrollArea) and area.viewport() is widget
+    area = widget.parentWidget()
+    return isinstance(area, QAbstractScrollArea) and area.viewport() is widget
 
 
-def _is_rows(widget):
+def _is_list_viewport(widget):
     return isinstance(widget.parentWidget(), QAbstractItemView) and _is_viewport(widget)
 
 

@@ -1,5 +1,6 @@
-"""Each test runs the app in a child process, since what it guards against would end the test run."""
+"""Native crashes are prevented or error_log. The app runs in a child process, since a crash would end the test run."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import pytest
 from gritkeeper.campaign.files.user_folders import data_folder
 from tests.table import ROOT, child_environment
 
-START = """
+PREAMBLE = """
 import sys
 from pathlib import Path
 
@@ -20,58 +21,58 @@ from PySide6.QtWidgets import QMessageBox
 
 app = start(Path(sys.argv[1]), False)
 
-def wait():
+def wait_until_idle():
     QTest.qWait(1)
     while app.forecast_task.is_busy:
         QTest.qWait(5)
     QTest.qWait(1)
 
 def print_messages():
-    wait()
+    wait_until_idle()
     for box in app.window.findChildren(QMessageBox):
         print(box.text().splitlines()[0])
 """
 
 
 @pytest.fixture
-def run(tmp_path):
-    """Start the app on a copy of a Stress & Wounds campaign, and run some steps in it."""
+def run_in_app(tmp_path):
+    """A function that starts the app on a copy of a Stress & Wounds campaign, and runs some Python code in it."""
     campaign = shutil.copyfile(ROOT / "tests/storage/campaigns/forecast-crash.gritkeeper", tmp_path / "c.gritkeeper")
 
-    def run(steps):
-        command = [sys.executable, "-c", f"{START}\n{textwrap.dedent(steps)}\napp.close()", campaign]
+    def run_in_app(code):
+        command = [sys.executable, "-c", f"{PREAMBLE}\n{textwrap.dedent(code)}\napp.close()", campaign]
         return subprocess.run(
             command, env=child_environment(), cwd=tmp_path, capture_output=True, text=True, timeout=300
         )
 
-    return run
+    return run_in_app
 
 
-def logged():
+def error_log():
     path = data_folder() / "errors.log"
     return path.read_text("utf-8") if path.exists() else ""
 
 
-def test_a_forecast_can_go_from_the_start_and_back_to_now(run):
-    done = run("""
+def test_switching_a_forecast_to_the_start_of_the_fight_and_back_does_not_crash(run_in_app):
+    result = run_in_app("""
         app.show_screen("forecast")
         screen = app.screens["forecast"]
         # The progress bar repaints the window when it moves. This makes sure that the table is due to be painted then.
         screen.simulation_page.progress.valueChanged.connect(lambda: screen.simulation_page.combatants.grab())
         for choice in ("From the start", "From the current turn"):
-            wait()
+            wait_until_idle()
             screen.start_menu.click()
             next(item for item in screen.start_menu.popup_menu.actions() if item.text() == choice).trigger()
             screen.start_menu.popup_menu.close()
-            wait()
+            wait_until_idle()
             print(screen.simulation_page.result.first_round > 1, screen.simulation_page.result.fights)
     """)
-    assert (done.returncode, logged()) == (0, ""), done.stderr
-    assert done.stdout.splitlines() == ["False 50000", "True 50000"]
+    assert (result.returncode, error_log()) == (0, ""), result.stderr
+    assert result.stdout.splitlines() == ["False 50000", "True 50000"]
 
 
-def test_an_error_of_c_code_in_any_override_is_logged_and_does_not_crash(run):
-    done = run("""
+def test_an_error_that_c_code_raises_in_a_qt_override_is_logged_and_does_not_crash(run_in_app):
+    result = run_in_app("""
         import math
         from PySide6.QtWidgets import QWidget
         from gritkeeper.ui.forecast.charts import pg
@@ -89,30 +90,30 @@ def test_an_error_of_c_code_in_any_override_is_logged_and_does_not_crash(run):
         class Mixed(Mixin, QWidget):
             pass
 
-        listing = TextTable(ItemTableModel(["Root"], lambda item: [str(math.sqrt(item))]), "Roots")
-        listing.rows.fill([-1])
+        table = TextTable(ItemTableModel(["Root"], lambda item: [str(math.sqrt(item))]), "Roots")
+        table.rows.fill([-1])
         plot = pg.PlotWidget()
         plot.addItem(text := pg.TextItem("text"))
         text.updateTransform = lambda *_: 1 + ""  # pyqtgraph's own `paint` calls it
         text._lastScene = None
-        for widget in (Painted(), Mixed(), listing, plot):
+        for widget in (Painted(), Mixed(), table, plot):
             call_soon(widget, widget.grab)
-            wait()
+            wait_until_idle()
     """)
-    assert done.returncode == 0, done.stderr
-    for error in (
+    assert result.returncode == 0, result.stderr
+    for pattern in (
         "division by zero",
         "list index out of range",
         "math domain error|nonnegative",
         "unsupported operand",
     ):
-        assert any(words in logged() for words in error.split("|"))
+        assert re.search(pattern, error_log())
 
 
-def test_an_override_still_gets_only_the_arguments_of_a_signal_that_it_takes(qtbot):
+def test_a_guarded_override_is_given_only_as_many_of_a_signals_arguments_as_it_takes(qtbot):
     from PySide6.QtWidgets import QDialog, QSpinBox
 
-    import gritkeeper.ui  # noqa: F401
+    import gritkeeper.ui  # noqa: F401 (importing it installs the guard)
 
     class Form(QDialog):
         def accept(self):
@@ -124,30 +125,33 @@ def test_an_override_still_gets_only_the_arguments_of_a_signal_that_it_takes(qtb
     assert form.result() == 7
 
 
-def test_a_crash_leaves_a_trace_and_the_next_start_says_so_once(run):
-    crashed = run("""
+def test_a_crash_is_logged_and_is_reported_at_the_next_start_only(run_in_app):
+    crashed = run_in_app("""
         import faulthandler
 
-        def doomed():
+        def crash_here():
             faulthandler._sigsegv()
 
-        doomed()
+        crash_here()
     """)
-    assert (crashed.returncode != 0, "Segmentation fault" in logged(), "in doomed" in logged()) == (True, True, True)
-    said = [run("print_messages()").stdout for _ in range(2)]
-    assert said == ["Gritkeeper crashed the last time it ran. Every step in the log was saved.\n", ""]
+    assert crashed.returncode != 0
+    assert "Segmentation fault" in error_log()
+    assert "in crash_here" in error_log()
+    messages = [run_in_app("print_messages()").stdout for _ in range(2)]
+    assert messages == ["Gritkeeper crashed the last time it ran. Every step in the log was saved.\n", ""]
 
 
-def test_a_worker_that_crashes_or_raises_leaves_a_trace_and_the_next_start_says_nothing(run):
-    done = run("""
+def test_a_worker_that_crashes_or_raises_is_logged_but_is_not_reported_at_the_next_start(run_in_app):
+    result = run_in_app("""
         import faulthandler
         from functools import partial
         from gritkeeper.forecast import jobs
 
         for job in (partial(jobs.simulate, None, 1), faulthandler._sigsegv):
             app.forecast_task.start(job, print, lambda completed: print("completed:", completed))
-            wait()
+            wait_until_idle()
     """)
-    assert (done.returncode, done.stdout.splitlines()) == (0, ["completed: False"] * 2)
-    assert ("AttributeError" in logged(), "Segmentation fault" in logged()) == (True, True)
-    assert run("print_messages()").stdout == ""
+    assert (result.returncode, result.stdout.splitlines()) == (0, ["completed: False"] * 2)
+    assert "AttributeError" in error_log()
+    assert "Segmentation fault" in error_log()
+    assert run_in_app("print_messages()").stdout == ""

@@ -1,4 +1,4 @@
-"""The jobs here are standard-library functions, which a worker process can unpickle without importing the tests."""
+"""Cancelling jobs in the worker process. They are standard-library functions, so that the worker can unpickle them."""
 
 import itertools
 import time

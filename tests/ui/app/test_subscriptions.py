@@ -1,3 +1,5 @@
+"""A widget stops listening to the campaign's events when it is destroyed or shows something else."""
+
 import shiboken6
 from PySide6.QtCore import QObject
 
@@ -9,25 +11,25 @@ from gritkeeper.ui.subscriptions import subscribe
 
 
 def test_a_subscription_ends_when_its_owner_is_destroyed(qapp):
-    event, heard, parent = Event(), [], QObject()
-    subscribe(QObject(parent), event, heard.append)
+    event, received, parent = Event(), [], QObject()
+    subscribe(QObject(parent), event, received.append)
     event.emit("before")
     shiboken6.delete(parent)
     event.emit("after")
-    assert heard == ["before"]
+    assert received == ["before"]
 
 
 def test_unsubscribing_ends_only_that_subscription_and_is_safe_to_repeat(qapp):
-    event, heard, owner = Event(), [], QObject()
-    unsubscribe = subscribe(owner, event, lambda: heard.append("first"))
-    subscribe(owner, event, lambda: heard.append("second"))
+    event, received, owner = Event(), [], QObject()
+    unsubscribe = subscribe(owner, event, lambda: received.append("first"))
+    subscribe(owner, event, lambda: received.append("second"))
     unsubscribe()
     unsubscribe()
     event.emit()
     shiboken6.delete(owner)
     unsubscribe()
     event.emit()
-    assert heard == ["second"]
+    assert received == ["second"]
 
 
 def test_the_screens_of_a_closed_campaign_stop_listening_to_it(demo, qtbot):
@@ -35,19 +37,18 @@ def test_the_screens_of_a_closed_campaign_stop_listening_to_it(demo, qtbot):
     closed, old_screen = demo.campaign, demo.screen
     demo.app.show_campaign(demo_campaign())
     qtbot.waitUntil(lambda: not shiboken6.isValid(old_screen))
-    # A listener that was left would raise, since its widgets are gone.
+    # A listener that was still subscribed would raise, since its widgets are gone.
     closed.encounter.changed.emit(Update("revised"))
     closed.notify("Nobody hears this.")
     assert demo.notice == ""
 
 
 def test_the_encounters_screen_listens_only_to_the_encounter_in_view(demo, qtbot):
-    demo.press("Ctrl+2")
-    screen = demo.app.screens["encounters"]
+    screen = demo.show_screen("encounters")
     screen.show_encounter(2)
-    earlier = screen.encounter
+    previous_encounter = screen.encounter
     screen.show_encounter(3)
     with qtbot.assertNotEmitted(screen.changed):
-        earlier.execute(NextTurn())
+        previous_encounter.execute(NextTurn())
     with qtbot.waitSignal(screen.changed, timeout=0):
         screen.encounter.execute(NextTurn())

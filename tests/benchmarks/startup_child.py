@@ -1,4 +1,7 @@
-"""One start, of the app or of the floor. Prints the peak memory in KiB once the window has painted its data."""
+"""Starts the app or the floor, and prints the peak memory in KiB once the window has painted its data.
+
+Usage: python -m tests.benchmarks.startup_child app|floor|amber_floor [CAMPAIGN]
+"""
 
 import gc
 import os
@@ -6,8 +9,8 @@ import sys
 from pathlib import Path
 
 
-def floor(path):
-    """A bare window that opens a SQLModel file."""
+def start_floor(path):
+    """Show a bare window with one value from a SQLModel file."""
     from PySide6.QtWidgets import QApplication, QLabel, QMainWindow
     from sqlmodel import Field, Session, SQLModel, create_engine
 
@@ -25,18 +28,18 @@ def floor(path):
     return window, label
 
 
-def amber(path):
-    """The floor, in a colour that can be seen from outside. It stays until it is ended."""
+def run_amber_floor(path):
+    """Show the floor in the colour that `frozen_app.py` watches for, until the process is ended."""
     from PySide6.QtGui import QColor, QPalette
     from PySide6.QtWidgets import QApplication
 
-    window, _ = floor(path)
+    window, _ = start_floor(path)
     window.setPalette(QPalette(QColor("#f2b138")))
     sys.exit(QApplication.exec())
 
 
-def app(path):
-    from gritkeeper.cli import main  # noqa: F401 (the real command pays for it)
+def start_app(path):
+    from gritkeeper.cli import main  # noqa: F401 (the real command imports it too)
 
     gc.disable()  # as the real command does
     from gritkeeper.ui.app.launch import start
@@ -49,22 +52,21 @@ def report_when_painted(widget):
     from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 
     def report():
-        # Not getrusage: that would count the parent's memory from before the exec.
+        # `getrusage` would also count the parent's memory from before the exec.
         print(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0], flush=True)
         os._exit(0)
 
-    class Watch(QObject):
+    class PaintFilter(QObject):
         def eventFilter(self, watched, event):
             if event.type() == QEvent.Type.Paint:
                 QTimer.singleShot(0, report)
             return False
 
-    widget.installEventFilter(Watch(widget))
+    widget.installEventFilter(PaintFilter(widget))
     QCoreApplication.exec()
 
 
 if __name__ == "__main__":
-    kept, painted = {"floor": floor, "amber": amber, "app": app}[sys.argv[1]](
-        Path(sys.argv[2]) if sys.argv[2:] else None
-    )
-    report_when_painted(painted)
+    start = {"floor": start_floor, "amber_floor": run_amber_floor, "app": start_app}[sys.argv[1]]
+    owner, widget = start(Path(sys.argv[2]) if len(sys.argv) > 2 else None)  # `owner` keeps the widget alive
+    report_when_painted(widget)
