@@ -9,6 +9,7 @@ from gritkeeper.dice.rolling import Roll
 from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.damage.hit import describe_hit, halved_hit, hit_total
+from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.domain.fight.weapons import likely_weapons
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
@@ -174,5 +175,5 @@ def for_target_rows(pending: PendingAction, row_keys: Sequence[int], whole_group
     """Return the action for these target rows. A volley on one group's row attacks its first standing member."""
     if not isinstance(pending, PendingVolley):
         return pending
-    is_one_group = len(row_keys) == 1 and row_keys[0] < 0
+    is_one_group = len(row_keys) == 1 and is_group_key(row_keys[0])
     return replace(pending, group_row=row_keys[0] if is_one_group and not whole_group else None)

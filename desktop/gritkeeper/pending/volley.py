@@ -10,7 +10,7 @@ from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.dice.rolling import Roll
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.fight.saved_volley import SavedAttack, SavedVolley
-from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.fight.state import Fight, is_group_key
 from gritkeeper.domain.fight.weapons import attack_named, can_attack
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.values import copy_with
@@ -98,7 +98,7 @@ class ActiveVolley:
 
     @property
     def targets_are_down(self) -> bool:
-        if self._saved.targets[0] < 0:  # a group
+        if is_group_key(self._saved.targets[0]):  # a group
             return not any(map(self._scene.is_standing, self.targets))
         return all(map(self._scene.is_down, self.targets))
 

@@ -65,6 +65,10 @@ class ConditionList(Value):
     conditions: tuple[Condition, ...] = ()  # in the order applied
 
 
+def is_group_key(row_key: int) -> bool:
+    return row_key < 0  # see `Fight.group_key`
+
+
 @dataclass
 class Fight:
     """The whole state of one fight. Its dicts are keyed by combatant id, which the code calls `who`.

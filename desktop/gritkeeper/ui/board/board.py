@@ -12,6 +12,7 @@ from gritkeeper.campaign.scene import FIGHT_OVER_MESSAGE, Scene, Update
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.conditions import ChangeCondition, ClearCondition, ClearOneCondition
 from gritkeeper.domain.damage.receipt import LogLine
+from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.actions.key_hints import TRAY_KEYS
 from gritkeeper.ui.board.hit.controller import HitController
@@ -235,7 +236,7 @@ class Board(Screen):
         self.execute(ChangeCondition.for_index(self.scene.fight, self.inspected, index, shown=shown))
 
     def _edit_cell(self, index: QModelIndex) -> None:
-        is_group = self.model.row_keys[index.row()] < 0
+        is_group = is_group_key(self.model.row_keys[index.row()])
         action_ids = {INITIATIVE: "initiative", NAME: "fold" if is_group else "edit", CONDITIONS: "condition"}
         self.context.actions[action_ids.get(index.column(), "by_hand")].trigger()
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, QPoint, QRect, QSize
 from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QStyledItemDelegate
 
+from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.ui.board.table.gauge_painter import RIGHT_PADDING, paint_gauges
 from gritkeeper.ui.board.table.model import CONDITIONS, LAYERS, NAME, CombatantModel
 from gritkeeper.ui.board.table.rows import Row
@@ -54,7 +55,7 @@ class CombatantDelegate(QStyledItemDelegate):
         painter.restore()
 
     def _paint_name(self, painter: QPainter, cell: QRect, key: int, row: Row) -> None:
-        left, middle, right, is_group = cell.left(), cell.center().y(), cell.right() + 8, key < 0
+        left, middle, right, is_group = cell.left(), cell.center().y(), cell.right() + 8, is_group_key(key)
         if is_group:
             arrow = _DOWN_ARROW if key in self._model.expanded else _RIGHT_ARROW
             painter.setPen(pen("muted", 1.8))

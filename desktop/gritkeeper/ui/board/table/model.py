@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 
 from gritkeeper.campaign.scene import Scene, Update
+from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.domain.values import Layer
 from gritkeeper.pending.pending_action import PendingAction, PendingHit
 from gritkeeper.ui.board.table.rows import Row, group_row, row_of
@@ -90,7 +91,7 @@ class CombatantModel(FlatTableModel):
     def first_standing(self, key: int) -> int:
         """Return the row's first combatant who is still standing, or just the first if none is."""
         members = self.members(key)
-        return key if key > 0 else next(filter(self._scene.is_standing, members), members[0])
+        return next(filter(self._scene.is_standing, members), members[0])
 
     def targets_for(self, keys: Sequence[int], pending: PendingAction, whole_group: bool) -> tuple[int, ...]:
         """Return the combatants that the pending action reaches if it is dropped on these rows.
@@ -99,18 +100,18 @@ class CombatantModel(FlatTableModel):
         whole group, reaches every member who is not down, including those who are unconscious.
         """
         if len(keys) == 1 and not whole_group:
-            first, is_group = self.first_standing(keys[0]), keys[0] < 0
+            first, is_group = self.first_standing(keys[0]), is_group_key(keys[0])
             if not (is_group and isinstance(pending, PendingHit) and pending.plan_for(self._scene, first).is_area):
                 return (first,)
         return tuple(dict.fromkeys(who for key in keys for who in self._members_not_down(key)))
 
     def _members_not_down(self, key: int) -> list[int]:
         members = self.members(key)
-        return [who for who in members if key > 0 or not self._scene.is_down(who)] or members
+        return [who for who in members if not self._scene.is_down(who)] or members
 
     def row_and_preview(self, key: int) -> tuple[Row, Row | None]:
         """Return the row as it is, and, if it is a target, as the pending action would leave it."""
-        if key > 0:
+        if not is_group_key(key):
             return self.row(key), self.previews.get(key)
         members = self._group_members[key]
         standing = list(filter(self._scene.is_standing, members))

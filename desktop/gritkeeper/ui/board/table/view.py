@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResize
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTreeView
 
 from gritkeeper.domain.commands.turn_order import MoveInTurnOrder
+from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.ui.board.table.delegate import ARROW_WIDTH, MAX_ROW_HEIGHT, MIN_ROW_HEIGHT, CombatantDelegate
 from gritkeeper.ui.board.table.model import NAME, CombatantModel
 from gritkeeper.ui.widgets.flash import Flash
@@ -156,7 +157,7 @@ class CombatantTable(QTreeView):
 
     def _is_on_arrow(self, point: QPoint) -> bool:
         index = self.indexAt(point)
-        is_group = index.isValid() and self.rows.row_keys[index.row()] < 0
+        is_group = index.isValid() and is_group_key(self.rows.row_keys[index.row()])
         return is_group and 0 <= point.x() - self.columnViewportPosition(NAME) < ARROW_WIDTH + 14
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

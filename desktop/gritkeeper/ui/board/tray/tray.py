@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedWidget, QWidge
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.damage.hit import replace_word
 from gritkeeper.domain.damage.notation import without_types
+from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
@@ -231,7 +232,7 @@ class Tray(QFrame):
                 row_keys = table.selected_keys() if target_text is None else parse_targets(fight, target_text, picked)
                 self._pending = for_target_rows(self._pending, row_keys, whole_group)
                 self._targets = table.rows.targets_for(row_keys, self._pending, whole_group)
-                self._targets_one_of_group = len(self._targets) == 1 and row_keys[0] < 0  # a group's key is negative
+                self._targets_one_of_group = len(self._targets) == 1 and is_group_key(row_keys[0])
             if self._pending and not self._targets and strict:
                 raise Refusal("Select a row with ↑ or ↓, or name one after @.")
         except Refusal as refusal:
