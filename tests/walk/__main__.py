@@ -10,7 +10,6 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from gritkeeper.rulesets import built_in_rulesets
-
 from tests.table import child_environment
 
 _FOLDER_VARIABLES = (

@@ -1,4 +1,4 @@
-"""The base class of every stored model, the validated types of its fields, and how a form shows a field."""
+"""The base class of every stored model, the types of its fields, how a form shows a field, and `Refusal`."""
 
 from dataclasses import dataclass
 from types import NoneType, UnionType

@@ -154,3 +154,13 @@ def test_a_new_encounter_brings_the_party_and_the_old_one_is_unchanged(demo):
     assert "Not begun" in demo.shown_text(demo.screen.top_bar).splitlines()
     demo.choose(demo.screen.top_bar.encounters, "The Brood Chamber (Grit)")
     assert (demo.fight, demo.log()[0]) == (before, "Orla · turn starts")
+
+
+def test_several_newcomers_are_not_silently_left_out_of_the_party(gm):
+    gm.menu("add")
+    gm.fill(name="Porter", side="party", stats_hits=5, count=2)
+    gm.dialog.accept()
+    assert "Only one at a time can be kept in the party" in gm.text_in_view()
+    gm.fill(joins_party=False)
+    gm.dialog.accept()
+    assert (gm.names, dict(gm.campaign.statblocks.party)) == (["Porter 1", "Porter 2"], {})

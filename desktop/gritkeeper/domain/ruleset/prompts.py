@@ -93,7 +93,7 @@ class Plan(NamedTuple):
     inputs: Inputs = {}  # those that the attack itself supplies, such as its DC
     question: str = ""
     answers: Mapping[str, Answer] = {}  # by label
-    fields: tuple[PromptField, ...] = ()  # as the GM fills these in, they may change only in which are inactive
+    fields: tuple[PromptField, ...] = ()  # while the GM fills these in, only their dice and `is_inactive` may change
     note: str = ""  # for the GM to read aloud
     applies_condition: bool = True  # false where the ruleset applies the attack's condition itself
     is_area: bool = False  # aimed at a group, it hits every member

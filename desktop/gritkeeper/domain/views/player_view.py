@@ -4,8 +4,9 @@
 - An alias replaces the name and the portrait. `fight/public_names.py` keeps numbers from giving anyone away.
 - A secret condition is left out, with all that it would change in a gauge (`ConditionCatalogue.is_shown`).
 - An enemy's health and defences are shown only as far as the `Disclosure` allows.
+- A ruleset takes the GM's own words, and changes that are yet to apply, out of its gauges (`Display.public_gauges`).
 
-Before a fight gets here, `campaign/players/` holds back whatever happened in a hidden combatant's turn.
+Before a fight gets here, `campaign/players/` hides that a hidden combatant's turn has begun. Its hits still show.
 """
 
 from collections.abc import Sequence

@@ -14,7 +14,7 @@ from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, ArrivalRound, Placement
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.values import FormField, Label, Signed, Value
+from gritkeeper.domain.values import FormField, Label, Refusal, Signed, Value
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.editors import choice_editor
@@ -151,7 +151,9 @@ class CombatantDialog(FormDialog[Value]):
         placement = Placement(hidden=arrival.hidden, alias=arrival.alias, arrives=arrival.arrives or 0)
         new_combatants = NewCombatants(profile, arrival.count, None, placement, arrival.grouped, arrival.initiative)
         command = new_combatants.to_command(scene)
-        if isinstance(scene, Encounter) and profile.side.is_party and values.joins_party and arrival.count == 1:
+        if isinstance(scene, Encounter) and profile.side.is_party and values.joins_party:
+            if arrival.count > 1:
+                raise Refusal("Only one at a time can be kept in the party. Untick this, or add one.", "joins_party")
             add_to_fight_and_party(scene, command)
         else:
             scene.execute(command)
