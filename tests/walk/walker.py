@@ -21,6 +21,7 @@ from gritkeeper.dice.rolling import DEFAULT_RNG
 from gritkeeper.domain.fight import status
 from gritkeeper.ui.app.launch import start
 from gritkeeper.ui.forecast import simulation_page
+from gritkeeper.ui.tasks.process_task import ProcessTask
 from tests.walk.campaign import make_campaign, start_fight, write_files_to_import
 from tests.walk.moves import Moves, input_window
 
@@ -141,7 +142,7 @@ class Walker(QObject):
 
     def _tick(self):
         faulthandler.dump_traceback_later(_HUNG_SECONDS, exit=True)
-        if monotonic() < self._wait_until and (not self._waits_for_forecast or self._app.forecast_task.is_busy):
+        if self._is_waiting():
             QThread.msleep(15)
             return
         if self._steps_done == self._steps or (data_folder() / "errors.log").stat().st_size:
@@ -208,6 +209,20 @@ class Walker(QObject):
             self._wait_until = monotonic() + _PAUSE_SECONDS
         else:
             self._wait_until = 0
+
+    def _is_waiting(self):
+        """Return whether the wait goes on. It ends early once nothing is left that could happen during it."""
+        ms_left = 1000 * (self._wait_until - monotonic())
+        if ms_left <= 0:
+            return False
+        if self._waits_for_forecast:
+            return self._app.forecast_task.is_busy
+        if any(task.is_busy for task in self._window.findChildren(ProcessTask)):
+            return True
+        if any(0 <= timer.remainingTime() < ms_left for timer in self._window.findChildren(QTimer)):
+            return True
+        self._wait_until = 0
+        return False
 
     def _start_visit(self):
         """Go to the screen that is furthest behind its share of the steps.

@@ -15,6 +15,7 @@ def test_a_backup_is_taken_on_opening_and_then_every_quarter_hour_if_there_were_
         return len(gm.backups())
 
     monkeypatch.setattr(backup_scheduler, "monotonic", lambda: 0)
+    monkeypatch.setattr(backup_scheduler, "_POLL_MS", 100)
     gm = start()
     assert gm.backups() == []
     gm.wait_until(gm.backups)

@@ -55,6 +55,9 @@ def error_log():
 
 def test_switching_a_forecast_to_the_start_of_the_fight_and_back_does_not_crash(run_in_app):
     result = run_in_app("""
+        from gritkeeper.ui.forecast import simulation_page
+
+        simulation_page.FIGHTS = 3000  # two batches, so that the progress bar moves more than once
         app.show_screen("forecast")
         screen = app.screens["forecast"]
         # The progress bar repaints the window when it moves. This makes sure that the table is due to be painted then.
@@ -68,7 +71,7 @@ def test_switching_a_forecast_to_the_start_of_the_fight_and_back_does_not_crash(
             print(screen.simulation_page.result.first_round > 1, screen.simulation_page.result.fights)
     """)
     assert (result.returncode, error_log()) == (0, ""), result.stderr
-    assert result.stdout.splitlines() == ["False 50000", "True 50000"]
+    assert result.stdout.splitlines() == ["False 3000", "True 3000"]
 
 
 def test_an_error_that_c_code_raises_in_a_qt_override_is_logged_and_does_not_crash(run_in_app):
