@@ -16,7 +16,7 @@ _ACCEPTABLE_ERROR = 0.5  # in rounds
 _MAX_SINGLE_STATS = 4  # of the toughest enemy, each of which is searched alone
 _MAX_REDUCTION_STEPS = 50
 _MAX_VALIDATED = 100  # a longer list of candidates is not checked for illegal values before it is searched
-_MAX_HEALTH_FACTOR, _MAX_HEALTH_DIVISOR = 10, 5  # health is kept between ten times itself and a fifth
+_MAX_HEALTH_FACTOR, _MAX_HEALTH_DIVISOR = 10, 5  # health may rise tenfold; under a fifth is a last resort
 
 
 def sweep(request: ForecastRequest, ranges: dict[TunableStat, Sequence[int]]) -> Iterator[Trial | None]:

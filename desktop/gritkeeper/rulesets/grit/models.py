@@ -38,7 +38,7 @@ def _dr_ids(*types: str | None) -> tuple[str, ...]:
 
 
 class Stats(Value):
-    """A statblock's numbers, which no hit changes. Forms ask for the fields in this order."""
+    """A statblock's numbers, which no hit changes. Forms ask for the fields in this order, with the lists last."""
 
     hits: Annotated[Positive, FormField("HITS", layer="health")]
     grit: Annotated[

@@ -106,7 +106,7 @@ def _gauge_text(gauge: Gauge) -> str:
 
 
 def _write_row(painter: QPainter, x: int, middle: int, right: int, texts: list[tuple[str, str]]) -> None:
-    """Write (text, colour) pairs in a row. If they do not fit, "+2" replaces some, but never the last: health."""
+    """Write (text, colour) pairs in a row. If they do not fit, "+2" replaces some. The last may be health. It stays."""
 
     def fits(row: list[tuple[str, str]], size: int, gap: int) -> bool:
         return sum(text_width(text, size, STRONG) + gap for text, _ in row) - gap <= right - x
