@@ -1,1 +1,1 @@
-"""The combatant table, the tray, the inspector and the log, which the Fight and Party screens share."""
+"""The combatant table, the tray and the inspector, which the Fight and Party screens share; the log and the picker."""

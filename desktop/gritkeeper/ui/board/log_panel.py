@@ -25,7 +25,7 @@ _PAGE_SIZE, _LINE_HEIGHT, _VISIBLE_LINES = 40, 24, 6
 
 
 def _with_dc(step: ReceiptStep) -> ReceiptStep:
-    """Return a save with its full text as its brief. The brief leaves out the DC, which the log has to show."""
+    """Give a save its full text as its brief, to show the DC. It matches the wording in armor_points/damage.py."""
     return replace(step, brief=step.text) if " against DC " in step.text else step
 
 
@@ -135,7 +135,7 @@ class _LogView(QTableView):
 
 
 class LogPanel(QWidget):
-    """When folded, the log shows one line. It folds itself in a small window, until the GM has chosen for it."""
+    """When folded, the log shows one line. It folds itself in a low window, until the GM folds or unfolds it."""
 
     entry_chosen = Signal(int, object)  # the entry's number, and the combatant that the line is about
 

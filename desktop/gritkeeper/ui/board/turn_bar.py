@@ -43,7 +43,7 @@ def _offer_key(line: LogLine) -> object:
 
 
 class TurnBar(QFrame):
-    """An offer never takes the focus, and ends with the turn. An undo or a restart brings back the last step's."""
+    """An offer never takes the focus, and ends with the turn. An undo or a reopening shows the last step's offers."""
 
     quick_action_clicked = Signal(int, object)  # the combatant, and the QuickAction
     offer_taken = Signal(object)  # the LogLine that has the offer

@@ -79,7 +79,7 @@ class CommandEditor(QWidget):
         return [*widgets, self.add_button] if self.add_button else widgets
 
     def command(self, show_errors: bool = False) -> Command | None:
-        """Return the command as edited, or None if a field is invalid."""
+        """Return the command as edited, or None if a field is invalid. It may raise a Refusal."""
         if not all(form.validated() if show_errors else form.valid_values() for form in self.findChildren(Form)):
             return None
         return self._build_command(self.form and self.form.valid_values(), self.targets)
@@ -99,7 +99,7 @@ class CommandEditor(QWidget):
 
     def _remove_row(self, target: TargetRow) -> None:
         self.targets.remove(target)
-        target.setParent(None)
+        target.setParent(None)  # at once, so that `command` no longer finds the row's form
         target.deleteLater()
         self._on_targets_changed()
 

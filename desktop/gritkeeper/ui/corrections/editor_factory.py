@@ -21,7 +21,7 @@ from gritkeeper.ui.forms.vocabulary import Vocabulary
 
 
 def command_editor_for(scene: Scene, command: Command | None) -> CommandEditor | None:
-    """Return an editor for the command, or None if it can only be deleted. `scene` is the state just after it."""
+    """Return an editor, or None if the command can only be deleted. `scene` is just after it, or before a new one."""
     match command:
         case DealDamage():
             return hit_editor(scene, command)

@@ -17,7 +17,7 @@ class HistoryBrowser:
     def __init__(
         self, screen: Board, encounter: Encounter, log: LogPanel, show_past: Callable[[SnapshotPane | None], None]
     ) -> None:
-        """`show_past` puts a pane in the place of the board's table or, given None, brings the table back."""
+        """`show_past` swaps the board's table for a pane, or back given None. It must set the log's viewed entry."""
         self._screen, self._encounter, self._log, self._show_past = screen, encounter, log, show_past
         self.pane: SnapshotPane | None = None
 

@@ -154,7 +154,7 @@ class _HitTargetRow(TargetRow):
         if self.form:
             others = {key: value for key, value in self.draft.inputs.items() if key not in self._model.model_fields}
             self.draft = copy_with(self.draft, inputs=others | self.form.read())
-            self.form.setParent(None)
+            self.form.setParent(None)  # at once, because CommandEditor validates every Form that it contains
             self.form.deleteLater()
             self.form = None
 
@@ -188,7 +188,7 @@ class _HitTargetRow(TargetRow):
 
 
 def _complete_damage(typed: object, old: Hit) -> object:
-    """Return the typed damage, completed from the old hit. After "7 fire", "9" is "9 fire" and "cold" is "7 cold"."""
+    """Complete the typed damage from an old hit of one part. After "7 fire", "9" is "9 fire" and "cold" is "7 cold"."""
     if not isinstance(typed, str) or len(old) > 1:
         return typed
     if typed.startswith("+"):

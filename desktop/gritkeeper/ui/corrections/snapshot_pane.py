@@ -23,7 +23,7 @@ _MAX_RECEIPT_LINES = 60
 
 
 class SnapshotPane(QFrame):
-    """The pane replaces the board's table, and its `side` widget replaces the inspector."""
+    """The pane replaces the board's table, and its `side_panel` replaces the inspector."""
 
     entry_chosen = Signal(int)
 

@@ -1,4 +1,4 @@
-"""Keeps track of the window's live forms, so that nothing typed is discarded unless the GM agrees."""
+"""Keeps track of the live forms that `add` makes, so that nothing typed in them is discarded unless the GM agrees."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any

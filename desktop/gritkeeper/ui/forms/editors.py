@@ -23,7 +23,7 @@ from gritkeeper.ui.widgets.layouts import container, hbox
 @dataclass(frozen=True)
 class Editor:
     widget: QWidget
-    read: Callable[[], Any]  # returns None if the field is empty
+    read: Callable[[], Any]  # returns None if the field is empty, or [] if it is an empty list
     write: Callable[[Any], None]
     changed: SignalInstance
     width: int  # in columns of the form, unless the FormField gives a width
@@ -40,7 +40,7 @@ class Cell(NamedTuple):
     editor: Editor
     path: tuple[str | int, ...]
     label: str
-    is_list: bool = False  # the editors in a list's rows are cells too
+    is_list: bool = False  # it is a whole RowsEditor; each editor in its rows is also a cell
 
 
 def typed_number(text: str) -> int | str | None:
@@ -69,7 +69,7 @@ def editor_for(field: FieldInfo, form_field: FormField, vocabulary: Vocabulary |
         editor = _line_editor(form_field, type_, vocabulary)
     editor.widget.setAccessibleName(form_field.label)
     editor.widget.setToolTip(tooltip(form_field.help))
-    # Where the placeholder says what empty means, the field starts empty.
+    # A field with a placeholder starts empty, even if it has a default, so that the placeholder shows.
     if not field.is_required() and not form_field.placeholder:
         editor.write(field.default)
     return editor

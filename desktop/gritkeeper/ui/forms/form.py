@@ -65,7 +65,7 @@ class Form(QWidget, Generic[ModelT]):
     def __init__(
         self, model: type[ModelT], initial: JsonObject, vocabulary: Vocabulary | None = None, omit: Collection[str] = ()
     ) -> None:
-        """`omit` names fields not to show. Values in `initial` that have no editor are passed through unchanged."""
+        """`omit` names fields not to show. Top-level values in `initial` with no editor pass through unchanged."""
         super().__init__()
         self.model, self._vocabulary, self._omitted = model, vocabulary, omit
         self._fields = sorted(self._build_fields(model, ()), key=_Field.section)
@@ -134,7 +134,7 @@ class Form(QWidget, Generic[ModelT]):
 
     def read(self, overrides: Overrides = NO_OVERRIDES) -> JsonObject:
         values = dict(self._fixed_values)
-        for field in self._shown:
+        for field in self._shown:  # a field that `only_if` hides is left out, and so gets its default
             parent = values
             for key in field.path[:-1]:
                 parent = parent.setdefault(key, {})
@@ -192,7 +192,7 @@ class Form(QWidget, Generic[ModelT]):
         return [line for line in self.in_tab_order() if isinstance(line, QLineEdit) and line.isVisibleTo(self)]
 
     def _check_words(self) -> None:
-        """Mark each field that has an unknown damage type or a misspelled condition, and ask about the first."""
+        """Mark unknown damage types and misspelled conditions, and ask about the first. Mark incomplete conditions."""
         if not (self.word_prompt and self._vocabulary):
             return
         known = self._vocabulary.types()

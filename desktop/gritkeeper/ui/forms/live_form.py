@@ -60,7 +60,7 @@ class LiveForm(QWidget, Generic[ModelT]):
         return values == self._saved
 
     def show_values(self, values: JsonObject) -> None:
-        """Show values that were changed elsewhere, unless the GM has typed others that are still to be saved."""
+        """Show values that were changed elsewhere, unless a save is due or has failed. Invalid edits are replaced."""
         if not (self._pause_timer.isActive() or self.failure or self.has_saved(values)):
             self.form.write(values)
             self._pause_timer.stop()

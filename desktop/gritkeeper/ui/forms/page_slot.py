@@ -19,7 +19,7 @@ class PageSlot(Generic[PageT]):
         self._forms: dict[int, LiveForm[Any]] = {}
 
     def show(self, key: int, page: PageT, live_form: LiveForm[Any]) -> None:
-        """Show a new page, or one of `pages` again."""
+        """Show a page. If `key` is already in `pages`, pass that same page, or `drop` it first."""
         self.clear(keep=key)
         if key not in self.pages:
             self.pages[key], self._forms[key] = page, live_form

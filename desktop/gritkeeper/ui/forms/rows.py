@@ -31,7 +31,7 @@ def _heading(form_field: FormField) -> QWidget:
 
 
 class RowsEditor(QWidget):
-    """It starts with one empty row, ready to type in. Empty rows are left out of its value."""
+    """It starts with one empty row. A row with no text is left out of its value, whatever is chosen or ticked in it."""
 
     changed = Signal()
 

@@ -1,4 +1,4 @@
-"""Each named colour, as (dark theme, light theme). The guard layer is always amber, armor blue and health green."""
+"""Each named colour, as (dark theme, light theme). Guard is amber, the first armor pool blue, and health green."""
 
 # fmt: off
 HEX = {

@@ -1,4 +1,4 @@
-"""Paints a condition or a warning as a small rounded label."""
+"""Paints a condition or a warning as a small rounded label. One that is `new` gets a dashed outline."""
 
 from typing import Literal
 

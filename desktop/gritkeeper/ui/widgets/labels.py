@@ -1,6 +1,6 @@
 """Labels and tooltips that show a user's text as it was typed. Left to itself, Qt would guess that some is HTML.
 
-A `colour` is a name from colours.py.
+A `colour` is a name from colours.py. For `label` and `caption`, any but "text" needs a `tint` rule in theme.qss.
 """
 
 import html

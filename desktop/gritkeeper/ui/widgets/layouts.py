@@ -75,7 +75,7 @@ def empty_state(title: str, advice: str, *buttons: QWidget) -> QWidget:
 
 def clear_layout(layout: QLayout) -> None:
     while item := layout.takeAt(0):
-        if widget := item.widget():
+        if widget := item.widget():  # the widgets of a nested layout are not deleted, so put those in a `container`
             widget.hide()
             widget.deleteLater()
 

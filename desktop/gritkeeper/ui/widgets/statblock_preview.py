@@ -25,8 +25,8 @@ class StatblockPreview(QTextEdit):
 
     def show_statblock(self, statblock: Statblock) -> None:
         scroll = self.verticalScrollBar().value()
-        room = 40 if self.width() > 330 or not self.isVisible() else 30
-        self.setHtml(statblock_html(self._campaign, stored_sheet(self._campaign, statblock), 13, room))
+        line_width = 40 if self.width() > 330 or not self.isVisible() else 30  # the room for gauges, in characters
+        self.setHtml(statblock_html(self._campaign, stored_sheet(self._campaign, statblock), 13, line_width))
         self.verticalScrollBar().setValue(scroll)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

@@ -23,7 +23,7 @@ class SearchField(ListSearchField):
         self.setAccessibleName("Search the bestiary")
 
     def event(self, event: QEvent) -> bool:
-        # Leave these keys to the screen's actions: it has its own undo, and it imports pasted rows.
+        # Leave these keys to the screen's actions. Each screen has its own undo, and the Bestiary imports pasted rows.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             pastes_rows = event.matches(_Key.Paste) and "\n" in QApplication.clipboard().text().strip()
             if pastes_rows or event.matches(_Key.Undo) or event.matches(_Key.Redo):

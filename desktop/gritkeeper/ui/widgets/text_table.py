@@ -102,7 +102,7 @@ class TextTable(QTableView, Generic[ItemT]):
 
 
 class ListSearchField(QLineEdit):
-    """A search field that passes the arrow and page keys on to its list of results."""
+    """A search field that passes Up, Down, Page Up and Page Down on to its list of results."""
 
     def __init__(self, results: QAbstractItemView, placeholder: str) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Opens the dialogs that add or change combatants. Each dialog executes one command."""
+"""Opens the dialogs that add or change combatants. Each change that they make to the fight is one command."""
 
 from collections.abc import Callable
 from typing import Annotated, Any

@@ -135,7 +135,7 @@ class ConditionForm(Form[Any]):
 
 
 class _ConditionDialog(FormDialog[Any]):
-    """Under the form is a button for each known condition, which shows the two-letter code that can be typed for it."""
+    """Under the form are buttons for up to `_MAX_BUTTONS` conditions, each with the code that can be typed for it."""
 
     def __init__(self, parent: QWidget, title: str, form: ConditionForm, on_submit: Callable[[Any], object]) -> None:
         self._names_by_code, self._name_editor = form.names_by_code, form.editor("name")

@@ -71,7 +71,7 @@ class InitiativeDialog(ChangeDialog):
         return not self.refusal.text()
 
     def _roll(self, reroll: bool) -> None:
-        """Roll for all but the players. Without `reroll`, fill in only empty fields, and only before the fight."""
+        """Roll for all who do not roll their own. Without `reroll`, fill only empty fields, and only before a fight."""
         fight = self._scene.fight
         if self._check_formula() and (reroll or not fight.has_begun):
             for who, field in self.fields.items():

@@ -127,14 +127,13 @@ class HitController(QObject):
             call_soon(self, self.continue_volley)  # from the event loop, so that a long volley does not recurse
 
     def clear(self) -> None:
-        """Take away the preview and any prompt."""
         self._previewed = None
         self._close_prompt()
         self.card.hide()
         self._table.rows.set_previews({})
 
     def cancel(self) -> None:
-        """Do as `clear` does. If a prompt was open for a typed hit, also have the tray discard what was typed."""
+        """Take away the preview and any prompt. If that prompt was for a typed hit, have the tray discard the text."""
         had_prompt = self.prompt is not None
         self.clear()
         if had_prompt and self._was_typed:

@@ -13,7 +13,7 @@ _GAP = 6
 
 
 def show_near_rows(popup: QWidget, table: CombatantTable, targets: Sequence[int], pointer_x: int | None = None) -> None:
-    """Show the widget as near the first target's row as it can be without covering any target's."""
+    """Show the widget near the first target's row. Only a prompt that has no other room covers a target's row."""
     if layout := popup.layout():
         layout.activate()
     screen, size, is_prompt = popup.parentWidget(), popup.sizeHint(), isinstance(popup, Prompt)
@@ -30,7 +30,7 @@ def show_near_rows(popup: QWidget, table: CombatantTable, targets: Sequence[int]
     fitting = [rect for rect in free if rect.bottom() <= area.bottom()]
     if is_prompt and not fitting:  # covering the tray is a last resort, because its marks still apply to the prompt
         fitting = [rect for rect in free if rect.bottom() <= screen.height()]
-    if fitting:
+    if fitting:  # the 20 pixels make the place below the row win over the place above it
         popup.setGeometry(min(fitting, key=lambda rect: abs(rect.center().y() - rows[0].center().y() - 20)))
     elif is_prompt:  # it may cover the rows, because it lists the targets and their results itself
         popup.setGeometry(QRect(QPoint(left, max(0, screen.height() - size.height() - _GAP)), size))

@@ -58,7 +58,7 @@ def _step_row(step: ReceiptStep) -> CardRow:
 
 
 def receipt_rows(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict[int, CardRow]) -> list[CardRow]:
-    """Return the first target's full receipt, and a row for each other. `unknown` has rows for those with no result."""
+    """Return the first target's receipt, and a row each for the next few. `unknown` has rows for those with none."""
     rows = [unknown[targets[0]]] if targets[0] in unknown else []
     for line in (line for line in lines if line.who == targets[0]):
         if line.rolled:
@@ -74,7 +74,7 @@ def receipt_rows(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict
 
 
 def rows_per_combatant(lines: Sequence[LogLine]) -> list[CardRow]:
-    """Return one row for each combatant in the lines."""
+    """Return a row for each run of lines about one combatant. Past the first few, the rest are only counted."""
     groups = [list(group) for _, group in groupby(lines, lambda line: line.who)]
     no_change = (Span("no change", "muted"),)
     rows = [CardRow(group[0].name, result_with_effects(group) or no_change, "text") for group in groups]

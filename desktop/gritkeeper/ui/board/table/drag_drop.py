@@ -42,7 +42,7 @@ def start_drag(source: QWidget, payload: DragPayload, caption: str) -> None:
     operation.setMimeData(mime_data)
     operation.setPixmap(pixmap)
     operation.setHotSpot(hot_spot)
-    operation.exec(Qt.DropAction.CopyAction)
+    operation.exec(Qt.DropAction.CopyAction)  # this returns only when the drag has ended
 
 
 class DropZone(QObject):

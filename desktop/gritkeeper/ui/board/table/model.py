@@ -38,7 +38,7 @@ class CombatantModel(FlatTableModel):
         self.turn_groups = fight.split_by_group(fight.lineup)  # each is a group's members, or one combatant
         self._turn = fight.turn
         self._group_members: dict[int, list[int]] = {}
-        self.row_keys: list[int] = []  # the key of each row
+        self.row_keys: list[int] = []
         self.row_numbers: dict[int, int] = {}  # by key; the members of a collapsed group have their group's row number
         for members in self.turn_groups:
             if len(members) > 1:
@@ -97,7 +97,8 @@ class CombatantModel(FlatTableModel):
         """Return the combatants that the pending action reaches if it is dropped on these rows.
 
         On one group's row it reaches the first standing member. An area hit, or a drop on several rows or on the
-        whole group, reaches every member who is not down, including those who are unconscious.
+        whole group, reaches every member who is not down, including those who are unconscious. If all of a row's
+        combatants are down, it reaches them all.
         """
         if len(keys) == 1 and not whole_group:
             first, is_group = self.first_standing(keys[0]), is_group_key(keys[0])

@@ -32,7 +32,7 @@ class CombatantTable(QTreeView):
         self._delegate = CombatantDelegate(model, self)
         model.modelAboutToBeReset.connect(self._save_position)
         self.setModel(model)
-        model.modelReset.connect(self._restore_position)
+        model.modelReset.connect(self._restore_position)  # after `setModel`, so that it follows the view's own reset
         self.setItemDelegate(self._delegate)
         self.setAccessibleName("Combatants, in turn order")
         self.setFrameShape(QFrame.Shape.NoFrame)

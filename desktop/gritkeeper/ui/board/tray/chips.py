@@ -20,7 +20,7 @@ _GAP, _GRIP_WIDTH, _MAX_WIDTH, _MORE_BUTTON_ROOM = 5, 10, 280, 44
 
 
 class Chip(QAbstractButton):
-    """A button that can be dragged. `pick_up` makes the pending action when a drag starts."""
+    """A button that can be dragged. `make_action` makes the pending action when a drag starts."""
 
     focus_policy = Qt.FocusPolicy.TabFocus
 

@@ -1,4 +1,4 @@
-"""The tray's text field, which turns Esc, Enter, Tab and the arrow keys into signals."""
+"""The tray's text field, which turns Esc, Enter, Tab, Up and Down into signals."""
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent

@@ -18,7 +18,7 @@ class HitChanceTimer(QTimer):
         self.timeout.connect(self._show)
 
     def set_target(self, target: int | None) -> None:
-        """Show the chances against the target shortly. None are shown while the next hit has any mark."""
+        """Show the chances against the target shortly, unless the hit has a mark other than its attacker or type."""
         scene, builder, marks = self._scene, self._builder, self._builder.marks
         is_marked = marks.half or marks.heal or marks.direct or marks.inputs or builder.halved_targets
         self._target = None if is_marked else target

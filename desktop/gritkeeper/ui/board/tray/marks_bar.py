@@ -1,4 +1,4 @@
-"""The tray's controls for the next hit: its attacker, its type, a ruleset's own marks, Direct, Half and Heal."""
+"""The tray's controls for the next hit: its attacker and type, a ruleset's marks, Attack, Direct, Half and Heal."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -45,7 +45,7 @@ class MarksBar(QWidget):
         self._scene, self._builder = scene, builder
         self.attacker_menu = _menu_button(self._attackers, partial(self.override, "by"))
         with_key_hints(self.attacker_menu, "Who deals the next hit{from}")
-        self.type_menu = _menu_button(
+        self.type_menu = _menu_button(  # the tray lays it out, beside the number chips
             lambda: {type_: type_ or "untyped" for type_ in builder.selectable_types},
             partial(self.override, "type"),
             "The type of a plain number. Tab changes it while you type. With “type?”, you are asked if it matters.",

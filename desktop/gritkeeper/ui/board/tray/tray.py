@@ -170,7 +170,7 @@ class Tray(QFrame):
         _pop_up_above(menu, self.attacks)
 
     def reset_after_hit(self, typed: bool) -> None:
-        """Clear the marks. An amount that was dragged from the field stays there, and its dice are rolled again."""
+        """Clear the marks. After a drag, an attack or a volley leaves the field; an amount stays, and is rerolled."""
         if typed:
             self.field.clear()
         self.builder.marks = Marks()
