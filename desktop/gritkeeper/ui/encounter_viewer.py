@@ -13,7 +13,7 @@ class EncounterViewer(EncounterScreen):
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         self.encounter, self._id = self.campaign.encounter, self.campaign.encounter.id  # `_id` is the one to show
-        self._uses_campaign_history = False  # Undo acts on the campaign, because the last change here was to that
+        self._uses_campaign_history = False  # whether Undo acts on the campaign's history instead of the encounter's
         subscribe(self, self.campaign.encounter.changed, self._on_encounter_changed)
         subscribe(self, self.campaign.encounter_changed, self._on_any_encounter_changed)
         subscribe(self, self.campaign.history.changed, self._on_campaign_changed)
@@ -23,7 +23,7 @@ class EncounterViewer(EncounterScreen):
         return self.campaign.history if self._uses_campaign_history else self.encounter
 
     def _load_encounter(self, change: CampaignChanged | None) -> None:
-        """Bring `encounter` up to date. After a `change`, the same object is kept, because a dialog may hold it."""
+        """Load the encounter `_id`. If it is shown already, a `change` keeps its object, which a dialog may hold."""
         if change and self._id == self.encounter.id and self._id != self.campaign.encounter.id:
             self.encounter.on_campaign_changed(change)
         else:

@@ -34,7 +34,7 @@ class ScreenContext(NamedTuple):
     menus: Mapping[str, QMenu]  # by id
     preferences: Preferences
     autosave: Autosave
-    forecast_task: ProcessTask  # shared, so that one worker process serves every screen
+    forecast_task: ProcessTask  # shared by the screens, so its `start` or `cancel` ends any other screen's job
     report_storage_error: Callable[[StorageError, str], None]  # the text is added to the error's message
 
 
@@ -97,7 +97,7 @@ class Screen(QWidget):
         """Get ready for the GM, who has just come to this screen."""
 
     def leave(self) -> None:
-        """Save whatever is being typed. This is called before the GM leaves, and before anything reads the screen."""
+        """Save what is being typed. Undo, print, export and others call this too, with no `enter` afterwards."""
 
     def undo(self) -> None:
         self.leave()

@@ -14,7 +14,7 @@ KEY_HINTS: dict[str, str] = {}  # by action id, such as {"log": " (L)"}; the reg
 
 
 def with_key_hints(widget: WidgetT, tip: str = "", text: str = "") -> WidgetT:
-    """Set the widget's tooltip or text from a template, and return it. "Fold{log}" becomes "Fold (L)"."""
+    """Set a tooltip or text from a template: "Fold{log}" becomes "Fold (L)". Never pass text that the GM typed."""
     widget.setProperty("hints", [tip, text])
     if tip:
         widget.setToolTip(tooltip(tip.format_map(KEY_HINTS)))

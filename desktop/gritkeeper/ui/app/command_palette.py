@@ -1,4 +1,4 @@
-"""The command palette, which finds any action, button, combatant, encounter or condition by its name."""
+"""The command palette, which finds the usable actions and buttons, combatants, conditions and unfinished fights."""
 
 from collections.abc import Callable, Iterator
 from functools import partial

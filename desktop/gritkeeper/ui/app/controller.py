@@ -39,13 +39,13 @@ _BACKUP_DELAY_MS, _RETRY_OPEN_MS = 1000, 200
 
 
 class AppController:
-    """Features never see this class. A screen gets a `ScreenContext`, and other features use it as an `AppContext`."""
+    """Features never import this class. They get a `ScreenContext`, or use it as an `AppContext` or `CampaignHost`."""
 
     campaign: Campaign
     screens: Screens
 
     def __init__(self, window: MainWindow, user_dirs: UserDirs | None) -> None:
-        """With no `user_dirs`, recent campaigns are not remembered and the demo is not saved."""
+        """With no `user_dirs`, no campaign is remembered and the demo is not saved, until `files.use_user_dirs`."""
         self.window = window
         self.is_interactive = True  # False for a screenshot or the self-test, which make no backups
         self.is_restarting = self._has_campaign = self._has_file_error = False
@@ -89,7 +89,7 @@ class AppController:
         if campaign.path and self.is_interactive:
             campaign.redo_guard.back_up = self._back_up_undone_steps
         self._warn_of_damaged_records()
-        QTimer.singleShot(_BACKUP_DELAY_MS, stack, lambda: self.backup_scheduler)
+        QTimer.singleShot(_BACKUP_DELAY_MS, stack, lambda: self.backup_scheduler)  # reading the property starts it
         if campaign.connection.is_read_only and self.is_interactive:
             message = f"{campaign.path} is read-only: it can be read and printed, but not changed."
             self.report_storage_error(StorageError(message, "copy"))
@@ -112,7 +112,7 @@ class AppController:
         self.screens.fight.table.setFocus()
 
     def may_leave(self, try_again: Callable[[], object]) -> bool:
-        """Save all that has been typed. If some of it cannot be saved, ask whether to discard it, and return False."""
+        """Save all typing. If some cannot be saved, return False, and offer to discard it and call `try_again`."""
 
         def discard() -> None:
             self.autosave.may_discard = True
@@ -131,7 +131,7 @@ class AppController:
         return False
 
     def close(self) -> None:
-        """Close the campaign, if one is open. The window stays."""
+        """Close the campaign, if one is open, and drop any typing that cannot be saved. Ask `may_leave` first."""
         if not self._has_campaign:
             return
         self.current_screen.leave()
@@ -245,7 +245,6 @@ class AppController:
         return scheduler is not None and scheduler.before_dropping_redo(parent)
 
     def report_storage_error(self, error: StorageError, postscript: str = "") -> None:
-        """Tell the GM what is wrong with the open campaign's file, and offer ways to recover."""
         campaign = self.campaign if self._has_campaign else None
         if campaign and self._file_error():
             self._has_file_error = True

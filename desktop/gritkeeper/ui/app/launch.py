@@ -28,7 +28,7 @@ _LISTEN_DELAY_MS = 300  # so that QtNetwork is imported after the first paint
 
 def run(file: Path | None, demo: bool) -> int:
     """Run the app until its window closes, and return the exit status."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # every change is saved already
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C ends the app at once, since each step is saved as it is made
     controller = start(file, demo)
     status = QApplication.exec()
     controller.close()
@@ -40,7 +40,7 @@ def run(file: Path | None, demo: bool) -> int:
 
 
 def start(file: Path | None, demo: bool) -> "AppController":
-    """Show the window and open a campaign in it. If the app is running already, send the file to it and exit."""
+    """Show the window with a campaign. Except for a demo, if the app is running already, send it the file and exit."""
     app = Application.at_text_size(UserDirs.of_user().preferences.text_size)
     user_dirs = UserDirs.of_user()  # again, since making the application may have destroyed the first's Qt objects
     instance = None if demo else SingleInstance(user_dirs.settings_folder, app)

@@ -1,4 +1,4 @@
-"""The screens of the open campaign. Each is imported and built when it is first needed."""
+"""The screens of the open campaign. Each but the Fight screen is imported and built when it is first needed."""
 
 from collections.abc import Callable
 from pkgutil import resolve_name
@@ -47,7 +47,7 @@ class Screens:
             source = previous if isinstance(previous, EncounterScreen) else self.fight
             screen.show_encounter(source.encounter.id)
         self.current = screen
-        self.stack.setCurrentWidget(screen)
+        self.stack.setCurrentWidget(screen)  # before `enter`, since hiding Encounters cancels the shared forecast task
         screen.enter()
         self._refresh_actions()
 

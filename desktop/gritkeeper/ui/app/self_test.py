@@ -99,7 +99,7 @@ def _check_backup(app: AppController, folder: Path) -> None:
 def _check_window(app: AppController, folder: Path) -> None:
     _require(QFontInfo(font()).family() == FAMILY, "the typeface is missing")
     _require(not QIcon(str(resource("icons", "gritkeeper.svg"))).pixmap(32).isNull(), "the icon cannot be drawn")
-    for name in reversed(SCREENS):
+    for name in reversed(SCREENS):  # so that `picture` ends as that of the Fight screen
         app.show_screen(name)
         Application.processEvents()
         picture = app.window.grab().toImage()

@@ -1,4 +1,4 @@
-"""Keeps to one window for each user. A second start sends its file to the first over a local socket, and exits."""
+"""Keeps to one window for each user, apart from `--demo`. A second start sends its file to the first, and exits."""
 
 import os
 import sys

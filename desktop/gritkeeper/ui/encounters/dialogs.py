@@ -1,4 +1,4 @@
-"""The dialogs that create, copy, rename or export an encounter, on the Fight screen or the Encounters screen."""
+"""The dialogs that create, copy or rename an encounter, edit its notes, or export its log."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -64,6 +64,7 @@ class EncounterDialogs:
         from gritkeeper.exchange.writers.log import write_log_csv, write_log_markdown
 
         write = partial(write_log_csv if suffix == ".csv" else write_log_markdown, self._encounter)
+        # The progress bar assumes about three rows for each entry of the log.
         self._export("Export your log, with its secrets", self._info.name, suffix, write, 3 * self._encounter.done)
 
     def export_player_log(self, suffix: str) -> None:

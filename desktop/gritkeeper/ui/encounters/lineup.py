@@ -49,7 +49,7 @@ class Batch(NamedTuple):
 
 
 def _batches_of(encounter: Encounter) -> list[Batch]:
-    """Return the rows, with the party's last. Damage sets combatants apart, unless they are in one group."""
+    """Return the rows, with one for each party member last. Damage sets others apart, unless they are in a group."""
     fight, identical = encounter.fight, dict[object, list[int]]()
     for who in sorted(fight.lineup):
         profile, participant = fight.profiles[who], fight.participants[who]

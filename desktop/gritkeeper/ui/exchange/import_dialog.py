@@ -52,7 +52,7 @@ class ImportDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Import")
         self.resize(min(1120, parent.window().width() - 40), min(760, parent.window().height() - 30))
-        self._campaign, self._sources, self._as_party = campaign, sources, as_party
+        self._campaign, self._sources, self._as_party = campaign, sources, as_party  # a `str` source is pasted text
         self._commit = ImportCommit(campaign, [])
         self._rows: list[ImportedRow] = []
         self._columns: dict[str, ColumnPreview] = {}

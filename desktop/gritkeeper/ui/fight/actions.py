@@ -1,4 +1,4 @@
-"""The Fight screen's own menu actions. Those that it shares with the Party screen are in `board/actions.py`."""
+"""The Fight screen's own menu actions. Shared ones are in the `actions.py` of `board` and of `encounters`."""
 
 from gritkeeper.domain.commands.turn_order import ActNow, Delay
 from gritkeeper.ui.actions.menu_action import FIGHT, PAST, MenuAction

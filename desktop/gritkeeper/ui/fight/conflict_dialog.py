@@ -1,4 +1,4 @@
-"""The dialog that asks which version to keep of each party member who changed elsewhere while the fight was paused."""
+"""The dialog that asks which version to keep of each party member who has changed elsewhere since joining a fight."""
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 

@@ -73,7 +73,7 @@ class EndDialog(ChangeDialog):
     def _member_items(self, who: int) -> list[LayoutItem]:
         """Return a party member's label, and a box that keeps its stats if they changed in the fight.
 
-        The box starts checked if the ruleset's own actions changed them, as with new armor, but not after an edit.
+        It starts checked if only the ruleset's actions in play changed them, and it would replace no change made since.
         """
         fight = self._encounter.fight
         profile = fight.profiles[who]
@@ -87,7 +87,7 @@ class EndDialog(ChangeDialog):
         return [self._member_labels[who], box]
 
     def _guest_box(self, who: int) -> QCheckBox:
-        """Return the box for one who fought for the party without being a member. It starts checked for a newcomer."""
+        """Return the box for a non-member on the party's side. It starts checked for a newcomer whose name is shown."""
         if carry_over.key_to_replace(self._encounter, who, with_state=True):
             return self._save_box(who, "  (replace the one in the party)")
         if shows_own_name(self._encounter.fight, who):

@@ -16,7 +16,7 @@ from gritkeeper.ui.widgets.layouts import LayoutItem, vbox
 
 
 def ask_and_store(screen: EncounterScreen, who: int, with_state: bool) -> None:
-    """Store the combatant, with its damage if `with_state`. Ask first about later changes, or a lasting condition."""
+    """Store the combatant, with its damage if `with_state` or if it is a character. This may open a dialog first."""
 
     def ask_or_store() -> None:
         loss = find_loss(screen.encounter, who, with_state)

@@ -1,4 +1,4 @@
-"""Static pyqtgraph charts in the theme's colours. Their labels and legends are HTML, so users' text is escaped."""
+"""Static pyqtgraph charts in the theme's colours. Axis titles and legends are HTML, so their text is escaped."""
 
 import html
 from collections.abc import Callable, Mapping, Sequence
@@ -73,7 +73,7 @@ class Chart(QWidget):
         step = next(step for step in round_steps if top / step <= 5)
         levels = [step * index for index in range(int(top / step + 1e-9) + 1)]
         self.plot.getAxis("left").setTicks([[(y, f"{100 * y:g}%" if as_percent else f"{y:g}") for y in levels]])
-        self.plot.setYRange(-0.03 * top, top * 1.28, padding=0)
+        self.plot.setYRange(-0.03 * top, top * 1.28, padding=0)  # with room above for the legend and the labels
         for y in levels[1:]:
             self.plot.addLine(y=y, pen=faded("text", 0.08)).setZValue(-1)
 

@@ -58,7 +58,7 @@ class InputsPanel(QWidget):
 
     @property
     def members(self) -> tuple[int, ...]:
-        """The combatants whose stats are shown."""
+        """Return the combatants whose stats are shown."""
         return self._groups[self.who.currentIndex()] if self._groups else ()
 
     def reset(self) -> None:

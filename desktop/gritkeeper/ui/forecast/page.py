@@ -59,7 +59,7 @@ class Page(QWidget, Generic[ResultT]):
         """React to a job that has run to its end without being stopped."""
 
     def start_job(self, job: Job[ResultT | Refused], steps: int = 0) -> None:
-        """Run the job. The last result stays in view, dimmed, until there is a newer one."""
+        """Run the job, leaving any last result in view with its sentence dimmed. `steps` is the progress bar's end."""
         self.progress.setRange(0, steps)
         self.progress.setValue(0)
         self.method.setText("Working it out…")
@@ -79,7 +79,6 @@ class Page(QWidget, Generic[ResultT]):
                 self.show_message("Stopped before there was an answer.")
 
     def show_message(self, text: str) -> None:
-        """Show the text in place of a result."""
         self.clear()
         self.sentence.setText(text)
         self.method.setText("")

@@ -104,7 +104,7 @@ class ForecastScreen(EncounterViewer):
             self._refresh()
             self.notify(f"Undone: {_TRYING_LABEL}")
         else:
-            super().undo()  # this calls `leave`
+            super().undo()  # this calls `leave`, after which no forecast runs until `enter`
             self.enter()
 
     def redo(self) -> None:
@@ -223,7 +223,6 @@ class ForecastScreen(EncounterViewer):
             self._reload(change)
 
     def _refresh(self) -> None:
-        """Show the inputs, and give the current page a new request."""
         self._show_stats()
         fight = self.encounter.fight
         is_from_now = fight.has_begun and not self._is_restarted()

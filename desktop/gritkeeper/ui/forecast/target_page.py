@@ -36,7 +36,7 @@ class TargetPage(Page[OneTargetResult]):
         self.setLayout(vbox(self.sentence, self.warnings, self.status_row, Stretch(top), Stretch(bottom), assumptions))
 
     def set_request(self, request: ForecastRequest) -> None:
-        """Keep the chosen target while it is standing. Otherwise choose the standing enemy with the most health."""
+        """Keep the chosen target while it is standing. Otherwise choose the standing one of greatest maximum health."""
         fight, rulesets = request.fight, request.rulesets()
 
         def priority(who: int) -> tuple[bool, bool, int]:

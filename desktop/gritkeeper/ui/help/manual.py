@@ -48,6 +48,7 @@ class ManualDialog(Dialog):
         self.page = _PageView(openLinks=False)
         self.page.setAccessibleName("Page")
         self.page.document().setDocumentMargin(18)
+        # Every link must lead to a page of the manual. Its `#section` is ignored.
         self.page.anchorClicked.connect(lambda link: self.contents.setCurrentRow(names.index(Path(link.path()).stem)))
         self.contents.currentRowChanged.connect(lambda row: self._show_page(pages[names[row]]))
         self.contents.setCurrentRow(names.index(page_name) if page_name in names else 0)

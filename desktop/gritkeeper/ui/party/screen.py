@@ -65,7 +65,7 @@ class PartyScreen(Board):
 
     def duplicate(self) -> None:
         profile = self.scene.fight.profiles[self.inspected]
-        self.add_combatants(NewCombatants(profile.with_name(f"{profile.name[:90]} (copy)")))
+        self.add_combatants(NewCombatants(profile.with_name(f"{profile.name[:90]} (copy)")))  # names have a limit
 
     def _present_members(self, ruleset_id: str | None = None) -> tuple[int, ...]:
         party = self.campaign.party

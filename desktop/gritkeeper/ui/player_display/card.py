@@ -26,7 +26,7 @@ _WIDE_CARD = 640  # a card of this width has room for a full-height portrait
 def draw_fitted_text(
     painter: QPainter, x: int, middle: int, right: int, text: str, colour: str, size: int, weight: QFont.Weight
 ) -> int:
-    """Write the text, shrinking it by up to a third before cutting it short. Return the x at which it ends."""
+    """Write the text, shrunk by up to a third but not below `_MIN_FONT`, and then cut. Return the x where it ends."""
     fitting_size = size * (right - x - 2) // max(1, text_width(text, size, weight))
     size = max(_MIN_FONT, size * 2 // 3, min(size, fitting_size))
     return draw_text(painter, x, middle, right, text, colour, size, weight)
@@ -106,7 +106,7 @@ def _gauge_text(gauge: Gauge) -> str:
 
 
 def _write_row(painter: QPainter, x: int, middle: int, right: int, texts: list[tuple[str, str]]) -> None:
-    """Write (text, colour) pairs in a row. If they do not fit, "+2" replaces some. The last may be health. It stays."""
+    """Write (text, colour) pairs in a row. If need be, "+2" replaces some, but not the last, which may be health."""
 
     def fits(row: list[tuple[str, str]], size: int, gap: int) -> bool:
         return sum(text_width(text, size, STRONG) + gap for text, _ in row) - gap <= right - x

@@ -27,7 +27,7 @@ from gritkeeper.ui.widgets.labels import caption, label, shrinkable
 from gritkeeper.ui.widgets.layouts import container, hbox, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
-LAYOUTS = {
+LAYOUTS = {  # each name is also an id, which this file and `actions.py` compare and the preferences store
     "Statblocks": "In full, in two columns.",
     "Cards": "Nine to a page, with cut marks. At 100% they fit poker sleeves.",
     "Encounter sheet": "The turn order, with boxes to tick.",

@@ -94,7 +94,7 @@ class BackupScheduler(QObject):
             return True
 
     def before_dropping_redo(self, parent: QWidget) -> bool:
-        """Back up before a change discards the undone steps, and return whether that worked. Cancelling refuses it."""
+        """Back up before a change drops the undone steps. Return whether that worked, or raise Refusal if cancelled."""
         self._connection.check_file_unchanged()  # if this raises, the change itself would have failed
         try:
             if not self._back_up_with_progress("redo", parent, "Backing up the undone steps…"):
@@ -119,7 +119,7 @@ class BackupScheduler(QObject):
             self.task = None
 
     def close(self) -> None:
-        """Take the last backup of the session, or a rescue if the file has been moved or replaced."""
+        """Take a last backup if anything was written, or any rescue that a moved or replaced file still needs."""
         self._timer.stop()
         self._stop_task()
         if self._file_was_changed_outside():

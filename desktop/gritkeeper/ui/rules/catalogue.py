@@ -66,7 +66,6 @@ class Catalogue(QWidget):
         self._save(f"remove {removed.name}", kinds)
 
     def _open_editor(self, row: int | None) -> None:
-        """Edit the condition in this row, or a new condition if the row is None."""
         kinds = self.model.items
         index, old = (len(kinds), None) if row is None else (row, kinds[row])
         before, after = kinds[:index], kinds[index + 1 :]

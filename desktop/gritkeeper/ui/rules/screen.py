@@ -66,7 +66,7 @@ class RulesScreen(Screen):
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
         if change.rules_changed:
             self.page.refresh()
-            self._is_stale |= not self.isVisible()  # the Fight screen changes some rules too
+            self._is_stale |= not self.isVisible()  # other screens change some rules too
 
     def enter(self) -> None:
         self.contents.setFocus()

@@ -53,13 +53,13 @@ class Preferences(QObject):
     text_size = _Preference(100, TEXT_SIZES)
     animation = _Preference(True)
     keys = _Preference[list[str]]([])  # "id=keys", for each action that the GM has rebound
-    enemy_health = _Preference("words", ENEMY_HEALTH)
+    enemy_health = _Preference("words", ENEMY_HEALTH)  # the player display refreshes for names that begin "enemy"
     enemy_defences = _Preference("usual", ENEMY_DEFENCES)
     display_is_open = _Preference(False)
-    monitor = _Preference("")
+    monitor = _Preference("")  # for the player display: a monitor's name, "window", or "" until the GM has chosen
     display_geometry = _Preference("")
     screen = _Preference("fight")
-    log = _Preference("suited", ("suited", "folded", "unfolded"))  # "suited" folds it only in a low window
+    log = _Preference("suited", ("suited", "folded", "unfolded"))  # "suited" folds it only in a short window
     condition_chips = _Preference(False)
     bestiary_order = _Preference("")
     paper = _Preference("")

@@ -44,5 +44,5 @@ def _convert(stored: object, kind: type) -> object:
 
 
 def _is_text(value: object) -> bool:
-    """Return whether the value is a string with no NUL and no lone surrogate, which no path may hold."""
+    """Return whether the value is a string with no NUL and no lone surrogate. Using a path with one may raise."""
     return isinstance(value, str) and not any(char == "\0" or "\ud800" <= char <= "\udfff" for char in value)

@@ -35,11 +35,10 @@ class UserDirs:
         return self._read_paths("recent")[:_MAX_RECENT]
 
     def remember(self, opened: Path) -> None:
-        """Put a campaign first among the recent ones."""
         self._write_paths("recent", [opened, *self._read_paths("recent")])
 
     def add_known(self, path: Path) -> None:
-        """Add a campaign to the known ones, without making it the latest."""
+        """Add a campaign at the end of "recent". That list is never cut, because it also records the known ones."""
         self._write_paths("recent", [*self._read_paths("recent"), path])
 
     def known(self, suffix: str) -> list[Path]:

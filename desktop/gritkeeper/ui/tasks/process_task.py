@@ -48,7 +48,7 @@ class ProcessTask(QObject):
     def start(
         self, job: Job[ResultT], on_result: Callable[[ResultT], None], on_finished: Callable[[bool], None]
     ) -> None:
-        """Cancel any running job, and start this one. `on_finished` is given False if the worker died."""
+        """Cancel any running job, and start this one. `on_finished` gets False if the job raised or the worker died."""
         self.cancel()
         self._request = _Request(job, on_result, on_finished)
         self._timer.start()

@@ -1,4 +1,4 @@
-"""The progress dialog, with its Cancel button, for all work that the GM has to wait for."""
+"""The progress dialog, with its Cancel button, for work during which the GM cannot use the window."""
 
 from collections.abc import Generator, Iterator
 from time import monotonic
@@ -10,7 +10,10 @@ _UPDATE_SECONDS = 0.03
 
 
 def run_with_progress(parent: QWidget, text: str, steps: Iterator[int], total: int) -> bool:
-    """Run the steps, each of which yields how many of `total` are done. Return False if the GM cancelled."""
+    """Run the steps, each of which yields how many of `total` are done. Return False if the GM cancelled.
+
+    Timers may fire at any yield, and a cancel closes the steps there. So they must not yield after their final commit.
+    """
     dialog = QProgressDialog(text, "Cancel", 0, total + 1, parent)
     dialog.setWindowTitle("Gritkeeper")
     dialog.setWindowModality(Qt.WindowModality.WindowModal)

@@ -31,7 +31,7 @@ class ThreadTask(Generic[ResultT]):
             raise CancelledError
 
     def cancel(self) -> None:
-        """Stop the job, and wait until it has stopped."""
+        """Stop the job at its next report of progress, and wait for it. It may run to its end instead."""
         self._cancelled.set()
         wait([self.future])
 
