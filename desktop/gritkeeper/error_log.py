@@ -1,4 +1,4 @@
-"""Keeps the log for bug reports, which holds uncaught exceptions and native crashes from every process."""
+"""Keeps the log for bug reports, which holds the exceptions and native crashes of the window and its workers."""
 
 import atexit
 import faulthandler

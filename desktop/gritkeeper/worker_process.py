@@ -1,7 +1,8 @@
 """A worker process, and the loop that it runs. This module must not import Qt, since the worker imports it.
 
 The window sends `(number, job)`. The worker replies `(number, result)` for each result that the job yields, and then
-`(number, None)`. Any new message cancels the running job. A message whose job is None is only acknowledged.
+`(number, None)`. A new message cancels the running job at its next yield, so a job with nothing to send yields None.
+A message whose job is None is only acknowledged.
 """
 
 import os
@@ -13,9 +14,8 @@ from gritkeeper.error_log import ErrorLog
 
 
 class WorkerProcess:
-    """The window's handle on a worker, which starts at once."""
-
     def __init__(self) -> None:
+        """Start a worker. This object is the window's handle on it."""
         context = get_context("spawn")  # a fork of a process with Qt's threads is not safe
         self.pipe, workers_end = context.Pipe()
         self.process = context.Process(target=_main, args=(workers_end, ErrorLog.active), daemon=True)

@@ -1,10 +1,10 @@
-"""An open campaign, and the one route for every change to it: execute, undo, redo and correct. It has no Qt.
+"""An open campaign, through which every change goes. It has no Qt. Start at `Encounter.execute`.
 
 Each row imports only those below it:
 
     files/         creating, opening and checking files; taking, thinning and restoring backups
     players/       what the players are shown, and what is hidden from them
-    campaign.py    `Campaign`, which owns the open encounter and the party
+    campaign.py    `Campaign`, which owns the open encounter and the party; beside it, `Snapshot` of a past fight
     encounter.py   `Encounter`, which changes a fight and saves each step
     corrections/   replaying a log after a past entry has been changed
     write_back/    what a fight writes back to the party and the bestiary

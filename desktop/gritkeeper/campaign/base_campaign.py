@@ -1,4 +1,4 @@
-"""The part of an open campaign that its scenes need: the file, the rules, the statblocks and their undo history."""
+"""The part of an open campaign that its scenes need. `Campaign` adds the encounters and the party to it."""
 
 from typing import TYPE_CHECKING
 
@@ -18,8 +18,6 @@ if TYPE_CHECKING:  # so that importing this module does not load SQLModel
 
 
 class BaseCampaign:
-    """Knows nothing of scenes. `Campaign` adds the encounters and the party."""
-
     def __init__(self, file: "CampaignFile", meta: "CampaignMetaRow") -> None:
         self.file, self.connection, self.path = file, file.connection, file.connection.path
         self.id, self.name, self.is_demo = str(meta.campaign_id), meta.name, meta.demo

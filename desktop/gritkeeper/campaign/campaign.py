@@ -75,7 +75,7 @@ class Campaign(BaseCampaign):
         return self.file.add_encounter(records_of(fight))
 
     def new_encounter_with_rules(self, name: str, setup: Sequence[Command], rules: CampaignRules) -> Encounter:
-        """Add an encounter that is played by these rules, while the campaign keeps its own."""
+        """Add an encounter. Only the object returned plays by these rules: loaded again, it has the campaign's."""
         revision = self.file.add_rules(rules.model_dump(mode="json"))
         fight = build_fight(EncounterInfo(name=name), setup, self.history.rulesets_at(revision))
         return self._load(self.file.add_encounter(records_of(fight)), revision)
@@ -98,6 +98,7 @@ class Campaign(BaseCampaign):
         self.history.apply_edit(CampaignEdit(label, removed_encounter=id_, new_encounter=empty))
 
     def rename(self, name: str) -> None:
+        """Rename the campaign, but not its file. A demo that is renamed is no longer a demo."""
         self.file.update_meta(name=name, demo=False)
         self.name, self.is_demo = name, False
 

@@ -1,4 +1,4 @@
-"""The rules that a new campaign starts with."""
+"""The rules that a new campaign starts with. They also fill the gaps in stored rules and in a scenario's."""
 
 import json
 

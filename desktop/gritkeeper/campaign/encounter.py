@@ -55,7 +55,7 @@ class Encounter(BaseEncounter):
         self._announce(Update("opened"))
 
     def save_volley(self, volley: JsonObject | None) -> None:
-        """Keep the value across restarts. It is no undo step, and nothing is written if it is unchanged."""
+        """Keep the volley across restarts. It is no undo step, and nothing is written if it is unchanged."""
         if volley != self.volley:
             self._file.set_volley(self.id, volley)
             self.volley = deepcopy(volley)
@@ -102,6 +102,7 @@ class Encounter(BaseEncounter):
         changed, revision = changes_between(self.stored, replay.fight), self.campaign.history.rules_revision
         summary = LogEntry(replay.label, revision, None, (), changed, write_backs=replay.write_backs)
         rows = [entry.as_row() for entry in (*replay.entries, summary)]
+        # A member who was written back may be in the corrected fight again, and that is then no conflict.
         taken_in = self.last_written_keys() & party_reads.party_keys(replay.fight)
         unread = party_reads.lost_by_correction(self, replay.first_number, replay.entries, replay.fight)
         effects = self._effects(replay.fight, replay.write_backs, taken_in, unread=unread)
@@ -162,7 +163,7 @@ class Encounter(BaseEncounter):
         also_read: Collection[int] = (),
         unread: Collection[int] = (),
     ) -> StatblockEffects | None:
-        """Return what the step that leads to `after` does to the statblocks. `party_reads` explains the keys."""
+        """Return what the step that leads to `after` does to the statblocks. `party_reads` chooses the keys."""
         if not (write_backs or taken_in or also_read or unread):
             return None
         put = [to_record(key, new, self.campaign.rulesets) for key, old, new in write_backs if new != old]

@@ -27,7 +27,7 @@ class CampaignChanged:
     label: str
     number: int  # of the edit
     keys: frozenset[int]  # of the statblocks that changed
-    rules_changed: bool  # the rules changed
+    rules_changed: bool
     note: str = ""  # tells the GM which statblocks an undo or a redo left alone
 
 
@@ -50,7 +50,7 @@ class History:
         self._file, self._damaged_records = file, damaged_records
         self._plan_undo_redo, self._redo_guard = plan_undo_redo, redo_guard
         self.last_key = meta.last_key  # the highest that any statblock has had
-        self.rules_revision = 0
+        self.rules_revision = 0  # no revision has this id, so `_load` reads the rules
         self._other_rulesets: dict[int, RulesetRegistry] = {}  # by revision
         self.changed = Event[[CampaignChanged]]()
         self.caches_outdated = Event[[CampaignChanged]]()  # comes first, so that `changed` finds every cache fresh
@@ -63,7 +63,10 @@ class History:
         self._on_saved(edit)
 
     def apply_edit_in_batches(self, edit: CampaignEdit) -> Iterator[int]:
-        """Apply a long edit, yielding how many statblocks are written. If it is left unfinished, none takes effect."""
+        """Apply a long edit, yielding the index of each batch's first statblock. Left unfinished, it changes none.
+
+        Its first batch drops the undone edits even so, without the `RedoGuard`, so the caller must back up first.
+        """
         done = self.done
         for start in range(0, len(edit.put), _BATCH_SIZE):
             self._file.history.stage_statblocks(done, edit.put[start : start + _BATCH_SIZE], is_first_batch=start == 0)
@@ -90,7 +93,6 @@ class History:
         return self._undo_or_redo("redone", self.done + 1, self.redo_label)
 
     def rulesets_at(self, revision: int) -> RulesetRegistry:
-        """Return the rulesets under that revision of the rules."""
         if revision == self.rules_revision:
             return self.rulesets
         if revision not in self._other_rulesets:

@@ -27,11 +27,11 @@ FIGHT_OVER_MESSAGE = "This fight is over. Undo reopens it, and the party rests o
 class Update:
     """Tells a scene's listeners what has just happened to it."""
 
-    how: StepKind | Literal["opened", "revised"]  # "revised" is no step: its rules or its statblocks have changed
+    how: StepKind | Literal["opened", "revised"]  # "revised" is no step, but anything in the scene may have changed
     label: str = ""
     entry: int = 0  # the number of the step
     lines: Sequence[LogLine] = ()
-    touched: frozenset[int] = frozenset()  # combatants whose records changed
+    touched: frozenset[int] = frozenset()  # combatants whose records may have changed
     is_correction: bool = False  # earlier entries have changed
     note: str = ""  # tells the GM which statblocks an undo or a redo left alone
 
@@ -53,7 +53,7 @@ class Scene(ABC):
 
     @property
     def rules(self) -> CampaignRules:
-        return self.campaign.rules
+        return self.campaign.rules  # the current ones, even where a subclass has `rulesets` of another revision
 
     @property
     def rulesets(self) -> RulesetRegistry:

@@ -1,4 +1,4 @@
-"""A read-only view of an encounter as it was after one of its log entries, under the rules of that time."""
+"""A read-only view of an encounter as it was after one of its log entries, with the rulesets of that time."""
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.log.entries import LogEntry

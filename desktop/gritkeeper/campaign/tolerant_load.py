@@ -45,7 +45,7 @@ def _name_in(records: list[FightRecord]) -> str:
 
 
 def remove_damaged(fight: Fight, damaged: Collection[int]) -> Fight:
-    """Take them out of the fight, in place. They keep their turn slots, in case their records are repaired."""
+    """Take the damaged combatants out, in place. They keep their turn slots, in case their records are repaired."""
     for who in damaged:
         participant = fight.participants.get(who, Participant(hidden=True))  # it may have been a secret
         for attribute in COMBATANT_ATTRIBUTES:

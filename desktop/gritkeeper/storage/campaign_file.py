@@ -104,7 +104,7 @@ class CampaignFile:
     @classmethod
     @contextmanager
     def open_without_upgrade(cls, path: Path) -> Iterator[Self]:
-        """Open a campaign read-only. Only what every format stores alike can then be read."""
+        """Open a campaign read-only, in its own format. Whatever a caller reads must be stored alike in all formats."""
         with closing(_connect(path, is_read_only=True)) as connection:
             yield cls(connection)
 
@@ -137,7 +137,7 @@ class CampaignFile:
     def fight_records(self, done: int) -> dict[int, dict[str, JsonObject]]:
         """Return the records that belong to no combatant, by encounter and kind. Deleted encounters are left out."""
         current = select(EncounterRow.id).where(
-            (col(EncounterRow.added) <= done) | (col(EncounterRow.done) > 0),
+            (col(EncounterRow.added) <= done) | (col(EncounterRow.done) > 0),  # once played, it outlasts an undo
             func.coalesce(EncounterRow.retired, done + 1) > done,
         )
         query = select(RecordRow.encounter, RecordRow.kind, RecordRow.data).where(

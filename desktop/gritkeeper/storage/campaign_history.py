@@ -116,7 +116,7 @@ def delete_undone_edits(db: Transaction, done: int) -> None:
     db.execute(delete(StatblockRow).where(done < _ADDED))
     db.execute(update(StatblockRow).where(done < _RETIRED).values(retired=None))
     db.execute(update(EncounterRow).where(col(EncounterRow.retired) > done).values(retired=None))
-    # An encounter that an undone reset made is retired for good, unless it has been played since.
+    # An encounter that an undone reset or deletion made is retired for good, unless it has been played.
     update_made_by_reset = update(EncounterRow).where(col(EncounterRow.added) > done)
     db.execute(update_made_by_reset.where(col(EncounterRow.done) == 0).values(retired=0))
     db.execute(update_made_by_reset.values(added=0))

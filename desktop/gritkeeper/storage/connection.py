@@ -73,7 +73,7 @@ class Connection:
             mode = "ro" if self.is_read_only else "rw"
             address = f"{sqlite_uri(path.absolute().as_uri())}?mode={mode}" if path else ":memory:"
             # With the driver's own transactions, CREATE TABLE and user_version would survive a rollback.
-            # A backup uses this connection from another thread, since a second connection would hold up a commit.
+            # Threads copy from this connection, since a second connection would hold up a commit.
             self._sqlite = sqlite3.connect(address, uri=True, isolation_level=None, timeout=1, check_same_thread=False)
         self._sqlite.text_factory = self._decode_text
         self.has_read_bad_text = False
@@ -82,12 +82,12 @@ class Connection:
         self._data_version = 0  # SQLite changes this when another connection commits
         self._writer_id = 0  # see CampaignMetaRow.writer
         self.has_written = False
-        self.last_changed = self._opened_stat.st_mtime_ns if self._opened_stat else 0
+        self.last_changed = self._opened_stat.st_mtime_ns if self._opened_stat else 0  # the file's, as last seen
         self._is_overwritten = False
         self._statements: list[Statement] | None = None  # those of the transaction under way, if there is a mirror
         self._mirror: Mirror | None = None
         self._mirror_engine = self._engine
-        self._lock = RLock()  # held for a transaction, and while checking whether the file has changed
+        self._lock = RLock()  # held for a transaction, a check of the file, and each step of filling the mirror
 
     def _decode_text(self, stored: bytes) -> str:
         """Replace bad bytes. With the driver's own decoding, one of them would fail every row of its query."""
@@ -192,7 +192,10 @@ class Connection:
 
     @contextmanager
     def writing(self) -> Iterator[Transaction]:
-        """Run one transaction. It has no ORM session, which would add a millisecond to every hit."""
+        """Run one transaction. It has no ORM session, which would add a millisecond to every hit.
+
+        The mirror runs each write again, so times and random numbers must be parameters, and none may use RETURNING.
+        """
         with self._lock:
             self.check_file_unchanged()
             if self.is_read_only:
@@ -218,7 +221,7 @@ class Connection:
 
     @property
     def _has_left_path(self) -> bool:
-        """Return whether the file has left its path. It can then still be read through this connection."""
+        """Return whether the file was moved, deleted or replaced. This connection can then still read it."""
         try:
             return bool(self.path and self._opened_stat and not os.path.samestat(self.path.stat(), self._opened_stat))
         except OSError:

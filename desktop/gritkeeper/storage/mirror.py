@@ -1,6 +1,6 @@
 """A private copy of the open campaign, which no sync tool can overwrite.
 
-Each transaction that the campaign's file has committed is run again here. The mirror is never flushed to disk, so it
+Each transaction that the campaign's file has committed is run again here. The mirror does not flush them, so it
 adds little time to a step. It survives a crash of the program, but may not survive a power cut.
 """
 
@@ -100,7 +100,7 @@ class Mirror:
 
 
 def is_recoverable(path: Path, progress: Progress) -> bool | None:
-    """Return whether the mirror that a crash left is complete and undamaged, or None if it is still in use."""
+    """Return whether the mirror that a crash left is complete and undamaged, or None if it is in use or unreadable."""
     try:
         with closing(sqlite3.connect(path, timeout=0)) as database:
             is_filled = database.execute("PRAGMA application_id").fetchone() != (0,)

@@ -1,4 +1,4 @@
-"""Path functions that never raise.
+"""Path functions that never raise `OSError`.
 
 Before Python 3.14, `Path.exists` and the like raise for an unreadable folder, and for a name that is too long.
 """

@@ -1,4 +1,4 @@
-"""Tracks the statblocks that fights have written back, which belong to two undo histories at once.
+"""Tracks the statblocks that fights have read or written back, which belong to two undo histories at once.
 
 A tracked statblock's current version does not depend on how far the campaign's history is undone. Instead, each step of
 either history that wrote it has a row in `statblock_change`. The applied rows that changed one statblock's state form a
@@ -68,7 +68,7 @@ class StatblockChangeStore:
             }
 
     def has_later_fight(self, encounter: int) -> bool:
-        """Return whether another fight has begun or ended since this one wrote somebody back."""
+        """Return whether another fight has read or written any statblock since this one wrote it back."""
         latest = select(_KEY, func.max(_ID)).where(_made_by(encounter), _IS_IN_STACK).group_by(_KEY)
         with self._connection.reading() as session:
             db = session.connection()

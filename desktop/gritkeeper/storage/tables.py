@@ -36,7 +36,7 @@ class CampaignHistoryRow(_Table, table=True):
 class StatblockRow(_Table, table=True):
     """Holds one version of a statblock. It is current from the campaign edit `added` until the edit `retired`.
 
-    So an undo changes one number, however much was imported.
+    So an undo changes one number, however much was imported. `_track` in `statblock_changes.py` makes an exception.
     """
 
     __tablename__ = "statblock"
@@ -56,7 +56,7 @@ class StatblockRow(_Table, table=True):
 
 
 class StatblockChangeRow(_Table, table=True):
-    """Holds one step's change to a statblock that a fight has written back. See `statblock_changes.py`."""
+    """Holds one step's change to a tracked statblock, or a fight's read marker. See `statblock_changes.py`."""
 
     __tablename__ = "statblock_change"
     __table_args__ = (Index("changes_by_step", "encounter", "step"),)
@@ -64,7 +64,7 @@ class StatblockChangeRow(_Table, table=True):
     key: int = Field(index=True)
     encounter: int | None = Field(default=None, foreign_key="encounter.id")  # None for a campaign edit
     step: int | None = None  # the number of the log entry or the campaign edit, until it can no longer be redone
-    parent: int  # the change that was on top of the stack when this one was made, or 0
+    parent: int  # the change that was on top of the stack when this one was made, or 0, or -1 for "never read"
     applied: bool  # it is not undone
     edit_only: bool = False  # it is not in the stack: it is an edit that left the state alone, or a read marker
     old_version: int | None = None  # these two are ids in `statblock`. A log entry has its own, in `write_backs`.
@@ -84,15 +84,13 @@ class EncounterRow(_Table, table=True):
     done: int = 0  # its entries numbered above this are undone
     played: int = 0  # when it last changed, in seconds since 1970
     added: int = 0  # the campaign edit that made it, if one did
-    retired: int | None = None  # the campaign edit that deleted or reset it
+    retired: int | None = None  # the campaign edit that deleted or reset it, or 0 if no undo brings it back
     volley: dict[str, Any] | None = Field(default=None, sa_type=JSON)  # the attacks still to be made; no undo step
 
 
 class CampaignMetaRow(_Table, table=True):
-    """Holds the one row about the campaign itself."""
-
     __tablename__ = "cover"
-    id: int = Field(default=1, primary_key=True)
+    id: int = Field(default=1, primary_key=True)  # it has only one row
     name: str
     demo: bool
     done: int = 0  # campaign edits numbered above this are undone

@@ -57,7 +57,7 @@ class StatblockChange(NamedTuple):
     edit_only: bool  # it left the state alone
     can_undo: bool  # it is applied, and is either only an edit or the last to have written the state
     can_redo: bool  # it is undone, and is either only an edit or nothing has written the state since
-    has_later_fight: bool  # another fight has begun, ended or read the statblock since
+    has_later_fight: bool  # another fight has read or written the statblock since. Never set for a campaign edit.
     before: JsonObject | None  # these two are given only for a campaign edit
     after: JsonObject | None
 

@@ -91,7 +91,7 @@ class Search:
         return [vocabulary[index] for _, typos, index in matches if typos <= max(1, fewest_typos)]
 
     def find(self, text: str) -> list[StatblockSummary]:
-        """Return the statblocks that match every word. In the order "Name", the best matches come first."""
+        """Return what matches each of the first `_MAX_WORDS` words. In the order "Name", the best come first."""
         items, words = self._items, _fold(text).replace(",", " ").split()[:_MAX_WORDS]
         for word in words:
             matches = [item for item in items if word in item.all_text]

@@ -1,7 +1,7 @@
 """Plans what an undo or a redo does to a statblock that a fight has written back.
 
 A step's change to the state (damage and conditions) is undone or redone only if nothing has written the state since
-and, for a fight's step, no other fight has begun or ended. Otherwise the statblock is left alone, and the GM is told.
+and, for a fight's step, no other fight has read it since. Otherwise the statblock is left alone, and the GM is told.
 An edit that left the state alone is undone or redone whole, keeping the current state, or else not at all. So redoing
 as many steps as were undone always gives the same statblock back.
 """

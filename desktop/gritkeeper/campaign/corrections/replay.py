@@ -252,7 +252,7 @@ def _cancelled_values(old: LogEntry, new: LogEntry) -> list[str]:
 
 
 def _overwritten_values(entry: LogEntry) -> set[tuple[int | None, str, object]]:
-    """Return the combatant, the name and the previous value of each thing that the entry changes."""
+    """Return the combatant, the name and the previous value of each number and condition list that is changed."""
     steps = ((line.who, step) for line in entry.lines for step in line.receipt if step.before is not None)
     numbers = {(who, step.rule, step.before) for who, step in steps}
     condition_changes = (change for change in entry.changes if change.kind == "borne" and change.before)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from gritkeeper.storage.identity import read_campaign_id
 from gritkeeper.storage.paths import append_suffix, is_missing, resolved, safe_glob
 
-_MAX_STEM_LENGTH = 55
+_MAX_STEM_LENGTH = 55  # keeps a name under 255 bytes. Folders are found by name, so it must not change.
 
 
 class Owner(NamedTuple):
@@ -27,7 +27,7 @@ class Owner(NamedTuple):
     @property
     def has_moved_away(self) -> bool:
         path = Path(self.path)
-        return is_missing(path) or read_campaign_id(path) not in ("", self.campaign_id)
+        return is_missing(path) or read_campaign_id(path) not in ("", self.campaign_id)  # "" may be just damage
 
 
 def owner_of(folder: Path) -> Owner | None:

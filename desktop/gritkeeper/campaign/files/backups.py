@@ -53,7 +53,6 @@ def backups_to_keep(latest_first: Sequence[Backup]) -> set[Backup]:
 
 
 def thin_backups(folder: Path) -> None:
-    """Delete the backups in that folder that are no longer worth keeping."""
     backups = sorted(_backups_in(folder), reverse=True)
     unwanted = set(backups) - backups_to_keep(backups)
     for path in (*(backup.path for backup in unwanted), *folder.glob("*.part")):  # a crash leaves a .part
@@ -105,7 +104,7 @@ class Backups:
     def likely_others(self) -> list["Backups"]:
         """Return the other sets of backups that may be of the same campaign, the likeliest first.
 
-        They have its id. If its file has none, their first pages are like its own, or else they have its name.
+        They have its id. If its file has none, they are those with similar first pages, and then those with its name.
         """
         own_folders, root, path = self.folders, self.folder.parent, self.campaign_path
         others = [other for other in self.all_in(root.parent) if other.folder not in own_folders]
@@ -117,11 +116,10 @@ class Backups:
         return list(dict.fromkeys((*similar, *(other for other in others if other.name == self.name))))
 
     def latest_first(self) -> list[Backup]:
-        """Return the backups, the latest first."""
         return sorted((backup for folder in self.folders for backup in _backups_in(folder)), reverse=True)
 
     def take(self, source: "Connection", occasion: Occasion, progress: Progress = ignore_progress) -> None:
-        """Make and verify a backup, and then thin the older ones. A routine backup of an unchanged file is skipped."""
+        """Make and verify a backup, and then thin the older ones. A routine one is skipped if the latest is current."""
         self._create_folder()
         if occasion not in (*_NEVER_THINNED, "redo") and self._is_up_to_date(source):
             return

@@ -15,8 +15,8 @@ from gritkeeper.storage.errors import StorageError
 class CampaignSummary(NamedTuple):
     path: Path
     name: str
-    ruleset_name: str = ""  # the name of its main ruleset
-    last_played: int = 0  # when it was last played, in seconds since 1970
+    ruleset_name: str = ""  # of its main ruleset
+    last_played: int = 0  # in seconds since 1970
     error: str = ""  # why it cannot be read
 
 

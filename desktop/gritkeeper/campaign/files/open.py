@@ -79,7 +79,7 @@ def unsaved_campaign(
 
 
 def free_path(folder: Path, name: str, suffix: str = SUFFIX) -> Path:
-    """Return an unused path for that name, such as "Name 2". A deleted campaign keeps its path while it has backups."""
+    """Return an unused path, such as "Name 2". In the data folder, a path that still has backups counts as used."""
     stem = _FORBIDDEN_ON_WINDOWS.sub(" ", name)[:MAX_STEM_LENGTH].strip(" .") or "Unnamed"
     stems = chain([stem], (f"{stem} {number}" for number in count(2)))
     candidates = (folder / f"{candidate}{suffix}" for candidate in stems)

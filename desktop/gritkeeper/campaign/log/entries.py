@@ -39,7 +39,7 @@ class WriteBack(NamedTuple):
 
 
 class LogEntry(NamedTuple):
-    """Holds one command as it was played. The fields are named as the columns of `EntryRow` are."""
+    """Holds one command as it was played. Each field must have the name of an attribute of `EntryRow`."""
 
     label: str
     rules_revision: int
@@ -122,7 +122,7 @@ class Log:
         return history
 
     def changes_backwards(self, stop: int = 0) -> Iterator[list[RecordChange]]:
-        """Yield the changes of each entry after number `stop`, the latest first."""
+        """Yield the changes of each entry after number `stop`, the latest first. The caller handles damaged ones."""
         for row in self._stream("changes", range(self.done, stop, -1)):
             yield [RecordChange(*change) for change in row.changes]
 

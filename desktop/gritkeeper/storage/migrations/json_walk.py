@@ -1,7 +1,7 @@
 """Finds each kind of value wherever a campaign file holds it as JSON, so that a migration can change them all.
 
 A profile, for one, is in six columns: `statblock.data`, `record.data`, and an entry's `command`, `changes`, `followed`
-and `handed`. An undo or a correction would bring back any copy that a migration had missed.
+and `handed`. An undo or a correction would bring back any copy that was missed, so list each new place here.
 """
 
 import json
@@ -63,7 +63,7 @@ def _walk_state(state: Any) -> Values:
 
 
 def _walk_statblock(statblock: Any) -> Values:
-    if statblock:  # it is stored as a profile with an extra key, "state"
+    if statblock:  # it is stored as a profile with extra keys, such as "state"
         yield "profile", statblock
         yield from _walk_state(statblock.get("state"))
 

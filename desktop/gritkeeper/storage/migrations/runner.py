@@ -17,7 +17,8 @@ def _lazy_upgrade(module: str) -> Callable[[Transaction], None]:
     return lambda db: resolve_name(f"{__package__}.{module}:upgrade")(db)
 
 
-# The first takes format 1 to 2, and so on. None may rename `cover` or its `writer`, which are read before any runs.
+# The first takes format 1 to 2, and so on. None may rename `cover` or its `writer`, which are read before any runs,
+# move `cover` from the file's start (see identity.py), or change what callers of `open_without_upgrade` read.
 MIGRATIONS: list[Callable[[Transaction], None]] = [_lazy_upgrade("to_v2")]
 
 

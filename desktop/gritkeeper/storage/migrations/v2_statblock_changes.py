@@ -42,8 +42,6 @@ _INSERT_CHANGE = text("""
 
 
 class _WriteBack(NamedTuple):
-    """Describes a statblock that a log entry stored."""
-
     encounter: int
     number: int
     is_done: bool
