@@ -44,7 +44,7 @@ def forecast(
 
 
 def _build_request(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> ForecastRequest:
-    DEFAULT_RNG.seed(seed)  # for any dice in the scenario's steps
+    DEFAULT_RNG.seed(seed)  # first, since reading the scenario rolls the dice of its steps
     scenario = read_scenario(path)
     with closing(set_up_in_memory(scenario)) as campaign:
         for step in scenario.steps:
@@ -55,7 +55,7 @@ def _build_request(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> For
 
 
 def _who_always_hits(scenario: Scenario) -> frozenset[int]:
-    """Return the combatants whose first attack was written with none of its ruleset's fields, such as `to_hit`."""
+    """Return those whose first attack that does not heal has none of its ruleset's fields, such as `to_hit`."""
     # The scenario is read and not the fight, where a field that was left out looks like one set to its default.
     always_hit = set()
     for command in scenario.setup:

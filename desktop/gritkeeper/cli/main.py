@@ -68,7 +68,7 @@ def main(arguments: list[str] | None = None) -> int:
         from gritkeeper.ui.app.self_test import self_test
 
         return self_test()
-    gc.disable()  # importing makes many objects and no garbage; ui/app/launch.py turns it on again
+    gc.disable()  # importing makes many objects and no garbage; `start` in ui/app/launch.py turns it on again
     from gritkeeper.ui.app.launch import run, screenshot
 
     if options.screenshot:

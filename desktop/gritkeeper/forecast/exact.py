@@ -2,7 +2,7 @@
 
 The target is a probability distribution: an array of its possible states, and an array of their chances. An attack
 pairs every state with every outcome of the attack, and entries that reach the same state are merged. Nobody hits the
-attackers, so each of them is in only one state at a time.
+attackers, and retaliations are ignored, so each of them is in only one state at a time. Allies do not attack.
 
 If that is too much work, the same code runs as a simulation: each entry is then one fight, and draws one outcome.
 """
@@ -31,7 +31,7 @@ _STALEMATE_ROUNDS = 5  # with no new damage
 def against_one_target(
     request: ForecastRequest, target: int, budget: int = _MAX_RESOLVE_CALLS
 ) -> Iterator[OneTargetResult | None]:
-    """Yield None after each round, and then the result. It simulates if `budget` calls to `resolve` are too few."""
+    """Yield None between rounds, and then the result. Past `budget` calls to `resolve`, or _MAX_PAIRS, it simulates."""
     model = ForecastModel(request)
     try:
         model.tables[target].budget = budget

@@ -20,7 +20,7 @@ _MAX_DAMAGE_RESULTS, _MAX_OUTCOMES = 150, 400
 def describe_hit_chances(fight: Fight, rulesets: RulesetRegistry, by: int, attack: Attack, who: int) -> tuple[str, str]:
     """Return a brief text, such as "break 42% · drop 8%", and a full one.
 
-    Both are empty if there is nothing to say, or if there are too many dice to work it out at once.
+    Both are empty for healing, a target that is not standing, an input that nothing gives, or too many dice.
     """
     ruleset, target, attacker = rulesets[fight.profiles[who].ruleset], fight.target(who), fight.target(by)
     if (

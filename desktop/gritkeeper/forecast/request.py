@@ -48,7 +48,7 @@ class ForecastRequest:
 
     @property
     def sides_alternate(self) -> bool:
-        """Whether the sides are taken to alternate, which they are while nobody has an initiative."""
+        """Whether the sides are taken to alternate: the fight has not begun, and nobody has an initiative."""
         participants = self.fight.participants.values()
         return not self.fight.has_begun and all(participant.initiative is None for participant in participants)
 

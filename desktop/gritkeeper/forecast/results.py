@@ -107,7 +107,7 @@ class SimulationResult:
 
     @property
     def winning_round(self) -> float:
-        """The mean last round of the fights that the party won."""
+        """The mean last round of the fights that the party won, or 0 if it won none."""
         return sum(round_ * count for round_, count in self.won_in.items()) / max(1, self.won_in.total())
 
     @property

@@ -22,7 +22,7 @@ from gritkeeper.forecast.results import CombatantResult, RunningMean, Simulation
 
 _MAX_BATCH_STATES = 200_000  # fights times combatants: more would no longer fit the processor's cache
 _ROUNDS_BETWEEN_CHECKS = 5  # for a stalemate
-_STALEMATE_ROUNDS = 20_000  # with no new damage, summed over all the fights that are left
+_STALEMATE_ROUNDS = 20_000  # with no new damage, summed over the fights left; or half of MAX_ROUNDS in a row
 _ONLY_AFFECT_CONDITIONS = ("turn ends", "round ends", "round starts")
 _HAS_ATTACKED = TurnEvent("has attacked")
 
@@ -30,7 +30,7 @@ _HAS_ATTACKED = TurnEvent("has attacked")
 def simulate(
     request: ForecastRequest, fights: int, table_cache: TableCache | None = None
 ) -> Iterator[SimulationResult | None]:
-    """Simulate this many fights. Yield the result so far after each batch, and None after each attack."""
+    """Simulate this many fights, or fewer if none can end. Yield None after each attack, and the tally per batch."""
     if len({profile.side.is_enemy for profile in request.fight.profiles.values()}) < 2:
         raise Refusal("A forecast needs somebody on each side.")
     model, rng = ForecastModel(request, table_cache), np.random.default_rng(request.seed)

@@ -52,7 +52,7 @@ class TriedStats:
         self._redo_stack = []
 
     def drop_stale(self, request: ForecastRequest) -> None:
-        """Drop each value whose stat has left the encounter, or has been changed there, since it was tried."""
+        """Drop each value whose stat has since changed or left the encounter. If the rest are not allowed, drop all."""
         if not self.values:
             return
         tried = {(who, stat.path, stat.value): value for stat, value in self.values.items() for who in stat.members}

@@ -11,7 +11,7 @@ from gritkeeper.printing.pages import DPI, MARGIN, Page, PlacedText, typeset
 from gritkeeper.printing.templates import render
 
 _GUTTER = 28
-_CARD_SIZE = QSizeF(63, 88) * (DPI / 25.4)  # a poker card in millimetres, so that sleeves fit
+_CARD_SIZE = QSizeF(63, 88) * (DPI / 25.4)  # a poker card is 63 by 88 mm, so that sleeves fit
 _CARD_PADDING, _CARD_FOOTER_HEIGHT, _CUT_MARK_LENGTH = 11, 18, 7
 _CARDS_ACROSS = 3  # and as many down
 _CARD_FONT_SIZES = (11, 10, 9)
@@ -31,7 +31,7 @@ def _paginate(document: QTextDocument, size: QSizeF) -> None:
     document.setPageSize(size)
     cursor, page_index = QTextCursor(document), 1
     while page_index < document.pageCount():  # a cut may add a page
-        first_line = QPointF(0, page_index * size.height() + 4)
+        first_line = QPointF(0, page_index * size.height() + 4)  # a point just inside the page's first line
         cursor.setPosition(document.documentLayout().hitTest(first_line, Qt.HitTestAccuracy.FuzzyHit))
         if not cursor.atBlockStart():
             block_format = cursor.blockFormat()

@@ -1,4 +1,4 @@
-"""Paints pages of rich text on a printer or into a PDF. Only one page is held in memory at a time."""
+"""Paints pages of rich text on a printer or into a PDF. Each is painted as it comes, and is not kept."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field

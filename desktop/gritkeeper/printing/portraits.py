@@ -1,6 +1,6 @@
 """Scales portraits down to the size that a campaign stores.
 
-Qt is imported on first use, so that an import with no portraits in it does not load Qt.
+Qt is loaded on first use, so that importing statblocks that have no portraits does not load it.
 """
 
 from functools import lru_cache

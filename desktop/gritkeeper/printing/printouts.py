@@ -41,7 +41,7 @@ class Selection(NamedTuple):
 
 
 def select_combatants(scene: Scene, chosen: Sequence[int]) -> Selection:
-    """Select these combatants. Those who are alike but for their names, as Rat 1 and Rat 2 may be, share a sheet."""
+    """Select these combatants. Those who differ only in their numbers, as Rat 1 and Rat 2 may, share a sheet."""
     fight, groups = scene.fight, dict[object, list[int]]()
     for who in chosen:
         profile = fight.profiles[who]

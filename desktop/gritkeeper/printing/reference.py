@@ -17,7 +17,7 @@ from gritkeeper.domain.values import form_field_of, unwrap_type
 
 
 def rules_in_brief(ruleset_id: str) -> list[Section]:
-    """Return the sections of the ruleset's `reference.toml`. The first is the one that players need."""
+    """Return the sections of the ruleset's `reference.toml`. The first is printed on the players' handout too."""
     file = resource("rulesets", ruleset_id, "reference.toml")
     sections = tomllib.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
     return [Section(title, [Fact(name, text) for name, text in facts.items()]) for title, facts in sections.items()]

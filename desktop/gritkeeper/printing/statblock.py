@@ -1,4 +1,4 @@
-"""Renders a statblock as HTML, for paper and for the preview on screen."""
+"""Renders a statblock as HTML, for paper, for the preview on screen, and for a picture on the clipboard."""
 
 from math import ceil
 

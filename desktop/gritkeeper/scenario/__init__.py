@@ -1,1 +1,1 @@
-"""Scenarios, which are fights written in JSON. `gritkeeper resolve` plays them, and the demo is made of them."""
+"""Scenarios are fights written in JSON. `gritkeeper resolve` and `forecast` play them, and the demo is made of them."""

@@ -1,4 +1,4 @@
-"""Reads a scenario file, and checks all of it before any step is played."""
+"""Reads a scenario file, checks all of it, and rolls the damage of every step, before any step is played."""
 
 import json
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ RESULT_KEYS = ("round", "active", "refused", "receipt", "combatants")  # `expect
 
 
 class ScenarioError(Exception):
-    """The file is no valid scenario. The message is one line that names the step or combatant, and the field."""
+    """The file is no valid scenario. If a field is wrong, the message names it and where it is."""
 
 
 class _FileModel(Value):

@@ -21,7 +21,7 @@ def set_up_in_memory(scenario: Scenario) -> Campaign:
 
 
 def set_up_in_file(path: Path, scenario: Scenario) -> Encounter:
-    """Make the scenario the open encounter of a campaign, new or existing. An existing one keeps its own rules."""
+    """Make the scenario a campaign's open encounter, played by its own rules. An existing campaign's do not change."""
     if is_missing(path):
         first_ruleset = next((member.ruleset.id for member in scenario.cast.values()), scenario.rules.ruleset)
         rules = rules_with_defaults({"ruleset": first_ruleset, "house": scenario.rules.house})

@@ -1,4 +1,4 @@
-"""The models that validate a scenario's steps, and turn each into a command."""
+"""The models that validate a scenario's steps, and turn each into a function that plays it."""
 
 from abc import abstractmethod
 from collections.abc import Callable
@@ -228,6 +228,6 @@ def step_model(verb: str) -> type[StepModel]:
     if verb in _COMMON_STEPS:
         return _COMMON_STEPS[verb]
     for ruleset in built_in_rulesets().values():
-        if verb in ruleset.actions:
+        if verb in ruleset.actions:  # rulesets that share a verb must agree on whether it deals damage
             return RulesetHitStep if issubclass(ruleset.actions[verb].model, DamageAction) else RulesetActionStep
     raise InvalidField(f"do is “{verb}”, which is not a known step")

@@ -16,7 +16,7 @@ from gritkeeper.exchange.importer.messages import ImportedRow
 from gritkeeper.storage.values import CampaignEdit, StatblockRecord
 
 DuplicatePolicy = Literal["skip", "replace", "both"]
-_Identity = tuple[str, str, bool]
+_Identity = tuple[str, str, bool]  # the name with its case folded, the ruleset, and whether it is in the party
 _MAX_FIELDS_LISTED = 50
 _SPECIFICS = re.compile(r"-?\d+|“.*”")  # the 8 and the “7/8” in `HP 8, from “7/8”`
 
@@ -75,7 +75,7 @@ class ImportCommit:
         )
 
     def _numbered_copy(self, record: StatblockRecord, numbers: Iterator[int]) -> StatblockRecord:
-        """Return the record under a name such as `Rat (2)`, with the first of the numbers that is free."""
+        """Return the record as `Rat (2)`, with the first free number. A long name is cut to fit ` (100000)`."""
         summary, in_party = record.summary, record.in_party
         names = (f"{summary.name[: MAX_NAME_LENGTH - 9].rstrip()} ({number})" for number in numbers)
         name = next(name for name in names if (name.casefold(), summary.ruleset, in_party) not in self._existing_keys)
@@ -83,7 +83,6 @@ class ImportCommit:
         return StatblockRecord(summary._replace(name=name), in_party, data)
 
     def remarks(self, policy: DuplicatePolicy) -> list[str]:
-        """Return the lines of the report that list the fields kept in the notes, and the new damage types."""
         noted = Counter(label for row, _ in self.rows_to_import(policy) for label in row.noted_fields)
         fields = ", ".join(f"{label} ({times:,})" for label, times in noted.most_common(_MAX_FIELDS_LISTED))
         lists = {"Kept in the notes": fields, "New damage types": ", ".join(self._new_damage_types(policy))}

@@ -91,7 +91,7 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
 
 
 def _unsupported_fields(creature: Creature, ruleset: AnyRuleset) -> dict[str, str]:
-    """Return, as text by label, what the creature has that the ruleset's stats have no place for."""
+    """Return, as text by label, what the ruleset's stats have no place for, and always the abilities and saves."""
     values = {"armor_class": creature.armor_class, "size": creature.size, **creature.damage_traits}
     labels, supported = {"armor_class": "AC", "size": "Size", **DAMAGE_TRAITS}, ruleset.conversion.supported_fields
     fields = {labels[name]: as_text(value) for name, value in values.items() if name not in supported}
@@ -122,7 +122,7 @@ def _convert_attacks(creature: Creature, ruleset: AnyRuleset, guesses: list[str]
 
 
 def convert_native(native: NativeStatblock, rulesets: RulesetRegistry, convert_to: str | None) -> Converted:
-    """Validate a statblock that Gritkeeper exported. It keeps its own ruleset, unless `convert_to` names another."""
+    """Validate a statblock in a ruleset's own terms. If `convert_to` names another, convert it and drop its state."""
     if not isinstance(id_ := native.data["ruleset"], str) or id_ not in rulesets:
         raise Unreadable(f"Its ruleset is {quoted(str(id_))}, and must be one of {', '.join(rulesets)}.")
     ruleset, data = rulesets[id_], dict(native.data)

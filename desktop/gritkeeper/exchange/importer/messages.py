@@ -16,7 +16,7 @@ class ImportRequest(NamedTuple):
     rules: CampaignRules  # of the campaign that is imported into
     convert: bool = False  # also convert statblocks that are in another of Gritkeeper's rulesets
     column_meanings: Mapping[str, str] = {}  # that the GM has chosen for columns, by heading
-    as_party: bool = False  # put everyone in the party, except for statblocks that Gritkeeper exported
+    as_party: bool = False  # put everyone in the party, except for records that name their ruleset
     scale_portrait: Callable[[bytes], bytes] = bytes  # passed in because it needs Qt, which this package may not import
 
 

@@ -51,7 +51,7 @@ def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
 
 
 def _files_in(folder: Path) -> Sequence[Path]:
-    """Return the notes and JSON files at any depth, except hidden ones such as those in `.obsidian`."""
+    """Return the `.md` and `.json` files at any depth, except hidden ones such as those in `.obsidian`."""
     files = (file for file in folder.rglob("*") if file.suffix.lower() in (".md", ".json") and is_file(file))
     return sorted(file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts))
 

@@ -61,6 +61,7 @@ def parse_typed_line(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) 
     parts = _assign_to_attacks([_parse_part(part, ruleset, damage_pattern) for part in texts if part], ruleset)
     creature = _read_as_row(name, parts, ruleset)
     converted = convert_creature(creature, ruleset)
+    # Abilities are always noted, even where they are used, so `_unused_d20_values` checks them instead.
     if unsupported := [label for label in converted.noted_fields if label != "Abilities"]:
         raise Unreadable(f"{ruleset.name} has no place for {quoted(unsupported[0])}.")
     profile = converted.statblock.profile

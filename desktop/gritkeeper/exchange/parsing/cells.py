@@ -120,7 +120,7 @@ def format_cell(value: Any, annotation: Any) -> str | int:
     with suppress(Unreadable, ValueError):
         pairs = zip(value, parse_cell(short, annotation, ""), strict=True)
         reads_back = all(old == (new if isinstance(new, str) else old.model_validate(new)) for old, new in pairs)
-        if reads_back and not (value and (is_blank(short) or short == "nothing")):  # such a word would read as unset
+        if reads_back and not (value and (is_blank(short) or short == "nothing")):  # `is_unset` would drop these
             return int(short) if short.isdecimal() else short
     return json.dumps(items, ensure_ascii=False)
 

@@ -1,7 +1,7 @@
 """Works out what the columns of a spreadsheet mean, from their headings.
 
 A meaning is a key of `_COMMON` or `_NEUTRAL`, a ruleset's own field (`stats.dr`, `attacks.tl`), UNMAPPED or SKIP.
-A row that names its ruleset is native: it is in that ruleset's own terms, so `_NEUTRAL` does not apply to it.
+A row that names a known ruleset is native: it is in that ruleset's own terms, so `_NEUTRAL` does not apply to it.
 """
 
 import re
@@ -57,7 +57,7 @@ _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")  # the `(avg)` of `HP (avg)`
 
 class Column(NamedTuple):
     meaning: str
-    number: int = 0  # which attack or trait it belongs to
+    number: int = 0  # which attack or trait it belongs to; it says nothing about any other column
 
 
 def attack_model(ruleset: AnyRuleset) -> type[BaseModel]:
@@ -101,9 +101,9 @@ def _meanings_by_key(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[st
     for meaning, (_, keys) in _meanings(ruleset, is_native).items():
         for rank, key in enumerate(keys.split()):
             known.setdefault(key, (meaning, rank))
-    if "armor_class" not in ruleset.conversion.supported_fields and "dr" in known:  # with an AC, it could mean either
+    if "armor_class" not in ruleset.conversion.supported_fields and "dr" in known:  # with an AC, Armor could be that
         dr_meaning, _ = known["dr"]
-        known.setdefault("armor", (dr_meaning, 9))
+        known.setdefault("armor", (dr_meaning, 9))  # the rank is a poor one, so that a column headed DR wins
     return known
 
 

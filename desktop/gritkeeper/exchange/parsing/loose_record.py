@@ -32,7 +32,7 @@ def as_list(value: object) -> list[Any]:
 
 
 def read_number(creature: Creature, label: str, value: object, required: bool = False) -> int | None:
-    """Return the number in the value. Any text beside it, or in place of it, is kept for the creature's notes."""
+    """Return the number, and keep other text for the notes. If `required`, text that is no number is an error."""
     if is_blank(text := as_text(value)):
         return None
     try:

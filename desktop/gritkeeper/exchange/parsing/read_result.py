@@ -19,7 +19,7 @@ class Unreadable(Exception):
 
 
 class NativeStatblock(NamedTuple):
-    """A record that names one of Gritkeeper's rulesets, and so needs no conversion. It is not validated yet."""
+    """A record that names a ruleset, and so is in that ruleset's own terms. Not even that name is validated yet."""
 
     data: JsonObject
     unmapped_fields: dict[str, str]  # text for the notes, by label

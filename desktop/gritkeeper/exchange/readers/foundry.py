@@ -1,4 +1,4 @@
-"""Reads actors of Foundry's dnd5e system. Foundry does not store AC, to-hit or DCs, so they are worked out here."""
+"""Reads actors of Foundry's dnd5e system. Foundry seldom stores AC, to-hit or DCs, so they are worked out here."""
 
 import re
 from itertools import filterfalse
@@ -198,7 +198,7 @@ class _ActorReader:
         if "fin" in as_list(_get(system, "properties")):  # a finesse weapon
             return max(("str", "dex"), key=self._modifier)
         is_ranged = _text(activity, "attack.type.value") == "ranged" or _text(system, "type.value").endswith("R")
-        return "dex" if is_ranged else "str"
+        return "dex" if is_ranged else "str"  # the types of ranged weapon are `simpleR` and `martialR`
 
     def _attack_of(self, name: str, system: Any, activity: Any) -> NeutralAttack:
         kind, modifier = _text(activity, "type"), self._modifier(self._ability_used(system, activity))

@@ -22,7 +22,7 @@ from gritkeeper.exchange.readers.workbook_checks import MAX_CELLS, cannot_open
 
 _MAX_COLUMNS, _MAX_LINES, _MAX_MERGED, _MAX_HEADING_LENGTH = 2000, 2_000_000, 2000, 300
 _HEADER_SEARCH_ROWS = 30
-_SURE_HEADER_SCORE = 3
+_SURE_HEADER_SCORE = 3  # such as Name and one other known heading
 
 
 class Row(NamedTuple):
@@ -51,13 +51,13 @@ def _filled_rows(numbered_rows: Iterable[tuple[int, Iterable[str]]]) -> Iterator
 
 
 def _header_score(cells: list[str], ruleset: AnyRuleset) -> int:
-    """Return how many known headings the cells hold. Name counts twice."""
+    """Return how many different meanings the cells would have as headings. Name counts twice."""
     meanings = {column.meaning for column in identify_columns(cells, ruleset)} - {UNMAPPED}
     return len(meanings) + 1 if "name" in meanings else len(meanings)
 
 
 def _header_indexes(rows: list[list[str]], ruleset: AnyRuleset) -> list[int]:
-    """Return where the headers are. If there is none, return [-1], as if an empty one stood above the first row."""
+    """Return where the headers are, or [-1] if there is none. No cell of a header may start with a digit."""
     candidates = [index for index, cells in enumerate(rows) if not any(cell[:1].isdecimal() for cell in cells)]
     wide = (index for index in candidates if len(rows[index]) > 1)
     if sure := [index for index in wide if _header_score(rows[index], ruleset) >= _SURE_HEADER_SCORE]:
@@ -70,7 +70,7 @@ def _header_indexes(rows: list[list[str]], ruleset: AnyRuleset) -> list[int]:
 
 def _split_at_headers(sheet: str, all_rows: Iterator[Row], ruleset: AnyRuleset) -> Iterator[Grid]:
     """Yield a grid for each header. Rows above the first header are taken for a title, and are ignored."""
-    rows = list(islice(all_rows, MAX_STATBLOCKS + 1000))
+    rows = list(islice(all_rows, MAX_STATBLOCKS + 1000))  # with room for titles and headers
     if next(all_rows, None):
         raise Unreadable(TOO_MANY)
     for start, end in pairwise((*_header_indexes([row.cells for row in rows], ruleset), len(rows))):
@@ -134,7 +134,7 @@ def _translate_calamine_errors() -> Iterator[None]:
 
 
 def _unmerged_rows(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
-    """Copy a cell that is merged downwards into each of its rows. A header, which has no numbers, is left alone."""
+    """Copy a cell that is merged downwards into each of its rows, unless its top row has no number, as in a header."""
     rows = sheet.to_python(skip_empty_area=False)
     for (top, left), (bottom, right) in (sheet.merged_cell_ranges or [])[:_MAX_MERGED]:
         is_vertical = left == right and top < len(rows) and left < len(rows[top])

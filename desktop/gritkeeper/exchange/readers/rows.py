@@ -29,7 +29,7 @@ _SIDES |= dict.fromkeys(("enemy", "foe", "hostile"), Side.ENEMY)
 _MODIFIERS_GUESS = "its abilities are modifiers, and not scores"
 _TOTALS = ("total", "totals", "sum", "grandtotal")
 PRESET_TYPES_PATTERN = "|".join(type_ for preset in TYPE_PRESETS.values() for type_ in preset)  # `acid|cold|...`
-# Words in brackets that are no damage type: the end of `3 (leather)`, but not of `3 (fire)` or `3 (vs. fire)`.
+# Words in brackets that are no preset's damage type: the end of `3 (leather)`, but not of `3 (fire)` or `3 (vs. fire)`.
 _REMARK = re.compile(rf" ?\((?!(?:vs\.? |against )?(?:{PRESET_TYPES_PATTERN})\))[^()\d]*\)", re.IGNORECASE)
 
 
@@ -48,7 +48,7 @@ def read_grid(
         return
     nameable = rulesets.values() if "ruleset" in index_of else ()
     rulesets_by_key = {lookup_key(name): other for other in nameable for name in (other.id, other.name)}
-    # A workbook stores +3 as 3. So abilities are taken for modifiers unless any in the table is 8 or more.
+    # A workbook stores +3 as 3. So abilities are taken for modifiers unless the table has an unsigned 8 or more.
     ability_cells = (row.cell(index_of[ability]) for ability in ABILITIES if ability in index_of for row in grid.rows)
     has_modifiers = not any(re.match(r"[89]|\d\d", cell) for cell in ability_cells)
 
@@ -128,12 +128,12 @@ class _RowReader:
                 self._creature.guesses.append(_MODIFIERS_GUESS)
 
     def _set_field(self, fields: dict[str, Any], model: type[BaseModel], name: str, heading: str, text: str) -> None:
-        """Set one of the ruleset's own fields. A heading may match by chance, so a bad value goes to the notes."""
+        """Set a ruleset's own field. A bad value goes to the notes, unless the row is native or needs the field."""
         field = model.model_fields[name]
         try:
             if not is_unset(text, field):
                 fields[name] = self._parse_field(field, heading, text)
-        except Unreadable:
+        except Unreadable:  # in a foreign sheet, the heading may match the field only by chance
             if self._is_native or field.is_required():
                 raise
             self._creature.unmapped_fields[heading] = text

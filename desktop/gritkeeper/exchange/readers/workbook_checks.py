@@ -82,8 +82,8 @@ def _expanded_ods_size(content: bytes) -> int:
 
 
 def check_workbook(data: bytes) -> list[ReadResult]:
-    """Raise Unreadable if the workbook is too large to load. Otherwise return a warning of any cells with errors."""
-    files = _xml_files(data) if data.startswith(ZIP_SIGNATURE) else {}
+    """Raise Unreadable if the zip is damaged or too large. Return a warning of an XLSX's first cells with errors."""
+    files = _xml_files(data) if data.startswith(ZIP_SIGNATURE) else {}  # the old XLS format is not checked
     strings, ods_content = files.pop("xl/sharedStrings.xml", b""), files.pop("content.xml", b"")
     sheets = [files[name] for name in sorted(files)]
     if _expanded_xlsx_size(strings, sheets) + _expanded_ods_size(ods_content) > _MAX_UNPACKED:

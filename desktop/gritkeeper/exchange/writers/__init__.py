@@ -1,1 +1,1 @@
-"""One writer for each export format. Each is a generator that yields its progress, and closing it cancels it."""
+"""One writer for each export format. Each writes only as it is iterated, yielding its progress. Closing cancels it."""

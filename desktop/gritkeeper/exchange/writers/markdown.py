@@ -53,7 +53,7 @@ def write_notes(campaign: Campaign, keys: Sequence[int], folder: Path) -> Iterat
         temporary.mkdir()
         for done, statblock in enumerate(campaign.statblocks.iterate(keys), 1):
             profile, ruleset = statblock.profile, campaign.rulesets[statblock.profile.ruleset]
-            path = free_path(temporary, re.sub(r"[#^\[\]]", " ", profile.name), ".md")  # # ^ [ ] break Obsidian's links
+            path = free_path(temporary, re.sub(r"[#^\[\]]", " ", profile.name), ".md")  # these break Obsidian's links
             portrait_file = ""
             if picture := campaign.statblocks.portrait(profile.portrait):
                 portrait_file = path.stem + (".png" if picture.startswith(b"\x89PNG") else ".jpg")

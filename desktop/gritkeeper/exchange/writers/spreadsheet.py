@@ -1,4 +1,4 @@
-"""Writes statblocks as the rows of a CSV or XLSX file. Importing that file gives back everything but portraits."""
+"""Writes statblocks as rows of a CSV or XLSX file. An import gives back all but portraits and spaces around texts."""
 
 import csv
 from collections.abc import Generator, Iterable, Iterator, Sequence
@@ -22,7 +22,7 @@ _SortKey = tuple[int, int, int]  # of a column: its section, which ruleset, atta
 
 
 def _cells(statblock: Statblock, rulesets: RulesetRegistry) -> Iterator[tuple[_SortKey, str, Cell]]:
-    """Yield the sort key, heading and value of each cell. Default values are left out, except for the first stat."""
+    """Yield each cell's sort key, heading and value. Stats and attacks omit their defaults, but for the first stat."""
     profile, ruleset = statblock.profile, rulesets[statblock.profile.ruleset]
     first = {"name": profile.name, "ruleset": ruleset.name, "side": profile.side, "role": profile.role}
     for index, (meaning, cell) in enumerate(first.items()):

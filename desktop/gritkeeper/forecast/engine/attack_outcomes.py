@@ -70,7 +70,7 @@ def enumerate_outcomes(
 ) -> AttackOutcomes:
     """Return the attack's outcomes, or raise Refusal if there are more than `limit`.
 
-    Pass one `cache` for each attacker and target, since many of their states call for the same rolls.
+    Many states call for the same rolls, so pass a `cache`. It must serve only one attacker, attack and target.
     """
     cache = {} if cache is None else cache
     enumerator = _Enumerator(ruleset, target, attack, attacker)

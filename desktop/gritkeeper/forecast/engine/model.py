@@ -83,7 +83,7 @@ class ForecastModel:
         self.steady_round = max(last_changes) + 1  # by then all have arrived, and the present durations have run out
 
     def _make_tables(self, cache: TableCache) -> dict[int, TransitionTable]:
-        """Return each combatant's table. Those with equal stats share one. The cache is left with only these."""
+        """Return each combatant's table. Equal stats on one side share one. The cache is left with only these."""
         profiles = self.fight.profiles
         keys = {who: (profile.ruleset, profile.stats, profile.side) for who, profile in profiles.items()}
         distinct = {key: profiles[who] for who, key in reversed(keys.items())}
@@ -133,8 +133,8 @@ class ForecastModel:
             self.guesses[outcomes.guess] = None
         if missing := outcomes.missing_input:
             self.warnings[f"{attack_name} is taken always to hit, since nothing gives its {missing}."] = None
-        # Attackers share columns, except where the dice depend on the state, since the result may then depend on
-        # who attacks too. `resolve` is always given the attacker as it was at the start.
+        # Where the target's `roll_state_key` is None, attackers share columns and `resolve` is given no attacker. So
+        # a ruleset that reads the attacker there must always return a key. It then gets the attacker as at the start.
         named_attacker = None if ruleset.forecast.roll_state_key(target) is None else self.fight.target(by)
         columns = [table.column_of(HitEvent(outcome, named_attacker)) for outcome in outcomes.chances]
         return self._distributions_by_outcomes.setdefault(id(outcomes), AttackDistribution(columns, outcomes))

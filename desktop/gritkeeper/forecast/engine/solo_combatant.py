@@ -32,7 +32,7 @@ class TurnEvent(NamedTuple):
 
 class HitEvent(NamedTuple):
     outcome: AttackOutcome
-    attacker: AnyTarget | None  # None where it cannot matter who attacks
+    attacker: AnyTarget | None  # None where the target's `roll_state_key` is None
 
 
 class RetaliationEvent(NamedTuple):

@@ -4,7 +4,7 @@ States and events are numbered as they are first met, and a cell is filled when 
 module a state is only its number, so one numpy lookup takes a whole array of states through their events.
 
 A cell packs a transition into one integer. Bit 0 is set for a breakthrough. Bits 1 to 4 are an index into the
-table's `retaliations`. The bits above those are the number of the next state. An empty cell is -1.
+table's `retaliations`, which must not pass 16 entries. The higher bits number the next state. An empty cell is -1.
 """
 
 from collections.abc import Callable, Hashable
@@ -48,7 +48,7 @@ class TransitionTable:
 
     def __init__(self, solo: SoloCombatant, max_cells: int, max_states: int) -> None:
         self.solo, self._max_cells, self._max_states = solo, max_cells, max_states
-        self.budget: int | None = None  # of calls to `resolve`; past it, OverBudgetError is raised
+        self.budget: int | None = None  # past this many of `solo.resolve_calls`, OverBudgetError is raised
         self.retaliations: list[tuple[str, ...]] = [()]  # each set of conditions that has been put on an attacker
         self.roll_class_examples: list[State] = []  # by roll class
         self._roll_class_by_key: dict[Hashable, int] = {}
@@ -76,7 +76,7 @@ class TransitionTable:
     def _add_state(self, state: State) -> int:
         """Return the state's number. Call `_extend_arrays` after adding states."""
         pools, conditions = state
-        key = (*vars(pools).values(), conditions)  # this hashes much faster than a pydantic model
+        key = (*vars(pools).values(), conditions)  # faster than a pydantic model; each pool must be hashable
         number = self._numbers.setdefault(key, len(self.states))
         if number == len(self.states):
             self.states.append(state)

@@ -43,7 +43,7 @@ def futile_attack_warnings(model: ForecastModel, attackers: Sequence[int], targe
     armed = [who for who in attackers if attack_of(who) and not model.starts_down(who)]
     if not armed:
         return []
-    # Of combatants that are alike, only the first is tried.
+    # Of combatants that are alike, only the first is tried. Targets that share a table are alike, however hurt.
     first_attackers = {(attack_of(who), tables[who], _start_roll_class(model, who)): who for who in reversed(armed)}
     first_targets = {tables[who]: who for who in reversed(targets) if not model.starts_down(who)}
     warnings = []
@@ -60,7 +60,7 @@ def futile_attack_warnings(model: ForecastModel, attackers: Sequence[int], targe
 
 
 def _can_affect(model: ForecastModel, who: int, target: int) -> bool:
-    """The highest damage usually settles it, but a lower roll can do more where one part of the hit is absorbed."""
+    """Return whether a roll changes the target. A lower one may where the highest cannot, if a part is absorbed."""
     table, start = model.tables[target], model.start_state(target)
     attack = _distribution(model, who, target, start)
     for columns in (attack.highest_damage_columns, attack.columns[:_MAX_OUTCOMES]):
@@ -98,7 +98,7 @@ def _why_futile(model: ForecastModel, who: int, target_id: int) -> str:
 
 
 def _can_break_through(model: ForecastModel, attackers: Sequence[int], target: int) -> bool:
-    """Return whether the attackers' highest rolls break the target's meter, now or between two of its turns."""
+    """Return whether the attackers' highest rolls break the target's meter or find it gone, now or in two rounds."""
     table, state = model.tables[target], model.start_state(target)
     # None starts the target's turn. There are two whole rounds, since a tick that the first inflicts helps the second.
     for who in (*attackers, None, *attackers, None, *attackers):
