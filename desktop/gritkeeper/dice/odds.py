@@ -1,4 +1,4 @@
-"""Works out the exact odds of every roll that `rolling.py` can make, for the forecast."""
+"""Works out the odds of `rolling.py`'s rolls, for the forecast. They are exact, except for long runs of explosions."""
 
 from collections import defaultdict
 from functools import lru_cache

@@ -28,7 +28,7 @@ def numbered_names(name: str, count: int, taken: Collection[str]) -> tuple[list[
 
 
 def best_matches(typed: str, names: Mapping[int, str]) -> list[int]:
-    """Return the keys of the names that equal the text, or else that it abbreviates, or else that contain it."""
+    """Return the keys of the names that equal the text, else that it abbreviates, else that hold it. "" fits all."""
     wanted = "".join(typed.casefold().split())
     tests: tuple[Callable[[list[str]], bool], ...] = (
         lambda words: "".join(words) == wanted,

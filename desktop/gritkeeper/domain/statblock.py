@@ -16,7 +16,7 @@ MAX_STATBLOCKS = 100_000
 
 
 class SavedState(Value):
-    """The pools and conditions that a statblock keeps between fights. One that is unhurt has None instead."""
+    """The pools and conditions that a statblock keeps between fights. It is None if there is nothing to keep."""
 
     pools: Inputs
     conditions: tuple[Condition, ...] = ()  # these refer to no combatant's id. Any rounds count from the next joining.
@@ -133,13 +133,13 @@ class Statblock:
 
 
 class Origin(Value):
-    """A combatant's link to the statblock that it came from, with that statblock's name and state at the time."""
+    """A combatant's link to its statblock, with that statblock's name and state as the fight last took them in."""
 
     key: int  # the statblock's
     name: str
     state: SavedState | None = None
     in_party: bool = False
-    # It takes the statblock's edits, until it is edited itself.
+    # Until the fight begins, it takes the statblock's edits. Editing more than its name or side clears this.
     is_synced: Annotated[bool, stored_as("follows")] = True
 
     @classmethod

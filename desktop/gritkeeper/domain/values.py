@@ -90,12 +90,12 @@ class FormField:
     only_if: tuple[str, object] | None = None  # show it only while the field at this dotted path has this value
     width: int = 0  # in columns of the form; with 0, the field's type decides
     lines: int = 1
-    after_lists: bool = False  # other one-line fields come before the form's lists
+    after_lists: bool = False  # put it after the form's lists, where a one-line field would come before them
     prefixes_labels: bool = False  # for a nested model: put this label before each of its fields' labels
     suggest: Literal["damage types", "conditions"] | None = None  # the words to complete from
     is_damage: bool = False  # it holds a formula such as "2d6 fire", whose damage types are checked
     dice: str = ""  # a formula that the app offers to roll for the field
-    in_tray: bool = False  # the tray shows it as a mark, which the GM sets before a hit
+    in_tray: bool = False  # on the "damage" action only: the tray shows it as a mark, which the GM sets before a hit
     counts_explosions: bool = False  # the tray offers to fill it with the number of dice that exploded
     other_headings: tuple[str, ...] = ()  # what a spreadsheet may call its column, besides the label and the name
     is_tunable: bool = True  # false keeps the forecast from tuning a stat that has a layer

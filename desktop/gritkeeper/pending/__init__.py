@@ -2,5 +2,5 @@
 
 1. `ActionBuilder` rolls the dice and makes a `PendingAction`. A dragged chip calls it, and so does `entry_parser.py`.
 2. Once it is dropped or entered, the window asks for whatever each target's `Plan` needs, and records the answers.
-3. Its `to_command` method (`pending_action.py`) gives the command, which the scene previews or executes.
+3. Its `to_command` gives the command, which the scene previews or executes. `volley.py` deals a volley hit by hit.
 """

@@ -16,8 +16,6 @@ _STARTS_LIKE_AN_AMOUNT = re.compile(r"[\W\d]|d(\d|%|$)|$", re.IGNORECASE)  # "7"
 
 
 class AmbiguousName(Refusal):
-    """Several combatants fit the typed name."""
-
     def __init__(self, typed: str, candidates: list[int]) -> None:
         super().__init__(f"“{typed}” fits {len(candidates)}. Pick one:")
         self.typed, self.candidates = typed, candidates

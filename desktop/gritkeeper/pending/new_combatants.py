@@ -26,7 +26,7 @@ class NewCombatants:
     origin: Origin | None = None
     placement: Placement = field(default_factory=Placement)
     grouped: bool = False
-    initiative: int | None = None  # if None, it is rolled when they join a fight that has begun with initiatives
+    initiative: int | None = None  # if None, it is rolled in a begun fight with initiatives, unless a player rolls
 
     @classmethod
     def copies_of(cls, fight: Fight, who: int, count: int = 1) -> "NewCombatants":

@@ -1,4 +1,4 @@
-"""The hit, volley or condition that the GM is dragging or typing. `to_command` turns it into a command on a drop."""
+"""The hit, volley or condition that the GM is dragging or typing. The `colour` of each is a key of `COLOUR`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace

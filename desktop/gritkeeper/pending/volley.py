@@ -36,7 +36,7 @@ def _to_saved(pending: PendingHit) -> SavedAttack:
 
 
 def _from_saved(fight: Fight, saved: SavedAttack) -> PendingHit:
-    """Rebuild the hit. If its attack has since been renamed or deleted, its roll is dealt as a plain amount."""
+    """Rebuild the hit. If its attack has since been renamed or deleted, its roll is an amount marked as an attack."""
     attack = attack_named(fight, saved.by, saved.weapon)
     return PendingHit(
         roll=None if saved.hit is None else Roll(saved.hit, saved.faces, saved.explosions),
@@ -63,7 +63,7 @@ def _still_applies(saved: SavedVolley, fight: Fight) -> bool:
 
 
 class ActiveVolley:
-    """A volley that has started. Each method that changes it saves it, and so may raise StorageError."""
+    """A volley that has started. In an encounter, each change to it is saved, and so may raise StorageError."""
 
     def __init__(self, scene: Scene, saved: SavedVolley, hits: tuple[PendingHit, ...] = ()) -> None:
         self._scene, self._saved = scene, saved
@@ -98,7 +98,7 @@ class ActiveVolley:
 
     @property
     def targets_are_down(self) -> bool:
-        if is_group_key(self._saved.targets[0]):  # a group
+        if is_group_key(self._saved.targets[0]):
             return not any(map(self._scene.is_standing, self.targets))
         return all(map(self._scene.is_down, self.targets))
 

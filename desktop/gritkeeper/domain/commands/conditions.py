@@ -69,7 +69,7 @@ class ApplyCondition(Command, stored_as="Afflict"):
     duration: Duration | None = None  # if None, the catalogue decides
     by: int | None = None
     tag: DamageType | None = None
-    shown: bool | None = None  # whether the players see it; if None, the catalogue decides
+    shown: bool | None = None  # whether the players see it; if None, a secret stays one, or else the catalogue decides
 
     def apply(self, tx: FightTransaction) -> str:
         names = tx.label_for(self.targets)

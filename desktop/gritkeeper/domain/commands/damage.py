@@ -28,7 +28,7 @@ class DamageTarget(Value):
     action: str = "damage"  # a key of the `actions` of the target's ruleset
     inputs: Inputs = {}  # that action's fields, except the hit itself
     inflicts: str = ""  # a condition to apply if the hit lands
-    rolled: str = ""  # the faces of any dice that the app rolled for the inputs
+    rolled: str = ""  # `describe_faces` of each input that the app rolled, joined by "; ". A correction parses this.
 
 
 def _action_kind(tx: FightTransaction, who: int, action: str) -> ActionKind:

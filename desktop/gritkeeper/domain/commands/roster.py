@@ -129,7 +129,7 @@ class EditCombatant(Command, stored_as="Edit"):
         return f"rename {old_name}" if renamed and new == old.with_name(new.name) else f"edit {old_name}"
 
     def rebased(self, old_changes: Sequence[RecordChange], fight: Fight) -> Self:
-        """Return an edit that sets only the fields that the GM changed, so that it keeps a corrected field."""
+        """Return an edit of only the fields that the GM changed, so that a corrected one stays. A list is one field."""
         base = next((old.before for old in old_changes if old.kind == "profiles" and old.who == self.who), None)
         current = fight.profiles.get(self.who)
         if base and current and current.ruleset == self.profile.ruleset:
@@ -179,7 +179,7 @@ class RemoveCombatants(Command, stored_as="Remove"):
 
 
 def remove_from_fight(tx: FightTransaction, ids: Collection[int]) -> None:
-    """Remove the combatants without logging it. A slot stays for as long as some condition counts its turns."""
+    """Remove the combatants without logging it, which may pass the turn. A slot that anchors a condition stays."""
     fight = tx.fight
     for who in ids:
         del fight.profiles[who], fight.pools[who], fight.conditions[who]

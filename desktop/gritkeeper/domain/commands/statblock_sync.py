@@ -16,9 +16,10 @@ from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal, copy_with
 
 
 def sync_with_statblocks(fight: Fight, rulesets: RulesetRegistry, statblocks: Mapping[int, Statblock]) -> Fight:
-    """Return the fight with each combatant updated from its statblock, and with the present party members.
+    """Return the fight with each combatant updated from its statblock. Members join it only if it is `with_party`.
 
-    `statblocks` has the party's and the combatants', by key. A creature whose statblock was deleted stays as it is.
+    `statblocks` has the party's and the combatants', by key. A member who is absent, dead or deleted is removed, but
+    a creature whose statblock was deleted stays as it is.
     """
     tx = FightTransaction(fight, rulesets)
     party = {key for key, statblock in statblocks.items() if statblock.is_present(rulesets[statblock.profile.ruleset])}

@@ -62,7 +62,7 @@ Hit = tuple[DamagePart, ...]
 
 
 def merge_parts(parts: Iterable[DamagePart]) -> Hit:
-    """Add up the parts of each type, keeping all their tags: 2 cold + 1 fire + 3 cold gives 5 cold + 1 fire."""
+    """Add up the parts of each `merge_key`, keeping all tags: 2 cold + 1 fire + 3 cold gives 5 cold + 1 fire."""
     by_key: dict[tuple[str | None, bool], DamagePart] = {}
     for part in parts:
         key = part.merge_key

@@ -21,7 +21,7 @@ class ReceiptStep:
     layer: Layer | None = None
     before: int | None = None  # the gauge's value
     after: int | None = None
-    call_out: str = ""  # a word to announce at the table, such as "breakthrough" or "down"
+    call_out: str = ""  # a word to announce, such as "down"; the players may see it, so it never holds the GM's text
     ruling: bool = False  # the game's text does not cover this case, so the result is our own ruling
     band_starts: Annotated[tuple[int, ...], stored_as("among")] = ()  # where a gauge's bands start for this hit
 

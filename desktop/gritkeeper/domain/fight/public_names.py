@@ -105,7 +105,7 @@ def _own_number(fight: Fight, who: int) -> int:
 
 
 def _is_number_fixed(fight: Fight, who: int) -> bool:
-    """Return whether the number is a part of the name that the GM gave, as in "Agent 47"."""
+    """Return whether the number is a part of the name that the GM gave, as in "Agent 47". A party member's is."""
     origin, profile = fight.origins.get(who), fight.profiles[who]
     is_statblock_name = origin is not None and origin.name == profile.name
     return fight.participants[who].typed_number or is_statblock_name or profile.side.is_party

@@ -9,7 +9,7 @@ from gritkeeper.domain.values import Inputs, Value
 
 
 class SavedAttack(Value):
-    """One attack of a volley, with its roll and the marks that it was given. The fields are `PendingHit`'s."""
+    """One attack of a volley, with its roll and the marks that it was given. It is made from a `PendingHit`."""
 
     by: int
     weapon: str  # the name of one of that combatant's attacks

@@ -14,7 +14,7 @@ from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import Value, stored_as
 
 MAX_COMBATANTS = 500
-COMBATANT_ATTRIBUTES = ("profiles", "pools", "conditions", "participants", "origins")  # of Fight
+COMBATANT_ATTRIBUTES = ("profiles", "pools", "conditions", "participants", "origins")  # in the order of Fight's fields
 
 ArrivalRound = Annotated[int, Field(strict=True, ge=0, le=99)]
 
@@ -27,7 +27,7 @@ class EncounterInfo(Value):
 
 
 class TurnOrder(Value):
-    # A removed combatant's slot stays for as long as some condition counts its turns.
+    # A removed combatant's slot stays if a condition counts its turns. Once none does, the next removal drops it.
     slot_ids: Annotated[tuple[int, ...], stored_as("seats")] = ()
     last_id: int = 0  # the highest id of a combatant or a group; ids are never reused, since the log refers to them
 

@@ -68,7 +68,7 @@ class FightTransaction:
         return status.is_down(self.rulesets, self.fight, who)
 
     def resolve(self, who: int, action: Value, by: int | None = None) -> Outcome[Any]:
-        """Resolve the action and keep the new pools. The caller logs the outcome and applies its effects."""
+        """Resolve the action and keep the new pools. It neither logs the outcome nor applies its effects."""
         attacker = None if by is None else self.fight.target(by)
         outcome = self.ruleset_of(who).resolve(self.fight.target(who), action, attacker)
         self.fight.pools[who] = outcome.pools

@@ -171,7 +171,7 @@ def _reason_to_skip(tx: FightTransaction, who: int) -> str:
 
 
 def _is_skipped(tx: FightTransaction, who: int) -> bool:
-    """When nobody at all can act, nobody is skipped, or the turn would pass for ever."""
+    """Return whether the combatant is skipped. When nobody can act, nobody is, or the turn would pass for ever."""
     return cannot_act(tx, who) and not all(cannot_act(tx, other) for other in tx.fight.profiles)
 
 

@@ -12,7 +12,6 @@ def damage_type_of(attack: Attack) -> str | None:
 
 
 def can_attack(rulesets: RulesetRegistry, fight: Fight, who: int) -> bool:
-    """Return whether the combatant is in the fight, standing, and free to attack."""
     if who not in fight.profiles:
         return False
     ruleset, target = rulesets[fight.profiles[who].ruleset], fight.target(who)

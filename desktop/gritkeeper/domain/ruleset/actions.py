@@ -40,7 +40,7 @@ class EncounterEnd(Value):
 
 
 class AttackMade(Value):
-    """The combatant has just made an attack of its own."""
+    """The combatant is making an attack of its own. This comes before the hits, and only its new pools are used."""
 
 
 class ConditionApplied(Value):
@@ -67,7 +67,7 @@ class Target(Generic[StatsT, PoolsT]):
     conditions: tuple[Condition, ...] = ()
     side: Side = Side.ENEMY
     who: int = 0  # 0 outside a fight
-    attacks: tuple[Attack, ...] = field(default=(), compare=False)  # not hashed, since no hit changes them
+    attacks: tuple[Attack, ...] = field(default=(), compare=False)  # not hashed; empty in a forecast's states
 
     def find_condition(self, id_: str) -> Condition | None:
         """Return the first condition that has the effects of the game's own condition with this id."""
@@ -128,8 +128,8 @@ class Outcome(Generic[PoolsT]):
 
     pools: PoolsT
     receipt: Receipt = ()
-    # This is false after a miss or a successful save. No condition is then applied, though damage may get through.
+    # It is false after a miss or a successful save. The attack then inflicts nothing, though damage may get through.
     # Prompts and corrections take it for a complete miss only if the receipt's first step also takes the whole hit.
     landed: bool = True
-    effects: tuple[Effect, ...] = ()  # changes to anything but the pools
+    effects: tuple[Effect, ...] = ()  # changes to anything but the pools; applied only for one of `Ruleset.actions`
     offer: Offer | None = None

@@ -26,7 +26,7 @@ class ActionKind(NamedTuple):
     is_party_action: bool = False  # the Party screen offers it for the whole party, as it does a rest
     hit_is_roll_total: bool = False  # the ruleset derives the damage from it, so its model needs a `half` field
     affects_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
-    needs_one_of: tuple[str, ...] = ()  # inputs with no default, of which the GM must give at least one
+    needs_one_of: tuple[str, ...] = ()  # optional inputs, of which a dialog needs at least one; scenarios need none
 
     def check_required_inputs(self, action: Value) -> None:
         """Raise Refusal if the action has none of the inputs in `needs_one_of`."""
@@ -47,10 +47,12 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     name: str  # exported files hold it
     known_as: str = ""  # the title of the published game, where `name` is our own
     profile_model: type[Profile]
-    pools_model: type[Value]  # all that a hit can change
+    pools_model: type[Value]  # all that a hit can change; a forecast hashes its fields, so use no lists or dicts
     house_model: type[Value] = Value
     starting_house: Inputs = {}  # a new campaign's house rules, where they are not the model's defaults
-    actions: Mapping[str, ActionKind]  # by scenario verb; "damage" and "heal" are required
+    # The keys are stored, and are the verbs of scenarios. "damage" is required, and so is "heal", with an `amount`.
+    # "attack" lets the GM mark amounts as attacks, and "rest" also ends the conditions that are `ends_on_rest`.
+    actions: Mapping[str, ActionKind]
     ticks_at: Literal["turn", "round"] = "turn"  # conditions deal their damage at the start of this
     damage_type_preset: str = "Fantasy"  # a key of TYPE_PRESETS, for a new campaign
     own_damage_types: tuple[str, ...] = ()  # the types and tags to which the rules give a meaning
@@ -73,7 +75,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         """Return the pools of a combatant that has lost nothing."""
 
     def restored_pools(self, target: Target[StatsT, PoolsT]) -> PoolsT:
-        """Return the combatant's pools with nothing lost or spent. What it has unequipped stays unequipped."""
+        """Return the pools for a blank encounter sheet: nothing is lost or spent, but what is unequipped stays so."""
         return self.initial_pools(target.stats)
 
     @abstractmethod

@@ -22,7 +22,7 @@ class ConditionCatalogue:
         return next(named, None) or next(renamed, None) or ConditionKind(name=name)
 
     def is_shown(self, condition: Condition) -> bool:
-        """Return whether the players see the condition. Words that the GM typed are secret until the GM shows them."""
+        """Return whether the players see the condition. By default a modifier or an unlisted name is secret."""
         if condition.shown is not None:
             return condition.shown
         kind = self.kind_named(condition.name)

@@ -57,7 +57,7 @@ class Creature:
 
 @dataclass
 class Draft:
-    """The stats or an attack of a statblock, while they are filled in from a creature. No field is overwritten."""
+    """The stats or an attack of a statblock, as they are filled in from a creature. No method overwrites a field."""
 
     fields: dict[str, Any]
     guesses: list[str]  # these go into the statblock's notes, so that the GM can check them

@@ -23,13 +23,11 @@ class QuickAction(NamedTuple):
 
 
 class Fact(NamedTuple):
-    """One line of a section."""
-
     name: str
     text: str
     action: QuickAction | None = None
     only_in_fight: bool = False  # the Party screen leaves it out
-    affects_hits: bool = False  # the encounter sheet includes it
+    affects_hits: bool = False  # the encounter sheet includes it, if it is in `statblock_sections`
 
 
 class Section(NamedTuple):

@@ -13,13 +13,17 @@ class ForecastHints(Generic[StatsT, PoolsT]):
     assumptions = ""  # a sentence on how a forecast makes the choices that the game leaves to the table
 
     def condition_key(self, condition: Condition) -> Condition | None:
-        """Return the part of a condition that affects play, if any. The forecast merges states whose keys are equal."""
+        """Return the part of a condition that affects play, if any. The forecast merges states whose keys are equal.
+
+        The rules are then given only the key. So a game that reads other conditions must override this.
+        """
         return copy_with(condition, source="", by=None) if condition.tick or condition.modifier else None
 
     def roll_state_key(self, target: Target[StatsT, PoolsT]) -> Hashable:
         """Return all of the combatant's state that the rolls of a plan depend on, as attacker or as target.
 
-        A forecast works out an attack's odds once for each pair of keys. None stands for the stats as written.
+        A forecast works out an attack's odds once for each pair of keys. None stands for the stats as written,
+        and `resolve` is given no attacker for a target whose key is None.
         """
         return target.stat_modifiers or None
 

@@ -68,8 +68,6 @@ class ErodingGauge(Gauge):
 
 @dataclass(frozen=True)
 class BarGauge(Gauge):
-    """A pool that is drawn as a bar."""
-
     notch: int | None = None  # a threshold to mark on the bar
     notch_label: str = ""
 

@@ -14,7 +14,7 @@ ITEM_NAME_HELP = "Abilities, pools, deflection and attacks of the same name are 
 
 @dataclass(frozen=True, config={"defer_build": True})
 class StatModifier:
-    """An amount that is added to one stat. A ruleset reads the sum with `Target.effective`."""
+    """An amount that is added to one stat. Rules read it with `Target.effective`. No built-in game makes one."""
 
     stat: str  # the name of a field of the ruleset's stats
     amount: Signed

@@ -14,7 +14,7 @@ from gritkeeper.domain.values import MAX_NUMBER, Inputs
 class IncomingHit(NamedTuple):
     """A hit on its way to one target, as that target's ruleset sees it when it makes its plan."""
 
-    hit: Hit | None  # None until the player calls the total
+    hit: Hit | None  # after any halving; None until the player calls the total, and always in a forecast
     inputs: Inputs  # the tray's marks, and the answers so far
     attack: Attack | None = None  # None for an amount that the GM typed or dragged without an attack
     attacker: AnyTarget | None = None  # None is the environment
@@ -60,13 +60,13 @@ class PromptField(NamedTuple):
     label: str
     kind: Literal["number", "choice", "checkbox", "condition"] = "number"
     initial: JsonValue = None
-    if_empty: str = ""  # what leaving it empty means; a field without this is required
+    if_empty: str = ""  # what leaving it empty means; an active field without this is required
     minimum: int = -MAX_NUMBER
     maximum: int = MAX_NUMBER
     choices: Mapping[str, JsonValue] = {}  # by label
     roll: RollSpec | None = None  # the dice, if the app can roll for it
     rolled_by: Literal["attacker", "target"] = "attacker"
-    chosen_by_target: bool = False  # the prompt stops at it, so that the target's player has the chance to choose
+    chosen_by_target: bool = False  # if the target is in the party, the prompt stops here for its player to choose
     omit_if_unchanged: bool = False  # the ruleset assumes the initial value, so the command need not store that
     shared: bool = False  # it is asked once for all targets
     is_inactive: bool = False  # it does not apply, given the other answers so far
@@ -79,7 +79,7 @@ class Answer(NamedTuple):
     inputs: Inputs  # what choosing it adds to the action's inputs
     note: str = ""  # shown in place of a preview while the result cannot be known
     allowed: bool = True
-    is_default: bool = False  # Enter chooses it
+    is_default: bool = False  # Enter chooses it, and so does a forecast, whatever the weights
     weight: int = 0  # its odds relative to the other answers', where dice that the app does not roll decide
 
 

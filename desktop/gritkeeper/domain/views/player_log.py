@@ -1,4 +1,4 @@
-"""The players' version of a fight's log. It describes how their view changed, and copies no text from the GM's log."""
+"""The players' version of a fight's log. It says how their view changed, and copies only call-outs from the GM's."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -2,7 +2,7 @@
 
 - A combatant that is hidden, or has not arrived, is left out altogether (`Fight.is_visible_to_players`).
 - An alias replaces the name and the portrait. `fight/public_names.py` keeps numbers from giving anyone away.
-- A secret condition is left out, with all that it would change in a gauge (`ConditionCatalogue.is_shown`).
+- A secret condition is left out of the badges and gauges (`ConditionCatalogue.is_shown`). Damage that it dealt shows.
 - An enemy's health and defences are shown only as far as the `Disclosure` allows.
 - A ruleset takes the GM's own words, and changes that are yet to apply, out of its gauges (`Display.public_gauges`).
 

@@ -1,4 +1,5 @@
-"""Grit: damage fills a shared Grit meter, then meets damage reduction (DR) that erodes, and then comes off HITS.
+"""Grit: damage fills a creature's Grit meter, meets damage reduction (DR) that erodes, and then comes off HITS.
+A player has no meter, and rolls a defence instead.
 
 To add a stat:
 1. In `models.py`, give `Stats` a field with a default and a `FormField`. The statblock's form then asks for it.

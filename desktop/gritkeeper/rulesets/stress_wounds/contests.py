@@ -21,7 +21,7 @@ ENEMY_TIER: dict[Tier, Tier] = {"failure": "success", "partial": "partial", "suc
 
 
 def leading_tag(hit: Hit) -> str | None:
-    """Return the hit's first tag, which the GM can change in the prompt. "magical" is never that tag."""
+    """Return the hit's first type or tag other than "magical". This game calls both tags, and the GM can change it."""
     return next((word for part in hit for word in part.type_and_tags if word != MAGICAL), None)
 
 
@@ -40,7 +40,7 @@ def conditions_due(
     """Return the conditions that come with a hit of this tier: the attack's own, and then those of its tags."""
     rank, weakened = TIERS.index(tier), target.find_condition(WEAKENED)
     if tier != "failure" and weakened and weakened.tag in tags:
-        rank += 1
+        rank += 1  # Weakened against one of the tags makes the hit count as one tier better
     riders = [*own_riders, *(row for row in house.tags if row.tag in tags)]
     due = {rider.condition for rider in riders if TIERS.index(rider.tier) <= rank}
     if house.attack_before_tag:

@@ -24,7 +24,7 @@ _ENEMY = ("side", "enemy")  # for `only_if`
 
 GAME_TAGS = ("blunt", "penetrating", "fire")  # the damage tags that the game's text names
 NO_SKILL = "none"
-MAX_STAT_DICE = 400  # two of them and a bonus stay within one roll's limit
+MAX_STAT_DICE = 400  # so that a stat and a skill together stay within `MAX_DICE`
 
 Dice = Annotated[int, Field(strict=True, ge=0, le=MAX_STAT_DICE)]
 
@@ -79,7 +79,6 @@ class Stats(Value):
 
     @property
     def approaches(self) -> list[Approach]:
-        """The approaches that the combatant can defend with."""
         return [approach for approach in APPROACHES if approach != "block" or self.shield]
 
     @property

@@ -72,7 +72,7 @@ class _HitResolver:
         self.deals_at_least_1 |= not interaction.harmless and (left > 0 or not self.house.ablative_stops_all)
         if not left:
             return
-        # Nothing is rounded until the end, although the receipt shows whole points on the way.
+        # Each part is rounded down only once, after its abilities, although the receipt shows whole points on the way.
         hundredths = left * (100 - self.deflection)
         if self.deflection:
             deflected = DamagePart(amount=left - hundredths // 100, type=part.type if self.has_several_parts else None)
