@@ -317,7 +317,7 @@ def test_saving_from_an_old_fight_asks_and_says_what_would_be_lost(gm):
     gm.edit_statblock("Juno", grit_profile("Juno", 14, side="party", notes="Level 3"))
     party_before = party_statblocks(gm)
     save_to_statblock(gm, "Juno")
-    assert "You would lose what has changed there since: stats, notes and hurts." in dialog_lines(gm)
+    assert "You would lose what has changed there since: stats, notes and damage." in dialog_lines(gm)
     gm.press("Return")
     assert (gm.dialog, party_statblocks(gm)) == (None, party_before)
     save_to_statblock(gm, "Juno")

@@ -31,7 +31,7 @@ def find_loss(encounter: BaseEncounter, who: int, with_state: bool) -> Overwrite
         if field != "side" and value not in (getattr(known, field, None), getattr(new.profile, field, None))
     ]
     if current.state != new.state and _was_state_written_elsewhere(encounter, who, key, current):
-        parts.append("hurts")
+        parts.append("damage")
     return OverwriteLoss(current, new, parts) if parts else None
 
 

@@ -1,7 +1,7 @@
 """Decides what is hidden from the players. The player display, the handout and the players' log are made from this.
 
 - A combatant that is hidden, or has not arrived, is left out altogether (`Fight.is_visible_to_players`).
-- An alias replaces the name and the portrait. `fight/public_names.py` keeps numbers from giving anyone away.
+- An alias replaces the name and the portrait. `domain/fight/public_names.py` keeps numbers from revealing anyone.
 - A secret condition is left out of the badges and gauges (`ConditionCatalogue.is_shown`). Damage that it dealt shows.
 - An enemy's health and defences are shown only as far as the `Disclosure` allows.
 - A ruleset takes the GM's own words, and changes that are yet to apply, out of its gauges (`Display.public_gauges`).
@@ -63,7 +63,7 @@ class VisibleCombatant:
     badges: tuple[Badge, ...]
     portrait: str
     down: bool
-    is_badly_hurt: bool  # true only if `state` says so too
+    is_badly_hurt: bool  # health is shown in words, and is below half; never true of a group
     acting: bool = False
     is_next: bool = False
 

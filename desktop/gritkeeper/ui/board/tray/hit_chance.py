@@ -14,7 +14,7 @@ class HitChanceTimer(QTimer):
         super().__init__(attack_row, singleShot=True, interval=_DELAY_MS)
         self._scene, self._builder, self._attack_row = scene, builder, attack_row
         self._target: int | None = None
-        self._last_request: object = None
+        self._last_inputs: object = None
         self.timeout.connect(self._show)
 
     def set_target(self, target: int | None) -> None:
@@ -22,9 +22,9 @@ class HitChanceTimer(QTimer):
         scene, builder, marks = self._scene, self._builder, self._builder.marks
         is_marked = marks.half or marks.heal or marks.direct or marks.inputs or builder.halved_targets
         self._target = None if is_marked else target
-        request = (id(scene.fight), scene.done, id(scene.rulesets), builder.attacker, self._target)
-        if request != self._last_request:
-            self._last_request = request
+        inputs = (id(scene.fight), scene.done, id(scene.rulesets), builder.attacker, self._target)
+        if inputs != self._last_inputs:
+            self._last_inputs = inputs
             self.start()
             for chip in self._chips():
                 chip.set_small_print(" " if chip.small_print else "", "")  # a space keeps the caption from jumping
