@@ -129,7 +129,7 @@ class Outcome(Generic[PoolsT]):
     pools: PoolsT
     receipt: Receipt = ()
     # It is false after a miss or a successful save. The attack then inflicts nothing, though damage may get through.
-    # Prompts and corrections take it for a complete miss only if the receipt's first step also takes the whole hit.
+    # Prompts and corrections count it as a complete miss only if the first step's `points` equal the hit's total.
     landed: bool = True
     effects: tuple[Effect, ...] = ()  # changes to anything but the pools; applied only for one of `Ruleset.actions`
     offer: Offer | None = None

@@ -57,7 +57,7 @@ _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")  # the `(avg)` of `HP (avg)`
 
 class Column(NamedTuple):
     meaning: str
-    number: int = 0  # which attack or trait it belongs to; it says nothing about any other column
+    number: int = 0  # columns with equal numbers describe one attack or trait; other columns ignore it
 
 
 def attack_model(ruleset: AnyRuleset) -> type[BaseModel]:
