@@ -139,7 +139,7 @@ class Origin(Value):
     name: str
     state: SavedState | None = None
     in_party: bool = False
-    # Until the fight begins, it takes the statblock's edits. Editing more than its name or side clears this.
+    # Before the fight, the combatant follows its statblock. Editing the combatant, except its name or side, stops that.
     is_synced: Annotated[bool, stored_as("follows")] = True
 
     @classmethod

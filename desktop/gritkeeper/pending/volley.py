@@ -58,7 +58,7 @@ def _members(fight: Fight, key: int) -> list[int]:
 
 
 def _still_applies(saved: SavedVolley, fight: Fight) -> bool:
-    is_same_turn = (saved.round, saved.active) == (fight.turn.round, fight.active)
+    is_same_turn = (saved.round, saved.active) == (fight.turn.round, fight.turn.active_slot)
     return is_same_turn and not fight.turn.ended and all(_members(fight, key) for key in saved.targets)
 
 

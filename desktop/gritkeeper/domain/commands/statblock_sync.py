@@ -43,7 +43,7 @@ def with_turns_reset(fight: Fight, rulesets: RulesetRegistry) -> Fight:
     for who in fight.order.slot_ids:
         tx.update_participant(who, last_round=0, last_weapon="")
     for who, origin in fight.origins.items():
-        if origin.in_party:
+        if origin.in_party:  # as if it had joined like this, so that the next sync finds no change here to keep
             tx.fight.origins[who] = copy_with(origin, state=state_from_target(tx.ruleset_of(who), fight.target(who)))
     return tx.fight
 

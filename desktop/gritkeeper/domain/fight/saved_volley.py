@@ -26,7 +26,7 @@ class SavedAttack(Value):
 
 class SavedVolley(Value):
     round: int
-    active: int | None  # the volley expires once the turn is no longer this one
+    active: int | None  # a turn slot's id; the volley expires once the turn is no longer that slot's
     # Each is a combatant's id, or minus a group's id, which means the group's first standing member.
     targets: Annotated[tuple[int, ...], Field(min_length=1)]
     attacks: tuple[SavedAttack, ...]

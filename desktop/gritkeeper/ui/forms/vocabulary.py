@@ -1,4 +1,4 @@
-"""The damage types and conditions that a form suggests, and the question that it asks about an unknown word."""
+"""What a form offers from the open campaign: damage types, conditions and other choices. It queries unknown words."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping
