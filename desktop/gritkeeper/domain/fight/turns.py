@@ -48,7 +48,7 @@ def start_next_turn(tx: FightTransaction) -> None:
 
 
 def replace_removed_active(tx: FightTransaction) -> None:
-    """Give the rest of the turn to a standing member of the removed combatant's group, or else start the next turn.
+    """Give the rest of the turn to a member of the removed combatant's group that can act, or else start the next.
 
     A replay does whichever of the two was done at the table.
     """

@@ -1,4 +1,4 @@
-"""Converts the stats to and from `Creature`. A hit costs at most 3 HP, so HP is health's square root."""
+"""Converts the stats to and from `Creature`. A hit costs at most 3 HP, so HP is guessed low: health's square root."""
 
 import re
 from math import isqrt
