@@ -38,7 +38,7 @@ class PipsGauge(Gauge):
     """A row of pips that hits fill. It is broken once all are filled."""
 
     next_full: int  # what `full` will be after the next reset
-    uneroded: int  # what `full` was before any erosion
+    uneroded: int  # what `next_full` would be without erosion
 
     @property
     def broken(self) -> bool:

@@ -158,7 +158,7 @@ def _paint_pips(painter: QPainter, line: QRect, now: PipsGauge, after: PipsGauge
         gap, radius = (3, 3) if pitch > 9 else (2, 1.5)
         for pip in range(count):
             rect = QRect(left + pip * pitch, middle - height // 2, pitch - gap, height)
-            if pip >= now.full:  # it has eroded
+            if pip >= now.full:  # it has eroded, or a new phase adds it at the next reset
                 draw_box(painter, rect, None, radius, pen("faint", dashed=True))
                 continue
             outline = pen("text", dashed=True) if pip >= after.next_full else None  # it erodes at the next reset
