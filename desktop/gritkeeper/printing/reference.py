@@ -1,4 +1,4 @@
-"""The text of a ruleset's one-page reference: its rules in brief, the campaign's house rules, and its public conditions."""
+"""The text of a ruleset's one-page reference: its rules in brief, the house rules, and the public conditions."""
 
 import tomllib
 from collections.abc import Iterator
