@@ -1,4 +1,4 @@
-"""Converts Armor Points stats to and from `Creature`, which has nearly the same fields."""
+"""Converts HP, AC, size, saves, resistances and attacks to and from `Creature`. It has no place for AP or DR."""
 
 from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature, Draft, NeutralAttack
