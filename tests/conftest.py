@@ -45,7 +45,7 @@ def empty_campaign_file(tmp_path_factory):
 @pytest.fixture
 def empty_campaign(empty_campaign_file, tmp_path):
     """A new campaign in a real file. Copying one is much quicker than making one."""
-    return open_campaign(Path(shutil.copy(empty_campaign_file, tmp_path)))
+    return open_campaign(Path(shutil.copy(empty_campaign_file, tmp_path)), backups_in=tmp_path)
 
 
 @pytest.fixture
