@@ -82,7 +82,7 @@ def test_a_turn_that_was_skipped_stays_skipped_and_is_named(hive):
     assert hive.correct(wrong, hive.damage_command("Drone", 1)) == [
         "Drone: HITS 0 → 3",
         "Drone is no longer down",
-        "Round 1: Drone could act, but the turn passes on, and that stands.",
+        "Round 1: Drone could act, but the turn passes on, and that does not change.",
     ]
     assert (hive.round, hive.active, hive.next_turns()) == (2, "Orla", ["Drone"])
 
@@ -93,7 +93,7 @@ def test_a_turn_that_was_played_stays_played_and_is_named_once(hive):
     hive.next_turns()
     hive.hit("Orla", 2, by="Drone")
     preview = hive.correct(wrong, hive.damage_command("Drone", 9))
-    assert preview[1:] == ["Drone is now down", "Round 1: Drone is down, but this turn was played, and that stands."]
+    assert preview[1:] == ["Drone is now down", "Round 1: Drone is down, but this turn was played, and that does not change."]
     assert (hive.active, hive.pools("Orla").hits) == ("Drone", 8)
     assert hive.correct(first) == ["Queen: HITS 39 → 40"]
 
@@ -125,7 +125,7 @@ def test_a_delay_is_kept_though_those_it_waited_for_are_now_down(hive):
     hive.do(Delay())
     assert hive.correct(last, hive.damage_command("Queen", 99))[1:] == [
         "Queen is now down",
-        "Round 1: Queen is down, but this turn was played, and that stands.",
+        "Round 1: Queen is down, but this turn was played, and that does not change.",
     ]
     assert hive.next_turns() == ["Drone"]
 
@@ -258,7 +258,7 @@ def test_removing_the_active_one_of_a_group_passes_the_turn_as_it_did(table, old
     wrong = table.hit("Gob 2", old_damage)
     table.remove("Gob 1")
     assert (table.correct(wrong, table.damage_command("Gob 2", new_damage))[-1], table.active) == (
-        f"Round 1: {warning}, and that stands.",
+        f"Round 1: {warning}, and that does not change.",
         active,
     )
 

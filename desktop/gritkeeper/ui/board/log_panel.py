@@ -25,7 +25,7 @@ _PAGE_SIZE, _LINE_HEIGHT, _VISIBLE_LINES = 40, 24, 6
 
 
 def _with_dc(step: ReceiptStep) -> ReceiptStep:
-    """Give a save its full text as its brief, to show the DC. It matches the wording in armor_points/damage.py."""
+    """Give a save its full text as its brief, to show the DC."""
     return replace(step, brief=step.text) if " against DC " in step.text else step
 
 
