@@ -44,12 +44,14 @@ class ImportCommit:
     def rows_to_import(self, policy: DuplicatePolicy) -> list[tuple[ImportedRow, StatblockRecord]]:
         return self._new if policy == "skip" else self.readable_rows
 
-    def _new_damage_types(self, policy: DuplicatePolicy) -> list[str]:
+    def _new_damage_types(self, policy: DuplicatePolicy) -> tuple[list[str], list[str]]:
+        """Return the new types that the campaign has room for, and the rest."""
         rows, campaign_types = self.rows_to_import(policy), self._campaign.rules.damage_types
         rulesets = [self._campaign.rulesets[id_] for id_ in {record.summary.ruleset for _, record in rows}]
         known = {*campaign_types, *(type_ for ruleset in rulesets for type_ in ruleset.damage_types)}
         new = dict.fromkeys(type_ for row, _ in rows for type_ in row.damage_types if type_ not in known)
-        return list(new)[: MAX_TYPES - len(campaign_types)]
+        room = MAX_TYPES - len(campaign_types)
+        return list(new)[:room], list(new)[room:]
 
     def build_edit(self, policy: DuplicatePolicy) -> CampaignEdit:
         """Return the edit that does the import. Nothing changes until it is given to the campaign's history."""
@@ -65,7 +67,7 @@ class ImportCommit:
             old_key = next(old_keys[identity], None) if identity in old_keys else None  # each is replaced only once
             records.append(record.with_key(old_key or next(new_keys)))
         campaign.statblocks.check_has_room(records)
-        new_types = self._new_damage_types(policy)
+        new_types, _ = self._new_damage_types(policy)
         rules = copy_with(campaign.rules, damage_types=(*campaign.rules.damage_types, *new_types))
         return CampaignEdit(
             f"import {records[0].summary.name}" if len(records) == 1 else f"import {len(records):,} statblocks",
@@ -85,8 +87,20 @@ class ImportCommit:
     def remarks(self, policy: DuplicatePolicy) -> list[str]:
         noted = Counter(label for row, _ in self.rows_to_import(policy) for label in row.noted_fields)
         fields = ", ".join(f"{label} ({times:,})" for label, times in noted.most_common(_MAX_FIELDS_LISTED))
-        lists = {"Kept in the notes": fields, "New damage types": ", ".join(self._new_damage_types(policy))}
+        new_types, left_over = self._new_damage_types(policy)
+        if more := left_over[_MAX_FIELDS_LISTED:]:
+            left_over[_MAX_FIELDS_LISTED:] = [f"and {len(more):,} more"]
+        lists = {
+            "Kept in the notes": fields,
+            "New damage types": ", ".join(new_types),
+            f"Damage types not added, since a campaign has {MAX_TYPES} at most": ", ".join(left_over),
+        }
         return [f"{title}: {items}." for title, items in lists.items() if items]
+
+    def _count_matched(self) -> int:
+        """Return how many of the campaign's statblocks are matched by a row. Each is matched by one row at most."""
+        row_counts = Counter(_identity(record) for _, record in self.readable_rows)
+        return sum(min(len(keys), row_counts[identity]) for identity, keys in self._existing_keys.items())
 
     def report(self, policy: DuplicatePolicy) -> list[str]:
         """Return the report's lines. They are in the past tense, but call this before the edit is applied."""
@@ -104,7 +118,8 @@ class ImportCommit:
         lines += self.remarks(policy)
         if self.duplicate_count:
             outcome = {"skip": "skipped", "replace": "replaced", "both": "kept, beside the new"}[policy]
-            lines.append(f"Already in the campaign, and {outcome}: {pluralize(self.duplicate_count, 'statblock')}.")
+            total = self.duplicate_count if policy == "skip" else self._count_matched()
+            lines.append(f"Already in the campaign, and {outcome}: {pluralize(total, 'statblock')}.")
         party_count = sum(record.in_party for _, record in rows)
         into_party = f", {party_count} of them into the party" if party_count else ""
         return [

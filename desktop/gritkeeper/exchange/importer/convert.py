@@ -13,11 +13,11 @@ from gritkeeper.domain.profile import GUESSED_NOTE_PREFIX, MAX_LIST_LENGTH, MAX_
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.statblock import Statblock
+from gritkeeper.domain.statblock import Statblock, describe_state
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, copy_with, unwrap_type
 from gritkeeper.exchange.parsing.cells import field_label
-from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text
+from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge_fields
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, Unreadable
 from gritkeeper.exchange.parsing.text import compose_accents, quoted
 
@@ -54,7 +54,8 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
     ruleset.conversion.from_creature(creature, stats)
     if ruleset.health_stat not in stats.fields:
         raise Unreadable(f"{health_label(ruleset)} is missing.")
-    unmapped = _unsupported_fields(creature, ruleset) | creature.unmapped_fields
+    unmapped = _unsupported_fields(creature, ruleset)
+    merge_fields(unmapped, creature.unmapped_fields)
     attacks, rejected_attacks = _convert_attacks(creature, ruleset, stats.guesses)
     if rejected_attacks:
         unmapped["Attack"] = as_text([unmapped.get("Attack"), *rejected_attacks])
@@ -64,7 +65,7 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
         {"name": _clean_and_cut(title) or "Trait", "text": _clean_and_cut(text, MAX_NOTES_LENGTH)}
         for title, text in creature.traits
     ]
-    unmapped |= {"More tags": as_text(tags[MAX_TAGS:]), "More traits": as_text(traits[MAX_LIST_LENGTH:])}
+    merge_fields(unmapped, {"More tags": as_text(tags[MAX_TAGS:]), "More traits": as_text(traits[MAX_LIST_LENGTH:])})
     noted = {label: f"{label}: {text}" for label, text in unmapped.items() if text}
     guessed = f"{GUESSED_NOTE_PREFIX}{'; '.join(stats.guesses)}." if stats.guesses else ""
     notes = "\n".join(filter(None, (*creature.notes, *noted.values(), guessed)))
@@ -122,7 +123,7 @@ def _convert_attacks(creature: Creature, ruleset: AnyRuleset, guesses: list[str]
 
 
 def convert_native(native: NativeStatblock, rulesets: RulesetRegistry, convert_to: str | None) -> Converted:
-    """Validate a statblock in a ruleset's own terms. If `convert_to` names another, convert it and drop its state."""
+    """Validate a statblock in a ruleset's own terms. If `convert_to` names another, its state becomes a note."""
     if not isinstance(id_ := native.data["ruleset"], str) or id_ not in rulesets:
         raise Unreadable(f"Its ruleset is {quoted(str(id_))}, and must be one of {', '.join(rulesets)}.")
     ruleset, data = rulesets[id_], dict(native.data)
@@ -143,7 +144,11 @@ def convert_native(native: NativeStatblock, rulesets: RulesetRegistry, convert_t
         raise Unreadable("Its state does not fit its stats.")
     if convert_to is None or convert_to == id_:
         return Converted(statblock, [], list(unmapped), portrait)
-    converted = convert_creature(_to_creature(statblock.profile, ruleset), rulesets[convert_to])
+    creature = _to_creature(statblock.profile, ruleset)
+    if statblock.state is not None:
+        creature.unmapped_fields["As it was left"] = describe_state(ruleset, statblock.target(ruleset))
+        creature.guesses.append("it is unhurt, since damage and conditions are not converted")
+    converted = convert_creature(creature, rulesets[convert_to])
     profile = copy_with(converted.statblock.profile, rolls_own=statblock.profile.rolls_own)
     return converted._replace(statblock=Statblock(profile, absent=statblock.absent), portrait=portrait)
 

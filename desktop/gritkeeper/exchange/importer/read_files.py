@@ -24,6 +24,7 @@ from gritkeeper.rulesets import rulesets_under
 from gritkeeper.storage.paths import is_file, is_folder
 
 _BATCH_SIZE = 200
+_MARKDOWN_SUFFIXES = (".md", ".markdown")
 _WORKBOOK_SIGNATURES = (workbook_checks.ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")  # the second is the old XLS format's
 
 
@@ -51,8 +52,10 @@ def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
 
 
 def _files_in(folder: Path) -> Sequence[Path]:
-    """Return the `.md` and `.json` files at any depth, except hidden ones such as those in `.obsidian`."""
-    files = (file for file in folder.rglob("*") if file.suffix.lower() in (".md", ".json") and is_file(file))
+    """Return the Markdown and JSON files at any depth, except hidden ones such as those in `.obsidian`."""
+    files = (
+        file for file in folder.rglob("*") if file.suffix.lower() in (*_MARKDOWN_SUFFIXES, ".json") and is_file(file)
+    )
     return sorted(file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts))
 
 
@@ -72,7 +75,7 @@ def _decode(data: bytes) -> str:
     return str(best)
 
 
-def _parse_source(source: Path | str, ruleset: AnyRuleset) -> tuple[list[ReadResult], list[grids.Grid]]:
+def _parse_source(source: Path | str, ruleset: AnyRuleset) -> Sequence[ReadResult | grids.Grid]:
     """Pick a reader by the content and the suffix. Return the records, and any tables that are still to be read."""
     data = _read_bytes(source) if isinstance(source, Path) else source.encode(errors="replace")
     title, suffix = (source.stem, source.suffix.lower()) if isinstance(source, Path) else ("Pasted", "")
@@ -81,15 +84,15 @@ def _parse_source(source: Path | str, ruleset: AnyRuleset) -> tuple[list[ReadRes
     if data.startswith(b"SQLite format"):
         raise Unreadable("It is a campaign or another database. Open the campaign, and copy from its bestiary.")
     if data.startswith(_WORKBOOK_SIGNATURES):
-        return workbook_checks.check_workbook(data), list(grids.from_workbook(data, ruleset))
+        return [*workbook_checks.check_workbook(data), *grids.from_workbook(data, ruleset)]
     if suffix == ".json" and not data.strip():
-        return [], []
+        return []
     text = _decode(data)
     if suffix == ".json" or text.lstrip().startswith(("{", "[{", "[\n", "[\r")):
-        return list(read_json(text)), []
-    if suffix in (".md", ".markdown") or "```statblock" in text[:2000]:
-        return markdown.read_note(text, title), []
-    return [], list(grids.from_text(text, ruleset))
+        return list(read_json(text))
+    if suffix in _MARKDOWN_SUFFIXES or "```statblock" in text[:2000]:
+        return markdown.read_note(text, title)
+    return list(grids.from_text(text, ruleset))
 
 
 def _read_source(
@@ -97,9 +100,11 @@ def _read_source(
 ) -> tuple[list[ReadResult], dict[str, ColumnPreview]]:
     ruleset, headings = rulesets[request.ruleset], dict[str, ColumnPreview]()
     try:
-        results, tables = _parse_source(source, ruleset)
+        parsed = _parse_source(source, ruleset)
     except Unreadable as error:
         return [failed_result("", "", str(error))], {}
+    results = [item for item in parsed if isinstance(item, ReadResult)]
+    tables = [item for item in parsed if isinstance(item, grids.Grid)]
     for grid in tables:
         sheet = grid.sheet if len(tables) > 1 else ""  # the report names the sheet only if there are several
         results += rows.read_grid(grid._replace(sheet=sheet), ruleset, rulesets, request.column_meanings)
@@ -123,12 +128,12 @@ def _convert_record(
             converted = convert_creature(creature, rulesets[request.ruleset])
     except Unreadable as error:
         return ImportedRow(location, name, error=str(error))
-    except (RecursionError, ValueError) as error:  # Python's own limits, on depth and on the digits of an int
-        return ImportedRow(
-            location,
-            name,
-            error=read_result.TOO_DEEP if isinstance(error, RecursionError) else read_result.TOO_MANY_DIGITS,
-        )
+    except RecursionError:
+        return ImportedRow(location, name, error=read_result.TOO_DEEP)
+    except ValueError as error:
+        is_too_long = "integer string conversion" in str(error)  # Python's limit on digits has no error of its own
+        reason = read_result.TOO_MANY_DIGITS if is_too_long else f"Reading it gave an unexpected error: {error}."
+        return ImportedRow(location, name, error=reason)
     statblock, guesses, portrait = converted.statblock, tuple(converted.guesses), b""
     if converted.portrait:
         try:

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset.creature import Creature
 from gritkeeper.exchange.parsing.numbers import parse_number
 from gritkeeper.exchange.parsing.read_result import MAX_DEPTH, TOO_DEEP, Unreadable
@@ -31,6 +32,13 @@ def as_list(value: object) -> list[Any]:
     return [] if value in (None, "") else [value]
 
 
+def merge_fields(fields: dict[str, str], others: dict[str, str]) -> None:
+    """Add `others` to `fields`. Two texts under one label are joined, unless the later one includes the earlier."""
+    for label, text in others.items():
+        earlier = fields.get(label, "")
+        fields[label] = text if earlier in text else join_nonempty("; ", earlier, text)
+
+
 def read_number(creature: Creature, label: str, value: object, required: bool = False) -> int | None:
     """Return the number, and keep other text for the notes. If `required`, text that is no number is an error."""
     if is_blank(text := as_text(value)):
@@ -40,10 +48,10 @@ def read_number(creature: Creature, label: str, value: object, required: bool = 
     except Unreadable:
         if required:
             raise
-        creature.unmapped_fields[label] = text
+        creature.add_unmapped_field(label, text)
         return None
     if number.has_extra_text:
-        creature.unmapped_fields[label] = text
+        creature.add_unmapped_field(label, text)
     if number.guess:
         creature.guesses.append(number.guess)
     return number.value

@@ -7,7 +7,9 @@ from gritkeeper.domain.damage.notation import NotationError, parse_formula
 from gritkeeper.domain.profile import MAX_LIST_LENGTH
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, NeutralAttack
-from gritkeeper.exchange.parsing.loose_record import read_bonus
+from gritkeeper.exchange.parsing.cells import field_label
+from gritkeeper.exchange.parsing.columns import attack_model
+from gritkeeper.exchange.parsing.loose_record import as_text, read_bonus
 from gritkeeper.exchange.parsing.prose import find_attack, find_damage
 from gritkeeper.exchange.parsing.text import quoted
 
@@ -20,7 +22,10 @@ _PROSE = re.compile(  # a number after a word (`DC 12`), or a word that only a s
 )
 # `Bite 1d6 fire`, `Bite (1d6)`, `Bite: 2` or `Bite 2 fire`, but not `Bite 2`, which may be only a name.
 _NAME_AND_DAMAGE = re.compile(r"(\D{1,100}?)(?:[\s:(,-]+(?=\+?\d*d\d)|:\s*(?=\d)|\s+(?=\d+ [^\W\d]))([^()]*)\)?")
-_WITH_BONUS = re.compile(r"(?P<name>[^\d+-]+) (?P<bonus>[-+]\d{1,2}) (?P<damage>\(?\d*d\d.*)")  # `Bite +6 2d6`
+_WITH_BONUS = re.compile(  # `Bite +6 2d6`, `Bite (+6): 2d6`, `Bite, +6 to hit, 2d6`; find_attack reads sentences
+    r"(?P<name>\D+?),? (?P<bracket>\()?(?P<bonus>[-+]\d{1,2})(?: to hit(?!.*damage))?(?(bracket)\))[,:]?"
+    r" (?P<damage>\(?\d*d\d.*)"
+)
 _AVERAGE_AND_DICE = re.compile(r"(?<![\w+-])\d+ ?\( ?(?P<dice>\d*d\d[^()]*)\)")  # `5 (1d6+2)`
 _ALTERNATIVE = re.compile(r" ?\(|,? or |, (?=\d*d\d\S*$)")  # what is between the dice in `1d8 (1d10)` or `1d8, 1d10`
 
@@ -30,7 +35,7 @@ def add_attacks(creature: Creature, cells: AttackCells, ruleset: AnyRuleset) -> 
         for meaning in attack_cells.keys() & {"attack", "damage"}:
             text, own_fields = ruleset.conversion.split_attack(attack_cells[meaning])
             attack_cells = attack_cells | {meaning: text, "own": own_fields | attack_cells.get("own", {})}
-        _add_attack(creature, attack_cells)
+        _add_attack(creature, attack_cells, ruleset)
 
 
 def _split_lists(cells: AttackCells) -> list[AttackCells]:
@@ -45,7 +50,7 @@ def _split_lists(cells: AttackCells) -> list[AttackCells]:
     return [cells]
 
 
-def _add_attack(creature: Creature, cells: AttackCells) -> None:
+def _add_attack(creature: Creature, cells: AttackCells, ruleset: AnyRuleset) -> None:
     name, damage, to_hit = cells.get("attack", ""), cells.get("damage", ""), cells.get("to_hit")
     all_text = " ".join(filter(None, (name, to_hit, damage, cells.get("damage_type"))))
     if not to_hit and re.fullmatch(r"[-+]?\d{1,3}", name):  # the Attack column holds a bonus, such as `+4`
@@ -67,8 +72,12 @@ def _add_attack(creature: Creature, cells: AttackCells) -> None:
         attack.ruleset_fields = cells.get("own", {})
         attack.to_hit = read_bonus(creature, "To hit", to_hit) if to_hit else attack.to_hit
         creature.attacks.append(attack)
-    elif re.search(r"\d", all_text):
-        creature.guesses.append(f"an attack is only in the notes, since {quoted(all_text)} is not understood")
+    else:
+        fields = attack_model(ruleset).model_fields
+        own = {field_label(field, fields[field]): value for field, value in cells.get("own", {}).items()}
+        all_text = f"{all_text} {as_text(own)}".strip()
+        if re.search(r"\d", all_text):
+            creature.guesses.append(f"an attack is only in the notes, since {quoted(all_text)} is not understood")
     if all_text and not is_complete:
         creature.add_unmapped_field("Attack", all_text, "; ")
 

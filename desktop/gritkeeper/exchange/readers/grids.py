@@ -16,7 +16,7 @@ from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.exchange.parsing.cells import unescape_formula
 from gritkeeper.exchange.parsing.columns import UNMAPPED, identify_columns
-from gritkeeper.exchange.parsing.read_result import TOO_MANY, Unreadable
+from gritkeeper.exchange.parsing.read_result import TOO_MANY, ReadResult, Unreadable, failed_result
 from gritkeeper.exchange.parsing.text import compose_accents
 from gritkeeper.exchange.readers.workbook_checks import MAX_CELLS, cannot_open
 
@@ -31,6 +31,9 @@ class Row(NamedTuple):
 
     def cell(self, index: int) -> str:
         return self.cells[index] if index < len(self.cells) else ""
+
+    def location(self, sheet: str) -> str:
+        return f"{sheet}, row {self.number}" if sheet else f"row {self.number}"
 
 
 class Grid(NamedTuple):
@@ -68,12 +71,16 @@ def _header_indexes(rows: list[list[str]], ruleset: AnyRuleset) -> list[int]:
     return [best] if best <= 0 or len(rows[best]) > len(rows[best - 1]) else [-1]
 
 
-def _split_at_headers(sheet: str, all_rows: Iterator[Row], ruleset: AnyRuleset) -> Iterator[Grid]:
-    """Yield a grid for each header. Rows above the first header are taken for a title, and are ignored."""
+def _split_at_headers(sheet: str, all_rows: Iterator[Row], ruleset: AnyRuleset) -> Iterator[Grid | ReadResult]:
+    """Yield a grid for each header, and a failure for each row above the first. A row of one cell there is a title."""
     rows = list(islice(all_rows, MAX_STATBLOCKS + 1000))  # with room for titles and headers
     if next(all_rows, None):
         raise Unreadable(TOO_MANY)
-    for start, end in pairwise((*_header_indexes([row.cells for row in rows], ruleset), len(rows))):
+    starts = _header_indexes([row.cells for row in rows], ruleset)
+    for row in rows[: max(starts[0], 0)]:
+        if len(cells := list(filter(None, row.cells))) > 1:
+            yield failed_result(row.location(sheet), cells[0], "It is above the headings.")
+    for start, end in pairwise((*starts, len(rows))):
         header = [" ".join(cell.split())[:_MAX_HEADING_LENGTH] for cell in rows[start].cells] if start >= 0 else []
         if body := rows[start + 1 : end]:
             header += [""] * (max(len(row.cells) for row in body) - len(header))
@@ -95,7 +102,7 @@ def _csv_rows(text: str, separator: str) -> Iterator[Row]:
         raise Unreadable(f"A cell on line {lines_read + 1} {cause}.") from None
 
 
-def from_text(text: str, ruleset: AnyRuleset) -> Iterator[Grid]:
+def from_text(text: str, ruleset: AnyRuleset) -> Iterator[Grid | ReadResult]:
     def rank(separator: str) -> tuple[int, int]:
         """Rank a separator by the best header that it gives, and then by the widest row."""
         best = (0, 0)
@@ -144,12 +151,14 @@ def _unmerged_rows(sheet: CalamineSheet) -> Sequence[Sequence[object]]:
     return rows
 
 
-def from_workbook(data: bytes, ruleset: AnyRuleset) -> Iterator[Grid]:
+def from_workbook(data: bytes, ruleset: AnyRuleset) -> Iterator[Grid | ReadResult]:
     with _translate_calamine_errors():
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     cell_count = 0
     for info in book.sheets_metadata:
-        if info.typ == SheetTypeEnum.WorkSheet and info.visible == SheetVisibleEnum.Visible:
+        if info.visible != SheetVisibleEnum.Visible:
+            yield failed_result(info.name, "", "The sheet is hidden.")
+        elif info.typ == SheetTypeEnum.WorkSheet:
             with _translate_calamine_errors():
                 sheet = book.get_sheet_by_name(info.name)
                 cell_count += (sheet.total_height + 1) * (sheet.total_width + 1)  # these are last indexes, not counts

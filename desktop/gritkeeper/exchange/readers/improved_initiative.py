@@ -3,9 +3,9 @@
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature
-from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, read_number
+from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge_fields, read_number
 from gritkeeper.exchange.parsing.prose import add_action, add_damage_traits
-from gritkeeper.exchange.readers.srd import ACTION_SUFFIXES, DAMAGE_TRAIT_FIELDS, challenge_tag
+from gritkeeper.exchange.readers.srd import ACTION_SUFFIXES, DAMAGE_TRAIT_FIELDS, challenge_tag, note_other_fields
 
 _SIZES = ("Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan")
 
@@ -40,11 +40,12 @@ def read(data: JsonObject) -> Creature:
     creature.tags.append(record.take_text("Path"))
     for trait, field in DAMAGE_TRAIT_FIELDS.items():
         add_damage_traits(creature, trait, [as_text(entry) for entry in record.take_list(field)])
-    creature.traits = [_name_and_text(entry) for entry in record.take_list("Traits")]
+    creature.traits = [_read_entry(creature, entry) for entry in record.take_list("Traits")]
     for field in ("actions", "bonus_actions", "reactions", "legendary_actions", "mythic_actions"):
-        for title, text in map(_name_and_text, record.take_list(field)):
+        for entry in record.take_list(field):
+            title, text = _read_entry(creature, entry)
             add_action(creature, title + ACTION_SUFFIXES[field], text)
-    creature.unmapped_fields |= record.remaining_fields()
+    merge_fields(creature.unmapped_fields, record.remaining_fields())
     return creature
 
 
@@ -71,6 +72,10 @@ def _read_abilities(creature: Creature, record: LooseRecord) -> None:
         creature.initiative = bonus + (creature.ability_modifier("DEX") or 0)
 
 
-def _name_and_text(entry: object) -> tuple[str, str]:
+def _read_entry(creature: Creature, entry: object) -> tuple[str, str]:
+    """Return the name and text of a trait or action, and keep its other fields for the notes."""
     record = LooseRecord(entry if isinstance(entry, dict) else {"Content": entry})
-    return record.take_text("Name"), "\n".join(filter(None, (record.take_text("Content"), record.take_text("Usage"))))
+    name = record.take_text("Name")
+    text = "\n".join(filter(None, (record.take_text("Content"), record.take_text("Usage"))))
+    note_other_fields(creature, name, text, record)
+    return name, text

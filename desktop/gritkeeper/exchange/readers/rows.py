@@ -64,7 +64,7 @@ def read_grid(
 
     for row in grid.rows:
         name = row.cell(index_of["name"])
-        location = f"{grid.sheet}, row {row.number}" if grid.sheet else f"row {row.number}"
+        location = row.location(grid.sheet)
         if row is grid.rows[-1] and lookup_key(name) in _TOTALS and "ruleset" not in index_of:
             yield failed_result(location, name, "It is a row of totals.")
         else:
@@ -136,7 +136,7 @@ class _RowReader:
         except Unreadable:  # in a foreign sheet, the heading may match the field only by chance
             if self._is_native or field.is_required():
                 raise
-            self._creature.unmapped_fields[heading] = text
+            self._creature.add_unmapped_field(heading, text)
             self._creature.guesses.append(f"{heading} is not set, since {quoted(text)} is not understood")
 
     def _parse_field(self, field: FieldInfo, heading: str, text: str) -> Any:
@@ -145,11 +145,19 @@ class _RowReader:
             if not self._is_native and "%" in field_label("", field) and re.fullmatch(r"0\.\d\d?|1", text):  # `0.25`
                 creature.guesses.append(f"{heading} {float(text):.0%}, since a workbook stores that as {text}")
                 return round(100 * float(text))
-            return read_number(creature, heading, text, required=True)
+            number = read_number(creature, heading, text, required=True)
+            if re.search(r"\([^()\d]+\)", text):  # `3 (fire)`, but not `12 (3d8)`
+                self._note_ignored_remark(heading, text, str(number))
+            return number
         if get_origin(type_) is tuple and not self._is_native and _REMARK.search(text):
-            creature.unmapped_fields[heading] = text
-            text = _REMARK.sub("", text)
+            value = parse_cell(plain := _REMARK.sub("", text), type_, heading)
+            creature.add_unmapped_field(heading, text)
+            self._note_ignored_remark(heading, text, plain)
+            return value
         return parse_cell(text, type_, heading)
+
+    def _note_ignored_remark(self, heading: str, text: str, plain: str) -> None:
+        self._creature.guesses.append(f"{heading} {quoted(text)} is read as {quoted(plain)}")
 
     def finish(self) -> Creature | NativeStatblock:
         creature = self._creature

@@ -1,14 +1,22 @@
 """Reads records that follow the d20 System Reference Document (SRD): 5e-bits, Open5e and Fantasy Statblocks."""
 
 import json
+import re
 from contextlib import suppress
 from typing import Any
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature, NeutralAttack
 from gritkeeper.exchange.parsing.json_text import replace_lone_surrogates
-from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_list, as_text, read_bonus, read_number
-from gritkeeper.exchange.parsing.prose import ABILITY_NAMES, add_action, add_damage_traits
+from gritkeeper.exchange.parsing.loose_record import (
+    LooseRecord,
+    as_list,
+    as_text,
+    merge_fields,
+    read_bonus,
+    read_number,
+)
+from gritkeeper.exchange.parsing.prose import ABILITY_NAMES, add_action, add_damage_traits, find_attack
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.parsing.text import quoted
 
@@ -31,6 +39,9 @@ _IGNORED_FIELDS = (
     "index url slug id pk model route image img_main layout statblock updated_at created_at document document__slug "
     "document__url document__license_url v2_converted_path columns dice render bestiary"
 )
+_PARSED_TEXT_FIELDS = "spellcasting multiattack_type actions action_options options attacks"  # 5e-bits' copy of a text
+_ATTACK_LABELS = ("Attack bonus", "To hit", "Damage", "Damage dice", "Damage bonus", "DC")
+_SAVE = re.compile(r"(?P<name>[a-z]{3,12}):? ?(?P<bonus>[-+]?\d{1,3})", re.IGNORECASE)  # `Dex +4`
 
 
 def read(data: JsonObject) -> Creature:
@@ -48,20 +59,38 @@ def read(data: JsonObject) -> Creature:
     for trait, field in DAMAGE_TRAIT_FIELDS.items():
         add_damage_traits(creature, trait, [as_text(entry) for entry in record.take_list(field)])
     for entries in (record.take_list("special_abilities"), record.take_list("traits")):
-        creature.traits += [(name, text) for name, text, _ in map(_split_entry, entries) if name or text]
+        for name, text, trait_fields in map(_split_entry, entries):
+            if name or text:
+                creature.traits.append((name, text))
+            note_other_fields(creature, name, text, trait_fields)
     for field, suffix in ACTION_SUFFIXES.items():
         for name, text, action in map(_split_entry, record.take_list(field)):
             if name or text:
-                add_action(creature, name + suffix, text, fallback=_attack_from_fields(creature, name + suffix, action))
+                fallback = None if find_attack(name, text) else _attack_from_fields(creature, name + suffix, action)
+                add_action(creature, name + suffix, text, fallback)
+            note_other_fields(creature, name, text, action)
     if spells := "\n".join(filter(None, map(as_text, record.take_list("spells", "spell_list")))):
         creature.traits.append(("Spells", spells))
     creature.notes = [record.take_text(field) for field in ("desc", "description", "notes")]
-    creature.unmapped_fields |= record.remaining_fields()
+    merge_fields(creature.unmapped_fields, record.remaining_fields())
     return creature
 
 
 def challenge_tag(rating: str) -> str:
     return "CR " + {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}.get(rating, rating.removesuffix(".0"))
+
+
+def note_other_fields(creature: Creature, name: str, text: str, entry: LooseRecord) -> None:
+    """Keep the unread fields of a trait or action for the notes, except ids and those that repeat its text."""
+    entry.drop(f"id index key slug url {_PARSED_TEXT_FIELDS if text else ''}")
+    numbers_in_text = {"0", *re.findall(r"\d+", text)}  # Open5e gives a bonus of 0 to what is no attack
+    for label, value in entry.remaining_fields().items():
+        if label in _ATTACK_LABELS and (numbers := re.findall(r"\d+", value)):
+            is_repeat = numbers_in_text.issuperset(numbers)
+        else:
+            is_repeat = not value.isdecimal() and value in text  # a bare number may be there by chance
+        if not is_repeat:
+            creature.add_unmapped_field(label, f"{name}: {value}" if name else value, "; ")
 
 
 def _unpack_json_field(name: Any, value: Any) -> tuple[Any, Any]:
@@ -106,8 +135,7 @@ def _read_abilities(creature: Creature, record: LooseRecord) -> None:
     scores = dict(zip(ABILITIES, stats, strict=True)) if len(stats) == len(ABILITIES) else {}
     if stats and not scores:
         creature.unmapped_fields["Stats"] = as_text(stats)
-    save_entries = [entry for entry in record.take_list("saves") if isinstance(entry, dict)]
-    saves = {str(name)[:3].upper(): bonus for entry in save_entries for name, bonus in entry.items()}
+    saves, other_saves = _split_saves(record.take_list("saves"))
     skills = []
     for proficiency in map(LooseRecord, record.take_list("proficiencies")):  # 5e-bits: `Skill: Stealth`
         kind, _, name = LooseRecord(proficiency.take("proficiency")).take_text("name").partition(": ")
@@ -123,9 +151,30 @@ def _read_abilities(creature: Creature, record: LooseRecord) -> None:
         save = saves.pop(ability, record.take(f"{name}_save"))
         if (bonus := read_number(creature, f"{ability} save", save)) is not None:
             creature.saves[ability] = bonus
-    if other_saves := as_text(saves):
-        creature.unmapped_fields["Saves"] = other_saves
+    if text := as_text([*other_saves, saves]):
+        creature.unmapped_fields["Saves"] = text
     creature.initiative = read_bonus(creature, "Initiative", record.take("modifier", "initiative"))
+
+
+def _split_saves(entries: list[Any]) -> tuple[dict[str, Any], list[Any]]:
+    """Return the bonuses by ability, and the saves that name none. An entry is `{"dex": 4}` or `Dex +4, Con +2`."""
+    saves: dict[str, Any] = {}
+    others: list[Any] = []
+    for entry in entries:
+        if isinstance(entry, dict):
+            saves |= {str(name)[:3].upper(): bonus for name, bonus in entry.items() if _is_ability(name)}
+            others.append({name: bonus for name, bonus in entry.items() if not _is_ability(name)})
+            continue
+        for text in re.split("[,;]", as_text(entry)):
+            if (match := _SAVE.fullmatch(text.strip())) and _is_ability(match["name"]):
+                saves[match["name"][:3].upper()] = match["bonus"]
+            else:
+                others.append(text)
+    return saves, others
+
+
+def _is_ability(name: object) -> bool:
+    return str(name)[:3].upper() in ABILITIES
 
 
 def _split_entry(entry: object) -> tuple[str, str, LooseRecord]:
@@ -150,8 +199,10 @@ def _attack_from_fields(creature: Creature, name: str, action: LooseRecord) -> N
     if not (damage := " + ".join(filter(None, parts)).lstrip("+ ")):  # a leading + would heal
         return None
     attack = NeutralAttack(name, damage, read_bonus(creature, "To hit", action.take("attack_bonus", "to_hit")))
-    save = LooseRecord(action.take("dc"))
+    save = LooseRecord(dc := action.take("dc"))
     if (ability := LooseRecord(save.take("dc_type")).take_text("name").upper()) in ABILITIES:
         attack.save, attack.dc = ability, read_number(creature, "DC", save.take("dc_value"))
         attack.half_on_save = save.take_text("success_type") != "none"
+    elif dc:
+        creature.add_unmapped_field("DC", f"{name}: {as_text(dc)}", "; ")
     return attack
