@@ -123,3 +123,11 @@ def test_a_backup_made_by_a_wrong_clock_keeps_its_place_and_none_can_be_played_i
     ]
     with closing(open_campaign(backups.latest_first()[0].path)) as opened:
         assert opened.connection.is_read_only
+
+
+def test_restoring_replaces_only_the_date_that_an_earlier_restore_added(table, backups, tmp_path):
+    table.campaign.rename("Tales (from the Vault) (from 3 May 2024, 09.15)")
+    backups.take(table.campaign.connection, "play")
+    with closing(open_campaign(restore(backups.latest_first()[0], tmp_path))) as restored:
+        assert restored.name.startswith("Tales (from the Vault) (from ")
+        assert "2024" not in restored.name

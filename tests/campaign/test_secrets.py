@@ -11,7 +11,7 @@ from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.values import copy_with
 from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.exchange.writers.log import write_player_log_csv, write_player_log_markdown
-from tests.table import grit_profile, log_text
+from tests.table import grit_profile, log_text, run_sql
 
 
 def display(table):
@@ -242,3 +242,17 @@ def test_removing_the_last_combatant_of_a_round_is_logged_in_that_round_whoever_
     table.remove("Imp")
     lines = [line for lines in player_log(table.encounter, Disclosure()) for line in lines]
     assert [(line.round, line.name) for line in lines if line.summary == "is gone"] == [(1, "Imp")]
+
+
+def test_a_damaged_log_does_not_show_that_a_hidden_combatant_has_begun_a_round(table):
+    table.add("Lurker", initiative=20)
+    table.add("Vex", side="party", initiative=10)
+    table.set_placement("Lurker", hidden=True)
+    table.begin()
+    assert (table.next_turns(2), table.round, display(table).round) == (["Vex", "Lurker"], 2, 1)
+    run_sql(table.campaign.path, f"UPDATE entry SET changes = '[7]' WHERE number = {table.encounter.done}")
+    table.reopen()
+    assert (display(table).round, handout_view(table.encounter, Disclosure()).round) == (0, 0)
+    assert handout_names(table) == ["Vex"]
+    table.next_turns()
+    assert display(table).round == 2

@@ -94,3 +94,10 @@ def test_an_attack_that_always_hits_inflicts_nothing_below_the_light_threshold(f
     torch = fighter("A", "armor-thresholds", {"damage": "4", "condition": "Burning"}, light=1, heavy=1)
     rat = {"name": "Rat", "ruleset": "armor-thresholds", "stats": {"hp": 2, "light": light, "heavy": 9}}
     assert sum(forecast([torch, rat], "--target", "Rat", "--json")["down_in_round"]) == pytest.approx(chance_of_down)
+
+
+def test_a_refused_step_is_named_on_standard_error(forecast, tmp_path):
+    arguments = [fighter("A"), WARDEN], "--target", "Warden"
+    result = forecast(*arguments, steps=[{"do": "redo"}])
+    assert (result.returncode, result.stdout) == (0, forecast(*arguments).stdout)
+    assert result.stderr == f"{tmp_path / 'fight.json'}: step 1 was refused: Nothing to redo.\n"

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from gritkeeper.cli import print_command
-from tests.table import GRITKEEPER_COMMAND, child_environment, grit_profile, pdf_pages, run_gritkeeper
+from tests.table import GRITKEEPER_COMMAND, child_environment, grit_profile, pdf_pages, run_gritkeeper, run_sql
 
 NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "QT_QPA_PLATFORM": None}
 
@@ -83,3 +83,10 @@ def test_a_full_disk_leaves_the_old_pdf_as_it_was(print_arguments, tmp_path):
     result = subprocess.run(command, env=env, preexec_fn=small_disk, capture_output=True, text=True)
     assert (result.returncode, "Could not write" in result.stderr) == (2, True)
     assert [(path.name, path.read_text()) for path in tmp_path.glob("out*")] == [("out.pdf", "good")]
+
+
+def test_a_damaged_statblock_is_named_on_standard_error(run, table):
+    run_sql(table.campaign.path, "UPDATE statblock SET data = '[]' WHERE name = 'Imp'")
+    result = run()
+    assert (result.returncode, result.stdout) == (0, "")
+    assert result.stderr.startswith("The statblock of Imp is damaged")

@@ -86,3 +86,25 @@ def test_a_house_rule_lets_ticks_meet_armor(kira, meets_armor, hp, ablative):
     kira.apply_condition("Kira", "Bleeding", amount=20)
     kira.next_turns(2)
     assert (kira.pools("Kira").hp, kira.pools("Kira").ablative) == (hp, ablative)
+
+
+@pytest.mark.parametrize("hp", [100, 90])
+def test_a_new_attack_is_equipped_though_a_deleted_one_of_its_name_was_not(kira, hp):
+    who, profile = kira.who("Kira"), kira.fight.profiles[kira.who("Kira")]
+    kira.act("Kira", "revoke", name="Fist")
+    without_fist = copy_with(profile, attacks=profile.attacks[:1], stats=copy_with(profile.stats, hp=hp))
+    kira.do(EditCombatant(who=who, profile=without_fist))
+    kira.do(EditCombatant(who=who, profile=copy_with(without_fist, attacks=profile.attacks)))
+    assert attacks(kira) == ["Flame sword", "Fist"]
+
+
+def test_a_statblock_forgets_that_a_deleted_attack_was_unequipped(table):
+    profile = make_profile(RULESET_ID, "Kira", side="party", **KIRA)
+    table.add_statblocks(profile)
+    table.begin()
+    table.act("Kira", "revoke", name="Fist")
+    carry_over.end_fight(table.encounter)
+    table.edit_statblock("Kira", copy_with(profile, attacks=profile.attacks[:1]))
+    table.edit_statblock("Kira", profile)
+    table.open_new_encounter()
+    assert attacks(table) == ["Flame sword", "Fist"]

@@ -65,12 +65,15 @@ class History:
     def apply_edit_in_batches(self, edit: CampaignEdit) -> Iterator[int]:
         """Apply a long edit, yielding the index of each batch's first statblock. Left unfinished, it changes none.
 
-        Its first batch drops the undone edits even so, without the `RedoGuard`, so the caller must back up first.
+        A batch would drop the undone edits, so while there are any, the edit is written in one transaction.
         """
+        if self.redo_label:
+            yield 0
+            self.apply_edit(edit)
+            return
         done = self.done
         for start in range(0, len(edit.put), _BATCH_SIZE):
             self._file.history.stage_statblocks(done, edit.put[start : start + _BATCH_SIZE], is_first_batch=start == 0)
-            self.redo_label = None
             yield start
             if self.done != done:
                 raise Refusal("The campaign was changed meanwhile. Try again.")

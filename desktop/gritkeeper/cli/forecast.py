@@ -2,7 +2,7 @@
 
 import json
 import sys
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from gritkeeper.dice.rolling import DEFAULT_RNG
@@ -21,7 +21,7 @@ def forecast(
     path: Path, target: str | None, as_json: bool, fights: int, seed: int, tactics: tuple[Tactic, Tactic]
 ) -> int:
     try:
-        request = _build_request(path, seed, tactics)
+        request, refusals = _build_request(path, seed, tactics)
         if target is None:  # both jobs yield None as they work, and a simulation also yields its results so far
             *_, result = filter(None, simulate(request, fights))
             report, table = tables.simulation_json(result, seed), tables.simulation_table(result)
@@ -36,6 +36,8 @@ def forecast(
     except (ScenarioError, Refusal) as error:
         print(" ".join(f"{path}: {error}".splitlines()), file=sys.stderr)
         return 2
+    for refusal in refusals:
+        print(" ".join(f"{path}: {refusal}".splitlines()), file=sys.stderr)
     if as_json:
         print(json.dumps(report, ensure_ascii=False))
     else:
@@ -43,15 +45,18 @@ def forecast(
     return 0
 
 
-def _build_request(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> ForecastRequest:
+def _build_request(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> tuple[ForecastRequest, list[str]]:
+    """Return the request, and a message for each step that the rules refused."""
     DEFAULT_RNG.seed(seed)  # first, since reading the scenario rolls the dice of its steps
-    scenario = read_scenario(path)
+    scenario, refusals = read_scenario(path), []
     with closing(set_up_in_memory(scenario)) as campaign:
-        for step in scenario.steps:
-            with suppress(Refusal):
+        for number, step in enumerate(scenario.steps, 1):
+            try:
                 step.run(campaign.encounter)
+            except Refusal as refusal:
+                refusals.append(f"step {number} was refused: {refusal}")
         fight = campaign.encounter.fight
-    return ForecastRequest(fight, scenario.rules, *tactics, seed, always_hit=_who_always_hits(scenario))
+    return ForecastRequest(fight, scenario.rules, *tactics, seed, always_hit=_who_always_hits(scenario)), refusals
 
 
 def _who_always_hits(scenario: Scenario) -> frozenset[int]:

@@ -60,8 +60,10 @@ def _printout(campaign: Campaign, options: Namespace) -> printouts.Printout:
 def print_to_pdf(options: Namespace) -> int:
     start_qt()
     paper, pdf = (options.paper or default_paper()).capitalize(), options.pdf
+    damaged: list[str] = []
     try:
         with closing(read_campaign(options.campaign)) as campaign:
+            damaged = campaign.damaged_records.messages  # it grows as the records are read
             if pdf.suffix.lower() == SUFFIX or (pdf.exists() and pdf.samefile(options.campaign)):
                 raise Refusal(f"{pdf} is a campaign's name. Give the PDF another.")
             printout = _printout(campaign, options)
@@ -69,7 +71,7 @@ def print_to_pdf(options: Namespace) -> int:
                 raise Refusal("There is nobody to print.")
             page_count = sum(1 for _ in write_pdf(pdf, paper, printout.title, printout.pages(page_size(paper))))
     except (OSError, PrintError, Refusal, StorageError) as error:
-        print(error, file=sys.stderr)
+        print(*damaged, error, sep="\n", file=sys.stderr)
         return 2
-    print(f"Wrote {pluralize(page_count, 'page')} to {pdf}.", file=sys.stderr)
+    print(*damaged, f"Wrote {pluralize(page_count, 'page')} to {pdf}.", sep="\n", file=sys.stderr)
     return 0

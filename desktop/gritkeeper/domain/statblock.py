@@ -45,11 +45,12 @@ def target_from_state(
     return Target(profile.stats, pools, tuple(conditions), profile.side, who, profile.attacks)
 
 
-def with_stats(ruleset: AnyRuleset, target: AnyTarget, stats: Value) -> AnyTarget:
-    """Return the target with new stats, and with its pools adjusted so that what it has lost stays lost."""
-    if stats == target.stats:
-        return target
-    return replace(target, stats=stats, pools=ruleset.pools_after_edit(target, stats))
+def with_stats_of(ruleset: AnyRuleset, target: AnyTarget, source: Profile | AnyTarget) -> AnyTarget:
+    """Return the target with the source's stats and attacks. Its pools are adjusted, so what it has lost stays lost."""
+    target = replace(target, attacks=source.attacks)
+    if source.stats != target.stats:
+        target = replace(target, stats=source.stats, pools=ruleset.pools_after_edit(target, source.stats))
+    return replace(target, pools=ruleset.pools_without_deleted_items(target))
 
 
 def unhurt_target(ruleset: AnyRuleset, target: AnyTarget) -> AnyTarget:
@@ -107,12 +108,12 @@ class Statblock:
 
     def with_state_of(self, ruleset: AnyRuleset, target: AnyTarget) -> "Statblock":
         """Return a copy with the target's losses and conditions. It keeps its own stats."""
-        return replace(self, state=state_from_target(ruleset, with_stats(ruleset, target, self.profile.stats)))
+        return replace(self, state=state_from_target(ruleset, with_stats_of(ruleset, target, self.profile)))
 
     def after_fight(self, ruleset: AnyRuleset, target: AnyTarget) -> "Statblock":
         """Return a copy as a fight leaves it. Pools that the fight did not change stay exact, even if stats differ."""
         before = self.target(ruleset)
-        if with_stats(ruleset, before, target.stats).pools == target.pools:
+        if with_stats_of(ruleset, before, target).pools == target.pools:
             target = replace(before, conditions=target.conditions)
         return self.with_state_of(ruleset, target)
 

@@ -17,7 +17,7 @@ _STARTS_LIKE_AN_AMOUNT = re.compile(r"[\W\d]|d(\d|%|$)|$", re.IGNORECASE)  # "7"
 
 class AmbiguousName(Refusal):
     def __init__(self, typed: str, candidates: list[int]) -> None:
-        super().__init__(f"“{typed}” fits {len(candidates)}. Pick one:")
+        super().__init__(f"“{typed}” fits {len(candidates)}. Pick one:" if typed else "Pick a target:")
         self.typed, self.candidates = typed, candidates
 
 
@@ -47,7 +47,7 @@ def parse_action(builder: ActionBuilder, text: str) -> PendingAction:
         found = best_matches(with_amount["name"], {index: kind.name for index, kind in kinds.items()})
         amount = int(with_amount["amount"])
     name, _, tag = text.lower().rpartition(" ")  # "weakened blunt"
-    if not found and tag in builder.selectable_types:
+    if not found and name and tag in builder.selectable_types:
         found = best_matches(name, {index: kind.name for index, kind in kinds.items() if kind.needs == "tag"})
         if len(found) == 1:
             return builder.build_condition(names[found[0]], tag=tag)
@@ -66,7 +66,7 @@ def parse_targets(fight: Fight, text: str, picked: dict[str, int]) -> tuple[int,
     names = {who: fight.profiles[who].name for who in fight.lineup}
     typed_names = [text] if best_matches(text, names) else text.split(",")  # a name may itself hold a comma
     targets = []
-    for typed in map(str.strip, typed_names):
+    for typed in [name.strip() for name in typed_names if name.strip()] or [""]:  # "" offers everyone
         found = best_matches(typed, names)
         if not found:
             raise Refusal(f"Nobody in this fight fits “{typed}”.")

@@ -13,14 +13,27 @@ class EncounterViewer(EncounterScreen):
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         self.encounter, self._id = self.campaign.encounter, self.campaign.encounter.id  # `_id` is the one to show
-        self._uses_campaign_history = False  # whether Undo acts on the campaign's history instead of the encounter's
+        # The numbers of the latest run of campaign edits made here. Undo and Redo act on these first.
+        self._own_edits = range(0)
         subscribe(self, self.campaign.encounter.changed, self._on_encounter_changed)
         subscribe(self, self.campaign.encounter_changed, self._on_any_encounter_changed)
         subscribe(self, self.campaign.history.changed, self._on_campaign_changed)
 
     @property
+    def scene(self) -> Encounter:
+        return self.encounter
+
+    @property
     def history(self) -> Encounter | History:
-        return self.campaign.history if self._uses_campaign_history else self.encounter
+        return self.campaign.history if self.campaign.history.done in self._own_edits else self.encounter
+
+    @property
+    def redo_history(self) -> Encounter | History:
+        return self.campaign.history if self.campaign.history.done + 1 in self._own_edits else self.encounter
+
+    def _add_own_edit(self, number: int) -> None:
+        first = self._own_edits.start if number - 1 in self._own_edits else number
+        self._own_edits = range(first, number + 1)
 
     def _load_encounter(self, change: CampaignChanged | None) -> None:
         """Load the encounter `_id`. If it is shown already, a `change` keeps its object, which a dialog may hold."""

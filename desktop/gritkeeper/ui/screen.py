@@ -86,12 +86,16 @@ class Screen(QWidget):
         return self.campaign.history
 
     @property
+    def redo_history(self) -> Encounter | History:
+        return self.history
+
+    @property
     def undo_label(self) -> str | None:
         return self.history.undo_label
 
     @property
     def redo_label(self) -> str | None:
-        return self.history.redo_label
+        return self.redo_history.redo_label
 
     def enter(self) -> None:
         """Get ready for the GM, who has just come to this screen."""
@@ -108,7 +112,7 @@ class Screen(QWidget):
         self.attempt(lambda: self._step_history(is_undo=False))
 
     def _step_history(self, is_undo: bool) -> None:
-        party_before, history = self.campaign.party.fight, self.history
+        party_before, history = self.campaign.party.fight, self.history if is_undo else self.redo_history
         result = history.undo() if is_undo else history.redo()
         self.after_undo_redo()
         text = f"{'Undone' if is_undo else 'Redone'}: {result.label}"

@@ -52,3 +52,17 @@ def test_undone_bestiary_steps_survive_the_end_of_a_fight_and_are_backed_up_befo
     gm.add_statblocks(grit_profile("Bat"))
     assert gm.notice.startswith("The 5 undone steps are kept in a backup")
     assert query_sql(gm.backups()[0].path, "SELECT count(*) FROM statblock WHERE name LIKE 'Rat%'") == [(5,)]
+
+
+def test_an_import_says_where_the_undone_steps_are_kept(gm, tmp_path):
+    for number in range(5):
+        gm.add_statblocks(grit_profile(f"Rat {number}"))
+    for _ in range(5):
+        gm.campaign.history.undo()
+    (tmp_path / "bats.csv").write_text("Name,HITS\nBat,3\n")
+    gm.drop_files(tmp_path / "bats.csv")
+    gm.preview()
+    gm.press("Return")
+    assert gm.bestiary == ["Bat"]
+    assert gm.notice.startswith("The 5 undone steps are kept in a backup")
+    assert query_sql(gm.backups()[0].path, "SELECT count(*) FROM statblock WHERE name LIKE 'Rat%'") == [(5,)]

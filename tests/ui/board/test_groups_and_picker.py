@@ -179,3 +179,38 @@ def test_a_typed_line_knows_the_campaigns_own_damage_types(gm):
     gm.type("Ooze, 9, Splash 3 ichor")
     gm.press("Return", "Escape")
     assert [attack.damage for attack in gm.fight.profiles[gm.who("Ooze")].attacks] == ["3 ichor"]
+
+
+def test_a_field_in_which_the_selected_rows_differ_is_set_for_all_only_when_asked(gm):
+    def placements():
+        return [(each.hidden, each.alias) for each in gm.fight.participants.values()]
+
+    gm.add("Imp", "Ogre")
+    gm.set_placement("Ogre", hidden=True, alias="It")
+    gm.select("Imp", "Ogre")
+    gm.press("P")
+    gm.type("Shape")
+    gm.press("Return")
+    assert placements() == [(False, "Shape"), (True, "Shape")]
+    gm.press("P")
+    gm.toggle("Set “Hidden from the players” for all")
+    gm.click_button("Set")
+    assert placements() == [(False, "Shape"), (False, "Shape")]
+
+
+def test_a_count_of_0_disables_add_and_says_why(gm):
+    gm.add_statblocks(grit_profile("Rat"))
+    gm.press("B")
+    gm.type("0 rat")
+    picker = gm.screen.picker
+    assert (picker.add_button.isEnabled(), picker.message.text()) == (False, "“How many” must be 1 or more.")
+    gm.widget("How many").setText("2")
+    assert (picker.add_button.isEnabled(), picker.message.text()) == (True, "Enter adds it, or drag it across.")
+
+
+def test_the_pickers_advice_is_for_the_ruleset_that_reads_the_line(gm):
+    gm.add_in_game("armor-thresholds", "Imp", hp=3, light=4, heavy=8)
+    gm.press("B")
+    gm.type("Zed")
+    assert gm.screen.picker.field.placeholderText() == "4 goblin, or Cultist, 3 HP"
+    assert gm.screen.picker.message.text() == "No match. To create one, type Zed, 3."

@@ -114,3 +114,18 @@ def test_a_clicked_attack_is_dealt_by_its_owner_whatever_its_name(gm):
     gm.click(gm.inspector_attacks()[0])
     gm.enter("@cr")
     assert gm.log()[0].startswith("Gunner → Crate · 9mm @ close, 3 kinetic")
+
+
+def test_a_damage_type_alone_is_not_a_condition(gm):
+    gm.add_in_game("stress-wounds", "Husk", vitality=3)
+    gm.select("Husk")
+    gm.tray.begin_typing("fire")
+    gm.press("Return")
+    assert gm.conditions("Husk") == []
+    assert "Put the amount first" in gm.shown_text(gm.tray)
+
+
+def test_a_comma_after_the_last_target_is_accepted(gm):
+    gm.add("Husk", "Ogre", grit=0)
+    gm.enter("7 @ husk,")
+    assert (gm.pools("Husk").hits, gm.pools("Ogre").hits) == (3, 10)

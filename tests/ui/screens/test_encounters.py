@@ -185,3 +185,38 @@ def test_ctrl_and_a_click_leave_the_encounter_selected(gm):
     QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier, point)
     gm.add("Goblin")
     assert (len(gm.selected_rows("Encounters")), len(gm.rows_of(LINEUP))) == (1, 1)
+
+
+@pytest.mark.parametrize("action", ["delete_encounter", "reset_encounter"])
+def test_after_a_failed_delete_or_reset_undo_still_acts_on_the_encounter(gm, action):
+    gm.add_statblocks(grit_profile("Rat"))
+    gm.add("Ogre", grit=0)
+    gm.begin()
+    gm.hit("Ogre", 4)
+    gm.press("Ctrl+2")
+    gm.campaign.connection._sqlite.execute("PRAGMA query_only = 1")
+    gm.menu(action)
+    assert "Nothing was changed." in gm.dialog.text()
+    gm.dialog.reject()
+    gm.campaign.connection._sqlite.execute("PRAGMA query_only = 0")
+    gm.menu("undo")
+    assert (gm.bestiary, gm.pools("Ogre").hits) == (["Rat"], 10)
+
+
+def test_an_undone_delete_can_be_redone(demo):
+    demo.press("Ctrl+2")
+    for action in ("delete_encounter", "undo", "redo"):
+        demo.menu(action)
+    assert len(listed_encounters(demo)) == 4
+
+
+def test_any_of_many_hurt_survivors_can_be_saved(gm):
+    names = [f"Rat {number}" for number in range(1, 15)]
+    gm.add(*names, grit=0)
+    gm.begin()
+    for name in names:
+        gm.hit(name, 1)
+    gm.press("Shift+E")
+    gm.toggle("Rat 14")
+    gm.click_button("End the fight")
+    assert gm.bestiary == ["Rat 14"]

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGraphicsView, QPushButton
 from gritkeeper.ui.widgets.theme import COLOUR, apply_theme
 from tests.driver.screens import shared_forecast_worker
 from tests.forecasts import one_attack
+from tests.table import grit_profile, pdf_pages
 
 WARDEN = "=Warden <b>"  # a spreadsheet could take this for a formula, and Qt for HTML
 
@@ -212,3 +213,45 @@ def test_an_attack_that_erodes_counts_its_own_explosions(gm):
     gm.add("Queen", hits=999, grit=8)
     gm.attack("Orla", "Queen")
     assert gm.pools("Queen").erosion > 5
+
+
+def test_saved_guesses_are_undone_and_redone_before_the_fights_steps(warden):
+    def solid():
+        return warden.campaign.rulesets["grit"].house.odds.solid
+
+    warden.add_statblocks(grit_profile("Rat"))
+    done = warden.encounter.done
+    warden.press("Ctrl+5")
+    for guess in (1, 2):
+        warden.form.write({"solid": guess})
+        warden.autosave_now()
+    for action, expected in (("undo", 1), ("undo", 40), ("redo", 1), ("redo", 2), ("undo", 1), ("undo", 40)):
+        warden.menu(action)
+        assert (solid(), warden.editor("solid").read(), warden.encounter.done) == (expected, expected, done)
+    warden.menu("undo")
+    assert (warden.encounter.done, warden.bestiary) == (done - 1, ["Rat"])
+
+
+def test_print_takes_the_encounter_that_is_forecast(warden, tmp_path):
+    first = warden.encounter.id
+    warden.open_new_encounter()
+    warden.add("Imp")
+    warden.show_screen("forecast").show_encounter(first)
+    warden.press("Ctrl+P", "Ctrl+S")
+    warden.name_the_file(tmp_path / "out.pdf")
+    text = " ".join(pdf_pages(tmp_path / "out.pdf"))
+    assert ("Warden" in text, "Imp" in text) == (True, False)
+
+
+def test_one_stat_on_both_axes_is_refused(warden):
+    warden.press("Ctrl+5")
+    warden.menu("sweep")
+    warden.pick_option("Up", f"{WARDEN}: Grit")
+    warden.click_button("Compare", warden.in_view.page)
+    assert "Across and Up are the same stat." in warden.text_in_view()
+
+
+def test_the_palette_finds_compare_by_a_keyword_from_another_screen(warden):
+    warden.press("Ctrl+K")
+    warden.enter("heat map")
+    assert warden.app.current_screen.name == "forecast"

@@ -1,5 +1,6 @@
 """Importing, exporting and copying statblocks from the window."""
 
+import shutil
 from contextlib import closing
 from multiprocessing import active_children
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QProgressBar
 from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.domain.statblock import Statblock
+from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.values import CampaignEdit
 from tests.table import grit_profile
 
@@ -135,3 +137,38 @@ def test_a_sheet_of_characters_joins_an_empty_party_and_the_arrows_look_through_
         ["Mara, Party", "Dex, Party"],
         True,
     )
+
+
+def test_a_campaign_opened_through_a_link_is_not_offered_as_another(start, tmp_path):
+    gm = start()
+    link = tmp_path / "link.gritkeeper"
+    link.symlink_to(gm.campaign.path)
+    gm.open_file(link)
+    gm.press("Ctrl+3")
+    gm.menu("copy_statblocks")
+    assert gm.field("campaign").widget.count() == 1
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_campaign_dropped_with_other_files_is_refused(gm, tmp_path, order):
+    path, other = gm.campaign.path, shutil.copy(gm.campaign.path, tmp_path / "Other.gritkeeper")
+    (tmp_path / "rats.csv").write_text("Name,HITS\nRat,3\n")
+    gm.drop_files(*[other, tmp_path / "rats.csv"][::order])
+    assert gm.campaign.path == path
+    assert gm.dialog.text().startswith("Other.gritkeeper is a campaign, so drop it by itself.")
+
+
+def test_a_cancelled_or_failed_import_keeps_the_steps_to_redo(table):
+    history, rat = table.campaign.history, to_record(1, Statblock(grit_profile("Rat")), table.campaign.rulesets)
+    edit = CampaignEdit("import", [rat.with_key(key) for key in range(2, 2500)])
+    table.add_statblocks(grit_profile("Cat"))
+    history.undo()
+    next(history.apply_edit_in_batches(edit))
+    assert history.redo_label == "stock"
+    sqlite = table.campaign.connection._sqlite
+    sqlite.execute(f"PRAGMA max_page_count = {sqlite.execute('PRAGMA page_count').fetchone()[0] + 200}")
+    with pytest.raises(StorageError, match="full"):
+        list(history.apply_edit_in_batches(edit))
+    table.reopen()
+    table.campaign.history.redo()
+    assert table.bestiary == ["Cat"]

@@ -7,7 +7,7 @@ from PySide6.QtPrintSupport import QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import QProgressDialog
 
 from gritkeeper.ui.actions.menu_action import SCREENS
-from tests.table import grit_profile, pdf_pages
+from tests.table import grit_profile, pdf_pages, run_sql
 
 
 def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
@@ -88,3 +88,12 @@ def test_a_statblock_is_copied_as_an_image(demo, screen, name):
         image.pixelColor(x, y).lightness() for x in range(0, image.width(), 7) for y in range(0, image.height(), 7)
     }
     assert (demo.notice, min(lightnesses) < 40, max(lightnesses)) == (f"Copied {name} as an image.", True, 255)
+
+
+def test_a_damaged_statblock_is_not_copied_as_an_image(gm):
+    gm.add_statblocks(grit_profile("Rat"))
+    run_sql(gm.campaign.path, "UPDATE statblock SET data = '[]'")
+    gm.restart()
+    gm.press("Ctrl+3")
+    gm.menu("copy_statblock_image")
+    assert gm.notice == "This statblock is damaged, so it cannot be copied."

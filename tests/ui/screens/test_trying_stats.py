@@ -6,6 +6,7 @@ from gritkeeper.domain.commands.roster import EditCombatant, RemoveCombatants
 from gritkeeper.domain.values import copy_with
 from tests.driver.screens import shared_forecast_worker
 from tests.forecasts import one_attack
+from tests.table import grit_profile
 
 ATTACK = "The attack that it uses"
 
@@ -166,3 +167,14 @@ def test_only_attacks_that_the_forecast_can_make_are_offered(gm):
     assert gm.rows_of(ATTACK) == [["Blow 2"], ["Gun 5"]]
     gm.pick_option(ATTACK, "Gun 5")
     assert median_rounds(gm) == 4
+
+
+@pytest.mark.parametrize("keys", ["Ctrl+P", "Ctrl+E", "Ctrl+Shift+N"])
+def test_stats_are_still_tried_after_a_dialog_is_cancelled(ogre, keys):
+    ogre.add_statblocks(grit_profile("Rat"))
+    ogre.press("Ctrl+5")
+    assert median_rounds(ogre) == 4
+    ogre.press(keys)
+    ogre.dialog.reject()
+    ogre.try_stat("HITS", 40)
+    assert median_rounds(ogre) == 8

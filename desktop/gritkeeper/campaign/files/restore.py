@@ -1,5 +1,6 @@
 """Describes what a backup holds, and restores it as a new campaign."""
 
+import re
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS, StorageError
 from gritkeeper.storage.sqlite_backup import Progress, ignore_progress
 
 _MAX_NAME_IN_PATH = 28  # leaves room for the date in the file's name
+_DATE_SUFFIX = re.compile(r" \(from \d+ [^()]+ \d{4}, \d\d\.\d\d\)$")  # as `restore` writes it
 
 
 class BackupContents(NamedTuple):
@@ -47,7 +49,7 @@ def restore(backup: Backup, data_folder: Path, progress: Progress = ignore_progr
     with closing(file.connection), translate_errors("write in", data_folder):
         time = backup.taken_at.astimezone()
         date_suffix = f" (from {time.day} {time:%b %Y, %H.%M})"
-        name = file.meta().name.partition(" (from ")[0]
+        name = _DATE_SUFFIX.sub("", file.meta().name)
         path = free_path(data_folder, name[:_MAX_NAME_IN_PATH] + date_suffix)
         file.connection.copy_to(path, progress, verify=True)
     with closing(open_campaign(path, data_folder)) as restored:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.log.entries import LogEntry
@@ -10,7 +11,7 @@ from gritkeeper.domain.commands.roster import RemoveCombatants
 from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight import status
-from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.fight.state import Fight, TurnState
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
@@ -76,9 +77,12 @@ def visible_fight(encounter: Encounter) -> tuple[Fight, Sequence[LogLine]]:
             entries_back += 1
             if not is_secret_turn(start, encounter.rulesets):
                 break
-        if entries_back:
-            first_number, _ = log.page(encounter.done, entries_back)[-1]
-            tracker = VisibleFightTracker(encounter, start)
-            lines_by_entry = [tracker.advance(entry) for entry in log.entries(first_number).values()]
-            return tracker.fight, lines_by_entry[-1]
+        if not entries_back:
+            return encounter.fight, ()
+        first_number, _ = log.page(encounter.done, entries_back)[-1]
+        tracker = VisibleFightTracker(encounter, start)
+        lines_by_entry = [tracker.advance(entry) for entry in log.entries(first_number).values()]
+        return tracker.fight, lines_by_entry[-1]
+    if is_secret_turn(encounter.fight, encounter.rulesets):  # the turn before is lost, so show no turn and no round
+        return replace(encounter.fight, turn=TurnState()), ()
     return encounter.fight, ()

@@ -26,7 +26,7 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import base_name
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.statblock import Origin, Statblock, state_from_target, with_stats
+from gritkeeper.domain.statblock import Origin, Statblock, state_from_target, with_stats_of
 from gritkeeper.domain.values import Refusal, copy_with
 
 
@@ -83,7 +83,7 @@ def with_party_version(encounter: BaseEncounter, who: int, member: Statblock) ->
     """Return the combatant as it would be in this fight if the party's version were chosen."""
     fight, ruleset = encounter.fight, encounter.ruleset_of(who)
     if fight.is_prepared:
-        return with_stats(ruleset, with_prepared_conditions(ruleset, fight, who, member), fight.profiles[who].stats)
+        return with_stats_of(ruleset, with_prepared_conditions(ruleset, fight, who, member), fight.profiles[who])
     return member.target(ruleset)
 
 

@@ -16,7 +16,7 @@ from gritkeeper.domain.fight.state import MAX_COMBATANTS, Fight, Participant, Pl
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import numbered_names
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.statblock import Origin, target_from_state
+from gritkeeper.domain.statblock import Origin, target_from_state, with_stats_of
 from gritkeeper.domain.values import Refusal, Signed, Value, copy_with, stored_as
 
 
@@ -118,8 +118,7 @@ class EditCombatant(Command, stored_as="Edit"):
         if new.ruleset != old.ruleset:
             raise Refusal("A combatant keeps its ruleset.")
         values = editable_values_of(tx, who)
-        if new.stats != old.stats:
-            fight.pools[who] = tx.ruleset_of(who).pools_after_edit(fight.target(who), new.stats)
+        fight.pools[who] = with_stats_of(tx.ruleset_of(who), fight.target(who), new).pools
         if who in fight.origins and copy_with(new, name=old.name, side=old.side) != old:
             fight.origins[who] = copy_with(fight.origins[who], is_synced=False)
         fight.profiles[who] = new

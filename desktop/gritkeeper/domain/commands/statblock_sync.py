@@ -11,7 +11,7 @@ from gritkeeper.domain.names import base_name
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.statblock import Origin, Statblock, state_from_target, target_from_state, with_stats
+from gritkeeper.domain.statblock import Origin, Statblock, state_from_target, target_from_state, with_stats_of
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal, copy_with
 
 
@@ -54,7 +54,7 @@ def restarted_fight(at_start: Fight, now: Fight, rulesets: RulesetRegistry) -> F
     for who in now.lineup:
         ruleset, profile = tx.ruleset_of(who), now.profiles[who]
         target = at_start.target(who) if who in at_start.profiles else target_from_state(ruleset, profile, None, who)
-        tx.set_state(with_stats(ruleset, target, profile.stats))
+        tx.set_state(with_stats_of(ruleset, target, profile))
     return tx.fight
 
 
@@ -96,7 +96,7 @@ def _sync_combatant(tx: FightTransaction, who: int, statblock: Statblock) -> Non
         profile = copy_with(statblock.profile, name=_synced_name(fight, who, statblock), side=profile.side)
     fight.profiles[who] = profile
     fight.origins[who] = copy_with(origin, name=statblock.profile.name)
-    tx.set_state(with_stats(ruleset, target, profile.stats))
+    tx.set_state(with_stats_of(ruleset, target, profile))
 
 
 def _synced_name(fight: Fight, who: int, statblock: Statblock) -> str:

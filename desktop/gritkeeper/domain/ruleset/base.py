@@ -82,6 +82,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def pools_after_edit(self, target: Target[StatsT, PoolsT], stats: StatsT) -> PoolsT:
         """Return the combatant's pools once its stats are replaced with these. What it has lost stays lost."""
 
+    def pools_without_deleted_items(self, target: Target[StatsT, PoolsT]) -> PoolsT:
+        """Return the pools after any edit, with nothing left in them about an item that the combatant no longer has."""
+        return target.pools
+
     @abstractmethod
     def editable_values(self, target: Target[StatsT, PoolsT]) -> tuple[EditableValue, ...]:
         """Return the numbers that the GM may set by hand. `resolve` gets them back in a `SetByHand`."""

@@ -55,6 +55,12 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
             set_aside=tuple(key for key in pools.set_aside if key in names),
         )
 
+    def pools_without_deleted_items(self, target: TypedTarget) -> Pools:
+        if not self.house.whole_items:  # attacks are then no items, and logs of format 1 replay as they were played
+            return target.pools
+        names = equipment.removable_names(self.house, target.stats, target.attacks)
+        return copy_with(target.pools, set_aside=tuple(key for key in target.pools.set_aside if key in names))
+
     def editable_values(self, target: TypedTarget) -> tuple[EditableValue, ...]:
         stats, pools = target.stats, target.pools
         values = [EditableValue(HP, pools.hp, stats.hp, "health")]

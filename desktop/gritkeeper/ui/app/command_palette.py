@@ -59,7 +59,7 @@ def _action_entries(app: AppContext) -> Iterator[PaletteEntry]:
             name, keys = _without_mnemonic(qt_action.text()), app.actions.keys_text(action)
             yield PaletteEntry(name, menu, keys, qt_action.trigger, action.keywords)
         elif action.opens_screen and app.current_screen.name not in action.screens:
-            yield PaletteEntry(action.label, menu, "", partial(run_on_its_screen, action))
+            yield PaletteEntry(action.label, menu, "", partial(run_on_its_screen, action), action.keywords)
 
 
 def _button_entries(screen: Screen) -> Iterator[PaletteEntry]:

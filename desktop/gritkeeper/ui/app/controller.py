@@ -165,7 +165,11 @@ class AppController:
             self.files.open(file)
 
     def _open_or_import(self, paths: list[Path]) -> None:
-        if paths[0].suffix.lower() == SUFFIX:
+        campaigns = [path for path in paths if path.suffix.lower() == SUFFIX]
+        if campaigns and len(paths) > 1:
+            message = f"{campaigns[0].name} is a campaign, so drop it by itself. Nothing was opened or imported."
+            show_message_box(self.window, message)
+        elif campaigns:
             self.files.open(paths[0])
         elif self._has_campaign:
             import_export(self).import_files(paths)

@@ -47,7 +47,7 @@ class Screens:
             source = previous if isinstance(previous, EncounterScreen) else self.fight
             screen.show_encounter(source.encounter.id)
         self.current = screen
-        self.stack.setCurrentWidget(screen)  # before `enter`, since hiding Encounters cancels the shared forecast task
+        self.stack.setCurrentWidget(screen)  # before `enter`, since hiding a screen may cancel the shared forecast task
         screen.enter()
         self._refresh_actions()
 

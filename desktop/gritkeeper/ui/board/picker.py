@@ -16,6 +16,7 @@ from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, Placement
 from gritkeeper.domain.names import base_name
 from gritkeeper.domain.profile import Side
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import closest_type
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with, form_field_of
@@ -67,6 +68,7 @@ class Picker(QFrame):
         self._search, self._search_is_stale = Search((), campaign.rulesets), True
         self._text_had_count = self._count_was_large = False
         self._typed_statblock: Statblock | None = None
+        self._search_message = "", "muted"  # its text and its colour
         self.results: TwoLineList[StatblockSummary] = TwoLineList("Bestiary", lambda row: card_lines(row, campaign))
         self.results.setDragEnabled(True)
         self.field = SearchField(self.results, "")
@@ -103,11 +105,18 @@ class Picker(QFrame):
         self.field.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
-        ruleset = self._campaign.rulesets[self._campaign.rules.ruleset]
+        self.refresh()
+
+    def _typed_ruleset(self) -> AnyRuleset:
+        """Return the ruleset of a creature that is typed: the newest combatant's, or else the campaign's."""
+        profiles = self._get_encounter().fight.profiles
+        return self._campaign.rulesets[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset]
+
+    def _update_placeholder(self) -> None:
+        ruleset = self._typed_ruleset()
         health = form_field_of(ruleset.stats_model.model_fields[ruleset.health_stat])
         example = f"{ruleset.forms.example_health} {health.label if health else ''}"
         self.field.setPlaceholderText(f"4 goblin, or Cultist, {example}")
-        self.refresh()
 
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
         self._search_is_stale |= bool(change.keys)
@@ -129,8 +138,8 @@ class Picker(QFrame):
         if not message:
             results = Search(self._missing_party_members(), rulesets).find(text) + self._search.find(text)
             message = "Enter adds it, or drag it across." if results else self._no_match_message(text)
-        self.message.setText(message)
-        set_style_property(self.message, "tint", colour)
+        self._search_message = message, colour
+        self._update_placeholder()
         self.results.rows.fill(results)
         self.results.select([0] if results else [])
         self._update_add_button()
@@ -139,7 +148,7 @@ class Picker(QFrame):
         name, profiles = text.strip(" ,")[:30] or "Cultist", self._get_encounter().fight.profiles.values()
         if any(base_name(profile.name).lower() == name.lower() for profile in profiles):
             return f"For another {name} like the one in the fight, select it and use Duplicate."
-        health = self._campaign.rulesets[self._campaign.rules.ruleset].forms.example_health
+        health = self._typed_ruleset().forms.example_health
         return f"No match. To create one, type {name}, {health}."
 
     def _missing_party_members(self) -> list[StatblockSummary]:
@@ -152,9 +161,7 @@ class Picker(QFrame):
 
     def _parse_new_creature(self, text: str) -> tuple[list[StatblockSummary], str, str]:
         """Return the rows to list, a message, and its colour. The message is empty if the text is only a name."""
-        encounter, rulesets = self._get_encounter(), self._campaign.rulesets
-        profiles = encounter.fight.profiles  # the newest combatant has the highest id, and its ruleset is used
-        ruleset = rulesets[profiles[max(profiles)].ruleset if profiles else self._campaign.rules.ruleset]
+        encounter, rulesets, ruleset = self._get_encounter(), self._campaign.rulesets, self._typed_ruleset()
         known_types = encounter.damage_types(ruleset)
         try:
             parsed = parse_typed_line(text, ruleset, known_types)
@@ -179,10 +186,16 @@ class Picker(QFrame):
             self.grouped.setChecked(is_large)
         self._update_add_button()
 
+    def _how_many(self) -> int:
+        return _number_in(self.count) if self.count.text() else 1
+
     def _update_add_button(self) -> None:
-        selected, count = self.results.selected_items(), _number_in(self.count)
+        selected, count = self.results.selected_items(), self._how_many()
+        message, colour = self._search_message if count else ("“How many” must be 1 or more.", "harm")
+        self.message.setText(message)
+        set_style_property(self.message, "tint", colour)
         prefix = f"Add {count} ×" if count > 1 else "Add"
-        self.add_button.setEnabled(bool(selected))
+        self.add_button.setEnabled(bool(selected and count))
         self.add_button.setText(button_text(f"{prefix} {selected[0].name}", 170) if selected else "Add")
 
     def _placement(self) -> Placement:
@@ -196,7 +209,7 @@ class Picker(QFrame):
         return values | {"side": "ally"} if self.ally.isChecked() else values
 
     def new_combatants(self) -> NewCombatants | None:
-        selected, count = self.results.selected_items(), _number_in(self.count) if self.count.text() else 1
+        selected, count = self.results.selected_items(), self._how_many()
         if not (selected and count):
             return None
         key = selected[0].key

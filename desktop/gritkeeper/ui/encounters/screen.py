@@ -8,7 +8,6 @@ from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign, EncounterSummary
-from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.fight.state import TurnState
@@ -57,7 +56,6 @@ class EncountersScreen(EncounterViewer):
         super().__init__(parent, context)
         actions = context.actions
         self._is_filling_list = False
-        self._edit_before_removals = 0  # the campaign's `history.done` before the latest run of deletes and resets
         self.encounters: TwoLineList[_ListItem] = TwoLineList("Encounters", self._list_item_lines)
         self.encounters.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._list_pane = pane(vbox(self.encounters, margins=(10, 10)), "left")
@@ -89,10 +87,6 @@ class EncountersScreen(EncounterViewer):
         menu = context.menus["encounter"]
         self.encounters.customContextMenuRequested.connect(lambda at: menu.popup(self.encounters.mapToGlobal(at)))
 
-    @property
-    def scene(self) -> Encounter:
-        return self.encounter
-
     def _list_item_lines(self, item: _ListItem) -> TwoLineText:
         id_, (name, turn) = item
         note = "open now" if id_ == self.campaign.encounter.id else ""
@@ -104,7 +98,7 @@ class EncountersScreen(EncounterViewer):
             if self.encounter.fight.turn.ended:  # the GM most likely wants the next one
                 first_id, (_, turn) = min(self.campaign.encounter_summaries().items(), key=_sort_key)
                 self._id = self._id if turn.ended else first_id
-        self._uses_campaign_history = False
+        self._own_edits = range(0)
         self._fill_list()
         self._reload()
         if self.encounter.fight.turn.ended:
@@ -120,12 +114,11 @@ class EncountersScreen(EncounterViewer):
             self.forecast_preview.stop()
 
     def after_undo_redo(self) -> None:
-        self._uses_campaign_history &= self.campaign.history.done > self._edit_before_removals
         self.changed.emit()
 
     def show_encounter(self, id_: int) -> None:
         self.leave()
-        self._id, self._uses_campaign_history = id_, False
+        self._id, self._own_edits = id_, range(0)
         self._fill_list()
         self._reload()
         self.picker.reset()
@@ -135,13 +128,14 @@ class EncountersScreen(EncounterViewer):
 
     def _on_selection_changed(self) -> None:
         if not self._is_filling_list and (id_ := self._selected_id()):
-            self._id, self._uses_campaign_history = id_, False
+            self._id, self._own_edits = id_, range(0)
             self.leave()
             self._reload()
 
     def _on_encounter_changed(self, update: Update) -> None:
         if self.isVisible() and update.how != "opened":
-            self._uses_campaign_history &= update.how == "revised"
+            if update.how != "revised":
+                self._own_edits = range(0)
             self._fill_list()
             self._show_details()
 
@@ -155,7 +149,7 @@ class EncountersScreen(EncounterViewer):
         listed_ids, summaries = dict(self.encounters.rows.items).keys(), self.campaign.encounter_summaries()
         for deleted_id in self._notes_slot.pages.keys() - summaries.keys():
             self._notes_slot.drop(deleted_id)
-        if self._uses_campaign_history:  # an undo or a redo shows what it brought back
+        if self._own_edits:  # an undo or a redo shows what it brought back
             self._id = max(summaries.keys() - listed_ids, default=self._id)
         items = sorted(summaries.items(), key=_sort_key)
         if items != self.encounters.rows.items or self._selected_id() != self._id:
@@ -233,11 +227,12 @@ class EncountersScreen(EncounterViewer):
 
     def _remove(self, delete_or_reset: Callable[[int], object], notice_template: str) -> None:
         self.leave()
-        if not self._uses_campaign_history:
-            self._edit_before_removals = self.campaign.history.done
-        name, self._uses_campaign_history = self.encounter.fight.info.name, True
+        name, edits_before = self.encounter.fight.info.name, self._own_edits
+        self._add_own_edit(self.campaign.history.done + 1)  # first, since the list is filled during the edit
         if self.attempt(partial(delete_or_reset, self._id)):
             self.notify(notice_template.format(name))
+        else:
+            self._own_edits = edits_before
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._list_pane.setFixedWidth(max(220, min(300, self.width() // 5)))

@@ -15,6 +15,7 @@ from gritkeeper.exchange.importer.messages import IMPORT_SUFFIXES
 from gritkeeper.exchange.writers.json_file import json_pieces, write_json
 from gritkeeper.exchange.writers.markdown import write_notes
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
+from gritkeeper.storage.paths import resolved
 from gritkeeper.storage.values import CampaignEdit
 from gritkeeper.ui.app_context import AppContext
 from gritkeeper.ui.exchange.import_dialog import ImportDialog
@@ -139,7 +140,8 @@ class ImportExportController:
         app.current_screen.leave()
         keys = app.current_screen.selected
         what, source_ruleset = pluralize(len(keys), "statblock"), app.campaign.statblocks.get(keys[0]).profile.ruleset
-        others = [other for other in app.files.summaries() if not other.error and other.path != app.campaign.path]
+        open_path = resolved(app.campaign.path) if app.campaign.path else None
+        others = [other for other in app.files.summaries() if not other.error and other.path != open_path]
         paths: dict[str, Path | None] = {"This campaign": None}
         paths |= {f"{number}. {other.name}": other.path for number, other in enumerate(others, 1)}
 

@@ -17,7 +17,6 @@ from gritkeeper.ui.widgets.labels import caption, label, set_text_or_hide
 from gritkeeper.ui.widgets.layouts import LayoutItem, vbox
 from gritkeeper.ui.widgets.theme import font
 
-_MAX_SURVIVORS = 12  # that are offered for saving in the bestiary
 KeyT = TypeVar("KeyT")
 
 
@@ -40,8 +39,7 @@ class EndDialog(ChangeDialog):
         party_items = [item for who in self._members for item in self._member_items(who)]
         party_items += [self._guest_box(who) for who in guests]
         hurt = [who for who in fight.lineup if who not in party and not encounter.is_down(who) and self._state_of(who)]
-        hurt.sort(key=lambda who: fight.profiles[who].name[-1].isdigit())  # "Goblin 2" comes after "Snag"
-        self._survivors = hurt[:_MAX_SURVIVORS]
+        self._survivors = sorted(hurt, key=lambda who: fight.profiles[who].name[-1].isdigit())  # "Snag", "Goblin 2"
         survivor_boxes = [self._survivor_box(who) for who in self._survivors]
         lasting = carry_over.lasting_conditions(encounter, self._survivors)
         self.survivor_condition_boxes = {

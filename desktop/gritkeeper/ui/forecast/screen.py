@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QButtonGroup, QMenu, QStackedWidget, QWidget
 
 from gritkeeper.campaign.files.open import free_path
@@ -86,15 +87,22 @@ class ForecastScreen(EncounterViewer):
         return self._is_entered
 
     def enter(self) -> None:
-        self._is_entered, self._uses_campaign_history = True, False
+        self._is_entered, self._own_edits = True, range(0)
         self._reload()
         self.tried.collapse_history()
         self.tabs[self._stack.currentIndex()].setFocus()
 
     def leave(self) -> None:
         self.inputs.flush()
-        self.page.stop()
-        self._is_entered = False
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.page.stop()
+            self._is_entered = False
+
+    def after_undo_redo(self) -> None:
+        self.tried.collapse_history()
+        self.changed.emit()
 
     def undo(self) -> None:
         """Undo the stats that are being tried first, so that taking one back never changes the fight."""
@@ -104,8 +112,7 @@ class ForecastScreen(EncounterViewer):
             self._refresh()
             self.notify(f"Undone: {_TRYING_LABEL}")
         else:
-            super().undo()  # this calls `leave`, after which no forecast runs until `enter`
-            self.enter()
+            super().undo()
 
     def redo(self) -> None:
         self.inputs.flush()
@@ -115,7 +122,6 @@ class ForecastScreen(EncounterViewer):
             self.notify(f"Redone: {_TRYING_LABEL}")
         else:
             super().redo()
-            self.enter()
 
     def show_encounter(self, id_: int) -> None:
         if id_ != self._id:
@@ -214,12 +220,13 @@ class ForecastScreen(EncounterViewer):
 
     def _on_encounter_changed(self, update: Update) -> None:
         if self._is_entered and update.how != "revised":  # a revision is left to `_on_campaign_changed`
-            self._uses_campaign_history = False
+            self._own_edits = range(0)
             self._refresh()
 
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
         if self._is_entered:
-            self._uses_campaign_history = True  # so that Undo takes back a guess that the GM has just saved
+            if change.how == "done" and change.rules_changed:  # so that Undo takes back a guess that was just saved
+                self._add_own_edit(change.number)
             self._reload(change)
 
     def _refresh(self) -> None:

@@ -113,6 +113,10 @@ class SweepPage(Page[Trial]):
         self.show_message("Choose one or two stats, then press Compare.")
 
     def _start(self) -> None:
+        if self.axes[0].stat == self.axes[1].stat:
+            self.stop()
+            self.show_message("Across and Up are the same stat. Change one of them.")
+            return
         self.clear()
         self._ranges = {axis.stat: axis.values() for axis in self.axes if axis.stat}
         self.start_job(partial(jobs.sweep, self.request, self._ranges), steps=prod(map(len, self._ranges.values())))

@@ -49,6 +49,9 @@ def copy_as_image(screen: Screen) -> None:
         selection = printouts.select_combatants(screen.scene, [screen.inspected])
     else:
         selection = printouts.select_stored(screen.campaign, screen.selected)
-    sheet = next(iter(selection.sheets()))
+    sheet = next(iter(selection.sheets()), None)
+    if sheet is None:
+        screen.notify("This statblock is damaged, so it cannot be copied.")
+        return
     QGuiApplication.clipboard().setImage(html_to_image(statblock_html(screen.campaign, sheet, 13), 13))
     screen.notify(f"Copied {sheet.profile.name} as an image.")

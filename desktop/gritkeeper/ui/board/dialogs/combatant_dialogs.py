@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, create_model
+from PySide6.QtWidgets import QCheckBox
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.damage import SetValues
@@ -90,15 +91,23 @@ class CombatantDialogs:
 
     def edit_placement(self) -> None:
         targets, fight = self._table.selected(), self._scene.fight
-        current = fight.participants[targets[0]].model_dump(include=set(_PlacementInputs.model_fields))
-        current["side"] = fight.profiles[targets[0]].side
+        placements = [dict(fight.participants[who], side=fight.profiles[who].side) for who in targets]
+        first = {key: placements[0][key] for key in _PlacementInputs.model_fields}
+        form = Form(_PlacementInputs, first | {"arrives": first["arrives"] or None})  # round 0 is an empty field
+        set_for_all: dict[str, QCheckBox] = {}  # for each field in which the targets differ
+        for cell in form.cells():
+            key = str(cell.path[0])
+            if any(placement[key] != first[key] for placement in placements):
+                box = set_for_all[key] = QCheckBox(f"Set “{cell.label}” for all: they differ now")
+                cell.editor.changed.connect(lambda *_, box=box: box.setChecked(True))
 
         def save(values: _PlacementInputs) -> None:
-            if changed := {key: value for key, value in values if value != current[key]}:
+            is_set = {key: value != first[key] for key, value in values}
+            is_set |= {key: box.isChecked() for key, box in set_for_all.items()}
+            if changed := {key: value for key, value in values if is_set[key]}:
                 self._scene.execute(SetPlacement(targets=targets, **changed))
 
-        initial = current | {"arrives": current["arrives"] or None}  # round 0 is shown as an empty field
-        open_form(self._screen, fight.label_for(targets), _PlacementInputs, initial, save, "Set")
+        FormDialog(self._screen, fight.label_for(targets), form, save, "Set", under=list(set_for_all.values())).open()
 
     def set_turn_order(self) -> None:
         InitiativeDialog(self._screen, self._scene).open()
