@@ -114,7 +114,7 @@ def _import_check(name, folder):
         rows = [row for batch in batches for row in batch.rows]
         assert rows or batches[-1].refusal
         assert all(bool(row.record) != bool(row.error) for row in rows)
-        # The importer blames any ValueError on a long number, so check that there was one.
+        assert not any("unexpected error" in row.error for row in rows)
         assert re.search(rb"\d{4000}", data) or not any("thousands of digits" in row.error for row in rows)
         commit = ImportCommit(campaign, rows)
         "".join(commit.report("both")).encode()
