@@ -93,7 +93,10 @@ def test_a_turn_that_was_played_stays_played_and_is_named_once(hive):
     hive.next_turns()
     hive.hit("Orla", 2, by="Drone")
     preview = hive.correct(wrong, hive.damage_command("Drone", 9))
-    assert preview[1:] == ["Drone is now down", "Round 1: Drone is down, but this turn was played, and that does not change."]
+    assert preview[1:] == [
+        "Drone is now down",
+        "Round 1: Drone is down, but this turn was played, and that does not change.",
+    ]
     assert (hive.active, hive.pools("Orla").hits) == ("Drone", 8)
     assert hive.correct(first) == ["Queen: HITS 39 → 40"]
 

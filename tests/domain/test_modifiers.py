@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 import pytest
+from gritkeeper.domain.ruleset.modifiers import DamageModifier, StatModifier
 
 from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.fight.state import ConditionList
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.modifiers import DamageModifier, StatModifier
 from gritkeeper.domain.statblock import target_from_state
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.rulesets import built_in_rulesets

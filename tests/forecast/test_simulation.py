@@ -12,13 +12,14 @@ from hypothesis import strategies as st
 from gritkeeper.bundled import resource
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.dice.rolling import DEFAULT_RNG
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.fight import status
-from gritkeeper.domain.profile import Attack, Side
+from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.forecast.engine import model
 from gritkeeper.forecast.exact import against_one_target

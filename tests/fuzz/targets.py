@@ -136,7 +136,7 @@ def _native_statblocks():
     """Yield three starters of each ruleset. The last of the three has a saved state."""
     rulesets = unsaved_campaign("Seeds").rulesets
     conditions = (
-        Condition(name="Burning", tick=DamagePart(amount=2, type="fire"), amount=1, modifier_json="", last_round=2),
+        Condition(name="Burning", tick=DamagePart(amount=2, type="fire"), amount=1, granted_json="", last_round=2),
     )
     for id_ in built_in_rulesets():
         *undamaged, last = starter_statblocks(id_)[-3:]

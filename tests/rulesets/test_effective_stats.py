@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
+from gritkeeper.domain.ruleset.modifiers import StatModifier
 
 from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.modifiers import StatModifier
 from gritkeeper.domain.ruleset.prompts import IncomingHit
 
 

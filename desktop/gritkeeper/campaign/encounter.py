@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from copy import deepcopy
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.base_encounter import BaseEncounter
@@ -15,12 +15,13 @@ from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
 from gritkeeper.campaign.scene import Update, combatants_in
 from gritkeeper.campaign.tolerant_load import load_fight_tolerantly
 from gritkeeper.campaign.write_back import carry_over, party_reads
-from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.base import Command, PassesTurn
+from gritkeeper.domain.commands.damage import DealDamage
 from gritkeeper.domain.fight.records import JsonObject, changes_between
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.storage.values import StatblockEffects, UndoRedoPlan
 
 if TYPE_CHECKING:  # so that a start does not import the code for corrections
@@ -70,6 +71,8 @@ class Encounter(BaseEncounter):
 
     def execute(self, command: Command, to_store: Mapping[int, Statblock] = {}) -> Update:
         tx, label = self._apply(command)
+        if isinstance(command, PassesTurn):
+            command = copy_with(command, tick_rolls=tuple(tx.tick_rolls))
         leaving, not_written_back = carry_over.write_backs_for(self, tx.fight, command)
         to_store = {**leaving, **to_store}
         current = self.campaign.statblocks.read(to_store)
@@ -118,10 +121,25 @@ class Encounter(BaseEncounter):
         return self._announce(Update("done", replay.label, self.done, touched=everyone, is_correction=True))
 
     def undo(self) -> Update:
+        """Undo the last step. All the attacks of one action are one step, though each has its own entry."""
+        while self._continues(self.done):
+            self._undo_or_redo(is_undo=True)
         return self._undo_or_redo(is_undo=True)
 
     def redo(self) -> Update:
-        return self._undo_or_redo(is_undo=False)
+        update = self._undo_or_redo(is_undo=False)
+        while (row := self._file.entries.next_to_redo(self.id, self.done)) and self._continues(row.number):
+            update = self._undo_or_redo(is_undo=False)
+        return update
+
+    def _continues(self, number: int) -> bool:
+        """Return whether that entry is a later attack of an action, and directly follows an attack by the same one."""
+        entries = self._file.entries
+        row = entries.get(self.id, number)
+        attack = _stored_attack(row)
+        if not (row and attack.get("continues")):
+            return False
+        return bool(_stored_attack(entries.get(self.id, row.parent)).get("by") == attack.get("by"))
 
     def _undo_or_redo(self, is_undo: bool) -> Update:
         """Put stored records back. No rule runs again, and no die is rolled again."""
@@ -209,6 +227,12 @@ class Encounter(BaseEncounter):
     def _read_labels(self, id_: int, done: int) -> tuple[str | None, str | None]:
         to_undo, to_redo = self._file.entries.get(id_, done), self._file.entries.next_to_redo(id_, done)
         return to_undo.label if to_undo else None, to_redo.label if to_redo else None
+
+
+def _stored_attack(row: Any) -> JsonObject:
+    """Return the fields of an entry's command if that is a `DealDamage`, and otherwise nothing."""
+    fields = row.command.get(DealDamage.stored_name) if row and isinstance(row.command, dict) else None
+    return fields if isinstance(fields, dict) else {}
 
 
 def _put_keys(step: StatblockEffects | UndoRedoPlan | None) -> list[int]:

@@ -9,6 +9,7 @@ from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.history import StepKind
 from gritkeeper.campaign.log.erosion import ErosionHistory
+from gritkeeper.dice.rolling import roll_with_faces
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight import status
@@ -91,6 +92,7 @@ class Scene(ABC):
         if self.fight.turn.ended and not command.allowed_after_end:
             raise Refusal(FIGHT_OVER_MESSAGE)
         tx = FightTransaction(self.fight, self.rulesets, scene_name=self.place)
+        tx.roller = roll_with_faces
         return tx, command.apply(tx)
 
     @abstractmethod

@@ -24,7 +24,10 @@ def load_fight_tolerantly(
     for record in records:
         by_who[record.who].append(record)
     fight, own_records = Fight(EncounterInfo(name="")), {record.kind: record for record in by_who.pop(0, [])}
-    load_records(fight, (own_records[kind] for kind in FIGHT_RECORDS), rulesets)
+    load_records(fight, (own_records[kind] for kind in FIGHT_RECORDS if kind != "clocks"), rulesets)
+    if "clocks" in own_records:
+        with damaged_records.flag_errors(f"A clock in {fight.info.name}"):
+            load_records(fight, [own_records["clocks"]], rulesets)
     damaged = set()
     for who in sorted({*by_who, *fight.order.slot_ids}):
         try:
@@ -52,8 +55,10 @@ def remove_damaged(fight: Fight, damaged: Collection[int]) -> Fight:
             getattr(fight, attribute).pop(who, None)
         if who in fight.order.slot_ids:
             fight.participants[who] = participant
-    if fight.turn.active_slot is not None and fight.turn.active_slot not in fight.profiles:
+    if fight.turn.active_slot is not None and fight.owner_of(fight.turn.active_slot) is None:
         fight.turn = copy_with(fight.turn, active_slot=None)
+    if any(who in damaged for who in fight.turn.interrupting):
+        fight.turn = copy_with(fight.turn, interrupting=())
     return fight
 
 

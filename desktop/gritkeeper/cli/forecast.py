@@ -6,8 +6,8 @@ from contextlib import closing
 from pathlib import Path
 
 from gritkeeper.dice.rolling import DEFAULT_RNG
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.roster import AddCombatants
-from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.report import summary, tables

@@ -69,3 +69,8 @@ def _roll_dice(dice: Dice, rng: random.Random) -> list[list[int]]:
     if dice.keep:
         return sorted(faces_by_die, key=sum, reverse=dice.keep > 0)[: abs(dice.keep)]
     return faces_by_die
+
+
+def roll_with_faces(text: str) -> tuple[int, str]:
+    rolled = roll(parse_formula(text))
+    return hit_total(rolled.hit), rolled.faces

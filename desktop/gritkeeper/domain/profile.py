@@ -1,12 +1,13 @@
-"""A combatant's profile: its name, side, stats and attacks. What a hit changes is in its pools instead."""
+"""A combatant's profile: its name, side, stats and abilities. What a hit changes is in its pools instead."""
 
+from collections.abc import Sequence
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from gritkeeper.domain.damage.notation import FormulaText
-from gritkeeper.domain.values import FormField, Label, Name, Notes, Signed, Value
+from gritkeeper.domain.abilities import Ability, AbilityCounter, Attack, Trait
+from gritkeeper.domain.values import FormField, Label, Name, Notes, Signed, Value, omitted_while, unwrap_type
 
 
 class Side(StrEnum):
@@ -15,6 +16,11 @@ class Side(StrEnum):
     ENEMY = "enemy"
     PARTY = "party"
     ALLY = "ally"
+    HAZARD = "hazard"  # a lair or a trap: it has turns and attacks, but no health, and is nobody's opponent
+
+    @property
+    def is_hazard(self) -> bool:
+        return self is Side.HAZARD
 
     @property
     def is_enemy(self) -> bool:
@@ -36,44 +42,16 @@ class Side(StrEnum):
 
 ATTACKS_FORM_FIELD = FormField("Attacks", row_name="attack")
 GUESSED_NOTE_PREFIX = "Guessed on import: "
-MAX_LIST_LENGTH, MAX_TAGS = 100, 30
+STATS_FORM_FIELD = FormField("Stats", unless=("side", "hazard"))
+MAX_LIST_LENGTH, MAX_TAGS, MAX_COUNTERS, MAX_TURNS = 100, 30, 20, 6
+Initiative = Signed | Literal["start", "end"]  # a number, or the start or the end of each round
+_TURNS = FormField("Turns a round", "Only the first resets and ticks", "1", advanced=True)
+_ACTS_AT = FormField("Always acts at", "An initiative, or start or end, for the round's", "its roll", advanced=True)
+_COMPANION_OF = FormField("Companion of", "It acts on the turn of the one with this name", "nobody", advanced=True)
+_COUNTERS = FormField("Counters", row_name="counter", advanced=True)
 ATTACKS_CONSTRAINT = Field(max_length=MAX_LIST_LENGTH)
-_DAMAGE_HELP = "A number or dice, and a type. Start with + to heal"
-_CONDITION_HELP = "A condition that comes with the hit: Prone, or Bleeding 3"
 _TAGS_HELP = "To search by, with commas between"
 _ROLLS_OWN_LABEL = "The player rolls their own dice: ask me for the total"
-
-
-class Attack(Value):
-    """One attack of a statblock. A ruleset may subclass this to add fields, such as a bonus to hit."""
-
-    name: Annotated[Name, FormField("Name", width=2)]
-    damage: Annotated[FormulaText, FormField("Damage", _DAMAGE_HELP, "2d6+3 fire", width=2, is_damage=True)]
-    condition: Annotated[Label, FormField("Inflicts", _CONDITION_HELP, "nothing", suggest="conditions")] = ""
-
-    @model_validator(mode="before")
-    @classmethod
-    def _damage_is_optional_with_a_condition(cls, data: Any) -> Any:
-        condition = data.get("condition") if isinstance(data, dict) else None
-        return {"damage": "0"} | data if isinstance(condition, str) and condition.strip() else data
-
-    @property
-    def formula(self) -> str:
-        """Everything that is rolled for the attack. A ruleset's subclass may add dice to the damage."""
-        return self.damage
-
-    @property
-    def is_harmless(self) -> bool:
-        return self.formula == "0"
-
-    @property
-    def heals(self) -> bool:
-        return self.damage.startswith("+")
-
-
-class Trait(Value):
-    name: Annotated[Name, FormField("Name", width=2)]
-    text: Annotated[Notes, FormField("What it does", width=5, lines=2)] = ""
 
 
 def _refuse_commas(tag: str) -> str:
@@ -85,21 +63,83 @@ def _refuse_commas(tag: str) -> str:
 Tags = Annotated[tuple[Annotated[Name, AfterValidator(_refuse_commas)], ...], Field(max_length=MAX_TAGS)]
 
 
+def _require_named(ability: Ability, kind: str, name: str, rows: Sequence[Any]) -> None:
+    if name and all(row.name.lower() != name.lower() for row in rows):
+        raise ValueError(f"has a mistake in {ability.name}: the statblock has no {kind} named “{name}”")
+
+
 class Profile(Value):
     """Who a combatant is. Each ruleset subclasses this, narrowing `stats` and `attacks` to its own models."""
 
     ruleset: str  # an id
     name: Annotated[Name, FormField("Name", width=3)]
-    side: Annotated[Side, FormField("Side", choices=("Enemy", "Party", "Ally"), width=1)] = Side.ENEMY
+    side: Annotated[Side, FormField("Side", choices=("Enemy", "Party", "Ally", "Hazard"), width=1)] = Side.ENEMY
     role: Annotated[Label, FormField("Role", "A word or two, shown under the name", "Boss, medic…", width=2)] = ""
     stats: Any
     initiative_bonus: Annotated[Signed, FormField("Init. bonus", "Added when the app rolls initiative", "0")] = 0
     tags: Annotated[Tags, FormField("Tags", _TAGS_HELP, "undead, chapter 2", width=3, after_lists=True)] = ()
+    turns: Annotated[int, Field(strict=True, ge=1, le=MAX_TURNS), _TURNS] = omitted_while(1)
+    acts_at: Annotated[Initiative | None, _ACTS_AT] = omitted_while(None)
+    companion_of: Annotated[Label, _COMPANION_OF] = omitted_while("")
+    counters: Annotated[tuple[AbilityCounter, ...], Field(max_length=MAX_COUNTERS), _COUNTERS] = omitted_while(())
     attacks: tuple[Any, ...] = ()
     traits: Annotated[tuple[Trait, ...], Field(max_length=MAX_LIST_LENGTH), FormField("Traits", row_name="trait")] = ()
     rolls_own: Annotated[bool, FormField(_ROLLS_OWN_LABEL, only_if=("side", "party"), after_lists=True)] = True
     notes: Annotated[Notes, FormField("Notes", lines=3)] = ""
     portrait: str = ""  # the hash of a picture in the campaign's file
+
+    @model_validator(mode="before")
+    @classmethod
+    def _hazard_needs_no_stats(cls, data: Any) -> Any:
+        """Give a hazard a 1 for each stat that the game requires. Nothing shows those, and no hit reaches them."""
+        if not (isinstance(data, dict) and data.get("side") == Side.HAZARD and isinstance(data.get("stats", {}), dict)):
+            return data
+        fields = unwrap_type(cls.model_fields["stats"].annotation).model_fields
+        required = {name: 1 for name, field in fields.items() if field.is_required()}
+        return data | {"stats": required | data.get("stats", {})}
+
+    @field_validator("acts_at", mode="before")
+    @classmethod
+    def _number_or_word(cls, given: object) -> object:
+        word = given.lower() if isinstance(given, str) else given
+        if not (word in (None, "start", "end") or type(word) is int):
+            raise ValueError("must be a whole number, start or end")
+        return word
+
+    @field_validator("counters")
+    @classmethod
+    def _each_counter_once(cls, counters: tuple[AbilityCounter, ...]) -> tuple[AbilityCounter, ...]:
+        if len({counter.name.lower() for counter in counters}) < len(counters):
+            raise ValueError("has a name twice")
+        return counters
+
+    @field_validator("attacks", "traits")
+    @classmethod
+    def _names_exist(cls, abilities: tuple[Any, ...], info: ValidationInfo) -> tuple[Any, ...]:
+        """Refuse an ability that names a counter, a phase or another attack that the statblock lacks."""
+        if not {"stats", "counters"} <= info.data.keys():  # they have errors of their own
+            return abilities
+        for ability in abilities:
+            _require_named(ability, "counter", ability.counter, info.data["counters"])
+            _require_named(ability, "phase", ability.phase, info.data["stats"].phases)
+            for name in getattr(ability, "then", ()):
+                _require_named(
+                    ability, "attack without limits", name, [each for each in abilities if not each.is_limited]
+                )
+        return abilities
+
+    @property
+    def abilities(self) -> tuple[Ability, ...]:
+        return (*self.attacks, *self.traits)
+
+    def attack_sequence(self, attack: Attack) -> list[Attack]:
+        """Return the attacks that one action with this attack makes, in order."""
+        by_name = {other.name.lower(): other for other in reversed(self.attacks)}
+        return [each for each in (attack, *(by_name[name.lower()] for name in attack.then)) for _ in range(each.times)]
+
+    @property
+    def is_boss(self) -> bool:
+        return self.side.is_enemy and bool(self.stats.phases or self.turns > 1 or "boss" in self.role.lower().split())
 
     @property
     def player_rolls_dice(self) -> bool:

@@ -1,14 +1,14 @@
 """Statblocks, which keep a creature or a character between fights, and their conversion to and from a `Target`."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.actions import AnyTarget, Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.gauges import Gauge
+from gritkeeper.domain.ruleset.gauges import Gauge, paired_gauges
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Flag, Inputs, Value, copy_with, stored_as
 
@@ -35,19 +35,19 @@ def target_from_state(
 ) -> AnyTarget:
     """Return the combatant as it would join a fight, with the id `who`, in the given round."""
     if state is None:
-        return Target(profile.stats, ruleset.initial_pools(profile.stats), (), profile.side, who, profile.attacks)
+        return Target(profile.stats, ruleset.initial_pools(profile.stats), (), profile.side, who, profile)
     conditions = []
     for condition in state.conditions:
         last_round = None if condition.last_round is None else condition.last_round + round_
         anchor = None if condition.turns_left is None else who
         conditions.append(copy_with(condition, anchor=anchor, last_round=last_round))
     pools = ruleset.pools_model.model_validate(state.pools)
-    return Target(profile.stats, pools, tuple(conditions), profile.side, who, profile.attacks)
+    return Target(profile.stats, pools, tuple(conditions), profile.side, who, profile)
 
 
 def with_stats_of(ruleset: AnyRuleset, target: AnyTarget, source: Profile | AnyTarget) -> AnyTarget:
-    """Return the target with the source's stats and attacks. Its pools are adjusted, so what it has lost stays lost."""
-    target = replace(target, attacks=source.attacks)
+    """Return the target with the source's stats and abilities. Its pools are adjusted: what it has lost stays lost."""
+    target = replace(target, profile=source if isinstance(source, Profile) else source.profile)
     if source.stats != target.stats:
         target = replace(target, stats=source.stats, pools=ruleset.pools_after_edit(target, source.stats))
     return replace(target, pools=ruleset.pools_without_deleted_items(target))
@@ -57,8 +57,16 @@ def unhurt_target(ruleset: AnyRuleset, target: AnyTarget) -> AnyTarget:
     return replace(target, pools=ruleset.initial_pools(target.stats), conditions=())
 
 
-def gauges_now_and_unhurt(ruleset: AnyRuleset, target: AnyTarget) -> Iterator[tuple[Gauge, Gauge]]:
-    return zip(ruleset.display.gauges(target), ruleset.display.gauges(unhurt_target(ruleset, target)), strict=True)
+def gauges_now_and_unhurt(ruleset: AnyRuleset, target: AnyTarget) -> list[tuple[Gauge, Gauge]]:
+    return paired_gauges(ruleset.display.gauges(target), ruleset.display.gauges(unhurt_target(ruleset, target)))
+
+
+def describe_spent(target: AnyTarget) -> list[str]:
+    """Return a few words for each ability that has spent a use, and each counter that has moved."""
+    left = {ability.name: (uses.uses_left(target, ability), ability.max_uses) for ability in target.abilities}
+    texts = [f"{name} {now} of {full}" for name, (now, full) in left.items() if now != full]
+    values = ((counter, uses.counter_value(target, counter)) for counter in target.counters)
+    return texts + [f"{one.name} {value} of {one.maximum}" for one, value in values if value != one.initial]
 
 
 def describe_state(ruleset: AnyRuleset, target: AnyTarget) -> str:
@@ -66,7 +74,7 @@ def describe_state(ruleset: AnyRuleset, target: AnyTarget) -> str:
     display = ruleset.display
     texts = [display.down_state(target)] if ruleset.is_down(target) else []
     texts += [str(gauge) for gauge, unhurt in gauges_now_and_unhurt(ruleset, target) if gauge != unhurt]
-    texts += [*display.warnings(target), *display.hidden_losses(target)]
+    texts += [*display.warnings(target), *display.hidden_losses(target), *describe_spent(target)]
     texts += [condition.caption for condition in target.conditions]
     return " · ".join(texts)
 
@@ -76,7 +84,7 @@ def describe_gauges(ruleset: AnyRuleset, target: AnyTarget) -> str:
     return " · ".join(
         f"{gauge.label} {gauge.statblock_text}" if gauge == unhurt else str(gauge)
         for gauge, unhurt in gauges_now_and_unhurt(ruleset, target)
-        if gauge.statblock_text.rstrip("%") != "0"
+        if gauge.statblock_text.rstrip("%") != "0" or gauge.modifier
     )
 
 

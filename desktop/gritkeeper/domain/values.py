@@ -1,6 +1,8 @@
 """The base class of every stored model, the types of its fields, how a form shows a field, and `Refusal`."""
 
 from dataclasses import dataclass
+from functools import partial
+from operator import eq
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -43,6 +45,11 @@ def stored_as(name: str) -> Any:
     return Field(alias=name)
 
 
+def omitted_while(default: Any) -> Any:
+    """Give a field a default that is left out of the JSON. Use it for what most values do not have."""
+    return Field(default, exclude_if=partial(eq, default))
+
+
 class Refusal(Exception):
     """The rules do not allow this. The message is for the GM, and nothing has changed."""
 
@@ -56,11 +63,11 @@ def is_none(value: object) -> bool:
     return value is None
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _not_empty(text: str) -> str:
+def not_empty(text: str) -> str:
     if not text:
         raise ValueError("cannot be empty")
     return text
@@ -71,8 +78,8 @@ Positive = Annotated[int, Field(strict=True, ge=1, le=MAX_NUMBER)]
 Signed = Annotated[int, Field(strict=True, ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Percent = Annotated[int, Field(strict=True, ge=0, le=100)]
 Flag = Annotated[bool, Field(strict=True)]
-Label = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]  # one line, which may be empty
-Name = Annotated[Label, AfterValidator(_not_empty)]
+Label = Annotated[str, Field(max_length=MAX_NAME_LENGTH), AfterValidator(one_line)]  # one line, which may be empty
+Name = Annotated[Label, AfterValidator(not_empty)]
 Notes = Annotated[str, Field(max_length=MAX_NOTES_LENGTH)]
 
 
@@ -88,6 +95,9 @@ class FormField:
     choices: tuple[str, ...] = ()  # labels for a Literal's values, in their order
     row_name: str = ""  # for a list: what one of its rows is called
     only_if: tuple[str, object] | None = None  # show it only while the field at this dotted path has this value
+    unless: tuple[str, object] | None = None  # hide it while the field at this dotted path has this value
+    advanced: bool = False  # a form keeps it out of view until it has a value, or the GM asks for it
+    is_gear: bool = False  # for a list in the stats: each row belongs to the item that has the row's name
     width: int = 0  # in columns of the form; with 0, the field's type decides
     lines: int = 1
     after_lists: bool = False  # put it after the form's lists, where a one-line field would come before them

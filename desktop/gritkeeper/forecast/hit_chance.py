@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from gritkeeper.dice.odds import estimate_result_count
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.gauges import PipsGauge
 from gritkeeper.domain.ruleset.registry import RulesetRegistry

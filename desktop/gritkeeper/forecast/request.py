@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.weapons import usable_attacks
-from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.rulesets import rulesets_under

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import DEFAULT_RNG, roll
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import MAGICAL, fold_case
 from gritkeeper.domain.damage.notation import Formula, NotationError, parse_formula
 from gritkeeper.domain.fight import weapons
-from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import unrecognized_words
 from gritkeeper.domain.ruleset.conditions import ConditionKind

@@ -3,9 +3,9 @@
 import random
 import re
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import best_matches
-from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import MAX_NUMBER, Refusal
 from gritkeeper.pending.action_builder import ActionBuilder

@@ -6,12 +6,12 @@ from typing import ClassVar
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.damage.hit import describe_hit, halved_hit, hit_total
 from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.domain.fight.weapons import likely_weapons
-from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, copy_with
 

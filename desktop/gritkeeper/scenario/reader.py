@@ -13,12 +13,13 @@ from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
+from gritkeeper.domain.fight.initiative import Initiatives
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, Placement
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.validation_messages import validation_messages
-from gritkeeper.domain.values import Flag, Inputs, Name, Signed, Value
+from gritkeeper.domain.values import Flag, Inputs, Name, Value
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.steps import Cast, CastMember, InvalidField, RunStep, step_model
 
@@ -42,7 +43,7 @@ class _CombatantModel(Value):
     model_config = ConfigDict(extra="allow")  # the other fields are its profile
 
     ruleset: StrictStr
-    initiative: Signed | None = None
+    initiative: Initiatives = None
     hidden: Flag = False
     group: Name | None = None
     note: StrictStr = ""

@@ -59,8 +59,9 @@ def play_step(encounter: Encounter, step: ScenarioStep) -> JsonObject:
 
 def _combatant_state(encounter: Encounter, who: int) -> JsonObject:
     ruleset, target = encounter.ruleset_of(who), encounter.fight.target(who)
-    conditions = sorted(condition.name.lower() for condition in target.conditions if not condition.modifier)
-    return {**ruleset.report(target), "down": ruleset.is_down(target), "conditions": conditions}
+    conditions = sorted(condition.name.lower() for condition in target.conditions if condition.is_ordinary)
+    report = {} if target.side.is_hazard else ruleset.report(target)
+    return {**report, "temp": target.pools.temp, "down": ruleset.is_down(target), "conditions": conditions}
 
 
 def unmet_expectations(expect: JsonObject, result: JsonObject) -> Iterator[str]:

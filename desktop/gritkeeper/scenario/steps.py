@@ -16,9 +16,12 @@ from gritkeeper.domain.commands.roster import RemoveCombatants
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, NextTurn
 from gritkeeper.domain.damage.hit import DamagePart, DamageType
 from gritkeeper.domain.damage.notation import FormulaText, parse_formula
-from gritkeeper.domain.ruleset.actions import DamageAction
-from gritkeeper.domain.ruleset.base import ActionKind, AnyRuleset
+from gritkeeper.domain.effects.effect import Effect
+from gritkeeper.domain.effects.modifiers import EffectError
+from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Duration
+from gritkeeper.domain.ruleset.stats import ModifiersText, modifiers_in
 from gritkeeper.domain.values import Flag, Inputs, Label, Name, NonNegative, Positive, Signed, Value, copy_with
 from gritkeeper.rulesets import built_in_rulesets
 
@@ -108,6 +111,7 @@ class ConditionStep(SingleTargetStep):
     rounds: NonNegative | None = None
     tag: DamageType | None = None
     shown: Flag | None = None
+    modifiers: ModifiersText = ""
 
     def prepare(self, cast: Cast) -> RunStep:
         if self.turns is not None and self.rounds is not None:
@@ -115,7 +119,11 @@ class ConditionStep(SingleTargetStep):
         is_timed = self.turns is not None or self.rounds is not None
         duration = Duration(turns=self.turns, rounds=self.rounds) if is_timed else None
         fields = self.model_dump(include={"name", "amount", "tag", "shown"})
-        command = ApplyCondition(targets=(cast[self.target].who,), duration=duration, **fields)
+        try:
+            effect = Effect(modifiers=modifiers_in(cast[self.target].ruleset.stats_model, self.modifiers))
+        except EffectError as error:
+            raise InvalidField(f"modifiers: {error}") from None
+        command = ApplyCondition(targets=(cast[self.target].who,), duration=duration, effect=effect, **fields)
         return lambda encounter: encounter.execute(copy_with(command, by=encounter.fight.active))
 
 

@@ -1,7 +1,6 @@
 """Detects a miss that a correction turns into a hit. A player who missed was never asked to roll its damage."""
 
 from gritkeeper.domain.commands.damage import DealDamage
-from gritkeeper.domain.damage.hit import hit_total
 from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
@@ -24,4 +23,4 @@ def needs_damage(rulesets: RulesetRegistry, fight: Fight, command: DealDamage) -
     tx = FightTransaction(fight, rulesets)
     targets = tuple(copy_with(target, half=False) for target in command.targets)
     copy_with(command, hit=huge, targets=targets).apply(tx)
-    return any(line.landed or line.receipt[0].points != hit_total(huge) for line in tx.lines if line.event == "hit")
+    return any(not line.is_miss for line in tx.lines if line.event == "hit")

@@ -11,7 +11,7 @@ from gritkeeper.domain.commands.roster import RemoveCombatants
 from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight import status
-from gritkeeper.domain.fight.state import Fight, TurnState
+from gritkeeper.domain.fight.state import Fight, TurnState, combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
@@ -54,7 +54,7 @@ class VisibleFightTracker:
 
     def _play_again(self, command: Command, rules_revision: int) -> Sequence[LogLine]:
         tx = FightTransaction(self.fight, self._encounter.campaign.history.rulesets_at(rules_revision))
-        if isinstance(command, RemoveCombatants) and tx.fight.turn.active_slot in command.targets:
+        if isinstance(command, RemoveCombatants) and combatant_of(tx.fight.turn.active_slot or 0) in command.targets:
             tx.update_turn(active_slot=None)  # or removing it would pass the turn
         with suppress(Refusal):  # it does not fit the turn before, and so waits with the rest
             command.apply(tx)

@@ -195,7 +195,9 @@ def edits_clash(encounter: BaseEncounter, who: int, member: Statblock) -> bool:
         three_way_merge(original, in_fight, in_party),
         three_way_merge(original, in_party, in_fight),
     )
-    return any(fight_wins[field] != party_wins[field] for field in fight_wins.keys() - {"name", "side"})
+    return any(
+        fight_wins.get(field) != party_wins.get(field) for field in {*fight_wins, *party_wins} - {"name", "side"}
+    )
 
 
 def _three_profiles(encounter: BaseEncounter, who: int, member: Statblock) -> list[dict[str, Any]]:

@@ -6,9 +6,9 @@ from typing import ClassVar, Self
 
 from gritkeeper.domain.fight.records import RecordChange
 from gritkeeper.domain.fight.state import EncounterInfo, Fight
-from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.fight.transaction import FightTransaction, TickRoll
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.values import Value
+from gritkeeper.domain.values import Value, omitted_while
 
 
 class Command(Value):
@@ -32,6 +32,20 @@ class Command(Value):
     def rebased(self, old_changes: Sequence[RecordChange], fight: Fight) -> Self:
         """Return the command to replay on a fight that a correction has changed. `old_changes` is what it first did."""
         return self
+
+
+class PassesTurn(Command):
+    """A command that may start a turn or a round, and so may need the dice of conditions that tick."""
+
+    tick_rolls: tuple[TickRoll, ...] = omitted_while(())  # a scene rolls those that are missing, and stores them here
+
+    def apply(self, tx: FightTransaction) -> str:
+        tx.given_rolls += self.tick_rolls
+        return self.pass_turn(tx)
+
+    @abstractmethod
+    def pass_turn(self, tx: FightTransaction) -> str:
+        """Do what `apply` does for other commands."""
 
 
 def build_fight(info: EncounterInfo, commands: Iterable[Command], rulesets: RulesetRegistry) -> Fight:

@@ -3,19 +3,22 @@
 from dataclasses import replace
 from typing import Annotated, ClassVar
 
+from gritkeeper.domain.commands.abilities import log_payment, pay_for
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.conditions import end_conditions_on_rest, inflict_condition
-from gritkeeper.domain.commands.effects import apply_effects
+from gritkeeper.domain.commands.consequences import apply_consequences
 from gritkeeper.domain.damage.arithmetic import gauge_step, halve_with_receipt, note_step
 from gritkeeper.domain.damage.hit import Hit, describe_hit, hit_total
 from gritkeeper.domain.damage.receipt import Receipt
 from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.fight.triggers import after_outcome
 from gritkeeper.domain.names import join_nonempty
-from gritkeeper.domain.ruleset.actions import AttackMade, SetByHand
-from gritkeeper.domain.ruleset.base import ActionKind
+from gritkeeper.domain.ruleset import uses
+from gritkeeper.domain.ruleset.actions import ActionKind, AttackMade, SetByHand
+from gritkeeper.domain.ruleset.defences import modifier_steps, with_damage_modifiers
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.statblock import target_from_state
-from gritkeeper.domain.values import Inputs, Refusal, Value, stored_as
+from gritkeeper.domain.values import Inputs, Refusal, Value, omitted_while, stored_as
 
 ENVIRONMENT = "Environment"
 
@@ -38,6 +41,11 @@ def _action_kind(tx: FightTransaction, who: int, action: str) -> ActionKind:
     return kind
 
 
+def _refuse_hazard(tx: FightTransaction, who: int) -> None:
+    if tx.fight.profiles[who].side.is_hazard:
+        raise Refusal(f"{tx.name_of(who)} is a hazard, and has no health.")
+
+
 class DealDamage(Command, stored_as="Strike"):
     """Deal the same rolled hit to each target."""
 
@@ -46,6 +54,7 @@ class DealDamage(Command, stored_as="Strike"):
     by: int | None = None  # the attacker; None is the environment
     weapon: str = ""  # the name of one of the attacker's attacks
     rolled: str = ""  # the faces of the damage dice
+    continues: bool = omitted_while(False)  # it is a later attack of one action: it costs nothing, and shares its undo
 
     def apply(self, tx: FightTransaction) -> str:
         names = tx.label_for([target.who for target in self.targets])
@@ -54,27 +63,39 @@ class DealDamage(Command, stored_as="Strike"):
             tx.update_participant(self.by, last_weapon=self.weapon)
         if self.by is not None and (self.weapon or any(target.action != "damage" for target in self.targets)):
             tx.resolve(self.by, AttackMade())
+        hit, bonus_steps = self.hit, Receipt()
+        if self.by is not None:
+            hit, bonus_steps = with_damage_modifiers(tx.fight.target(self.by), self.hit)
+        payment = None if self.continues else pay_for(tx, self.by, self.weapon)
         for target in self.targets:
-            self._deal_to(tx, target, attacker_name)
+            self._deal_to(tx, target, attacker_name, hit, bonus_steps)
+        log_payment(tx, payment)
         return f"{describe_hit(self.hit)} to {names}"
 
-    def _deal_to(self, tx: FightTransaction, target: DamageTarget, attacker_name: str) -> None:
-        kind = _action_kind(tx, target.who, target.action)
-        inputs: dict[str, object] = {**target.inputs, "hit": self.hit}
+    def _deal_to(
+        self, tx: FightTransaction, target: DamageTarget, attacker_name: str, hit: Hit, steps: Receipt
+    ) -> None:
+        """Deal the hit, which has the attacker's modifiers in it. `steps` is the receipt for those."""
+        kind, before = _action_kind(tx, target.who, target.action), tx.fight.target(target.who)
+        _refuse_hazard(tx, target.who)
+        inputs: dict[str, object] = {**target.inputs, "hit": hit}
         halving_steps: Receipt = ()
         if target.half and kind.hit_is_roll_total:
             inputs["half"] = True
         elif target.half:
-            inputs["hit"], halving_steps = halve_with_receipt(self.hit)
+            inputs["hit"], halving_steps = halve_with_receipt(hit)
         outcome = tx.resolve(target.who, kind.model.model_validate(inputs), self.by)
-        outcome = replace(outcome, receipt=(*halving_steps, *outcome.receipt))
+        outcome = replace(outcome, receipt=(*steps, *halving_steps, *outcome.receipt))
+        if self.by is not None and target.action != "damage":
+            outcome.receipt += modifier_steps(tx.fight.target(self.by), as_attacker=True)
         is_unrolled_miss = not outcome.landed and hit_total(self.hit) == 0
         summary = join_nonempty(", ", self.weapon, "" if is_unrolled_miss else describe_hit(self.hit)) or "attack"
         rolled = join_nonempty("; ", target.rolled, self.rolled)
         tx.log_outcome(target.who, summary, outcome, "hit", by=attacker_name, attacker=self.by, rolled=rolled)
-        apply_effects(tx, target.who, outcome.effects, self.by)
+        apply_consequences(tx, target.who, outcome.consequences, self.by)
         if target.inflicts and outcome.landed:
             inflict_condition(tx, target.who, target.inflicts, self.by)
+        after_outcome(tx, before, outcome, self.by, is_hit=True)
 
 
 class RunAction(Command, stored_as="Act"):
@@ -92,11 +113,14 @@ class RunAction(Command, stored_as="Act"):
         tx.require(self.targets)
         source = "" if self.by is None else tx.name_of(self.by)
         refusals: dict[int, Refusal] = {}
+        payment = pay_for(tx, self.by, self.weapon)
         for who in self.targets:
             kind = _action_kind(tx, who, self.action)
             label = kind.label[0].lower() + kind.label[1:]
-            was_down = tx.is_down(who)
+            before, was_down = tx.fight.target(who), tx.is_down(who)
             try:
+                if self.action in ("heal", "temp"):
+                    _refuse_hazard(tx, who)
                 outcome = tx.resolve(who, kind.model.model_validate(self.inputs))
             except Refusal as refusal:
                 refusals[who] = refusal
@@ -104,18 +128,28 @@ class RunAction(Command, stored_as="Act"):
                 continue
             if was_down and not tx.is_down(who) and not any(step.call_out for step in outcome.receipt):
                 outcome = replace(outcome, receipt=(*outcome.receipt, note_step("Up", "up again")))
+            if self.action == "rest":
+                outcome = replace(outcome, receipt=(*outcome.receipt, *_reset_uses_on_rest(tx, who)))
             summary = join_nonempty(", ", self.weapon, label)
             tx.log_outcome(who, summary, outcome, by=source, attacker=self.by, rolled=self.rolled)
-            apply_effects(tx, who, outcome.effects)
+            apply_consequences(tx, who, outcome.consequences)
             if self.inflicts:
                 inflict_condition(tx, who, self.inflicts, self.by)
             if self.action == "rest":
                 end_conditions_on_rest(tx, who)
+            after_outcome(tx, before, outcome)
+        log_payment(tx, payment)
         done = [who for who in self.targets if who not in refusals]
         if not done:
             raise refusals[self.targets[0]]
         names = tx.label_for(done) + (f", but not {tx.label_for(list(refusals))}" if refusals else "")
         return f"{label}: {names}" if kind.in_menu or self.action != "heal" else f"{label} {names}"
+
+
+def _reset_uses_on_rest(tx: FightTransaction, who: int) -> Receipt:
+    outcome = uses.reset(tx.fight.target(who), "rest")
+    tx.fight.pools[who] = outcome.pools
+    return outcome.receipt
 
 
 class SetValues(Command, stored_as="SetDials"):
@@ -135,8 +169,10 @@ class SetValues(Command, stored_as="SetDials"):
             if not 0 <= value <= before[id_].maximum:
                 raise Refusal(f"{before[id_].label} must be from 0 to {before[id_].maximum:,}.", id_)
         wanted = {id_: editable.value for id_, editable in before.items()} | self.values
-        receipt = tx.resolve(self.who, SetByHand(values=wanted)).receipt
-        tx.log(self.who, "set by hand", (*value_changes(tx, self.who, before), *receipt))
+        target = tx.fight.target(self.who)
+        outcome = tx.resolve(self.who, SetByHand(values=wanted))
+        tx.log(self.who, "set by hand", (*value_changes(tx, self.who, before), *outcome.receipt))
+        after_outcome(tx, target, outcome)
         return f"set {name} by hand"
 
 

@@ -1,10 +1,11 @@
-"""The command that hides combatants, groups them, or sets their alias, side or round of arrival."""
+"""Commands for how combatants take part: hidden, grouped, late, on another side, as companions, or no longer."""
 
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.turn_order import miss_round_if_passed
+from gritkeeper.domain.fight.initiative import attach_companion, drop_extra_turns, miss_round_if_passed
 from gritkeeper.domain.fight.public_names import renumber_for_players, shows_own_name
-from gritkeeper.domain.fight.state import ArrivalRound
+from gritkeeper.domain.fight.state import ArrivalRound, Withdrawal, combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.fight.triggers import end_sustained
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Label, Refusal, copy_with
 
@@ -36,8 +37,10 @@ class SetPlacement(Command, stored_as="Place"):
             if self.alias not in (None, fight.participants[who].alias):
                 tx.update_participant(who, alias_number=0)
             tx.update_participant(who, **changed)
+            if self.grouped:
+                drop_extra_turns(tx, who)
             if self.side:
-                fight.profiles[who] = copy_with(fight.profiles[who], side=self.side)
+                self._change_side(tx, who, self.side)
         tx.log_each(self.targets, self._summary)
         order = list(fight.order.slot_ids)
         if self.grouped:  # the members swap places, so that they are in the order of their ids and numbers
@@ -45,9 +48,20 @@ class SetPlacement(Command, stored_as="Place"):
             order = [next(members) if who in self.targets else who for who in order]
         tx.set_order(order)
         for who in not_arrived:
-            miss_round_if_passed(tx, who)
+            for slot_id in fight.slots_of(who):
+                miss_round_if_passed(tx, slot_id)
         self._renumber(tx, known_by_name)
         return f"{names}: {self._summary}"
+
+    @staticmethod
+    def _change_side(tx: FightTransaction, who: int, side: Side) -> None:
+        old_side = tx.fight.profiles[who].side
+        if side.is_hazard != old_side.is_hazard:
+            raise Refusal("A hazard has no stats. Edit it, to make it a creature or to make a creature one.", "side")
+        if tx.fight.has_begun and not tx.rulesets.format_1_rulings:
+            first_side = tx.fight.participants[who].first_side or old_side
+            tx.update_participant(who, first_side=None if first_side == side else first_side)
+        tx.fight.profiles[who] = copy_with(tx.fight.profiles[who], side=side)
 
     def _renumber(self, tx: FightTransaction, known_by_name: set[int]) -> None:
         if tx.fight.has_begun and not tx.rulesets.format_1_rulings:
@@ -63,8 +77,8 @@ class SetPlacement(Command, stored_as="Place"):
     def _refuse_late_arrival_mid_turn(self, tx: FightTransaction) -> None:
         turn = tx.fight.turn
         if self.arrives and self.arrives > turn.round:
-            for who in (turn.active_slot, *turn.goes_next, *turn.delayed):
-                if who is not None and who in self.targets:
+            for who in map(combatant_of, (turn.active_slot or 0, *turn.goes_next, *turn.delayed, *turn.interrupting)):
+                if who in self.targets:
                     raise Refusal(f"{tx.name_of(who)} is taking a turn, and so has arrived.", "arrives")
 
     @property
@@ -78,3 +92,48 @@ class SetPlacement(Command, stored_as="Place"):
             (self.absent, "absent" if self.absent else "present"),
         ]
         return ", ".join(text for value, text in texts if value is not None)
+
+
+class Withdraw(Command, stored_as="Withdraw"):
+    """Mark the targets as having fled or surrendered. They keep their rows, and lose their turns."""
+
+    targets: tuple[int, ...]
+    how: Withdrawal | None  # None brings them back into the fight
+
+    def apply(self, tx: FightTransaction) -> str:
+        names = tx.label_for(self.targets)
+        verb = {"fled": "flees", "surrendered": "surrenders", None: "rejoins the fight"}[self.how]
+        for who in self.targets:
+            tx.update_participant(who, withdrawn=self.how, readied=None)
+            tx.log(who, verb)
+            if self.how:
+                end_sustained(tx, who, lambda condition: True)
+        return f"{names}: {verb}"
+
+
+class SetLeader(Command, stored_as="SetLeader"):
+    """Make the targets companions of the leader, so that they act on its turn. With no leader, they act alone."""
+
+    targets: tuple[int, ...]
+    leader: int | None
+
+    def apply(self, tx: FightTransaction) -> str:
+        fight, names = tx.fight, tx.label_for(self.targets)
+        leader_name = "" if self.leader is None else tx.name_of(self.leader)
+        if self.leader is not None:
+            if self.leader in self.targets or fight.profiles[self.leader].companion_of:
+                raise Refusal(f"{leader_name} cannot both be a companion and have one.", "leader")
+            if leading := [
+                who for who in self.targets if any(each.leader == who for each in fight.participants.values())
+            ]:
+                raise Refusal(f"{tx.name_of(leading[0])} cannot both be a companion and have one.", "leader")
+        for who in self.targets:
+            fight.profiles[who] = copy_with(fight.profiles[who], companion_of=leader_name)
+            if who in fight.origins and fight.is_prepared:
+                fight.origins[who] = copy_with(fight.origins[who], is_synced=False)
+            tx.update_participant(who, leader=None)
+            if self.leader is not None:
+                attach_companion(tx, who, self.leader)
+        summary = f"companion of {leader_name}" if leader_name else "no longer a companion"
+        tx.log_each(self.targets, summary)
+        return f"{names}: {summary}"

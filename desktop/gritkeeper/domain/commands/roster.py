@@ -6,18 +6,29 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationError, ValidationInfo
 
-from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.base import Command, PassesTurn
 from gritkeeper.domain.commands.damage import editable_values_of, value_changes
-from gritkeeper.domain.commands.turn_order import miss_round_if_passed, place_by_initiative
 from gritkeeper.domain.fight import turns
+from gritkeeper.domain.fight.initiative import (
+    Initiatives,
+    follow_profile,
+    forget_missing_slots,
+    link_companions,
+    miss_round_if_passed,
+    place_by_initiative,
+    set_initiatives,
+)
 from gritkeeper.domain.fight.public_names import record_typed_name, renumber_for_players
 from gritkeeper.domain.fight.records import RecordChange
-from gritkeeper.domain.fight.state import MAX_COMBATANTS, Fight, Participant, Placement
+from gritkeeper.domain.fight.state import MAX_COMBATANTS, Fight, Participant, Placement, combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.fight.triggers import end_sustained
 from gritkeeper.domain.names import numbered_names
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Origin, target_from_state, with_stats_of
-from gritkeeper.domain.values import Refusal, Signed, Value, copy_with, stored_as
+from gritkeeper.domain.values import Positive, Refusal, Value, copy_with, omitted_while, stored_as
+
+_MISSING = object()
 
 
 def _validate_with_its_ruleset(data: Any, info: ValidationInfo) -> Any:
@@ -37,7 +48,8 @@ def _require_unused_name(tx: FightTransaction, name: str, except_for: int | None
 
 class Newcomer(Value):
     who: int
-    initiative: Signed | None = None
+    initiative: Initiatives = None
+    health: Positive | None = omitted_while(None)  # its own maximum, where each newcomer rolled for it
 
 
 class AddCombatants(Command, stored_as="Add"):
@@ -57,10 +69,11 @@ class AddCombatants(Command, stored_as="Add"):
             self._include_party_member(tx, self.origin.key)
         for newcomer, name in zip(self.newcomers, self._assign_names(tx), strict=True):
             _require_unused_name(tx, name)
-            self._add_one(tx, newcomer, self.profile.with_name(name))
+            self._add_one(tx, newcomer, self._profile_for(tx, newcomer).with_name(name))
             if name == self.profile.name:
                 record_typed_name(tx, newcomer.who)
         ids = [newcomer.who for newcomer in self.newcomers]
+        link_companions(tx)
         renumber_for_players(tx, newly_seen=set(ids))
         is_here = fight.has_arrived(ids[0])
         tx.log_each(ids, f"joins {tx.scene_name}" if is_here else f"will arrive in round {self.placement.arrives}")
@@ -84,24 +97,36 @@ class AddCombatants(Command, stored_as="Add"):
             profiles[who] = profiles[who].with_name(renamed_namesake)
         return names
 
+    def _profile_for(self, tx: FightTransaction, newcomer: Newcomer) -> Profile:
+        if newcomer.health is None:
+            return self.profile
+        stat = tx.rulesets[self.profile.ruleset].health_stat
+        return copy_with(self.profile, stats=copy_with(self.profile.stats, **{stat: newcomer.health}))
+
     def _add_one(self, tx: FightTransaction, newcomer: Newcomer, profile: Profile) -> None:
         fight, who = tx.fight, newcomer.who
         if who <= fight.order.last_id:
             raise Refusal("That combatant has already been added.")
         fight.order = copy_with(fight.order, last_id=who, slot_ids=(*fight.order.slot_ids, who))
         fight.profiles[who] = profile
-        fight.participants[who] = Participant(initiative=newcomer.initiative, **dict(self.placement))
+        fight.participants[who] = Participant(**dict(self.placement))
         if self.origin:
             fight.origins[who] = self.origin
         state = self.origin.state if self.origin else None
         tx.set_state(target_from_state(tx.ruleset_of(who), profile, state, who, fight.turn.round))
         first_of_group = fight.group_of(who)[0]
         if first_of_group == who:
-            place_by_initiative(tx, who)
+            given = newcomer.initiative if isinstance(newcomer.initiative, tuple) else (newcomer.initiative,)
+            given = (profile.acts_at if given[0] is None else given[0], *given[1:])
+            count = len(given) if self.placement.group else max(len(given), profile.turns)
+            set_initiatives(tx, who, (*given, *[None] * count)[:count])
+            for slot_id in fight.slots_of(who):
+                place_by_initiative(tx, slot_id)
         else:
             tx.update_participant(who, initiative=fight.participants[first_of_group].initiative)
             tx.set_order(fight.order.slot_ids)
-        miss_round_if_passed(tx, who)
+        for slot_id in fight.slots_of(who):
+            miss_round_if_passed(tx, slot_id)
 
 
 class EditCombatant(Command, stored_as="Edit"):
@@ -122,6 +147,7 @@ class EditCombatant(Command, stored_as="Edit"):
         if who in fight.origins and copy_with(new, name=old.name, side=old.side) != old:
             fight.origins[who] = copy_with(fight.origins[who], is_synced=False)
         fight.profiles[who] = new
+        follow_profile(tx, who, old)
         if renamed := new.name != old_name:
             record_typed_name(tx, who)
         tx.log(who, f"was {old_name}" if renamed else "edited", value_changes(tx, who, values))
@@ -141,7 +167,9 @@ class EditCombatant(Command, stored_as="Edit"):
 def three_way_merge(base: Any, edited: Any, current: Any) -> Any:
     """Return the JSON value `current`, with each field in which `edited` differs from `base` taken from `edited`."""
     if isinstance(base, dict) and isinstance(edited, dict) and isinstance(current, dict):
-        return {key: three_way_merge(base.get(key, current[key]), edited[key], current[key]) for key in current}
+        keys = current | edited  # a field that has its default may be missing from any of the three
+        merged = {key: three_way_merge(*(each.get(key, _MISSING) for each in (base, edited, current))) for key in keys}
+        return {key: value for key, value in merged.items() if value is not _MISSING}
     return current if edited == base else edited
 
 
@@ -163,10 +191,10 @@ class ApplyTuning(Command, stored_as="Tune"):
         return copy_with(self, edits=tuple(edit.rebased(old_changes, fight) for edit in self.edits))
 
 
-class RemoveCombatants(Command, stored_as="Remove"):
+class RemoveCombatants(PassesTurn, stored_as="Remove"):
     targets: tuple[int, ...]
 
-    def apply(self, tx: FightTransaction) -> str:
+    def pass_turn(self, tx: FightTransaction) -> str:
         fight = tx.fight
         names = tx.label_for(self.targets)
         tx.log_each(self.targets, f"leaves {tx.scene_name}")
@@ -181,15 +209,15 @@ def remove_from_fight(tx: FightTransaction, ids: Collection[int]) -> None:
     """Remove the combatants without logging it, which may pass the turn. A slot that anchors a condition stays."""
     fight = tx.fight
     for who in ids:
+        end_sustained(tx, who, lambda condition: True)
+    for who in ids:
         del fight.profiles[who], fight.pools[who], fight.conditions[who]
         fight.origins.pop(who, None)
-    if fight.turn.active_slot in ids:
+    tx.update_turn(interrupting=tuple(who for who in fight.turn.interrupting if who not in ids))
+    if fight.turn.active_slot is not None and combatant_of(fight.turn.active_slot) in ids:
         turns.replace_removed_active(tx)
     anchors = {condition.anchor for who in fight.conditions for condition in tx.conditions(who)}
-    for slot_id in fight.participants.keys() - fight.profiles.keys() - anchors:
-        del fight.participants[slot_id]
-    tx.set_order(who for who in fight.order.slot_ids if who in fight.participants)
-    tx.update_turn(
-        goes_next=tuple(who for who in fight.turn.goes_next if who in fight.participants),
-        delayed=tuple(who for who in fight.turn.delayed if who in fight.participants),
-    )
+    for slot_id in fight.participants.keys() - anchors:
+        if fight.owner_of(slot_id) is None:
+            del fight.participants[slot_id]
+    forget_missing_slots(tx)

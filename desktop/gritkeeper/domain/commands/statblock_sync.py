@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer, remove_from_fight
+from gritkeeper.domain.fight.initiative import follow_profile
 from gritkeeper.domain.fight.state import Fight, TurnState
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import base_name
@@ -41,7 +42,7 @@ def with_turns_reset(fight: Fight, rulesets: RulesetRegistry) -> Fight:
     tx = FightTransaction(fight, rulesets)
     tx.fight.turn = TurnState()
     for who in fight.order.slot_ids:
-        tx.update_participant(who, last_round=0, last_weapon="")
+        tx.update_participant(who, last_round=0, last_weapon="", readied=None, withdrawn=None, first_side=None)
     for who, origin in fight.origins.items():
         if origin.in_party:  # as if it had joined like this, so that the next sync finds no change here to keep
             tx.fight.origins[who] = copy_with(origin, state=state_from_target(tx.ruleset_of(who), fight.target(who)))
@@ -94,7 +95,9 @@ def _sync_combatant(tx: FightTransaction, who: int, statblock: Statblock) -> Non
         target, origin = updated, copy_with(origin, state=statblock.state)
     if origin.is_synced:
         profile = copy_with(statblock.profile, name=_synced_name(fight, who, statblock), side=profile.side)
-    fight.profiles[who] = profile
+    old_profile, fight.profiles[who] = fight.profiles[who], profile
+    if profile != old_profile:
+        follow_profile(tx, who, old_profile)
     fight.origins[who] = copy_with(origin, name=statblock.profile.name)
     tx.set_state(with_stats_of(ruleset, target, profile))
 

@@ -1,42 +1,31 @@
 """Commands that set the turn order and move through it."""
 
+from collections.abc import Mapping
+from functools import partial
 from itertools import chain, zip_longest
+from typing import Annotated
 
-from gritkeeper.domain.commands.base import Command
+from pydantic import Field
+
+from gritkeeper.domain.commands.base import Command, PassesTurn
 from gritkeeper.domain.fight import turns
+from gritkeeper.domain.fight.initiative import (
+    Initiatives,
+    change_initiatives,
+    initiatives_of,
+    is_friendly,
+    miss_round_if_passed,
+    set_initiatives,
+    set_turn_initiative,
+    sort_by_initiative,
+)
 from gritkeeper.domain.fight.public_names import renumber_for_players
 from gritkeeper.domain.fight.replay_turns import has_begun
+from gritkeeper.domain.fight.state import EXTRA_SLOT_STEP, MAX_ROUND, combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.turn_order import waiting_slots
-from gritkeeper.domain.values import Refusal, Signed
-
-
-def place_by_initiative(tx: FightTransaction, who: int) -> None:
-    """Move the combatant and its group to where its initiative belongs, after any ties. Nobody else moves."""
-    participants, group = tx.fight.participants, tx.fight.group_of(who)
-    others = [other for other in tx.fight.order.slot_ids if other not in group]
-    mine = participants[who].initiative
-
-    def is_slower(other: int) -> bool:
-        theirs = participants[other].initiative
-        return mine is not None and (theirs is None or theirs < mine)
-
-    position = next((index for index, other in enumerate(others) if is_slower(other)), len(others))
-    tx.set_order([*others[:position], *group, *others[position:]])
-
-
-def miss_round_if_passed(tx: FightTransaction, who: int) -> None:
-    """Make a combatant that joins above the active one, or in its group, wait for the next round."""
-    turn, order = tx.fight.turn, tx.fight.order.slot_ids
-    if turn.active_slot is None or not tx.fight.has_arrived(who):
-        return
-    if order.index(who) < order.index(turn.active_slot) or who in tx.fight.group_of(turn.active_slot):
-        tx.update_participant(who, last_round=turn.round)
-
-
-def _set_group_initiative(tx: FightTransaction, who: int, initiative: int | None) -> None:
-    for member in tx.fight.group_of(who):
-        tx.update_participant(member, initiative=initiative)
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.values import Refusal, copy_with, omitted_while
 
 
 def _require_begun(tx: FightTransaction) -> None:
@@ -44,35 +33,46 @@ def _require_begun(tx: FightTransaction) -> None:
         raise Refusal("The fight has not begun.")
 
 
+def _sort_with(tx: FightTransaction, initiatives: Mapping[int, Initiatives]) -> None:
+    for who, given in initiatives.items():
+        if who in tx.fight.profiles:
+            set_initiatives(tx, who, given)
+    sort_by_initiative(tx)
+
+
 class SetInitiative(Command, stored_as="SetInitiative"):
+    """Set a combatant's initiative. Several give it a turn for each."""
+
     who: int
-    initiative: Signed | None
+    initiative: Initiatives
 
     def apply(self, tx: FightTransaction) -> str:
         name = tx.name_of(self.who)
-        if tx.fight.participants[self.who].initiative != self.initiative:
-            _set_group_initiative(tx, self.who, self.initiative)
-            place_by_initiative(tx, self.who)
-        tx.log(self.who, "no initiative" if self.initiative is None else f"initiative {self.initiative}")
+        change_initiatives(tx, self.who, self.initiative)
+        given = [str(each) for each in initiatives_of(tx.fight, self.who) if each is not None]
+        tx.log(self.who, f"initiative {', '.join(given)}" if given else "no initiative")
         return f"initiative of {name}"
 
 
-class SetTurnOrder(Command, stored_as="LineUp"):
-    """Set the whole turn order, by initiative or by alternating sides, and begin the fight if `begin` is set."""
+class SetTurnOrder(PassesTurn, stored_as="LineUp"):
+    """Set the whole turn order, by initiative or by sides, and begin the fight if `begin` is set."""
 
-    initiatives: dict[int, Signed | None] = {}
-    alternate: bool = False
+    initiatives: dict[int, Initiatives] = {}
+    alternate: bool = False  # one of each side in turn
+    by_side: bool = omitted_while(False)  # all of one side, and then all of the other
     enemies_first: bool = False
     begin: bool = False
+    first_slot: int | None = omitted_while(None)  # the GM's pick for the first turn
 
-    def apply(self, tx: FightTransaction) -> str:
+    def pass_turn(self, tx: FightTransaction) -> str:
         fight = tx.fight
         if not fight.profiles:
             raise Refusal("Add a combatant first.")
-        if self.alternate:
-            self._alternate(tx)
+        if self.alternate or self.by_side:
+            self._order_by_sides(tx)
         elif self.initiatives:
-            self._sort_by_initiative(tx)
+            tx.require(list(self.initiatives))
+            _sort_with(tx, self.initiatives)
         if not self.begin:
             tx.log(None, "The turn order is set")
             return "set the turn order"
@@ -80,88 +80,161 @@ class SetTurnOrder(Command, stored_as="LineUp"):
             raise Refusal("The fight has already begun.")
         renumber_for_players(tx, fight_is_beginning=True)
         tx.log(None, "The fight begins")
-        turns.start_next_turn(tx)
+        turns.start_next_turn(tx, self.first_slot)
         return "begin the fight"
 
-    def _alternate(self, tx: FightTransaction) -> None:
+    def _order_by_sides(self, tx: FightTransaction) -> None:
         fight = tx.fight
-        friends = [who for who in fight.lineup if fight.profiles[who].side.is_friendly]
-        foes = [who for who in fight.order.slot_ids if who not in friends]
+        for slot_id in fight.order.slot_ids:
+            if isinstance(fight.participants[slot_id].initiative, int):
+                tx.update_participant(slot_id, initiative=None)
+        all_turns = sorted(fight.split_by_turn(fight.order.slot_ids), key=lambda turn: turn[0] // EXTRA_SLOT_STEP)
+        friends = [turn for turn in all_turns if is_friendly(fight, turn[0])]
+        foes = [turn for turn in all_turns if not is_friendly(fight, turn[0])]
         sides = (foes, friends) if self.enemies_first else (friends, foes)
-        group_pairs = zip_longest(*map(fight.split_by_group, sides), fillvalue=list[int]())
-        tx.set_order(who for first, second in group_pairs for who in first + second)
-        for who in fight.order.slot_ids:
-            tx.update_participant(who, initiative=None)
-
-    def _sort_by_initiative(self, tx: FightTransaction) -> None:
-        tx.require(list(self.initiatives))
-        for who, initiative in self.initiatives.items():
-            _set_group_initiative(tx, who, initiative)
-        numbers = {who: tx.fight.participants[who].initiative for who in tx.fight.order.slot_ids}
-        tx.set_order(sorted(numbers, key=lambda who: (numbers[who] is None, -(numbers[who] or 0))))
+        ordered = chain.from_iterable(sides if self.by_side else zip_longest(*sides, fillvalue=list[int]()))
+        tx.set_order(chain.from_iterable(ordered))
 
 
 class MoveInTurnOrder(Command, stored_as="Move"):
-    targets: tuple[int, ...]
-    before: int | None  # the combatant that they go in front of; None moves them to the end
+    targets: tuple[int, ...]  # turn slots
+    before: int | None  # the slot that they go in front of; None moves them to the end
 
     def apply(self, tx: FightTransaction) -> str:
-        names = tx.label_for(self.targets)
-        order = tx.fight.order.slot_ids
+        fight, order = tx.fight, tx.fight.order.slot_ids
+        owners = list(dict.fromkeys(map(combatant_of, self.targets)))
+        names = tx.label_for(owners)
         if self.before is not None:
-            tx.require([self.before])
-        position = len(order) if self.before is None else order.index(tx.fight.group_of(self.before)[0])
-        groups = {who: tx.fight.group_of(who) for who, *_ in tx.fight.split_by_group(self.targets)}
-        moving = set(chain.from_iterable(groups.values()))
-        above = [who for who in order[:position] if who not in moving]
-        below = [who for who in order[position:] if who not in moving]
-        for who, group in groups.items():
-            self._fit_initiative(tx, who, above, below)
-            above += group
-            tx.log(who, "moves in the turn order" + tx.group_suffix(who))
+            tx.require([combatant_of(self.before)])
+        if not {*self.targets, self.before} <= {*order, None}:
+            raise Refusal("That turn is no longer in the order.")
+        position = len(order) if self.before is None else order.index(fight.sharing_turn(self.before)[0])
+        moved_turns = {first: fight.sharing_turn(first) for first, *_ in fight.split_by_turn(self.targets)}
+        moving = set(chain.from_iterable(moved_turns.values()))
+        above = [slot_id for slot_id in order[:position] if slot_id not in moving]
+        below = [slot_id for slot_id in order[position:] if slot_id not in moving]
+        for slot_id, turn in moved_turns.items():
+            self._fit_initiative(tx, slot_id, above, below)
+            above += turn
+            tx.log(combatant_of(slot_id), "moves in the turn order" + tx.group_suffix(slot_id))
         tx.set_order([*above, *below])
+        for who in owners:
+            self._keep_main_turn_first(tx, who)
         return f"move {names}"
 
     @staticmethod
-    def _fit_initiative(tx: FightTransaction, who: int, above: list[int], below: list[int]) -> None:
+    def _fit_initiative(tx: FightTransaction, slot_id: int, above: list[int], below: list[int]) -> None:
         """Clamp the initiative between the new neighbours', so that later newcomers go where the GM expects."""
         participants = tx.fight.participants.items()
-        numbers = {id_: other.initiative for id_, other in participants if other.initiative is not None}
-        if who in numbers:
-            raised = max(numbers[id_] for id_ in (who, *below) if id_ in numbers)
-            _set_group_initiative(tx, who, min([raised, *(numbers[id_] for id_ in above if id_ in numbers)]))
+        numbers = {id_: other.initiative for id_, other in participants if isinstance(other.initiative, int)}
+        fitted = None  # one that is dragged from the start or the end of the round no longer stays there
+        if slot_id in numbers:
+            raised = max(numbers[id_] for id_ in (slot_id, *below) if id_ in numbers)
+            fitted = min([raised, *(numbers[id_] for id_ in above if id_ in numbers)])
+        set_turn_initiative(tx, slot_id, fitted)
+
+    @staticmethod
+    def _keep_main_turn_first(tx: FightTransaction, who: int) -> None:
+        """If the combatant's turns have passed each other, swap their places and their initiatives."""
+        fight, own = tx.fight, tx.fight.slots_of(who)
+        as_placed = [slot_id for slot_id in fight.order.slot_ids if slot_id in own]
+        if as_placed == own:
+            return
+        successors = dict(zip(as_placed, own, strict=True))
+        initiatives = {successors[slot_id]: fight.participants[slot_id].initiative for slot_id in as_placed}
+        leaders_first = sorted(fight.order.slot_ids, key=lambda id_: fight.participants[id_].leader == who)
+        for slot_id, number in initiatives.items():
+            set_turn_initiative(tx, slot_id, number)
+        tx.set_order(successors.get(slot_id, slot_id) for slot_id in leaders_first)
 
 
-class NextTurn(Command, stored_as="NextTurn"):
-    def apply(self, tx: FightTransaction) -> str:
+def slots_to_pick_from(tx: FightTransaction) -> list[int]:
+    """Return one slot for each turn that the GM may pick next: those left in this round, or else all of the next."""
+    fight = tx.fight
+    for slot_ids in (waiting_slots(fight), fight.order.slot_ids):
+        able = [id_ for id_ in slot_ids if not turns.cannot_act(tx, combatant_of(id_))]
+        if picks := list({combatant_of(turn[0]): turn[0] for turn in reversed(fight.split_by_turn(able))}.values()):
+            return sorted(picks, key=fight.order.slot_ids.index)
+    return []
+
+
+class NextTurn(PassesTurn, stored_as="NextTurn"):
+    to_slot: int | None = omitted_while(None)  # the GM's pick, which is one of `slots_to_pick_from`
+    initiatives: dict[int, Initiatives] = omitted_while({})  # these apply only if a new round starts
+
+    def pass_turn(self, tx: FightTransaction) -> str:
         if not tx.fight.profiles:
             return "next turn"
         _require_begun(tx)
         recorded = tx.recorded_turns.turn_change if tx.recorded_turns else None
         if recorded and has_begun(tx, recorded):
-            raise Refusal(f"The turn of {tx.name_of(recorded.to_slot)} has begun already.")
+            raise Refusal(f"The turn of {tx.name_of(combatant_of(recorded.to_slot))} has begun already.")
+        if self.to_slot and not recorded and self.to_slot not in slots_to_pick_from(tx):
+            raise Refusal(f"{tx.name_of(combatant_of(self.to_slot))} has no turn to take now.")
         turns.end_turn(tx)
-        turns.start_next_turn(tx)
-        return f"next turn ({tx.name_of(tx.fight.turn.active_slot or 0)})"
+        turns.start_next_turn(tx, self.to_slot, partial(self._reorder, tx) if self.initiatives else None)
+        return f"next turn ({tx.name_of(tx.fight.active or 0)})"
+
+    def _reorder(self, tx: FightTransaction) -> None:
+        tx.update_turn(active_slot=None)  # so that the extra turn that has just ended can be dropped
+        _sort_with(tx, self.initiatives)
+        tx.log(None, "Initiative is rolled again")
 
 
-class Delay(Command, stored_as="Delay"):
-    """Put off the rest of the active turn until the end of the round, or until an `ActNow`."""
+class SetRound(Command, stored_as="SetRound"):
+    """Give the present round another number. Nothing ticks, and every duration keeps the time that it had left."""
+
+    round: Annotated[int, Field(strict=True, ge=1, le=MAX_ROUND)]
 
     def apply(self, tx: FightTransaction) -> str:
+        _require_begun(tx)
+        fight, change = tx.fight, self.round - tx.fight.turn.round
+        awaited = [who for who in fight.order.slot_ids if not fight.has_arrived(who)]
+        for slot_id, participant in list(fight.participants.items()):
+            arrives = participant.arrives if slot_id in awaited else min(participant.arrives, self.round)
+            last_round = self.round if participant.last_round >= fight.turn.round else 0
+            tx.update_participant(slot_id, arrives=arrives, last_round=last_round)
+        for who in fight.lineup:
+            tx.set_conditions(who, (self._shifted(condition, change) for condition in tx.conditions(who)))
+        tx.update_turn(round=self.round)
+        arrived = [slot_id for slot_id in awaited if fight.has_arrived(slot_id)]
+        for slot_id in arrived:
+            miss_round_if_passed(tx, slot_id)
+        renumber_for_players(tx, newly_seen=set(arrived))
+        tx.log(None, f"The round is set to {self.round}")
+        return f"set the round to {self.round}"
+
+    @staticmethod
+    def _shifted(condition: Condition, rounds: int) -> Condition:
+        return (
+            condition
+            if condition.last_round is None
+            else copy_with(condition, last_round=condition.last_round + rounds)
+        )
+
+
+class Delay(PassesTurn, stored_as="Delay"):
+    """Put off the rest of the active turn until the end of the round, or until an `ActNow`."""
+
+    def pass_turn(self, tx: FightTransaction) -> str:
         _require_begun(tx)
         turn = tx.fight.turn
         recorded = tx.recorded_turns.turn_change if tx.recorded_turns else None
         if recorded and recorded.from_slot not in turns.acting_slots(tx):
             raise Refusal("It is no longer their turn.")
         # A replay keeps the delay, even if the combatants that it waited for are now down.
-        awaited = [who for who in waiting_slots(tx.fight) if tx.recorded_turns or not turns.cannot_act(tx, who)]
+        awaited = [
+            who for who in waiting_slots(tx.fight) if tx.recorded_turns or not turns.cannot_act(tx, combatant_of(who))
+        ]
         if turn.active_slot is None or not awaited:
             raise Refusal("Nobody is left to wait for in this round.")
-        tx.log(turn.active_slot, "delays" + tx.group_suffix(turn.active_slot))
+        if turn.interrupting:
+            raise Refusal("Go on with the interrupted turn first.")
+        who = combatant_of(turn.active_slot)
+        tx.log(who, "delays" + tx.group_suffix(who))
         tx.update_turn(delayed=(*turn.delayed, *turns.acting_slots(tx)))
         turns.start_next_turn(tx)
-        return f"delay {tx.name_of(turn.active_slot)}"
+        return f"delay {tx.name_of(who)}"
 
 
 class ActNow(Command, stored_as="ActNow"):
@@ -176,8 +249,9 @@ class ActNow(Command, stored_as="ActNow"):
             raise Refusal(f"{name} has not arrived yet.")
         if tx.fight.is_acting(self.who):
             raise Refusal(f"{name} is acting already.")
-        if tx.fight.has_acted(self.who):
+        slot_id = next((id_ for id_ in tx.fight.slots_of(self.who) if not tx.fight.has_acted(id_)), None)
+        if slot_id is None:
             raise Refusal(f"{name} has no turn left in this round.")
-        tx.update_turn(goes_next=tuple(dict.fromkeys((self.who, *tx.fight.turn.goes_next))))
+        tx.update_turn(goes_next=tuple(dict.fromkeys((slot_id, *tx.fight.turn.goes_next))))
         tx.log(self.who, "goes next" + tx.group_suffix(self.who))
         return f"{name} goes next"

@@ -16,6 +16,8 @@ MAX_SIDES = 1000
 _MAX_FORMULA_LENGTH = 200
 _MAX_TYPE_LENGTH = 40
 
+TEMP_WORD = "temp"  # in place of a damage type, it makes healing give temporary health: +5 temp
+_PIERCE = re.compile(r"[ ,]+(?:ap|pierce) ?(\d{1,6})\s*$", re.IGNORECASE)  # it ends a formula: 9 kinetic ap 2
 _LETTER = r"[^\W\d_]"
 _TOKEN = re.compile(
     rf"""\s*(?:
@@ -90,7 +92,7 @@ def parse_formula(text: str) -> Formula:
     parts: list[PartFormula] = []
     terms: list[Term] = []
     sign = ""
-    for token in _TOKEN.finditer(unicodedata.normalize("NFC", text)):
+    for token in _TOKEN.finditer(unicodedata.normalize("NFC", _PIERCE.sub("", text))):
         written = token[0].strip()
         if token["sign"] and not sign:
             sign = written
@@ -111,6 +113,16 @@ def parse_formula(text: str) -> Formula:
     if sum(dice.count for part in parts for dice in part.dice) > MAX_DICE:
         raise NotationError(f"Too many dice: {MAX_DICE:,} at most.")
     return tuple(parts)
+
+
+def pierce_of(text: str) -> int:
+    """Return how much less armor counts against the formula: 2 for `9 kinetic ap 2`."""
+    match = _PIERCE.search(text)
+    return int(match[1]) if match else 0
+
+
+def gives_temp(text: str) -> bool:
+    return parse_formula(text)[0].type == TEMP_WORD
 
 
 def _parse_word(written: str) -> str:
@@ -190,6 +202,7 @@ def with_flat_bonus(text: str, bonus: int) -> str:
         flat = Term(1 if bonus > 0 else -1, abs(bonus))
         terms = [flat, *terms] if terms[0].sign < 0 else [*terms, flat]  # a formula cannot start with a minus
     written = " + ".join(_format_part(part) for part in (replace(first, terms=tuple(terms)), *others))
+    written += f" ap {pierce}" if (pierce := pierce_of(text)) else ""
     return f"+{written}" if text.startswith("+") else written  # a leading + says that it heals
 
 
@@ -199,12 +212,12 @@ def _format_part(part: PartFormula) -> str:
 
 
 def types_and_tags_in(formula: Formula) -> tuple[str, ...]:
-    """Return each damage type and tag of the formula once, in the order written."""
-    return tuple(dict.fromkeys(word for part in formula for word in part.type_and_tags))
+    """Return each damage type and tag of the formula once, in the order written. "temp" is neither."""
+    return tuple(dict.fromkeys(word for part in formula for word in part.type_and_tags if word != TEMP_WORD))
 
 
 def without_types(text: str) -> str:
-    return "".join(token[0].strip() for token in _TOKEN.finditer(text) if not token["word"])
+    return "".join(token[0].strip() for token in _TOKEN.finditer(_PIERCE.sub("", text)) if not token["word"])
 
 
 def _validate_formula(text: str) -> str:

@@ -39,7 +39,7 @@ class ReceiptStep:
 
 
 Receipt = tuple[ReceiptStep, ...]
-LogEvent = Literal["hit", "turn", "skip", "other"]
+LogEvent = Literal["hit", "turn", "skip", "phase", "reminder", "roll", "note", "clock", "other"]
 
 
 class Offer(Value):
@@ -47,9 +47,12 @@ class Offer(Value):
 
     text: str  # follows the combatant's name: "has a free counter-attack."
     label: str  # on the button
-    action: str = ""  # a key of the ruleset's `actions`; if empty, the follow-up is an attack
+    action: str = ""  # a key of the ruleset's `actions`; if empty, the follow-up is the `ability`, or any attack
     against: int | None = None  # that attack's target
     inputs: Inputs = {}  # what the action's form starts with
+    ability: str = ""  # the name of what it is about; a later line with the same `ability` has answered it
+    is_immediate: bool = False  # the button runs the action with these inputs, and opens no form
+    dice: str = ""  # if this is set, a second button rolls it for the action's "roll" input
 
 
 class LogLine(Value):
@@ -66,8 +69,17 @@ class LogLine(Value):
     receipt: Receipt = ()
     landed: bool = True
     offer: Offer | None = None
+    ability: str = ""  # the `ability` of the offer that this line answers
+    is_public: bool = False  # the players are shown its summary as it is
     corrected: bool = False  # a correction changed or inserted it
     overruled: bool = False  # a replay kept to the turn that was played at the table, though the rules now differ
+
+    @property
+    def is_miss(self) -> bool:
+        """Whether none of the hit got past the first defence. Half of one may get past a save, which is no miss."""
+        return not self.landed and all(
+            step.layer in (None, "guard") and step.before == step.after for step in self.receipt
+        )
 
     @property
     def headline(self) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from operator import is_not
 from typing import Any, NamedTuple
 
+from gritkeeper.domain.fight.clocks import ClockList
 from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Participant, TurnOrder, TurnState
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Origin
@@ -22,6 +23,7 @@ FIGHT_RECORDS = {
     "heading": RecordKind("info", EncounterInfo),
     "order": RecordKind("order", TurnOrder),
     "turn": RecordKind("turn", TurnState),
+    "clocks": RecordKind("clocks", ClockList),  # a fight that has never had a clock lacks this one
 }
 COMBATANT_RECORDS = {
     "profiles": RecordKind("profiles"),
@@ -71,7 +73,8 @@ def changes_between(before: Fight, after: Fight) -> list[RecordChange]:
 
 
 def records_of(fight: Fight) -> list[FightRecord]:
-    records = [FightRecord(kind, 0, _to_json(getattr(fight, name))) for kind, (name, _) in FIGHT_RECORDS.items()]
+    kinds = [kind for kind in FIGHT_RECORDS if kind != "clocks" or fight.clocks.clocks]
+    records = [FightRecord(kind, 0, _to_json(getattr(fight, FIGHT_RECORDS[kind].attribute))) for kind in kinds]
     for kind, (name, _) in COMBATANT_RECORDS.items():
         records += [FightRecord(kind, who, _to_json(value)) for who, value in getattr(fight, name).items()]
     return records

@@ -1,5 +1,6 @@
 """Keeps a correction's replay to the turns that were played at the table."""
 
+from gritkeeper.domain.fight.state import combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction, TurnChange
 from gritkeeper.domain.fight.turn_order import TurnSlot, waiting_slots
 
@@ -25,7 +26,7 @@ def index_of_next(tx: FightTransaction, turns: list[list[TurnSlot]], goal: TurnC
     if not (goal and tx.recorded_turns) or goal.round != tx.fight.turn.round:
         return 0
     later = tx.recorded_turns.later_turns
-    groups = (tx.fight.group_of(slots[0].id) for slots in turns)
+    groups = (tx.fight.sharing_turn(slots[0].id) for slots in turns)
     return next(
         index
         for index, group in enumerate(groups)
@@ -35,4 +36,8 @@ def index_of_next(tx: FightTransaction, turns: list[list[TurnSlot]], goal: TurnC
 
 def _is_possible(tx: FightTransaction, change: TurnChange) -> bool:
     fight = tx.fight
-    return fight.owner_of(change.to_slot) is not None and fight.participants[change.to_slot].arrives <= change.round
+    return (
+        fight.owner_of(change.to_slot) is not None
+        and change.to_slot in fight.participants
+        and fight.participants[combatant_of(change.to_slot)].arrives <= change.round
+    )

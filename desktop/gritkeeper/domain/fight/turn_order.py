@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from gritkeeper.domain.fight.state import Fight, TurnState
+from gritkeeper.domain.fight.state import Fight, TurnState, combatant_of, is_extra_slot
 
 
 class TurnSlot(NamedTuple):
@@ -19,6 +19,12 @@ class TurnSlot(NamedTuple):
     group: int | None = None  # the slots that share this take their turn together
     first_round: int = 0  # it does not come up before this round
     last_round: int = 0  # the round in which it last came up
+    is_last: bool = False  # it comes at the end of the round, even after those that have delayed
+
+    @property
+    def is_extra(self) -> bool:
+        """Whether it is a combatant's second or later turn, in which it only acts."""
+        return is_extra_slot(self.id)
 
 
 class ScheduledRound(NamedTuple):
@@ -29,8 +35,9 @@ class ScheduledRound(NamedTuple):
 def slots_of(fight: Fight) -> list[TurnSlot]:
     slots = []
     for id_ in fight.order.slot_ids:
-        participant = fight.participants[id_]
-        slots.append(TurnSlot(id_, fight.owner_of(id_), participant.group, participant.arrives, participant.last_round))
+        participant, arrives = fight.participants[id_], fight.participants[combatant_of(id_)].arrives
+        is_last = participant.initiative == "end"
+        slots.append(TurnSlot(id_, fight.owner_of(id_), fight.turn_key(id_), arrives, participant.last_round, is_last))
     return slots
 
 
@@ -55,7 +62,8 @@ def _still_to_come(slots: Sequence[TurnSlot], turn: TurnState) -> list[TurnSlot]
     """Put those that were told to go next first, and those that have delayed last."""
     by_id = {slot.id: slot for slot in slots}
     due = [slot.id for slot in slots if slot.last_round < turn.round and slot.first_round <= turn.round]
-    return [by_id[id_] for id_ in dict.fromkeys((*turn.goes_next, *due, *turn.delayed)) if id_ in by_id]
+    in_order = sorted((id_ for id_ in (*due, *turn.delayed) if id_ in by_id), key=lambda id_: by_id[id_].is_last)
+    return [by_id[id_] for id_ in dict.fromkeys((*turn.goes_next, *in_order)) if id_ in by_id]
 
 
 def _grouped(slots: Iterable[TurnSlot]) -> list[list[TurnSlot]]:

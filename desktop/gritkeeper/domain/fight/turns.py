@@ -1,21 +1,27 @@
-"""What happens as turns and rounds pass: resets, ticks, durations and skipped turns. `turn_order.py` has the order."""
+"""What happens as turns and rounds pass: resets, durations, clocks and skipped turns. `turn_order.py` has the order."""
 
 from collections.abc import Callable, Collection
 
-from gritkeeper.domain.damage.receipt import ReceiptStep
-from gritkeeper.domain.fight import status
+from gritkeeper.domain.damage.receipt import Offer, ReceiptStep
+from gritkeeper.domain.fight import status, triggers
+from gritkeeper.domain.fight.clocks import Clock
 from gritkeeper.domain.fight.public_names import renumber_for_players
 from gritkeeper.domain.fight.replay_turns import index_of_next, turn_to_reach
+from gritkeeper.domain.fight.ticks import deal_ticks
 from gritkeeper.domain.fight.transaction import FightTransaction, TurnChange
 from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
-from gritkeeper.domain.ruleset.actions import Tick, TurnStart
+from gritkeeper.domain.ruleset.actions import RoundStart, TurnStart
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import copy_with
 
 
 def end_turn(tx: FightTransaction) -> None:
     if (active := tx.fight.turn.active_slot) is not None:
-        end_turn_of(tx, tx.fight.group_of(active))
+        slot_ids = tx.fight.sharing_turn(active)
+        end_turn_of(tx, slot_ids)
+        for who in slot_ids:
+            if tx.fight.has_acted(who) and not cannot_act(tx, who):  # an extra slot is no combatant, so it has none
+                triggers.remind_at_turn_end(tx, who)
 
 
 def end_turn_of(tx: FightTransaction, slot_ids: Collection[int]) -> None:
@@ -26,25 +32,37 @@ def end_round(tx: FightTransaction, round_: int) -> None:
     _expire(tx, lambda condition: condition.last_round is not None and condition.last_round <= round_)
 
 
-def start_next_turn(tx: FightTransaction) -> None:
-    """Start the scheduled turns one after another, until one of them is played and not skipped."""
+def start_next_turn(
+    tx: FightTransaction, chosen: int | None = None, on_new_round: Callable[[], None] | None = None
+) -> None:
+    """Start the scheduled turns one after another, until one of them is played and not skipped.
+
+    The `chosen` slot goes first, in this round if it is still to come, or else in the next.
+    `on_new_round` may change the order between two rounds.
+    """
     fight, from_slot = tx.fight, tx.fight.turn.active_slot
+    tx.update_turn(interrupting=())
     if not fight.profiles:
         tx.update_turn(active_slot=None, round=fight.turn.round if from_slot is None else fight.turn.round + 1)
         return
     goal = turn_to_reach(tx)
-    for round_, turns in schedule(slots_of(fight), fight.turn):
-        if round_ > fight.turn.round:
-            _start_next_round(tx)
+    while True:
+        round_, turns = next(schedule(slots_of(fight), fight.turn))
         while turns:
-            slots = turns.pop(index_of_next(tx, turns, goal))
-            was_played = None
+            with_chosen = (index for index, slots in enumerate(turns) if any(slot.id == chosen for slot in slots))
+            index = next(with_chosen, None) if chosen else None
+            if index is None:
+                index = index_of_next(tx, turns, goal)
+            else:
+                chosen = None
+            slots, was_played = turns.pop(index), None
             if goal:
                 was_played = goal.round == round_ and any(slot.id == goal.to_slot for slot in slots)
             if _start_turn(tx, slots, was_played):
                 tx.turn_change = TurnChange(from_slot, round_, fight.turn.active_slot or 0)
                 return
             end_turn(tx)
+        _start_next_round(tx, on_new_round)
 
 
 def replace_removed_active(tx: FightTransaction) -> None:
@@ -74,18 +92,9 @@ def cannot_act(tx: FightTransaction, who: int) -> bool:
 
 
 def acting_slots(tx: FightTransaction) -> list[int]:
-    """Return the active slot, and those of its group whose turn began with it."""
+    """Return the active slot, and the others whose turn began with it."""
     fight, active = tx.fight, tx.fight.turn.active_slot
-    return [] if active is None else [id_ for id_ in fight.group_of(active) if fight.has_acted(id_)]
-
-
-def deal_ticks(tx: FightTransaction, who: int, start_of: str) -> None:
-    """Deal the damage of the combatant's conditions, if its game does so at the start of a "turn" or "round"."""
-    if tx.ruleset_of(who).ticks_at == start_of:
-        for condition in tx.conditions(who):
-            if condition.tick and not tx.is_down(who):
-                outcome = tx.resolve(who, Tick(hit=(condition.tick,)))
-                tx.log_outcome(who, str(condition.tick), outcome, "hit", by=condition.name)
+    return [] if active is None else [id_ for id_ in fight.sharing_turn(active) if fight.has_acted(id_)]
 
 
 def count_down_durations(tx: FightTransaction, slot_id: int) -> None:
@@ -102,11 +111,26 @@ def count_down_durations(tx: FightTransaction, slot_id: int) -> None:
     _expire(tx, lambda condition: condition.anchor == slot_id and condition.at_start and condition.turns_left == 0)
 
 
-def _start_next_round(tx: FightTransaction) -> None:
+def advance_clock(tx: FightTransaction, clock: Clock, steps: int) -> None:
+    after = copy_with(clock, filled=max(0, min(clock.size, clock.filled + steps)))
+    tx.fight.clocks = tx.fight.clocks.with_clock(after)
+    fills = after.is_full and not clock.is_full
+    text = f"{clock.name} is full" if fills else f"{clock.name}: {after.filled} of {clock.size}"
+    offer = Offer(text=f"{text}.", label="Done", ability=clock.name) if fills else None
+    tx.log(None, text, event="clock", is_public=not clock.secret, offer=offer)
+
+
+def _start_next_round(tx: FightTransaction, on_new_round: Callable[[], None] | None) -> None:
     fight, previous = tx.fight, tx.fight.turn.round
     if previous:
         end_round(tx, previous)
+        triggers.remind_everyone(tx, "round_end")
+        for clock in fight.clocks.clocks:
+            if clock.each_round and not clock.is_full:
+                advance_clock(tx, clock, 1)
     tx.update_turn(round=previous + 1)
+    if on_new_round:
+        on_new_round()
     arriving = [who for who in fight.lineup if previous and fight.participants[who].arrives == previous + 1]
     if arriving:
         renumber_for_players(tx, newly_seen=set(arriving))
@@ -114,7 +138,10 @@ def _start_next_round(tx: FightTransaction) -> None:
         step = ReceiptStep(rule="Reinforcement", text=f"round {previous + 1}", call_out="arrives")
         tx.log(who, f"reinforcement, with {len(others)} more" if others else "reinforcement", (step,))
     for who in filter(fight.has_arrived, fight.lineup):
+        if fight.pools[who].uses_spent or fight.pools[who].counters:
+            tx.resolve(who, RoundStart())
         deal_ticks(tx, who, "round")
+    triggers.remind_everyone(tx, "round_start")
 
 
 def _start_turn(tx: FightTransaction, slots: list[TurnSlot], was_played: bool | None) -> bool:
@@ -134,9 +161,12 @@ def _start_turn(tx: FightTransaction, slots: list[TurnSlot], was_played: bool | 
     for slot in slots:
         if slot.id not in turn.delayed:
             tx.update_participant(slot.id, last_round=turn.round)
-            count_down_durations(tx, slot.id)
-            if slot.owner is not None:
+            if not slot.is_extra:
+                count_down_durations(tx, slot.id)
+            if slot.owner is not None and not slot.is_extra:
                 _start_turn_of(tx, slot.owner, is_leader=slot.owner == leader)
+            elif slot.owner is not None and not _is_skipped(tx, slot.owner):
+                tx.log(slot.owner, "extra turn starts", event="turn")
         elif leader is not None and slot.owner == leader:
             tx.log(leader, "takes the delayed turn", event="turn")
     playing = sorted((who for who in members if not _is_skipped(tx, who)), key=tx.is_down)
@@ -147,10 +177,15 @@ def _start_turn(tx: FightTransaction, slots: list[TurnSlot], was_played: bool | 
 
 def _start_turn_of(tx: FightTransaction, who: int, is_leader: bool) -> None:
     """Start one combatant's turn. The log names a group's leader, and another member only if it has news."""
+    if tx.fight.participants[who].readied is not None:
+        tx.update_participant(who, readied=None)
+        tx.log(who, "did not use its readied action")
     outcome = tx.resolve(who, TurnStart())
     if not _is_skipped(tx, who) and (is_leader or outcome.offer or any(step.brief for step in outcome.receipt)):
         tx.log_outcome(who, f"turn starts{tx.group_suffix(who)}" if is_leader else "turn starts", outcome, "turn")
     deal_ticks(tx, who, "turn")
+    if not cannot_act(tx, who):
+        triggers.remind_at_turn_start(tx, who)
 
 
 def _log_skip(tx: FightTransaction, members: list[int], playing: list[int], was_played: bool | None) -> None:
@@ -165,6 +200,8 @@ def _log_skip(tx: FightTransaction, members: list[int], playing: list[int], was_
 
 
 def _reason_to_skip(tx: FightTransaction, who: int) -> str:
+    if tx.fight.participants[who].withdrawn:
+        return "out of the fight"
     if not tx.fight.profiles[who].side.is_enemy:
         return "dead"
     return "down" if tx.is_down(who) else "unconscious"

@@ -1,8 +1,10 @@
 """Which attacks a combatant can make, and which of them an amount typed with no damage type may have come from."""
 
+from gritkeeper.domain.abilities import Ability, Attack
 from gritkeeper.domain.damage.notation import parse_formula
+from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 
 
@@ -15,7 +17,7 @@ def can_attack(rulesets: RulesetRegistry, fight: Fight, who: int) -> bool:
     if who not in fight.profiles:
         return False
     ruleset, target = rulesets[fight.profiles[who].ruleset], fight.target(who)
-    return ruleset.is_standing(target) and ruleset.can_attack(target)
+    return status.is_standing(rulesets, fight, who) and ruleset.can_attack(target)
 
 
 def attack_named(fight: Fight, who: int | None, name: str) -> Attack | None:
@@ -24,21 +26,31 @@ def attack_named(fight: Fight, who: int | None, name: str) -> Attack | None:
     return next((attack for attack in fight.profiles[who].attacks if attack.name == name), None)
 
 
+def ability_named(fight: Fight, who: int, name: str) -> Ability | None:
+    return next((ability for ability in fight.profiles[who].abilities if ability.name == name), None)
+
+
 def usable_attacks(rulesets: RulesetRegistry, fight: Fight, who: int) -> tuple[Attack, ...]:
     profile, target = fight.profiles[who], fight.target(who)
     return tuple(attack for attack in profile.attacks if rulesets[profile.ruleset].can_use(target, attack))
 
 
+def _is_ordinary(fight: Fight, who: int, attack: Attack) -> bool:
+    """Return whether the attack is aimed at opponents, needs no trigger, and can be paid for."""
+    is_short = attack.is_limited and uses.shortage(fight.target(who), attack)
+    return attack.is_offensive and not (attack.trigger or is_short)
+
+
 def default_attack(rulesets: RulesetRegistry, fight: Fight, who: int) -> Attack | None:
-    """Return the usable attack that the combatant used last, or else its first. It is never one that heals."""
-    attacks = [attack for attack in usable_attacks(rulesets, fight, who) if not attack.heals]
+    """Return the usable attack that the combatant used last, or else its first. It is one for an ordinary turn."""
+    attacks = [attack for attack in usable_attacks(rulesets, fight, who) if _is_ordinary(fight, who, attack)]
     last_used = (attack for attack in attacks if attack.name == fight.participants[who].last_weapon)
     return next(last_used, attacks[0] if attacks else None)
 
 
 def damaging_attacks(rulesets: RulesetRegistry, fight: Fight, who: int) -> tuple[Attack, ...]:
     usable = usable_attacks(rulesets, fight, who)
-    return tuple(attack for attack in usable if not (attack.heals or attack.is_harmless))
+    return tuple(attack for attack in usable if _is_ordinary(fight, who, attack) and not attack.is_harmless)
 
 
 def likely_weapons(

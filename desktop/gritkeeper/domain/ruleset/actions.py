@@ -1,24 +1,46 @@
 """The arguments and the result of `Ruleset.resolve`: a target and an action go in, and an outcome comes out."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Generic, NamedTuple, TypeVar
 
+from gritkeeper.domain.abilities import Ability, AbilityCounter, Attack
 from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.damage.receipt import Offer, Receipt
-from gritkeeper.domain.profile import Attack, Side
-from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.modifiers import Modifier, StatModifier, lowest_value
-from gritkeeper.domain.values import FormField, NonNegative, Value
+from gritkeeper.domain.effects.modifiers import ActiveModifier, Resistance, ResistanceKind, StatModifier
+from gritkeeper.domain.profile import Profile, Side
+from gritkeeper.domain.ruleset.conditions import Condition, Duration
+from gritkeeper.domain.ruleset.stats import BasePools, BaseStats, lowest_value
+from gritkeeper.domain.values import FormField, NonNegative, Refusal, Value, copy_with, form_field_of
 
 HouseT = TypeVar("HouseT", bound=Value)
-StatsT = TypeVar("StatsT", bound=Value)
-PoolsT = TypeVar("PoolsT", bound=Value)
+StatsT = TypeVar("StatsT", bound=BaseStats)
+PoolsT = TypeVar("PoolsT", bound=BasePools)
+
+
+class ActionKind(NamedTuple):
+    """An entry of `Ruleset.actions`: the model of an action's inputs, and how the app offers the action."""
+
+    model: type[Value]
+    label: str
+    in_menu: bool = False
+    is_party_action: bool = False  # the Party screen offers it for the whole party, as it does a rest
+    hit_is_roll_total: bool = False  # the ruleset derives the damage from it, so its model needs a `half` field
+    affects_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
+    needs_one_of: tuple[str, ...] = ()  # optional inputs, of which a dialog needs at least one; scenarios need none
+
+    def check_required_inputs(self, action: Value) -> None:
+        """Raise Refusal if the action has none of the inputs in `needs_one_of`."""
+        if self.needs_one_of and all(getattr(action, name) is None for name in self.needs_one_of):
+            form_fields = filter(None, (form_field_of(self.model.model_fields[name]) for name in self.needs_one_of))
+            raise Refusal(f"Choose {' or '.join(f'“{form_field.label}”' for form_field in form_fields)}.")
 
 
 class DamageAction(Value):
     """The combatant takes a hit. A ruleset subclasses this to add its own inputs, such as a saving throw."""
 
     hit: Hit
+    pierce: Annotated[NonNegative, FormField("Pierce", "Armor counts this much less", "0", in_tray=True)] = 0
 
 
 class HealAction(Value):
@@ -33,6 +55,10 @@ class Tick(Value):
 
 class TurnStart(Value):
     """The combatant's turn is starting, even if it is down and will be skipped. A delayed turn starts only once."""
+
+
+class RoundStart(Value):
+    """A new round is starting."""
 
 
 class EncounterEnd(Value):
@@ -50,7 +76,7 @@ class ConditionApplied(Value):
     is_new: bool = True
 
 
-Notification = TurnStart | EncounterEnd | AttackMade | ConditionApplied  # the actions that a ruleset may ignore
+Notification = TurnStart | RoundStart | EncounterEnd | AttackMade | ConditionApplied  # a ruleset may ignore these
 
 
 class SetByHand(Value):
@@ -67,19 +93,42 @@ class Target(Generic[StatsT, PoolsT]):
     conditions: tuple[Condition, ...] = ()
     side: Side = Side.ENEMY
     who: int = 0  # 0 outside a fight
-    attacks: tuple[Attack, ...] = field(default=(), compare=False)  # not hashed; empty in a forecast's states
+    profile: Profile | None = field(default=None, compare=False)  # read its abilities and counters, and not its stats
+
+    @property
+    def attacks(self) -> tuple[Attack, ...]:
+        return self.profile.attacks if self.profile else ()
+
+    @property
+    def abilities(self) -> tuple[Ability, ...]:
+        return self.profile.abilities if self.profile else ()
+
+    @property
+    def counters(self) -> tuple[AbilityCounter, ...]:
+        return self.profile.counters if self.profile else ()
 
     def find_condition(self, id_: str) -> Condition | None:
         """Return the first condition that has the effects of the game's own condition with this id."""
         return next((condition for condition in self.conditions if condition.counts_as(id_)), None)
 
     @property
-    def modifiers(self) -> list[Modifier]:
-        return [modifier for condition in self.conditions if (modifier := condition.modifier)]
+    def modifiers(self) -> Sequence[ActiveModifier]:
+        """The modifiers of its items, its phases and its conditions."""
+        stats = self.stats
+        if not (self.conditions or stats.items or self.pools.phase):  # the common case, kept quick for the forecast
+            return ()
+        active = stats.standing_modifiers(self.pools.phase, self.pools.set_aside)
+        return active + [ActiveModifier(one.name, each) for one in self.conditions for each in one.effect.modifiers]
 
     @property
     def stat_modifiers(self) -> tuple[StatModifier, ...]:
-        return tuple(modifier for modifier in self.modifiers if isinstance(modifier, StatModifier))
+        return tuple(modifier for _, modifier in self.modifiers if isinstance(modifier, StatModifier))
+
+    def modifier_to(self, stat: str) -> int:
+        """Return the sum of the modifiers to the stat with this id."""
+        if not (modifiers := self.modifiers):
+            return 0
+        return sum(each.amount for _, each in modifiers if isinstance(each, StatModifier) and each.stat == stat)
 
     def effective(self, stat: str, own_value: int | None = None) -> int:
         """Return a stat as the rules must read it: with its modifiers, and never below its lowest legal value.
@@ -87,10 +136,25 @@ class Target(Generic[StatsT, PoolsT]):
         Pass `own_value` where the field does not hold the value to start from, as for armor that has eroded.
         """
         value: int = getattr(self.stats, stat) if own_value is None else own_value
-        if not self.conditions:
-            return value
-        amounts = [modifier.amount for modifier in self.stat_modifiers if modifier.stat == stat]
-        return max(lowest_value(type(self.stats), stat), value + sum(amounts)) if amounts else value
+        amount = self.modifier_to(stat)
+        return max(lowest_value(type(self.stats), stat), value + amount) if amount else value
+
+    @property
+    def effective_stats(self) -> StatsT:
+        """The stats with every number made `effective`. Read from these whatever a game derives from its stats."""
+        modifiers = self.modifiers
+        return self.stats.with_modifiers(modifiers) if modifiers else self.stats
+
+    @property
+    def unmodified(self) -> "Target[StatsT, PoolsT]":
+        """The combatant without its modifiers."""
+        if not self.modifiers:
+            return self
+        return replace(self, stats=copy_with(self.stats, items=(), phases=()), conditions=())
+
+    def damage_types_with(self, kind: ResistanceKind) -> list[str]:
+        """Return the types that a modifier makes it resist, vulnerable to or immune to."""
+        return [each.type for _, each in self.modifiers if isinstance(each, Resistance) and each.kind == kind]
 
 
 AnyTarget = Target[Any, Any]
@@ -112,14 +176,24 @@ class RemoveConditions(NamedTuple):
 
 
 class ReplaceStats(NamedTuple):
-    stats: Value
+    stats: BaseStats
 
 
 class GoNext(NamedTuple):
     """The combatant takes the next turn."""
 
 
-Effect = InflictCondition | AddCondition | RemoveConditions | ReplaceStats | GoNext
+class TimeTemp(NamedTuple):
+    """The combatant's temporary health now lasts this long."""
+
+    duration: Duration
+
+
+class EndConcentration(NamedTuple):
+    """Every condition that the combatant is concentrating on ends."""
+
+
+Consequence = InflictCondition | AddCondition | RemoveConditions | ReplaceStats | GoNext | TimeTemp | EndConcentration
 
 
 @dataclass(slots=True)
@@ -129,7 +203,7 @@ class Outcome(Generic[PoolsT]):
     pools: PoolsT
     receipt: Receipt = ()
     # It is false after a miss or a successful save. The attack then inflicts nothing, though damage may get through.
-    # Prompts and corrections count it as a complete miss only if the first step's `points` equal the hit's total.
     landed: bool = True
-    effects: tuple[Effect, ...] = ()  # changes to anything but the pools; applied only for one of `Ruleset.actions`
+    consequences: tuple[Consequence, ...] = ()  # changes outside the pools; applied only for one of `Ruleset.actions`
     offer: Offer | None = None
+    ability: str = ""  # the `ability` of the offer that the action answers

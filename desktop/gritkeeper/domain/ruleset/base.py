@@ -2,37 +2,38 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, Generic, Literal, NamedTuple, cast
+from typing import Any, Generic, Literal, cast
 
-from gritkeeper.domain.profile import Attack, Profile
-from gritkeeper.domain.ruleset.actions import HouseT, Notification, Outcome, PoolsT, StatsT, Target
+from gritkeeper.domain.abilities import Ability
+from gritkeeper.domain.damage.receipt import ReceiptStep
+from gritkeeper.domain.effects.text import parse_condition_text
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset import phases, shared_actions, shared_values, uses
+from gritkeeper.domain.ruleset.actions import (
+    ActionKind,
+    DamageAction,
+    HouseT,
+    Notification,
+    Outcome,
+    PoolsT,
+    SetByHand,
+    StatsT,
+    Target,
+    Tick,
+)
 from gritkeeper.domain.ruleset.catalogue import ConditionCatalogue
 from gritkeeper.domain.ruleset.conversion import Conversion
+from gritkeeper.domain.ruleset.defences import modifier_steps
 from gritkeeper.domain.ruleset.display import Display
 from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
 from gritkeeper.domain.ruleset.form_hints import FormHints
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
-from gritkeeper.domain.values import Inputs, Refusal, Value, form_field_of
-
-
-class ActionKind(NamedTuple):
-    """An entry of `Ruleset.actions`: the model of an action's inputs, and how the app offers the action."""
-
-    model: type[Value]
-    label: str
-    in_menu: bool = False
-    is_party_action: bool = False  # the Party screen offers it for the whole party, as it does a rest
-    hit_is_roll_total: bool = False  # the ruleset derives the damage from it, so its model needs a `half` field
-    affects_attacker: bool = False  # it can affect the attacker, so a scenario never assumes one
-    needs_one_of: tuple[str, ...] = ()  # optional inputs, of which a dialog needs at least one; scenarios need none
-
-    def check_required_inputs(self, action: Value) -> None:
-        """Raise Refusal if the action has none of the inputs in `needs_one_of`."""
-        if self.needs_one_of and all(getattr(action, name) is None for name in self.needs_one_of):
-            form_fields = filter(None, (form_field_of(self.model.model_fields[name]) for name in self.needs_one_of))
-            raise Refusal(f"Choose {' or '.join(f'“{form_field.label}”' for form_field in form_fields)}.")
+from gritkeeper.domain.ruleset.shared_actions import SHARED_ACTIONS
+from gritkeeper.domain.ruleset.stats import BasePools, BaseStats, fitted_modifier
+from gritkeeper.domain.values import Inputs, Value, copy_with, form_field_of
 
 
 class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
@@ -41,18 +42,21 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     A subclass gives the attributes below their values. Other code reads them only from an instance, so a ruleset
     may also work them out in `__init__`. All that is not a rule is in four parts: `display`, `forms`, `conversion`
     and `forecast`. Only the display has no default.
+
+    Where a method has a partner whose name starts with `own_`, a subclass defines the partner. The method itself adds
+    what all games share, such as phases and temporary health.
     """
 
     id: str
     name: str  # exported files hold it
     known_as: str = ""  # the title of the published game, where `name` is our own
     profile_model: type[Profile]
-    pools_model: type[Value]  # all that a hit can change; a forecast hashes its fields, so use no lists or dicts
+    pools_model: type[BasePools]  # all that a hit can change; a forecast hashes its fields, so use no lists or dicts
     house_model: type[Value] = Value
     starting_house: Inputs = {}  # a new campaign's house rules, where they are not the model's defaults
     # The keys are stored, and are the verbs of scenarios. "damage" is required, and so is "heal", with an `amount`.
-    # "attack" lets the GM mark amounts as attacks, and "rest" also ends the conditions that are `ends_on_rest`.
-    actions: Mapping[str, ActionKind]
+    # "attack" lets the GM mark amounts as attacks, and "rest" also gives back uses, and ends some conditions.
+    own_actions: Mapping[str, ActionKind]
     ticks_at: Literal["turn", "round"] = "turn"  # conditions deal their damage at the start of this
     damage_type_preset: str = "Fantasy"  # a key of TYPE_PRESETS, for a new campaign
     own_damage_types: tuple[str, ...] = ()  # the types and tags to which the rules give a meaning
@@ -65,6 +69,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def __init__(self, house: Inputs, catalogue: ConditionCatalogue) -> None:
         self.house = cast(HouseT, self.house_model.model_validate(house))
         self.catalogue = catalogue
+        self.actions = {**self.own_actions, **SHARED_ACTIONS}
         self.display = self.display_class(self.house)
         self.forms = self.forms_class(self.house)
         self.conversion = self.conversion_class(self.health_stat)
@@ -72,39 +77,112 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
 
     @abstractmethod
     def initial_pools(self, stats: StatsT) -> PoolsT:
-        """Return the pools of a combatant that has lost nothing."""
+        """Return the pools of a combatant that has lost nothing. Their maximums are those of `stats.equipped`."""
 
     def restored_pools(self, target: Target[StatsT, PoolsT]) -> PoolsT:
         """Return the pools for a blank encounter sheet: nothing is lost or spent, but what is unequipped stays so."""
-        return self.initial_pools(target.stats)
+        return copy_with(self.initial_pools(target.stats), set_aside=target.pools.set_aside)
 
     @abstractmethod
-    def pools_after_edit(self, target: Target[StatsT, PoolsT], stats: StatsT) -> PoolsT:
+    def own_pools_after_edit(self, target: Target[StatsT, PoolsT], stats: StatsT) -> PoolsT:
         """Return the combatant's pools once its stats are replaced with these. What it has lost stays lost."""
+
+    def pools_after_edit(self, target: Target[StatsT, PoolsT], stats: StatsT) -> PoolsT:
+        if phases.thresholds(stats) != phases.thresholds(target.stats):
+            target = replace(target, pools=copy_with(target.pools, phase=0))
+        edited = replace(target, stats=stats, pools=self.own_pools_after_edit(target, stats))
+        return self._with_phases_reached(edited)
 
     def pools_without_deleted_items(self, target: Target[StatsT, PoolsT]) -> PoolsT:
         """Return the pools after any edit, with nothing left in them about an item that the combatant no longer has."""
-        return target.pools
+        names = self.item_names(target)
+        return copy_with(target.pools, set_aside=tuple(key for key in target.pools.set_aside if key in names))
 
     @abstractmethod
-    def editable_values(self, target: Target[StatsT, PoolsT]) -> tuple[EditableValue, ...]:
-        """Return the numbers that the GM may set by hand. `resolve` gets them back in a `SetByHand`."""
+    def own_editable_values(self, target: Target[StatsT, PoolsT]) -> tuple[EditableValue, ...]:
+        """Return the game's numbers that the GM may set by hand. Each one's maximum is the effective one."""
 
-    def plan(self, target: Target[StatsT, PoolsT], incoming: IncomingHit) -> Plan:
+    def editable_values(self, target: Target[StatsT, PoolsT]) -> tuple[EditableValue, ...]:
+        """Return all the numbers that the GM may set by hand. `resolve` gets them back in a `SetByHand`."""
+        own = () if target.side.is_hazard else self.own_editable_values(target)
+        return (*own, *shared_values.editable_values(target))
+
+    def within_limits(self, target: Target[StatsT, PoolsT]) -> PoolsT:
+        """Return the pools with none above its maximum, which a change of modifiers may have lowered."""
+        values = self.editable_values(target)
+        if all(each.value <= each.maximum for each in values):
+            return target.pools
+        limited = SetByHand(values={each.id: min(each.value, each.maximum) for each in values})
+        return self.own_resolve(target, limited).pools
+
+    def own_plan(self, target: Target[StatsT, PoolsT], incoming: IncomingHit) -> Plan:
         """Return which action a hit from the window becomes, and what the GM must be asked before it lands."""
         return Plan()
 
+    def plan(self, target: Target[StatsT, PoolsT], incoming: IncomingHit) -> Plan:
+        """Return `own_plan`, with the attack's pierce and area. A hazard counts as the environment."""
+        attack = incoming.attack
+        if incoming.attacker and incoming.attacker.side.is_hazard:
+            incoming = incoming._replace(attacker=None)
+        if attack and attack.aim in ("friend", "self"):
+            incoming = incoming._replace(direct=True)
+        plan = self.own_plan(target, incoming)
+        if attack and attack.pierce:
+            plan = plan._replace(inputs={"pierce": attack.pierce} | plan.inputs)
+        return plan._replace(is_area=True) if attack and attack.aim == "area" else plan
+
     @abstractmethod
-    def resolve(
+    def own_resolve(
         self, target: Target[StatsT, PoolsT], action: Value, attacker: Target[Any, Any] | None = None
     ) -> Outcome[PoolsT]:
         """Return the target's pools after the action, with a receipt.
 
-        A subclass must handle each of its `actions`, `Tick` and `SetByHand`. It passes the others on to this method.
+        A subclass must handle each of its `own_actions`, `Tick` and `SetByHand`. It passes others on to this method.
         """
+        match action:
+            case shared_actions.GiveTemp():
+                return shared_actions.give_temp(target, action, self.is_dead(target))
+            case shared_actions.ChangeCounter():
+                return uses.change_counter(target, action.name, action.change)
+            case shared_actions.RechargeAbility():
+                return uses.recharge(target, action.name, action.roll)
+            case shared_actions.SaveAgainst():
+                return shared_actions.save_against(target, action)
+            case shared_actions.StopConcentrating():
+                return shared_actions.stop_concentrating(target)
+            case shared_actions.EquipItem():
+                return shared_actions.equip_item(target, action, self.item_names(target))
         if isinstance(action, Notification):
             return Outcome(target.pools)
         raise TypeError(f"{self.name} has no action {action!r}")
+
+    def resolve(
+        self, target: Target[StatsT, PoolsT], action: Value, attacker: Target[Any, Any] | None = None
+    ) -> Outcome[PoolsT]:
+        """Return the outcome of any action: that of `own_resolve`, with what all games share."""
+        has_no_pools = isinstance(action, SetByHand) and target.side.is_hazard
+        outcome = Outcome(target.pools) if has_no_pools else self.own_resolve(target, action, attacker)
+        if isinstance(action, DamageAction | Tick):
+            if target.modifiers:
+                outcome.receipt += modifier_steps(target)
+            if outcome.landed and (pierce := getattr(action, "pierce", 0)):
+                outcome.receipt += (ReceiptStep("Pierce", f"armor counts {pierce} less", f"pierce {pierce}"),)
+        elif isinstance(action, SetByHand):
+            outcome.pools = shared_values.with_values(target, outcome.pools, action.values)
+        elif isinstance(action, Notification):
+            return shared_values.after_notification(target, action, outcome)
+        if outcome.pools.set_aside != target.pools.set_aside:
+            outcome.pools = self.within_limits(replace(target, pools=outcome.pools))
+        if target.stats.phases:
+            after = replace(target, pools=outcome.pools)
+            if self.display.health_fraction(after) < self.display.health_fraction(target):
+                outcome.pools = self._with_phases_reached(after)
+        return outcome
+
+    def _with_phases_reached(self, target: Target[StatsT, PoolsT]) -> PoolsT:
+        reached = phases.count_reached(target.stats, self.display.health_fraction(target))
+        pools = copy_with(target.pools, phase=max(reached, target.pools.phase))
+        return self.within_limits(replace(target, pools=pools))
 
     @abstractmethod
     def is_down(self, target: Target[StatsT, PoolsT]) -> bool: ...
@@ -121,9 +199,19 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         """Return whether nothing keeps the combatant from attacking. The GM can still deal its attacks."""
         return self.is_standing(target)
 
-    def can_use(self, target: Target[StatsT, PoolsT], attack: Attack) -> bool:
-        """Return whether the combatant has this attack of its statblock now. An unequipped weapon gives False."""
-        return True
+    def can_use(self, target: Target[StatsT, PoolsT], ability: Ability) -> bool:
+        """Return whether the combatant has this ability now: its item is equipped, and its phase has been reached."""
+        return ability.item.lower() not in target.pools.set_aside and phases.has_reached(target, ability.phase)
+
+    def item_names(self, target: Target[StatsT, PoolsT]) -> dict[str, str]:
+        """Return the names of the combatant's items, by their lower case."""
+        names = [*(item.name for item in target.stats.items), *(ability.item for ability in target.abilities)]
+        return {key: next(name for name in names if name.lower() == key) for key in map(str.lower, names) if key}
+
+    def check_condition_text(self, text: str) -> None:
+        """Raise EffectError if a condition's details cannot be read, or modify something that this game lacks."""
+        for modifier in parse_condition_text(text).details.effect.modifiers:
+            fitted_modifier(self.stats_model, modifier)
 
     @abstractmethod
     def report(self, target: Target[StatsT, PoolsT]) -> Inputs:
@@ -135,8 +223,8 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         return f"{self.name} ({self.known_as})" if self.known_as else self.name
 
     @property
-    def stats_model(self) -> type[Value]:
-        return cast(type[Value], self.profile_model.model_fields["stats"].annotation)
+    def stats_model(self) -> type[BaseStats]:
+        return cast(type[BaseStats], self.profile_model.model_fields["stats"].annotation)
 
     @cached_property
     def health_stat(self) -> str:

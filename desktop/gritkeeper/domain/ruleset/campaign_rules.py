@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from typing import Literal
 
 from gritkeeper.domain.damage.hit import MAGICAL, DamageTypes
 from gritkeeper.domain.damage.notation import Formula, FormulaText, types_and_tags_in
 from gritkeeper.domain.ruleset.conditions import ConditionKind
-from gritkeeper.domain.values import Inputs, Value
+from gritkeeper.domain.values import Inputs, Value, omitted_while
 
 # fmt: off
 TYPE_PRESETS = {
@@ -18,11 +19,16 @@ TYPE_PRESETS = {
 # fmt: on
 
 
+# By initiative; by initiative that is rolled again each round; all of one side and then the other; or as the GM picks.
+TurnOrderMode = Literal["initiative", "reroll", "sides", "picked"]
+
+
 class CampaignRules(Value):
     """One revision of a campaign's rules, as its file stores it."""
 
     ruleset: str  # the id of the default ruleset for new combatants
     initiative: FormulaText
+    turn_order: TurnOrderMode = omitted_while("initiative")
     damage_types: DamageTypes
     house: dict[str, Inputs]  # by ruleset id
     conditions: dict[str, tuple[ConditionKind, ...]]  # by ruleset id

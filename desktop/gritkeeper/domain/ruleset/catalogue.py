@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from gritkeeper.domain.damage.hit import TYPE_WORD_PATTERN, fold_case
+from gritkeeper.domain.effects.text import read_condition_text
 from gritkeeper.domain.ruleset.conditions import Condition, ConditionKind
+from gritkeeper.domain.values import MAX_NAME_LENGTH
 
 
 class ConditionCatalogue:
@@ -22,14 +24,23 @@ class ConditionCatalogue:
         return next(named, None) or next(renamed, None) or ConditionKind(name=name)
 
     def is_shown(self, condition: Condition) -> bool:
-        """Return whether the players see the condition. By default a modifier or an unlisted name is secret."""
+        """Return whether the players see the condition. By default a granted ability or an unlisted name is secret."""
         if condition.shown is not None:
             return condition.shown
         kind = self.kind_named(condition.name)
-        return kind.shown and kind in self.kinds and not condition.modifier
+        return kind.shown and kind in self.kinds and condition.is_ordinary
 
     def parse(self, text: str) -> tuple[ConditionKind, int | None, str | None]:
-        """Return the kind, amount and tag that an attack's text names: `Prone`, `Bleeding 3` or `Weakened blunt`."""
+        """Return the kind, amount and tag that an attack's text names: `Prone`, `Bleeding 3` or `Weakened blunt`.
+
+        Any details after the name are ignored here.
+        """
+        is_listed = any(kind.name.lower() == text.lower() for kind in self.kinds)  # a name may have a colon in it
+        return self.parse_head(text if is_listed else read_condition_text(text).head)
+
+    def parse_head(self, text: str) -> tuple[ConditionKind, int | None, str | None]:
+        """Do what `parse` does, for a text that has no details."""
+        text = text[:MAX_NAME_LENGTH]
         name, _, last_word = text.rpartition(" ")
         as_written = self.kind_named(text)
         if name and as_written not in self.kinds and (kind := self.kind_named(name)) in self.kinds:

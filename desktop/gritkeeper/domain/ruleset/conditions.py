@@ -3,16 +3,33 @@
 from operator import not_
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from gritkeeper.domain.damage.hit import DamagePart, DamageType
+from gritkeeper.domain.damage.notation import average_amount, parse_formula, without_types
+from gritkeeper.domain.effects.effect import NO_EFFECT, Effect
+from gritkeeper.domain.effects.modifiers import EffectError
+from gritkeeper.domain.effects.text import MODIFIERS_EXAMPLE, Details, parse_details
 from gritkeeper.domain.names import join_nonempty, pluralize
-from gritkeeper.domain.ruleset.modifiers import Modifier, modifier_from_json, modifier_to_json
-from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Value, is_none, stored_as
+from gritkeeper.domain.ruleset.granted_ability import DamageModifier, modifier_from_json
+from gritkeeper.domain.values import (
+    Flag,
+    FormField,
+    Label,
+    Name,
+    NonNegative,
+    Positive,
+    Value,
+    copy_with,
+    is_none,
+    omitted_while,
+    stored_as,
+)
 
 _NEEDS = ("Nothing", "An amount", "A tag")
 _TICK_HELP = "The damage that it deals, again and again"
 _TYPE_HELP = "With a type and no tick, it ticks if given an amount"
+_EFFECT_HELP = f"Such as {MODIFIERS_EXAMPLE}, 1d6 fire each turn, heals 2 each turn, or save ends"
 _RULE_HELP = "The game's own condition whose effects it has. A new name keeps this."
 
 
@@ -30,6 +47,12 @@ class Duration(Value):
             raise ValueError("takes turns or rounds, not both")
         return self
 
+    @classmethod
+    def of(cls, details: Details) -> Self | None:
+        """Return the duration that a condition's details give, if they give one."""
+        is_given = details.turns is not None or details.rounds is not None
+        return cls(turns=details.turns, rounds=details.rounds) if is_given else None
+
 
 class ConditionKind(Value):
     """The definition of a condition in a campaign's catalogue, which the GM can edit."""
@@ -46,6 +69,22 @@ class ConditionKind(Value):
     ends_on_rest: Annotated[Flag, FormField("A rest ends it", "In a game that has rests")] = False
     shown: Annotated[Flag, FormField("Players see it")] = True
     rule: Annotated[Label, FormField("Counts as", _RULE_HELP, "its name", after_lists=True)] = ""
+    details: Annotated[str, FormField("Effect", _EFFECT_HELP, "none", width=6)] = omitted_while("")
+
+    @property
+    def default_effect(self) -> Effect:
+        return parse_details(self.details).effect
+
+    @field_validator("details")
+    @classmethod
+    def _details_can_be_read(cls, text: str) -> str:
+        try:
+            details = parse_details(text)
+        except EffectError as error:
+            raise ValueError(f"cannot be read. {error}") from None
+        if details != Details(effect=details.effect):
+            raise ValueError("cannot say how long it lasts or who sees it: those have their own fields")
+        return text
 
     def missing_input(self, amount: int | None, tag: str | None) -> str:
         """Return "amount" or "tag" if the condition needs that input and was not given it. Otherwise return ""."""
@@ -61,13 +100,13 @@ class ConditionKind(Value):
 
 
 class Condition(Value):
-    """A condition that one combatant has now. A temporary ability or a buff is a condition with a modifier."""
+    """A condition that one combatant has now. A buff or a curse is a condition with an effect."""
 
     name: str
     tick: DamagePart | None = None  # the damage that it deals each turn or round
     amount: int | None = None  # the strength of a condition that does not tick
     tag: DamageType | None = None  # the "blunt" of "Weakened blunt"
-    modifier_json: Annotated[str, stored_as("payload")] = ""  # read it through `modifier`
+    granted_json: Annotated[str, stored_as("payload")] = ""  # read it through `granted`
     source: str = ""  # the name of the combatant that caused it
     by: int | None = None  # that combatant's id
     turns_left: int | None = None  # how many more of the anchor's turns will start before it ends
@@ -76,26 +115,36 @@ class Condition(Value):
     last_round: int | None = None  # it ends when this round does
     rule: str = Field("", exclude_if=not_)  # the id of the game's own condition, if the GM has renamed it
     shown: bool | None = Field(None, exclude_if=is_none)  # whether players see it; if None, the catalogue decides
+    effect: Effect = omitted_while(NO_EFFECT)  # if its damage is dice, `tick` holds their average
+    sustainer: int | None = omitted_while(None)  # the combatant on whom a sustained effect depends
+    times_temp: bool = omitted_while(False)  # it stands for temporary health, which ends when this does
 
     @classmethod
-    def with_modifier(cls, name: str, modifier: Modifier) -> Self:
-        return cls(name=name, modifier_json=modifier_to_json(modifier))
+    def granting(cls, ability: DamageModifier) -> Self:
+        return cls(name=ability.name, granted_json=ability.model_dump_json())
 
     @property
-    def modifier(self) -> Modifier | None:
-        return modifier_from_json(self.modifier_json) if self.modifier_json else None
+    def granted(self) -> DamageModifier | None:
+        """The ability that a ruleset's own action has granted, if that is what this is."""
+        return modifier_from_json(self.granted_json) if self.granted_json else None
 
     @property
     def is_timed(self) -> bool:
-        return self.turns_left is not None or self.last_round is not None
+        """Whether it ends by itself, at the latest with the fight."""
+        return self.turns_left is not None or self.last_round is not None or self.sustainer is not None
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether it is a condition to the game too, and not a granted ability or the duration of temporary health."""
+        return not (self.granted_json or self.times_temp)
 
     def is_named(self, name: str) -> bool:
-        """Return whether this is the catalogue's condition of that name. One that carries a modifier never is."""
-        return not self.modifier_json and self.name.lower() == name.lower()
+        """Return whether this is the catalogue's condition of that name."""
+        return self.is_ordinary and self.name.lower() == name.lower()
 
     def counts_as(self, id_: str) -> bool:
         """Return whether it has the effects of the game's own condition with this id, whatever the GM calls it."""
-        return not self.modifier_json and (self.rule or self.name).lower() == id_.lower()
+        return self.is_ordinary and (self.rule or self.name).lower() == id_.lower()
 
     def with_duration(self, duration: Duration, who: int, round_: int) -> "Condition":
         by_turns = duration.turns is not None
@@ -105,19 +154,31 @@ class Condition(Value):
         return self.model_copy(update=fields | {"at_start": duration.at_start and by_turns})
 
     def with_amount(self, amount: int | None) -> "Condition":
-        if amount is None or self.modifier_json:
+        if amount is None or not self.is_ordinary:
             return self
         if self.tick:
-            return self.model_copy(update={"tick": DamagePart(amount=amount, type=self.tick.type)})
+            tick = DamagePart(amount=amount, type=self.tick.type)
+            return copy_with(self, tick=tick, effect=copy_with(self.effect, damage=None))
         return self.model_copy(update={"amount": amount})
+
+    def with_effect(self, effect: Effect) -> "Condition":
+        """Return the condition with the effect. Damage with no type takes the type of the tick that it replaces."""
+        tick = self.tick
+        if effect.damage:
+            [part] = parse_formula(effect.damage)
+            tick = part.as_part(average_amount(part))
+            if self.tick and not tick.type:
+                tick = copy_with(tick, type=self.tick.type)
+            effect = copy_with(effect, damage=without_types(effect.damage) if part.has_dice else None)
+        return copy_with(self, tick=tick, effect=effect)
 
     def without_ids(self) -> "Condition":
         """Return a copy that refers to no combatant of a fight, as a statblock keeps it."""
-        return self.model_copy(update={"by": None, "anchor": None})
+        return self.model_copy(update={"by": None, "anchor": None, "sustainer": None})
 
     @property
     def caption(self) -> str:
-        amount = self.tick.amount if self.tick else self.amount
+        amount = (self.effect.damage or self.tick.amount) if self.tick else self.amount
         return " ".join(str(word) for word in (self.name, amount, self.tag) if word is not None)
 
     def time_left(self, round_: int) -> str:

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
 from typing import Any, Generic, NamedTuple
 
 from gritkeeper.domain.damage.receipt import Phrase
@@ -47,17 +49,25 @@ class Display(ABC, Generic[HouseT, StatsT, PoolsT]):
         self.house = house
 
     @abstractmethod
+    def own_gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]:
+        """Return the game's gauges. Their ids may depend only on the stats, the side and the modifiers."""
+
     def gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]:
-        """Return the combatant's gauges. Their ids and their order may depend only on its stats and its side."""
+        """Return the game's gauges, with any temporary health. A hazard has none."""
+        gauges = () if target.side.is_hazard else self.own_gauges(target)
+        if not target.pools.temp:
+            return gauges
+        health = next((gauge for gauge in gauges if gauge.layer == "health"), None)
+        return tuple(replace(gauge, temp=target.pools.temp) if gauge is health else gauge for gauge in gauges)
 
     def public_gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]:
         """Return the gauges as the players may see them: without the GM's own words, or what is yet to apply."""
         return self.gauges(target)
 
-    def health_fraction(self, target: Target[StatsT, PoolsT]) -> float:
-        """Return how healthy the combatant is, from 0 to 1. The players are told this in words."""
-        gauge = next(gauge for gauge in self.gauges(target) if gauge.layer == "health")
-        return gauge.value / max(1, gauge.full)
+    def health_fraction(self, target: Target[StatsT, PoolsT]) -> Fraction:
+        """Return how healthy the combatant is, from 0 to 1. Phases and the players' words follow this."""
+        gauge = next(gauge for gauge in self.own_gauges(target) if gauge.layer == "health")
+        return Fraction(gauge.value, max(1, gauge.full))
 
     def down_state(self, target: Target[StatsT, PoolsT]) -> str:
         """Return the word for a combatant that is down, such as "Dead"."""
@@ -107,7 +117,7 @@ class Display(ABC, Generic[HouseT, StatsT, PoolsT]):
         """Return `details`, leaving out between fights those facts that need a fight."""
         return [
             Section(title, [fact for fact in facts if in_a_fight or not fact.only_in_fight])
-            for title, facts in self.details(target)
+            for title, facts in (() if target.side.is_hazard else self.details(target))
         ]
 
     def statblock_sections(self, target: Target[StatsT, PoolsT]) -> tuple[Section, ...]:

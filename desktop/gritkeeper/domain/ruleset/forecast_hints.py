@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import Generic
 
+from gritkeeper.domain.effects.effect import NO_EFFECT
 from gritkeeper.domain.ruleset.actions import PoolsT, StatsT, Target
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import copy_with
@@ -17,7 +18,11 @@ class ForecastHints(Generic[StatsT, PoolsT]):
 
         The rules are then given only the key. So a game that reads other conditions must override this.
         """
-        return copy_with(condition, source="", by=None) if condition.tick or condition.modifier else None
+        return (
+            copy_with(condition, source="", by=None)
+            if condition.tick or condition.effect != NO_EFFECT or not condition.is_ordinary
+            else None
+        )
 
     def roll_state_key(self, target: Target[StatsT, PoolsT]) -> Hashable:
         """Return all of the combatant's state that the rolls of a plan depend on, as attacker or as target.

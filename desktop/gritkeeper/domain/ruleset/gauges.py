@@ -1,7 +1,9 @@
 """Gauges: the numbers that a ruleset shows of a combatant. Screens and printouts draw them without knowing the game."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 
+from gritkeeper.domain.effects.modifiers import signed
 from gritkeeper.domain.values import Layer
 
 
@@ -14,6 +16,12 @@ class Gauge:
     value: int
     full: int  # the value of a full gauge
     display_name: str = field(default="", kw_only=True)  # the label, if that is not the id
+    modifier: int = field(default=0, kw_only=True)  # what modifiers add to the value of a number or of eroding armor
+    temp: int = field(default=0, kw_only=True)  # the temporary health, on the first gauge of the health layer
+
+    @property
+    def effective(self) -> int:
+        return max(0, self.value + self.modifier)
 
     @property
     def label(self) -> str:
@@ -22,7 +30,10 @@ class Gauge:
     @property
     def value_and_suffix(self) -> tuple[str, str]:
         """The large text and the small text after it: ("3", "of 9")."""
-        return str(self.value), f"of {self.full}"
+        if self.modifier:
+            own = f"{self.value} of {self.full}, " if self.full else ""
+            return str(self.effective), f"({own}{signed(self.modifier)})"
+        return str(self.value), f"of {self.full}, +{self.temp} temp" if self.temp else f"of {self.full}"
 
     @property
     def statblock_text(self) -> str:
@@ -93,11 +104,13 @@ class NumberGauge(Gauge):
     unit: str = ""
 
     @classmethod
-    def of(cls, layer: Layer, id_: str, value: int, unit: str = "") -> "NumberGauge":
-        return cls(layer, id_, value, value, unit)
+    def of(cls, layer: Layer, id_: str, value: int, unit: str = "", effective: int | None = None) -> "NumberGauge":
+        return cls(layer, id_, value, value, unit, modifier=0 if effective is None else effective - value)
 
     @property
     def value_and_suffix(self) -> tuple[str, str]:
+        if self.modifier:
+            return f"{self.effective}{self.unit}", f"({self.value} {signed(self.modifier)})"
         return self.statblock_text, ""
 
     @property
@@ -119,6 +132,12 @@ class BandsGauge(Gauge):
     @property
     def statblock_text(self) -> str:
         return " / ".join(map(str, self.starts))
+
+
+def paired_gauges(gauges: Iterable[Gauge], others: Iterable[Gauge]) -> list[tuple[Gauge, Gauge]]:
+    """Pair each gauge with the other one of its id. One that only a modifier brings is paired with itself."""
+    by_id = {other.id: other for other in others}
+    return [(gauge, by_id.get(gauge.id) or replace(gauge, modifier=0)) for gauge in gauges]
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,9 @@ from typing import Literal, NamedTuple
 
 from pydantic import JsonValue
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import Hit
-from gritkeeper.domain.profile import Attack
+from gritkeeper.domain.effects.modifiers import TO_HIT
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.values import MAX_NUMBER, Inputs
 
@@ -25,6 +26,16 @@ class IncomingHit(NamedTuple):
     @property
     def weapon(self) -> Attack | None:
         return self.weapons[0] if self.weapons else None
+
+    @property
+    def pierce(self) -> int:
+        """The pierce that the GM has marked, or else the attack's own."""
+        marked = self.inputs.get("pierce")
+        return marked if isinstance(marked, int) else self.attack.pierce if self.attack else 0
+
+    @property
+    def to_hit_modifier(self) -> int:
+        return self.attacker.modifier_to(TO_HIT) if self.attacker else 0
 
     @property
     def is_attack(self) -> bool:

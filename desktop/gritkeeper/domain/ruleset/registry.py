@@ -19,6 +19,7 @@ class RulesetRegistry(Mapping[str, AnyRuleset]):
         self._house, self._conditions = (rules.house, rules.conditions) if rules else ({}, {})
         self._made: dict[str, AnyRuleset] = {}
         self.format_1_rulings = bool(rules and rules.format_1_rulings)
+        self.turn_order = rules.turn_order if rules else "initiative"
 
     def __getitem__(self, id_: str) -> AnyRuleset:
         if id_ not in self._made:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, get_args, get_origin
 
 from pydantic import ValidationError
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.notation import NotationError, parse_formula
 from gritkeeper.domain.fight.records import JsonObject
-from gritkeeper.domain.profile import GUESSED_NOTE_PREFIX, MAX_LIST_LENGTH, MAX_TAGS, Attack, Profile
+from gritkeeper.domain.profile import GUESSED_NOTE_PREFIX, MAX_LIST_LENGTH, MAX_TAGS, Profile
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft
 from gritkeeper.domain.ruleset.registry import RulesetRegistry

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 from pydantic import BaseModel
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import MAGICAL
-from gritkeeper.domain.profile import Attack, Profile
+from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
 from gritkeeper.domain.values import copy_with, form_field_of

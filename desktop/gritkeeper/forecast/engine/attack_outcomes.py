@@ -14,11 +14,10 @@ from typing import Any, NamedTuple
 from pydantic import JsonValue
 
 from gritkeeper.dice.odds import MAX_RESULTS, TOO_MANY_RESULTS, Amounts, formula_odds, hit_from_amounts, roll_spec_odds
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.notation import parse_formula
-from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.ruleset.actions import Outcome, Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.modifiers import StatModifier
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, Refusal, Value
 
@@ -95,7 +94,7 @@ def enumerate_outcomes(
 class _Enumerator:
     def __init__(self, ruleset: AnyRuleset, target: AnyTarget, attack: Attack, attacker: AnyTarget) -> None:
         self._ruleset, self._target, self._attack, self._attacker = ruleset, target, attack, attacker
-        modifying = tuple(condition for condition in target.conditions if isinstance(condition.modifier, StatModifier))
+        modifying = tuple(condition for condition in target.conditions if condition.effect.modifiers)
         self._unhurt_target = replace(target, pools=ruleset.initial_pools(target.stats), conditions=modifying)
         self.guess = self.empty_pool = ""  # these three are noted on the way, for `AttackOutcomes`
         self.guess_excludes_answer = False

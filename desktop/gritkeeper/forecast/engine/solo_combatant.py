@@ -9,15 +9,17 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from gritkeeper.domain.commands.conditions import inflict_condition
-from gritkeeper.domain.commands.effects import apply_effects
+from gritkeeper.domain.commands.consequences import apply_consequences
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Participant, TurnOrder
+from gritkeeper.domain.fight.ticks import deal_ticks
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import AttackMade, InflictCondition, Outcome, Target, TurnStart
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
+from gritkeeper.domain.ruleset.stats import BasePools
 from gritkeeper.domain.values import Value, copy_with
 from gritkeeper.forecast.engine.attack_outcomes import AnyTarget, AttackOutcome
 
@@ -44,7 +46,7 @@ class RetaliationEvent(NamedTuple):
 
 Event = TurnEvent | HitEvent | RetaliationEvent
 # These two are plain tuples, because a forecast makes tens of thousands of them.
-State = tuple[Value, tuple[Condition, ...]]  # pools, conditions
+State = tuple[BasePools, tuple[Condition, ...]]  # pools, conditions
 Transition = tuple[State, bool, tuple[str, ...]]  # next state, whether it was a breakthrough, conditions on attacker
 
 
@@ -66,7 +68,7 @@ class SoloCombatant(FightTransaction):
 
     def as_target(self, state: State, who: int = SOLO_ID) -> AnyTarget:
         pools, conditions = state
-        return Target(self._profile.stats, pools, conditions, self._profile.side, who)
+        return Target(self._profile.stats, pools, conditions, self._profile.side, who, self._profile)
 
     def transition_function(self, event: Event) -> Callable[[State], Transition]:
         """Return a function that applies the event to any state."""
@@ -78,21 +80,21 @@ class SoloCombatant(FightTransaction):
         handlers = {
             "turn starts": lambda: self._start_turn(event.number),
             "turn ends": lambda: turns.end_turn_of(self, (event.number,)),
-            "round starts": lambda: turns.deal_ticks(self, SOLO_ID, "round"),
+            "round starts": lambda: deal_ticks(self, SOLO_ID, "round"),
             "round ends": lambda: turns.end_round(self, event.number),
             "has attacked": lambda: self.resolve(SOLO_ID, AttackMade()),
         }
         return lambda state: self._run(state, handlers[event.kind])
 
     def _hit_function(self, event: HitEvent) -> Callable[[State], Transition]:
-        """Most hits change only the pools, so for speed the fight is used only for a hit that has effects."""
+        """Most hits change only the pools, so for speed the fight is used only for a hit that has consequences."""
         action, inflicts = event.outcome.to_action(self.ruleset), event.outcome.inflicts
         attacker, resolve = event.attacker, self.ruleset.resolve
         attacker_id = attacker.who if attacker else None
 
         def apply_conditions(outcome: Outcome[Any]) -> None:
-            own_effects = [effect for effect in outcome.effects if not _retaliation(effect)]
-            apply_effects(self, SOLO_ID, own_effects, attacker_id)
+            own = [consequence for consequence in outcome.consequences if not _retaliation(consequence)]
+            apply_consequences(self, SOLO_ID, own, attacker_id)
             if inflicts and outcome.landed:
                 inflict_condition(self, SOLO_ID, inflicts, attacker_id)
 
@@ -101,10 +103,10 @@ class SoloCombatant(FightTransaction):
             target = self.as_target(state)
             outcome = resolve(target, action, attacker)
             after, is_breakthrough = (outcome.pools, target.conditions), _is_breakthrough(outcome)
-            if not (outcome.effects or (inflicts and outcome.landed)):
+            if not (outcome.consequences or (inflicts and outcome.landed)):
                 return after, is_breakthrough, ()
             after, _, _ = self._run(after, lambda: apply_conditions(outcome))
-            return after, is_breakthrough, tuple(filter(None, map(_retaliation, outcome.effects)))
+            return after, is_breakthrough, tuple(filter(None, map(_retaliation, outcome.consequences)))
 
         return apply_hit
 
@@ -112,7 +114,7 @@ class SoloCombatant(FightTransaction):
         turns.count_down_durations(self, slot_id)
         if slot_id == SOLO_ID:
             self.resolve(SOLO_ID, TurnStart())
-            turns.deal_ticks(self, SOLO_ID, "turn")
+            deal_ticks(self, SOLO_ID, "turn")
 
     def _run(self, state: State, change_fight: Callable[[], object]) -> Transition:
         """Load the state into the fight, make the change, and read the next state back."""
@@ -148,6 +150,6 @@ def _is_breakthrough(outcome: Outcome[Any]) -> bool:
     return BREAKTHROUGH in [step.call_out for step in outcome.receipt]
 
 
-def _retaliation(effect: object) -> str:
-    """Return the name of the condition that the effect inflicts on the attacker, if it does."""
-    return effect.name if isinstance(effect, InflictCondition) and effect.on_attacker else ""
+def _retaliation(consequence: object) -> str:
+    """Return the name of the condition that the consequence inflicts on the attacker, if it does."""
+    return consequence.name if isinstance(consequence, InflictCondition) and consequence.on_attacker else ""

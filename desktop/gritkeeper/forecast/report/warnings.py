@@ -87,7 +87,9 @@ def _why_futile(model: ForecastModel, who: int, target_id: int) -> str:
         return f"{attack_name} cannot hit, since {model.name(who)} rolls {outcomes.empty_pool}."
     if not any(amount for roll in formula_odds(parse_formula(attack.formula)) for amount, _ in roll.amounts):
         return f"{attack_name} deals no damage."
-    if target.modifiers:  # such as a granted immunity, which runs out
+    if any(
+        condition.granted or condition.effect.modifiers for condition in target.conditions
+    ):  # such as a granted immunity, which runs out
         return ""
     if outcomes.guess_excludes_answer:
         return f"{attack_name} never hurts {target_name}, on your guess at {outcomes.guess}."

@@ -6,9 +6,10 @@ from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, gauge_step, lose_
 from gritkeeper.domain.damage.hit import Hit, halved_hit, hit_total
 from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
+from gritkeeper.domain.ruleset.defences import apply_resistances, spend_temp
 from gritkeeper.domain.values import Inputs, Refusal, copy_with
 from gritkeeper.rulesets.armor_points import models
-from gritkeeper.rulesets.armor_points.models import AP, DR, HP, PointsTarget, Pools, Stats
+from gritkeeper.rulesets.armor_points.models import AP, DR, HP, PointsTarget, Pools
 from gritkeeper.rulesets.armor_points.upkeep import death_save_offer, with_hp
 
 
@@ -19,13 +20,13 @@ def attack(target: PointsTarget, action: models.AttackRoll) -> Outcome[Pools]:
     step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else hit_total(action.hit), text=text, brief=text)
     if not hits:
         return Outcome(target.pools, (step,), landed=False)
-    return _with_first_step(step, _apply_damage(target, action.hit, action.to_ap))
+    return _with_first_step(step, _apply_damage(target, action.hit, action))
 
 
 def hit(target: PointsTarget, action: models.PointsDamage) -> Outcome[Pools]:
     save = action.save
     if save is None:
-        return _apply_damage(target, action.hit, action.to_ap)
+        return _apply_damage(target, action.hit, action)
     saved = save.total >= save.dc
     if not saved:
         left, result = action.hit, "fails"
@@ -41,14 +42,15 @@ def hit(target: PointsTarget, action: models.PointsDamage) -> Outcome[Pools]:
         brief=f"{save.total} {result}",
         ruling=save.total == save.dc,
     )
-    outcome = Outcome(target.pools) if saved and save.success == "none" else _apply_damage(target, left, action.to_ap)
+    outcome = Outcome(target.pools) if saved and save.success == "none" else _apply_damage(target, left, action)
     return replace(_with_first_step(step, outcome), landed=not saved)
 
 
 def tick(target: PointsTarget, parts: Hit) -> Outcome[Pools]:
-    damage, resisted = _apply_resistance(target.stats, parts)
+    damage, resisted = _apply_resistance(target, parts)
     step = ReceiptStep(rule="Tick", text="meets resistance only, and goes to HP", ruling=True)
     outcome = _reduce_hp(target.pools, damage, (step, *resisted))
+    damage -= target.pools.temp - outcome.pools.temp  # what temporary health took stays there
     if not (damage and target.pools.ap):
         return outcome
     inputs: Inputs = {"damage": damage}
@@ -65,11 +67,11 @@ def tick_to_ap(target: PointsTarget, action: models.TickToAp) -> Outcome[Pools]:
         raise Refusal("The dead make no choices.")
     if not pools.ap:
         raise Refusal("There is no AP left to take it.")
-    if pools.hp == target.stats.hp:
+    if pools.hp == target.effective("hp"):
         raise Refusal("No HP are missing, so there is no tick to move.")
     taken = min(action.damage, pools.ap, action.damage if action.to_ap is None else action.to_ap)
     overkill = 0 if action.lost is None else max(0, action.damage - action.lost)
-    hp = min(target.stats.hp, pools.hp + max(0, taken - overkill))
+    hp = min(target.effective("hp"), pools.hp + max(0, taken - overkill))
     after = copy_with(with_hp(pools, hp), ap=pools.ap - taken)
     steps = (
         gauge_step(AP, "armor", pools.ap, after.ap, None, "" if after.ap else "armor spent"),
@@ -78,32 +80,28 @@ def tick_to_ap(target: PointsTarget, action: models.TickToAp) -> Outcome[Pools]:
     return Outcome(after, steps, offer=death_save_offer(after))
 
 
-def damage_to_split(target: PointsTarget, parts: Hit) -> int:
+def damage_to_split(target: PointsTarget, parts: Hit, pierce: int) -> int:
     """Return the damage that gets past resistance and DR, which the defender splits between AP and HP."""
-    damage, _ = _apply_resistance(target.stats, parts)
-    return max(0, damage - target.effective("dr"))
+    damage, _ = _apply_resistance(target, parts)
+    return max(0, damage - max(0, target.effective("dr") - pierce))
 
 
 def _with_first_step(step: ReceiptStep, outcome: Outcome[Pools]) -> Outcome[Pools]:
     return replace(outcome, receipt=(step, *outcome.receipt))
 
 
-def _apply_resistance(stats: Stats, parts: Hit) -> tuple[int, Receipt]:
-    steps = []
-    for part in parts:
-        if part.amount and part.type in stats.resist:
-            text = f"{part.type} halved to {part.amount // 2}"
-            steps.append(ReceiptStep(rule="Resistant", points=part.amount - part.amount // 2, text=text, brief=text))
-    return hit_total(parts) - sum(step.points or 0 for step in steps), tuple(steps)
+def _apply_resistance(target: PointsTarget, parts: Hit) -> tuple[int, Receipt]:
+    left, steps = apply_resistances(target, parts, target.stats.resist)
+    return hit_total(left), steps
 
 
-def _apply_damage(target: PointsTarget, parts: Hit, to_ap: int | None) -> Outcome[Pools]:
-    stats, pools = target.stats, target.pools
+def _apply_damage(target: PointsTarget, parts: Hit, action: models.SplitDamage) -> Outcome[Pools]:
+    stats, pools, to_ap = target.effective_stats, target.pools, action.to_ap
     if not hit_total(parts):
         return Outcome(pools, (ZERO_HIT_STEP,))
-    damage, steps = _apply_resistance(stats, parts)
-    if dr := target.effective("dr"):
-        stopped = min(damage, dr)
+    damage, steps = _apply_resistance(target, parts)
+    if stats.dr:
+        stopped = min(damage, max(0, stats.dr - action.pierce))
         damage -= stopped
         brief = f"DR stops {stopped if damage else 'it all'}" if stopped else ""
         steps += (ReceiptStep(rule=DR, layer="armor", points=stopped, text=f"leaves {damage}", brief=brief),)
@@ -117,6 +115,7 @@ def _apply_damage(target: PointsTarget, parts: Hit, to_ap: int | None) -> Outcom
 
 
 def _reduce_hp(pools: Pools, damage: int, steps: Receipt) -> Outcome[Pools]:
+    pools, damage, temp_steps = spend_temp(pools, damage)
     hp, lost = lose_health(HP, pools.hp, damage, "incapacitated")
     after = copy_with(pools, hp=hp)
-    return Outcome(after, (*steps, *lost), offer=death_save_offer(after) if pools.hp else None)
+    return Outcome(after, (*steps, *temp_steps, *lost), offer=death_save_offer(after) if pools.hp else None)

@@ -17,17 +17,17 @@ class PointsDisplay(Display[Value, Stats, Pools]):
     down_label = "Incapacitated"
     secret_gauges = (AC,)
 
-    def gauges(self, target: PointsTarget) -> tuple[Gauge, ...]:
-        stats, pools = target.stats, target.pools
+    def own_gauges(self, target: PointsTarget) -> tuple[Gauge, ...]:
+        own, stats, pools = target.stats, target.effective_stats, target.pools
         return (
-            NumberGauge.of("guard", AC, stats.ac),
-            *([NumberGauge.of("armor", DR, stats.dr)] if stats.dr else []),
+            NumberGauge.of("guard", AC, own.ac, effective=stats.ac),
+            *([NumberGauge.of("armor", DR, own.dr, effective=stats.dr)] if own.dr or stats.dr else []),
             BarGauge("armor", AP, pools.ap, stats.total_ap),
             BarGauge("health", HP, pools.hp, stats.hp),
         )
 
     def next_hit_hint(self, target: PointsTarget) -> Phrase:
-        stats, pools = target.stats, target.pools
+        stats, pools = target.effective_stats, target.pools
         if pools.fate != "unsettled":
             return (Span(f"{pools.fate.capitalize()}.", "strong"), Span(" At 0 HP, with no death saves due."))
         if pools.death_saves_due:
@@ -35,7 +35,7 @@ class PointsDisplay(Display[Value, Stats, Pools]):
             return (Span("Death saves are due.", "alert"), Span(rolls))
         if not pools.hp:
             return (Span("Incapacitated.", "strong"), Span(" No death saves without a wound."))
-        ac, to_drop = Span(str(stats.ac), "guard"), Span(str(stats.dr + pools.ap + pools.hp), "strong")
+        ac, to_drop = Span(str(stats.ac), "guard"), Span(str(stats.dr + pools.ap + pools.temp + pools.hp), "strong")
         return (Span("A roll of "), ac, Span(" hits. "), to_drop, Span(" in one hit drops them."))
 
     def states(self, target: PointsTarget) -> tuple[str, ...]:
@@ -47,11 +47,11 @@ class PointsDisplay(Display[Value, Stats, Pools]):
 
     def details(self, target: PointsTarget) -> tuple[Section, ...]:
         [section] = self.statblock_sections(target)
-        smith = [Fact("A smith", smith_quote(target))] if target.pools.ap < target.stats.total_ap else []
+        smith = [Fact("A smith", smith_quote(target))] if target.pools.ap < target.effective_stats.total_ap else []
         return (Section(section.title, [*section.facts, *smith]),)
 
     def statblock_sections(self, target: PointsTarget) -> tuple[Section, ...]:
-        stats = target.stats
+        stats = target.effective_stats
         facts = [
             Fact("Saves", " · ".join(f"{ability}\u00a0{stats.save_bonus(ability):+}" for ability in ABILITIES)),
             Fact("Resists", ", ".join(stats.resist), affects_hits=True),

@@ -2,9 +2,12 @@
 
 from typing import Annotated, Literal, get_args
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import DamageTypes
-from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, Attack, Profile
+from gritkeeper.domain.effects.modifiers import TO_HIT
+from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, STATS_FORM_FIELD, Profile
 from gritkeeper.domain.ruleset.actions import DamageAction, Target
+from gritkeeper.domain.ruleset.stats import BasePools, BaseStats
 from gritkeeper.domain.values import FormField, NonNegative, Positive, Signed, Value
 
 Ability = Literal["STR", "DEX", "CON", "INT", "WIS", "CHA"]
@@ -17,7 +20,9 @@ SIZES: tuple[Size, ...] = get_args(Size)
 _SIZE_NAMES = tuple(size.capitalize() for size in SIZES)
 
 
-class Stats(Value):
+class Stats(BaseStats):
+    other_modifiable = {TO_HIT: "to hit"}
+
     hp: Annotated[Positive, FormField("HP", layer="health")]
     ac: Annotated[NonNegative, FormField("AC", placeholder="0", layer="guard")] = 0
     ap: Annotated[NonNegative, FormField("Armor AP", placeholder="0", layer="armor")] = 0
@@ -53,11 +58,11 @@ class PointsAttack(Attack):
 
 
 class PointsProfile(Profile):
-    stats: Annotated[Stats, FormField("Stats")]
+    stats: Annotated[Stats, STATS_FORM_FIELD]
     attacks: Annotated[tuple[PointsAttack, ...], ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD] = ()
 
 
-class Pools(Value):
+class Pools(BasePools):
     hp: int
     ap: int  # the armor's and the shield's together
     wounds: int = 0

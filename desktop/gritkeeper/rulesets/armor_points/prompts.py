@@ -23,13 +23,13 @@ def plan(target: PointsTarget, incoming: IncomingHit) -> Plan:
         return Plan("damage", {"saving": str(ability)}, f"{ability} save", fields=(*fields, *to_ap), is_area=True)
     if incoming.is_attack:
         weapon = incoming.attack or incoming.weapon
-        roll = RollSpec(1, 20, weapon.to_hit if isinstance(weapon, PointsAttack) else 0)
+        roll = RollSpec(1, 20, (weapon.to_hit if isinstance(weapon, PointsAttack) else 0) + incoming.to_hit_modifier)
         field = PromptField(("roll",), f"Attack total (d20{roll.bonus:+})", roll=roll, shared=True, pass_or_fail=True)
         return Plan("attack", question=f"roll against AC {ac}", fields=(field, *to_ap))
     skipped = f"no save, and no roll against AC {ac}" if incoming.from_combatant else ""
     if all(field.is_inactive for field in to_ap):
         return Plan(skipped_defence=skipped)
-    damage = "the damage" if incoming.hit is None else damage_to_split(target, incoming.hit)
+    damage = "the damage" if incoming.hit is None else damage_to_split(target, incoming.hit, incoming.pierce)
     return Plan(question=f"how much of {damage} goes to AP?", fields=to_ap, skipped_defence=skipped)
 
 
@@ -47,7 +47,7 @@ def _to_ap_field(target: PointsTarget, incoming: IncomingHit) -> tuple[PromptFie
     match incoming.inputs.get("save"):
         case {"total": int(total), "dc": int(dc), "success": success} if total >= dc:
             is_avoided, hit = success == "none", hit and halved_hit(hit)
-    no_choice = is_avoided or (hit is not None and not damage_to_split(target, hit))
+    no_choice = is_avoided or (hit is not None and not damage_to_split(target, hit, incoming.pierce))
     return (
         PromptField(
             ("to_ap",), "To AP", if_empty="all it can", minimum=0, chosen_by_target=True, is_inactive=no_choice

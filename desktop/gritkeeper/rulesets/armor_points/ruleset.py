@@ -3,8 +3,8 @@
 from typing import Any
 
 from gritkeeper.domain.damage.arithmetic import resized_health, resized_pool
-from gritkeeper.domain.ruleset.actions import HealAction, Outcome, SetByHand, Target, Tick, TurnStart
-from gritkeeper.domain.ruleset.base import ActionKind, Ruleset
+from gritkeeper.domain.ruleset.actions import ActionKind, HealAction, Outcome, SetByHand, Target, Tick, TurnStart
+from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, Value, copy_with
@@ -25,7 +25,7 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
     forms_class = PointsFormHints
     forecast_class = PointsForecastHints
     conversion_class = PointsConversion
-    actions = {
+    own_actions = {
         "damage": ActionKind(models.PointsDamage, "Damage"),
         "attack": ActionKind(models.AttackRoll, "Attack"),
         "heal": ActionKind(HealAction, "Heal"),
@@ -39,22 +39,24 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
     }
 
     def initial_pools(self, stats: Stats) -> Pools:
-        return Pools(hp=stats.hp, ap=stats.total_ap)
+        return Pools(hp=stats.equipped.hp, ap=stats.equipped.total_ap)
 
-    def pools_after_edit(self, target: PointsTarget, stats: Stats) -> Pools:
-        old, pools = target.stats, target.pools
+    def own_pools_after_edit(self, target: PointsTarget, stats: Stats) -> Pools:
+        old, stats, pools = target.stats.equipped, stats.equipped, target.pools
         hp, ap = resized_health(pools.hp, old.hp, stats.hp), resized_pool(pools.ap, old.total_ap, stats.total_ap)
         return copy_with(pools, hp=hp, ap=ap)
 
-    def editable_values(self, target: PointsTarget) -> tuple[EditableValue, ...]:
-        stats, pools = target.stats, target.pools
+    def own_editable_values(self, target: PointsTarget) -> tuple[EditableValue, ...]:
+        stats, pools = target.effective_stats, target.pools
         return (
             EditableValue(HP, pools.hp, stats.hp, "health"),
             EditableValue(AP, pools.ap, stats.total_ap, "armor"),
             EditableValue(WOUNDS, pools.wounds, max(MAX_NUMBER, pools.wounds), "health"),
         )
 
-    def resolve(self, target: PointsTarget, action: Value, attacker: Target[Any, Any] | None = None) -> Outcome[Pools]:
+    def own_resolve(
+        self, target: PointsTarget, action: Value, attacker: Target[Any, Any] | None = None
+    ) -> Outcome[Pools]:
         match action:
             case models.AttackRoll():
                 return damage.attack(target, action)
@@ -83,9 +85,9 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
             case SetByHand(values=values):
                 pools = upkeep.with_hp(target.pools, values[HP])
                 return Outcome(copy_with(pools, ap=values[AP], wounds=values[WOUNDS]))
-        return super().resolve(target, action, attacker)
+        return super().own_resolve(target, action, attacker)
 
-    def plan(self, target: PointsTarget, incoming: IncomingHit) -> Plan:
+    def own_plan(self, target: PointsTarget, incoming: IncomingHit) -> Plan:
         return prompts.plan(target, incoming)
 
     def is_down(self, target: PointsTarget) -> bool:

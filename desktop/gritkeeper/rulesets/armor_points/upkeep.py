@@ -28,7 +28,7 @@ def heal(target: PointsTarget, amount: int) -> Outcome[Pools]:
     if target.pools.fate == "dead":
         step = ReceiptStep("Dead", "healing does nothing", brief="dead: no effect", points=amount, ruling=True)
         return Outcome(target.pools, (step,))
-    hp, receipt = restore_pool(HP, target.pools.hp, amount, target.stats.hp)
+    hp, receipt = restore_pool(HP, target.pools.hp, amount, target.effective("hp"))
     return Outcome(with_hp(target.pools, hp), receipt)
 
 
@@ -68,12 +68,12 @@ def _rate_step(rule: str, modifier: int, unit: str, hours: int) -> ReceiptStep:
 def rest(target: PointsTarget, hours: int) -> Outcome[Pools]:
     if target.pools.death_saves_due:
         raise Refusal("Nobody can rest while their death saves are due.")
-    healed = heal(target, hourly_rate(target.stats.con) * hours)
-    return Outcome(healed.pools, (_rate_step("Rest", target.stats.con, HP, hours), *healed.receipt))
+    healed = heal(target, hourly_rate(target.effective("con")) * hours)
+    return Outcome(healed.pools, (_rate_step("Rest", target.effective("con"), HP, hours), *healed.receipt))
 
 
 def repair(target: PointsTarget, action: models.Repair) -> Outcome[Pools]:
-    stats, hours = target.stats, action.hours
+    stats, hours = target.effective_stats, action.hours
     if action.fine_motor is None and target.pools.fate == "dead":
         raise Refusal("The dead mend nothing. Give the Fine Motor of whoever does.", "fine_motor")
     skill = stats.fine_motor if action.fine_motor is None else action.fine_motor
@@ -82,11 +82,11 @@ def repair(target: PointsTarget, action: models.Repair) -> Outcome[Pools]:
 
 
 def smith_quote(target: PointsTarget) -> str:
-    return f"about {pluralize(target.stats.total_ap - target.pools.ap, 'coin')} and {_SMITH_HOURS} hours"
+    return f"about {pluralize(target.effective_stats.total_ap - target.pools.ap, 'coin')} and {_SMITH_HOURS} hours"
 
 
 def pay_smith(target: PointsTarget) -> Outcome[Pools]:
-    full, left = target.stats.total_ap, target.pools.ap
+    full, left = target.effective_stats.total_ap, target.pools.ap
     if left == full:
         raise Refusal("There is no AP to mend.")
     steps = (note_step("Smith", smith_quote(target)), gauge_step(AP, "armor", left, full, None))
@@ -112,4 +112,6 @@ def equip(target: PointsTarget, action: models.NewArmor) -> Outcome[Pools]:
         note_step("It fits", description),
         gauge_step(AP, "armor", target.pools.ap, after, None),
     )
-    return Outcome(copy_with(target.pools, ap=after), steps, effects=(ReplaceStats(copy_with(stats, **{field: ap})),))
+    return Outcome(
+        copy_with(target.pools, ap=after), steps, consequences=(ReplaceStats(copy_with(stats, **{field: ap})),)
+    )

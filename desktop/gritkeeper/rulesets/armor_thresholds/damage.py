@@ -1,11 +1,14 @@
 """How a hit goes through Evasion, resistance and the bands, to the HP that it costs."""
 
 from dataclasses import replace
+from typing import get_args
 
 from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, gauge_step, halve_with_receipt, lose_health
 from gritkeeper.domain.damage.hit import DamagePart, Hit, hit_total, subtract_points
 from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
+from gritkeeper.domain.effects.modifiers import ResistanceKind
 from gritkeeper.domain.ruleset.actions import InflictCondition, Outcome
+from gritkeeper.domain.ruleset.defences import spend_temp
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.armor_thresholds import models
 from gritkeeper.rulesets.armor_thresholds.models import House, Pools, Stats, ThresholdsDamage, ThresholdsTarget
@@ -40,17 +43,19 @@ def hit(house: House, target: ThresholdsTarget, action: ThresholdsDamage) -> Out
 
 
 def _apply_damage(house: House, target: ThresholdsTarget, parts: Hit, action: ThresholdsDamage) -> Outcome[Pools]:
-    cost, outcome = _apply_bands(house, target, parts, action.lower_by)
+    cost, outcome = _apply_bands(house, target, parts, action.lower_by, action.pierce)
     if not action.condition:
         return outcome
     if cost:
-        return replace(outcome, effects=(InflictCondition(action.condition),))
+        return replace(outcome, consequences=(InflictCondition(action.condition),))
     return replace(outcome, receipt=(*outcome.receipt, _NO_CONDITION))
 
 
-def _apply_bands(house: House, target: ThresholdsTarget, parts: Hit, lower_by: int) -> tuple[int, Outcome[Pools]]:
+def _apply_bands(
+    house: House, target: ThresholdsTarget, parts: Hit, lower_by: int, pierce: int
+) -> tuple[int, Outcome[Pools]]:
     """Return the HP that the damage costs, and the outcome of losing them."""
-    stats, before = target.stats, target.pools.hp
+    stats, before = _with_resistances(target), target.pools.hp
     if not hit_total(parts):
         return 0, Outcome(target.pools, (ZERO_HIT_STEP,))
     parts, immunities = _without_immune(stats, parts)
@@ -61,7 +66,7 @@ def _apply_bands(house: House, target: ThresholdsTarget, parts: Hit, lower_by: i
         scalings = [step for part in parts if (step := _scaling_step(stats, part))]
         steps += scalings
         damage -= sum(step.points or 0 for step in scalings)
-    starts = models.band_starts(target, lower_by)
+    starts = models.band_starts(target, lower_by + pierce)
     if lower_by:
         light, heavy, _ = starts
         text = f"lowers them to Light {light}, Heavy {heavy}"
@@ -78,21 +83,32 @@ def _apply_bands(house: House, target: ThresholdsTarget, parts: Hit, lower_by: i
         steps.append(ReceiptStep(rule=rule, text=text, brief=f"{rule.lower()} {text}", ruling=True))
     if cost == 3:
         steps.append(ReceiptStep(rule="3 HP", text="the most that a hit costs", call_out="crushing blow", ruling=True))
-    after = max(0, before - cost)
-    # This step has no points, because the bands' step has already accounted for the damage.
+    # These steps have no points, because the bands' step has already accounted for the damage.
+    pools, lost, temp_steps = spend_temp(target.pools, cost, counts_points=False)
+    after = max(0, before - lost)
+    steps += temp_steps
     steps.append(gauge_step(models.HP, "health", before, after, None, "downed" if before and not after else ""))
-    return cost, _outcome_at_hp(target, after, tuple(steps))
+    return cost, _outcome_at_hp(pools, after, tuple(steps))
 
 
 def tick(target: ThresholdsTarget, parts: Hit) -> Outcome[Pools]:
-    parts, immunities = _without_immune(target.stats, parts)
-    after, lost = lose_health(models.HP, target.pools.hp, hit_total(parts), "downed")
+    parts, immunities = _without_immune(_with_resistances(target), parts)
+    pools, damage, temp_steps = spend_temp(target.pools, hit_total(parts))
+    after, lost = lose_health(models.HP, pools.hp, damage, "downed")
     outright = ReceiptStep(rule="Tick", text="its amount is HP, lost outright", ruling=True)
-    return _outcome_at_hp(target, after, (outright, *immunities, *lost))
+    return _outcome_at_hp(pools, after, (outright, *immunities, *temp_steps, *lost))
 
 
-def _outcome_at_hp(target: ThresholdsTarget, hp: int, receipt: Receipt) -> Outcome[Pools]:
-    return Outcome(copy_with(target.pools, hp=hp), receipt, offer=_CHECK if target.pools.hp and not hp else None)
+def _outcome_at_hp(pools: Pools, hp: int, receipt: Receipt) -> Outcome[Pools]:
+    return Outcome(copy_with(pools, hp=hp), receipt, offer=_CHECK if pools.hp and not hp else None)
+
+
+def _with_resistances(target: ThresholdsTarget) -> Stats:
+    """Return the stats with the damage types that modifiers add to its three lists."""
+    if not target.modifiers:
+        return target.stats
+    lists = {kind: (*getattr(target.stats, kind), *target.damage_types_with(kind)) for kind in get_args(ResistanceKind)}
+    return copy_with(target.stats, **lists)
 
 
 def _without_immune(stats: Stats, parts: Hit) -> tuple[Hit, Receipt]:

@@ -20,11 +20,11 @@ class ThresholdsDisplay(Display[House, Stats, Pools]):
     def states(self, target: ThresholdsTarget) -> tuple[str, ...]:
         return ("Stable",) if target.pools.fate == "stable" else ()
 
-    def gauges(self, target: ThresholdsTarget) -> tuple[Gauge, ...]:
+    def own_gauges(self, target: ThresholdsTarget) -> tuple[Gauge, ...]:
         return (
-            NumberGauge.of("guard", EVASION, target.effective("evasion")),
+            NumberGauge.of("guard", EVASION, target.stats.evasion, effective=target.effective("evasion")),
             BandsGauge("armor", THRESHOLDS, 0, 0, models.band_starts(target)),
-            BoxesGauge("health", HP, target.pools.hp, target.stats.hp),
+            BoxesGauge("health", HP, target.pools.hp, target.effective("hp")),
         )
 
     def next_hit_hint(self, target: ThresholdsTarget) -> Phrase:

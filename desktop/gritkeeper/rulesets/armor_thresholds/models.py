@@ -4,11 +4,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
+from gritkeeper.domain.abilities import Attack, InflictedText
 from gritkeeper.domain.damage.hit import DamageTypes
 from gritkeeper.domain.damage.notation import FormulaText, parse_formula
-from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, Attack, Profile
+from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, STATS_FORM_FIELD, Profile
 from gritkeeper.domain.ruleset.actions import DamageAction, Target
-from gritkeeper.domain.values import Flag, FormField, Label, NonNegative, Positive, Signed, Value
+from gritkeeper.domain.ruleset.stats import BasePools, BaseStats
+from gritkeeper.domain.values import Flag, FormField, NonNegative, Positive, Signed, Value
 
 Fate = Literal["unsettled", "stable", "dead"]  # the GM's ruling on a combatant at 0 HP
 
@@ -16,7 +18,7 @@ EVASION, THRESHOLDS, HP = "Evasion", "Thresholds", "HP"  # the ids of the gauges
 DEFAULT_HP = 5
 
 
-class Stats(Value):
+class Stats(BaseStats):
     hp: Annotated[Positive, FormField("HP", placeholder=str(DEFAULT_HP), layer="health")] = DEFAULT_HP
     evasion: Annotated[NonNegative, FormField("Evasion", "Comes off every attack roll", "0", "guard")] = 0
     light: Annotated[Positive, FormField("Light", "Damage from here costs 1 HP", layer="armor")]
@@ -65,11 +67,11 @@ class ThresholdsAttack(Attack):
 
 
 class ThresholdsProfile(Profile):
-    stats: Annotated[Stats, FormField("Stats")]
+    stats: Annotated[Stats, STATS_FORM_FIELD]
     attacks: Annotated[tuple[ThresholdsAttack, ...], ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD] = ()
 
 
-class Pools(Value):
+class Pools(BasePools):
     hp: int
     # The default is left out of the JSON, because stored pools are compared as JSON and older ones lack the key.
     fate: Fate = Field("unsettled", exclude_if=lambda fate: fate == "unsettled")
@@ -100,7 +102,7 @@ class ThresholdsDamage(DamageAction):
         FormField("Called shot", "Lower both thresholds by this: a called shot, a hazard or a weak spot", in_tray=True),
     ] = 0
     condition: Annotated[
-        Label,
+        InflictedText,
         FormField("Inflicts", "A condition that comes with the hit, if it costs HP", "nothing", suggest="conditions"),
     ] = ""
 

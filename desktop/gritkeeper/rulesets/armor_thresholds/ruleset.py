@@ -3,8 +3,8 @@
 from typing import Any
 
 from gritkeeper.domain.damage.arithmetic import resized_health
-from gritkeeper.domain.ruleset.actions import HealAction, Outcome, SetByHand, Target, Tick
-from gritkeeper.domain.ruleset.base import ActionKind, Ruleset
+from gritkeeper.domain.ruleset.actions import ActionKind, HealAction, Outcome, SetByHand, Target, Tick
+from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import Inputs, Value
@@ -25,7 +25,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
     display_class = ThresholdsDisplay
     forms_class = ThresholdsFormHints
     conversion_class = ThresholdsConversion
-    actions = {
+    own_actions = {
         "damage": ActionKind(models.ThresholdsDamage, "Damage"),
         "attack": ActionKind(models.AttackRoll, "Attack", hit_is_roll_total=True),
         "heal": ActionKind(HealAction, "Heal"),
@@ -34,12 +34,14 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
     }
 
     def initial_pools(self, stats: Stats) -> Pools:
-        return Pools(hp=stats.hp)
+        return Pools(hp=stats.equipped.hp)
 
-    def pools_after_edit(self, target: ThresholdsTarget, stats: Stats) -> Pools:
-        return upkeep.with_hp(target.pools, resized_health(target.pools.hp, target.stats.hp, stats.hp))
+    def own_pools_after_edit(self, target: ThresholdsTarget, stats: Stats) -> Pools:
+        return upkeep.with_hp(
+            target.pools, resized_health(target.pools.hp, target.stats.equipped.hp, stats.equipped.hp)
+        )
 
-    def resolve(
+    def own_resolve(
         self, target: ThresholdsTarget, action: Value, attacker: Target[Any, Any] | None = None
     ) -> Outcome[Pools]:
         match action:
@@ -55,9 +57,9 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
                 return upkeep.check(target.pools, action)
             case SetByHand():
                 return Outcome(upkeep.with_hp(target.pools, action.values[HP]))
-        return super().resolve(target, action, attacker)
+        return super().own_resolve(target, action, attacker)
 
-    def plan(self, target: ThresholdsTarget, incoming: IncomingHit) -> Plan:
+    def own_plan(self, target: ThresholdsTarget, incoming: IncomingHit) -> Plan:
         attack = incoming.attack
         if attack is None:
             return Plan("attack" if incoming.is_attack or incoming.from_combatant else "damage")
@@ -79,5 +81,5 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
     def report(self, target: ThresholdsTarget) -> Inputs:
         return {"hp": target.pools.hp, "fate": target.pools.fate}
 
-    def editable_values(self, target: ThresholdsTarget) -> tuple[EditableValue, ...]:
-        return (EditableValue(HP, target.pools.hp, target.stats.hp, "health"),)
+    def own_editable_values(self, target: ThresholdsTarget) -> tuple[EditableValue, ...]:
+        return (EditableValue(HP, target.pools.hp, target.effective("hp"), "health"),)

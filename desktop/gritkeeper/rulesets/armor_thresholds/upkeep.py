@@ -9,14 +9,14 @@ from gritkeeper.rulesets.armor_thresholds.models import HP, Check, Pools, Thresh
 
 def with_hp(pools: Pools, hp: int) -> Pools:
     """Return the pools at this HP. Above 0, nobody is stable or dead."""
-    return Pools(hp=hp) if hp else copy_with(pools, hp=0)
+    return copy_with(pools, hp=hp, fate="unsettled") if hp else copy_with(pools, hp=0)
 
 
 def heal(target: ThresholdsTarget, amount: int) -> Outcome[Pools]:
     if target.pools.fate == "dead":
         step = ReceiptStep("Dead", "healing does nothing", brief="dead: no effect", points=amount, ruling=True)
         return Outcome(target.pools, (step,))
-    hp, receipt = restore_pool(HP, target.pools.hp, amount, target.stats.hp)
+    hp, receipt = restore_pool(HP, target.pools.hp, amount, target.effective("hp"))
     return Outcome(with_hp(target.pools, hp), receipt)
 
 

@@ -1,18 +1,23 @@
 """How a hit goes through Grit, DR and HITS."""
 
+from dataclasses import replace
+from fractions import Fraction
+
 from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, lose_health
 from gritkeeper.domain.damage.hit import DamagePart, Hit, hit_total, subtract_points
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH, ReceiptStep
+from gritkeeper.domain.ruleset import phases
 from gritkeeper.domain.ruleset.actions import Outcome
+from gritkeeper.domain.ruleset.defences import apply_resistances, spend_temp
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.grit import models
-from gritkeeper.rulesets.grit.models import DR, GRIT, HITS, Band, GritDamage, GritTarget, House, Pools, Stats
+from gritkeeper.rulesets.grit.models import DR, GRIT, HITS, Band, GritDamage, GritTarget, House, Pools
 
 _BAND_TEXTS = {"none": "takes nothing", "meets_dr": "meets DR", "past_dr": "goes past DR"}
 
 
 def hit(house: House, target: GritTarget, action: GritDamage) -> Outcome[Pools]:
-    resolver = _HitResolver(target, action.hit)
+    resolver = _HitResolver(target, action.hit, action.pierce)
     if not target.stats.is_player:
         resolver.apply_all_layers()
         resolver.erode_grit(action.explosions)
@@ -37,28 +42,29 @@ def tick(target: GritTarget, parts: Hit) -> Outcome[Pools]:
     return resolver.outcome()
 
 
-def advance_phase(stats: Stats, pools: Pools) -> Outcome[Pools]:
-    """Return the pools in the last phase that their HITS have reached. Healing never undoes a phase."""
-    if not stats.phases:
-        return Outcome(pools)
-    phases = stats.ordered_phases
-    reached = sum(pools.hits * 100 < phase.below_percent * stats.hits for phase in phases)
+def advance_phase(target: GritTarget) -> Outcome[Pools]:
+    """Enter the phases that its HITS have reached. `resolve` would do it later, but a crit erodes the new base."""
+    stats, pools = target.stats, target.pools
+    reached = phases.count_reached(stats, Fraction(pools.hits, target.effective("hits"))) if stats.phases else 0
     if reached <= pools.phase:
         return Outcome(pools)
-    phase = phases[reached - 1]
+    pools = copy_with(pools, phase=reached, base_until_reset=models.present_base_grit(target))
+    phase = stats.ordered_phases[reached - 1]
+    if phase.grit is None:
+        return Outcome(pools)
     text = f"below {phase.below_percent}%: base Grit {phase.grit} from the next reset"
-    pools = copy_with(pools, phase=reached, base_until_reset=models.present_base_grit(stats, pools))
     return Outcome(pools, (ReceiptStep(rule="Phase", layer="guard", text=text, brief=text, ruling=True),))
 
 
 class _HitResolver:
     """Takes one hit through the layers. Each layer updates `pools`, takes from `remaining` and adds to `steps`."""
 
-    def __init__(self, target: GritTarget, parts: Hit) -> None:
-        self.target, self.stats, self.pools = target, target.stats, target.pools
+    def __init__(self, target: GritTarget, parts: Hit, pierce: int = 0) -> None:
+        self.target, self.stats, self.pools, self.pierce = target, target.stats, target.pools, pierce
+        parts, resisted = apply_resistances(target, parts)
         self.remaining = tuple(part for part in parts if part.amount)
         self.landed = True
-        self.steps = [] if self.remaining else [ZERO_HIT_STEP]
+        self.steps = list(resisted) if self.remaining or resisted else [ZERO_HIT_STEP]
 
     def outcome(self) -> Outcome[Pools]:
         return Outcome(self.pools, tuple(self.steps), self.landed)
@@ -97,22 +103,25 @@ class _HitResolver:
         self.steps.append(step)
 
     def apply_dr(self, erodes: bool) -> None:
-        """Let each part meet its best DR pool. Parts that meet the same pool share it, and it erodes only by 1."""
-        before = self.pools.dr
-        absorbed: dict[int, int] = {}  # points, by the index of the pool
+        """Let each part meet its best DR pool. Parts that meet the same pool share it, and it erodes only by 1.
+
+        The parts that fit no pool share the modifiers alone, which is the index None below.
+        """
+        before, change = self.pools.dr, self.target.modifier_to("dr") - self.pierce
+        absorbed: dict[int | None, int] = {}  # points, by the index of each pool that the hit reached
         passed = []
         for part in self.remaining:
             index = self._best_dr_pool(part)
-            stopped = 0
-            if index is not None:
-                stopped = min(part.amount, self.target.effective("dr", before[index]) - absorbed.get(index, 0))
+            strength = max(0, change if index is None else before[index] + change)
+            stopped = min(part.amount, strength - absorbed.get(index, 0))
+            if index is not None or stopped:
                 absorbed[index] = absorbed.get(index, 0) + stopped
             passed.append(copy_with(part, amount=part.amount - stopped) if stopped else part)
         if not absorbed:
             text = "none against this type" if before else "has none"
             self.steps.append(ReceiptStep(DR, text if self.remaining else "not reached", layer="armor", points=0))
-        after = tuple(max(0, dr - 1) if erodes and absorbed.get(index) else dr for index, dr in enumerate(before))
-        self.steps += [self._dr_step(index, points, after[index]) for index, points in absorbed.items()]
+        after = tuple(max(0, dr - 1) if erodes and index in absorbed else dr for index, dr in enumerate(before))
+        self.steps += [self._dr_step(index, points, after) for index, points in absorbed.items()]
         self.remaining = tuple(passed)
         if after != before:
             self.pools = copy_with(self.pools, dr=after)
@@ -125,9 +134,13 @@ class _HitResolver:
         matching = [index for index, pool in enumerate(pools) if pool.type in (None, part.type)]
         return max(matching, key=lambda index: (self.pools.dr[index], pools[index].type is not None), default=None)
 
-    def _dr_step(self, index: int, points: int, after: int) -> ReceiptStep:
-        id_, before = self.stats.dr_ids[index], self.pools.dr[index]
-        if not points:
+    def _dr_step(self, index: int | None, points: int, dr_after: tuple[int, ...]) -> ReceiptStep:
+        if index is None:
+            return ReceiptStep(DR, "absorbed by its modifiers", f"{DR} absorbs {points}", points, "armor")
+        id_, before, after = self.stats.dr_ids[index], self.pools.dr[index], dr_after[index]
+        if not points and after < before:
+            text, brief = f"absorbs nothing, but erodes {before} → {after}", f"{id_} erodes ({before} → {after})"
+        elif not points:
             text, brief = "nothing left to absorb with", ""
         elif after < before:
             text, brief = f"absorbed, erodes {before} → {after}", f"{id_} absorbs {points} ({before} → {after})"
@@ -137,14 +150,16 @@ class _HitResolver:
         return ReceiptStep(id_, text, brief, points=points, layer="armor", before=before, after=after, ruling=ruling)
 
     def reduce_hits(self) -> None:
-        hits, steps = lose_health(HITS, self.pools.hits, hit_total(self.remaining))
-        self.steps += steps
+        self.pools, damage, temp_steps = spend_temp(self.pools, hit_total(self.remaining))
+        hits, steps = lose_health(HITS, self.pools.hits, damage)
+        self.steps += temp_steps + steps
         if hits != self.pools.hits:
             self.pools = copy_with(self.pools, hits=hits)
-        phase_change = advance_phase(self.stats, self.pools)
-        self.remaining, self.pools = (), phase_change.pools
-        if hits:
-            self.steps += phase_change.receipt
+        self.remaining = ()
+        if self.stats.phases:
+            phase_change = advance_phase(replace(self.target, pools=self.pools))
+            self.pools = phase_change.pools
+            self.steps += phase_change.receipt if hits else ()
 
     def erode_grit(self, explosions: int) -> None:
         if not explosions:
@@ -152,9 +167,9 @@ class _HitResolver:
         if self.stats.is_mook:
             self.steps.append(ReceiptStep("Crit", "Grit 0 or 1 does not erode", brief="no erosion", layer="guard"))
             return
-        before = models.next_ceiling(self.stats, self.pools)
+        before = models.next_ceiling(replace(self.target, pools=self.pools))
         self.pools = copy_with(self.pools, erosion=self.pools.erosion + explosions)
-        after = models.next_ceiling(self.stats, self.pools)
+        after = models.next_ceiling(replace(self.target, pools=self.pools))
         text = f"Grit {before} → {after} from the next reset"
         brief = f"crit erodes Grit {before} → {after}"
         self.steps.append(ReceiptStep(rule="Crit", layer="guard", before=before, after=after, text=text, brief=brief))

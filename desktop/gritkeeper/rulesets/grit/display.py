@@ -7,26 +7,33 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import BarGauge, ErodingGauge, Gauge, PipsGauge
 from gritkeeper.rulesets.grit import models
-from gritkeeper.rulesets.grit.models import DR, GRIT, HITS, GritAttack, GritTarget, House, Pools, Stats
+from gritkeeper.rulesets.grit.models import DR, GRIT, HITS, GritAttack, GritPhase, GritTarget, House, Pools, Stats
+
+
+def _with_own_grit(stats: Stats) -> list[GritPhase]:
+    return [phase for phase in stats.ordered_phases if phase.grit is not None]
 
 
 class GritDisplay(Display[House, Stats, Pools]):
     columns = {"guard": GRIT, "armor": DR, "health": HITS}
     column_shares = (43, 31, 35)
 
-    def gauges(self, target: GritTarget) -> tuple[Gauge, ...]:
+    def own_gauges(self, target: GritTarget) -> tuple[Gauge, ...]:
         stats, pools = target.stats, target.pools
         gauges: list[Gauge] = []
+        modifier = target.modifier_to("dr")
         if not stats.is_player:
-            next_ceiling, uneroded = models.next_ceiling(stats, pools), models.next_base_grit(stats, pools)
+            next_ceiling, uneroded = models.next_ceiling(target), models.next_base_grit(target)
             gauges.append(PipsGauge("guard", GRIT, pools.filled, pools.ceiling, next_ceiling, uneroded))
         for id_, pool, value in zip(stats.dr_ids, stats.dr, pools.dr, strict=True):
-            gauges.append(ErodingGauge("armor", id_, value, pool.value, pool.type or ""))
-        return (*gauges, BarGauge("health", HITS, pools.hits, stats.hits))
+            gauges.append(ErodingGauge("armor", id_, value, pool.value, pool.type or "", modifier=modifier))
+        if modifier > 0 and not stats.dr:
+            gauges.append(ErodingGauge("armor", DR, 0, 0, modifier=modifier))
+        return (*gauges, BarGauge("health", HITS, pools.hits, target.effective("hits")))
 
     def public_gauges(self, target: GritTarget) -> tuple[Gauge, ...]:
-        """The players see what erosion will do to the meter, but not what a new phase will."""
-        base = models.present_base_grit(target.stats, target.pools)
+        """The players see what erosion will do to the meter, but not what a new phase or modifier will."""
+        base = models.present_base_grit(target)
         next_full = max(0, base - target.pools.erosion)
         return tuple(
             replace(gauge, next_full=next_full, uneroded=base) if isinstance(gauge, PipsGauge) else gauge
@@ -36,7 +43,7 @@ class GritDisplay(Display[House, Stats, Pools]):
     def extra_stats(self, stats: Stats) -> tuple[str, ...]:
         if stats.is_player:
             return (f"AF {stats.af}", f"DF {stats.df}", f"EF {stats.ef}")
-        return tuple(f"below {phase.below_percent}% HITS: base Grit {phase.grit}" for phase in stats.ordered_phases)
+        return tuple(f"below {phase.below_percent}% HITS: base Grit {phase.grit}" for phase in _with_own_grit(stats))
 
     def next_hit_hint(self, target: GritTarget) -> Phrase:
         stats, pools = target.stats, target.pools
@@ -44,8 +51,9 @@ class GritDisplay(Display[House, Stats, Pools]):
             return (Span("Down.", "strong"), Span(" Any healing brings them back up."))
         grit_left = pools.ceiling - pools.filled
         untyped_dr = max((value for pool, value in zip(stats.dr, pools.dr, strict=True) if not pool.type), default=0)
+        to_hits = grit_left + target.effective("dr", untyped_dr)
         untyped = " untyped" if any(pool.type for pool in stats.dr) else ""
-        to_drop = (Span(f"{grit_left + untyped_dr + pools.hits}{untyped}", "strong"), Span(" in one hit drops them."))
+        to_drop = (Span(f"{to_hits + pools.temp + pools.hits}{untyped}", "strong"), Span(" in one hit drops them."))
         if grit_left:
             return (Span(f"{grit_left} more", "guard"), Span(" breaks Grit. "), *to_drop)
         if stats.is_player:
@@ -60,10 +68,12 @@ class GritDisplay(Display[House, Stats, Pools]):
         return "Any hit now erodes DR" if any(pools.dr) else "Every hit now goes to HITS"
 
     def statblock_sections(self, target: GritTarget) -> tuple[Section, ...]:
-        stats = target.stats
+        stats = target.effective_stats
         if stats.is_player:
             return (Section("Defences", [Fact("", f"AF {stats.af} · DF {stats.df} · EF {stats.ef}")]),)
-        rows = [Fact(f"Below {phase.below_percent}% HITS", f"base Grit {phase.grit}") for phase in stats.ordered_phases]
+        rows = [
+            Fact(f"Below {phase.below_percent}% HITS", f"base Grit {phase.grit}") for phase in _with_own_grit(stats)
+        ]
         return (Section("Phases", rows),) if rows else ()
 
     def attack_note(self, profile: Profile, attack: GritAttack) -> str:

@@ -27,7 +27,7 @@ class GritFormHints(FormHints[House, Stats, Pools]):
         return {"kind": "player" if side.is_party else "creature"}
 
     def default_inputs(self, target: GritTarget, action: str) -> Inputs:
-        lost = target.stats.hits - target.pools.hits
+        lost = target.effective("hits") - target.pools.hits
         return {"hits": lost} if action == "repair" and lost and target.stats.is_player else {}
 
 

@@ -5,10 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field, ValidationInfo, field_validator
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import DamageType
-from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, Attack, Profile
+from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, STATS_FORM_FIELD, Profile
 from gritkeeper.domain.ruleset.actions import DamageAction, Target
-from gritkeeper.domain.values import FormField, NonNegative, Percent, Positive, Signed, Value, is_none
+from gritkeeper.domain.ruleset.stats import PHASES_CONSTRAINT, BasePools, BaseStats, Phase
+from gritkeeper.domain.values import FormField, NonNegative, Percent, Positive, Signed, Value, copy_with, is_none
 
 GRIT, DR, HITS = "Grit", "DR", "HITS"  # the ids of the gauges, which are stored
 AUTO_GRIT_CAP = 8  # the most Grit that a creature gets from its HITS
@@ -24,11 +26,8 @@ class DrPool(Value):
     type: Annotated[DamageType | None, FormField("Against", placeholder="any damage", suggest="damage types")] = None
 
 
-class Phase(Value):
-    """A boss's base Grit changes once its HITS fall below a percentage."""
-
-    below_percent: Annotated[Percent, FormField("Below % of HITS")]
-    grit: Annotated[NonNegative, FormField("Grit becomes")]
+class GritPhase(Phase):
+    grit: Annotated[NonNegative | None, FormField("Grit becomes", "From the next reset", "the same", width=1)] = None
 
 
 @lru_cache(256)
@@ -37,8 +36,10 @@ def _dr_ids(*types: str | None) -> tuple[str, ...]:
     return tuple(f"{id_} ({index + 1})" if id_ in ids[:index] else id_ for index, id_ in enumerate(ids))
 
 
-class Stats(Value):
+class Stats(BaseStats):
     """A statblock's numbers, which no hit changes. Forms ask for the fields in this order, with the lists last."""
+
+    other_modifiable = {"dr": DR}
 
     hits: Annotated[Positive, FormField("HITS", layer="health")]
     grit: Annotated[
@@ -62,9 +63,9 @@ class Stats(Value):
         tuple[DrPool, ...], Field(max_length=20), FormField("DR", layer="armor", row_name="DR pool", width=3)
     ] = ()
     phases: Annotated[
-        tuple[Phase, ...],
-        Field(max_length=20),
-        FormField("Phases", layer="guard", row_name="phase", only_if=_CREATURE, width=3),
+        tuple[GritPhase, ...],
+        PHASES_CONSTRAINT,
+        FormField("Phases", layer="guard", row_name="phase", only_if=_CREATURE, advanced=True),
     ] = ()
 
     @property
@@ -87,9 +88,8 @@ class Stats(Value):
         return _dr_ids(*[pool.type for pool in self.dr])
 
     @property
-    def ordered_phases(self) -> list[Phase]:
-        """The phases in the order that falling HITS reach them. Of two at one percentage, the first listed wins."""
-        return [] if self.is_player else sorted(self.phases, key=lambda phase: phase.below_percent)[::-1]
+    def ordered_phases(self) -> list[GritPhase]:
+        return [] if self.is_player else super().ordered_phases
 
 
 class GritAttack(Attack):
@@ -107,11 +107,11 @@ class GritAttack(Attack):
 
 
 class GritProfile(Profile):
-    stats: Annotated[Stats, FormField("Stats")]
+    stats: Annotated[Stats, STATS_FORM_FIELD]
     attacks: Annotated[tuple[GritAttack, ...], ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD] = ()
 
 
-class Pools(Value):
+class Pools(BasePools):
     """All that a hit can change. The Grit meter resets as the creature's turn starts."""
 
     hits: int
@@ -119,25 +119,40 @@ class Pools(Value):
     filled: int = 0  # the damage in the Grit meter
     ceiling: int = 0  # the damage that breaks the meter, until the next reset
     erosion: int = 0  # what crits take off the ceiling at every reset
-    phase: int = 0  # how many of its phases it has reached
-    base_until_reset: int | None = Field(None, exclude_if=is_none)  # the old base Grit, while a new phase waits
+    phase: int = 0  # stored pools are compared as JSON, and this game's have always had this key
+    base_until_reset: int | None = Field(None, exclude_if=is_none)  # the meter's base, if a phase or a modifier differs
 
 
 GritTarget = Target[Stats, Pools]
 
 
-def next_base_grit(stats: Stats, pools: Pools) -> int:
-    """Return the base Grit from the next reset on: that of the last phase reached, or else the statblock's."""
-    return stats.ordered_phases[pools.phase - 1].grit if pools.phase else stats.base_grit
+def _phase_grit(target: GritTarget) -> int:
+    """Return the base Grit of the last phase reached that has one, or else the statblock's."""
+    stats, reached = target.stats, target.pools.phase
+    given = [phase.grit for phase in stats.ordered_phases[:reached] if phase.grit is not None] if reached else ()
+    return given[-1] if given else stats.base_grit
 
 
-def present_base_grit(stats: Stats, pools: Pools) -> int:
-    """Return the base Grit of the present meter. A phase that has just been reached changes only the next one."""
-    return next_base_grit(stats, pools) if pools.base_until_reset is None else pools.base_until_reset
+def next_base_grit(target: GritTarget) -> int:
+    """Return the base Grit from the next reset on, with its phase and its modifiers."""
+    return 0 if target.stats.is_player else target.effective("grit", _phase_grit(target))
 
 
-def next_ceiling(stats: Stats, pools: Pools) -> int:
-    return max(0, next_base_grit(stats, pools) - pools.erosion)
+def present_base_grit(target: GritTarget) -> int:
+    """Return the base Grit of the present meter. A new phase or modifier changes only the next one."""
+    return _phase_grit(target) if target.pools.base_until_reset is None else target.pools.base_until_reset
+
+
+def next_ceiling(target: GritTarget) -> int:
+    return max(0, next_base_grit(target) - target.pools.erosion)
+
+
+def with_next_ceiling(target: GritTarget) -> Pools:
+    """Return the pools with the meter's ceiling as a reset sets it."""
+    base, ceiling = next_base_grit(target), next_ceiling(target)
+    modified_base = None if base == _phase_grit(target) else base
+    filled = min(target.pools.filled, ceiling)
+    return copy_with(target.pools, filled=filled, ceiling=ceiling, base_until_reset=modified_base)
 
 
 class Band(Value):
@@ -196,6 +211,10 @@ class GritDamage(DamageAction):
         BandName | None,
         FormField("Band", placeholder="No roll", choices=("Deflect", "Solid", "Clean", "Punishing"), width=2),
     ] = None
+
+
+class Rest(Value):
+    """The game has no rest, so this one only gives back the uses of abilities."""
 
 
 class Repair(Value):

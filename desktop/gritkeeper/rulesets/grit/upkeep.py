@@ -4,23 +4,23 @@ from gritkeeper.domain.damage.arithmetic import restore_pool
 from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import copy_with
-from gritkeeper.rulesets.grit.models import GRIT, HITS, GritTarget, Pools, Repair, next_ceiling
+from gritkeeper.rulesets.grit.models import GRIT, HITS, GritTarget, Pools, Repair, with_next_ceiling
 
 
 def reset_grit(target: GritTarget) -> Outcome[Pools]:
     if target.stats.is_player:
         return Outcome(target.pools)
-    pools = target.pools
-    ceiling = next_ceiling(target.stats, pools)
+    pools, after = target.pools, with_next_ceiling(target)
+    ceiling = after.ceiling
     text = "resets" if ceiling == pools.ceiling else f"resets, ceiling {pools.ceiling} → {ceiling}"
     is_worth_logging = pools.hits and (pools.filled or ceiling != pools.ceiling)
     brief = f"Grit {text}" if is_worth_logging else ""
     step = ReceiptStep(rule=GRIT, layer="guard", before=pools.filled, after=0, text=text, brief=brief)
-    return Outcome(copy_with(pools, filled=0, ceiling=ceiling, base_until_reset=None), (step,))
+    return Outcome(copy_with(after, filled=0), (step,))
 
 
 def heal(target: GritTarget, amount: int) -> Outcome[Pools]:
-    hits, receipt = restore_pool(HITS, target.pools.hits, amount, target.stats.hits)
+    hits, receipt = restore_pool(HITS, target.pools.hits, amount, target.effective("hits"))
     return Outcome(copy_with(target.pools, hits=hits), receipt)
 
 

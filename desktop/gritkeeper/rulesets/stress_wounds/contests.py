@@ -8,7 +8,8 @@ from typing import Any
 from gritkeeper.domain.damage.arithmetic import note_step
 from gritkeeper.domain.damage.hit import MAGICAL, DamagePart, Hit, hit_total, subtract_points
 from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
-from gritkeeper.domain.ruleset.actions import Effect, InflictCondition, Outcome, Target
+from gritkeeper.domain.effects.text import read_condition_text
+from gritkeeper.domain.ruleset.actions import InflictCondition, Outcome, Target
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets.stress_wounds import harm, models
 from gritkeeper.rulesets.stress_wounds.condition_ids import FRIGHTENED, GRAPPLED, PRONE, STAGGERED, WEAKENED
@@ -51,10 +52,10 @@ def conditions_due(
 
 
 def _without_amount(condition: str) -> str:
-    return re.sub(r" \d+$", "", condition).lower()
+    return re.sub(r" \d+$", "", read_condition_text(condition).head).lower()
 
 
-def _rider_effects(house: House, target: StressTarget, roll: Contest, tier: Tier) -> tuple[Effect, ...]:
+def _rider_conditions(house: House, target: StressTarget, roll: Contest, tier: Tier) -> tuple[InflictCondition, ...]:
     due = conditions_due(house, target, tags_of(roll.hit, roll.tag), roll.riders, tier)
     return tuple(InflictCondition(name) for name in due if roll.apply.get(name, True))
 
@@ -85,17 +86,17 @@ def attack(house: House, target: StressTarget, roll: models.AttackRoll) -> Outco
     first, *others = roll.hit or (DamagePart(amount=0),)
     parts = (copy_with(first, amount=first.amount + margin), *others)
     step = _tier_step("Attack", roll, tn, tier, parts, f"margin +{margin}" if margin else "base damage")
-    damaged, effects = harm.hit(house, target, parts), _rider_effects(house, target, roll, tier)
+    damaged, inflicted = harm.hit(house, target, parts, roll.pierce), _rider_conditions(house, target, roll, tier)
     receipt = (step, *_choice_steps(roll), *damaged.receipt)
     if tier == "critical":
         if roll.effect == "condition" and roll.effect_condition:
             chosen = InflictCondition(roll.effect_condition)
-            effects = (*(effect for effect in effects if effect != chosen), chosen)
+            inflicted = (*(other for other in inflicted if other != chosen), chosen)
         elif roll.effect:
             receipt += (note_step("Critical", roll.effect),)
         else:
             receipt += (ReceiptStep(rule="Critical", text="the GM picks an effect"),)
-    return Outcome(damaged.pools, receipt, effects=effects)
+    return Outcome(damaged.pools, receipt, consequences=inflicted)
 
 
 def defend(house: House, target: StressTarget, roll: Defend, attacker: Target[Any, Any] | None) -> Outcome[Pools]:
@@ -111,13 +112,16 @@ def defend(house: House, target: StressTarget, roll: Defend, attacker: Target[An
     left = subtract_points(roll.hit, roll.successes) if tier == "partial" else roll.hit
     effect = f"leaves {hit_total(left)}" if tier == "partial" else "full damage"
     step = _tier_step(rule, roll, roll.tn, tier, left, effect)
-    damaged, effects = harm.hit(house, target, left), _rider_effects(house, target, roll, ENEMY_TIER[tier])
+    damaged, inflicted = (
+        harm.hit(house, target, left, roll.pierce),
+        _rider_conditions(house, target, roll, ENEMY_TIER[tier]),
+    )
     receipt = (step, *choices, *damaged.receipt)
     if tier == "failure" and roll.approach in _CONDITION_ON_FAILURE:
-        effects = tuple(dict.fromkeys((*effects, InflictCondition(_CONDITION_ON_FAILURE[roll.approach]))))
+        inflicted = tuple(dict.fromkeys((*inflicted, InflictCondition(_CONDITION_ON_FAILURE[roll.approach]))))
     elif tier == "failure":
         receipt += (note_step("Consequence", "badly placed"),)
-    return Outcome(damaged.pools, receipt, effects=effects)
+    return Outcome(damaged.pools, receipt, consequences=inflicted)
 
 
 def _with_skill_remembered(target: StressTarget, roll: Defend) -> tuple[StressTarget, str]:
@@ -149,10 +153,10 @@ def _advantage(target: StressTarget, roll: Defend, attacker: Target[Any, Any] | 
     if attacker is None:
         return gained("no attacker to turn it on")
     if roll.approach == "block":
-        return replace(gained("the attacker is Prone"), effects=(InflictCondition(PRONE, on_attacker=True),))
-    presence = target.stats.presence
-    willpower = attacker.stats.willpower if isinstance(attacker.stats, models.Stats) else 0
+        return replace(gained("the attacker is Prone"), consequences=(InflictCondition(PRONE, on_attacker=True),))
+    presence = target.effective("presence")
+    willpower = attacker.effective("willpower") if isinstance(attacker.stats, models.Stats) else 0
     if presence <= willpower:
         return gained(f"Presence {presence} does not beat Willpower {willpower}")
     frightened = InflictCondition(FRIGHTENED, on_attacker=True)
-    return replace(gained(f"Presence {presence} beats Willpower {willpower}"), effects=(frightened,))
+    return replace(gained(f"Presence {presence} beats Willpower {willpower}"), consequences=(frightened,))

@@ -1,8 +1,9 @@
 """Works out the dice of a roll, with each bonus and penalty. `hints.py` must list all the state that this reads."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from gritkeeper.domain.damage.notation import MAX_DICE
+from gritkeeper.domain.effects.modifiers import TO_HIT, Modifier, StatModifier
 from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.rulesets.stress_wounds import condition_ids as ids
 from gritkeeper.rulesets.stress_wounds.models import Approach, House, Skill, Stat, StressTarget
@@ -69,9 +70,9 @@ def defence_pool(
     house: House, defender: StressTarget, approach: Approach, skill: str | None = None, all_magical: bool = False
 ) -> DicePool:
     """Return the defender's own dice. With `skill` None, the skill is the default for this approach."""
-    stats = defender.stats
+    stats = defender.effective_stats
     if approach == "tank":
-        armor = defender.effective("armor", defender.effective("dr") if stats.armor is None else stats.armor)
+        armor = defender.effective("armor", stats.dr if stats.armor is None else defender.stats.armor)
         if all_magical and armor:
             return _pool(house, defender, "vitality", None).with_note("no Armor dice against magical damage")
         return _pool(house, defender, "vitality", None, Term("Armor", armor))
@@ -136,10 +137,15 @@ def _general_penalties(roller: StressTarget, physical: bool) -> list[Term]:
 
 def _attack_penalties(attacker: StressTarget, target_id: int) -> list[Term]:
     terms = [Term(name, -2) for name in _present(attacker, ids.BLINDED)]
+    terms += [Term(source, each.amount) for source, each in attacker.modifiers if _is_to_hit(each)]
     # Fear with no source counts against every target, or applying it by hand would often do nothing.
     if (fear := attacker.find_condition(ids.FRIGHTENED)) and fear.by in (target_id, None):
         terms.append(Term(fear.name, -1))
     return terms
+
+
+def _is_to_hit(modifier: Modifier) -> TypeGuard[StatModifier]:
+    return isinstance(modifier, StatModifier) and modifier.stat == TO_HIT
 
 
 def _step_down_causes(roller: StressTarget, physical: bool) -> list[str]:

@@ -1,6 +1,7 @@
 """How a Stress & Wounds combatant is shown: its gauges, hints, buttons and printed sections."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.names import pluralize
@@ -30,19 +31,23 @@ class StressDisplay(Display[House, Stats, Pools]):
         )
         return tuple(filter(None, words))
 
-    def health_fraction(self, target: StressTarget) -> float:
+    def health_fraction(self, target: StressTarget) -> Fraction:
         """Stress counts for a third, since only Wounds take anyone down."""
-        stats, pools = target.stats, target.pools
-        return (pools.stress / max(1, max_stress(target)) + 2 * (1 - pools.wounds / stats.max_wounds)) / 3
+        stats, pools = target.effective_stats, target.pools
+        return (
+            Fraction(pools.stress, max(1, max_stress(target))) + 2 - Fraction(2 * pools.wounds, stats.max_wounds)
+        ) / 3
 
     def states(self, target: StressTarget) -> tuple[str, ...]:
-        return ("Critical",) if target.pools.wounds == target.stats.max_wounds and not target.pools.down else ()
+        return (
+            ("Critical",) if target.pools.wounds == target.effective_stats.max_wounds and not target.pools.down else ()
+        )
 
     def next_hit_hint(self, target: StressTarget) -> Phrase:
-        stats, pools = target.stats, target.pools
+        stats, pools = target.effective_stats, target.pools
         if pools.down:
             return (Span("Down.", "strong"), Span(" Treating a Wound brings them back up."))
-        to_wound = stats.dr + min(stats.wound_threshold, pools.stress) + 1
+        to_wound = stats.dr + pools.temp + min(stats.wound_threshold, pools.stress) + 1
         if wounds_left := stats.max_wounds - pools.wounds:
             consequence = Span(f"{pluralize(wounds_left, 'more Wound')} and they are critical.")
         else:
@@ -50,7 +55,7 @@ class StressDisplay(Display[House, Stats, Pools]):
         return (Span(str(to_wound), "strong"), Span(" in one hit is a Wound. "), consequence)
 
     def statblock_sections(self, target: StressTarget) -> tuple[Section, ...]:
-        stats = target.stats
+        stats = target.effective_stats
         facts = [
             Fact("", " · ".join(f"{stat.capitalize()}\u00a0{getattr(stats, stat)}" for stat in models.STATS)),
             Fact("Skills", ", ".join(f"{skill.name} {skill.dice}" for skill in stats.skills)),
@@ -78,13 +83,13 @@ class StressDisplay(Display[House, Stats, Pools]):
             suffix = f" ×{left}" if left > 1 else ""
             label = what.capitalize() + (suffix if left else f": {reason}")
             buttons.append(QuickAction(label, "spend", {"what": what}, left > 0, "Click once it is spent"))
-        if target.stats.strain:
+        if target.effective("strain"):
             label, can_afford = f"Extra Maneuver, {STRAIN_COST} Strain", target.pools.strain >= STRAIN_COST
             buttons.append(QuickAction(label, "strain", {"use": "maneuver"}, can_afford))
         return tuple(buttons)
 
     def details(self, target: StressTarget) -> tuple[Section, ...]:
-        stats, pools = target.stats, target.pools
+        stats, pools = target.effective_stats, target.pools
         approaches = stats.approaches if target.side.is_friendly else []
         facts = [Fact(name.capitalize(), str(defence_pool(self.house, target, name))) for name in approaches]
         if pools.edge:
@@ -100,12 +105,13 @@ class StressDisplay(Display[House, Stats, Pools]):
         [stats_section] = self.statblock_sections(target)
         return Section("Rolls", facts), Section("Stats", stats_section.facts)
 
-    def gauges(self, target: StressTarget) -> tuple[Gauge, ...]:
-        stats, pools = target.stats, target.pools
+    def own_gauges(self, target: StressTarget) -> tuple[Gauge, ...]:
+        stats, pools = target.effective_stats, target.pools
+        own_tn, tn = (self.house.defense_tn(each) for each in (target.unmodified, target))
         return (
-            *([NumberGauge.of("guard", models.TN, self.house.defense_tn(target))] if target.side.is_enemy else []),
+            *([NumberGauge.of("guard", models.TN, own_tn, effective=tn)] if target.side.is_enemy else []),
             *([BoxesGauge("guard", models.STRAIN, pools.strain, stats.strain)] if stats.strain else []),
-            NumberGauge.of("armor", models.DR, stats.dr),
+            NumberGauge.of("armor", models.DR, target.stats.dr, effective=stats.dr),
             BarGauge(
                 "health", models.STRESS, pools.stress, max_stress(target), stats.wound_threshold, "Wound Threshold"
             ),

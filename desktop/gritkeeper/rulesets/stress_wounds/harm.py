@@ -6,31 +6,36 @@ from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, gauge_step
 from gritkeeper.domain.damage.hit import Hit, hit_total
 from gritkeeper.domain.damage.receipt import Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
+from gritkeeper.domain.ruleset.defences import apply_resistances, spend_temp
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.stress_wounds.models import DR, STRESS, WOUNDS, House, Pools, Stats, StressTarget
 
 
-def hit(house: House, target: StressTarget, parts: Hit) -> Outcome[Pools]:
+def hit(house: House, target: StressTarget, parts: Hit, pierce: int) -> Outcome[Pools]:
     if not hit_total(parts):
         return Outcome(target.pools, (ZERO_HIT_STEP,))
+    parts, steps = apply_resistances(target, parts)
     magical = sum(part.amount for part in parts if part.is_magical)
     dr = target.effective("dr")
-    stopped = min(dr, hit_total(parts) - magical)
+    stopped = min(max(0, dr - pierce), hit_total(parts) - magical)
     left = hit_total(parts) - stopped
-    steps: Receipt = ()
     if dr:
         text = f"leaves {left}, {magical} magical skips it" if magical else f"leaves {left}"
         brief = f"DR stops {stopped if left else 'it all'}" if stopped else "past DR"
-        steps = (ReceiptStep(rule=DR, layer="armor", points=stopped, text=text, brief=brief),)
+        steps += (ReceiptStep(rule=DR, layer="armor", points=stopped, text=text, brief=brief),)
     return _apply_damage(house, target, left, steps)
 
 
 def tick(house: House, target: StressTarget, parts: Hit) -> Outcome[Pools]:
-    return _apply_damage(house, target, hit_total(parts), (ReceiptStep(rule="Tick", text="skips DR", ruling=True),))
+    parts, resisted = apply_resistances(target, parts)
+    steps = (ReceiptStep(rule="Tick", text="skips DR", ruling=True), *resisted)
+    return _apply_damage(house, target, hit_total(parts), steps)
 
 
 def _apply_damage(house: House, target: StressTarget, damage: int, steps: Receipt) -> Outcome[Pools]:
-    pools, threshold = target.pools, target.stats.wound_threshold
+    pools, damage, temp_steps = spend_temp(target.pools, damage)
+    stats, steps = target.effective_stats, steps + temp_steps
+    threshold = stats.wound_threshold
     if damage > threshold:
         excess, reason = damage, f"exceeds the Wound Threshold of {threshold}"
     else:
@@ -41,7 +46,7 @@ def _apply_damage(house: House, target: StressTarget, damage: int, steps: Receip
     if not excess:
         return Outcome(pools, steps)
     steps += (ReceiptStep(rule="Wound", layer="health", points=excess, text=reason, brief=f"{excess} {reason}"),)
-    wounded = add_wounds(target.stats, pools, 1 if house.wounds == "one" else max(1, excess // threshold))
+    wounded = add_wounds(stats, pools, 1 if house.wounds == "one" else max(1, excess // threshold))
     return Outcome(wounded.pools, (*steps, *wounded.receipt))
 
 

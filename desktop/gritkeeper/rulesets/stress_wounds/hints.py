@@ -34,7 +34,7 @@ class StressFormHints(FormHints[House, Stats, Pools]):
         return derived, f"{threat} gives Defense TN {row.tn}.{caveat}"
 
     def default_inputs(self, target: StressTarget, action: str) -> Inputs:
-        stats, pools = target.stats, target.pools
+        stats, pools = target.effective_stats, target.pools
         lost: Inputs = {"stress": stats.full_stress - pools.stress, "strain": stats.strain - pools.strain}
         return lost if action == "rest" else {}
 

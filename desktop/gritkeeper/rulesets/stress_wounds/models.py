@@ -3,12 +3,15 @@
 from operator import not_
 from typing import Annotated, Literal, get_args
 
-from pydantic import Field, field_validator
+from pydantic import AfterValidator, Field, field_validator
 
+from gritkeeper.domain.abilities import Attack, InflictedText
 from gritkeeper.domain.damage.hit import DamageType
-from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, Attack, Profile
+from gritkeeper.domain.effects.modifiers import TO_HIT
+from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, STATS_FORM_FIELD, Profile
 from gritkeeper.domain.ruleset.actions import DamageAction, Target
-from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Signed, Value
+from gritkeeper.domain.ruleset.stats import BasePools, BaseStats
+from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Signed, Value, not_empty
 from gritkeeper.rulesets.stress_wounds.condition_ids import STUNNED, WITHERED
 
 Stat = Literal["might", "agility", "vitality", "presence", "willpower"]
@@ -36,7 +39,9 @@ class Skill(Value):
     dice: Annotated[Dice, FormField("Dice")]
 
 
-class Stats(Value):
+class Stats(BaseStats):
+    other_modifiable = {TO_HIT: "to hit"}  # in dice
+
     vitality: Annotated[
         Positive, FormField("Vitality", "Stress is 5 times this, the Wound Threshold 3", layer="health")
     ]
@@ -100,16 +105,16 @@ class StressAttack(Attack):
     )
     skill: Annotated[Label, FormField("Skill", placeholder="none")] = ""
     tn: Annotated[Positive | None, FormField("TN", "What the defence is rolled against", only_if=_ENEMY)] = None
-    on_success: Annotated[Label, FormField("On Success", placeholder="nothing", suggest="conditions")] = ""
-    on_critical: Annotated[Label, FormField("On Critical", placeholder="nothing", suggest="conditions")] = ""
+    on_success: Annotated[InflictedText, FormField("On Success", placeholder="nothing", suggest="conditions")] = ""
+    on_critical: Annotated[InflictedText, FormField("On Critical", placeholder="nothing", suggest="conditions")] = ""
 
 
 class StressProfile(Profile):
-    stats: Annotated[Stats, FormField("Stats")]
+    stats: Annotated[Stats, STATS_FORM_FIELD]
     attacks: Annotated[tuple[StressAttack, ...], ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD] = ()
 
 
-class Pools(Value):
+class Pools(BasePools):
     stress: int  # what is left, so damage lowers it
     strain: int  # what is left to spend
     wounds: int = 0
@@ -131,7 +136,7 @@ StressTarget = Target[Stats, Pools]
 def max_stress(target: StressTarget) -> int:
     withered = target.find_condition(WITHERED)
     reduction = withered.amount if withered else 0
-    return max(0, target.stats.full_stress - (reduction or 0))
+    return max(0, target.effective_stats.full_stress - (reduction or 0))
 
 
 class Threat(Value):
@@ -145,7 +150,7 @@ class Rider(Value):
     tier: Annotated[
         Literal["partial", "success", "critical"], FormField("From", choices=("Partial", "Success", "Critical"))
     ]
-    condition: Annotated[Name, FormField("Condition", suggest="conditions")]
+    condition: Annotated[InflictedText, AfterValidator(not_empty), FormField("Condition", suggest="conditions")]
 
 
 class _Tagged(Value):
@@ -206,7 +211,7 @@ class House(Value):
         """Return the successes that an attack on an enemy needs: its own TN, or else its Threat's, or else 1."""
         if target.stats.defense_tn:
             return target.effective("defense_tn")
-        row = self.threat_row(target.stats.threat)
+        row = self.threat_row(target.effective_stats.threat)
         return target.effective("defense_tn", row.tn if row else 1)
 
     def tier(self, successes: int, tn: int) -> Tier:

@@ -6,6 +6,7 @@ from typing import Any
 from gritkeeper.domain.damage.arithmetic import resized_pool
 from gritkeeper.domain.damage.hit import MAGICAL
 from gritkeeper.domain.ruleset.actions import (
+    ActionKind,
     AttackMade,
     ConditionApplied,
     DamageAction,
@@ -17,7 +18,7 @@ from gritkeeper.domain.ruleset.actions import (
     Tick,
     TurnStart,
 )
-from gritkeeper.domain.ruleset.base import ActionKind, Ruleset
+from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import Inputs, Refusal, Value, copy_with
@@ -45,7 +46,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     forms_class = StressFormHints
     forecast_class = StressForecastHints
     conversion_class = StressConversion
-    actions = {
+    own_actions = {
         "damage": ActionKind(DamageAction, "Damage"),
         "attack": ActionKind(models.AttackRoll, "Attack"),
         "defend": ActionKind(models.Defend, "Defend", affects_attacker=True),
@@ -58,21 +59,20 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     }
 
     def initial_pools(self, stats: Stats) -> Pools:
-        return Pools(stress=stats.full_stress, strain=stats.strain)
+        return Pools(stress=stats.equipped.full_stress, strain=stats.equipped.strain)
 
-    def pools_after_edit(self, target: StressTarget, stats: Stats) -> Pools:
-        pools = target.pools
+    def own_pools_after_edit(self, target: StressTarget, stats: Stats) -> Pools:
+        pools, edited = target.pools, replace(target, stats=stats)
+        old, stats = target.effective_stats, edited.effective_stats
         return copy_with(
             pools,
-            stress=resized_pool(
-                pools.stress, models.max_stress(target), models.max_stress(replace(target, stats=stats))
-            ),
-            strain=resized_pool(pools.strain, target.stats.strain, stats.strain),
+            stress=resized_pool(pools.stress, models.max_stress(target), models.max_stress(edited)),
+            strain=resized_pool(pools.strain, old.strain, stats.strain),
             wounds=stats.max_wounds if pools.down else min(pools.wounds, stats.max_wounds),
         )
 
-    def editable_values(self, target: StressTarget) -> tuple[EditableValue, ...]:
-        stats, pools = target.stats, target.pools
+    def own_editable_values(self, target: StressTarget) -> tuple[EditableValue, ...]:
+        stats, pools = target.effective_stats, target.pools
         return (
             EditableValue(STRESS, pools.stress, models.max_stress(target), "health", "What remains"),
             EditableValue(WOUNDS, pools.wounds, stats.max_wounds, "health"),
@@ -82,26 +82,30 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         )
 
     def _set_by_hand(self, target: StressTarget, values: dict[str, int]) -> Outcome[Pools]:
-        has_all_wounds = values[WOUNDS] == target.stats.max_wounds
+        max_wounds = target.effective_stats.max_wounds
+        has_all_wounds = values[WOUNDS] == max_wounds
         if values[_DOWN] and not (has_all_wounds or target.pools.down):
-            raise Refusal(f"Only one with all {target.stats.max_wounds} Wounds can be down.", WOUNDS)
+            raise Refusal(f"Only one with all {max_wounds} Wounds can be down.", WOUNDS)
         pools = copy_with(target.pools, stress=values[STRESS], strain=values[STRAIN], wounds=values[WOUNDS])
-        return Outcome(copy_with(pools, down=bool(values[_DOWN]) and has_all_wounds, seized=bool(values[_SEIZED])))
+        is_down = bool(values[_DOWN]) and (has_all_wounds or values[WOUNDS] == target.pools.wounds)
+        return Outcome(copy_with(pools, down=is_down, seized=bool(values[_SEIZED])))
 
-    def resolve(self, target: StressTarget, action: Value, attacker: Target[Any, Any] | None = None) -> Outcome[Pools]:
+    def own_resolve(
+        self, target: StressTarget, action: Value, attacker: Target[Any, Any] | None = None
+    ) -> Outcome[Pools]:
         match action:
             case models.AttackRoll():
                 return contests.attack(self.house, target, action)
             case models.Defend():
                 return contests.defend(self.house, target, action, attacker)
             case DamageAction():
-                return harm.hit(self.house, target, action.hit)
+                return harm.hit(self.house, target, action.hit, action.pierce)
             case Tick():
                 return harm.tick(self.house, target, action.hit)
             case models.Wound():
-                return harm.add_wounds(target.stats, target.pools, action.amount)
+                return harm.add_wounds(target.effective_stats, target.pools, action.amount)
             case models.Treat():
-                return harm.add_wounds(target.stats, target.pools, -action.wounds)
+                return harm.add_wounds(target.effective_stats, target.pools, -action.wounds)
             case TurnStart():
                 return turn.start(target.pools)
             case EncounterEnd():
@@ -120,7 +124,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
                 return upkeep.apply_withered(target, action)
             case SetByHand():
                 return self._set_by_hand(target, action.values)
-        return super().resolve(target, action, attacker)
+        return super().own_resolve(target, action, attacker)
 
     def is_down(self, target: StressTarget) -> bool:
         return target.pools.down
@@ -131,7 +135,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     def report(self, target: StressTarget) -> Inputs:
         return {"stress": target.pools.stress, "strain": target.pools.strain, "wounds": target.pools.wounds}
 
-    def plan(self, target: StressTarget, incoming: IncomingHit) -> Plan:
+    def own_plan(self, target: StressTarget, incoming: IncomingHit) -> Plan:
         plan = prompts.plan(self.house, target, incoming)
         roller = incoming.attacker if target.side.is_enemy else target
         has_own_die = roller and isinstance(roller.stats, Stats) and roller.stats.die

@@ -44,4 +44,4 @@ def spend_strain(pools: Pools, action: Strain) -> Outcome[Pools]:
         seized=pools.seized or seizes,
     )
     receipt = (note_step("For", bought), gauge_step(STRAIN, "guard", pools.strain, after.strain, None))
-    return Outcome(after, receipt, effects=(GoNext(),) if seizes else ())
+    return Outcome(after, receipt, consequences=(GoNext(),) if seizes else ())

@@ -20,20 +20,23 @@ def rest(target: StressTarget, action: Rest) -> Outcome[Pools]:
     withered = target.find_condition(WITHERED)
     rests = target.pools.rests + 1 if withered else 0
     ended = (withered,) if withered and (action.long or rests >= RESTS_TO_END_WITHERED) else ()
-    healed = heal(replace(target, conditions=()) if ended else target, action.stress)
+    healed = heal(
+        replace(target, conditions=tuple(each for each in target.conditions if each not in ended)), action.stress
+    )
     receipt, strain = healed.receipt, target.pools.strain
     if action.strain:
-        strain, strain_steps = restore_pool(STRAIN, strain, action.strain, target.stats.strain, "guard")
+        strain, strain_steps = restore_pool(STRAIN, strain, action.strain, target.effective("strain"), "guard")
         receipt += strain_steps
     if withered and not ended:
         receipt += (note_step("Withered", f"still Withered, after rest {rests} of {RESTS_TO_END_WITHERED}"),)
     pools = copy_with(healed.pools, strain=strain, rests=0 if ended else rests)
-    return Outcome(pools, receipt, effects=(RemoveConditions(ended, "ends"),))
+    return Outcome(pools, receipt, consequences=(RemoveConditions(ended, "ends"),))
 
 
 def apply_withered(target: StressTarget, action: ConditionApplied) -> Outcome[Pools]:
     """Lower Stress to the maximum that Withered leaves."""
     pools = target.pools
-    stress = min(pools.stress, max_stress(replace(target, conditions=(action.condition,))))
+    others = (condition for condition in target.conditions if not condition.counts_as(WITHERED))
+    stress = min(pools.stress, max_stress(replace(target, conditions=(action.condition, *others))))
     step = replace(gauge_step(STRESS, "health", pools.stress, stress, None), ruling=True)
     return Outcome(copy_with(pools, stress=stress, rests=0 if action.is_new else pools.rests), (step,))

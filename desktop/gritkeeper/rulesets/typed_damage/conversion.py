@@ -2,10 +2,10 @@
 
 from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft, NeutralAttack
+from gritkeeper.rulesets.typed_damage.interactions import DEFAULT_PERCENT
 from gritkeeper.rulesets.typed_damage.models import Stats, TypedAttack
 
 _TRAIT_NAMES = {"resist": "resistance", "vulnerable": "vulnerability", "immune": "immunity"}
-_PERCENT = {"resist": 50, "vulnerable": 100}
 _AC_OVER_DEFENCE = 11  # an attack needs 11, so the same d20 hits
 
 
@@ -21,7 +21,7 @@ class TypedConversion(Conversion[Stats]):
         abilities = []
         for trait, types in creature.damage_traits.items():
             for type_ in types:
-                name, percent = f"{type_.capitalize()} {_TRAIT_NAMES[trait]}", _PERCENT.get(trait)
+                name, percent = f"{type_.capitalize()} {_TRAIT_NAMES[trait]}", DEFAULT_PERCENT.get(trait)
                 abilities.append({"name": name, "source": "race", "effect": trait, "type": type_, "percent": percent})
                 if percent:
                     stats.note_guess(f"“{DAMAGE_TRAITS[trait].lower()}” is {percent}%")

@@ -6,39 +6,42 @@ from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, gauge_step, lose_
 from gritkeeper.domain.damage.hit import DamagePart, Hit, hit_total
 from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
+from gritkeeper.domain.ruleset.defences import spend_temp
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.typed_damage.equipment import deflection, is_in_use
 from gritkeeper.rulesets.typed_damage.interactions import Interaction, active_abilities, interaction_with
 from gritkeeper.rulesets.typed_damage.models import DEFLECTION, HP, AttackRoll, House, Pools, TypedTarget
 
-TO_HIT = 11  # the result that an attack needs
+NEEDED_TO_HIT = 11  # the result that an attack needs
 
 
 def attack(house: House, target: TypedTarget, roll: AttackRoll) -> Outcome[Pools]:
     defence = target.effective("defence") if roll.defence is None else roll.defence
     result = roll.d20 + roll.stat - defence + roll.modifier
     is_natural = roll.d20 in (1, 20)
-    hits = roll.d20 == 20 if is_natural else result >= TO_HIT
+    hits = roll.d20 == 20 if is_natural else result >= NEEDED_TO_HIT
     verdict = "hits" if hits else "misses"
     terms = "".join(f" {'−' if term < 0 else '+'} {abs(term)}" for term in (roll.stat, -defence, roll.modifier) if term)
     if is_natural:
         text = brief = f"a natural {roll.d20} {verdict}"
     elif terms:
         sum_text = f"{roll.d20}{terms} = {result}"
-        text, brief = f"{sum_text} against {TO_HIT}: {verdict}", f"{sum_text}, which {verdict}"
+        text, brief = f"{sum_text} against {NEEDED_TO_HIT}: {verdict}", f"{sum_text}, which {verdict}"
     else:
-        text, brief = f"{result} against {TO_HIT}: {verdict}", f"a roll of {result} {verdict}"
+        text, brief = f"{result} against {NEEDED_TO_HIT}: {verdict}", f"a roll of {result} {verdict}"
     step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else hit_total(roll.hit), text=text, brief=brief)
-    outcome = hit(house, target, roll.hit) if hits else Outcome(target.pools, landed=False)
+    outcome = hit(house, target, roll.hit, roll.pierce) if hits else Outcome(target.pools, landed=False)
     return replace(outcome, receipt=(step, *outcome.receipt))
 
 
-def hit(house: House, target: TypedTarget, parts: Hit, is_tick: bool = False) -> Outcome[Pools]:
+def hit(house: House, target: TypedTarget, parts: Hit, pierce: int = 0, is_tick: bool = False) -> Outcome[Pools]:
     if not target.pools.hp:
         return no_effect_on_dead(target, hit_total(parts))
     if not hit_total(parts):
         return Outcome(target.pools, (ZERO_HIT_STEP,))
-    resolver = _HitResolver(house, target, is_tick, has_several_parts=sum(part.amount > 0 for part in parts) > 1)
+    resolver = _HitResolver(
+        house, target, pierce, is_tick, has_several_parts=sum(part.amount > 0 for part in parts) > 1
+    )
     for part in parts:
         if part.amount:
             resolver.add_part(part)
@@ -53,13 +56,13 @@ def no_effect_on_dead(target: TypedTarget, points: int) -> Outcome[Pools]:
 class _HitResolver:
     """Adds up the damage and the healing of a hit's parts. `outcome` then applies both to HP."""
 
-    def __init__(self, house: House, target: TypedTarget, is_tick: bool, has_several_parts: bool) -> None:
+    def __init__(self, house: House, target: TypedTarget, pierce: int, is_tick: bool, has_several_parts: bool) -> None:
         self.house, self.target, self.is_tick = house, target, is_tick
         self.has_several_parts = has_several_parts  # if so, each step of the receipt names its part's type
         self.abilities = active_abilities(target)
         self.ablative = list(target.pools.ablative)
         self.skips_armor = is_tick and not house.ticks_meet_armor
-        self.deflection = 0 if self.skips_armor else deflection(house, target)
+        self.deflection = 0 if self.skips_armor else max(0, deflection(house, target) - pierce)
         self.damage = self.healing = 0
         self.deals_at_least_1 = False
         self.steps: list[ReceiptStep] = []
@@ -118,7 +121,7 @@ class _HitResolver:
         self.steps.append(ReceiptStep(rule=rule, points=hundredths // 100 - damage, text=text, brief=brief))
 
     def outcome(self) -> Outcome[Pools]:
-        stats, before = self.target.stats, self.target.pools.hp
+        stats, before = self.target.effective_stats, self.target.pools.hp
         if self.deals_at_least_1 and not self.damage:
             self.damage = 1
             step = ReceiptStep(rule="Minimum", text="every hit deals 1", brief="the minimum of 1", points=-1)
@@ -127,9 +130,11 @@ class _HitResolver:
         if self.healing:
             step = gauge_step(HP, "health", before, healed, None)
             self.steps.append(replace(step, text=f"heals {self.healing} first, {step.text}", ruling=self.damage > 0))
-        hp, hp_steps = lose_health(HP, healed, self.damage, "dead")
+        pools, damage, temp_steps = spend_temp(self.target.pools, self.damage)
+        self.steps += temp_steps
+        hp, hp_steps = lose_health(HP, healed, damage, "dead")
         if 0 < hp <= stats.unconscious_at < before:
             hp_steps = tuple(replace(step, call_out="unconscious") for step in hp_steps)
         if self.damage or not self.healing:
             self.steps += hp_steps
-        return Outcome(copy_with(self.target.pools, hp=hp, ablative=tuple(self.ablative)), tuple(self.steps))
+        return Outcome(copy_with(pools, hp=hp, ablative=tuple(self.ablative)), tuple(self.steps))

@@ -7,7 +7,7 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.display import Display, Fact, QuickAction, Section
 from gritkeeper.domain.ruleset.gauges import BarGauge, Gauge, NumberGauge
-from gritkeeper.domain.ruleset.modifiers import DamageModifier
+from gritkeeper.domain.ruleset.granted_ability import DamageModifier
 from gritkeeper.domain.values import Inputs, copy_with
 from gritkeeper.rulesets.typed_damage import equipment, models
 from gritkeeper.rulesets.typed_damage.equipment import is_in_use, is_set_aside, item_name, removable_names
@@ -24,7 +24,7 @@ class TypedDisplay(Display[House, Stats, Pools]):
     def next_hit_hint(self, target: TypedTarget) -> Phrase:
         if not target.pools.hp:
             return (Span("Dead.", "strong"), Span(" Hits and healing change nothing."))
-        hp, unconscious_at = target.pools.hp, target.stats.unconscious_at
+        hp, unconscious_at = target.pools.hp, target.effective_stats.unconscious_at
         if models.is_unconscious(target):
             return (Span("Unconscious", "alert"), Span(f" until they are above {unconscious_at} HP."))
         from_dead = (Span(f"{hp} HP", "strong"), Span(" from dead."))
@@ -32,14 +32,15 @@ class TypedDisplay(Display[House, Stats, Pools]):
             return from_dead
         return (Span(f"{hp - unconscious_at} HP", "strong"), Span(" from unconscious, "), *from_dead)
 
-    def gauges(self, target: TypedTarget) -> tuple[Gauge, ...]:
+    def own_gauges(self, target: TypedTarget) -> tuple[Gauge, ...]:
         stats, pools = target.stats, target.pools
         ablative = []
         for id_, pool, value in zip(stats.ablative_ids, stats.ablative, pools.ablative, strict=True):
             is_equipped = is_in_use(self.house, target, pool.name)
             ablative.append(BarGauge("guard", id_, value, pool.value) if is_equipped else BarGauge("guard", id_, 0, 0))
-        deflected = NumberGauge.of("armor", DEFLECTION, equipment.deflection(self.house, target), "%")
-        return (*ablative, deflected, BarGauge("health", HP, pools.hp, stats.hp))
+        own, effective = (equipment.deflection(self.house, each) for each in (target.unmodified, target))
+        deflected = NumberGauge.of("armor", DEFLECTION, own, "%", effective)
+        return (*ablative, deflected, BarGauge("health", HP, pools.hp, target.effective("hp")))
 
     def public_gauges(self, target: TypedTarget) -> tuple[Gauge, ...]:
         """An ablative pool's name is secret until the GM shows it."""
@@ -82,8 +83,8 @@ class TypedDisplay(Display[House, Stats, Pools]):
         )
 
     def condition_note(self, target: TypedTarget, condition: Condition) -> str:
-        if condition.modifier:
-            return str(condition.modifier)
+        if condition.granted:
+            return str(condition.granted)
         type_ = condition.tick.type if condition.tick else None
         interaction = interaction_with(self.house, active_abilities(target), type_)
         if not interaction.harmless:
@@ -96,7 +97,7 @@ class TypedDisplay(Display[House, Stats, Pools]):
     def statblock_sections(self, target: TypedTarget) -> tuple[Section, ...]:
         """Return what counts now: nothing that is set aside, and every ability that has been granted."""
         stats, abilities = target.stats, active_abilities(target)
-        armor = [Fact("Defence stat", str(stats.defence))]
+        armor = [Fact("Defence stat", str(target.effective("defence")))]
         armor += [
             Fact(source.name or "Deflection", f"deflects {source.percent}%")
             for source in stats.deflectors
@@ -132,6 +133,8 @@ def _describe_name(target: TypedTarget, name: str) -> tuple[list[str], bool]:
     attacks = [attack for attack in target.attacks if item_name(attack).lower() == key]
     phrases = ["its attack" if attack.name.lower() == key else attack.name for attack in attacks]
     phrases += [*armor, *(str(ability) if ability.source == "item" else _with_source(ability) for ability in abilities)]
+    if listed := [item for item in stats.items if item.name.lower() == key]:
+        return [*phrases, *(item.modifiers for item in listed if item.modifiers)], True
     if abilities:
         return phrases, any(ability.source == "item" for ability in abilities)
-    return phrases, bool(armor) or any(isinstance(attack, TypedAttack) and attack.item for attack in attacks)
+    return phrases, bool(armor) or any(attack.item for attack in attacks)

@@ -1,7 +1,7 @@
 """Which items are equipped. The attacks, ablative pools, deflectors and abilities that share a name are one item."""
 
-from gritkeeper.domain.profile import Attack
-from gritkeeper.rulesets.typed_damage.models import House, Stats, TypedAttack, TypedTarget
+from gritkeeper.domain.abilities import Attack
+from gritkeeper.rulesets.typed_damage.models import House, Stats, TypedTarget
 
 
 def is_set_aside(target: TypedTarget, name: str) -> bool:
@@ -9,7 +9,7 @@ def is_set_aside(target: TypedTarget, name: str) -> bool:
 
 
 def item_name(attack: Attack) -> str:
-    return attack.item if isinstance(attack, TypedAttack) and attack.item else attack.name
+    return attack.item or attack.name
 
 
 def removable_names(house: House, stats: Stats, attacks: tuple[Attack, ...]) -> dict[str, str]:
@@ -19,6 +19,7 @@ def removable_names(house: House, stats: Stats, attacks: tuple[Attack, ...]) -> 
         written += [pool.name for pool in stats.ablative]
         written += [source.name for source in stats.deflectors]
         written += map(item_name, attacks)
+        written += [item.name for item in stats.items]
     names: dict[str, str] = {}
     for name in filter(None, written):
         names.setdefault(name.lower(), name)

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gritkeeper.domain.ruleset.modifiers import DamageModifier
+from gritkeeper.domain.effects.modifiers import Resistance
+from gritkeeper.domain.ruleset.granted_ability import DamageModifier
 from gritkeeper.rulesets.typed_damage.equipment import is_set_aside
 from gritkeeper.rulesets.typed_damage.models import House, TypedTarget
+
+DEFAULT_PERCENT = {"resist": 50, "vulnerable": 100}  # where a source says only that it halves or doubles
 
 
 class Interaction(NamedTuple):
@@ -43,9 +46,16 @@ class Interaction(NamedTuple):
 
 
 def active_abilities(target: TypedTarget) -> list[DamageModifier]:
-    """Return the statblock's abilities that are not set aside, and those that the combatant has been granted."""
+    """Return the statblock's abilities that are not set aside, and those from its conditions and modifiers."""
     own = (ability for ability in target.stats.abilities if not is_set_aside(target, ability.name))
-    return [*own, *(modifier for modifier in target.modifiers if isinstance(modifier, DamageModifier))]
+    granted = (ability for condition in target.conditions if (ability := condition.granted))
+    resistances = (_as_ability(source, each) for source, each in target.modifiers if isinstance(each, Resistance))
+    return [*own, *granted, *resistances]
+
+
+def _as_ability(name: str, resistance: Resistance) -> DamageModifier:
+    percent = DEFAULT_PERCENT.get(resistance.kind) if resistance.percent is None else resistance.percent
+    return DamageModifier.model_construct(name=name, effect=resistance.kind, type=resistance.type, percent=percent)
 
 
 def interaction_with(house: House, abilities: Sequence[DamageModifier], type_: str | None) -> Interaction:

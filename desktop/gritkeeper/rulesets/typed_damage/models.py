@@ -5,9 +5,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, Attack, Profile
+from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.effects.modifiers import TO_HIT
+from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, STATS_FORM_FIELD, Profile
 from gritkeeper.domain.ruleset.actions import DamageAction, Target
-from gritkeeper.domain.ruleset.modifiers import ITEM_NAME_HELP, DamageModifier
+from gritkeeper.domain.ruleset.granted_ability import ITEM_NAME_HELP, DamageModifier
+from gritkeeper.domain.ruleset.stats import BasePools, BaseStats
 from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Percent, Positive, Signed, Value
 
 DEFLECTION, HP = "Deflection", "HP"  # the ids of the gauges, which are stored
@@ -35,7 +38,10 @@ class Deflector(Value):
     name: Annotated[Label, FormField("Name", ITEM_NAME_HELP, width=2)] = ""
 
 
-class Stats(Value):
+class Stats(BaseStats):
+    other_modifiable = {TO_HIT: "to hit"}
+    resists_by_percent = True
+
     hp: Annotated[Positive, FormField("HP", "The game suggests CON × 5", "CON × 5", "health")]
     con: Annotated[NonNegative | None, FormField("CON", "Only to give HP that are left empty")] = None
     defence: Annotated[Signed, FormField("Defence stat", "Comes off attack rolls against them", "0", "guard")] = 0
@@ -43,15 +49,17 @@ class Stats(Value):
         NonNegative, FormField("Deflection %", "To unequip an item's, name it under More deflection", "0", "armor")
     ] = 0
     ablative: Annotated[
-        tuple[Ablative, ...], Field(max_length=20), FormField("Ablative armor", layer="guard", row_name="pool", width=4)
+        tuple[Ablative, ...],
+        Field(max_length=20),
+        FormField("Ablative armor", layer="guard", row_name="pool", width=4, is_gear=True),
     ] = ()
     deflectors: Annotated[
         tuple[Deflector, ...],
         Field(max_length=20),
-        FormField("More deflection", layer="armor", row_name="source", width=2),
+        FormField("More deflection", layer="armor", row_name="source", width=2, is_gear=True),
     ] = ()
     abilities: Annotated[
-        tuple[DamageModifier, ...], Field(max_length=100), FormField("Abilities", row_name="ability")
+        tuple[DamageModifier, ...], Field(max_length=100), FormField("Abilities", row_name="ability", is_gear=True)
     ] = ()
 
     @model_validator(mode="before")
@@ -77,29 +85,24 @@ class Stats(Value):
 
 class TypedAttack(Attack):
     stat: Annotated[Signed, FormField("Own stat", "Added to the d20", "0")] = 0
-    item: Annotated[
-        Label,
-        Field(exclude_if=not_),
-        FormField("Item", "The attack is lost while this item is unequipped", "its own name"),
-    ] = ""
 
 
 class TypedProfile(Profile):
-    stats: Annotated[Stats, FormField("Stats")]
+    stats: Annotated[Stats, STATS_FORM_FIELD]
     attacks: Annotated[tuple[TypedAttack, ...], ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD] = ()
 
 
-class Pools(Value):
+class Pools(BasePools):
     hp: int
     ablative: tuple[int, ...]  # what is left of each pool of `Stats.ablative`
-    set_aside: tuple[str, ...] = ()  # the items that are unequipped and the abilities that are revoked, in lower case
+    set_aside: tuple[str, ...] = ()  # stored pools are compared as JSON, and this game's have always had this key
 
 
 TypedTarget = Target[Stats, Pools]
 
 
 def is_unconscious(target: TypedTarget) -> bool:
-    return 0 < target.pools.hp <= target.stats.unconscious_at
+    return 0 < target.pools.hp <= target.effective_stats.unconscious_at
 
 
 class House(Value):

@@ -16,7 +16,7 @@ REST_PERCENT = {"short": 25, "long": 100}
 
 def heal(target: TypedTarget, amount: int | None, percent: int | None) -> Outcome[Pools]:
     """Heal by a percentage of the maximum if one is given, or else by the amount."""
-    max_hp = target.stats.hp
+    max_hp = target.effective("hp")
     points = (amount or 0) if percent is None else max_hp * percent // 100
     if not target.pools.hp:
         return no_effect_on_dead(target, points)
@@ -52,21 +52,21 @@ def grant(target: TypedTarget, action: Grant) -> Outcome[Pools]:
     ability = action.ability
     ticking = (condition for condition in target.conditions if condition.tick and condition.tick.type == ability.type)
     cleanse = RemoveConditions(tuple(ticking) if action.cleanse else (), "is cleansed")
-    effects = (cleanse, AddCondition(Condition.with_modifier(ability.name, ability), action.rounds))
+    changes = (cleanse, AddCondition(Condition.granting(ability), action.rounds))
     duration = "" if action.rounds is None else f", for {pluralize(action.rounds, 'round')} after this"
-    return Outcome(target.pools, (note_step("Gains", f"{ability.name}: {ability}{duration}"),), effects=effects)
+    return Outcome(target.pools, (note_step("Gains", f"{ability.name}: {ability}{duration}"),), consequences=changes)
 
 
 def revoke(house: House, target: TypedTarget, name: str) -> Outcome[Pools]:
     """Set aside the statblock's item or ability of this name, and end any granted ability of this name."""
     key, pools = name.lower(), target.pools
     named = (condition for condition in target.conditions if condition.name.lower() == key)
-    granted = tuple(condition for condition in named if condition.modifier)
+    granted = tuple(condition for condition in named if condition.granted)
     has_it = key not in pools.set_aside and key in removable_names(house, target.stats, target.attacks)
     if has_it:
         pools = copy_with(pools, set_aside=(*pools.set_aside, key))
     step = note_step("Loses", name) if has_it or granted else note_step("Nothing", f"had no {name}")
-    return Outcome(pools, (step,), effects=(RemoveConditions(granted, "ends"),))
+    return Outcome(pools, (step,), consequences=(RemoveConditions(granted, "ends"),))
 
 
 def equip(target: TypedTarget, name: str) -> Outcome[Pools]:

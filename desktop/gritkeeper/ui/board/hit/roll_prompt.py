@@ -238,10 +238,10 @@ class RollPrompt(Prompt):
         return plan
 
     def _result_for(self, pending: PendingHit, who: int, lacks_total: bool) -> tuple[Phrase, bool]:
-        """Return the target's result in words, and whether it is a miss: one whose first step takes the whole hit."""
+        """Return the target's result in words, and whether it is a miss."""
         assert pending.roll is not None
         lines, has_fields = self._scene.preview(pending.to_command(self._scene, [who])).lines, self._plans[who].fields
-        is_miss = bool(has_fields) and not lines[0].landed and lines[0].receipt[0].points == hit_total(pending.roll.hit)
+        is_miss = bool(has_fields) and lines[0].is_miss
         if lacks_total and not is_miss:
             return (Span("It hits. Now enter the damage." if has_fields else "", "muted"),), False
         result, faces = result_with_effects(lines), pending.answer_faces.get(who)

@@ -55,7 +55,7 @@ def _ending_text(scene: Scene, who: int, condition: Condition) -> str:
     if last_round is not None:
         return "Ends with this round" if last_round <= scene.fight.turn.round else f"Ends after round {last_round}"
     if turns is None:
-        ends = "" if condition.modifier else scene.ruleset_of(who).catalogue.kind_named(condition.name).ends
+        ends = "" if not condition.is_ordinary else scene.ruleset_of(who).catalogue.kind_named(condition.name).ends
         return f"Ends with {ends}" if ends else "Until cleared"
     whose = "their"
     if condition.anchor != who:
@@ -73,7 +73,7 @@ def _condition_row(scene: Scene, who: int, condition: Condition) -> ConditionRow
     ruleset, ending = scene.ruleset_of(who), _ending_text(scene, who, condition)
     note = ruleset.display.condition_note(scene.fight.target(who), condition)
     kind, is_secret = ruleset.catalogue.kind_named(condition.name), not ruleset.catalogue.is_shown(condition)
-    reminder, remedy = ("", "") if condition.modifier else (kind.effect, kind.remedy)
+    reminder, remedy = ("", "") if not condition.is_ordinary else (kind.effect, kind.remedy)
     if condition.tick:
         when = "at their turn's start" if ruleset.ticks_at == "turn" else "as each round starts"
         effect = f"{condition.tick}: {note}" if note else f"{condition.tick} {when}"

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.notation import without_types
 from gritkeeper.domain.fight.weapons import usable_attacks
-from gritkeeper.domain.profile import Attack, Profile
+from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.ruleset.gauges import ErodingGauge, Gauge
 from gritkeeper.ui.actions.key_hints import with_key_hints

@@ -39,7 +39,7 @@ class Row:
 
 
 def chip_style(condition: Condition) -> ChipStyle:
-    if condition.modifier:
+    if not condition.is_ordinary:
         return "boon"
     return "tick" if condition.tick else "reminder"
 

@@ -6,11 +6,11 @@ from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import replace_word
 from gritkeeper.domain.damage.notation import without_types
 from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.domain.names import join_nonempty
-from gritkeeper.domain.profile import Attack
 from gritkeeper.domain.values import Refusal
 from gritkeeper.pending.action_builder import ActionBuilder, Marks, UnknownDamageType
 from gritkeeper.pending.entry_parser import VOLLEY_KEYWORD, AmbiguousName, parse_action, parse_targets, split_entry

@@ -1,26 +1,14 @@
-"""Modifiers: the ways in which a condition can change how the rules treat a combatant."""
+"""A named resistance, immunity, vulnerability or absorption, for a game in which they are percentages."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Annotated, Literal
 
-from pydantic import TypeAdapter, ValidationInfo, field_validator
-from pydantic.dataclasses import dataclass
+from pydantic import ValidationInfo, field_validator
 
 from gritkeeper.domain.damage.hit import DamageType
-from gritkeeper.domain.values import FormField, Name, NonNegative, Signed, Value
+from gritkeeper.domain.values import FormField, Name, NonNegative, Value
 
 ITEM_NAME_HELP = "Abilities, pools, deflection and attacks of the same name are one item, and are unequipped together"
-
-
-@dataclass(frozen=True, config={"defer_build": True})
-class StatModifier:
-    """An amount that is added to one stat. Rules read it with `Target.effective`. No built-in game makes one."""
-
-    stat: str  # the name of a field of the ruleset's stats
-    amount: Signed
-
-    def __str__(self) -> str:
-        return f"{self.stat} {self.amount:+}"
 
 
 class DamageModifier(Value):
@@ -56,26 +44,6 @@ class DamageModifier(Value):
         return f"immune to {self.type}" if self.effect == "immune" else f"{self.effect} {self.type} {self.strength}%"
 
 
-Modifier = StatModifier | DamageModifier
-
-
-@cache
-def _adapter() -> TypeAdapter[Modifier]:
-    return TypeAdapter(Modifier)
-
-
-def modifier_to_json(modifier: Modifier) -> str:
-    return _adapter().dump_json(modifier).decode()
-
-
 @lru_cache(256)
-def modifier_from_json(text: str) -> Modifier:
-    return _adapter().validate_json(text)
-
-
-@cache
-def lowest_value(stats_model: type[Value], stat: str) -> int:
-    """Return the lowest value that the stat's field allows, or 0 for a field that is no number, such as a list."""
-    schema = stats_model.model_json_schema()["properties"][stat]
-    minimums = (choice["minimum"] for choice in schema.get("anyOf", [schema]) if "minimum" in choice)
-    return int(next(minimums, 0))
+def modifier_from_json(text: str) -> DamageModifier:
+    return DamageModifier.model_validate_json(text)

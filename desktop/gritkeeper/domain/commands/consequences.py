@@ -1,0 +1,57 @@
+"""Applies the consequences of an `Outcome` to the fight."""
+
+from collections.abc import Iterable
+
+from gritkeeper.domain.commands.conditions import inflict_condition
+from gritkeeper.domain.commands.turn_order import ActNow
+from gritkeeper.domain.fight.state import ConditionList
+from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.fight.triggers import end_sustained, is_concentration
+from gritkeeper.domain.ruleset import actions
+from gritkeeper.domain.ruleset.conditions import Condition, Duration
+from gritkeeper.domain.values import copy_with
+
+
+def apply_consequences(
+    tx: FightTransaction, who: int, consequences: Iterable[actions.Consequence], attacker: int | None = None
+) -> None:
+    for consequence in consequences:
+        _apply(tx, who, consequence, attacker)
+
+
+def _apply(tx: FightTransaction, who: int, consequence: actions.Consequence, attacker: int | None) -> None:
+    match consequence:
+        case actions.InflictCondition(name, on_attacker=False):
+            inflict_condition(tx, who, name, attacker)
+        case actions.InflictCondition(name) if attacker is not None:
+            inflict_condition(tx, attacker, name, who)
+        case actions.AddCondition(condition, rounds):
+            timed = condition.with_duration(Duration(rounds=rounds), who, tx.fight.turn.round)
+            tx.set_conditions(who, (*tx.conditions(who), timed))
+        case actions.RemoveConditions(conditions, log_text):
+            _remove_conditions(tx, who, conditions, log_text)
+        case actions.ReplaceStats(stats):
+            tx.fight.profiles[who] = copy_with(tx.fight.profiles[who], stats=stats)
+            if who in tx.fight.origins and tx.fight.is_prepared:
+                tx.fight.origins[who] = copy_with(tx.fight.origins[who], is_synced=False)
+        case actions.GoNext():
+            ActNow(who=who).apply(tx)
+        case actions.TimeTemp(duration):
+            _time_temp(tx, who, duration)
+        case actions.EndConcentration():
+            end_sustained(tx, who, is_concentration)
+
+
+def _remove_conditions(tx: FightTransaction, who: int, conditions: tuple[Condition, ...], log_text: str) -> None:
+    tx.remove_conditions(who, conditions)
+    for condition in conditions:
+        tx.log(who, f"{condition.caption} {log_text}")
+
+
+def _time_temp(tx: FightTransaction, who: int, duration: Duration) -> None:
+    """Replace the condition that times the combatant's temporary health. With no duration, there is none."""
+    marker = Condition(name="Temporary health", times_temp=True, shown=tx.fight.profiles[who].side.is_friendly)
+    marker = marker.with_duration(duration, who, tx.fight.turn.round)
+    others = [condition for condition in tx.conditions(who) if not condition.times_temp]
+    # This bypasses `tx.set_conditions`, which would take away the temporary health with the old condition.
+    tx.fight.conditions[who] = ConditionList(conditions=(*others, marker) if marker.is_timed else tuple(others))

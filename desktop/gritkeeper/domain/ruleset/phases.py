@@ -1,0 +1,23 @@
+"""Which of its phases a combatant has reached. Falling health reaches them in order, and healing undoes none."""
+
+from fractions import Fraction
+
+from gritkeeper.domain.ruleset.actions import AnyTarget
+from gritkeeper.domain.ruleset.stats import BaseStats, Phase
+
+
+def thresholds(stats: BaseStats) -> list[int]:
+    return [phase.below_percent for phase in stats.ordered_phases]
+
+
+def count_reached(stats: BaseStats, health_fraction: Fraction) -> int:
+    return sum(health_fraction * 100 < percent for percent in thresholds(stats))
+
+
+def reached_phases(target: AnyTarget) -> list[Phase]:
+    return list(target.stats.ordered_phases[: target.pools.phase])
+
+
+def has_reached(target: AnyTarget, name: str) -> bool:
+    """Return whether it has reached the phase of this name. The empty name is the start, which all have reached."""
+    return not name or any(phase.name.lower() == name.lower() for phase in reached_phases(target))
