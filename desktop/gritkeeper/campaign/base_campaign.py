@@ -1,5 +1,6 @@
 """The part of an open campaign that its scenes need. `Campaign` adds the encounters and the party to it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.bestiary.statblocks import Statblocks
@@ -8,6 +9,7 @@ from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.history import History
 from gritkeeper.campaign.redo_guard import RedoGuard
+from gritkeeper.campaign.roll_request import RollRequest
 from gritkeeper.campaign.rulebook import Rulebook
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
@@ -23,6 +25,7 @@ class BaseCampaign:
         self.id, self.name, self.is_demo = str(meta.campaign_id), meta.name, meta.demo
         self.damaged_records = DamagedRecords()
         self.notified = Event[[str]]()
+        self.rolls_requested = Event[[Sequence[RollRequest]]]()  # with none, when the prompt closes
         self.redo_guard = RedoGuard(self.notify)
         self.history: History = History(
             file,

@@ -24,6 +24,7 @@ from gritkeeper.domain.ruleset.actions import (
     Tick,
 )
 from gritkeeper.domain.ruleset.catalogue import ConditionCatalogue
+from gritkeeper.domain.ruleset.checks import Checks
 from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.defences import modifier_steps
 from gritkeeper.domain.ruleset.display import Display
@@ -40,8 +41,8 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     """A game's rules as one campaign plays them, with that campaign's house rules and conditions.
 
     A subclass gives the attributes below their values. Other code reads them only from an instance, so a ruleset
-    may also work them out in `__init__`. All that is not a rule is in four parts: `display`, `forms`, `conversion`
-    and `forecast`. Only the display has no default.
+    may also work them out in `__init__`. All that is not about a hit is in five parts: `display`, `forms`, `checks`,
+    `conversion` and `forecast`. Only the display has no default.
 
     Where a method has a partner whose name starts with `own_`, a subclass defines the partner. The method itself adds
     what all games share, such as phases and temporary health.
@@ -65,6 +66,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     forms_class: type[FormHints[HouseT, StatsT, PoolsT]] = FormHints
     conversion_class: type[Conversion[StatsT]] = Conversion
     forecast_class: type[ForecastHints[StatsT, PoolsT]] = ForecastHints
+    checks_class: type[Checks[HouseT, StatsT, PoolsT]] = Checks
 
     def __init__(self, house: Inputs, catalogue: ConditionCatalogue) -> None:
         self.house = cast(HouseT, self.house_model.model_validate(house))
@@ -72,6 +74,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         self.actions = {**self.own_actions, **SHARED_ACTIONS}
         self.display = self.display_class(self.house)
         self.forms = self.forms_class(self.house)
+        self.checks = self.checks_class(self.house)
         self.conversion = self.conversion_class(self.health_stat)
         self.forecast = self.forecast_class()
 

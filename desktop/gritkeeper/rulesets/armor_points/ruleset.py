@@ -9,6 +9,7 @@ from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, Value, copy_with
 from gritkeeper.rulesets.armor_points import damage, models, prompts, upkeep
+from gritkeeper.rulesets.armor_points.checks import PointsChecks
 from gritkeeper.rulesets.armor_points.conversion import PointsConversion
 from gritkeeper.rulesets.armor_points.display import PointsDisplay
 from gritkeeper.rulesets.armor_points.hints import PointsForecastHints, PointsFormHints
@@ -24,6 +25,7 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
     display_class = PointsDisplay
     forms_class = PointsFormHints
     forecast_class = PointsForecastHints
+    checks_class = PointsChecks
     conversion_class = PointsConversion
     own_actions = {
         "damage": ActionKind(models.PointsDamage, "Damage"),

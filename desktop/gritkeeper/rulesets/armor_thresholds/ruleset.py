@@ -9,6 +9,7 @@ from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import Inputs, Value
 from gritkeeper.rulesets.armor_thresholds import damage, models, upkeep
+from gritkeeper.rulesets.armor_thresholds.checks import ThresholdsChecks
 from gritkeeper.rulesets.armor_thresholds.conversion import ThresholdsConversion
 from gritkeeper.rulesets.armor_thresholds.display import ThresholdsDisplay
 from gritkeeper.rulesets.armor_thresholds.hints import ThresholdsFormHints
@@ -24,6 +25,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
     house_model = House
     display_class = ThresholdsDisplay
     forms_class = ThresholdsFormHints
+    checks_class = ThresholdsChecks
     conversion_class = ThresholdsConversion
     own_actions = {
         "damage": ActionKind(models.ThresholdsDamage, "Damage"),

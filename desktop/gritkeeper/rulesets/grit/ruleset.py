@@ -20,6 +20,7 @@ from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.ruleset.shared_values import PHASES_REACHED
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, Refusal, Value, copy_with
 from gritkeeper.rulesets.grit import damage, models, prompts, upkeep
+from gritkeeper.rulesets.grit.checks import GritChecks
 from gritkeeper.rulesets.grit.conversion import GritConversion
 from gritkeeper.rulesets.grit.display import GritDisplay
 from gritkeeper.rulesets.grit.hints import GritForecastHints, GritFormHints
@@ -39,6 +40,7 @@ class Grit(Ruleset[House, Stats, Pools]):
     display_class = GritDisplay
     forms_class = GritFormHints
     forecast_class = GritForecastHints
+    checks_class = GritChecks
     conversion_class = GritConversion
     own_actions = {
         "damage": ActionKind(models.GritDamage, "Damage"),

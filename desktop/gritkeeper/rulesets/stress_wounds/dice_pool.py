@@ -62,7 +62,7 @@ class DicePool(NamedTuple):
 def attack_pool(house: House, attacker: StressTarget, stat: Stat, skill: str, target_id: int) -> DicePool:
     known_skill = attacker.stats.skill_named(skill)
     edge = Term("critical Dodge", int(attacker.pools.edge))
-    pool = _pool(house, attacker, stat, known_skill, edge, *_attack_penalties(attacker, target_id))
+    pool = roll_pool(house, attacker, stat, known_skill, edge, *_attack_penalties(attacker, target_id))
     return pool.with_note(f"they have no skill named {skill}") if skill and not known_skill else pool
 
 
@@ -74,11 +74,11 @@ def defence_pool(
     if approach == "tank":
         armor = defender.effective("armor", stats.dr if stats.armor is None else defender.stats.armor)
         if all_magical and armor:
-            return _pool(house, defender, "vitality", None).with_note("no Armor dice against magical damage")
-        return _pool(house, defender, "vitality", None, Term("Armor", armor))
+            return roll_pool(house, defender, "vitality", None).with_note("no Armor dice against magical damage")
+        return roll_pool(house, defender, "vitality", None, Term("Armor", armor))
     uses_agility = approach == "dodge" or (approach == "parry" and stats.agility > stats.might)
     known_skill = stats.skill_named(default_skill(defender, approach) if skill is None else skill)
-    return _pool(house, defender, "agility" if uses_agility else "might", known_skill)
+    return roll_pool(house, defender, "agility" if uses_agility else "might", known_skill)
 
 
 def default_skill(defender: StressTarget, approach: Approach) -> str:
@@ -99,7 +99,7 @@ def dice_from_attacker(attacker: StressTarget, stat: Stat, all_magical: bool, ta
     return [Term(f"attacker's {reason}", -dice) for reason, dice in lost]
 
 
-def _pool(house: House, roller: StressTarget, stat: Stat, skill: Skill | None, *extra_terms: Term) -> DicePool:
+def roll_pool(house: House, roller: StressTarget, stat: Stat, skill: Skill | None, *extra_terms: Term) -> DicePool:
     pool = DicePool((Term(stat.capitalize(), roller.effective(stat)),), roller.stats.die or house.die)
     if skill:
         skill_lost = [Term(name, -skill.dice) for name in _first_present(roller, ids.PRONE, ids.RESTRAINED)]

@@ -23,6 +23,7 @@ from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import Inputs, Refusal, Value, copy_with
 from gritkeeper.rulesets.stress_wounds import contests, harm, models, prompts, turn, upkeep
+from gritkeeper.rulesets.stress_wounds.checks import StressChecks
 from gritkeeper.rulesets.stress_wounds.condition_ids import WITHERED
 from gritkeeper.rulesets.stress_wounds.conversion import StressConversion
 from gritkeeper.rulesets.stress_wounds.display import StressDisplay
@@ -45,6 +46,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     display_class = StressDisplay
     forms_class = StressFormHints
     forecast_class = StressForecastHints
+    checks_class = StressChecks
     conversion_class = StressConversion
     own_actions = {
         "damage": ActionKind(DamageAction, "Damage"),

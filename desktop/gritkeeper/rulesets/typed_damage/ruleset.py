@@ -18,6 +18,7 @@ from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
 from gritkeeper.domain.values import Inputs, Value, copy_with
 from gritkeeper.rulesets.typed_damage import damage, equipment, models, upkeep
+from gritkeeper.rulesets.typed_damage.checks import TypedChecks
 from gritkeeper.rulesets.typed_damage.conversion import TypedConversion
 from gritkeeper.rulesets.typed_damage.display import TypedDisplay
 from gritkeeper.rulesets.typed_damage.hints import TypedFormHints
@@ -34,6 +35,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     house_model = House
     display_class = TypedDisplay
     forms_class = TypedFormHints
+    checks_class = TypedChecks
     conversion_class = TypedConversion
     own_actions = {
         "damage": ActionKind(DamageAction, "Damage"),

@@ -10,11 +10,13 @@ from gritkeeper.ui.actions.menu_action import SCREENS, MenuAction
 from gritkeeper.ui.actions.registry import SEPARATOR
 from gritkeeper.ui.app.actions import APP_ACTIONS
 from gritkeeper.ui.bestiary.actions import BESTIARY_ACTIONS
+from gritkeeper.ui.board.ability_actions import ABILITY_ACTIONS
 from gritkeeper.ui.board.actions import BOARD_ACTIONS
 from gritkeeper.ui.campaigns.actions import CAMPAIGN_ACTIONS
 from gritkeeper.ui.encounters.actions import ADD_COMBATANT, ENCOUNTER_ACTIONS, ENCOUNTERS_SCREEN_ACTIONS
 from gritkeeper.ui.exchange.actions import EXCHANGE_ACTIONS
 from gritkeeper.ui.fight.actions import FIGHT_ACTIONS
+from gritkeeper.ui.fight.turn_actions import COMBATANT_TURN_ACTIONS, TURN_ACTIONS
 from gritkeeper.ui.forecast.actions import FORECAST_ACTIONS
 from gritkeeper.ui.help.actions import HELP_ACTIONS
 from gritkeeper.ui.party.actions import PARTY_ACTIONS
@@ -39,13 +41,13 @@ MENUS = {
         "select_next", "select_previous", "select_all",
     ]),
     "fight": ("F&ight", [
-        "next_turn", "delay", "line_up", "end", SEPARATOR,
+        "next_turn", "delay", "line_up", *(action.id for action in TURN_ACTIONS), "end", SEPARATOR,
         "type", "attack", "volley", "attacking", "direct", "marks", "offer", "from", SEPARATOR,
         "pick", "add",
     ]),
     "combatant": ("&Combatant", [
-        "condition", "half", "own", "by_hand", "make_whole", SEPARATOR,
-        "act_now", "initiative", "move_up", "move_down", SEPARATOR,
+        "condition", "half", "own", *(action.id for action in ABILITY_ACTIONS), "by_hand", "make_whole", SEPARATOR,
+        "act_now", *(action.id for action in COMBATANT_TURN_ACTIONS), "initiative", "move_up", "move_down", SEPARATOR,
         "hide", "place", "group", "fold", "absent", SEPARATOR,
         "edit", "rename", "duplicate", "copy_image", "store", "keep", "remove",
     ]),
@@ -73,7 +75,10 @@ MENUS = {
 # These are given the current screen, so each must list in `screens` only those of the class that it expects.
 _SCREEN_ACTIONS: list[MenuAction[Any]] = [
     *BOARD_ACTIONS,
+    *ABILITY_ACTIONS,
     *FIGHT_ACTIONS,
+    *TURN_ACTIONS,
+    *COMBATANT_TURN_ACTIONS,
     *ENCOUNTER_ACTIONS,
     *ENCOUNTERS_SCREEN_ACTIONS,
     ADD_COMBATANT,

@@ -43,8 +43,7 @@ class Board(Screen):
         self.table = CombatantTable(self.model)
         self.tray = Tray(scene, self.table)
         self.turn_bar = TurnBar(scene, self)
-        make_attack_chip = partial(self.tray.make_attack_chip, with_note=True)
-        self.inspector = Inspector(scene, context.actions, make_attack_chip, self.tray.volley_chip)
+        self.inspector = Inspector(scene, context.actions, self.tray, self.execute)
         self._is_updating_rows = False
 
     def connect_parts(self, empty_message: QWidget) -> None:

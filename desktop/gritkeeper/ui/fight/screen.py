@@ -11,11 +11,12 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.placement import SetPlacement
-from gritkeeper.domain.commands.turn_order import NextTurn
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.log_panel import LogPanel
+from gritkeeper.ui.fight.clock_bar import ClockBar
 from gritkeeper.ui.fight.top_bar import TopBar
+from gritkeeper.ui.fight.turn_control import pass_turn
 from gritkeeper.ui.screen import EncounterScreen, ScreenContext
 from gritkeeper.ui.widgets.controls import action_button
 from gritkeeper.ui.widgets.layouts import container, empty_state, hbox, vbox
@@ -38,7 +39,8 @@ class FightScreen(Board, EncounterScreen):
         self.encounter, actions = context.campaign.encounter, context.actions
         self.top_bar = TopBar(self.campaign, actions)
         self.log = LogPanel(self.encounter, actions, context.preferences)
-        self._live_board = container(vbox(self.table, self.turn_bar, self.tray, gap=0))
+        self.clock_bar = ClockBar(self)
+        self._live_board = container(vbox(self.clock_bar, self.table, self.turn_bar, self.tray, gap=0))
         self._main = vbox(self._live_board, self.log, gap=0)
         self._columns = hbox(self._main, self.inspector, gap=0)
         self.setLayout(vbox(self.top_bar, self._columns, gap=0))
@@ -165,7 +167,7 @@ class FightScreen(Board, EncounterScreen):
             has_unfinished = any(not turn.ended for _, turn in self.campaign.encounter_summaries().values())
             self.context.actions["show_encounters" if has_unfinished else "new_encounter"].trigger()
         elif fight.has_begun:
-            self.execute(NextTurn())
+            pass_turn(self)
         else:
             self._close_picker()
             self.dialogs.set_turn_order()
@@ -216,6 +218,7 @@ class FightScreen(Board, EncounterScreen):
             self.return_to_present()
         self.log.on_scene_changed(update)
         self.top_bar.refresh()
+        self.clock_bar.on_scene_changed(update)
         active = self.encounter.fight.active
         if active is not None and active != self._active:
             self.table.scroll_to(active)

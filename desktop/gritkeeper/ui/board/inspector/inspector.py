@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.damage.notation import without_types
 from gritkeeper.domain.fight.weapons import usable_attacks
 from gritkeeper.domain.profile import Profile
@@ -21,7 +22,8 @@ from gritkeeper.ui.board.inspector.details import Details
 from gritkeeper.ui.board.inspector.erosion_chart import ErosionChart
 from gritkeeper.ui.board.inspector.gauge_cards import GaugeCards
 from gritkeeper.ui.board.table.rows import Row
-from gritkeeper.ui.board.tray.chips import Chip, ChipRow
+from gritkeeper.ui.board.tray.chips import ChipRow
+from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.widgets.controls import action_button, button
 from gritkeeper.ui.widgets.labels import caption, label, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, scroll_area, vbox
@@ -30,7 +32,6 @@ from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _MAX_CAPTION_LENGTH, _PORTRAIT_SIZE = 30, 52
-_MakeChip = Callable[[int, Attack, str], Chip]  # takes the attacker, its attack and a caption
 
 
 def _attack_caption(attack: Attack) -> str:
@@ -42,10 +43,11 @@ class Inspector(QWidget):
     action_requested = Signal(str)  # the id of one of the ruleset's actions
 
     def __init__(
-        self, scene: Scene, actions: Mapping[str, QAction], make_attack_chip: _MakeChip, volley_chip: Chip
+        self, scene: Scene, actions: Mapping[str, QAction], tray: Tray, execute: Callable[[Command], bool]
     ) -> None:
         super().__init__()
-        self._scene, self._make_attack_chip = scene, make_attack_chip
+        self._scene, self._execute = scene, execute
+        self._make_attack_chip = partial(tray.make_attack_chip, with_note=True)
         self.who: int | None = None
         # What the widgets were last filled from. They are filled again only when it changes.
         self._profile: Profile | None = None
@@ -74,7 +76,7 @@ class Inspector(QWidget):
             self._chart_section,
             vbox(hbox(caption("Conditions"), None, add_condition), self.conditions, gap=2),
             self._attacks_section,
-            volley_chip,
+            tray.volley_chip,
             self.details,
             self._notes_section,
             gap=11,

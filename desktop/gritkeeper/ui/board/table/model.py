@@ -100,6 +100,7 @@ class CombatantModel(FlatTableModel):
         whole group, reaches every member who is not down, including those who are unconscious. If all of a row's
         combatants are down, it reaches them all.
         """
+        keys = [key for key in keys if is_group_key(key) or not self._scene.fight.profiles[key].side.is_hazard]
         if len(keys) == 1 and not whole_group:
             first, is_group = self.first_standing(keys[0]), is_group_key(keys[0])
             if not (is_group and isinstance(pending, PendingHit) and pending.plan_for(self._scene, first).is_area):

@@ -110,7 +110,7 @@ class Tray(QFrame):
         tip = join_nonempty(" · ", attack.name, attack.formula, note, attack.condition)
         caption = attack.name if attack.is_harmless else caption
         make_action = partial(self.builder.build_attack, by, attack)
-        chip = Chip(caption, make_action, partial(self._type_attack, by, attack), tip)
+        chip = Chip(caption, make_action, partial(self.type_attack, by, attack), tip)
         chip.captions = (caption, attack.name)
         chip.colour = "health" if attack.heals else "text"
         if with_note:
@@ -147,7 +147,7 @@ class Tray(QFrame):
         self.builder.select(self._table.selected())
         self.begin_volley()
 
-    def _type_attack(self, by: int, attack: Attack) -> None:
+    def type_attack(self, by: int, attack: Attack) -> None:
         if by != self.builder.attacker:
             self.builder.marks.overrides["by"] = by
         self.builder.marks.picked_attack = attack
@@ -164,7 +164,7 @@ class Tray(QFrame):
         for number, attack in enumerate(self.builder.attacks, 1):
             key = f"&{number}" if number < 10 else str(number)
             text = button_text(f"{attack.name}, {attack.formula}")
-            menu.addAction(f"{key}  {text}", partial(self._type_attack, by or 0, attack))
+            menu.addAction(f"{key}  {text}", partial(self.type_attack, by or 0, attack))
         if menu.isEmpty():
             menu.addAction("The attacker has no attacks").setEnabled(False)
         _pop_up_above(menu, self.attacks)
