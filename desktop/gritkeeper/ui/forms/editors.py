@@ -168,7 +168,7 @@ def _line_editor(form_field: FormField, type_: Any, vocabulary: Vocabulary | Non
         line.setCursorPosition(0)  # or a long text shows only its end
 
     def write_list(items: Sequence[str]) -> None:
-        line.setText(", ".join(items))
+        line.setText(", ".join(items or ()))
 
     if get_origin(type_) is tuple:
         split = split_words if lists_types else _split_at_commas
