@@ -15,6 +15,7 @@ from gritkeeper.campaign.party import Party
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.base import Command, build_fight
 from gritkeeper.domain.commands.statblock_sync import with_turns_reset
+from gritkeeper.domain.fight.clocks import ClockList
 from gritkeeper.domain.fight.records import FightRecord, records_of
 from gritkeeper.domain.fight.state import EncounterInfo, TurnOrder, TurnState
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
@@ -124,7 +125,9 @@ class Campaign(BaseCampaign):
     def _unplayed_copy(self, id_: int, name: str) -> list[FightRecord]:
         encounter = self.get_encounter(id_)
         fight = with_turns_reset(encounter.fight_before_start(), self.rulesets)
-        return records_of(replace(fight, info=copy_with(fight.info, name=name, notes=encounter.fight.info.notes)))
+        info = copy_with(fight.info, name=name, notes=encounter.fight.info.notes)
+        own_clocks = ClockList(clocks=tuple(clock for clock in fight.clocks.clocks if not clock.of_campaign))
+        return records_of(replace(fight, info=info, clocks=own_clocks))
 
     def _on_history_changed(self, change: CampaignChanged) -> None:
         may_remove_encounter = not (change.keys or change.rules_changed)

@@ -1,7 +1,7 @@
 """Creates and opens a campaign file, and reads and writes its encounters. Each method that writes is a transaction."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -53,6 +53,7 @@ class CampaignFile:
         self.history = HistoryStore(connection)
         self.entries = EntryStore(connection)
         self.statblock_changes = StatblockChangeStore(connection)
+        self._clock_records: dict[int, JsonObject] | None = None
 
     @classmethod
     def in_memory(
@@ -148,6 +149,23 @@ class CampaignFile:
             records.setdefault(id_, {})[kind] = data
         return records
 
+    def clock_records(self) -> Mapping[int, JsonObject]:
+        """Return the "clocks" record of each encounter that has one, by id. Deleted encounters are included.
+
+        The same object is returned, without a query, until such a record is written.
+        """
+        if self._clock_records is None:
+            query = select(RecordRow.encounter, RecordRow.data).where(RecordRow.kind == "clocks")
+            self._clock_records = dict(self.connection.fetch_rows(query.order_by(col(RecordRow.encounter))))
+        return self._clock_records
+
+    @contextmanager
+    def _writing_records(self, records: Sequence[FightRecord]) -> Iterator[Transaction]:
+        if any(record.kind == "clocks" for record in records):
+            self._clock_records = None
+        with self.connection.writing() as db:
+            yield db
+
     def update_meta(self, **values: object) -> None:
         with self.connection.writing() as db:
             db.execute(update(CampaignMetaRow).values(**values))
@@ -157,7 +175,7 @@ class CampaignFile:
             db.execute(update(EncounterRow).where(col(EncounterRow.id) == encounter).values(volley=volley))
 
     def add_encounter(self, records: Sequence[FightRecord]) -> int:
-        with self.connection.writing() as db:
+        with self._writing_records(records) as db:
             encounter = _insert_encounter(db, records)
             mark_read(db, encounter, 0, _party_keys_if_begun(records))
             return encounter
@@ -169,7 +187,7 @@ class CampaignFile:
 
     def save_edit(self, done: int, edit: CampaignEdit, is_staged: bool = False) -> None:
         """Save the campaign edit that follows `done`. `is_staged` says that its statblocks are written already."""
-        with self.connection.writing() as db:
+        with self._writing_records(edit.new_encounter) as db:
             if not is_staged:
                 delete_undone_edits(db, done)
             insert_edit(db, done, edit)
@@ -186,7 +204,7 @@ class CampaignFile:
         first_superseded: int | None = None,
     ) -> None:
         """Save the encounter's step that follows `done`. The steps that could be redone are dropped."""
-        with self.connection.writing() as db:
+        with self._writing_records(records) as db:
             append_entries(db, encounter, done, entries, first_superseded)
             _update_encounter(db, encounter, done + len(entries), records)
             if effects:
@@ -194,7 +212,7 @@ class CampaignFile:
 
     def move_to(self, encounter: int, done: int, records: Sequence[FightRecord], plan: UndoRedoPlan) -> None:
         """Save an undo or a redo in an encounter."""
-        with self.connection.writing() as db:
+        with self._writing_records(records) as db:
             _update_encounter(db, encounter, done, records)
             apply_plan(db, plan)
 
