@@ -20,7 +20,8 @@ class Roll:
     explosions: int  # how many times a die showed its top face and was rolled again
 
 
-def roll(formula: Formula, rng: random.Random = DEFAULT_RNG) -> Roll:
+def roll(formula: Formula, rng: random.Random = DEFAULT_RNG, lowest: int = 0) -> Roll:
+    """Roll the formula. No part is below `lowest`."""
     parts: list[DamagePart] = []
     shown: list[str] = []
     explosions = 0
@@ -33,7 +34,7 @@ def roll(formula: Formula, rng: random.Random = DEFAULT_RNG) -> Roll:
                 amount += term.sign * (sum(exploded) + last)
                 explosions += len(exploded)
                 shown += [*(f"{sign} {face}!" for face in exploded), f"{sign} {last}"]
-        parts.append(part.as_part(max(0, amount)))
+        parts.append(part.as_part(max(lowest, amount)))
     faces = _join_faces(shown).removeprefix("+ ") if any(part.has_dice for part in formula) else ""
     return Roll(merge_parts(parts), faces, explosions)
 

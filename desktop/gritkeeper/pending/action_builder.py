@@ -1,20 +1,35 @@
 """Makes a `PendingAction` of an amount, an attack or a condition, with the attacker and the marks set in the tray."""
 
 import random
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import DEFAULT_RNG, roll
-from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.abilities import Attack, Trait
 from gritkeeper.domain.damage.hit import MAGICAL, fold_case
-from gritkeeper.domain.damage.notation import Formula, NotationError, parse_formula
+from gritkeeper.domain.damage.notation import TEMP_WORD, Formula, NotationError, parse_formula, pierce_of
+from gritkeeper.domain.effects.effect import NO_EFFECT
+from gritkeeper.domain.effects.modifiers import EffectError, Resistance
+from gritkeeper.domain.effects.text import NO_DETAILS, Details, parse_details, read_condition_text
 from gritkeeper.domain.fight import weapons
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import unrecognized_words
-from gritkeeper.domain.ruleset.conditions import ConditionKind
+from gritkeeper.domain.ruleset.conditions import ConditionKind, Duration
 from gritkeeper.domain.values import Inputs, Refusal, form_field_of
-from gritkeeper.pending.pending_action import PendingCondition, PendingHit, PendingVolley
+from gritkeeper.pending.pending_action import PendingAbility, PendingAction, PendingCondition, PendingHit, PendingVolley
+
+_TEMP_WITH_DURATION = re.compile(rf"(?P<amount>.*\b{TEMP_WORD})[ ,]+(?P<duration>\w.*)", re.IGNORECASE)
+
+
+def _parse_duration(text: str) -> Duration:
+    with suppress(EffectError):
+        details = parse_details(text)
+        if details.effect == NO_EFFECT and (duration := Duration.of(details)):
+            return duration
+    raise Refusal(f"“{text}” is not a duration, such as 2 rounds or 1 turn.")
 
 
 class UnknownDamageType(Refusal):
@@ -31,6 +46,7 @@ class Marks:
     inputs: Inputs = field(default_factory=dict)  # values for the fields of the ruleset's "damage" action
     half: bool = False
     heal: bool = False
+    temp: bool = False  # the amount is temporary health
     direct: bool = False  # plain damage, with no roll to hit or to defend
     picked_attack: Attack | None = None  # the attack whose chip put its name in the tray's field
     # Typed dice are rolled from this seed, so that typing a type or a target after them does not change the roll.
@@ -68,6 +84,16 @@ class ActionBuilder:
     def attacks(self) -> tuple[Attack, ...]:
         by = self.attacker
         return () if by is None else weapons.usable_attacks(self._scene.rulesets, self._scene.fight, by)
+
+    @property
+    def usable_traits(self) -> list[Trait]:
+        """The attacker's traits that have uses or a cost to spend."""
+        if (by := self.attacker) is None:
+            return []
+        ruleset, target = self._scene.ruleset_of(by), self._scene.fight.target(by)
+        return [
+            each for each in self._scene.fight.profiles[by].traits if each.is_limited and ruleset.can_use(target, each)
+        ]
 
     @property
     def rulesets(self) -> list[AnyRuleset]:
@@ -122,7 +148,7 @@ class ActionBuilder:
         rulesets, fight = self._scene.rulesets, self._scene.fight
         if self.marks.heal:
             for attack in weapons.usable_attacks(rulesets, fight, who):
-                if attack.heals:
+                if attack.heals and not (attack.gives_temp or attack.trigger):
                     return attack
         return weapons.default_attack(rulesets, fight, who)
 
@@ -137,13 +163,18 @@ class ActionBuilder:
         return self.volley_attackers(fight.group_of(fight.active)) if fight.active else []
 
     def build_amount(self, text: str, rng: random.Random = DEFAULT_RNG) -> PendingHit:
-        """Roll a formula such as "2d6 fire". It heals if it starts with +, or if Heal is marked."""
-        text = text.strip()
+        """Roll a formula such as "2d6 fire". It heals if it starts with +, and "temp" makes that temporary."""
+        text, duration = text.strip(), Duration()
+        if timed := _TEMP_WITH_DURATION.fullmatch(text):
+            text, duration = timed["amount"], _parse_duration(timed["duration"])
         try:
             formula = parse_formula(text)
         except NotationError as error:
             raise Refusal(f"{error} To heal, start with +." if text.startswith("-") else str(error)) from None
-        if self.marks.heal or text.startswith("+"):
+        is_temp = formula[0].type == TEMP_WORD and (text.startswith("+") or TEMP_WORD not in self._scene.damage_types())
+        if is_temp or (self.marks.temp and not formula[0].type):
+            return PendingHit(roll(formula, rng), self.attacker, heals=True, temp=duration)
+        if self.marks.heal or self.marks.temp or text.startswith("+"):
             if formula[0].type:
                 raise Refusal(f"Healing has no damage type: leave out “{formula[0].type}”.")
             return PendingHit(roll(formula, rng), self.attacker, heals=True)
@@ -151,7 +182,12 @@ class ActionBuilder:
         as_attack, lacks_type = self.amounts_are_attacks and self.has_attack_rolls, formula[0].type is None
         rolled = roll(formula, rng)
         pending = PendingHit(
-            rolled, self.attacker, as_attack=as_attack, lacks_type=lacks_type, seed=rng.getrandbits(64)
+            rolled,
+            self.attacker,
+            as_attack=as_attack,
+            pierce=pierce_of(text),
+            lacks_type=lacks_type,
+            seed=rng.getrandbits(64),
         )
         if lacks_type:
             types = self.possible_types
@@ -168,9 +204,25 @@ class ActionBuilder:
             if any(name.startswith(tag) for name in names):
                 raise UnknownDamageType(tag)
 
-    def build_attack(self, by: int, attack: Attack, rng: random.Random = DEFAULT_RNG) -> PendingHit:
+    def build_attack(self, by: int, attack: Attack, rng: random.Random = DEFAULT_RNG) -> PendingAction:
+        """Return one action with the attack: a hit, all the attacks that go with it, or what it grants."""
+        if attack.only_grants:
+            return PendingAbility(by, attack)
+        hits = self._build_sequence(by, attack, rng)
+        return PendingVolley(tuple(hits)) if len(hits) > 1 else hits[0]
+
+    def _build_sequence(self, by: int, attack: Attack, rng: random.Random) -> list[PendingHit]:
+        """Roll each attack of one action. Healing is given once."""
+        is_single = attack.heals or self.marks.heal
+        _, *later = [attack] if is_single else self._scene.fight.profiles[by].attack_sequence(attack)
+        first = self._build_hit(by, attack, rng)
+        return [first, *(replace(self._build_hit(by, each, rng), continues=True) for each in later)]
+
+    def _build_hit(self, by: int, attack: Attack, rng: random.Random) -> PendingHit:
         """Roll the attack, unless its player does. It heals if it starts with +, or if Heal is marked."""
         pending = PendingHit(None, by, attack, heals=attack.heals or self.marks.heal)
+        if attack.gives_temp:  # it lasts as long as the condition that comes with it
+            pending = replace(pending, temp=Duration.of(read_condition_text(attack.condition).details) or Duration())
         formula = parse_formula(pending.formula)
         rolled = roll(formula, rng)
         player_rolls = self._scene.fight.profiles[by].player_rolls_dice and any(part.has_dice for part in formula)
@@ -181,7 +233,7 @@ class ActionBuilder:
     ) -> PendingVolley | PendingHit:
         """Roll an attack for each attacker. If only one of them can attack, the result is a single hit."""
         attacks = {who: self._volley_attack(who) for who in self._able_to_attack(attackers or self._default_volley())}
-        hits = [self.build_attack(who, attack, rng) for who, attack in attacks.items() if attack]
+        hits = [hit for who, attack in attacks.items() if attack for hit in self._build_sequence(who, attack, rng)]
         if not hits:
             raise Refusal("Select two or more who have attacks, and name their target after @.")
         return PendingVolley(tuple(hits)) if len(hits) > 1 else hits[0]
@@ -193,8 +245,15 @@ class ActionBuilder:
             return selected
         return self.active_volley_attackers or selected or ([self.attacker] if self.attacker else [])
 
-    def build_condition(self, name: str, amount: int | None = None, tag: str | None = None) -> PendingCondition:
-        return PendingCondition(name, amount, self.attacker, tag)
+    def build_condition(
+        self, name: str, amount: int | None = None, tag: str | None = None, details: Details = NO_DETAILS
+    ) -> PendingCondition:
+        if details.effect.damage:
+            self._refuse_unknown_types(parse_formula(details.effect.damage))
+        for modifier in details.effect.modifiers:
+            if isinstance(modifier, Resistance) and modifier.type not in self._scene.damage_types():
+                raise UnknownDamageType(modifier.type)
+        return PendingCondition(name, amount, self.attacker, tag, details)
 
     def with_marks(self, pending: PendingHit) -> PendingHit:
         """Return the hit with the marks as they are now. Healing takes no marks."""

@@ -2,14 +2,17 @@
 
 import random
 import re
+from contextlib import suppress
 
-from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.abilities import Ability, Attack
+from gritkeeper.domain.effects.modifiers import EffectError, describe_modifiers
+from gritkeeper.domain.effects.text import parse_condition_text, parse_details
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import best_matches
 from gritkeeper.domain.ruleset.conditions import ConditionKind
-from gritkeeper.domain.values import MAX_NUMBER, Refusal
+from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NUMBER, Refusal
 from gritkeeper.pending.action_builder import ActionBuilder
-from gritkeeper.pending.pending_action import PendingAction
+from gritkeeper.pending.pending_action import PendingAbility, PendingAction, PendingCondition
 
 VOLLEY_KEYWORD = "all"  # typed in place of an amount, it makes a volley
 _STARTS_LIKE_AN_AMOUNT = re.compile(r"[\W\d]|d(\d|%|$)|$", re.IGNORECASE)  # "7", "+3", "d6", "d" or nothing
@@ -38,27 +41,54 @@ def parse_action(builder: ActionBuilder, text: str) -> PendingAction:
         return builder.build_volley(rng=rng)
     if _STARTS_LIKE_AN_AMOUNT.match(text):
         return builder.build_amount(text, rng)
-    options: list[Attack | ConditionKind] = [*builder.attacks, *builder.condition_kinds.values()]
-    names = {index: option.name for index, option in enumerate(options)}
-    kinds = {index: option for index, option in enumerate(options) if isinstance(option, ConditionKind)}
-    found, amount = best_matches(text, names), None
-    with_amount = re.fullmatch(r"(?P<name>.*\D)(?P<amount>\d{1,9})", text)  # "bleeding 3"
-    if not found and with_amount and int(with_amount["amount"]) <= MAX_NUMBER:
-        found = best_matches(with_amount["name"], {index: kind.name for index, kind in kinds.items()})
-        amount = int(with_amount["amount"])
-    name, _, tag = text.lower().rpartition(" ")  # "weakened blunt"
-    if not found and name and tag in builder.selectable_types:
-        found = best_matches(name, {index: kind.name for index, kind in kinds.items() if kind.needs == "tag"})
-        if len(found) == 1:
-            return builder.build_condition(names[found[0]], tag=tag)
-    if not found:
-        raise Refusal(f"“{text}” is not an amount, an attack or a condition. Put the amount first, as in 7 fire.")
+    return _parse_named(builder, text, rng)
+
+
+def _parse_named(builder: ActionBuilder, text: str, rng: random.Random) -> PendingAction:
+    """Return the ability or the condition that the text names, or else the effect that it describes."""
+    options: list[Ability | ConditionKind] = [
+        *builder.attacks,
+        *builder.usable_traits,
+        *builder.condition_kinds.values(),
+    ]
+    found = best_matches(text, {index: option.name for index, option in enumerate(options)})
     if len(found) > 1:
-        raise Refusal(f"“{text}” fits {', '.join(names[index] for index in found)}. Type more letters.")
-    option = options[found[0]]
-    if isinstance(option, Attack) and by is not None:
-        return builder.build_attack(by, option, rng)
-    return builder.build_condition(option.name, amount)
+        raise Refusal(f"“{text}” fits {', '.join(options[index].name for index in found)}. Type more letters.")
+    if not found:
+        try:
+            return _parse_condition(builder, text)
+        except EffectError as error:
+            raise Refusal(str(error)) from None
+    option, by = options[found[0]], builder.attacker
+    if isinstance(option, ConditionKind) or by is None:
+        return builder.build_condition(option.name)
+    return builder.build_attack(by, option, rng) if isinstance(option, Attack) else PendingAbility(by, option)
+
+
+def _parse_condition(builder: ActionBuilder, text: str) -> PendingCondition:
+    """Parse `bleeding 3`, `weakened blunt`, `burn 1d6`, `Hardlight: DR +2, 2 rounds`, or only `DR +2`."""
+    head, details = parse_condition_text(text)
+    kinds = list(builder.condition_kinds.values())
+    names = {index: kind.name for index, kind in enumerate(kinds)}
+    found, amount, tag = best_matches(head, names), None, None
+    with_amount = re.fullmatch(r"(?P<name>.*[^\d+-])(?P<amount>\d{1,9})", head)
+    if not found and with_amount and int(with_amount["amount"]) <= MAX_NUMBER:
+        found, amount = best_matches(with_amount["name"], names), int(with_amount["amount"])
+    name, _, last_word = head.lower().rpartition(" ")
+    if not found and name and last_word in builder.selectable_types:
+        found = best_matches(name, {index: kind.name for index, kind in enumerate(kinds) if kind.needs == "tag"})
+        tag = last_word
+    is_spelled_out = any(head.lower().startswith(names[index].lower()) for index in found)
+    if ":" in text and not (len(found) == 1 and is_spelled_out):  # a name of the GM's own may abbreviate another
+        return builder.build_condition(head[:MAX_NAME_LENGTH], details=details)
+    if len(found) > 1:
+        raise Refusal(f"“{head}” fits {', '.join(names[index] for index in found)}. Type more letters.")
+    if found:
+        return builder.build_condition(names[found[0]], amount, tag, details)
+    with suppress(EffectError):
+        if (effect := (details := parse_details(text)).effect).modifiers:  # with no name, it is called by its effect
+            return builder.build_condition(describe_modifiers(effect.modifiers)[:MAX_NAME_LENGTH], details=details)
+    raise Refusal(f"“{text}” is not an amount, an attack or a condition. Put the amount first, as in 7 fire.")
 
 
 def parse_targets(fight: Fight, text: str, picked: dict[str, int]) -> tuple[int, ...]:

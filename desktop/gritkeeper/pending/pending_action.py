@@ -1,4 +1,4 @@
-"""The hit, volley or condition that the GM is dragging or typing. The `colour` of each is a key of `COLOUR`."""
+"""The hit, volley, condition or ability that the GM is dragging or typing. Each `colour` is a key of `COLOUR`."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -6,12 +6,17 @@ from typing import ClassVar
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll
-from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.abilities import Ability, Attack
+from gritkeeper.domain.commands.abilities import UseAbility
 from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.damage.hit import describe_hit, halved_hit, hit_total
+from gritkeeper.domain.effects.text import NO_DETAILS, Details
 from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.domain.fight.weapons import likely_weapons
+from gritkeeper.domain.names import join_nonempty
+from gritkeeper.domain.ruleset import uses
+from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, copy_with
 
@@ -29,6 +34,9 @@ class PendingHit:
     as_attack: bool = False  # the GM marked an amount as an attack, so the target may defend
     direct: bool = False  # the GM marked it as plain damage, with no roll to hit or to defend
     heals: bool = False
+    temp: Duration | None = None  # if this is set, the healing is temporary health that lasts this long
+    pierce: int = 0  # as typed after an amount; an attack's own pierce comes with its plan
+    continues: bool = False  # it is a later attack of one action, which has been paid for
     lacks_type: bool = False  # it was typed with no damage type
     possible_types: tuple[str | None, ...] = ()  # set while the GM still has to say which damage type it has
     seed: int = 0  # for the rolls that its prompt makes, so that reopening the prompt gives the same ones
@@ -57,7 +65,11 @@ class PendingHit:
         if self.roll is None:
             texts.append("healing to come" if self.heals else "total to come")
         else:
-            texts.append(f"Heal {hit_total(self.roll.hit)}" if self.heals else describe_hit(self.roll.hit))
+            total = hit_total(self.roll.hit)
+            healing = f"{total} temporary" if self.temp else f"Heal {total}"
+            texts.append(healing if self.heals else describe_hit(self.roll.hit))
+        if pierce := self.pierce or (self.attack.pierce if self.attack else 0):
+            texts.append(f"ap {pierce}")
         if self.as_attack and not self.direct:
             texts.append("attack")
         return " · ".join([*texts, *self.mark_words])
@@ -82,6 +94,10 @@ class PendingHit:
     def with_answer(self, who: int, inputs: Inputs) -> "PendingHit":
         return replace(self, answers={**self.answers, who: self.answers.get(who, {}) | inputs})
 
+    @property
+    def _marked_inputs(self) -> Inputs:
+        return self.marks | {"pierce": self.pierce} if self.pierce else self.marks
+
     def _is_halved_for(self, who: int) -> bool:
         return self.halved is None or who in self.halved
 
@@ -91,7 +107,7 @@ class PendingHit:
         fight, hit = scene.fight, self.roll.hit if self.roll else None
         incoming = IncomingHit(
             hit=halved_hit(hit) if hit and self._is_halved_for(who) else hit,
-            inputs=self.marks | self.answers.get(who, {}),
+            inputs=self._marked_inputs | self.answers.get(who, {}),
             attack=self.attack,
             attacker=None if self.by is None else fight.target(self.by),
             as_attack=self.as_attack,
@@ -103,14 +119,15 @@ class PendingHit:
     def _damage_target(self, scene: Scene, who: int) -> DamageTarget:
         plan = self.plan_for(scene, who)
         action_fields = scene.ruleset_of(who).actions[plan.action].model.model_fields
-        marks = {key: value for key, value in self.marks.items() if key in action_fields}
+        marks = {key: value for key, value in self._marked_inputs.items() if key in action_fields}
         if plan.explosions_input and self.roll and self.roll.explosions:
             marks.setdefault(plan.explosions_input, self.roll.explosions)
+        pierce = {"pierce": marks["pierce"]} if "pierce" in marks else {}  # the GM's own replaces the attack's
         return DamageTarget(
             who=who,
             half=self._is_halved_for(who),
             action=plan.action,
-            inputs=marks | plan.inputs | self.answers.get(who, {}),
+            inputs=marks | plan.inputs | pierce | self.answers.get(who, {}),
             inflicts=self.attack.condition if self.attack and plan.applies_condition else "",
             rolled=self.answer_faces.get(who, ""),
         )
@@ -119,22 +136,30 @@ class PendingHit:
         assert self.roll is not None
         weapon = self.attack.name if self.attack else ""
         if self.heals:
+            duration = self.temp.model_dump(include={"turns", "rounds"}, exclude_none=True) if self.temp else {}
             return RunAction(
-                action="heal",
+                action="temp" if self.temp else "heal",
                 targets=tuple(targets),
-                inputs={"amount": min(hit_total(self.roll.hit), MAX_NUMBER)},
+                inputs={"amount": min(hit_total(self.roll.hit), MAX_NUMBER), **duration},
                 rolled=self.roll.faces,
                 by=self.by if self.attack else None,
                 weapon=weapon,
                 inflicts=self.attack.condition if self.attack and self.attack.heals else "",
             )
         damage_targets = tuple(self._damage_target(scene, who) for who in targets)
-        return DealDamage(targets=damage_targets, hit=self.roll.hit, by=self.by, weapon=weapon, rolled=self.roll.faces)
+        return DealDamage(
+            targets=damage_targets,
+            hit=self.roll.hit,
+            by=self.by,
+            weapon=weapon,
+            rolled=self.roll.faces,
+            continues=self.continues,
+        )
 
 
 @dataclass(frozen=True)
 class PendingVolley:
-    """Attacks by several combatants. `ActiveVolley` deals them one at a time, each as a command of its own."""
+    """Several attacks, by one combatant or by several. `ActiveVolley` deals each as a command of its own."""
 
     colour: ClassVar[str] = "guard"
 
@@ -143,7 +168,14 @@ class PendingVolley:
 
     @property
     def caption(self) -> str:
+        first = self.hits[0].attack
+        if first and self.is_one_action and all(hit.attack == first for hit in self.hits):
+            return f"{first.name} × {len(self.hits)}"
         return f"{len(self.hits)} attacks in turn"
+
+    @property
+    def is_one_action(self) -> bool:
+        return all(hit.continues for hit in self.hits[1:])
 
 
 @dataclass(frozen=True)
@@ -154,21 +186,76 @@ class PendingCondition:
     amount: int | None
     by: int | None
     tag: str | None = None
+    details: Details = NO_DETAILS
 
     @property
     def caption(self) -> str:
-        return " ".join(str(part) for part in (self.name, self.amount, self.tag) if part is not None)
+        head = " ".join(str(part) for part in (self.name, self.amount, self.tag) if part is not None)
+        details = self.details.describe()
+        return details if details.startswith(head) else join_nonempty(": ", head, details)
 
     def is_complete(self, scene: Scene, targets: Sequence[int]) -> bool:
         """Return whether it has the amount or the tag that any target's catalogue asks for."""
         needs = {scene.ruleset_of(who).catalogue.kind_named(self.name).needs for who in targets}
-        return ("tag" not in needs or bool(self.tag)) and ("amount" not in needs or self.amount is not None)
+        has_amount = self.amount is not None or bool(self.details.effect.damage)
+        return ("tag" not in needs or bool(self.tag)) and ("amount" not in needs or has_amount)
 
     def to_command(self, scene: Scene, targets: Sequence[int]) -> ApplyCondition:
-        return ApplyCondition(targets=tuple(targets), name=self.name, amount=self.amount, by=self.by, tag=self.tag)
+        return ApplyCondition(
+            targets=tuple(targets),
+            name=self.name,
+            amount=self.amount,
+            by=self.by,
+            tag=self.tag,
+            duration=Duration.of(self.details),
+            shown=self.details.shown,
+            effect=self.details.effect,
+        )
 
 
-PendingAction = PendingHit | PendingVolley | PendingCondition
+@dataclass(frozen=True)
+class PendingAbility:
+    """An ability that rolls nothing: a trait, or an attack that only gives a condition, such as a ward."""
+
+    colour: ClassVar[str] = "health"
+    by: int
+    ability: Ability
+
+    @property
+    def caption(self) -> str:
+        condition = self.ability.condition if isinstance(self.ability, Attack) else ""
+        return (
+            condition if condition.startswith(self.ability.name) else join_nonempty(" · ", self.ability.name, condition)
+        )
+
+    def to_command(self, scene: Scene, targets: Sequence[int]) -> UseAbility:
+        has_targets = isinstance(self.ability, Attack)
+        return UseAbility(by=self.by, name=self.ability.name, targets=tuple(targets) if has_targets else ())
+
+
+PendingAction = PendingHit | PendingVolley | PendingCondition | PendingAbility
+
+
+def _abilities_paid_for(pending: PendingAction) -> list[tuple[int, Ability]]:
+    """Return each ability whose cost the action pays, with the combatant that uses it."""
+    if isinstance(pending, PendingAbility):
+        return [(pending.by, pending.ability)]
+    hits = pending.hits if isinstance(pending, PendingVolley) else (pending,) if isinstance(pending, PendingHit) else ()
+    return [(hit.by, hit.attack) for hit in hits if hit.by and hit.attack and not hit.continues]
+
+
+def shortage_of(scene: Scene, pending: PendingAction) -> str:
+    """Return a sentence on why the action cannot be paid for, or "" if it can."""
+    limited = ((by, ability) for by, ability in _abilities_paid_for(pending) if ability.is_limited)
+    return next(filter(None, (uses.shortage(scene.fight.target(by), ability) for by, ability in limited)), "")
+
+
+def fixed_targets(pending: PendingAction) -> tuple[int, ...]:
+    """Return the user of an ability that takes no other target, wherever it is dropped. For others, return none."""
+    match _abilities_paid_for(pending):
+        case [(by, ability)] if not isinstance(ability, Attack) or ability.aim == "self":
+            return (by,)
+    return ()
 
 
 def for_target_rows(pending: PendingAction, row_keys: Sequence[int], whole_group: bool) -> PendingAction:

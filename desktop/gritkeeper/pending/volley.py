@@ -32,6 +32,7 @@ def _to_saved(pending: PendingHit) -> SavedAttack:
         direct=pending.direct,
         heals=pending.heals,
         seed=pending.seed,
+        continues=pending.continues,
     )
 
 
@@ -49,6 +50,7 @@ def _from_saved(fight: Fight, saved: SavedAttack) -> PendingHit:
         direct=saved.direct,
         heals=saved.heals,
         seed=saved.seed,
+        continues=saved.continues,
     )
 
 
@@ -74,7 +76,9 @@ class ActiveVolley:
     def start(cls, scene: Scene, volley: PendingVolley, targets: tuple[int, ...]) -> "ActiveVolley":
         turn, attacks = scene.fight.turn, tuple(map(_to_saved, volley.hits))
         keys = targets if volley.group_row is None else (volley.group_row,)
-        saved = SavedVolley(round=turn.round, active=turn.active_slot, targets=keys, attacks=attacks)
+        first = volley.hits[0]
+        spreads = volley.is_one_action and len(keys) > 1 and not first.plan_for(scene, targets[0]).is_area
+        saved = SavedVolley(round=turn.round, active=turn.active_slot, targets=keys, attacks=attacks, spreads=spreads)
         started = cls(scene, saved, volley.hits)
         started.save()
         return started
@@ -93,7 +97,10 @@ class ActiveVolley:
     @property
     def targets(self) -> tuple[int, ...]:
         """The targets of the next attack. For a group, that is its first standing member."""
-        rows = (_members(self._scene.fight, key) for key in self._saved.targets)
+        keys = self._saved.targets
+        if self._saved.spreads:
+            keys = (keys[len(self._dealt_entries) % len(keys)],)
+        rows = (_members(self._scene.fight, key) for key in keys)
         return tuple(next(filter(self._scene.is_standing, members), members[0]) for members in rows)
 
     @property
@@ -101,6 +108,15 @@ class ActiveVolley:
         if is_group_key(self._saved.targets[0]):
             return not any(map(self._scene.is_standing, self.targets))
         return all(map(self._scene.is_down, self.targets))
+
+    @property
+    def is_one_action(self) -> bool:
+        return all(attack.continues for attack in self._saved.attacks[1:])
+
+    def aim_at(self, who: int) -> None:
+        """Send the remaining attacks to another target."""
+        self._saved = copy_with(self._saved, targets=(who,), spreads=False)
+        self.save()
 
     @property
     def _dealt_entries(self) -> tuple[int, ...]:
@@ -111,7 +127,8 @@ class ActiveVolley:
         scene, attacks = self._scene, self._saved.attacks
         for index in range(len(self._dealt_entries), len(attacks)):
             by = attacks[index].by
-            if not can_attack(scene.rulesets, scene.fight, by):
+            # The GM may deal one combatant's action whatever its state, as with a single attack.
+            if not (can_attack(scene.rulesets, scene.fight, by) or (self.is_one_action and by in scene.fight.profiles)):
                 continue
             pending = self._hits[index] if self._hits else _from_saved(scene.fight, attacks[index])
             if pending.attack is None:

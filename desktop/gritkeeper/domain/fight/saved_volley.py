@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from gritkeeper.domain.damage.hit import Hit
-from gritkeeper.domain.values import Inputs, Value
+from gritkeeper.domain.values import Inputs, Value, omitted_while
 
 
 class SavedAttack(Value):
@@ -22,6 +22,7 @@ class SavedAttack(Value):
     direct: bool = False
     heals: bool = False
     seed: int = 0
+    continues: bool = omitted_while(False)  # it is a later attack of one action
 
 
 class SavedVolley(Value):
@@ -30,6 +31,7 @@ class SavedVolley(Value):
     # Each is a combatant's id, or minus a group's id, which means the group's first standing member.
     targets: Annotated[tuple[int, ...], Field(min_length=1)]
     attacks: tuple[SavedAttack, ...]
+    spreads: bool = omitted_while(False)  # each attack goes to the next of the targets, and not to all of them
     # The number of the log entry of each attack so far. If that entry is undone, the attack counts as not dealt.
     # An attack that was skipped has the entry of the one that was dealt in its place.
     entries: tuple[int, ...] = ()

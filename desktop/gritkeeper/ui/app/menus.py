@@ -42,11 +42,13 @@ MENUS = {
     ]),
     "fight": ("F&ight", [
         "next_turn", "delay", "line_up", *(action.id for action in TURN_ACTIONS), "end", SEPARATOR,
-        "type", "attack", "volley", "attacking", "direct", "marks", "offer", "from", SEPARATOR,
+        "type", "attack", "volley", "attacking", "direct", "marks", "offer", "skip_offer", "from", SEPARATOR,
+        "roll", "roll_again", "log_note", SEPARATOR,
         "pick", "add",
     ]),
     "combatant": ("&Combatant", [
-        "condition", "half", "own", *(action.id for action in ABILITY_ACTIONS), "by_hand", "make_whole", SEPARATOR,
+        "condition", "make_check", "half", "own", *(action.id for action in ABILITY_ACTIONS),
+        "by_hand", "make_whole", SEPARATOR,
         "act_now", *(action.id for action in COMBATANT_TURN_ACTIONS), "initiative", "move_up", "move_down", SEPARATOR,
         "hide", "place", "group", "fold", "absent", SEPARATOR,
         "edit", "rename", "duplicate", "copy_image", "store", "keep", "remove",

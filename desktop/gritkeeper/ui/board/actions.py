@@ -2,12 +2,20 @@
 
 from gritkeeper.domain.commands.damage import FullRestore
 from gritkeeper.domain.commands.roster import RemoveCombatants
-from gritkeeper.ui.actions.menu_action import BOARDS, MenuAction
+from gritkeeper.ui.actions.menu_action import BOARDS, FIGHT, MenuAction
 from gritkeeper.ui.board.board import Board
 
 
 def has_combatants(board: Board) -> bool:
     return bool(board.scene.fight.profiles)
+
+
+def is_in_play(board: Board) -> bool:
+    return not board.scene.fight.turn.ended
+
+
+def is_hazard(board: Board) -> bool:
+    return board.scene.fight.profiles[board.inspected].side.is_hazard
 
 
 def has_selection(board: Board) -> bool:
@@ -33,6 +41,14 @@ BOARD_ACTIONS: list[MenuAction[Board]] = [
                enabled=has_combatants),
     MenuAction("offer", "Use the suggested action", "O", BOARDS, lambda board: board.turn_bar.take_offer(),
                enabled=lambda board: board.turn_bar.offers or board.turn_bar.volley_status),
+    MenuAction("skip_offer", "Skip the suggested action", "Shift+O", BOARDS, lambda board: board.turn_bar.dismiss(),
+               enabled=lambda board: board.turn_bar.offers or board.turn_bar.volley_status),
+    MenuAction("roll", "Roll dice…", "", BOARDS, lambda board: board.tray.begin_typing("roll "),
+               enabled=is_in_play, keywords="plain d20 random"),
+    MenuAction("roll_again", "Repeat the last roll", "Shift+R", BOARDS, lambda board: board.repeat_roll(),
+               enabled=is_in_play),
+    MenuAction("log_note", "Write a note in the log…", "", FIGHT, lambda board: board.tray.begin_typing("note "),
+               enabled=is_in_play),
     MenuAction("from", "Choose the attacker…", "F", BOARDS, lambda board: board.tray.marks.attacker_menu.click(),
                enabled=has_combatants),
     MenuAction("conditions", "Show or hide condition chips", "Shift+C", BOARDS,
@@ -41,6 +57,8 @@ BOARD_ACTIONS: list[MenuAction[Board]] = [
     # The selected combatants
     MenuAction("condition", "Add condition…", "C", BOARDS, lambda board: board.dialogs.add_condition(),
                enabled=has_selection),
+    MenuAction("make_check", "Make a check…", "Y", BOARDS, lambda board: board.ask_check(), keywords="save skill roll",
+               enabled=lambda board: board.has_selection and not is_hazard(board)),
     MenuAction("half", "Mark for half damage", "M", BOARDS, lambda board: board.toggle_half_marks(),
                enabled=has_selection),
     MenuAction("own", "More actions for this game…", "T", BOARDS, lambda board: board.ruleset_actions.show_menu(),

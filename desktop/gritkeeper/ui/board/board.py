@@ -8,11 +8,16 @@ from PySide6.QtCore import QModelIndex, QPoint, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
+from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import FIGHT_OVER_MESSAGE, Scene, Update
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.conditions import ChangeCondition, ClearCondition, ClearOneCondition
+from gritkeeper.domain.commands.log_only import RollDice, WriteLogNote
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.state import is_group_key
+from gritkeeper.domain.names import join_nonempty
+from gritkeeper.domain.values import Refusal
+from gritkeeper.pending.log_entry import recent_rolls
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.actions.key_hints import TRAY_KEYS
 from gritkeeper.ui.board.hit.controller import HitController
@@ -21,6 +26,7 @@ from gritkeeper.ui.board.ruleset_actions import RulesetActions
 from gritkeeper.ui.board.table.drag_drop import DropZone
 from gritkeeper.ui.board.table.model import CONDITIONS, INITIATIVE, NAME, CombatantModel
 from gritkeeper.ui.board.table.view import CombatantTable
+from gritkeeper.ui.board.tray.dice_menu import fill_dice_menu
 from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.board.turn_bar import TurnBar
 from gritkeeper.ui.screen import Screen, ScreenContext
@@ -64,6 +70,8 @@ class Board(Screen):
         tray.preview_ended.connect(controller.clear)
         tray.entered.connect(partial(controller.submit, typed=True))
         tray.marks.prompt_mark_changed.connect(lambda: controller.update_marks(tray.builder.with_marks))
+        tray.log_entry_entered.connect(self.write_in_log)
+        tray.dice_menu_opening.connect(partial(fill_dice_menu, self.scene, self.context.actions, self.write_in_log))
         tray.field.focus_changed.connect(self._cancel_prompt_if_typing)
         tray.conditions_toggle.clicked.connect(self._remember_condition_chips)
         controller.applied.connect(tray.reset_after_hit)
@@ -134,6 +142,32 @@ class Board(Screen):
     def execute(self, command: Command) -> bool:
         return self.attempt(partial(self.scene.execute, command))
 
+    def write_in_log(self, command: RollDice | WriteLogNote) -> None:
+        """Log a roll or a note, and show a roll's result. The party has no log, so a roll there is only shown."""
+        if not self.attempt(partial(self._log_if_possible, command)):
+            return
+        if isinstance(command, RollDice):
+            name = "" if command.who is None else self.scene.fight.profiles[command.who].name
+            result = join_nonempty(", ", f"{command.formula}: {command.total}", command.verdict)
+            self.notify(join_nonempty("  ·  ", name, result, command.faces))
+
+    def _log_if_possible(self, command: RollDice | WriteLogNote) -> None:
+        if isinstance(self.scene, Encounter):
+            self.scene.execute(command)
+        elif isinstance(command, WriteLogNote):
+            raise Refusal("A note goes in an encounter's log. Write it on the Fight screen.")
+
+    def ask_check(self) -> None:
+        from gritkeeper.ui.board.dialogs.check import CheckDialog  # late, for a quicker start
+
+        CheckDialog(self, self.scene, self.inspected, self.write_in_log).open()
+
+    def repeat_roll(self) -> None:
+        if recent := recent_rolls(self.scene) if isinstance(self.scene, Encounter) else []:
+            self.write_in_log(recent[0].to_command())
+        else:
+            self.tray.begin_typing("roll ")
+
     def add_combatants(self, new_combatants: NewCombatants) -> bool:
         command = new_combatants.to_command(self.scene)
         if succeeded := self.execute(command):
@@ -197,12 +231,12 @@ class Board(Screen):
         self.changed.emit()
 
     def _call_outs(self, lines: Sequence[LogLine]) -> dict[int, str]:
-        """Return each combatant's first call-out, or its last one if it is now down."""
+        """Return each combatant's new phase, or else its first call-out, or its last one if it is now down."""
         call_outs: dict[int, str] = {}
         for who, text in ((line.who, step.call_out) for line in lines for step in line.receipt):
             if text and who in self.model.row_numbers and (who not in call_outs or self.model.row(who).down):
                 call_outs[who] = text
-        return call_outs
+        return call_outs | {line.who: line.summary for line in lines if line.event == "phase" and line.who}
 
     def _on_selection_changed(self) -> None:
         if not self._is_updating_rows:

@@ -5,17 +5,22 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog
 
+from gritkeeper.dice.rolling import roll_total
+from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.commands.abilities import UseAbility
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.commands.placement import SetPlacement
-from gritkeeper.domain.damage.receipt import LogLine
+from gritkeeper.domain.damage.receipt import LogLine, Offer
+from gritkeeper.domain.fight.weapons import ability_named
 from gritkeeper.domain.ruleset.display import QuickAction
 from gritkeeper.domain.values import Inputs
+from gritkeeper.pending.offers import REVEAL_OFFER
 from gritkeeper.ui.board.hit.controller import HitController
 from gritkeeper.ui.board.inspector.inspector import Inspector
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.tray import Tray
-from gritkeeper.ui.board.turn_bar import REVEAL_OFFER, TurnBar
+from gritkeeper.ui.board.turn_bar import TurnBar
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets.controls import button_text, temporary_menu
 
@@ -71,20 +76,25 @@ class RulesetActions(QObject):
         self._table.setFocus()  # the button that has the focus is about to be replaced
         self._execute(RunAction(action=quick_action.action, targets=(who,), inputs=quick_action.inputs))
 
-    def _take_offer(self, line: LogLine) -> None:
+    def _take_offer(self, line: LogLine, roll: bool) -> None:
         offer, tray, fight = line.offer, self._tray, self._scene.fight
         assert offer is not None
         assert line.who is not None
         if offer is REVEAL_OFFER:
             members = tuple(who for who in fight.group_of(line.who) if who in fight.profiles)
             self._execute(SetPlacement(targets=members, hidden=False))
+        elif offer.is_immediate:
+            inputs = offer.inputs | {"roll": roll_total(offer.dice)} if offer.dice and roll else offer.inputs
+            self._execute(RunAction(action=offer.action, targets=(line.who,), inputs=inputs))
+        elif offer.ability:
+            self._use_offered_ability(line.who, offer)
         elif offer.action:
             dialog = self._open_dialog(offer.action, (line.who,), offer.inputs)
             dialog.accepted.connect(partial(self._turn_bar.remove_offer, line))
         else:  # the offer is an attack
             self._table.select([offer.against] if offer.against else self._table.selected())
             tray.marks.override("by", line.who)
-            attacks = [attack for attack in tray.builder.attacks if not attack.heals]
+            attacks = [attack for attack in tray.builder.attacks if attack.is_offensive and not attack.trigger]
             if len(attacks) == 1 and offer.against:
                 pending = tray.builder.build_attack(line.who, attacks[0])
                 self._hit_controller.submit(pending, (offer.against,), typed=True)
@@ -94,3 +104,14 @@ class RulesetActions(QObject):
                 tray.builder.amounts_are_attacks = True
                 tray.refresh()
                 tray.begin_typing("")
+
+    def _use_offered_ability(self, who: int, offer: Offer) -> None:
+        """Deal it to the target that the trigger gave. With none, put it in the tray for the GM to aim."""
+        fight = self._scene.fight
+        ability = ability_named(fight, who, offer.ability)
+        if not isinstance(ability, Attack):
+            self._execute(UseAbility(by=who, name=offer.ability))
+        elif offer.against in fight.profiles and offer.against and not fight.profiles[offer.against].side.is_hazard:
+            self._hit_controller.submit(self._tray.builder.build_attack(who, ability), (offer.against,), typed=True)
+        else:
+            self._tray.type_attack(who, ability)

@@ -6,6 +6,7 @@
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -14,7 +15,17 @@ from PySide6.QtWidgets import QLineEdit
 from gritkeeper.campaign.scene import FIGHT_OVER_MESSAGE, Update
 from gritkeeper.domain.damage.receipt import LogLine, Phrase, Span
 from gritkeeper.domain.ruleset.prompts import Answer, Plan
-from gritkeeper.pending.pending_action import PendingAction, PendingCondition, PendingHit, PendingVolley
+from gritkeeper.domain.values import Refusal
+from gritkeeper.pending.pending_action import (
+    PendingAbility,
+    PendingAction,
+    PendingCondition,
+    PendingHit,
+    PendingVolley,
+    fixed_targets,
+    shortage_of,
+)
+from gritkeeper.pending.roll_requests import roll_requests
 from gritkeeper.pending.type_question import TYPE_QUESTION, tags_that_would_count, type_answers, with_type_settled
 from gritkeeper.pending.volley import ActiveVolley
 from gritkeeper.ui.board.hit.choice_prompt import ChoicePrompt, Prompt, PromptAnswer
@@ -27,6 +38,7 @@ from gritkeeper.ui.widgets.timers import call_soon
 
 Targets = tuple[int, ...]
 _Options = dict[str, tuple[Answer, PendingHit]]  # by label: each answer, and the hit with that answer
+_SingleAction = PendingHit | PendingCondition | PendingAbility  # those that are one command
 _MAX_VOLLEY_ROWS = 8
 _MAX_TARGETS_CHECKED_FOR_TAGS = 20  # the check runs at each keystroke
 
@@ -51,6 +63,7 @@ class HitController(QObject):
 
     def preview(self, pending: PendingAction, targets: Targets, pointer_x: int | None = None) -> None:
         """Show what the action would do, in the targets' rows and on the card. A typed action has no `pointer_x`."""
+        targets = fixed_targets(pending) or targets
         if self._previewed != (pending, targets):
             self._close_prompt()
             self.emit_volley_status()
@@ -58,7 +71,12 @@ class HitController(QObject):
             title = f"{pending.caption} → {self._table.rows.row(targets[0]).name}"
             if len(targets) > 1:
                 title += f" and {len(targets) - 1} more"
-            self.card.fill(title, self._build_preview(pending, targets))
+            try:
+                rows = self._build_preview(pending, targets)
+            except Refusal as refusal:
+                rows = [note_row("Refused", str(refusal))]
+            shortage = shortage_of(self._scene, pending)
+            self.card.fill(title, [*rows, CardRow("Asks first", (Span(shortage, "alert"),))] if shortage else rows)
         if pointer_x is None:
             self._table.scroll_to(targets[0])
         show_near_rows(self.card, self._table, targets, pointer_x)
@@ -66,26 +84,41 @@ class HitController(QObject):
     def submit(self, pending: PendingAction, targets: Targets, typed: bool = False) -> None:
         """Apply an action that the GM has dropped or entered, after asking for whatever it lacks."""
         self._was_typed, self._type_was_asked = typed, False
-        targets = tuple(sorted(targets, key=self._scene.fight.order.slot_ids.index))
+        targets = fixed_targets(pending) or tuple(sorted(targets, key=self._scene.fight.order.slot_ids.index))
         if self._scene.fight.turn.ended:
             self.clear()
             self._screen.notify(FIGHT_OVER_MESSAGE)
-        elif isinstance(pending, PendingVolley):
+        elif shortage := shortage_of(self._scene, pending):
+            self._ask_to_allow(pending, targets, shortage)
+        else:
+            self._submit_allowed(pending, targets)
+
+    def _ask_to_allow(self, pending: PendingAction, targets: Targets, shortage: str) -> None:
+        self.clear()
+        self._prompted = None
+        allow = PromptAnswer(
+            Answer({}, is_default=True), (Span("The log says so"),), partial(self._submit_allowed, pending, targets)
+        )
+        answers = {"Allow it": allow, "Cancel": PromptAnswer(Answer({}), (), self.cancel)}
+        self._open_prompt(ChoicePrompt(self._screen, shortage, pending.caption, answers), targets)
+
+    def _submit_allowed(self, pending: PendingAction, targets: Targets) -> None:
+        if isinstance(pending, PendingVolley):
             if self._screen.attempt(partial(self._start_volley, pending, targets)):
-                self.continue_volley()
+                self._deal_next_attack()
             else:
                 self.cancel()
         elif isinstance(pending, PendingHit):
             self._ask_or_apply(pending, targets)
-        elif pending.is_complete(self._scene, targets):
+        elif isinstance(pending, PendingAbility) or pending.is_complete(self._scene, targets):
             self._apply(pending, targets)
         else:
             self.clear()
-            self.applied.emit(typed)
+            self.applied.emit(self._was_typed)
             self.condition_incomplete.emit(pending, targets)
 
     def _ask_or_apply(self, pending: PendingHit, targets: Targets, force_prompt: bool = False) -> None:
-        """Ask for the damage type if it is in doubt, then each target's choice in turn, then all the rolls at once."""
+        """Ask for the damage type if it is in doubt, then any choice that comes first, then the rest at once."""
         pending = with_type_settled(self._scene, pending, targets)
         if pending.possible_types:
             self._prepare_for_prompt(pending, targets)
@@ -93,12 +126,14 @@ class HitController(QObject):
             self._ask_choice(pending, targets, TYPE_QUESTION, type_answers(self._scene, pending), about=targets)
             return
         plans = {who: pending.plan_for(self._scene, who) for who in targets}
-        if who := next((who for who, plan in plans.items() if plan.answers), None):
+        if about := self._to_ask_first(pending, plans):
             self._prepare_for_prompt(pending, targets)
-            answers = plans[who].answers
-            options = {name: (answer, pending.with_answer(who, answer.inputs)) for name, answer in answers.items()}
-            self._ask_choice(pending, targets, plans[who].question, options, about=(who,))
-        elif force_prompt or pending.roll is None or any(plan.fields for plan in plans.values()):
+            options = {}
+            for name, answer in plans[about[0]].answers.items():
+                answers = {who: pending.answers.get(who, {}) | answer.inputs for who in about}
+                options[name] = answer, replace(pending, answers={**pending.answers, **answers})
+            self._ask_choice(pending, targets, plans[about[0]].question, options, about)
+        elif force_prompt or pending.roll is None or any(plan.fields or plan.answers for plan in plans.values()):
             from gritkeeper.ui.board.hit.roll_prompt import RollPrompt  # late, for a quicker start
 
             self._prepare_for_prompt(pending, targets)
@@ -109,12 +144,24 @@ class HitController(QObject):
         else:
             self._apply(pending, targets)
 
-    def _apply(self, pending: PendingHit | PendingCondition, targets: Targets) -> None:
+    def _to_ask_first(self, pending: PendingHit, plans: dict[int, Plan]) -> Targets:
+        """Return the targets whose question needs a prompt of its own. The others are answered in the grid.
+
+        A lone target's does. So does one that leads to another question, and it is asked once for all who have it.
+        """
+        asked = {who: plan for who, plan in plans.items() if plan.answers}
+        for who, plan in asked.items():
+            answered = (pending.with_answer(who, answer.inputs) for answer in plan.answers.values() if answer.allowed)
+            if len(plans) == 1 or any(each.plan_for(self._scene, who).answers for each in answered):
+                return tuple(other for other in asked if asked[other].answers == plan.answers)
+        return ()
+
+    def _apply(self, pending: _SingleAction, targets: Targets) -> None:
         self._table.setFocus()
         if not self._screen.attempt(partial(self._execute, pending, targets)):
             self.cancel()  # after a success, `on_scene_changed` does this
 
-    def _execute(self, pending: PendingHit | PendingCondition, targets: Targets) -> None:
+    def _execute(self, pending: _SingleAction, targets: Targets) -> None:
         self._close_prompt()
         command = pending.to_command(self._scene, targets)
         volley = self.volley if isinstance(pending, PendingHit) and pending.volley_position else None
@@ -123,8 +170,9 @@ class HitController(QObject):
             self.type_answered.emit(pending)
         self.applied.emit(self._was_typed)
         # A volley pauses when the rules offer a follow-up, and when its targets are down.
-        if volley and not (any(line.offer for line in update.lines) or volley.targets_are_down):
-            call_soon(self, self.continue_volley)  # from the event loop, so that a long volley does not recurse
+        has_follow_up = any(line.offer and line.event != "reminder" for line in update.lines)
+        if volley and not (has_follow_up or volley.targets_are_down):
+            call_soon(self, self._deal_next_attack)  # from the event loop, so that a long volley does not recurse
 
     def clear(self) -> None:
         self._previewed = None
@@ -169,9 +217,18 @@ class HitController(QObject):
         self.volley = ActiveVolley.start(self._scene, volley, targets)
 
     def continue_volley(self) -> None:
+        volley, selected = self.volley, self._table.current()
+        if volley and volley.is_one_action and volley.targets_are_down and selected and self._is_target(selected):
+            self._screen.attempt(partial(volley.aim_at, selected))  # the GM has picked who takes the rest
+        self._deal_next_attack()
+
+    def _deal_next_attack(self) -> None:
         if self.volley and (pending := self.volley.next_hit):
             self.volley_status_changed.emit("")
             self._ask_or_apply(pending, self.volley.targets)
+
+    def _is_target(self, who: int) -> bool:
+        return self._scene.is_standing(who) and not self._scene.fight.profiles[who].side.is_hazard
 
     def discard_volley(self) -> None:
         volley, self.volley = self.volley, None
@@ -186,6 +243,7 @@ class HitController(QObject):
         self.clear()
         self._prompted = pending, targets
         self._preview_in_table(pending, targets, known=())
+        self._scene.campaign.rolls_requested.emit(roll_requests(self._scene, pending, targets))
 
     def _ask_choice(
         self, pending: PendingHit, targets: Targets, question: str, options: _Options, about: Targets
@@ -218,6 +276,7 @@ class HitController(QObject):
                 self._table.setFocus()
             prompt.hide()
             prompt.deleteLater()
+            self._scene.campaign.rolls_requested.emit(())
 
     def _build_preview(self, pending: PendingAction, targets: Targets) -> list[CardRow]:
         """Preview the action in the table, and return the rows for the card."""
@@ -228,7 +287,7 @@ class HitController(QObject):
             self._table.rows.set_previews({who: self._table.rows.row(who) for who in targets})
             hits = enumerate(pending.hits[:_MAX_VOLLEY_ROWS], 1)
             return [CardRow(str(number), (Span(hit.full_caption(scene)),)) for number, hit in hits]
-        if isinstance(pending, PendingCondition):
+        if isinstance(pending, PendingCondition | PendingAbility):
             return receipt_rows(self._preview_in_table(pending, targets, known=targets), targets, {})
         pending = with_type_settled(scene, pending, targets)
         unknown: dict[int, CardRow] = {}  # for the targets whose results depend on a prompt
@@ -256,15 +315,13 @@ class HitController(QObject):
         note = ruleset.display.attack_note(self._scene.fight.profiles[pending.by], pending.attack)
         return note if any(self._scene.ruleset_of(who) is not ruleset for who in targets) else ""
 
-    def _preview_in_table(
-        self, pending: PendingHit | PendingCondition, targets: Targets, known: Targets
-    ) -> list[LogLine]:
+    def _preview_in_table(self, pending: _SingleAction, targets: Targets, known: Targets) -> list[LogLine]:
         """Highlight the targets' rows, and show the results of the `known` ones there. Return their log lines."""
         previews, lines = {who: self._table.rows.row(who) for who in targets}, []
         if known:
             tx = self._scene.preview(pending.to_command(self._scene, known))
             lines = tx.lines
             first_receipts = {line.who: line.receipt for line in reversed(lines)}
-            previews |= {who: row_of(tx.fight, tx.rulesets, who, receipt=first_receipts[who]) for who in known}
+            previews |= {who: row_of(tx.fight, tx.rulesets, who, receipt=first_receipts.get(who, ())) for who in known}
         self._table.rows.set_previews(previews)
         return lines

@@ -45,7 +45,7 @@ def result_with_effects(lines: Sequence[LogLine]) -> Phrase:
     first, *others = lines
     spans = list(brief_result(first.event, first.receipt))
     for line in others:
-        if line.landed:
+        if line.landed and line.event != "reminder":
             text = line.summary if line.who == first.who else f"{line.name}: {line.summary}"
             spans.append(Span(f"; {text}" if spans else text))
     return tuple(spans)
@@ -64,6 +64,8 @@ def receipt_rows(lines: Sequence[LogLine], targets: Sequence[int], unknown: dict
         if line.rolled:
             rows.append(note_row("Rolled", line.rolled))
         rows += [_step_row(step) for step in line.receipt] or [CardRow("And", (Span(line.summary),))]
+    paid = (line for line in lines if line.ability and line.who not in targets)
+    rows += [_step_row(step) for line in paid for step in line.receipt]
     for who in targets[1:_MAX_RECEIPT_TARGETS]:
         line = next((line for line in lines if line.who == who), LogLine(round=0, summary=""))
         # Steps that change no gauge are left out, so that the end of the row shows on a narrow card.

@@ -92,6 +92,13 @@ class RollField(QWidget):
             with QSignalBlocker(self):
                 self.roll()
 
+    def change_default(self, spec: PromptField) -> None:
+        """Take the default that another answer now gives, with no signal. A value that the GM chose stays."""
+        if self.value == self.spec.initial:
+            with QSignalBlocker(self):
+                self.write(spec.initial)
+        self.spec = spec
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Keep Undo from the text field, so that it undoes the fight's last step and not the last digit.
         is_override = event.type() == QEvent.Type.ShortcutOverride

@@ -16,6 +16,7 @@ from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.ruleset.prompts import Plan, PromptField
 from gritkeeper.domain.values import MAX_NUMBER, Inputs
 from gritkeeper.pending.pending_action import PendingHit
+from gritkeeper.ui.board.hit.answer_field import AnswerField
 from gritkeeper.ui.board.hit.choice_prompt import Prompt
 from gritkeeper.ui.board.hit.receipt_card import result_with_effects
 from gritkeeper.ui.board.hit.roll_field import RollField
@@ -34,7 +35,9 @@ def _to_inputs(fields: Iterable[RollField]) -> Inputs:
     """Return the fields' values, nested by their paths: ("save", "total") gives {"save": {"total": 12}}."""
     inputs: dict[str, Any] = {}
     for field in fields:
-        if field.value is not None and not (field.spec.omit_if_unchanged and field.value == field.spec.initial):
+        if isinstance(field, AnswerField):
+            inputs |= field.inputs
+        elif field.value is not None and not (field.spec.omit_if_unchanged and field.value == field.spec.initial):
             *parents, key = field.spec.path
             reduce(lambda inner, name: inner.setdefault(name, {}), parents, inputs)[key] = field.value
     return inputs
@@ -45,19 +48,26 @@ def _faces(fields: Iterable[RollField]) -> str:
 
 
 class RollPrompt(Prompt):
-    """Asks for the fields of each target's plan, and for the damage totals if a player rolls those."""
+    """Asks for the answer and the fields of each target's plan, and for the damage totals if a player rolls those."""
 
     results_changed = Signal(object, object)  # the hit so far, and the targets whose results are known
 
     def __init__(
         self, screen: Screen, pending: PendingHit, plans: dict[int, Plan], on_done: Callable[[PendingHit], None]
     ) -> None:
-        self._scene, self._pending, self._plans, self._on_done = screen.scene, pending, plans, on_done
+        self._scene, self._pending, self._on_done = screen.scene, pending, on_done
+        answer_fields = {who: AnswerField(plan) for who, plan in plans.items() if plan.answers}
+        plans = self._plans = plans | {
+            who: self._plan_after(who, plans[who], each) for who, each in answer_fields.items()
+        }
         # The formula is empty unless the damage has still to be rolled.
         self._formula: Formula = parse_formula(pending.formula) if pending.attack and pending.roll is None else ()
         self._rng = Random(pending.seed)
         self._shared_fields: dict[object, RollField] = {}  # those that are asked once for all targets
         self._fields_of = {who: [self._field_for(who, spec) for spec in plan.fields] for who, plan in plans.items()}
+        for who, answer_field in answer_fields.items():
+            self._fields_of[who].insert(0, answer_field)
+            answer_field.picked_by_key.connect(partial(self._focus_next_unfilled_answer, answer_field))
         self._rolled_explosions: dict[PartFormula, int] = {}
         input_names = (plan.explosions_input for plan in plans.values() if plan.explosions_input)
         self._explosions_input = next(input_names, "") if self._formula else ""
@@ -89,6 +99,15 @@ class RollPrompt(Prompt):
         rolled = (field for field in self.fields if field.faces)
         by_priority = (field.widget for field in (*self._unfilled, *rolled, *self.fields) if not field.isHidden())
         self.setFocusProxy(next(by_priority, self._apply_button))
+
+    def _plan_after(self, who: int, plan: Plan, answer: AnswerField) -> Plan:
+        """Return the plan with the fields that follow its default answer. The other answers must have the same ones."""
+        answered = self._pending.with_answer(who, answer.inputs).plan_for(self._scene, who)
+        return answered._replace(question=plan.question)
+
+    def _focus_next_unfilled_answer(self, answered: RollField) -> None:
+        if any(field is not answered for field in self._unfilled):
+            self._focus_unfilled()
 
     def _field_for(self, who: int, spec: PromptField) -> RollField:
         """Return a field that is already rolled, unless a player rolls it. The GM can type a real roll over it."""
@@ -123,7 +142,7 @@ class RollPrompt(Prompt):
             return f"{attacker.name} rolls {pending.attack.name}: {pending.formula}"
         question = "the rolls" if len(questions) > 1 else next(iter(questions), pending.caption)
         title = f"{fight.label_for(list(self._plans))}: {question}"
-        target_rolls = any(spec.rolled_by == "target" for plan in plans for spec in plan.fields)
+        target_rolls = any(field.spec.rolled_by == "target" for fields in self._fields_of.values() for field in fields)
         is_attack = pending.attack or pending.as_attack
         return f"{attacker.name} → {title}" if attacker and is_attack and not target_rolls else title
 
@@ -205,7 +224,9 @@ class RollPrompt(Prompt):
         for who, all_fields in self._fields_of.items():
             plan = self._update_plan(pending, who)
             active_paths = {spec.path for spec in plan.fields if not spec.is_inactive}
-            fields = [field for field in all_fields if field.spec.path in active_paths]
+            fields = [
+                field for field in all_fields if field.spec.path in active_paths or isinstance(field, AnswerField)
+            ]
             active_fields.update(fields)
             faces = {**pending.answer_faces, who: _faces(fields)}
             pending = replace(pending.with_answer(who, _to_inputs(fields)), answer_faces=faces)
@@ -232,6 +253,9 @@ class RollPrompt(Prompt):
         specs = {spec.path: spec for spec in plan.fields}
         for field in fields:
             spec = specs.get(field.spec.path)
+            if spec and spec.kind == "choice" and spec.initial != field.spec.initial:
+                field.change_default(spec)
+                return self._update_plan(pending, who)
             if spec and spec.roll and spec.roll != field.spec.roll:
                 field.change_dice(spec, partial(roll_from_spec, spec.roll, self._rng))
                 plan = pending.with_answer(who, _to_inputs(fields)).plan_for(self._scene, who)

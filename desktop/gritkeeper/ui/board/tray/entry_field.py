@@ -16,7 +16,7 @@ class EntryField(QLineEdit):
         super().__init__()
         self.captures_tab = False  # while this is false, Tab moves the focus as usual
         self.is_typing = False  # like `hasFocus`, but it stays true while a menu is open
-        self.setPlaceholderText("7, 2d6+3 fire, +4, 7@name")
+        self.setPlaceholderText("7, 2d6+3 fire, +4, 7@name, /roll d20")
         self.setAccessibleName("Damage, healing, an attack or a condition")
 
     def event(self, event: QEvent) -> bool:

@@ -20,7 +20,7 @@ class HitChanceTimer(QTimer):
     def set_target(self, target: int | None) -> None:
         """Show the chances against the target shortly, unless the hit has a mark other than its attacker or type."""
         scene, builder, marks = self._scene, self._builder, self._builder.marks
-        is_marked = marks.half or marks.heal or marks.direct or marks.inputs or builder.halved_targets
+        is_marked = marks.half or marks.heal or marks.temp or marks.direct or marks.inputs or builder.halved_targets
         self._target = None if is_marked else target
         inputs = (id(scene.fight), scene.done, id(scene.rulesets), builder.attacker, self._target)
         if inputs != self._last_inputs:
@@ -35,7 +35,13 @@ class HitChanceTimer(QTimer):
     def _show(self) -> None:
         fight, by, who = self._scene.fight, self._builder.attacker, self._target
         for chip, attack in zip(self._chips(), self._builder.attacks, strict=False):
-            if by and who and fight.profiles[by].side.opposes(fight.profiles[who].side) and not chip.isHidden():
+            if (
+                by
+                and who
+                and attack.is_offensive
+                and fight.profiles[by].side.opposes(fight.profiles[who].side)
+                and not chip.isHidden()
+            ):
                 from gritkeeper.forecast.hit_chance import describe_hit_chances  # late, for a quicker start
 
                 chip.set_small_print(*describe_hit_chances(fight, self._scene.rulesets, by, attack, who))

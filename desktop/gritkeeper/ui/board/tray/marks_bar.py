@@ -1,4 +1,4 @@
-"""The tray's controls for the next hit: its attacker and type, a ruleset's marks, Attack, Direct, Half and Heal."""
+"""The tray's controls for the next hit: its attacker and type, a ruleset's marks, pierce, Half, Heal and others."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -19,7 +19,8 @@ from gritkeeper.ui.widgets.labels import label, set_style_property
 from gritkeeper.ui.widgets.layouts import clear_layout, hbox
 
 _MAX_NUMBER_ON_MENU = 12
-_MAX_BUTTONS = 2  # with more than this, the rulesets' marks share one menu
+_PIERCE, _LABEL_WIDTH = "pierce", 40
+_MAX_BUTTONS = 2  # with more than this, counting Attack, the rulesets' own marks share one menu
 
 
 def _menu_button(options: Callable[[], Mapping[Any, str]], choose: Callable[[Any], None], tip: str = "") -> MenuButton:
@@ -55,6 +56,8 @@ class MarksBar(QWidget):
         self.half.clicked.connect(self.prompt_mark_changed)
         tip = "The next amount heals. So does typing + first."
         self.heal = _toggle_button("Heal", partial(self._toggle, "heal"), tip)
+        tip = "The next amount is temporary health. So is +5 temp."
+        self.temp = _toggle_button("Temp", partial(self._toggle, "temp"), tip)
         tip = "The next hit is plain damage, with no roll to hit or defend{direct}"
         self.direct = _toggle_button("Direct", self.toggle_direct, tip)
         tip = "Plain numbers are attacks, with their rolls, until you turn it off{attacking}"
@@ -62,11 +65,12 @@ class MarksBar(QWidget):
         self._marks_menu = with_key_hints(MenuButton(self.fill_marks_menu, ""), "Each game's own marks{marks}")
         self._marks_menu.setText("Marks")
         self._ruleset_ids: list[str] = []
+        self._room = 0
         # A ruleset's own marks are the inputs of its "damage" action that are `in_tray`. Both of these are by name.
         self._fields: dict[str, tuple[FieldInfo, FormField]] = {}
         self.inputs: dict[str, MenuButton] = {}
         self._input_row = hbox(gap=6)
-        marks = (self._input_row, self._marks_menu, self.attack, self.direct, self.half, self.heal)
+        marks = (self._marks_menu, self._input_row, self.attack, self.direct, self.half, self.heal, self.temp)
         self.setLayout(hbox(label("From", "muted"), self.attacker_menu, *marks, gap=6))
 
     def override(self, key: Literal["by", "type"], value: int | str | None) -> None:
@@ -97,7 +101,7 @@ class MarksBar(QWidget):
         self.type_menu.setText(button_text(type_, 100))
         self.type_menu.setAccessibleName(f"Damage type: {type_}")
         set_style_property(self.type_menu, "set", "type" in marks.overrides)
-        set_style_property(self._marks_menu, "set", bool(marks.inputs))
+        set_style_property(self._marks_menu, "set", bool(marks.inputs.keys() - {_PIERCE}))
         for name, input_button in self.inputs.items():
             info, field = self._fields[name]
             value = marks.inputs.get(name, info.default)
@@ -107,6 +111,22 @@ class MarksBar(QWidget):
         self.direct.setChecked(marks.direct)
         self.half.setChecked(marks.half)
         self.heal.setChecked(marks.heal)
+        self.temp.setChecked(marks.temp)
+
+    def fit_to(self, room: int) -> None:
+        """Give the rulesets' own marks a button each if there is room for that, and one menu otherwise."""
+        self._room = room
+        own = [button for name, button in self.inputs.items() if name != _PIERCE]
+        others = (self.attacker_menu, self.attack, self.direct, self.half, self.heal, self.temp)
+        needed = sum(
+            each.sizeHint().width() + 6
+            for each in (*self.inputs.values(), *others)
+            if each in own or not each.isHidden()
+        )
+        is_crowded = len(own) + self._builder.has_attack_rolls > _MAX_BUTTONS or needed + _LABEL_WIDTH > room
+        self._marks_menu.setVisible(bool(own) and is_crowded)
+        for own_button in own:
+            own_button.setVisible(not is_crowded)
 
     def _update_input_buttons(self) -> None:
         if (ruleset_ids := [ruleset.id for ruleset in self._builder.rulesets]) == self._ruleset_ids:
@@ -120,12 +140,12 @@ class MarksBar(QWidget):
         }
         clear_layout(self._input_row)
         self.attack.setVisible(self._builder.has_attack_rolls)
-        is_crowded = len(self._fields) + self._builder.has_attack_rolls > _MAX_BUTTONS  # Attack counts as one
-        self._marks_menu.setVisible(is_crowded)
-        if not is_crowded:
-            for name, (_, field) in self._fields.items():
-                self.inputs[name] = MenuButton(partial(self._fill_values_menu, name), field.help)
-                self._input_row.addWidget(self.inputs[name])
+        for name, (_, field) in sorted(self._fields.items(), key=lambda item: item[0] == _PIERCE):
+            self.inputs[name] = MenuButton(partial(self._fill_values_menu, name), field.help)
+            self.inputs[name].setText(button_text(f"{field.label} 0"))
+            self._input_row.addWidget(self.inputs[name])
+            self.inputs[name].show()
+        self.fit_to(self._room)
         for first, second in pairwise((self.attacker_menu, *self.inputs.values())):
             QWidget.setTabOrder(first, second)
 
@@ -141,10 +161,8 @@ class MarksBar(QWidget):
             )
 
     def fill_marks_menu(self, menu: QMenu) -> None:
-        for name, (_, field) in self._fields.items():
+        for name, (_, field) in sorted(self._fields.items(), key=lambda item: item[0] == _PIERCE):
             self._fill_values_menu(name, menu.addMenu(button_text(field.label)) if len(self._fields) > 1 else menu)
-        if menu.isEmpty():
-            menu.addAction("This game has no marks of its own").setEnabled(False)
 
     def toggle_attack(self) -> None:
         self._builder.amounts_are_attacks = not self._builder.amounts_are_attacks
@@ -159,5 +177,9 @@ class MarksBar(QWidget):
         return {None: ENVIRONMENT, **{who: fight.profiles[who].name for who in fight.lineup}}
 
     def _toggle(self, mark: str) -> None:
-        setattr(self._builder.marks, mark, not getattr(self._builder.marks, mark))
+        marks = self._builder.marks
+        is_on = not getattr(marks, mark)
+        if mark in ("heal", "temp"):
+            marks.heal = marks.temp = False
+        setattr(marks, mark, is_on)
         self.changed.emit()

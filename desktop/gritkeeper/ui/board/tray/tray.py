@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QStackedWidget, QWidget
 
 from gritkeeper.campaign.scene import Scene
@@ -14,7 +15,16 @@ from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.values import Refusal
 from gritkeeper.pending.action_builder import ActionBuilder, Marks, UnknownDamageType
 from gritkeeper.pending.entry_parser import VOLLEY_KEYWORD, AmbiguousName, parse_action, parse_targets, split_entry
-from gritkeeper.pending.pending_action import PendingAction, PendingHit, PendingVolley, for_target_rows
+from gritkeeper.pending.log_entry import LogNote, PlainRoll, parse_log_entry
+from gritkeeper.pending.pending_action import (
+    PendingAbility,
+    PendingAction,
+    PendingCondition,
+    PendingHit,
+    PendingVolley,
+    fixed_targets,
+    for_target_rows,
+)
 from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.chips import CHIP_HEIGHT, Chip, ChipRow, ConditionChip, NumberChip
@@ -23,13 +33,14 @@ from gritkeeper.ui.board.tray.hit_chance import HitChanceTimer
 from gritkeeper.ui.board.tray.marks_bar import MarksBar
 from gritkeeper.ui.board.tray.name_picker import NamePicker
 from gritkeeper.ui.forms.vocabulary import UnknownWordPrompt, Vocabulary
-from gritkeeper.ui.widgets.controls import button, button_text, temporary_menu
+from gritkeeper.ui.widgets.controls import MenuButton, button, button_text, temporary_menu
 from gritkeeper.ui.widgets.labels import ElidedLabel, label, set_style_property, tooltip
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _NUMBER_CHIPS, _HIT_CHANCE_WIDTH = 12, 62
 _CHIPS_PAGE, _MESSAGE_PAGE = 0, 1
+_ROOM_FOR_ENTRY = 340  # for the field, its chip and the margins
 
 
 def _volley_caption(attackers: list[int]) -> str:
@@ -45,6 +56,8 @@ class Tray(QFrame):
     preview_changed = Signal(object, object)  # the pending action and its targets, while the GM types
     preview_ended = Signal()
     entered = Signal(object, object)  # the pending action and its targets
+    log_entry_entered = Signal(object)  # the command for a plain roll or a note
+    dice_menu_opening = Signal(object)  # the QMenu, to be filled
 
     def __init__(self, scene: Scene, table: CombatantTable) -> None:
         super().__init__()
@@ -52,8 +65,9 @@ class Tray(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._scene, self._table = scene, table
         self.builder = ActionBuilder(scene)
-        # These four are what `parse_entry` made of the field's text.
+        # These five are what `parse_entry` made of the field's text.
         self._pending: PendingAction | None = None
+        self._log_entry: PlainRoll | LogNote | None = None
         self._targets: tuple[int, ...] = ()
         self._refusal: Refusal | None = None
         self._targets_one_of_group = False
@@ -75,7 +89,7 @@ class Tray(QFrame):
     def _build_widgets(self) -> None:
         builder = self.builder
         self.field = EntryField()
-        self.field.setMaximumSize(210, CHIP_HEIGHT)
+        self.field.setMaximumSize(270, CHIP_HEIGHT)
         self.field.setMinimumSize(130, CHIP_HEIGHT)
         self.typed_chip = Chip("", self._pick_up_typed, self.field.setFocus, "Drag onto a row")
         self.note = ElidedLabel("muted", 12)
@@ -93,9 +107,13 @@ class Tray(QFrame):
         toggle = button("Conditions", self.refresh_condition_chips)
         self.conditions_toggle = with_key_hints(toggle, "Conditions to drag{conditions}")
         self.conditions_toggle.setCheckable(True)
+        self.dice_menu = MenuButton(self.dice_menu_opening.emit, "Roll dice that hurt nobody, or make a check")
+        self.dice_menu.setText("Dice")
         self.message = label("", "harm", font(13), wrap=True)
         self.name_picker = NamePicker(self._table.rows)
-        chips = hbox(hbox(*self.numbers, gap=4), self.marks.type_menu, self.attacks, self.conditions_toggle)
+        chips = hbox(
+            hbox(*self.numbers, gap=4), self.marks.type_menu, self.attacks, self.dice_menu, self.conditions_toggle
+        )
         self._lower_row = QStackedWidget()
         self._lower_row.setFixedHeight(CHIP_HEIGHT)
         for page in (container(chips), container(hbox(self.message, self.name_picker)), self.type_prompt):
@@ -107,12 +125,14 @@ class Tray(QFrame):
     def make_attack_chip(self, by: int, attack: Attack, caption: str, with_note: bool = False) -> Chip:
         profile = self._scene.fight.profiles[by]
         note = "heals" if attack.heals else self._scene.ruleset_of(by).display.attack_note(profile, attack)
+        note = "" if attack.only_grants or attack.gives_temp else note
         tip = join_nonempty(" · ", attack.name, attack.formula, note, attack.condition)
-        caption = attack.name if attack.is_harmless else caption
+        caption = attack.name if attack.is_harmless or attack.only_grants else caption
+        caption += f" × {attack.times}" if attack.times > 1 else ""
         make_action = partial(self.builder.build_attack, by, attack)
         chip = Chip(caption, make_action, partial(self.type_attack, by, attack), tip)
         chip.captions = (caption, attack.name)
-        chip.colour = "health" if attack.heals else "text"
+        chip.colour = "health" if attack.heals or attack.only_grants else "text"
         if with_note:
             chip.set_note(join_nonempty(" · ", note, attack.condition))
         else:
@@ -135,6 +155,9 @@ class Tray(QFrame):
     @property
     def _is_querying_type(self) -> bool:
         return self._lower_row.currentWidget() is self.type_prompt
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.marks.fit_to(self.width() - _ROOM_FOR_ENTRY)
 
     def begin_typing(self, text: str) -> None:
         self.field.setFocus()
@@ -175,7 +198,8 @@ class Tray(QFrame):
             self.field.clear()
         self.builder.marks = Marks()
         self._table.rows.set_halved(frozenset())
-        if isinstance(self._pending, PendingVolley) or (isinstance(self._pending, PendingHit) and self._pending.attack):
+        pending = self._pending
+        if isinstance(pending, PendingVolley | PendingAbility) or (isinstance(pending, PendingHit) and pending.attack):
             self.field.clear()
         self.refresh()
 
@@ -194,7 +218,7 @@ class Tray(QFrame):
             captioned = ((attack, f"{attack.name} {without_types(attack.formula)}") for attack in attacks)
             chips = [self.make_attack_chip(by or 0, attack, caption) for attack, caption in captioned]
             self.attacks.fill([*chips, self._make_group_chip(group)] if by in group else chips)
-        colour = "health" if self.builder.marks.heal else "text"
+        colour = "health" if self.builder.marks.heal or self.builder.marks.temp else "text"
         for chip in self.numbers:
             if chip.colour != colour:
                 chip.colour = colour
@@ -224,15 +248,11 @@ class Tray(QFrame):
         if volley_attackers:
             self.volley_chip.set_caption(_volley_caption(volley_attackers))
         try:
-            if action_text or target_text is not None:
-                self._pending = parse_action(builder, action_text)
-                if action_text.lower() == VOLLEY_KEYWORD and not target_text:
-                    raise Refusal("Name their target after @.")
-                fight, picked = self._scene.fight, self.name_picker.picked
-                row_keys = table.selected_keys() if target_text is None else parse_targets(fight, target_text, picked)
-                self._pending = for_target_rows(self._pending, row_keys, whole_group)
-                self._targets = table.rows.targets_for(row_keys, self._pending, whole_group)
-                self._targets_one_of_group = len(self._targets) == 1 and is_group_key(row_keys[0])
+            self._log_entry = None
+            is_picked = builder.marks.picked_attack and action_text == builder.marks.picked_attack.name
+            self._log_entry = None if is_picked else parse_log_entry(self.field.text())
+            if not self._log_entry and (action_text or target_text is not None):
+                self._parse_action_and_targets(action_text, target_text, whole_group)
             if self._pending and not self._targets and strict:
                 raise Refusal("Select a row with ↑ or ↓, or name one after @.")
         except Refusal as refusal:
@@ -246,6 +266,23 @@ class Tray(QFrame):
             self.preview_ended.emit()
         self._was_previewing = is_previewing
 
+    def _parse_action_and_targets(self, action_text: str, target_text: str | None, whole_group: bool) -> None:
+        self._pending = parse_action(self.builder, action_text)
+        if action_text.lower() == VOLLEY_KEYWORD and not target_text:
+            raise Refusal("Name their target after @.")
+        fight, picked, table = self._scene.fight, self.name_picker.picked, self._table
+        row_keys = table.selected_keys() if target_text is None else parse_targets(fight, target_text, picked)
+        self._pending = for_target_rows(self._pending, row_keys, whole_group)
+        if fixed := fixed_targets(self._pending):
+            self._targets = fixed
+            return
+        targets = table.rows.targets_for(row_keys, self._pending, whole_group)
+        if row_keys and not targets:
+            raise Refusal("A hazard has no health. Pick another target with ↑ or ↓, or name one after @.")
+        if targets and isinstance(self._pending, PendingCondition) and self._pending.details.effect.modifiers:
+            self._scene.preview(self._pending.to_command(self._scene, targets))  # it refuses a stat that they lack
+        self._targets, self._targets_one_of_group = targets, len(targets) == 1 and is_group_key(row_keys[0])
+
     def _show_pending(self) -> None:
         pending = self._pending
         self.typed_chip.setVisible(pending is not None)
@@ -255,6 +292,8 @@ class Tray(QFrame):
         roll = pending.roll if isinstance(pending, PendingHit) else None
         self.field.captures_tab = isinstance(pending, PendingHit) and pending.lacks_type
         notes = [f"rolled {roll.faces}"] if roll and roll.faces else []
+        if self._log_entry:
+            notes.append(self._log_entry.hint)
         if self._targets_one_of_group and self.field.is_typing:
             notes.append("Shift+Enter: all")
         if self.field.captures_tab and self.field.is_typing and not notes:
@@ -311,13 +350,17 @@ class Tray(QFrame):
             index = -1 if step > 0 else 0
         self.marks.override("type", types[(index + step) % len(types)])
 
-    def _on_enter(self, whole_group: bool = False) -> None:
+    def _on_enter(self, with_shift: bool = False) -> None:
         if self._is_querying_type and self.type_prompt.suggestion:
             self.type_prompt.use_button.click()
             return
-        self.parse_entry(strict=True, whole_group=whole_group)
+        self.parse_entry(strict=True, whole_group=with_shift)
         pending, targets = self._pending, self._targets  # moving the focus parses the entry again
-        if not self._refusal:
+        if entry := self._log_entry:
+            self._table.setFocus()
+            self.field.clear()
+            self.log_entry_entered.emit(entry.to_command(shown=with_shift))
+        elif not self._refusal:
             self._table.setFocus()
             if pending:
                 self.entered.emit(pending, targets)
