@@ -233,7 +233,7 @@ def test_a_plain_roll_is_shown_and_logged_and_hurts_nobody(boss, typed):
     [line] = boss.encounter.last_lines()
     assert (boss.fight, line.event, line.is_public) == (before, "roll", False)
     assert 4 <= int(line.summary.split(": ")[1]) <= 23
-    assert line.summary.removeprefix("Roll ") in boss.notice()
+    assert line.summary.removeprefix("Roll ") in boss.notice
 
 
 def test_a_roll_can_be_shown_negative_and_repeated(boss):
