@@ -9,6 +9,8 @@ import pytest
 from gritkeeper.bundled import resource
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.domain.damage.notation import parse_formula
+from gritkeeper.domain.effects.effect import NO_EFFECT
+from gritkeeper.domain.effects.text import parse_condition_text
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Value, form_field_of
 from gritkeeper.exchange.readers.json_file import FORMAT, VERSION
@@ -62,16 +64,33 @@ def test_the_file_loads(ruleset_id):
 
 
 def test_there_are_creatures_an_ally_and_a_party_of_four(ruleset_id):
-    sides = [profile.side for profile in starters(ruleset_id)]
+    sides = [profile.side for profile in starters(ruleset_id) if not profile.companion_of]
     assert sides.count("enemy") + sides.count("ally") >= 8
-    assert "ally" in sides
+    assert {"ally", "hazard"} <= {profile.side for profile in starters(ruleset_id)}
     assert sides.count("party") == 4
 
 
 def test_creatures_run_from_mook_to_boss(ruleset_id):
-    ranks = [RANKS.intersection(profile.tags) for profile in starters(ruleset_id) if profile.side != "party"]
+    ranks = [RANKS.intersection(each.tags) for each in starters(ruleset_id) if each.side in ("enemy", "ally")]
     assert all(len(rank) == 1 for rank in ranks)
     assert set().union(*ranks) == RANKS
+
+
+def test_bosses_and_characters_have_abilities_and_mooks_have_none(ruleset_id):
+    for profile in starters(ruleset_id):
+        has_limits = any(ability.is_limited or ability.trigger for ability in profile.abilities)
+        if "boss" in profile.tags:
+            assert has_limits, profile.name
+            assert profile.stats.phases, profile.name
+        elif "mook" in profile.tags:
+            assert not has_limits, profile.name
+        elif profile.side == "party" and not profile.companion_of:
+            assert has_limits, profile.name
+
+
+def test_a_companion_follows_one_of_the_party(ruleset_id):
+    [leader] = [profile.companion_of for profile in starters(ruleset_id) if profile.companion_of]
+    assert leader in [profile.name for profile in starters(ruleset_id) if profile.side == "party"]
 
 
 def test_names_are_unique(ruleset_id):
@@ -95,7 +114,7 @@ def test_every_field_of_an_attack_is_set_by_somebody(ruleset_id):
 
 def test_a_new_campaign_knows_every_damage_type(ruleset_id):
     rules, ruleset = new_campaign(ruleset_id)
-    dealt = {part.type for attack in attacks(ruleset_id) for part in parse_formula(attack.formula)}
+    dealt = {part.type for attack in attacks(ruleset_id) if not attack.heals for part in parse_formula(attack.formula)}
     named = {type_ for profile in starters(ruleset_id) for type_ in suggested_words("damage types", profile)}
     tags = {
         ruleset.catalogue.parse(text)[2]
@@ -111,7 +130,8 @@ def test_a_new_campaign_knows_every_condition(ruleset_id):
     assert named
     for text in named:
         kind, amount, tag = ruleset.catalogue.parse(text)
-        assert kind in ruleset.catalogue, text
+        ruleset.check_condition_text(text)
+        assert kind in ruleset.catalogue or parse_condition_text(text).details.effect != NO_EFFECT, text
         assert not kind.missing_input(amount, tag), text
 
 

@@ -48,8 +48,10 @@ def test_json_holds_the_state_after_each_step(resolve):
     assert status == 0
     assert result.pop("receipt")[1] == "  Grit (10 points): fills to 10, breakthrough"
     warden = {"hits": 1, "dr": [4], "grit_filled": 10, "grit_ceiling": 10, "grit_next": 10}
-    combatants = {"Warden": {**warden, "down": False, "conditions": []}}
-    assert result == {"round": 1, "active": "Warden", "refused": False, "combatants": combatants}
+    warden |= {"temp": 0, "down": False, "conditions": [], "side": "enemy", "hidden": False, "withdrawn": None}
+    warden |= {"readied": None, "phase": 0, "phase_name": "", "uses": {}, "counters": {}, "items": {}, "reminders": []}
+    assert result.pop("combatants") == {"Warden": warden}
+    assert result == {"round": 1, "active": "Warden", "refused": False, "order": ["Warden"], "clocks": {}}
 
 
 def test_a_differing_expect_is_named_and_the_fight_goes_on(resolve):

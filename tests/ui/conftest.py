@@ -3,22 +3,22 @@ from contextlib import closing
 import pytest
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.connection import Connection
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from tests.driver import Gm
+from tests.plain_demo import plain_demo
 
 
 @pytest.fixture(scope="session")
 def demo_database():
-    with closing(demo_campaign()) as campaign:
+    with closing(plain_demo()) as campaign:
         return campaign.connection._sqlite.serialize()
 
 
 @pytest.fixture
 def demo_copy(demo_database):
-    """The demo campaign, in memory. Copying it is much quicker than playing its five fights again."""
+    """The plain demo campaign, in memory. Copying it is much quicker than playing its five fights again."""
     connection = Connection(None)
     connection._sqlite.deserialize(demo_database)
     connection.configure()
@@ -37,7 +37,7 @@ def gm(themed_app, qtbot, request):
 
 @pytest.fixture
 def demo(gm):
-    """The same window on round 3 of the demo: it is Orla's turn, and the Hive Queen is selected."""
+    """The same window on round 3 of the plain demo: it is Orla's turn, and the Hive Queen is selected."""
     return gm
 
 

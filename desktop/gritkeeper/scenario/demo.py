@@ -1,5 +1,7 @@
 """Builds the demo campaign, which has a fight in progress for each ruleset that ships a `demo.json`."""
 
+from pathlib import Path
+
 from gritkeeper.bundled import resource
 from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.campaign.campaign import Campaign
@@ -13,8 +15,10 @@ from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.reader import read_scenario
 
 
-def demo_campaign() -> Campaign:
-    files = {id_: resource("rulesets", id_, "demo.json") for id_ in built_in_rulesets()}
+def demo_campaign(folder: Path | None = None) -> Campaign:
+    """Return a new demo. The folder, which by default is the one that ships, has a subfolder for each ruleset."""
+    folder = folder or resource("rulesets")
+    files = {id_: folder / id_ / "demo.json" for id_ in built_in_rulesets()}
     scenarios = {id_: read_scenario(file) for id_, file in files.items() if file.exists()}
     types = (type_ for id_ in scenarios for type_ in TYPE_PRESETS[built_in_rulesets()[id_].damage_type_preset])
     house = {id_: scenario.rules.house[id_] for id_, scenario in scenarios.items()}
@@ -23,7 +27,7 @@ def demo_campaign() -> Campaign:
     statblocks = [  # the party is the first fight's, and the other fights have characters of their own
         starter
         for id_, scenario in scenarios.items()
-        for starter in starter_statblocks(id_)
+        for starter in starter_statblocks(id_, folder)
         if not starter.in_party or (scenario is first and starter.profile.name in first.cast)
     ]
     party = {member.profile.name: Origin.of(key, member) for key, member in enumerate(statblocks, 1) if member.in_party}

@@ -1,4 +1,4 @@
-"""Reads a scenario file, checks all of it, and rolls the damage of every step, before any step is played."""
+"""Reads a scenario file, and checks all of it before any step is played."""
 
 import json
 from collections.abc import Iterator
@@ -11,20 +11,19 @@ from pydantic import ConfigDict, Field, StrictStr, ValidationError
 
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
-from gritkeeper.domain.fight.initiative import Initiatives
 from gritkeeper.domain.fight.records import JsonObject
-from gritkeeper.domain.fight.state import MAX_COMBATANTS, Placement
-from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
+from gritkeeper.domain.fight.state import MAX_COMBATANTS
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules, TurnOrderMode
 from gritkeeper.domain.validation_messages import validation_messages
-from gritkeeper.domain.values import Flag, Inputs, Name, Value
-from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.scenario.steps import Cast, CastMember, InvalidField, RunStep, step_model
+from gritkeeper.domain.values import Inputs, Name, Value
+from gritkeeper.scenario.cast import RESERVED_NAMES, Cast, InvalidField, ruleset_with_id
+from gritkeeper.scenario.reminders import OpenReminders
+from gritkeeper.scenario.steps.base import RunStep
+from gritkeeper.scenario.steps.verbs import step_model
 
 MAX_BYTES = 20_000_000
-RESULT_KEYS = ("round", "active", "refused", "receipt", "combatants")  # `expect` may name these, or a combatant
+RESULT_KEYS = (*RESERVED_NAMES, "clocks", "order")  # `expect` may name these, or a combatant
 
 
 class ScenarioError(Exception):
@@ -35,18 +34,9 @@ class _FileModel(Value):
     note: StrictStr = ""
     name: Name = "Scenario"
     house_rules: dict[str, JsonObject] = {}
+    turn_order: TurnOrderMode = "initiative"
     combatants: list[Any] = Field(max_length=MAX_COMBATANTS)
     steps: list[Any]
-
-
-class _CombatantModel(Value):
-    model_config = ConfigDict(extra="allow")  # the other fields are its profile
-
-    ruleset: StrictStr
-    initiative: Initiatives = None
-    hidden: Flag = False
-    group: Name | None = None
-    note: StrictStr = ""
 
 
 class _VerbModel(Value):
@@ -60,6 +50,7 @@ class ScenarioStep:
     verb: str
     run: RunStep
     expect: Inputs
+    reminders: OpenReminders  # the steps of one scenario share this
 
 
 @dataclass(frozen=True)
@@ -86,21 +77,23 @@ def read_scenario(path: Path) -> Scenario:
     house_rules = {}
     for id_, house in file.house_rules.items():
         with _errors_at(f"house_rules.{id_}"):
-            house_rules[id_] = _ruleset(id_).house_model.model_validate(house).model_dump(mode="json")
-    cast: Cast = {}
+            house_rules[id_] = ruleset_with_id(id_).house_model.model_validate(house).model_dump(mode="json")
+    cast = Cast()
     setup: list[Command] = []
-    group_leaders: dict[str, Newcomer] = {}
     for who, data in enumerate(file.combatants, 1):
         name = data.get("name") if isinstance(data, dict) else None
         with _errors_at(f"combatant {who} ({name})" if name else f"combatant {who}"):
-            setup.append(_read_combatant(who, data, cast, group_leaders))
+            setup.append(cast.enter(data))
     if setup:
-        setup.append(SetTurnOrder(begin=True))
-    steps = []
+        enemies_first = not next(iter(cast.values())).profile.side.is_friendly
+        by_side = file.turn_order == "sides"
+        setup.append(SetTurnOrder(begin=True, by_side=by_side, enemies_first=by_side and enemies_first))
+    steps, reminders = [], OpenReminders()
     for number, data in enumerate(file.steps, 1):
         with _errors_at(f"step {number}"):
-            steps.append(_read_step(data, cast))
-    return Scenario(file.name, rules_with_defaults({"house": house_rules}), cast, setup, steps)
+            steps.append(_read_step(data, cast, reminders))
+    rules = rules_with_defaults({"house": house_rules, "turn_order": file.turn_order})
+    return Scenario(file.name, rules, cast, setup, steps)
 
 
 def _load_json(path: Path) -> object:
@@ -129,41 +122,13 @@ def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> JsonObject:
     return fields
 
 
-def _ruleset(id_: str) -> AnyRuleset:
-    if id_ not in built_in_rulesets():
-        raise InvalidField(f"ruleset “{id_}” is unknown (known: {', '.join(built_in_rulesets())})")
-    return built_in_rulesets()[id_]
-
-
-def _read_combatant(who: int, data: object, cast: Cast, group_leaders: dict[str, Newcomer]) -> AddCombatants:
-    """Return the command that adds the combatant. Enter it in `cast`, and in `group_leaders` if it starts a group."""
-    combatant = _CombatantModel.model_validate(data)
-    ruleset = _ruleset(combatant.ruleset)
-    fields: JsonObject = {"stats": {}, **(combatant.model_extra or {}), "ruleset": ruleset.id}
-    profile = ruleset.profile_model.model_validate(fields)
-    if profile.name != fields["name"]:
-        raise InvalidField("name has stray spaces")
-    if profile.portrait:
-        raise InvalidField("portrait has no place in a scenario")
-    if profile.name in cast:
-        raise InvalidField("name is already another combatant's")
-    if profile.name in RESULT_KEYS:
-        raise InvalidField(f"name cannot be any of {', '.join(RESULT_KEYS)}")
-    cast[profile.name] = CastMember(who, ruleset)
-    newcomer = Newcomer(who=who, initiative=combatant.initiative)
-    leader = group_leaders.setdefault(combatant.group, newcomer) if combatant.group else newcomer
-    if combatant.initiative not in (None, leader.initiative):
-        raise InvalidField("initiative is not that of the first of its group")
-    placement = Placement(hidden=combatant.hidden, group=leader.who if combatant.group else None)
-    return AddCombatants(profile=profile, newcomers=(newcomer,), number_namesakes=False, placement=placement)
-
-
-def _read_step(data: object, cast: Cast) -> ScenarioStep:
+def _read_step(data: object, cast: Cast, reminders: OpenReminders) -> ScenarioStep:
     verb = _VerbModel.model_validate(data).do
     step = step_model(verb).model_validate(data, context=cast)
+    run = step.prepare(cast)  # first, since a step that adds a combatant may expect something of it
     for key, expected in step.expect.items():
         if key not in cast and key not in RESULT_KEYS:
             raise InvalidField(f"expect names “{key}”, who is not among the combatants")
         if key in cast and not isinstance(expected, dict):
             raise InvalidField(f"expect.{key} must be an object")
-    return ScenarioStep(verb, step.prepare(cast), step.expect)
+    return ScenarioStep(verb, run, step.expect, reminders)

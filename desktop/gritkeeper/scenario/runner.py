@@ -10,6 +10,7 @@ from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.files.open import open_campaign, save_as, unsaved_campaign
 from gritkeeper.domain.fight.records import JsonObject
+from gritkeeper.domain.ruleset import phases, uses
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.scenario.reader import RESULT_KEYS, Scenario, ScenarioStep
 from gritkeeper.storage.errors import StorageError
@@ -24,7 +25,8 @@ def set_up_in_file(path: Path, scenario: Scenario) -> Encounter:
     """Make the scenario a campaign's open encounter, played by its own rules. An existing campaign's do not change."""
     if is_missing(path):
         first_ruleset = next((member.ruleset.id for member in scenario.cast.values()), scenario.rules.ruleset)
-        rules = rules_with_defaults({"ruleset": first_ruleset, "house": scenario.rules.house})
+        own_rules = {"house": scenario.rules.house, "turn_order": scenario.rules.turn_order}
+        rules = rules_with_defaults({"ruleset": first_ruleset, **own_rules})
         with closing(unsaved_campaign(path.stem[:MAX_NAME_LENGTH], scenario.name, scenario.setup, rules)) as unsaved:
             save_as(path, unsaved)
         return open_campaign(path).encounter
@@ -40,6 +42,7 @@ def set_up_in_file(path: Path, scenario: Scenario) -> Encounter:
 
 def play_step(encounter: Encounter, step: ScenarioStep) -> JsonObject:
     """Run the step, and return its result as `gritkeeper resolve --json` prints it."""
+    entry, turn = encounter.done, encounter.fight.turn
     try:
         update = step.run(encounter)
     except Refusal as refusal:
@@ -47,13 +50,23 @@ def play_step(encounter: Encounter, step: ScenarioStep) -> JsonObject:
     else:
         lines = [text for line in update.lines for text in line.text_lines()]
         refused, receipt = False, lines if update.how == "done" else [f"{update.how.capitalize()}: {update.label}"]
+        if update.how == "done":
+            now = encounter.fight.turn
+            turn_passed = (now.round, now.active_slot, now.ended) != (turn.round, turn.active_slot, turn.ended)
+            step.reminders.record(entry, encounter.done, update.lines, turn_passed)
     fight = encounter.fight
+    states = {
+        who: _combatant_state(encounter, who) | {"reminders": step.reminders.names(encounter.done, who)}
+        for who in fight.lineup
+    }
     return {
         "round": fight.turn.round,
         "active": None if fight.active is None else fight.profiles[fight.active].name,
         "refused": refused,
         "receipt": receipt,
-        "combatants": {fight.profiles[who].name: _combatant_state(encounter, who) for who in fight.lineup},
+        "combatants": {fight.profiles[who].name: state for who, state in states.items()},
+        "order": [fight.profiles[who].name for who in map(fight.owner_of, fight.order.slot_ids) if who is not None],
+        "clocks": {clock.name: clock.filled for clock in fight.clocks.clocks if not clock.is_removed},
     }
 
 
@@ -61,12 +74,28 @@ def _combatant_state(encounter: Encounter, who: int) -> JsonObject:
     ruleset, target = encounter.ruleset_of(who), encounter.fight.target(who)
     conditions = sorted(condition.name.lower() for condition in target.conditions if condition.is_ordinary)
     report = {} if target.side.is_hazard else ruleset.report(target)
-    return {**report, "temp": target.pools.temp, "down": ruleset.is_down(target), "conditions": conditions}
+    participant, reached = encounter.fight.participants[who], phases.reached_phases(target)
+    return {
+        **report,
+        "temp": target.pools.temp,
+        "down": ruleset.is_down(target),
+        "conditions": conditions,
+        "side": target.side.value,
+        "hidden": participant.hidden,
+        "withdrawn": participant.withdrawn,
+        "readied": participant.readied,
+        "phase": len(reached),
+        "phase_name": reached[-1].name if reached else "",
+        "uses": {each.name: uses.uses_left(target, each) for each in target.abilities if each.max_uses},
+        "counters": {each.name: uses.counter_value(target, each) for each in target.counters},
+        "items": {name: key not in target.pools.set_aside for key, name in ruleset.item_names(target).items()},
+    }
 
 
 def unmet_expectations(expect: JsonObject, result: JsonObject) -> Iterator[str]:
     for key, expected in expect.items():
-        yield from _differences(key, expected, result if key in RESULT_KEYS else result["combatants"], path=key)
+        is_combatant = key in result["combatants"] or key not in RESULT_KEYS
+        yield from _differences(key, expected, result["combatants"] if is_combatant else result, path=key)
 
 
 def _differences(key: str, expected: object, actual: JsonObject, path: str) -> Iterator[str]:

@@ -12,8 +12,8 @@ from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
 from gritkeeper.domain.commands.roster import ApplyTuning, EditCombatant
 from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, SetInitiative
 from gritkeeper.domain.values import copy_with
-from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.storage.migrations.runner import latest_format
+from tests.plain_demo import plain_demo
 from tests.storage.formats import RELEASED, held_by
 from tests.storage.formats.schema import schema_lines
 from tests.table import Table, grit_profile
@@ -61,7 +61,7 @@ def with_every_kind_of_command(table):
 
 if latest_format() in RELEASED:
     sys.exit(f"Format {latest_format()} has been released. Add a migration first.")
-table = Table(demo_campaign())
+table = Table(plain_demo())
 with_every_kind_of_command(table)
 path = Path(__file__).with_name(f"{latest_format()}.gritkeeper")
 save_as(path, table.campaign)

@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject
 from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.turn_order import NextTurn
-from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.subscriptions import subscribe
+from tests.plain_demo import plain_demo
 
 
 def test_a_subscription_ends_when_its_owner_is_destroyed(qapp):
@@ -35,7 +35,7 @@ def test_unsubscribing_ends_only_that_subscription_and_is_safe_to_repeat(qapp):
 def test_the_screens_of_a_closed_campaign_stop_listening_to_it(demo, qtbot):
     demo.press("Ctrl+2", "Ctrl+3", "Ctrl+4", "Ctrl+6")
     closed, old_screen = demo.campaign, demo.screen
-    demo.app.show_campaign(demo_campaign())
+    demo.app.show_campaign(plain_demo())
     qtbot.waitUntil(lambda: not shiboken6.isValid(old_screen))
     # A listener that was still subscribed would raise, since its widgets are gone.
     closed.encounter.changed.emit(Update("revised"))

@@ -12,8 +12,8 @@ from gritkeeper.domain.commands.damage import SetValues
 from gritkeeper.domain.ruleset.actions import DamageAction
 from gritkeeper.domain.values import form_field_of
 from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.corrections.editor_factory import command_editor_for
+from tests.plain_demo import plain_demo
 
 
 @pytest.fixture
@@ -169,7 +169,7 @@ def test_a_long_replay_leaves_the_window_free_and_cannot_be_applied_unseen(hive)
 
 
 def test_an_untouched_editor_gives_back_every_command_of_the_demo(themed_app):
-    with closing(demo_campaign()) as campaign:
+    with closing(plain_demo()) as campaign:
         for encounter in map(campaign.get_encounter, campaign.encounter_summaries()):
             for number, entry in encounter.log.entries(1).items():
                 if editor := command_editor_for(Snapshot(encounter, number), entry.command):

@@ -1,0 +1,117 @@
+"""Steps that a ruleset resolves: damage, attack and defence rolls, and its other actions."""
+
+from pydantic import ConfigDict
+
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.scene import Update
+from gritkeeper.dice.rolling import Roll, roll
+from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
+from gritkeeper.domain.damage.hit import DamagePart, DamageType
+from gritkeeper.domain.damage.notation import FormulaText, parse_formula, pierce_of
+from gritkeeper.domain.ruleset.actions import ActionKind
+from gritkeeper.domain.values import Inputs, Label, Signed, Value
+from gritkeeper.scenario.cast import Cast, CastMember, CombatantName, CombatantNames, InvalidField, TargetNames
+from gritkeeper.scenario.steps.base import RunStep, SingleTargetStep, StepModel, named_or_active, run_command
+
+
+def _with_pierce(inputs: Inputs, damage: str) -> Inputs:
+    """Return the inputs with the pierce that ends the damage, as in `9 kinetic ap 2`."""
+    if not (pierce := pierce_of(damage)):
+        return inputs
+    if "pierce" in inputs:
+        raise InvalidField("pierce is given twice: in its own field, and at the end of damage")
+    return inputs | {"pierce": pierce}
+
+
+class DamageStep(StepModel):
+    model_config = ConfigDict(extra="allow")  # the targets' rulesets check the other fields
+
+    target: TargetNames
+    damage: FormulaText
+    half: CombatantNames = ()
+    attacker: CombatantName | None = None
+    weapon: Label = ""
+
+    def prepare(self, cast: Cast) -> RunStep:
+        if not_targets := set(self.half) - set(self.target):
+            raise InvalidField(f"half names “{min(not_targets)}”, who is not a target")
+        extra_fields = _with_pierce(self.model_extra or {}, self.damage)
+        targets = tuple(self._damage_target(name, cast[name], extra_fields) for name in self.target)
+        if unknown := set(extra_fields).difference(*(target.inputs for target in targets)):
+            raise InvalidField(f"{min(unknown)} is not a known field for this target's ruleset")
+        rolled = roll(parse_formula(self.damage))
+
+        def run(encounter: Encounter) -> Update:
+            by = named_or_active(encounter, cast, self.attacker)
+            command = DealDamage(targets=targets, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces)
+            return encounter.execute(command)
+
+        return run
+
+    def _damage_target(self, name: str, member: CastMember, extra_fields: Inputs) -> DamageTarget:
+        """Return the target with those of the extra fields that its own ruleset knows."""
+        model = member.ruleset.actions["damage"].model
+        inputs = {key: value for key, value in extra_fields.items() if key in model.model_fields and key != "hit"}
+        model.model_validate({**inputs, "hit": ()})
+        return DamageTarget(who=member.who, half=name in self.half, inputs=inputs)
+
+
+def _action_kind(member: CastMember, verb: str) -> ActionKind:
+    if verb not in member.ruleset.actions:
+        raise InvalidField(f"do is “{verb}”, which the {member.ruleset.name} ruleset does not have")
+    return member.ruleset.actions[verb]
+
+
+class _DamageAsNotation(Value):
+    model_config = ConfigDict(extra="allow")
+
+    damage: FormulaText
+
+    def to_roll(self) -> Roll:
+        return roll(parse_formula(self.damage))
+
+
+class _DamageAsTotal(Value):
+    model_config = ConfigDict(extra="allow")
+
+    total: Signed
+    type: DamageType | None = None
+
+    def to_roll(self) -> Roll:
+        return Roll((DamagePart(amount=max(0, self.total), type=self.type),), "", 0)
+
+
+class RulesetHitStep(SingleTargetStep):
+    """One of a ruleset's own actions that deals damage, such as an attack roll or a defence roll."""
+
+    model_config = ConfigDict(extra="allow")  # the target's ruleset checks the other fields
+
+    attacker: CombatantName | None = None
+    weapon: Label = ""
+
+    def prepare(self, cast: Cast) -> RunStep:
+        kind = _action_kind(cast[self.target], self.do)
+        damage = (_DamageAsTotal if kind.hit_is_roll_total else _DamageAsNotation).model_validate(self.model_extra)
+        inputs, rolled = _with_pierce(damage.model_extra or {}, getattr(damage, "damage", "")), damage.to_roll()
+        if "hit" in inputs:
+            raise InvalidField("hit is not a known field")
+        kind.model.model_validate({**inputs, "hit": ()})
+        targets = (DamageTarget(who=cast[self.target].who, action=self.do, inputs=inputs),)
+
+        def run(encounter: Encounter) -> Update:
+            by = (
+                None if kind.affects_attacker and not self.attacker else named_or_active(encounter, cast, self.attacker)
+            )
+            command = DealDamage(targets=targets, hit=rolled.hit, by=by, weapon=self.weapon, rolled=rolled.faces)
+            return encounter.execute(command)
+
+        return run
+
+
+class RulesetActionStep(SingleTargetStep):
+    model_config = ConfigDict(extra="allow")  # the target's ruleset checks the other fields
+
+    def prepare(self, cast: Cast) -> RunStep:
+        member, inputs = cast[self.target], self.model_extra or {}
+        _action_kind(member, self.do).model.model_validate(inputs)
+        return run_command(RunAction(action=self.do, targets=(member.who,), inputs=inputs))
