@@ -12,8 +12,11 @@ from tempfile import TemporaryDirectory
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
+from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
+from gritkeeper.domain.effects.text import parse_details
+from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.widgets.theme import init_theme
 from tests.benchmarks import bestiary, forecast, frozen_app, large_campaign, printing
@@ -47,14 +50,19 @@ def measure_starts(folder, runs):
 
 
 def measure_drops(folder, combatants, count):
-    """Every drop passes Grit, erodes DR and takes HITS, on the row that the inspector shows."""
+    """Every drop passes Grit, erodes DR and takes HITS, on the row that the inspector shows. All have three effects."""
     beast = grit_profile("Beast", hits=9999, grit=8, dr=60, attacks=[{"name": "Bite", "damage": "1d6"}])
     setup = [
         AddCombatants(profile=beast, newcomers=tuple(Newcomer(who=who + 1) for who in range(combatants))),
         SetTurnOrder(begin=True),
     ]
+    for name, text in {"Hardlight": "DR +2", "Rage": "damage +1, Grit +1", "Insulated": "resist cryo"}.items():
+        targets, effect = tuple(range(1, combatants + 1)), parse_details(text).effect
+        setup.append(ApplyCondition(targets=targets, name=name, duration=Duration(rounds=3), effect=effect))
     gm = Gm()
     gm.app.show_campaign(save_new_in(folder, unsaved_campaign("Drops", setup=setup), "Drops"))
+    path = gm.campaign.path
+    size_before = path.stat().st_size
     gc.freeze()  # as the app does once it has started
     floor_database = sqlite3.connect(folder / f"floor{combatants}", isolation_level=None)
     floor_database.executescript("PRAGMA synchronous=EXTRA; CREATE TABLE entry (data)")
@@ -76,10 +84,12 @@ def measure_drops(folder, combatants, count):
         floors.append(time_ms(floor))
     assert gm.encounter.done == count
     floor_database.close()
+    growth = (path.stat().st_size - size_before) / count / 1000
     gm.leave()
-    print_row(f"Drop to saved and repainted, {combatants}: median", median(ours), median(floors), "ms")
+    print_row(f"Drop to saved and repainted, {combatants}: median", median(ours), median(floors), "ms", "target 2.2×")
     p95 = percentile_95(ours), percentile_95(floors)
     print_row(f"Drop to saved and repainted, {combatants}: 95% within", *p95, "ms", "target 16 ms")
+    print(f"Each of those hits adds {growth:.2f} KB to the file (target 2 KB)")
 
 
 def main():
