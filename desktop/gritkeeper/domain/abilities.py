@@ -26,21 +26,28 @@ TRIGGER_TEXTS: Mapping[Trigger, str] = {
 }
 InflictedText = Annotated[str, Field(max_length=MAX_TEXT_LENGTH), AfterValidator(one_line)]
 
-_USES = FormField("Uses", placeholder="no limit", advanced=True)
+_USES = FormField("Uses", placeholder="no limit", width=1, advanced=True)
 _PER = FormField("Per", "When its uses come back", choices=("Fight", "Turn", "Round", "Rest"), advanced=True)
-_RECHARGE = FormField("Recharge", "As its turn starts, a d6 of this or more gives a use back", "no", advanced=True)
+_RECHARGE_HELP = "As its turn starts, a d6 of this or more gives a use back: 5 means 5–6"
+_RECHARGE = FormField("Recharge on", _RECHARGE_HELP, "never", width=1, advanced=True)
 _COUNTER = FormField("Counter", "The name of the counter that pays for it", "none", advanced=True)
 _COST = FormField("Cost", "Comes off the counter. A negative cost adds to it", "1", advanced=True)
 _TRIGGER_CHOICES = tuple(text.capitalize() for text in TRIGGER_TEXTS.values())
-_TRIGGER = FormField("Trigger", "You are reminded of it then", "None", choices=_TRIGGER_CHOICES, advanced=True)
+_TRIGGER = FormField("Trigger", "You are reminded of it then", "None", choices=_TRIGGER_CHOICES, width=2, advanced=True)
 _PHASE = FormField("From phase", "It has this ability from that phase on", "the start", advanced=True)
 _ITEM = FormField("Item", "It is lost with this item, and goes to whoever is given it", "none", advanced=True)
 _DAMAGE_HELP = "A number or dice, and a type. End with ap 2 to pierce. Start with + to heal, or write +5 temp"
 _INFLICTS_HELP = "A condition that comes with the hit: Prone, Bleeding 3, or Hardlight: DR +2, 2 rounds"
+_INFLICTS = FormField("Inflicts", _INFLICTS_HELP, "nothing", width=2, suggest="conditions")
 _AIM_CHOICES = ("One target", "An area", "A friend, with no roll", "Itself")
-_AIM = FormField("Aimed at", choices=_AIM_CHOICES, advanced=True)
+_AIM = FormField("Aimed at", choices=_AIM_CHOICES, width=2, advanced=True)
 _TIMES = FormField("Times", "How many attacks one action makes with it", "1", advanced=True)
-_THEN = FormField("Then also", "Its other attacks in the same action, with commas between", "nothing", advanced=True)
+_THEN_HELP = "Its other attacks in the same action, with commas between"
+_THEN = FormField("Then also", _THEN_HELP, "nothing", width=3, advanced=True)
+
+
+def hurts_its_user(aim: Aim, damage: str) -> bool:
+    return aim == "self" and damage != "0" and not damage.startswith("+")
 
 
 class AbilityCounter(Value):
@@ -95,7 +102,7 @@ class Attack(Ability):
     """An ability that damages, heals or gives a condition. A ruleset may add fields, such as a bonus to hit."""
 
     damage: Annotated[FormulaText, FormField("Damage", _DAMAGE_HELP, "2d6+3 fire", width=2, is_damage=True)]
-    condition: Annotated[InflictedText, FormField("Inflicts", _INFLICTS_HELP, "nothing", suggest="conditions")] = ""
+    condition: Annotated[InflictedText, _INFLICTS] = ""
     aim: Annotated[Aim, _AIM] = omitted_while("target")
     times: Annotated[int, Field(strict=True, ge=1, le=MAX_TIMES), _TIMES] = omitted_while(1)
     then: Annotated[tuple[Name, ...], Field(max_length=MAX_TIMES), _THEN] = omitted_while(())
@@ -109,8 +116,7 @@ class Attack(Ability):
     @field_validator("aim")
     @classmethod
     def _does_not_trigger_itself(cls, aim: Aim, info: ValidationInfo) -> Aim:
-        damage = info.data.get("damage", "0")
-        if aim == "self" and info.data.get("trigger") == "hit" and damage != "0" and not damage.startswith("+"):
+        if info.data.get("trigger") == "hit" and hurts_its_user(aim, info.data.get("damage", "0")):
             raise ValueError(f"cannot be itself: “{info.data.get('name')}” would hit it, and so set itself off again")
         return aim
 

@@ -1,12 +1,12 @@
 """A combatant's profile: its name, side, stats and abilities. What a hit changes is in its pools instead."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, ValidationError, ValidationInfo, field_validator, model_validator
 
-from gritkeeper.domain.abilities import Ability, AbilityCounter, Attack, Trait
+from gritkeeper.domain.abilities import Ability, AbilityCounter, Attack, Trait, hurts_its_user
 from gritkeeper.domain.values import FormField, Label, Name, Notes, Signed, Value, omitted_while, unwrap_type
 
 
@@ -45,8 +45,8 @@ GUESSED_NOTE_PREFIX = "Guessed on import: "
 STATS_FORM_FIELD = FormField("Stats", unless=("side", "hazard"))
 MAX_LIST_LENGTH, MAX_TAGS, MAX_COUNTERS, MAX_TURNS = 100, 30, 20, 6
 Initiative = Signed | Literal["start", "end"]  # a number, or the start or the end of each round
-_TURNS = FormField("Turns a round", "Only the first resets and ticks", "1", advanced=True)
-_ACTS_AT = FormField("Always acts at", "An initiative, or start or end, for the round's", "its roll", advanced=True)
+_TURNS = FormField("Turns a round", "Only the first resets and ticks", "1", width=2, advanced=True)
+_ACTS_AT = FormField("Always acts at", "A number, or start or end of the round", "its roll", width=2, advanced=True)
 _COMPANION_OF = FormField("Companion of", "It acts on the turn of the one with this name", "nobody", advanced=True)
 _COUNTERS = FormField("Counters", row_name="counter", advanced=True)
 ATTACKS_CONSTRAINT = Field(max_length=MAX_LIST_LENGTH)
@@ -63,9 +63,23 @@ def _refuse_commas(tag: str) -> str:
 Tags = Annotated[tuple[Annotated[Name, AfterValidator(_refuse_commas)], ...], Field(max_length=MAX_TAGS)]
 
 
-def _require_named(ability: Ability, kind: str, name: str, rows: Sequence[Any]) -> None:
-    if name and all(row.name.lower() != name.lower() for row in rows):
-        raise ValueError(f"has a mistake in {ability.name}: the statblock has no {kind} named “{name}”")
+def _named(name: str, rows: Sequence[Any]) -> list[Any]:
+    return [row for row in rows if row.name.lower() == name.lower()]
+
+
+def _wrong_names(
+    ability: Ability, counters: Sequence[AbilityCounter], phases: Sequence[Any], attacks: Sequence[Any]
+) -> Iterator[tuple[str, str]]:
+    """Yield each field of the ability that names something that it cannot, with the reason."""
+    for field, name, rows in (("counter", ability.counter, counters), ("phase", ability.phase, phases)):
+        if name and not _named(name, rows):
+            yield field, f"the statblock has no {field} named “{name}”"
+    for name in getattr(ability, "then", ()):
+        named = _named(name, attacks)
+        if all(attack.is_limited for attack in named):
+            yield "then", f"the statblock has no attack {'without limits ' if named else ''}named “{name}”"
+        elif ability.trigger == "hit" and hurts_its_user(named[0].aim, named[0].damage):
+            yield "then", f"“{name}” would hit it, and so the trigger would set itself off again"
 
 
 class Profile(Value):
@@ -119,13 +133,13 @@ class Profile(Value):
         """Refuse an ability that names a counter, a phase or another attack that the statblock lacks."""
         if not {"stats", "counters"} <= info.data.keys():  # they have errors of their own
             return abilities
-        for ability in abilities:
-            _require_named(ability, "counter", ability.counter, info.data["counters"])
-            _require_named(ability, "phase", ability.phase, info.data["stats"].phases)
-            for name in getattr(ability, "then", ()):
-                _require_named(
-                    ability, "attack without limits", name, [each for each in abilities if not each.is_limited]
-                )
+        errors: list[Any] = [
+            {"type": "value_error", "loc": (index, field), "ctx": {"error": f"is wrong in {ability.name}: {reason}"}}
+            for index, ability in enumerate(abilities)
+            for field, reason in _wrong_names(ability, info.data["counters"], info.data["stats"].phases, abilities)
+        ]
+        if errors:  # unlike a ValueError, this can give the row and the field
+            raise ValidationError.from_exception_data(cls.__name__, errors)
         return abilities
 
     @property

@@ -16,7 +16,7 @@ from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.board.dialogs.add_or_edit import stat_advice_text
 from gritkeeper.ui.forms.autosave import Autosave
-from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.profile_form import ProfileForm
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.tasks.thread_task import ThreadTask
 from gritkeeper.ui.widgets.controls import DELETE_KEYS, button
@@ -41,7 +41,7 @@ class StatblockEditor(QWidget):
         profile = self.statblock.profile
         self._ruleset = self._campaign.rulesets[profile.ruleset]
         vocabulary = Vocabulary(self._campaign.encounter, self._ruleset)
-        self.form = Form(type(profile), profile.model_dump(mode="json"), vocabulary)
+        self.form = ProfileForm(type(profile), profile.model_dump(mode="json"), vocabulary)
         self.live = autosave.add(profile.name, self.form, self._save_profile)
         self.preview = StatblockPreview(self._campaign, menu)
         self.advice = shrinkable(label("", "muted", font(13)))

@@ -170,6 +170,7 @@ class FormDialog(ChangeDialog, Generic[ModelT]):
         self.form = form
         self._form_layout.addWidget(form)
         form.changed.connect(self.fit, Qt.ConnectionType.QueuedConnection)
+        form.unfolded.connect(self.fit, Qt.ConnectionType.QueuedConnection)
         form.spelling_chosen.connect(lambda: self.resubmit())
         widgets = [*form.in_tab_order(), self.confirm]
         set_tab_order(widgets)

@@ -9,15 +9,19 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtGui import QIcon, QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QCompleter, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_total
+from gritkeeper.domain.ruleset.stats import modifiers_as_text
 from gritkeeper.domain.values import FormField, unwrap_type
+from gritkeeper.ui.forms.completion import ClauseLineEdit, CompletingLineEdit
 from gritkeeper.ui.forms.vocabulary import CONTENT_PROPERTY, Vocabulary, split_words
 from gritkeeper.ui.widgets.controls import ComboBox, button_text
 from gritkeeper.ui.widgets.labels import tooltip
 from gritkeeper.ui.widgets.layouts import container, hbox
+
+COLUMNS = 6  # of a form
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,7 @@ class Cell(NamedTuple):
     path: tuple[str | int, ...]
     label: str
     is_list: bool = False  # it is a whole RowsEditor; each editor in its rows is also a cell
+    opened_with: Any = None  # for an editor that is built late, the value that it started with
 
 
 def typed_number(text: str) -> int | str | None:
@@ -51,7 +56,10 @@ def typed_number(text: str) -> int | str | None:
     return text or None
 
 
-def editor_for(field: FieldInfo, form_field: FormField, vocabulary: Vocabulary | None) -> Editor:
+def editor_for(
+    field: FieldInfo, form_field: FormField, vocabulary: Vocabulary | None, line: QLineEdit | None = None
+) -> Editor:
+    """`line` is the widget to use for a field of one line, if not the usual one."""
     type_ = unwrap_type(field.annotation)
     item_type = unwrap_type(get_args(type_)[0]) if get_origin(type_) is tuple else None
     if get_origin(type_) is Literal:
@@ -66,7 +74,7 @@ def editor_for(field: FieldInfo, form_field: FormField, vocabulary: Vocabulary |
     elif form_field.lines > 1:
         editor = _multiline_editor(form_field.lines)
     else:
-        editor = _line_editor(form_field, type_, vocabulary)
+        editor = _line_editor(line or _line_for(field, form_field, vocabulary), form_field, type_)
     editor.widget.setAccessibleName(form_field.label)
     editor.widget.setToolTip(tooltip(form_field.help))
     # A field with a placeholder starts empty, even if it has a default, so that the placeholder shows.
@@ -116,21 +124,6 @@ def _multiline_editor(lines: int) -> Editor:
     return Editor(box, lambda: box.toPlainText() or None, lambda text: box.setPlainText(text or ""), box.textChanged, 6)
 
 
-class _CompletingLineEdit(QLineEdit):
-    def __init__(self, suggestions: Sequence[str]) -> None:
-        super().__init__()
-        completer = QCompleter(list(suggestions), self)
-        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
-        completer.setCompletionMode(QCompleter.CompletionMode.InlineCompletion)
-        self.setCompleter(completer)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        # One Enter takes the suggestion and confirms the dialog; Qt would want one for each.
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.deselect()
-        super().keyPressEvent(event)
-
-
 class RollLineEdit(QLineEdit):
     """A field for a number, which calls `roll` when its die icon is clicked or R is pressed."""
 
@@ -152,14 +145,29 @@ def _split_at_commas(text: str) -> list[str]:
     return [item.strip() for item in text.split(",") if item.strip()]
 
 
-def _line_editor(form_field: FormField, type_: Any, vocabulary: Vocabulary | None) -> Editor:
-    lists_types = form_field.suggest == "damage types"
-    line = QLineEdit()
-    if vocabulary and form_field.suggest:
-        line = _CompletingLineEdit(vocabulary.types() if lists_types else vocabulary.conditions)
+def _line_for(field: FieldInfo, form_field: FormField, vocabulary: Vocabulary | None) -> QLineEdit:
+    holds_modifiers = any(getattr(each, "func", None) is modifiers_as_text for each in field.metadata)
+    line: QLineEdit
+    if vocabulary and holds_modifiers:
+        line = modifiers_line(vocabulary)
+    elif vocabulary and form_field.suggest:
+        line = CompletingLineEdit(vocabulary.types() if form_field.suggest == "damage types" else vocabulary.conditions)
     elif form_field.dice:
         line = RollLineEdit(lambda: line.setText(str(roll_total(form_field.dice))), form_field.dice)
-    line.setProperty(CONTENT_PROPERTY, "damage" if form_field.is_damage else form_field.suggest)
+    else:
+        line = QLineEdit()
+    if not holds_modifiers:
+        line.setProperty(CONTENT_PROPERTY, "damage" if form_field.is_damage else form_field.suggest)
+    return line
+
+
+def modifiers_line(vocabulary: Vocabulary) -> QLineEdit:
+    line = ClauseLineEdit(vocabulary.modifier_words, accepted_by=" +-,")
+    line.setProperty(CONTENT_PROPERTY, "modifiers")
+    return line
+
+
+def _line_editor(line: QLineEdit, form_field: FormField, type_: Any) -> Editor:
     line.setPlaceholderText(form_field.placeholder)
     line.setMinimumWidth(40)
 
@@ -171,7 +179,7 @@ def _line_editor(form_field: FormField, type_: Any, vocabulary: Vocabulary | Non
         line.setText(", ".join(items or ()))
 
     if get_origin(type_) is tuple:
-        split = split_words if lists_types else _split_at_commas
+        split = split_words if form_field.suggest == "damage types" else _split_at_commas
         return Editor(line, lambda: split(line.text()), write_list, line.textChanged, 2)
     if type_ is int:
         return Editor(line, lambda: typed_number(line.text()), write, line.textChanged, 1)

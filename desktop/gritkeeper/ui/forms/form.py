@@ -1,19 +1,22 @@
 """Lays out a model's fields in six columns, reads their values back, and shows errors beside them."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
+from functools import partial
 from itertools import pairwise
 from typing import Any, Generic, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QWidget
 
 from gritkeeper.domain.damage.hit import replace_word
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import FormField, Refusal, form_field_of, unwrap_type
-from gritkeeper.ui.forms.editors import NO_OVERRIDES, Cell, Editor, Overrides, editor_for
+from gritkeeper.ui.forms.editors import COLUMNS, NO_OVERRIDES, Cell, Editor, Overrides, editor_for
 from gritkeeper.ui.forms.rows import RowsEditor, value_of
 from gritkeeper.ui.forms.vocabulary import (
     CONTENT_PROPERTY,
@@ -22,29 +25,63 @@ from gritkeeper.ui.forms.vocabulary import (
     damage_types_in,
     unknown_types_in,
 )
+from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import caption, label, set_style_property, set_text_or_hide
-from gritkeeper.ui.widgets.layouts import container, vbox
+from gritkeeper.ui.widgets.layouts import container, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
-_COLUMNS = 6
+_TOP_LEVEL = FormField("")
 
 
-@dataclass
+class _Section(IntEnum):
+    """The parts of a form, in their order. Each starts a new row."""
+
+    SHORT_FIELDS = auto()
+    LISTS = auto()
+    ADVANCED_LISTS = auto()
+    ADVANCED_FIELDS = auto()
+    LINKS = auto()  # to the advanced parts that are folded away
+    AFTER_LISTS = auto()
+    LONG_TEXT = auto()
+
+
+@dataclass(eq=False)
 class _Field:
     path: tuple[str, ...]
     form_field: FormField
     editor: Editor
     box: QWidget  # holds the caption and the editor
+    blank: Any  # what the editor holds before anything is written in it
+    link_text: str = ""  # for an advanced field, the text of the link that unfolds it
     message: QLabel | None = None  # the label for errors, shared by the fields of one row
 
-    def section(self) -> int:
-        """Return the field's place in this order: short fields, lists, fields marked `after_lists`, long text."""
+    def section(self) -> _Section:
+        is_list = isinstance(self.editor.widget, RowsEditor)
+        if self.form_field.advanced:
+            return _Section.ADVANCED_LISTS if is_list else _Section.ADVANCED_FIELDS
         if self.form_field.lines > 1:
-            return 3
+            return _Section.LONG_TEXT
         if self.form_field.after_lists:
-            return 2
-        return 1 if isinstance(self.editor.widget, RowsEditor) else 0
+            return _Section.AFTER_LISTS
+        return _Section.LISTS if is_list else _Section.SHORT_FIELDS
+
+    def value_in(self, values: JsonObject) -> Any:
+        value: Any = values
+        for key in self.path:
+            value = value.get(key) if isinstance(value, dict) else None
+        return value
+
+
+def _read_fields(fields: Iterable[_Field], overrides: Overrides) -> JsonObject:
+    values: JsonObject = {}
+    for field in fields:
+        parent = values
+        for key in field.path[:-1]:
+            parent = parent.setdefault(key, {})
+        if (value := value_of(field.editor, overrides)) is not None:
+            parent[field.path[-1]] = value
+    return values
 
 
 def set_tab_order(widgets: Iterable[QWidget]) -> None:
@@ -61,18 +98,34 @@ def focus_and_select(widget: QWidget) -> None:
 class Form(QWidget, Generic[ModelT]):
     changed = Signal()
     spelling_chosen = Signal()  # the GM has answered the question about an unknown word
+    unfolded = Signal()  # advanced fields have come into view or left it, and no value has changed
 
     def __init__(
-        self, model: type[ModelT], initial: JsonObject, vocabulary: Vocabulary | None = None, omit: Collection[str] = ()
+        self,
+        model: type[ModelT],
+        initial: JsonObject,
+        vocabulary: Vocabulary | None = None,
+        omit: Collection[str] = (),
+        fold: Collection[str] = (),
     ) -> None:
-        """`omit` names fields not to show. Top-level values in `initial` with no editor pass through unchanged."""
+        """`omit` names fields not to show, and `fold` those to treat as advanced.
+
+        Top-level values in `initial` with no editor pass through unchanged.
+        """
         super().__init__()
-        self.model, self._vocabulary, self._omitted = model, vocabulary, omit
-        self._fields = sorted(self._build_fields(model, ()), key=_Field.section)
+        self.model, self.vocabulary, self._initial = model, vocabulary, initial
+        self._omitted, self._also_advanced = omit, fold
+        self._fields = sorted(self._build_fields(model, (), _TOP_LEVEL), key=_Field.section)
+        self._links = self._build_links()  # by their text; a link leaves this once its fields are unfolded
+        self._link_row = container(hbox(*self._links.values(), None, gap=2, margins=(0, 2)))
+        self._link_row.setParent(self)
+        self._link_row.hide()
         editable = {field.path[0] for field in self._fields}
         self._fixed_values = {key: value for key, value in initial.items() if key not in editable}
-        self._shown: list[_Field] = []
+        self._shown: list[_Field] = []  # those that apply, even if they are folded away
+        self._in_view: list[_Field] = []
         self._messages: list[QLabel] = []  # one under each row
+        self._messages_in_use: list[QLabel] = []
         self._invalid: list[QWidget] = []
         self._prompted_line: QLineEdit | None = None  # the field whose word the prompt is asking about
         self._accepted_spellings: set[str] = set()
@@ -87,35 +140,58 @@ class Form(QWidget, Generic[ModelT]):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(12)
         self._grid.setVerticalSpacing(0)
-        for column in range(_COLUMNS):
+        for column in range(COLUMNS):
             self._grid.setColumnStretch(column, 1)
         self.write(initial)
         self._update_shown_fields()
         for field in self._fields:
             field.editor.changed.connect(self._on_edited)
 
-    def _build_fields(self, model: type[BaseModel], path: tuple[str, ...], prefix: str = "") -> Iterator[_Field]:
+    def make_editor(self, model: type[BaseModel], name: str, form_field: FormField) -> Editor:
+        """Return the editor for a field of the form's model, of a nested model, or of a row."""
+        return editor_for(model.model_fields[name], form_field, self.vocabulary)
+
+    def _build_fields(self, model: type[BaseModel], path: tuple[str, ...], outer: FormField) -> Iterator[_Field]:
+        """`outer` is the annotation of the field that holds this model."""
         for name, info in model.model_fields.items():
             form_field, type_ = form_field_of(info), unwrap_type(info.annotation)
             if form_field is None or (not path and name in self._omitted):
                 continue
             if get_origin(type_) is None and issubclass(type_, BaseModel):
-                inner_prefix = f"{form_field.label}: " if form_field.prefixes_labels else ""
-                yield from self._build_fields(type_, (*path, name), inner_prefix)
+                yield from self._build_fields(type_, (*path, name), form_field)
                 continue
-            form_field = replace(form_field, label=prefix + form_field.label)
+            form_field = replace(
+                form_field,
+                label=f"{outer.label}: {form_field.label}" if outer.prefixes_labels else form_field.label,
+                unless=form_field.unless or outer.unless,
+                advanced=form_field.advanced or outer.advanced or (not path and name in self._also_advanced),
+            )
+            link_text = outer.label if outer.advanced else ""
             if form_field.row_name:
-                rows = RowsEditor(get_args(type_)[0], form_field.row_name, self._vocabulary)
-                editor = Editor(rows, rows.read, rows.write, rows.changed, _COLUMNS)
+                rows = RowsEditor(get_args(type_)[0], form_field.row_name, self.make_editor)
+                rows.panel_toggled.connect(self._on_unfolded)
+                editor = Editor(rows, rows.read, rows.write, rows.changed, COLUMNS)
+                link_text = link_text or (form_field.label if form_field.advanced else "")
             else:
-                editor = editor_for(info, form_field, self._vocabulary)
+                editor = self.make_editor(model, name, form_field)
             # A check box that shares a row gets a blank caption, to line it up with the fields beside it.
             blank_caption = " " if form_field.width else ""
             text = form_field.label if editor.captioned else blank_caption
             heading = [caption(text, form_field.layer or "muted")] if text else []
             box = container(vbox(*heading, editor.widget, gap=4 if editor.captioned else 11, margins=(0, 6)))
             box.setParent(self)
-            yield _Field((*path, name), form_field, editor, box)
+            yield _Field((*path, name), form_field, editor, box, editor.read(), link_text)
+
+    def _build_links(self) -> dict[str, QPushButton]:
+        """Return a link for each advanced list and nested model, and one that the other advanced fields share."""
+        others = [field for field in self._fields if field.form_field.advanced and not field.link_text]
+        for field in others:
+            field.link_text = ", ".join(other.form_field.label for other in others).capitalize()
+        texts = dict.fromkeys(field.link_text for field in self._fields if field.link_text)
+        links = {text: button(f"+ {text}", partial(self._on_link_clicked, text), "link") for text in texts}
+        for link in links.values():
+            link.setMinimumWidth(60)  # so that a narrow form is not made wider
+        return links
 
     def has(self, *path: str) -> bool:
         return any(field.path == path for field in self._fields)
@@ -123,23 +199,25 @@ class Form(QWidget, Generic[ModelT]):
     def editor(self, *path: str) -> Editor:
         return next(field.editor for field in self._fields if field.path == path)
 
+    def paths_where(self, test: Callable[[FormField], bool]) -> list[tuple[str, ...]]:
+        return [field.path for field in self._fields if test(field.form_field)]
+
     def write(self, values: JsonObject) -> None:
         """Fill in the editors. One whose value is missing or None is left as it is."""
         for field in self._fields:
-            value: Any = values
-            for key in field.path:
-                value = value.get(key) if isinstance(value, dict) else None
-            if value is not None:
+            if (value := field.value_in(values)) is not None:
                 field.editor.write(value)
 
+    def replace_values(self, values: JsonObject) -> None:
+        """Fill in all the editors. One whose value is missing or None is cleared, since a dump may omit defaults."""
+        self._initial = values
+        for field in self._fields:
+            value = field.value_in(values)
+            field.editor.write(field.blank if value is None else value)
+
     def read(self, overrides: Overrides = NO_OVERRIDES) -> JsonObject:
-        values = dict(self._fixed_values)
-        for field in self._shown:  # a field that `only_if` hides is left out, and so gets its default
-            parent = values
-            for key in field.path[:-1]:
-                parent = parent.setdefault(key, {})
-            if (value := value_of(field.editor, overrides)) is not None:
-                parent[field.path[-1]] = value
+        # A field that `only_if` hides is left out, and so gets its default.
+        values = self._fixed_values | self._hidden_models() | _read_fields(self._shown, overrides)
         for name, info in self.model.model_fields.items():
             # An optional nested model is left out until one of its required fields is filled in.
             if info.default is None and isinstance(values.get(name), dict) and name not in self._fixed_values:
@@ -147,6 +225,17 @@ class Form(QWidget, Generic[ModelT]):
                 if not any(nested_fields[key].is_required() for key in values[name]):
                     del values[name]
         return values
+
+    def _hidden_models(self) -> JsonObject:
+        """Return the nested models that `unless` hides: as typed, or else as they started, or else not at all."""
+        hidden = (field for field in self._fields if len(field.path) > 1 and self._is_ruled_out(field.form_field))
+        kept = {}
+        for name, typed in _read_fields(filter(lambda field: self._applies(field.form_field), hidden), {}).items():
+            for candidate in (self._initial.get(name), typed):
+                with suppress(ValidationError):
+                    unwrap_type(self.model.model_fields[name].annotation).model_validate(candidate)
+                    kept[name] = candidate
+        return kept
 
     def valid_values(self) -> ModelT | None:
         """Return the values as a model, or None if they are invalid. No error is shown."""
@@ -158,6 +247,7 @@ class Form(QWidget, Generic[ModelT]):
     def validated(self, take_focus: bool = True) -> ModelT | None:
         """Return the values as a model. If any is invalid or is an unknown word, show that and return None."""
         self._clear_errors()
+        self._check_texts()
         try:
             values = self.model.model_validate(self.read())
         except ValidationError as error:
@@ -167,7 +257,7 @@ class Form(QWidget, Generic[ModelT]):
         if not self._invalid:
             return values
         if take_focus:
-            first = self._invalid[0]
+            first = next((widget for widget in self.in_tab_order() if widget in self._invalid), self._invalid[0])
             (self.word_prompt if self.word_prompt and first is self._prompted_line else first).setFocus()
         return None
 
@@ -191,11 +281,21 @@ class Form(QWidget, Generic[ModelT]):
     def _line_edits(self) -> list[QLineEdit]:
         return [line for line in self.in_tab_order() if isinstance(line, QLineEdit) and line.isVisibleTo(self)]
 
+    def _check_texts(self) -> None:
+        """Mark the mistakes that only the game can tell, such as a modifier to a stat that it lacks."""
+        for cell in self.cells():
+            line, field = cell.editor.widget, self._field_at(cell.path)
+            in_list = bool(field.form_field.row_name)
+            if not (self.vocabulary and isinstance(line, QLineEdit)):
+                continue
+            if problem := self.vocabulary.problem_in(line, in_list):
+                self._mark_invalid(field, line, f"{line.accessibleName()}: {problem}")
+
     def _check_words(self) -> None:
-        """Mark unknown damage types and misspelled conditions, and ask about the first. Mark incomplete conditions."""
-        if not (self.word_prompt and self._vocabulary):
+        """Mark unknown damage types and misspelled conditions, and ask about the first."""
+        if not (self.word_prompt and self.vocabulary):
             return
-        known = self._vocabulary.types()
+        known = self.vocabulary.types()
         for line in self._line_edits():
             if line in self._invalid:
                 continue
@@ -203,7 +303,7 @@ class Form(QWidget, Generic[ModelT]):
             unknown_types = unknown_types_in(line, known)
             condition = line.text().strip() if line.property(CONTENT_PROPERTY) == "conditions" else ""
             may_be_typo = condition and condition not in self._accepted_spellings
-            suggestion = self._vocabulary.likely_condition(condition) if may_be_typo else None
+            suggestion = self.vocabulary.likely_condition(condition) if may_be_typo else None
             if unknown_types or suggestion:
                 self._mark_invalid(field, line, "")
                 if self._prompted_line is None:
@@ -213,10 +313,6 @@ class Form(QWidget, Generic[ModelT]):
                     else:
                         self.word_prompt.ask(unknown_types[0])
                     self.word_prompt.show()
-            elif condition and field.form_field.row_name:  # outside a list, the amount and tag have their own fields
-                message = self._vocabulary.missing_input_message(condition)
-                if message:
-                    self._mark_invalid(field, line, message)
 
     def _respell(self, word: str, spelling: str) -> None:
         self._accepted_spellings.add(spelling)
@@ -230,42 +326,59 @@ class Form(QWidget, Generic[ModelT]):
 
     @property
     def first_message(self) -> QLabel | None:
-        return next((message for message in self._messages if message.text()), None)
+        return next(iter(self._messages_in_use), None)
 
     def show_refusal(self, refusal: Refusal) -> bool:
         """Show a refusal beside the field that it names. Return False if that field is not shown."""
-        field = next((field for field in self._shown if field.path == (refusal.field,)), None)
+        named = (field for field in self._shown if field.path[-1] == refusal.field)
+        field = min(named, key=lambda field: len(field.path), default=None)
         if field:
             self._mark_invalid(field, field.editor.widget, str(refusal))
             field.editor.widget.setFocus()
         return field is not None
 
     def in_tab_order(self) -> list[QWidget]:
-        widgets = []
-        for widget in (field.editor.widget for field in self._shown):
+        before: list[QWidget] = []
+        after: list[QWidget] = []
+        for field in self._in_view:
+            widget, widgets = field.editor.widget, before if field.section() < _Section.LINKS else after
             widgets += widget.in_tab_order() if isinstance(widget, RowsEditor) else [widget]
-        return widgets
+        return [*before, *self._links_in_view(), *after]
+
+    def _field_at(self, path: tuple[str | int, ...]) -> _Field:
+        return next((field for field in self._shown if path[: len(field.path)] == field.path), self._in_view[-1])
 
     def _show_error(self, error: ValidationMessage) -> None:
-        field = next((field for field in self._shown if error.path[: len(field.path)] == field.path), self._shown[-1])
+        field = self._field_at(error.path)
         widget, name = field.editor.widget, field.form_field.label
-        if isinstance(widget, RowsEditor) and (found := widget.widget_and_label(error.path[len(field.path) :])):
-            widget, column_label = found
-            name = f"{name}: {column_label}"
-        self._mark_invalid(field, widget, f"{name} {error.text.rstrip('.')}.")
+        if isinstance(widget, RowsEditor):
+            if found := widget.reveal(error.path[len(field.path) :]):
+                widget, column_label = found
+                name = f"{name}: {column_label}"
+            elif any(widget.isAncestorOf(marked) for marked in self._invalid):
+                return  # the model can only name the list, and the cell is already marked
+        if widget not in self._invalid:
+            self._mark_invalid(field, widget, f"{name} {error.text.rstrip('.')}.")
 
-    def _mark_invalid(self, field: _Field, widget: QWidget, message: str) -> None:
+    def _mark_invalid(self, field: _Field, widget: QWidget, text: str) -> None:
+        if field.link_text in self._links:
+            self._unfold(field.link_text)
         set_style_property(widget, "wrong", True)
         self._invalid.append(widget)
-        if field.message and message not in field.message.text():
-            set_text_or_hide(field.message, f"{field.message.text()} {message}".strip())
+        if not text:
+            return
+        rows = field.editor.widget
+        message = (rows.message_under(widget) if isinstance(rows, RowsEditor) else None) or field.message
+        if message and text not in message.text():
+            set_text_or_hide(message, f"{message.text()} {text}".strip())
+            self._messages_in_use.append(message)
 
     def _clear_errors(self) -> None:
         if self.word_prompt:
             self.word_prompt.hide()
         self._prompted_line = None
-        for message in self._messages:
-            set_text_or_hide(message, "")
+        while self._messages_in_use:
+            set_text_or_hide(self._messages_in_use.pop(), "")
         while self._invalid:
             set_style_property(self._invalid.pop(), "wrong", False)
 
@@ -274,37 +387,74 @@ class Form(QWidget, Generic[ModelT]):
         self._update_shown_fields()
         self.changed.emit()
 
-    def _should_show(self, form_field: FormField) -> bool:
-        if form_field.only_if is None:
-            return True
-        path, wanted = form_field.only_if
+    def _on_link_clicked(self, link_text: str) -> None:
+        self._unfold(link_text)
+        widget = next(field.editor.widget for field in self._in_view if field.link_text == link_text)
+        (widget.in_tab_order()[0] if isinstance(widget, RowsEditor) else widget).setFocus()
+
+    def _unfold(self, link_text: str) -> None:
+        self._links.pop(link_text).hide()
+        self._update_shown_fields()
+        self.unfolded.emit()
+
+    def _on_unfolded(self) -> None:
+        set_tab_order(self.in_tab_order())
+        self.unfolded.emit()
+
+    def _links_in_view(self) -> list[QPushButton]:
+        return [link for text, link in self._links.items() if any(field.link_text == text for field in self._shown)]
+
+    def meets(self, path: str, wanted: object) -> bool:
+        """Return whether the field at this dotted path has the value that an `only_if` or an `unless` names."""
         value = self._fixed_values[path] if path in self._fixed_values else self.editor(*path.split(".")).read()
         return bool(value == wanted)
 
+    def _applies(self, form_field: FormField) -> bool:
+        return form_field.only_if is None or self.meets(*form_field.only_if)
+
+    def _is_ruled_out(self, form_field: FormField) -> bool:
+        return form_field.unless is not None and self.meets(*form_field.unless)
+
+    def _should_show(self, form_field: FormField) -> bool:
+        return self._applies(form_field) and not self._is_ruled_out(form_field)
+
     def _update_shown_fields(self) -> None:
         shown = [field for field in self._fields if self._should_show(field.form_field)]
-        if shown != self._shown:
-            self._shown = shown
-            self._fill_grid()
         for field in shown:
             if isinstance(field.editor.widget, RowsEditor):
                 field.editor.widget.show_columns(self._should_show)
+            if field.link_text in self._links and field.editor.read() != field.blank:
+                self._links.pop(field.link_text).hide()
+        in_view = [field for field in shown if field.link_text not in self._links]
+        if (shown, in_view) != (self._shown, self._in_view):
+            self._shown, self._in_view = shown, in_view
+            self._fill_grid()
         set_tab_order(self.in_tab_order())
 
     def _fill_grid(self) -> None:
-        """Place the shown fields in rows, each with a line for errors under it. Each section starts a new row."""
+        """Place the fields that are in view in rows, each with a line for errors under it."""
         for field in self._fields:
             self._grid.removeWidget(field.box)
-            field.box.setVisible(field in self._shown)
-        row = column = section = 0
-        for field in self._shown:
-            width = field.form_field.width or field.editor.width
-            if column + width > _COLUMNS or (column and field.section() != section):
+            field.box.setVisible(field in self._in_view)
+        links = self._links_in_view()
+        for link in self._links.values():
+            link.setVisible(link in links)
+        self._grid.removeWidget(self._link_row)
+        self._link_row.setVisible(bool(links))
+        places: list[tuple[_Section, _Field | None]] = [(field.section(), field) for field in self._in_view]
+        if links:
+            places.append((_Section.LINKS, None))
+        row, column, last_section = 0, 0, _Section.SHORT_FIELDS
+        for section, placed in sorted(places, key=lambda place: place[0]):
+            width = (placed.form_field.width or placed.editor.width) if placed else COLUMNS
+            if column + width > COLUMNS or (column and section != last_section):
                 row, column = row + 1, 0
-            section = field.section()
             if row == len(self._messages):
                 self._messages.append(label("", "harm", font(13), wrap=True))
-                self._grid.addWidget(self._messages[row], 2 * row + 1, 0, 1, _COLUMNS)
+                self._grid.addWidget(self._messages[row], 2 * row + 1, 0, 1, COLUMNS)
                 self._messages[row].hide()
-            self._grid.addWidget(field.box, 2 * row, column, 1, width, Qt.AlignmentFlag.AlignTop)
-            field.message, column = self._messages[row], column + width
+            box = placed.box if placed else self._link_row
+            self._grid.addWidget(box, 2 * row, column, 1, width, Qt.AlignmentFlag.AlignTop)
+            if placed:
+                placed.message = self._messages[row]
+            column, last_section = column + width, section

@@ -62,7 +62,7 @@ class LiveForm(QWidget, Generic[ModelT]):
     def show_values(self, values: JsonObject) -> None:
         """Show values that were changed elsewhere, unless a save is due or has failed. Invalid edits are replaced."""
         if not (self._pause_timer.isActive() or self.failure or self.has_saved(values)):
-            self.form.write(values)
+            self.form.replace_values(values)
             self._pause_timer.stop()
             self._saved_cells, self._saved, self.invalid_fields = self.form.cell_values(), values, []
             self.state_changed.emit()

@@ -16,6 +16,7 @@ def edits_to_hold_back(form: Form[Any], saved: Overrides) -> Overrides | None:
     The form must just have been validated. An edit that it has not marked is held back only if it conflicts with
     the saved values: the name of a new attack that has no damage yet, or a minimum that is above the saved maximum.
     """
+    saved = {**{cell.editor.widget: cell.opened_with for cell in form.cells()}, **saved}
     edited = [cell for cell in form.cells() if cell.editor.read() != saved.get(cell.editor.widget)]
     unmarked = _widgets(edited) - _widgets([cell for cell in form.invalid_cells() if not cell.is_list])
     held = _widgets(edited) - unmarked

@@ -12,11 +12,15 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.damage.hit import fold_case
-from gritkeeper.domain.damage.notation import NotationError, parse_formula, types_and_tags_in
+from gritkeeper.domain.damage.notation import TEMP_WORD, NotationError, parse_formula, types_and_tags_in
+from gritkeeper.domain.effects.effect import NO_EFFECT, Effect
+from gritkeeper.domain.effects.modifiers import EffectError, Resistance
+from gritkeeper.domain.effects.text import parse_details, read_condition_text
 from gritkeeper.domain.names import base_name
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import closest_type, unrecognized_words
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
+from gritkeeper.domain.ruleset.stats import fitted_modifier
 from gritkeeper.domain.values import FormField, Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.widgets.controls import button, button_text
@@ -25,7 +29,7 @@ from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import Stretch, hbox
 from gritkeeper.ui.widgets.theme import font
 
-# The name of a Qt property that says which words a line edit holds: "damage", "damage types", "conditions" or None.
+# The name of a Qt property that says what a line edit holds: "damage", "damage types", "conditions" or "modifiers".
 CONTENT_PROPERTY = "content"
 
 
@@ -37,6 +41,17 @@ class Vocabulary:
     def types(self) -> list[str]:
         return self._scene.damage_types(*self._rulesets)
 
+    @property
+    def stat_labels(self) -> dict[str, str]:
+        """The label of each stat that a modifier can change in the first game, by id."""
+        return self._rulesets[0].stats_model.modifier_labels() if self._rulesets else {}
+
+    def modifier_words(self) -> list[str]:
+        """Return each way that a modifier can start, such as "DR" and "resist fire"."""
+        verbs = ("resist", "vulnerable to", "immune to")
+        stats = (label for ruleset in self._rulesets for label in ruleset.stats_model.modifier_labels().values())
+        return [*stats, *verbs, *(f"{verb} {type_}" for type_ in self.types() for verb in verbs)]
+
     def add_type(self, word: str) -> None:
         self._scene.campaign.rulebook.add_damage_types(f"the type {word}", [word])
 
@@ -46,16 +61,73 @@ class Vocabulary:
             kind, _amount, _tag = ruleset.catalogue.parse(text)
             if kind in ruleset.catalogue:
                 return None
-        name = base_name(text)
+        head, details = read_condition_text(text)
+        if details.effect.modifiers:  # a buff usually has a name of its own
+            return None
+        name = base_name(head)
         matches = get_close_matches(name.title(), self.conditions, n=1, cutoff=0.8)
         return matches[0] + text[len(name) :] if matches else None
 
-    def missing_input_message(self, text: str) -> str:
-        """Return a message if the condition in the text lacks an amount or a tag that it needs. Otherwise return ""."""
-        for kind, amount, tag in (ruleset.catalogue.parse(text) for ruleset in self._rulesets):
-            if missing := kind.missing_input(amount, tag):
+    def modifiers_problem(self, text: str) -> str:
+        """Return a sentence if the text cannot be read, or modifies something that none of the games has."""
+        try:
+            modifiers = parse_details(text).effect.modifiers
+        except EffectError as error:
+            return str(error)
+        for modifier in modifiers:
+            problems = []
+            for ruleset in self._rulesets:
+                try:
+                    fitted_modifier(ruleset.stats_model, modifier)
+                except EffectError as error:
+                    problems.append(str(error))
+            if problems and len(problems) == len(self._rulesets):
+                return problems[0]
+        return ""
+
+    def is_bare_modifier(self, text: str) -> bool:
+        """Return whether the text modifies a stat of the game and has no name before that, as "DR +2" does."""
+        first_clause = text.partition(",")[0]
+        return not (":" in text or self.modifiers_problem(first_clause)) and bool(_effect_in(first_clause).modifiers)
+
+    def condition_problem(self, text: str) -> str:
+        """Return a sentence if an attack could not inflict the condition as it is written. Otherwise return ""."""
+        is_listed = text.lower() in map(str.lower, self.conditions)  # a name may have a colon in it
+        if not is_listed and self.is_bare_modifier(text):
+            return f"Put a name before the effect, as in Ward: {text}."
+        for ruleset in self._rulesets:
+            try:
+                ruleset.check_condition_text("" if is_listed else text)
+            except EffectError as error:
+                return str(error)
+            kind, amount, tag = ruleset.catalogue.parse(text)
+            has_tick = read_condition_text(text).details.effect.damage
+            if missing := kind.missing_input(0 if has_tick else amount, tag):
                 return f"{kind.name} needs its {missing}, as in {kind.name} {'3' if missing == 'amount' else 'fire'}."
         return ""
+
+    def problem_in(self, line: QLineEdit, in_list: bool) -> str:
+        """Return a sentence on a mistake in a field that its model cannot place, or "" if there is none."""
+        content, text = line.property(CONTENT_PROPERTY), line.text().strip()
+        if content == "modifiers":
+            return self.modifiers_problem(text)
+        if content == "conditions" and text and in_list:  # outside a list, the amount and tag have their own fields
+            return self.condition_problem(text)
+        if content == "damage" and in_list and not text.startswith("+") and TEMP_WORD in text.lower().split():
+            return f"Temporary health starts with a plus, as in +5 {TEMP_WORD}."
+        return ""
+
+
+def _effect_in(text: str) -> Effect:
+    try:
+        return parse_details(text).effect
+    except EffectError:
+        return NO_EFFECT
+
+
+def _types_in_effect(effect: Effect) -> list[str]:
+    resisted = [modifier.type for modifier in effect.modifiers if isinstance(modifier, Resistance)]
+    return [*resisted, *(types_and_tags_in(parse_formula(effect.damage)) if effect.damage else ())]
 
 
 def split_words(text: str) -> list[str]:
@@ -70,7 +142,11 @@ def damage_types_in(line: QLineEdit) -> list[str]:
             words += types_and_tags_in(parse_formula(line.text()))
     elif line.property(CONTENT_PROPERTY) == "damage types":
         words += split_words(line.text())
-    return [fold_case(word) for word in words if word]
+    elif line.property(CONTENT_PROPERTY) == "conditions":
+        words += _types_in_effect(read_condition_text(line.text()).details.effect)
+    elif line.property(CONTENT_PROPERTY) == "modifiers":
+        words += _types_in_effect(_effect_in(line.text()))
+    return [fold_case(word) for word in words if word and word.lower() != TEMP_WORD]
 
 
 def unknown_types_in(line: QLineEdit, known: Collection[str]) -> list[str]:

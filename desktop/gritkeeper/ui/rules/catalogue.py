@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from functools import partial
 
+from pydantic import BaseModel
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.default_rules import default_conditions
 from gritkeeper.domain.damage.hit import DamagePart
-from gritkeeper.domain.names import pluralize
+from gritkeeper.domain.names import join_nonempty, pluralize
 from gritkeeper.domain.ruleset.conditions import ConditionKind
-from gritkeeper.domain.values import Refusal, copy_with
-from gritkeeper.ui.forms.dialog import open_form
+from gritkeeper.domain.values import FormField, Refusal, copy_with
+from gritkeeper.ui.forms.dialog import FormDialog
+from gritkeeper.ui.forms.editors import Editor, editor_for, modifiers_line
+from gritkeeper.ui.forms.effect_fields import add_effect_button
+from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.rules.campaign_page import Attempt
 from gritkeeper.ui.widgets.controls import button
@@ -28,14 +32,23 @@ def _cells(kind: ConditionKind) -> tuple[str, ...]:
     ends = f"after {pluralize(kind.turns, 'turn')}" if kind.turns else kind.ends or "when cleared"
     name = kind.name if kind.shown else f"{kind.name} (secret)"
     stacks = "stacks" if kind.stacks else ""
-    return name, ", ".join(filter(None, (tick, stacks))), kind.effect, ends
+    return name, ", ".join(filter(None, (tick, stacks))), join_nonempty(" · ", kind.details, kind.effect), ends
+
+
+class _KindForm(Form[ConditionKind]):
+    def make_editor(self, model: type[BaseModel], name: str, form_field: FormField) -> Editor:
+        if name != "details" or self.vocabulary is None:
+            return super().make_editor(model, name, form_field)
+        line = modifiers_line(self.vocabulary)
+        add_effect_button(line, self.vocabulary, has_name=False)
+        return editor_for(model.model_fields[name], form_field, self.vocabulary, line)
 
 
 class Catalogue(QWidget):
     def __init__(self, campaign: Campaign, ruleset_id: str, attempt: Attempt) -> None:
         super().__init__()
         self._campaign, self._ruleset_id = campaign, ruleset_id
-        self.model = ItemTableModel(("Name", "Tick", "Reminder", "Ends"), _cells)
+        self.model = ItemTableModel(("Name", "Tick", "What it does", "Ends"), _cells)
         self.view = view = TextTable(self.model, "Conditions", {0: 120, 1: 225, 2: 360})
         view.setMinimumHeight(220)
         view.activated.connect(lambda index: self._open_editor(index.row()))
@@ -81,4 +94,4 @@ class Catalogue(QWidget):
 
         title, values = (old.name, old.model_dump(mode="json")) if old else ("New condition", {})
         vocabulary = Vocabulary(self._campaign.encounter, self._campaign.rulesets[self._ruleset_id])
-        open_form(self, title, ConditionKind, values, save, "Save", vocabulary)
+        FormDialog(self, title, _KindForm(ConditionKind, values, vocabulary), save, "Save").open()

@@ -3,36 +3,52 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError, create_model
+from pydantic import BeforeValidator, Field, ValidationError, create_model
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.campaign.write_back.carry_over import add_to_fight_and_party
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.roster import EditCombatant
+from gritkeeper.domain.fight.initiative import Initiatives
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, ArrivalRound, Placement
-from gritkeeper.domain.profile import Side
+from gritkeeper.domain.profile import MAX_TURNS, Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.values import FormField, Label, Refusal, Signed, Value
+from gritkeeper.domain.values import MAX_NUMBER, FormField, Label, Refusal, Value, form_field_of, unwrap_type
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.forms.dialog import FormDialog
-from gritkeeper.ui.forms.editors import choice_editor
+from gritkeeper.ui.forms.editors import choice_editor, typed_number
 from gritkeeper.ui.forms.form import Form, set_tab_order
+from gritkeeper.ui.forms.profile_form import ProfileForm
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets.controls import key_name
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.theme import font
 
 _OnAdded = Callable[[int], object]  # is given the id of the first new combatant
-_INITIATIVE = FormField("Initiative", "Left empty, it is rolled as the others' were", "auto")
+_INITIATIVE_HELP = "A number; 17, 7 for two turns; or start or end of the round. Left empty, it is rolled"
+_INITIATIVE = FormField("Initiative", _INITIATIVE_HELP, "auto")
 _ARRIVES = FormField("In round", "It has no turn before that round", "now", width=1)
 _JOIN_PARTY = FormField("Keep them in the party, so that their damage carries over", only_if=("side", "party"))
 
 
+def _parse_initiatives(typed: object) -> object:
+    values = [value for text in str(typed).lower().split(",") if (value := typed_number(text)) is not None]
+    if len(values) > MAX_TURNS:
+        raise ValueError(f"must have at most {MAX_TURNS} turns")
+    for value in values:
+        if isinstance(value, str) and value not in ("start", "end"):
+            raise ValueError("must be a whole number, several such as 17, 7, or start or end")
+        if isinstance(value, int) and abs(value) > MAX_NUMBER:
+            raise ValueError(f"must be at {'most ' if value > 0 else 'least -'}{MAX_NUMBER:,}")
+    return tuple(values) if len(values) > 1 else next(iter(values), None)
+
+
 class _Arrival(Value):
     count: Annotated[int, Field(strict=True, ge=1, le=MAX_COMBATANTS), FormField("How many")] = 1
-    initiative: Annotated[Signed | None, _INITIATIVE] = None
+    initiative: Annotated[Initiatives, BeforeValidator(_parse_initiatives), _INITIATIVE] = None
     grouped: Annotated[bool, FormField("As a group", "One row and one turn, each with its own pools", width=1)] = False
     alias: Annotated[Label, FormField("Alias", "What the players know it as", "its own name", width=2)] = ""
     arrives: Annotated[ArrivalRound | None, _ARRIVES] = None
@@ -49,7 +65,23 @@ def _side_dependent_stats(ruleset: AnyRuleset, side: Side) -> JsonObject:
     return {key: value for key, value in ruleset.forms.default_stats(side).items() if other.get(key) != value}
 
 
+def _kept_for(values: JsonObject, old: AnyRuleset, new: AnyRuleset) -> JsonObject:
+    """Return a form's values without the stats, and the fields of attacks, that mean nothing in the new game."""
+
+    def meaning(ruleset: AnyRuleset, name: str) -> object:
+        field = ruleset.stats_model.model_fields.get(name)
+        form_field = form_field_of(field) if field else None
+        return (form_field.label, unwrap_type(field.annotation)) if field and form_field else None
+
+    typed = values.get("stats", {})
+    stats = {name: typed[name] for name in typed if name == "phases" or meaning(old, name) == meaning(new, name)}
+    attacks = [{name: row[name] for name in row if name in Attack.model_fields} for row in values["attacks"]]
+    return values | {"stats": stats, "attacks": attacks}
+
+
 def stat_advice_text(ruleset: AnyRuleset, form: Form[Any]) -> str:
+    if form.meets("side", Side.HAZARD):
+        return ""
     try:
         return " ".join(ruleset.forms.stat_advice(ruleset.stats_model.model_validate(form.read().get("stats", {}))))
     except ValidationError:
@@ -105,15 +137,15 @@ class CombatantDialog(FormDialog[Value]):
             self.mark_as_untouched()
 
     def _change_ruleset(self) -> None:
-        kept = {key: value for key, value in self.form.read().items() if key not in ("stats", "attacks")}
-        self._reset_form(kept)
+        self._reset_form(_kept_for(self.form.read(), self._ruleset, self._scene.rulesets[self.ruleset.read()]))
         self.ruleset.widget.setFocus()
         self.fit()
         self.resize(self.width(), 0)  # shrink to the new form's height
 
     def _reset_form(self, kept: JsonObject) -> None:
         """Replace the form with a new one for the chosen ruleset, which starts with the kept values."""
-        self.set_form(self._build_form(kept | self._defaults(self.ruleset.read(), Side(kept["side"]))))
+        defaults = self._defaults(self.ruleset.read(), Side(kept["side"]))
+        self.set_form(self._build_form(kept | defaults | {"stats": defaults["stats"] | kept.get("stats", {})}))
         self.form.show()
         self._update_tab_order()
         self._update_advice()
@@ -125,9 +157,9 @@ class CombatantDialog(FormDialog[Value]):
     def _build_form(self, initial: JsonObject) -> Form[Value]:
         ruleset = self._ruleset = self._scene.rulesets[initial["ruleset"]]
         bases = (_JoinParty, _Arrival, ruleset.profile_model) if self._is_joining_fight else (ruleset.profile_model,)
-        omit = ("tags", "traits") if self._is_joining_fight else ()  # to keep the form short during play
+        omit, fold = (["tags"], ["traits"]) if self._is_joining_fight else ([], [])  # to keep it short during play
         vocabulary = Vocabulary(self._scene, ruleset)
-        form: Form[Value] = Form(create_model("CombatantForm", __base__=bases), initial, vocabulary, omit)
+        form = ProfileForm(create_model("CombatantForm", __base__=bases), initial, vocabulary, omit, fold)
         form.changed.connect(lambda: self._update_advice())
         if self._who is None:
             side = form.editor("side")

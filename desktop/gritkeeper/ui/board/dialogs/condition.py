@@ -2,28 +2,37 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Annotated, Any, Literal, cast
 
-from pydantic import create_model
+from pydantic import Field, create_model
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QWidget
 
 from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.abilities import InflictedText
 from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeCondition
 from gritkeeper.domain.damage.hit import DamageType
+from gritkeeper.domain.effects.effect import Effect
+from gritkeeper.domain.effects.modifiers import MAX_MODIFIERS, EffectError
+from gritkeeper.domain.effects.text import ConditionText, Details, parse_condition_text, parse_details
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.names import pluralize, short_codes
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Duration
-from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, NonNegative, Positive, Refusal, Value
+from gritkeeper.domain.ruleset.stats import fitted_modifier
+from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, NonNegative, Positive, Refusal, Value, copy_with
 from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.forms.dialog import FormDialog
+from gritkeeper.ui.forms.effect_fields import EffectFields
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary, choice_annotation
 from gritkeeper.ui.widgets.controls import button, button_text
 
 _MAX_BUTTONS = 24
 NOBODY = 0  # no combatant has this id
+_NAME_HELP = "A name, or all of it at once: Burning 1d6, or Hardlight: DR +2, 2 rounds"
+_EFFECT = FormField("Effect: modifiers, damage or healing each turn, save ends", advanced=True)
 
 
 def combatant_field(scene: Scene, nobody_label: str, form_field: FormField) -> Any:
@@ -76,61 +85,113 @@ class ConditionForm(Form[Any]):
     def __init__(
         self, scene: Scene, targets: tuple[int, ...], by: int | None, initial: JsonObject, others: tuple[int, ...] = ()
     ) -> None:
-        """`others` are the combatants to whom a correction may move the condition."""
+        """`others` are those to whom a correction may move the condition. `initial` may have an effect's JSON."""
         self._scene, self._targets = scene, targets
         rulesets = [scene.ruleset_of(who) for who in (*targets, *others)]
         kinds = [kind for ruleset in rulesets for kind in ruleset.catalogue]
         self.names_by_code = short_codes(list(dict.fromkeys(kind.name for kind in kinds)))
         self.names_needing_tag = dict.fromkeys(kind.name for kind in kinds if kind.needs == "tag")
-        name = FormField("Condition", placeholder="Burning, Stunned, or your own", suggest="conditions", width=4)
+        name = FormField("Condition", _NAME_HELP, "Burning, Stunned, or your own", suggest="conditions", width=4)
         last: dict[str, Any] = {"source": (combatant_field(scene, "Nobody", FormField("From", width=6)), by or NOBODY)}
         if self.names_needing_tag:
             placeholder = f"for {', '.join(self.names_needing_tag)}"
             tag = FormField("Tag", placeholder=placeholder, suggest="damage types", width=6)
             last["tag"] = (Annotated[DamageType | None, tag], None)
-        model = _condition_model(scene, "Default", {"name": Annotated[Name, name]}, last)
+        last["effect"] = (Annotated[EffectFields, _EFFECT], Field(default_factory=EffectFields))
+        model = _condition_model(scene, "Default", {"name": Annotated[InflictedText, name]}, last)
+        self._words = Vocabulary(scene, *rulesets)
+        self._initial_name = initial.get("name")
+        self._initial_effect = Effect.model_validate(initial.get("effect") or {})
+        self._initial_fields = EffectFields.of(self._initial_effect, self._words)
         known_values = {key: value for key, value in initial.items() if key in model.model_fields}
-        super().__init__(model, known_values, Vocabulary(scene, *rulesets))
+        super().__init__(model, known_values | {"effect": dict(self._initial_fields)}, self._words)
         self._shown_box = cast(QCheckBox, self.editor("shown").widget)
         self._gm_chose_shown = initial.get("shown") is not None  # until then, the box shows the condition's default
         self._shown_box.clicked.connect(self._on_shown_clicked)
-        self.editor("name").changed.connect(lambda: self._show_defaults(rulesets[0]))
+        for path in (("name",), ("effect", "save_ends"), ("effect", "sustained")):
+            self.editor(*path).changed.connect(lambda: self._show_defaults(rulesets[0]))
         self._show_defaults(rulesets[0])
 
     def _on_shown_clicked(self) -> None:
         self._gm_chose_shown = True
 
+    def _parse_name(self, typed: str) -> ConditionText:
+        """Split what is typed as the name, which may be a code, from any details after it. Raise EffectError."""
+        if typed == self._initial_name or typed.lower() in map(str.lower, self._words.conditions):
+            text = ConditionText(typed)  # a name may have a colon in it
+        elif self._words.is_bare_modifier(typed):
+            text = ConditionText(typed.partition(",")[0].strip(), parse_details(typed))
+        else:
+            text = parse_condition_text(typed)
+        return text._replace(head=self.names_by_code.get(text.head.casefold(), text.head))
+
     def _show_defaults(self, ruleset: AnyRuleset) -> None:
         """Show the default duration, amount and visibility of the condition whose name or code is typed."""
         typed = self.editor("name").read() or ""
-        kind = ruleset.catalogue.kind_named(self.names_by_code.get(typed.casefold(), typed[:MAX_NAME_LENGTH] or "None"))
+        try:
+            head, details = self._parse_name(typed)
+        except EffectError:
+            return  # it is still being typed
+        kind, _amount, _tag = ruleset.catalogue.parse_head(head or "None")
         ending = f"ends with {kind.ends}" if kind.ends else "until cleared"
         duration = pluralize(kind.turns, "turn") if kind.turns else ending
+        if Duration.of(details):
+            duration = Details(turns=details.turns, rounds=details.rounds).describe()
+        elif details.effect.with_defaults(kind.default_effect).has_own_ending or self._has_own_ending():
+            duration = "until its effect ends it"
         cast(QComboBox, self.editor("lasts").widget).setItemText(0, f"Default: {duration}" if typed else "Default")
         amount = "needed" if kind.missing_input(None, "") else str(kind.make_condition(None).tick or "none")
         cast(QLineEdit, self.editor("amount").widget).setPlaceholderText(amount)
         if not self._gm_chose_shown:
-            self._shown_box.setChecked(all(self._shown_by_default(kind.name, who) for who in self._targets))
+            by_default = all(self._shown_by_default(kind.name, who) for who in self._targets)
+            self._shown_box.setChecked(by_default if details.shown is None else details.shown)
+
+    def _has_own_ending(self) -> bool:
+        return any(self.editor("effect", name).read() for name in ("save_ends", "sustained"))
 
     def _shown_by_default(self, name: str, who: int) -> bool:
         catalogue = self._scene.ruleset_of(who).catalogue
-        kind, _amount, _tag = catalogue.parse(name)
+        kind, _amount, _tag = catalogue.parse_head(name)
         return catalogue.is_shown(kind.make_condition(None))
 
+    def _effect_from(self, fields: EffectFields, in_name: Effect) -> Effect:
+        """Return the effect of the fields, together with the one that was typed after the name."""
+        effect = self._initial_effect if dict(fields) == dict(self._initial_fields) else fields.to_effect()
+        modifiers = (*in_name.modifiers, *effect.modifiers)
+        if len(modifiers) > MAX_MODIFIERS:
+            raise Refusal(f"An effect has {MAX_MODIFIERS} modifiers at most.", "modifiers")
+        return copy_with(effect.with_defaults(in_name), modifiers=modifiers)
+
     def to_command(self, values: Any, targets: tuple[int, ...]) -> ApplyCondition:
-        catalogues = [self._scene.ruleset_of(who).catalogue for who in targets]
-        # The name may include an amount or a tag, as in "Burning 3". Their own fields take priority.
-        kind, amount, tag = catalogues[0].parse(self.names_by_code.get(values.name.casefold(), values.name))
+        rulesets = [self._scene.ruleset_of(who) for who in targets]
+        try:
+            head, details = self._parse_name(values.name)
+            for ruleset, modifier in product(rulesets, details.effect.modifiers):
+                fitted_modifier(ruleset.stats_model, modifier)
+        except EffectError as error:
+            raise Refusal(str(error), "name") from None
+        if len(head) > MAX_NAME_LENGTH:
+            raise Refusal(f"Condition must be at most {MAX_NAME_LENGTH} characters.", "name")
+        # The name may include an amount, a tag or details, as in "Burning 3". Their own fields take priority.
+        kind, amount, tag = rulesets[0].catalogue.parse_head(head)
         amount = amount if values.amount is None else values.amount
         tag = getattr(values, "tag", None) or tag
-        for catalogue in catalogues:
-            if missing := catalogue.kind_named(kind.name).missing_input(amount, tag):
+        effect = self._effect_from(values.effect, details.effect)
+        if values.effect.damage and amount is not None:
+            raise Refusal("Give an amount or damage each turn, not both.", "amount")
+        for ruleset in rulesets:
+            if missing := ruleset.catalogue.kind_named(kind.name).missing_input(0 if effect.damage else amount, tag):
                 raise Refusal(f"{kind.name} needs its {missing}.", missing)
-        duration, source = duration_from(values), values.source or None
         is_default = all(self._shown_by_default(kind.name, who) == values.shown for who in targets)
-        shown = None if is_default and not self._gm_chose_shown else values.shown
         return ApplyCondition(
-            targets=targets, name=kind.name, amount=amount, duration=duration, by=source, tag=tag, shown=shown
+            targets=targets,
+            name=kind.name,
+            amount=amount,
+            duration=duration_from(values) or Duration.of(details),
+            by=values.source or None,
+            tag=tag,
+            shown=None if is_default and not self._gm_chose_shown and details.shown is None else values.shown,
+            effect=effect,
         )
 
 
@@ -178,7 +239,7 @@ def ask_condition(parent: QWidget, scene: Scene, targets: tuple[int, ...], by: i
     title = f"Condition on {scene.fight.label_for(targets)}"
     _ConditionDialog(parent, title, form, lambda values: scene.execute(form.to_command(values, targets))).open()
     if initial:
-        form.editor("tag" if initial["name"] in form.names_needing_tag else "amount").widget.setFocus()
+        form.editor("tag" if initial.get("name") in form.names_needing_tag else "amount").widget.setFocus()
 
 
 def ask_condition_change(parent: QWidget, scene: Scene, who: int, index: int) -> None:
