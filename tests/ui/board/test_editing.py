@@ -139,8 +139,12 @@ def test_the_condition_list_adds_changes_and_removes(demo):
     demo.click(conditions.viewport(), QPoint(40, 10))  # the first condition
     demo.fill(amount=5, lasts="turns", turns=2, anchor=demo.who("Vex"))
     demo.press("Return")
-    assert conditions.model().index(0).data() == "Burning. 5 fire at their turn's start. Ends after Vex's next 2 turns"
-    demo.click(conditions.viewport(), QPoint(conditions.width() - 8, 60))  # the second one's remove button
+    assert (
+        conditions.model().index(0).data()
+        == "Burning. 5 fire at their turn's start, from Orla. Ends after Vex's next 2 turns"
+    )
+    second_row = conditions.visualRect(conditions.model().index(1))
+    demo.click(conditions.viewport(), second_row.topRight() + QPoint(-8, 12))  # its remove button
     assert demo.conditions("Hive Queen") == ["Burning", "Stunned"]
     conditions.setFocus()
     demo.press("Down", "Del")
@@ -151,7 +155,7 @@ def test_a_new_encounter_brings_the_party_and_the_old_one_is_unchanged(demo):
     before = demo.fight
     demo.press("Ctrl+N", "Return")
     assert (demo.names, demo.log()) == (["Vex", "Orla", "Tamsin"], [])
-    assert "Not begun" in demo.shown_text(demo.screen.top_bar).splitlines()
+    assert demo.screen.top_bar.round.text() == "Not begun"
     demo.choose(demo.screen.top_bar.encounters, "The Brood Chamber (Grit)")
     assert (demo.fight, demo.log()[0]) == (before, "Orla · turn starts")
 

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 
+from gritkeeper.domain.commands.encounter import RenameFight
 from gritkeeper.ui.board.table.model import ARMOR, GUARD
 from tests.table import grit_profile
 
@@ -88,8 +89,9 @@ def test_the_collapsed_log_shows_the_hit_and_not_the_condition_that_came_with_it
 
 
 def test_the_encounters_name_is_shortened_before_a_button_is_hidden(demo):
-    demo.window.resize(1366, 768)
-    demo.click_button("Print")
+    demo.window.resize(1280, 720)
+    demo.do(RenameFight(name="The long night in the brood chamber under the old reactor"))
+    demo.button("Players")
     assert demo.screen.top_bar.encounters.text().endswith("…")
 
 

@@ -14,12 +14,13 @@ from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.log_panel import LogPanel
+from gritkeeper.ui.board.splitter import with_side_pane
 from gritkeeper.ui.fight.clock_bar import ClockBar
 from gritkeeper.ui.fight.top_bar import TopBar
 from gritkeeper.ui.fight.turn_control import pass_turn
 from gritkeeper.ui.screen import EncounterScreen, ScreenContext
 from gritkeeper.ui.widgets.controls import action_button
-from gritkeeper.ui.widgets.layouts import container, empty_state, hbox, vbox
+from gritkeeper.ui.widgets.layouts import Stretch, container, empty_state, hbox, vbox
 from gritkeeper.ui.widgets.timers import call_soon
 
 if TYPE_CHECKING:
@@ -42,8 +43,10 @@ class FightScreen(Board, EncounterScreen):
         self.clock_bar = ClockBar(self)
         self._live_board = container(vbox(self.clock_bar, self.table, self.turn_bar, self.tray, gap=0))
         self._main = vbox(self._live_board, self.log, gap=0)
-        self._columns = hbox(self._main, self.inspector, gap=0)
-        self.setLayout(vbox(self.top_bar, self._columns, gap=0))
+        self._side = hbox(self.inspector, gap=0)  # the picker or a past entry's panel takes the inspector's place
+        self.splitter = with_side_pane(container(self._main), container(self._side), context.preferences)
+        self.inspector.splitter.remember_in(context.preferences, "acting_pane_height")
+        self.setLayout(vbox(self.top_bar, Stretch(self.splitter), gap=0))
         self._active = self.encounter.fight.active
         self.top_bar.encounter_chosen.connect(self.show_encounter)
         self.log.entry_chosen.connect(lambda number, who: self.history_browser.go_to(number, who))
@@ -72,8 +75,7 @@ class FightScreen(Board, EncounterScreen):
         if pane and not self.log.viewed_entry:
             self._close_picker()
             self._main.insertWidget(0, pane)
-            self._columns.addWidget(pane.side_panel)
-            pane.side_panel.setFixedWidth(self.side_width)
+            self._side.addWidget(pane.side_panel)
             self.log.view.setFocus()
         self._live_board.setVisible(not pane)
         self.inspector.setVisible(not pane)
@@ -112,9 +114,8 @@ class FightScreen(Board, EncounterScreen):
         from gritkeeper.ui.board.picker import Picker
 
         picker = Picker(self.campaign, lambda: self.encounter, self.context.actions["add"], self._close_picker)
-        picker.setFixedWidth(self.side_width)
         picker.chosen.connect(self.add_combatants)
-        self._columns.addWidget(picker)
+        self._side.addWidget(picker)
         return picker
 
     @property
@@ -231,6 +232,3 @@ class FightScreen(Board, EncounterScreen):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.log.fold_automatically(cramped=self.height() < _CRAMPED_HEIGHT)
-        for index in range(1, self._columns.count()):
-            if (item := self._columns.itemAt(index)) and (panel := item.widget()):
-                panel.setFixedWidth(self.side_width)

@@ -9,13 +9,16 @@ from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.ui.screen import screen_tabs
-from gritkeeper.ui.widgets.controls import MenuButton, action_button, add_checkable, button_text
-from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.controls import MenuButton, action_button, add_checkable, button, button_text
 from gritkeeper.ui.widgets.layouts import hbox
-from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.timers import call_soon
 
-_NAME_WIDTHS = (220, 180, 150, 120)
+_NAME_WIDTHS = (320, 260, 220, 180, 150, 120, 90)
+_OVERFLOW_SECTIONS = (
+    ("line_up", "delay", "set_round", "end"),
+    ("display", "players", "monitor"),
+    ("log", "print"),
+)
 
 
 class TopBar(QFrame):
@@ -27,15 +30,17 @@ class TopBar(QFrame):
         self._campaign, self._encounter, self._actions, self._name = campaign, campaign.encounter, actions, ""
         self.encounters = MenuButton(self._list_encounters, "This campaign's encounters", "title")
         self.encounters.setMinimumWidth(120)
-        self.round = label(face=font(19, BOLD))
-        self.round.setContentsMargins(6, 0, 10, 0)
-        undo, redo = action_button(actions["undo"], "↺ Undo"), action_button(actions["redo"], "↻")
-        # A narrow window hides these buttons, in this order. The menus have them too.
-        optional = {"print": "Print", "line_up": "Initiative", "delay": "Delay", "end": "End"}
-        self._optional = [action_button(actions[id_], text) for id_, text in optional.items()]
-        print_, line_up, delay, end = self._optional
-        left = screen_tabs(actions, "fight"), self.encounters, action_button(actions["pick"], "+ Add"), line_up
-        right = [undo, redo, delay, action_button(actions["next_turn"], look="primary"), end, print_]
+        self.round = button("", look="heading")
+        if set_round := actions.get("set_round"):
+            self.round.clicked.connect(set_round.trigger)
+            self.round.setToolTip(set_round.toolTip())
+        undo, redo = action_button(actions["undo"], "↺"), action_button(actions["redo"], "↻")
+        self._players = action_button(actions["display"], "Players")  # a narrow window hides it
+        self.overflow = MenuButton(self._fill_overflow, "More", "overflow", has_arrow=False)
+        self.overflow.setText("···")
+        self.overflow.setAccessibleName("More")
+        left = screen_tabs(actions, "fight"), self.encounters, action_button(actions["pick"], "+ Add")
+        right = undo, redo, action_button(actions["next_turn"], look="primary"), self._players, self.overflow
         self._row = hbox(*left, None, self.round, *right, gap=7, margins=(14, 8))
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -56,16 +61,17 @@ class TopBar(QFrame):
         self._fit()
 
     def _fit(self) -> None:
-        widths = [button.sizeHint().width() + self._row.spacing() for button in self._optional]
-        hidden_width = sum(width for width, button in zip(widths, self._optional, strict=True) if button.isHidden())
-        for max_width in _NAME_WIDTHS:  # the name is shortened before any button is hidden
+        hidden_width = self._players.sizeHint().width() + self._row.spacing() if self._players.isHidden() else 0
+        for max_width in _NAME_WIDTHS:  # the name is shortened before the button is hidden
             self.encounters.setText(button_text(self._name, max_width))
-            overflow = self._row.sizeHint().width() + hidden_width - self.width()
-            if overflow <= 0:
+            if fits := self._row.sizeHint().width() + hidden_width <= self.width():
                 break
-        for width, button in zip(widths, self._optional, strict=True):
-            button.setVisible(overflow <= 0)
-            overflow -= width
+        self._players.setVisible(fits)
+
+    def _fill_overflow(self, menu: QMenu) -> None:
+        for ids in _OVERFLOW_SECTIONS:
+            menu.addActions([self._actions[id_] for id_ in ids if id_ in self._actions])
+            menu.addSeparator()
 
     def _list_encounters(self, menu: QMenu) -> None:
         for id_, (name, turn) in self._campaign.encounter_summaries().items():

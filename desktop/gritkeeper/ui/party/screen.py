@@ -2,25 +2,31 @@
 
 from functools import partial
 
-from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.damage import FullRestore
 from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.dialogs.ruleset_action import ActionDialog
 from gritkeeper.ui.board.log_panel import line_phrase
+from gritkeeper.ui.board.splitter import with_side_pane
 from gritkeeper.ui.board.table.model import INITIATIVE, LAYERS
 from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.controls import action_button, button
 from gritkeeper.ui.widgets.labels import label, set_text_or_hide, shrinkable
-from gritkeeper.ui.widgets.layouts import empty_state, hbox, vbox
+from gritkeeper.ui.widgets.layouts import Stretch, container, empty_state, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
+
+
+def _needs_rests(profile: Profile) -> bool:
+    has_uses = any(ability.max_uses and ability.per == "rest" for ability in profile.abilities)
+    return has_uses or any(counter.resets == "rest" for counter in profile.counters)
 
 
 class PartyScreen(Board):
@@ -43,12 +49,13 @@ class PartyScreen(Board):
             action_button(actions["print"], "Print"),
         )
         board = vbox(self._actions_bar, self.table, self.turn_bar, self.tray, gap=0)
-        self.setLayout(vbox(bar, hbox(board, self.inspector, gap=0), gap=0))
+        self.splitter = with_side_pane(container(board), self.inspector, context.preferences)
+        self.setLayout(vbox(bar, Stretch(self.splitter), gap=0))
         buttons = [action_button(actions["add"], "Add a character…", "primary")]
         buttons += [action_button(actions[id_]) for id_ in ("import_party", "starters")]
         advice = "They join every encounter. Their damage carries over to the next one."
         self.connect_parts(empty_state("The party is empty", advice, *buttons))
-        self._listed_rulesets: list[AnyRuleset] | None = None
+        self._listed_actions: list[tuple[AnyRuleset, list[str]]] | None = None
         self._show_party_actions()
         self._hide_empty_columns()
 
@@ -71,16 +78,27 @@ class PartyScreen(Board):
         party = self.campaign.party
         return tuple(who for who in party.present if ruleset_id in (None, party.fight.profiles[who].ruleset))
 
+    def _party_action_ids(self, ruleset: AnyRuleset) -> list[str]:
+        """A rest that is not in the game's own menu only gives back uses, so it is left out unless someone has any."""
+        members = (self.scene.fight.profiles[who] for who in self._present_members(ruleset.id))
+        needs_rests = any(map(_needs_rests, members))
+        return [
+            id_
+            for id_, action in ruleset.actions.items()
+            if action.is_party_action and (id_ != "rest" or action.in_menu or needs_rests)
+        ]
+
     def _show_party_actions(self) -> None:
         rulesets = [ruleset for ruleset in self.scene.rulesets_in_play() if self._present_members(ruleset.id)]
-        if rulesets == self._listed_rulesets:
+        actions = [(ruleset, self._party_action_ids(ruleset)) for ruleset in rulesets]
+        if actions == self._listed_actions:
             return
-        self._listed_rulesets, buttons = rulesets, []
-        for ruleset in rulesets:
+        self._listed_actions, buttons = actions, []
+        for ruleset, ids in actions:
             suffix = f" ({ruleset.name})…" if len(rulesets) > 1 else "…"
-            for id_, action in ruleset.actions.items():
-                if action.is_party_action:
-                    buttons.append(button(action.label + suffix, partial(self._open_action_dialog, ruleset.id, id_)))
+            for id_ in ids:
+                open_dialog = partial(self._open_action_dialog, ruleset.id, id_)
+                buttons.append(button(ruleset.actions[id_].label + suffix, open_dialog))
         tip = "Removes all damage and every condition"
         restore = button("Restore fully", lambda: self.execute(FullRestore(targets=self._present_members())), tip=tip)
         self.party_buttons.fill([*buttons, restore])
@@ -105,6 +123,3 @@ class PartyScreen(Board):
         else:  # this screen has no log, so a notice says what happened
             first_line = "".join(span.text for span in line_phrase(update.lines[0]))
             self.notify(first_line if len(update.lines) == 1 else f"Done: {update.label.replace(':', ' for', 1)}")
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.inspector.setFixedWidth(self.side_width)

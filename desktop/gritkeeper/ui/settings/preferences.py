@@ -60,6 +60,8 @@ class Preferences(QObject):
     display_geometry = _Preference("")
     screen = _Preference("fight")
     log = _Preference("suited", ("suited", "folded", "unfolded"))  # "suited" folds it only in a short window
+    side_pane_width = _Preference(0)  # these two are in pixels, or 0 until the GM has dragged their dividers
+    acting_pane_height = _Preference(0)
     condition_chips = _Preference(False)
     bestiary_order = _Preference("")
     paper = _Preference("")

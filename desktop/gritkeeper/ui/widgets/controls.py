@@ -62,9 +62,11 @@ def action_button(action: QAction, text: str | None = None, look: str = "") -> Q
 class MenuButton(QPushButton):
     """Opens a menu that is filled afresh each time. Styles differ on where their own arrow goes, so it draws one."""
 
-    def __init__(self, fill_menu: Callable[[QMenu], None], tip: str, look: str = "menu") -> None:
+    def __init__(
+        self, fill_menu: Callable[[QMenu], None], tip: str, look: str = "menu", has_arrow: bool = True
+    ) -> None:
         super().__init__()
-        self._fill_menu = fill_menu
+        self._fill_menu, self._has_arrow = fill_menu, has_arrow
         self.popup_menu = QMenu(self)
         self.setProperty("look", look)
         self.setToolTip(tooltip(tip))
@@ -78,6 +80,8 @@ class MenuButton(QPushButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
+        if not self._has_arrow:
+            return
         x, y = self.width() - 13, self.height() // 2
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

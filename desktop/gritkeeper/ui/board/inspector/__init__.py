@@ -1,1 +1,1 @@
-"""The panel that shows one combatant in full."""
+"""The pane beside the table: what the acting combatant can do, above the selected combatant in full."""

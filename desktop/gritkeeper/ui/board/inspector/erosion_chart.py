@@ -1,20 +1,23 @@
 """A chart of a combatant's armor through the fight, with a line for each pool and a step for each change."""
 
+import sys
 from collections import Counter
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from gritkeeper.campaign.log.erosion import ErosionStep
+from gritkeeper.domain.effects.modifiers import signed
 from gritkeeper.domain.ruleset.gauges import Gauge
+from gritkeeper.ui.board.inspector.modifier_line import Moment
 from gritkeeper.ui.widgets.labels import tooltip
 from gritkeeper.ui.widgets.painting import ANTIALIASING, NO_PEN, draw_area_chart, draw_text, pen, text_width
 from gritkeeper.ui.widgets.theme import COLOUR, armor_colour, faded
 
 _MAX_ROUNDS_IN_FULL = 6  # a longer fight shows only the current round and those in which the armor changed
 _ROUND_PADDING = 1.5  # a round is as wide as its steps and this many more
-_TOP_MARGIN, _BOTTOM_MARGIN, _CLICK_DISTANCE, _MAX_LABEL_WIDTH, _TEXT_SIZE = 18, 20, 14, 84, 11
+_TOP_MARGIN, _BOTTOM_MARGIN, _CLICK_DISTANCE, _MAX_LABEL_WIDTH, _TEXT_SIZE = 17, 19, 14, 84, 11
 
 _Label = tuple[QPointF, str, str]  # the point that it names, its text and its colour
 
@@ -39,6 +42,8 @@ class ErosionChart(QWidget):
         self.steps: list[ErosionStep] = []
         self._round = self._ringed_entry = 0
         self.points: list[tuple[QPointF, ErosionStep]] = []  # as last painted
+        self._modifier_name = ""
+        self.modifier_start: Moment | None = None
         self.setMouseTracking(True)
 
     def fill(self, pools: list[Gauge], erosion: tuple[ErosionStep, ...], round_: int, ringed_entry: int = 0) -> None:
@@ -46,8 +51,20 @@ class ErosionChart(QWidget):
         steps = [step for step in erosion if any(pool.id == step.gauge for pool in pools)]
         if (pools, steps, round_, ringed_entry) != (self.pools, self.steps, self._round, self._ringed_entry):
             self.pools, self.steps, self._round, self._ringed_entry = pools, steps, round_, ringed_entry
-            self.setAccessibleDescription("\n".join(map(_describe, steps)) or "No erosion yet")
-            self.update()
+            self._refresh()
+
+    def set_modifier(self, name: str, start: Moment | None) -> None:
+        """Name the dashed line of the pools that have a modifier. With no start, it is drawn only for the present."""
+        if (name, start) != (self._modifier_name, self.modifier_start):
+            self._modifier_name, self.modifier_start = name, start
+            self._refresh()
+
+    def _refresh(self) -> None:
+        lines = [_describe(step) for step in self.steps] or ["No erosion yet"]
+        name = self._modifier_name or "Modifiers"
+        lines += [f"{name}: {pool.label} {signed(pool.modifier)}" for pool in self.pools if pool.modifier]
+        self.setAccessibleDescription("\n".join(lines))
+        self.update()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
@@ -79,23 +96,33 @@ class ErosionChart(QWidget):
         if not self.pools:
             return
         highest = max(1, *(pool.full for pool in self.pools), *(max(step.before, step.after) for step in self.steps))
+        own_highest = highest
+        highest += max(0, *(pool.modifier for pool in self.pools))
         left = text_width(str(highest), _TEXT_SIZE) + 12
         plot = QRectF(left, _TOP_MARGIN, self.width() - left, self.height() - _TOP_MARGIN - _BOTTOM_MARGIN)
         with QPainter(self) as painter:
             painter.setRenderHint(ANTIALIASING)
-            step_xs = self._paint_rounds(painter, plot)
-            axis_values = {0, highest // 2, highest} if highest > 3 else range(highest + 1)
+            step_xs, modifier_x = self._paint_rounds(painter, plot)
+            axis_values = {0, own_highest if any(pool.full for pool in self.pools) else highest}
+            if plot.height() * own_highest / highest > 70:
+                axis_values.add(own_highest // 2)
             for value in axis_values:
                 draw_text(painter, 2, _y_of(value, highest, plot), left, str(value), "muted", _TEXT_SIZE)
             labels = []
             for index in range(len(self.pools)):
                 labels += self._paint_pool(painter, plot, highest, step_xs, index)
-            self._paint_labels(painter, labels)
+            modified = [pool for pool in self.pools if pool.modifier]
+            starts = [self._paint_modifier(painter, plot, highest, step_xs, modifier_x, pool) for pool in modified]
+            self._paint_labels(painter, [*labels, *starts[:1]])
 
-    def _paint_rounds(self, painter: QPainter, plot: QRectF) -> list[float]:
-        """Paint a band for each round, wider if it has more steps. Return the x of each step."""
+    def _paint_rounds(self, painter: QPainter, plot: QRectF) -> tuple[list[float], float]:
+        """Paint a band for each round, wider if it has more steps. Return the x of each step, and the modifier's."""
         step_counts = Counter(step.round for step in self.steps)
         rounds = {*step_counts, self._round}
+        start = self.modifier_start or Moment(sys.maxsize, self._round)
+        modifier_x = plot.left()
+        if start.round:
+            rounds.add(start.round)
         if self._round <= _MAX_ROUNDS_IN_FULL:
             rounds.update(range(1, self._round))
         step_width = plot.width() / (len(self.steps) + _ROUND_PADDING * len(rounds))
@@ -111,8 +138,29 @@ class ErosionChart(QWidget):
             if name_x >= first_free_x:
                 first_free_x = 3 + draw_text(painter, name_x, name_y, self.width(), name, "muted", _TEXT_SIZE)
             step_xs += [x + width * (step + 1) / (count + 1) for step in range(count)]
+            if round_ == start.round and start.entry:
+                earlier = sum(step.round == round_ and step.entry <= start.entry for step in self.steps)
+                modifier_x = x + width * (earlier + 0.5) / (count + 1)
             x += width
-        return step_xs
+        return step_xs, modifier_x
+
+    def _paint_modifier(
+        self, painter: QPainter, plot: QRectF, highest: int, xs: list[float], start_x: float, pool: Gauge
+    ) -> _Label:
+        """Paint what the pool counts as with its modifier, from `start_x` on."""
+
+        def point(x: float, own_value: int, modifier: int = pool.modifier) -> QPointF:
+            return QPointF(round(x), _y_of(max(0, own_value + modifier), highest, plot))
+
+        steps = [(x, step) for x, step in zip(xs, self.steps, strict=True) if step.gauge == pool.id and x > start_x]
+        first = steps[0][1].before if steps else pool.value
+        corners = [point(x, value) for x, step in steps for value in (step.before, step.after)]
+        last = steps[-1][1].after if steps else pool.value
+        colour = "health" if pool.modifier > 0 else "harm"
+        painter.setPen(pen(colour, 1.5, dashed=True))
+        line = [point(start_x, first, 0), point(start_x, first), *corners, point(plot.right(), last)]
+        painter.drawPolyline(QPolygonF(line))
+        return line[1], self._modifier_name or signed(pool.modifier), colour
 
     def _paint_pool(self, painter: QPainter, plot: QRectF, highest: int, xs: list[float], index: int) -> list[_Label]:
         """Paint one pool's line, with a dot for each of its steps. `xs` has the x of the steps of every pool."""

@@ -1,42 +1,47 @@
-"""The panel beside the table that shows everything about one combatant."""
+"""The pane beside the table. It shows the selected combatant in full, under the abilities of whoever is acting."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QAction
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.damage.notation import without_types
-from gritkeeper.domain.fight.weapons import usable_attacks
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset.display import Fact, Section
+from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.gauges import ErodingGauge, Gauge
+from gritkeeper.domain.views.ability_text import describe_progress
+from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.actions.key_hints import with_key_hints
+from gritkeeper.ui.board.inspector.ability_list import AbilityList
+from gritkeeper.ui.board.inspector.acting_pane import ActingPane
 from gritkeeper.ui.board.inspector.condition_list import ConditionList
 from gritkeeper.ui.board.inspector.details import Details
 from gritkeeper.ui.board.inspector.erosion_chart import ErosionChart
 from gritkeeper.ui.board.inspector.gauge_cards import GaugeCards
+from gritkeeper.ui.board.inspector.items import sections_with_items
+from gritkeeper.ui.board.inspector.modifier_line import FIGHT_START, latest_start, modifier_sources
+from gritkeeper.ui.board.splitter import Splitter
 from gritkeeper.ui.board.table.rows import Row
 from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.widgets.controls import action_button, button
-from gritkeeper.ui.widgets.labels import caption, label, shrinkable
+from gritkeeper.ui.widgets.labels import caption, label, set_text_or_hide, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.portraits import thumbnail
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import BOLD, font
+from gritkeeper.ui.widgets.timers import single_shot
 
-_MAX_CAPTION_LENGTH, _PORTRAIT_SIZE = 30, 52
-
-
-def _attack_caption(attack: Attack) -> str:
-    text = f"{attack.name} {attack.formula}"
-    return text if len(text) <= _MAX_CAPTION_LENGTH else f"{attack.name} {without_types(attack.formula)}"
+_PORTRAIT_SIZE, _MIN_PANE_HEIGHT = 44, 90
+_MAX_ACTING_SHARE = 0.58  # of the height, until the GM drags the divider
+_TALL_HEIGHT, _SHORT_CHART, _TALL_CHART = 800, 84, 130
+_DELAY_MS = 200  # the chances and the start of a modifier wait this long, so that they slow no hit
 
 
 class Inspector(QWidget):
@@ -46,45 +51,61 @@ class Inspector(QWidget):
         self, scene: Scene, actions: Mapping[str, QAction], tray: Tray, execute: Callable[[Command], bool]
     ) -> None:
         super().__init__()
-        self._scene, self._execute = scene, execute
-        self._make_attack_chip = partial(tray.make_attack_chip, with_note=True)
+        self._scene, self._tray, self._set_by_hand = scene, tray, actions["by_hand"]
         self.who: int | None = None
         # What the widgets were last filled from. They are filled again only when it changes.
         self._profile: Profile | None = None
         self._ruleset: object = None
-        self._attack_chips_key: object = None
-        self.name, self.subtitle = shrinkable(label(face=font(20, BOLD))), shrinkable(label("", "muted", font(13)))
+        self._turn: object = None
+        self._modifier_sources: tuple[str, ...] = ()
+        self._delayed = single_shot(self, _DELAY_MS, self._show_slow_parts)
+        tray.marks.changed.connect(self._delayed.start)
+        self.acting, self._abilities = ActingPane(scene, tray, execute), AbilityList(scene, tray, execute)
+        self.acting_area = scroll_area(vbox(self.acting, None, gap=0), "inspector")
+        self.selected_area = self._build_selected_area(actions)
+        areas = (self.acting_area, self.selected_area)
+        for area in areas:
+            area.setMinimumHeight(_MIN_PANE_HEIGHT)
+        self.splitter = Splitter(Qt.Orientation.Vertical, areas, 0, self._default_acting_height)
+        self.acting.height_changed.connect(self.splitter.fit, Qt.ConnectionType.QueuedConnection)
+        self.acting_area.hide()
+        self.setLayout(vbox(self.splitter))
+
+    def _build_selected_area(self, actions: Mapping[str, QAction]) -> QWidget:
+        self.name, self.subtitle = shrinkable(label(face=font(16, BOLD))), shrinkable(label("", "muted", font(12)))
         self.notes, self.fight_notes = shrinkable(label("", "muted")), shrinkable(label("", "muted"))
         self._fight_notes_section = container(vbox(caption("This encounter"), self.fight_notes, gap=6))
         self.portrait, self.cards = label(), GaugeCards()
-        self.cards.clicked.connect(actions["by_hand"].trigger)
-        self.next_hit_hint = RichLabel(size=14, boxed=True)
-        self.chart, self.conditions, self.attacks = ErosionChart(), ConditionList(), ChipRow()
+        self.cards.clicked.connect(self._set_by_hand.trigger)
+        self.next_hit_hint = RichLabel()
+        self.chart, self.conditions = ErosionChart(), ConditionList()
         self._chart_title = caption("")
-        self._chart_section = container(vbox(self._chart_title, self.chart, gap=2))
-        self._attacks_section = container(vbox(caption("Attacks"), self.attacks))
+        self._chart_section = container(vbox(self._chart_title, self.chart, gap=0))
         self._notes_section = container(vbox(caption("Notes"), self.notes, gap=6))
         self.action_buttons, self.details = ChipRow(), Details()
-        self._set_by_hand = actions["by_hand"]
-        title = hbox(Stretch(self.name), action_button(actions["edit"], "Edit", "link"))
+        self.details.give_clicked.connect(self.give_item)
+        title = hbox(
+            caption("Selected"), Stretch(self.name, 1000), None, action_button(actions["edit"], "Edit", "link")
+        )
         add_condition = with_key_hints(button("", actions["condition"].trigger, "link"), text="Add{condition}")
         add_condition.setAccessibleName("Add condition…")
         sections = vbox(
-            hbox(self.portrait, vbox(title, self.subtitle, gap=1), gap=10),
-            vbox(self.cards, self.action_buttons, gap=3),
+            hbox(self.portrait, vbox(title, self.subtitle, gap=0), gap=10),
+            self.cards,
             self.next_hit_hint,
             self._chart_section,
-            vbox(hbox(caption("Conditions"), None, add_condition), self.conditions, gap=2),
-            self._attacks_section,
-            tray.volley_chip,
+            vbox(hbox(caption("Conditions"), None, add_condition), self.conditions, gap=0),
+            self._tray.volley_chip,
+            self._abilities,
+            self.action_buttons,
             self.details,
             self._notes_section,
-            gap=11,
+            gap=7,
         )
         self._page = container(sections)
         self._placeholder = label("Select a combatant to see it in full.", "muted", wrap=True)
-        content = vbox(self._page, self._placeholder, self._fight_notes_section, None, gap=11, margins=(16, 13))
-        self.setLayout(vbox(scroll_area(content, "inspector")))
+        content = vbox(self._page, self._placeholder, self._fight_notes_section, None, gap=11, margins=(14, 7))
+        return scroll_area(content, "inspector")
 
     @property
     def inspected(self) -> int:
@@ -92,36 +113,85 @@ class Inspector(QWidget):
         assert self.who is not None
         return self.who
 
+    @property
+    def attacks(self) -> AbilityList:
+        """The list that has the selected combatant's attacks and other abilities, in whichever part it is."""
+        return self.acting.lists.get(self.who or 0, self._abilities)
+
+    def give_item(self, name: str = "") -> None:
+        from gritkeeper.ui.board.inspector.give_dialog import GiveDialog  # late, for a quicker start
+
+        GiveDialog(self, self._scene, self.inspected, self.details.item_names, name).open()
+
     def inspect(self, row: Row | None) -> None:
+        fight, who, previous = self._scene.fight, row.who if row else None, self.who
+        self.who = who
+        self.acting.fill(who)
+        self.acting_area.setVisible(bool(self.acting.lists))
+        if (turn := (fight.turn.active_slot, fight.active)) != self._turn:
+            self._turn = turn
+            self.acting_area.verticalScrollBar().setValue(0)
+        self._abilities.fill(None if who in self.acting.lists else who)
         self._page.setVisible(row is not None)
         self._placeholder.setVisible(row is None)
-        self.fight_notes.setText(self._scene.fight.info.notes)
-        self._fight_notes_section.setVisible(bool(self._scene.fight.info.notes))
-        if row is None:
-            self.who = None
-            return
+        self.fight_notes.setText(fight.info.notes)
+        self._fight_notes_section.setVisible(bool(fight.info.notes))
+        if who != previous:
+            self._show_chances(None)
+        if row:
+            self._show_selected(row, is_new=who != previous)
+        self._delayed.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.chart.setFixedHeight(_TALL_CHART if self.height() > _TALL_HEIGHT else _SHORT_CHART)
+
+    def _default_acting_height(self) -> int:
+        return min(self.acting.sizeHint().height(), round(self.splitter.height() * _MAX_ACTING_SHARE))
+
+    def _show_selected(self, row: Row, is_new: bool) -> None:
         scene, who = self._scene, row.who
-        profile, ruleset = scene.fight.profiles[who], scene.ruleset_of(who)
-        if (who, profile) != (self.who, self._profile):
-            self.who, self._profile = who, profile
+        profile, ruleset, target = scene.fight.profiles[who], scene.ruleset_of(who), scene.fight.target(who)
+        if is_new or profile != self._profile or ruleset is not self._ruleset:
+            self._profile = profile
             self._show_profile(who, profile)
-        attacks = usable_attacks(scene.rulesets, scene.fight, who)
-        if (who, profile, attacks) != self._attack_chips_key:
-            self._attack_chips_key = (who, profile, attacks)
-            self.attacks.fill(self._make_attack_chip(who, attack, _attack_caption(attack)) for attack in attacks)
-            self._attacks_section.setVisible(bool(attacks))
+        is_hazard, is_shown_above = profile.side.is_hazard, who in self.acting.lists
+        self.name.setVisible(not is_shown_above or len(self.acting.lists) > 1)
+        role = "" if is_shown_above and not profile.stats.phases else profile.role_or_side
+        progress = "" if is_shown_above else describe_progress(profile.stats, target.pools.phase)
+        stats = () if is_hazard else (ruleset.name, *ruleset.display.extra_stats(target.effective_stats))
+        set_text_or_hide(self.subtitle, join_nonempty(" · ", role, progress, *stats))
         self.cards.fill(row.gauges)
-        self.action_buttons.setVisible(not scene.fight.turn.ended)
-        target = scene.fight.target(who)
-        hint = ruleset.display.next_hit_hint(target)
+        self.action_buttons.setVisible(not (scene.fight.turn.ended or is_hazard))
+        hint = () if is_hazard else ruleset.display.next_hit_hint(target)
         self.next_hit_hint.fill(hint)
         self.next_hit_hint.setVisible(bool(hint))
-        traits = Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits])
-        self.details.fill((*ruleset.display.details_for(target, scene.fight.has_begun), traits))
-        pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, ErodingGauge) and gauge.full]
-        self.chart.fill(pools, row.erosion, scene.fight.turn.round)
-        self._chart_section.setVisible(bool(pools) and isinstance(scene, Encounter))
+        self.details.fill(sections_with_items(scene, who))
+        self._show_chart(row, target, is_new)
         self.conditions.rows.fill(scene, who)
+
+    def _show_chart(self, row: Row, target: AnyTarget, is_new: bool) -> None:
+        eroding = (gauge for gauge in row.gauges if isinstance(gauge, ErodingGauge))
+        pools: list[Gauge] = [gauge for gauge in eroding if gauge.full or gauge.modifier]
+        self.chart.fill(pools, row.erosion, self._scene.fight.turn.round)
+        self._chart_section.setVisible(bool(pools) and isinstance(self._scene, Encounter))
+        if (sources := modifier_sources(target, pools)) != self._modifier_sources or is_new:
+            self._modifier_sources = sources
+            self.chart.set_modifier(", ".join(sources), None)
+
+    def _show_slow_parts(self) -> None:
+        scene, builder, marks = self._scene, self._tray.builder, self._tray.builder.marks
+        if self.who is None or self.who not in scene.fight.profiles:
+            return
+        is_marked = marks.half or marks.heal or marks.direct or marks.inputs or builder.halved_targets
+        self._show_chances(None if is_marked else self.who)
+        if self._modifier_sources and isinstance(scene, Encounter):
+            with suppress(StorageError):  # the line then starts at the present, and the next change reports the error
+                start = latest_start(scene, self.who, self._modifier_sources) or FIGHT_START
+                self.chart.set_modifier(", ".join(self._modifier_sources), start)
+
+    def _show_chances(self, against: int | None) -> None:
+        for abilities in self.acting.lists.values():
+            abilities.show_chances(against)
 
     def _show_profile(self, who: int, profile: Profile) -> None:
         ruleset = self._scene.ruleset_of(who)
@@ -131,8 +201,6 @@ class Inspector(QWidget):
         self.portrait.setAccessibleName(f"Portrait of {profile.name}")
         if picture:
             self.portrait.setPixmap(thumbnail(picture, _PORTRAIT_SIZE, self.devicePixelRatioF()))
-        extra_stats = ruleset.display.extra_stats(profile.stats)
-        self.subtitle.setText(" · ".join((profile.role_or_side, ruleset.name, *extra_stats)))
         self._chart_title.setText(f"{ruleset.display.columns['armor']} erosion")
         if ruleset is not self._ruleset:
             self._ruleset = ruleset

@@ -1,0 +1,183 @@
+"""All that one combatant can do: its attacks, counters and traits, and what its later phases will bring."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.abilities import Ability, AbilityCounter, Trait
+from gritkeeper.domain.commands.abilities import UseAbility
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.damage import RunAction, SetValues
+from gritkeeper.domain.damage.receipt import Span
+from gritkeeper.domain.fight.triggers import concentrated_on
+from gritkeeper.domain.names import join_names, join_nonempty
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset import uses
+from gritkeeper.domain.ruleset.actions import AnyTarget
+from gritkeeper.domain.ruleset.shared_values import uses_id
+from gritkeeper.domain.ruleset.stats import Phase
+from gritkeeper.domain.views import ability_text
+from gritkeeper.ui.board.inspector.attack_card import AttackCard
+from gritkeeper.ui.board.inspector.use_controls import Pips, Stepper, uses_control
+from gritkeeper.ui.board.tray.tray import Tray
+from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.dialogs import show_message_box
+from gritkeeper.ui.widgets.labels import tooltip
+from gritkeeper.ui.widgets.layouts import clear_layout, container, hbox, vbox
+from gritkeeper.ui.widgets.rich_label import RichLabel
+
+
+def has_abilities(profile: Profile) -> bool:
+    return bool(profile.attacks or profile.traits or profile.counters or profile.stats.phases)
+
+
+def _coming_phase(profile: Profile, phase: Phase) -> RichLabel:
+    brings = ability_text.describe_phase(profile, phase)
+    text = join_nonempty(": ", ability_text.phase_name(profile.stats, phase), brings)
+    line = RichLabel((Span(f"Below {phase.below_percent}%, {text}", "muted"),), size=12)
+    key = phase.name.lower()
+    attacks = (attack for attack in profile.attacks if key and attack.phase.lower() == key)
+    tips = [f"{ability_text.attack_title(attack)}: {ability_text.describe_result(attack)}" for attack in attacks]
+    tips += [join_nonempty(": ", each.name, each.text) for each in profile.traits if key and each.phase.lower() == key]
+    line.setToolTip(tooltip("\n".join(tips)))
+    return line
+
+
+class AbilityList(QWidget):
+    """Its widgets are built again only when the abilities change. What has been spent is updated in place."""
+
+    def __init__(self, scene: Scene, tray: Tray, execute: Callable[[Command], bool]) -> None:
+        super().__init__()
+        self._scene, self._tray, self._execute = scene, tray, execute
+        self.who: int | None = None
+        self.chips: list[AttackCard] = []
+        self.concentration: list[str] = []  # the names of the conditions that it concentrates on
+        self._uses: list[tuple[Ability, Pips | Stepper]] = []
+        self._counters: list[tuple[AbilityCounter, Stepper]] = []
+        self._built_from: object = None
+        self._spent: object = None
+        self._concentration_row: QWidget | None = None
+        self._rows = vbox(gap=5)
+        self._layout = vbox(self._rows, gap=5)
+        self.setLayout(self._layout)
+        self.hide()
+
+    def fill(self, who: int | None) -> None:
+        self.who = who
+        if who is None:
+            self.hide()
+            return
+        fight = self._scene.fight
+        target, pools = fight.target(who), fight.pools[who]
+        built_from = (who, fight.profiles[who], self._scene.ruleset_of(who), pools.phase, pools.set_aside)
+        if built_from != self._built_from:
+            self._built_from, self._spent = built_from, None
+            self._build(who, target)
+        if (spent := (pools.uses_spent, pools.counters)) != self._spent:
+            self._spent = spent
+            self._show_spent(target)
+        if (concentration := concentrated_on(fight, who)) != self.concentration:
+            self._show_concentration(concentration)
+        self.setVisible(bool(self._rows.count() or concentration))
+
+    def show_chances(self, against: int | None) -> None:
+        """Show each attack's chance against an opponent. That is slow, so never call this during a hit."""
+        fight, by = self._scene.fight, self.who
+        if by is None or by not in fight.profiles:
+            return
+        side, other = fight.profiles[by].side, fight.profiles.get(against or 0)
+        is_target = other is not None and (side.opposes(other.side) or (side.is_hazard and not other.side.is_hazard))
+        for card in self.chips:
+            if against and is_target and card.attack.is_offensive and not card.attack.is_harmless:
+                from gritkeeper.forecast.hit_chance import describe_hit_chances  # late, for a quicker start
+
+                brief, in_full = describe_hit_chances(fight, self._scene.rulesets, by, card.attack, against)
+                is_one_of_several = in_full and (card.attack.times > 1 or card.attack.then)
+                card.set_chance(brief, f"{in_full}, with the first attack" if is_one_of_several else in_full)
+            else:
+                card.set_chance("", "")
+
+    def _build(self, who: int, target: AnyTarget) -> None:
+        profile, ruleset = self._scene.fight.profiles[who], self._scene.ruleset_of(who)
+        clear_layout(self._rows)
+        self._uses, self._counters = [], []
+        self.chips = [
+            AttackCard(
+                self._tray, who, attack, ruleset.display.attack_note(profile, attack), self._add_uses(who, attack)
+            )
+            for attack in profile.attacks
+            if ruleset.can_use(target, attack)
+        ]
+        counters = [self._counter_row(who, counter) for counter in profile.counters]
+        traits = [self._trait_row(who, trait) for trait in profile.traits if ruleset.can_use(target, trait)]
+        coming = [_coming_phase(profile, phase) for phase in profile.stats.ordered_phases[target.pools.phase :]]
+        for widget in (*self.chips, *counters, *traits, *coming):
+            self._rows.addWidget(widget)
+            widget.show()  # now, or the list would be painted empty for a frame
+
+    def _add_uses(self, who: int, ability: Ability) -> QWidget | None:
+        control = uses_control(ability, partial(self._change_uses, who, ability))
+        if control:
+            self._uses.append((ability, control))
+        return control
+
+    def _counter_row(self, who: int, counter: AbilityCounter) -> QWidget:
+        stepper = Stepper(counter.name, counter.maximum, partial(self._change_counter, who, counter))
+        self._counters.append((counter, stepper))
+        row = container(hbox(RichLabel((Span(counter.name, "strong"),)), stepper))
+        row.setToolTip(tooltip(f"{counter.name}: {ability_text.describe_counter(counter)}"))
+        return row
+
+    def _trait_row(self, who: int, trait: Trait) -> QWidget:
+        trigger, limits = ability_text.describe_trigger(trait), ability_text.describe_limits(trait)
+        text = join_nonempty(" ", trait.text, f"({limits})" if limits else "")
+        spans = Span(f"{trait.name}  ", "strong"), Span(f"{trigger}  " if trigger else "", "guard"), Span(text, "muted")
+        sentence = RichLabel(spans)
+        if not trait.is_limited:
+            return sentence
+        use = button("Use", partial(self._use, who, trait), "small")
+        use.setAccessibleName(f"Use {trait.name}")
+        row = hbox(sentence, gap=6)
+        for control in filter(None, (self._add_uses(who, trait), use)):
+            row.addWidget(control, alignment=Qt.AlignmentFlag.AlignTop)
+        return container(row)
+
+    def _show_spent(self, target: AnyTarget) -> None:
+        for card in self.chips:
+            card.set_shortage(uses.shortage(target, card.attack))
+        for ability, control in self._uses:
+            control.set_value(uses.uses_left(target, ability) or 0)
+        for counter, stepper in self._counters:
+            stepper.set_value(uses.counter_value(target, counter))
+
+    def _show_concentration(self, names: list[str]) -> None:
+        self.concentration = names
+        if self._concentration_row is None:
+            self._concentration_text, stop = RichLabel(), button("Stop", self._stop_concentrating, "link")
+            stop.setAccessibleName("Stop concentrating")
+            self._concentration_row = container(hbox(self._concentration_text, stop))
+            self._layout.insertWidget(0, self._concentration_row)
+        if names:
+            self._concentration_text.fill((Span("Concentrating on ", "muted"), Span(join_names(names), "strong")))
+        self._concentration_row.setVisible(bool(names))
+
+    def _stop_concentrating(self) -> None:
+        if self.who is not None:
+            self._execute(RunAction(action="stop_concentrating", targets=(self.who,)))
+
+    def _change_uses(self, who: int, ability: Ability, change: int) -> None:
+        left = uses.uses_left(self._scene.fight.target(who), ability) or 0
+        self._execute(SetValues(who=who, values={uses_id(ability): left + change}))
+
+    def _change_counter(self, who: int, counter: AbilityCounter, change: int) -> None:
+        self._execute(RunAction(action="counter", targets=(who,), inputs={"name": counter.name, "change": change}))
+
+    def _use(self, who: int, trait: Trait) -> None:
+        use = partial(self._execute, UseAbility(by=who, name=trait.name))
+        if shortage := uses.shortage(self._scene.fight.target(who), trait):
+            show_message_box(self.window(), shortage, {"Use it anyway": use})
+        else:
+            use()
