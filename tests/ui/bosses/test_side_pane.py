@@ -286,6 +286,7 @@ def test_the_party_rests_in_grit_only_if_someone_has_uses_to_get_back(gm):
 
 def test_the_dividers_are_remembered_and_a_double_click_resets_one(start):
     gm = start()
+    gm.open_new_encounter()
     begin_boss_fight(gm)
     gm.wait_until(lambda: gm.inspector.acting_area.height() == gm.inspector.acting.height(), 5)
     width, height = gm.inspector.width(), gm.inspector.acting_area.height()
@@ -296,7 +297,7 @@ def test_the_dividers_are_remembered_and_a_double_click_resets_one(start):
     assert (sizes[0], sizes[1] <= height - 120) == (width + 80, True)
     gm.press("B")
     assert gm.screen.picker.width() == width + 80
-    gm = start()
+    gm = start()  # the demo again, in the middle of a turn
     assert (gm.inspector.width(), gm.inspector.acting_area.height()) == sizes
     QTest.mouseDClick(gm.screen.splitter.handle(1), Qt.MouseButton.LeftButton)
     assert gm.inspector.width() == width

@@ -25,7 +25,7 @@ from gritkeeper.ui.board.inspector.use_controls import Pips, Stepper, uses_contr
 from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.dialogs import show_message_box
-from gritkeeper.ui.widgets.labels import tooltip
+from gritkeeper.ui.widgets.labels import caption, tooltip
 from gritkeeper.ui.widgets.layouts import clear_layout, container, hbox, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
 
@@ -49,8 +49,10 @@ def _coming_phase(profile: Profile, phase: Phase) -> RichLabel:
 class AbilityList(QWidget):
     """Its widgets are built again only when the abilities change. What has been spent is updated in place."""
 
-    def __init__(self, scene: Scene, tray: Tray, execute: Callable[[Command], bool]) -> None:
+    def __init__(self, scene: Scene, tray: Tray, execute: Callable[[Command], bool], is_acting: bool) -> None:
+        """A list in the acting pane has no title, and its cards have room for a chance."""
         super().__init__()
+        self._is_acting = is_acting
         self._scene, self._tray, self._execute = scene, tray, execute
         self.who: int | None = None
         self.chips: list[AttackCard] = []
@@ -62,6 +64,8 @@ class AbilityList(QWidget):
         self._concentration_row: QWidget | None = None
         self._rows = vbox(gap=5)
         self._layout = vbox(self._rows, gap=5)
+        if not is_acting:
+            self._layout.insertWidget(0, caption("Abilities"))
         self.setLayout(self._layout)
         self.hide()
 
@@ -111,6 +115,8 @@ class AbilityList(QWidget):
             for attack in profile.attacks
             if ruleset.can_use(target, attack)
         ]
+        for card in self.chips:
+            card.has_room_for_chance = self._is_acting and card.attack.is_offensive
         counters = [self._counter_row(who, counter) for counter in profile.counters]
         traits = [self._trait_row(who, trait) for trait in profile.traits if ruleset.can_use(target, trait)]
         coming = [_coming_phase(profile, phase) for phase in profile.stats.ordered_phases[target.pools.phase :]]
@@ -134,7 +140,7 @@ class AbilityList(QWidget):
     def _trait_row(self, who: int, trait: Trait) -> QWidget:
         trigger, limits = ability_text.describe_trigger(trait), ability_text.describe_limits(trait)
         text = join_nonempty(" ", trait.text, f"({limits})" if limits else "")
-        spans = Span(f"{trait.name}  ", "strong"), Span(f"{trigger}  " if trigger else "", "guard"), Span(text, "muted")
+        spans = Span(f"{trait.name}  ", "strong"), Span(f"{trigger}: " if trigger else "", "guard"), Span(text, "muted")
         sentence = RichLabel(spans)
         if not trait.is_limited:
             return sentence
@@ -159,7 +165,7 @@ class AbilityList(QWidget):
             self._concentration_text, stop = RichLabel(), button("Stop", self._stop_concentrating, "link")
             stop.setAccessibleName("Stop concentrating")
             self._concentration_row = container(hbox(self._concentration_text, stop))
-            self._layout.insertWidget(0, self._concentration_row)
+            self._layout.insertWidget(self._layout.count() - 1, self._concentration_row)
         if names:
             self._concentration_text.fill((Span("Concentrating on ", "muted"), Span(join_names(names), "strong")))
         self._concentration_row.setVisible(bool(names))

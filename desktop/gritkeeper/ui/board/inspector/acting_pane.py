@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QRect, Signal
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -14,12 +14,13 @@ from gritkeeper.domain.views.ability_text import describe_progress
 from gritkeeper.ui.board.avatar import Avatar, draw_avatar
 from gritkeeper.ui.board.inspector.ability_list import AbilityList, has_abilities
 from gritkeeper.ui.board.tray.tray import Tray
-from gritkeeper.ui.widgets.labels import ElidedLabel, caption, tooltip
+from gritkeeper.ui.widgets.labels import caption, label, tooltip
 from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
 from gritkeeper.ui.widgets.painting import ANTIALIASING, draw_text
-from gritkeeper.ui.widgets.theme import BOLD
+from gritkeeper.ui.widgets.theme import BOLD, font, metrics
 
 MAX_ACTORS = 6  # of those that share a turn; the GM selects any others
+_MAX_TURN_WIDTH = 175
 
 
 def _actors(scene: Scene, selected: int | None) -> list[list[int]]:
@@ -91,7 +92,9 @@ class ActingPane(QWidget):
         self.headings: list[_Heading] = []  # these two grow as needed, and hide those that are spare
         self._lists: list[AbilityList] = []
         self.lists: dict[int, AbilityList] = {}  # those that are showing, by combatant
-        self.turn = ElidedLabel("muted", 12)
+        self.turn = label("", "muted", font(12))
+        self.turn.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.turn.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._layout = vbox(hbox(caption("Acting now", "guard"), Stretch(self.turn)), gap=4, margins=(14, 9))
         self.setLayout(self._layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -100,7 +103,7 @@ class ActingPane(QWidget):
         fight, actors = self._scene.fight, _actors(self._scene, selected)
         while len(self._lists) < len(actors):
             self.headings.append(_Heading())
-            self._lists.append(AbilityList(self._scene, self._tray, self._execute))
+            self._lists.append(AbilityList(self._scene, self._tray, self._execute, is_acting=True))
             self._layout.addWidget(self.headings[-1])
             self._layout.addWidget(self._lists[-1])
         self.lists = {members[0]: abilities for members, abilities in zip(actors, self._lists, strict=False)}
@@ -111,7 +114,8 @@ class ActingPane(QWidget):
             if members:
                 profile = fight.profiles[members[0]]
                 heading.fill(Avatar.of(profile), profile.name, _subtitle(fight, members))
-        self.turn.setText(_turn_text(fight) if actors else "")
+        turn = _turn_text(fight) if actors else ""
+        self.turn.setText(metrics(12).elidedText(turn, Qt.TextElideMode.ElideRight, _MAX_TURN_WIDTH))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().height() != event.oldSize().height():

@@ -21,7 +21,7 @@ from gritkeeper.ui.widgets.theme import COLOUR
 _LEFT, _RIGHT, _PADDING = 24, 8, 5
 _TITLE_SIZE, _TITLE_HEIGHT, _DETAIL_SIZE, _DETAIL_HEIGHT = 13, 17, 12, 15
 _CHANCE_ROOM = 72  # it is kept free, so that no card moves from under the mouse when a chance appears
-_SPENT_OPACITY = 0.55
+_SPENT_OPACITY = 0.62
 
 
 def _details(attack: Attack, game_note: str) -> Phrase:
@@ -47,6 +47,7 @@ class AttackCard(Chip):
         self._title_lines: list[list[Span]] = []
         self._detail_lines: list[list[Span]] = []
         self._uses = uses
+        self.has_room_for_chance = False
         if uses:
             uses.setParent(self)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -81,7 +82,7 @@ class AttackCard(Chip):
             title_width -= self._uses.width() + 2
         self._title_lines = wrap_phrase(self._title, _TITLE_SIZE, title_width)
         lines = wrap_phrase(self._details, _DETAIL_SIZE, width) if self._details else []
-        if self.attack.is_offensive and (not lines or phrase_width(lines[-1], _DETAIL_SIZE) > width - _CHANCE_ROOM):
+        if self.has_room_for_chance and (not lines or phrase_width(lines[-1], _DETAIL_SIZE) > width - _CHANCE_ROOM):
             lines = wrap_phrase(self._details, _DETAIL_SIZE, width - _CHANCE_ROOM)
         self._detail_lines = lines
         fix_height(self, len(self._title_lines) * _TITLE_HEIGHT + len(lines) * _DETAIL_HEIGHT + 2 * _PADDING)

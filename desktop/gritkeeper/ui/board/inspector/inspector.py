@@ -60,7 +60,10 @@ class Inspector(QWidget):
         self._modifier_sources: tuple[str, ...] = ()
         self._delayed = single_shot(self, _DELAY_MS, self._show_slow_parts)
         tray.marks.changed.connect(self._delayed.start)
-        self.acting, self._abilities = ActingPane(scene, tray, execute), AbilityList(scene, tray, execute)
+        self.acting, self._abilities = (
+            ActingPane(scene, tray, execute),
+            AbilityList(scene, tray, execute, is_acting=False),
+        )
         self.acting_area = scroll_area(vbox(self.acting, None, gap=0), "inspector")
         self.selected_area = self._build_selected_area(actions)
         areas = (self.acting_area, self.selected_area)
@@ -79,14 +82,12 @@ class Inspector(QWidget):
         self.cards.clicked.connect(self._set_by_hand.trigger)
         self.next_hit_hint = RichLabel()
         self.chart, self.conditions = ErosionChart(), ConditionList()
-        self._chart_title = caption("")
+        self._caption, self._chart_title = caption("Selected"), caption("")
         self._chart_section = container(vbox(self._chart_title, self.chart, gap=0))
         self._notes_section = container(vbox(caption("Notes"), self.notes, gap=6))
         self.action_buttons, self.details = ChipRow(), Details()
         self.details.give_clicked.connect(self.give_item)
-        title = hbox(
-            caption("Selected"), Stretch(self.name, 1000), None, action_button(actions["edit"], "Edit", "link")
-        )
+        title = hbox(self._caption, Stretch(self.name, 1000), None, action_button(actions["edit"], "Edit", "link"))
         add_condition = with_key_hints(button("", actions["condition"].trigger, "link"), text="Add{condition}")
         add_condition.setAccessibleName("Add condition…")
         sections = vbox(
@@ -155,7 +156,9 @@ class Inspector(QWidget):
             self._profile = profile
             self._show_profile(who, profile)
         is_hazard, is_shown_above = profile.side.is_hazard, who in self.acting.lists
-        self.name.setVisible(not is_shown_above or len(self.acting.lists) > 1)
+        is_named_above = is_shown_above and len(self.acting.lists) == 1
+        self.name.setVisible(not is_named_above)
+        self._caption.setText("Selected, and acting" if is_named_above else "Selected")
         role = "" if is_shown_above and not profile.stats.phases else profile.role_or_side
         progress = "" if is_shown_above else describe_progress(profile.stats, target.pools.phase)
         stats = () if is_hazard else (ruleset.name, *ruleset.display.extra_stats(target.effective_stats))
