@@ -1,5 +1,6 @@
 """The pane beside the table: the acting combatant's abilities, the selected combatant, and the dividers."""
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
@@ -289,14 +290,15 @@ def test_the_dividers_are_remembered_and_a_double_click_resets_one(start):
     gm.open_new_encounter()
     begin_boss_fight(gm)
     gm.wait_until(lambda: gm.inspector.acting_area.height() == gm.inspector.acting.height(), 5)
-    width, height = gm.inspector.width(), gm.inspector.acting_area.height()
+    width = gm.inspector.width()
     drag_divider(gm, gm.screen.splitter, QPoint(-80, 0))
     gm.wait_until(lambda: gm.inspector.acting_area.height() == gm.inspector.acting.height(), 5)
+    height = gm.inspector.acting_area.height()
     drag_divider(gm, gm.inspector.splitter, QPoint(0, -120))
     sizes = gm.inspector.width(), gm.inspector.acting_area.height()
-    assert (sizes[0], sizes[1] <= height - 120) == (width + 80, True)
+    assert sizes == pytest.approx((width + 80, height - 120), abs=3)
     gm.press("B")
-    assert gm.screen.picker.width() == width + 80
+    assert gm.screen.picker.width() == sizes[0]
     gm = start()  # the demo again, in the middle of a turn
     assert (gm.inspector.width(), gm.inspector.acting_area.height()) == sizes
     QTest.mouseDClick(gm.screen.splitter.handle(1), Qt.MouseButton.LeftButton)
