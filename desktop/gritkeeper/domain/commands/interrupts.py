@@ -15,6 +15,8 @@ class Ready(Command, stored_as="Ready"):
 
     def apply(self, tx: FightTransaction) -> str:
         name = tx.name_of(self.who)
+        if self.trigger is not None and tx.fight.participants[self.who].withdrawn:
+            raise Refusal(f"{name} is out of the fight.", "who")
         tx.update_participant(self.who, readied=self.trigger)
         if self.trigger is None:
             tx.log(self.who, "gives up its readied action")

@@ -1,7 +1,14 @@
 """Commands for how combatants take part: hidden, grouped, late, on another side, as companions, or no longer."""
 
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.fight.initiative import attach_companion, drop_extra_turns, miss_round_if_passed
+from gritkeeper.domain.fight.initiative import (
+    attach_companion,
+    drop_extra_turns,
+    end_of_side,
+    has_companions,
+    miss_round_if_passed,
+    set_turn_initiative,
+)
 from gritkeeper.domain.fight.public_names import renumber_for_players, shows_own_name
 from gritkeeper.domain.fight.state import ArrivalRound, Withdrawal, combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction
@@ -30,9 +37,11 @@ class SetPlacement(Command, stored_as="Place"):
             changed["group"] = tx.new_id() if self.grouped else None
         if self.grouped:
             changed["initiative"] = fight.participants[min(self.targets, key=fight.order.slot_ids.index)].initiative
+        old_friends = {who for who in self.targets if fight.profiles[who].side.is_friendly}
         not_arrived = [who for who in self.targets if not fight.has_arrived(who)]
         known_by_name = {who for who in self.targets if shows_own_name(fight, who)}
         self._refuse_late_arrival_mid_turn(tx)
+        self._refuse_group_of_mixed_leaders(tx)
         for who in self.targets:
             if self.alias not in (None, fight.participants[who].alias):
                 tx.update_participant(who, alias_number=0)
@@ -46,7 +55,9 @@ class SetPlacement(Command, stored_as="Place"):
         if self.grouped:  # the members swap places, so that they are in the order of their ids and numbers
             members = iter(sorted(set(self.targets)))
             order = [next(members) if who in self.targets else who for who in order]
+            set_turn_initiative(tx, self.targets[0], changed["initiative"])  # for the members' companions
         tx.set_order(order)
+        self._move_to_new_side(tx, old_friends)
         for who in not_arrived:
             for slot_id in fight.slots_of(who):
                 miss_round_if_passed(tx, slot_id)
@@ -63,6 +74,21 @@ class SetPlacement(Command, stored_as="Place"):
             tx.update_participant(who, first_side=None if first_side == side else first_side)
         tx.fight.profiles[who] = copy_with(tx.fight.profiles[who], side=side)
 
+    def _move_to_new_side(self, tx: FightTransaction, old_friends: set[int]) -> None:
+        fight = tx.fight
+        if not (self.side and tx.rulesets.turn_order == "sides"):
+            return
+        crossed = [who for who in self.targets if fight.profiles[who].side.is_friendly != (who in old_friends)]
+        turns = [
+            turn
+            for turn in fight.split_by_turn(fight.order.slot_ids)
+            if combatant_of(turn[0]) in crossed and fight.participants[turn[0]].initiative is None
+        ]
+        moving = [slot_id for turn in turns for slot_id in turn]
+        others = [slot_id for slot_id in fight.order.slot_ids if slot_id not in moving]
+        if moving and (position := end_of_side(fight, others, moving[0])) is not None:
+            tx.set_order([*others[:position], *moving, *others[position:]])
+
     def _renumber(self, tx: FightTransaction, known_by_name: set[int]) -> None:
         if tx.fight.has_begun and not tx.rulesets.format_1_rulings:
             for who in known_by_name:
@@ -73,6 +99,11 @@ class SetPlacement(Command, stored_as="Place"):
             if len(renames) > _MAX_RENAMES_LOGGED:
                 renames = [*renames[:_MAX_RENAMES_LOGGED], f"and {len(renames) - _MAX_RENAMES_LOGGED} more"]
             tx.log(None, f"Numbered as the players meet them: {', '.join(renames)}")
+
+    def _refuse_group_of_mixed_leaders(self, tx: FightTransaction) -> None:
+        leaders = {tx.fight.participants[who].leader for who in self.targets}
+        if self.grouped and len(leaders) > 1 and not leaders.isdisjoint(tx.fight.profiles):
+            raise Refusal("A companion can be grouped only with other companions of the same combatant.")
 
     def _refuse_late_arrival_mid_turn(self, tx: FightTransaction) -> None:
         turn = tx.fight.turn
@@ -104,6 +135,8 @@ class Withdraw(Command, stored_as="Withdraw"):
         names = tx.label_for(self.targets)
         verb = {"fled": "flees", "surrendered": "surrenders", None: "rejoins the fight"}[self.how]
         for who in self.targets:
+            if self.how and tx.fight.profiles[who].side.is_hazard:
+                raise Refusal(f"{tx.name_of(who)} is a hazard. Remove it, to end it.")
             tx.update_participant(who, withdrawn=self.how, readied=None)
             tx.log(who, verb)
             if self.how:
@@ -123,15 +156,15 @@ class SetLeader(Command, stored_as="SetLeader"):
         if self.leader is not None:
             if self.leader in self.targets or fight.profiles[self.leader].companion_of:
                 raise Refusal(f"{leader_name} cannot both be a companion and have one.", "leader")
-            if leading := [
-                who for who in self.targets if any(each.leader == who for each in fight.participants.values())
-            ]:
+            if leading := [who for who in self.targets if has_companions(fight, who)]:
                 raise Refusal(f"{tx.name_of(leading[0])} cannot both be a companion and have one.", "leader")
         for who in self.targets:
             fight.profiles[who] = copy_with(fight.profiles[who], companion_of=leader_name)
             if who in fight.origins and fight.is_prepared:
                 fight.origins[who] = copy_with(fight.origins[who], is_synced=False)
             tx.update_participant(who, leader=None)
+            if not set(fight.group_of(who)) <= set(self.targets):  # the rest of its group has another turn
+                tx.update_participant(who, group=None)
             if self.leader is not None:
                 attach_companion(tx, who, self.leader)
         summary = f"companion of {leader_name}" if leader_name else "no longer a companion"

@@ -8,7 +8,7 @@ from typing import Annotated
 from pydantic import Field
 
 from gritkeeper.domain.commands.base import Command, PassesTurn
-from gritkeeper.domain.fight import turns
+from gritkeeper.domain.fight import status, turns
 from gritkeeper.domain.fight.initiative import (
     Initiatives,
     change_initiatives,
@@ -27,6 +27,8 @@ from gritkeeper.domain.fight.turn_order import waiting_slots
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import Refusal, copy_with, omitted_while
 
+_PARTS_OF_ROUND: dict[object, int] = {"start": -1, "end": 1}
+
 
 def _require_begun(tx: FightTransaction) -> None:
     if not tx.fight.has_begun:
@@ -34,10 +36,13 @@ def _require_begun(tx: FightTransaction) -> None:
 
 
 def _sort_with(tx: FightTransaction, initiatives: Mapping[int, Initiatives]) -> None:
+    old_slots = set(tx.fight.order.slot_ids)
     for who, given in initiatives.items():
         if who in tx.fight.profiles:
             set_initiatives(tx, who, given)
     sort_by_initiative(tx)
+    for slot_id in set(tx.fight.order.slot_ids) - old_slots:
+        miss_round_if_passed(tx, slot_id)
 
 
 class SetInitiative(Command, stored_as="SetInitiative"):
@@ -127,7 +132,11 @@ class MoveInTurnOrder(Command, stored_as="Move"):
         """Clamp the initiative between the new neighbours', so that later newcomers go where the GM expects."""
         participants = tx.fight.participants.items()
         numbers = {id_: other.initiative for id_, other in participants if isinstance(other.initiative, int)}
-        fitted = None  # one that is dragged from the start or the end of the round no longer stays there
+        present = tx.fight.participants[slot_id].initiative
+        beyond = above if present == "start" else below
+        if isinstance(present, str) and all(tx.fight.participants[id_].initiative == present for id_ in beyond):
+            return
+        fitted = None  # one that is dragged away from the start or the end of the round no longer stays there
         if slot_id in numbers:
             raised = max(numbers[id_] for id_ in (slot_id, *below) if id_ in numbers)
             fitted = min([raised, *(numbers[id_] for id_ in above if id_ in numbers)])
@@ -149,13 +158,29 @@ class MoveInTurnOrder(Command, stored_as="Move"):
 
 
 def slots_to_pick_from(tx: FightTransaction) -> list[int]:
-    """Return one slot for each turn that the GM may pick next: those left in this round, or else all of the next."""
+    """Return one slot for each turn that the GM may pick next: those left in this round, or else all of the next.
+
+    A turn that was told to go next is the only choice. Those at the round's start or end are offered only there.
+    """
     fight = tx.fight
-    for slot_ids in (waiting_slots(fight), fight.order.slot_ids):
-        able = [id_ for id_ in slot_ids if not turns.cannot_act(tx, combatant_of(id_))]
-        if picks := list({combatant_of(turn[0]): turn[0] for turn in reversed(fight.split_by_turn(able))}.values()):
-            return sorted(picks, key=fight.order.slot_ids.index)
+    for slot_ids, round_ in ((waiting_slots(fight), fight.turn.round), (fight.order.slot_ids, fight.turn.round + 1)):
+        if not (able := [id_ for id_ in slot_ids if _can_act_in(tx, combatant_of(id_), round_)]):
+            continue
+        if able[0] in fight.turn.goes_next:
+            return able[:1]
+        parts = {id_: _PARTS_OF_ROUND.get(fight.participants[id_].initiative, 0) for id_ in able}
+        first_part = min(parts.values())
+        offered = fight.split_by_turn(id_ for id_ in able if parts[id_] == first_part)
+        picks = {combatant_of(turn[0]): turn[0] for turn in reversed(offered)}.values()
+        return sorted(picks, key=fight.order.slot_ids.index)
     return []
+
+
+def _can_act_in(tx: FightTransaction, who: int, round_: int) -> bool:
+    fight = tx.fight
+    if who not in fight.profiles or fight.participants[who].arrives > round_:
+        return False
+    return not status.loses_turn(tx.rulesets, fight, who)
 
 
 class NextTurn(PassesTurn, stored_as="NextTurn"):
@@ -226,7 +251,7 @@ class Delay(PassesTurn, stored_as="Delay"):
         awaited = [
             who for who in waiting_slots(tx.fight) if tx.recorded_turns or not turns.cannot_act(tx, combatant_of(who))
         ]
-        if turn.active_slot is None or not awaited:
+        if turn.active_slot is None or not any(self._comes_first(tx, turn.active_slot, id_) for id_ in awaited):
             raise Refusal("Nobody is left to wait for in this round.")
         if turn.interrupting:
             raise Refusal("Go on with the interrupted turn first.")
@@ -235,6 +260,12 @@ class Delay(PassesTurn, stored_as="Delay"):
         tx.update_turn(delayed=(*turn.delayed, *turns.acting_slots(tx)))
         turns.start_next_turn(tx)
         return f"delay {tx.name_of(who)}"
+
+    @staticmethod
+    def _comes_first(tx: FightTransaction, delaying: int, other: int) -> bool:
+        """Return whether the other slot would act before the delayed one. The round's end waits for a delayed turn."""
+        mine, theirs = (tx.fight.participants[id_].initiative for id_ in (delaying, other))
+        return theirs != "end" or mine == "end" or other in tx.fight.turn.goes_next
 
 
 class ActNow(Command, stored_as="ActNow"):

@@ -6,12 +6,19 @@ from typing import Annotated
 
 from pydantic import Field
 
-from gritkeeper.domain.fight.state import EXTRA_SLOT_STEP, Fight, Participant, combatant_of
+from gritkeeper.domain.fight.state import EXTRA_SLOT_STEP, Fight, Participant, combatant_of, is_extra_slot
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.profile import MAX_TURNS, Initiative, Profile
+from gritkeeper.domain.ruleset.campaign_rules import TurnOrderMode
 from gritkeeper.domain.values import Refusal, copy_with
 
 Initiatives = Initiative | Annotated[tuple[Initiative | None, ...], Field(min_length=1, max_length=MAX_TURNS)] | None
+TURN_ORDERS: dict[TurnOrderMode, str] = {
+    "initiative": "By initiative",
+    "reroll": "By initiative, rerolled each round",
+    "sides": "Side by side",
+    "picked": "The GM picks who is next",
+}
 _KINDS: dict[object, int] = {"start": 0, None: 2, "end": 3}  # a number is 1
 
 
@@ -38,14 +45,24 @@ def place_by_initiative(tx: FightTransaction, slot_id: int) -> None:
     fight, mine = tx.fight, order_key(tx, slot_id)
     turn = fight.sharing_turn(slot_id)
     others = [other for other in fight.order.slot_ids if other not in turn]
-    leaders = (index for index, other in enumerate(others) if fight.participants[other].leader is None)
+    leaders = (
+        index for index, other in enumerate(others) if fight.participants[other].leader not in fight.participants
+    )
     position = next((index for index in leaders if order_key(tx, others[index]) > mine), len(others))
     if tx.rulesets.turn_order == "sides" and fight.participants[slot_id].initiative is None:
-        own_side = [
-            index for index, other in enumerate(others) if is_friendly(fight, other) == is_friendly(fight, slot_id)
-        ]
-        position = own_side[-1] + 1 if own_side else position
+        position = end_of_side(fight, others, slot_id) or position
     tx.set_order([*others[:position], *turn, *others[position:]])
+
+
+def end_of_side(fight: Fight, order: Sequence[int], slot_id: int) -> int | None:
+    """Return the position in `order` after the last turn of the slot's side, or None if that side has none there."""
+    position, is_friend = 0, is_friendly(fight, slot_id)
+    found = None
+    for turn in fight.split_by_turn(order):
+        position += len(turn)
+        if is_friendly(fight, turn[0]) == is_friend and not isinstance(fight.participants[turn[0]].initiative, str):
+            found = position
+    return found
 
 
 def is_friendly(fight: Fight, slot_id: int) -> bool:
@@ -97,11 +114,17 @@ def set_initiatives(tx: FightTransaction, who: int, given: Initiatives) -> list[
 
 def change_initiatives(tx: FightTransaction, who: int, given: Initiatives) -> None:
     """Set the combatant's initiatives, and move its turns. A new turn whose place has passed waits a round."""
-    old_slots = tx.fight.slots_of(who)
-    for slot_id in set_initiatives(tx, who, given):
-        place_by_initiative(tx, slot_id)
+    fight, old_slots = tx.fight, tx.fight.slots_of(who)
+    moving = set_initiatives(tx, who, given)
+    # An extra turn that still had its old place would mislead the search for the places of the others.
+    tx.set_order(sorted(fight.order.slot_ids, key=lambda slot_id: is_extra_slot(slot_id) and slot_id in moving))
+    previous = who
+    for slot_id in fight.slots_of(who):
+        if slot_id in moving or fight.order.slot_ids.index(slot_id) < fight.order.slot_ids.index(previous):
+            place_by_initiative(tx, slot_id)
         if slot_id not in old_slots:
             miss_round_if_passed(tx, slot_id)
+        previous = slot_id
 
 
 def drop_extra_turns(tx: FightTransaction, who: int, keep: int = 1) -> None:
@@ -143,11 +166,17 @@ def link_companions(tx: FightTransaction) -> None:
     """Give each companion that has no leader the one that its profile names, if that one is in the fight."""
     fight = tx.fight
     waiting = [who for who, each in fight.profiles.items() if each.companion_of]
-    for who in (who for who in waiting if fight.participants[who].leader not in fight.profiles):
+    for who in waiting:
+        if fight.participants[who].leader in fight.profiles or has_companions(fight, who):
+            continue
         name = fight.profiles[who].companion_of.casefold()
         named = (other for other, each in fight.profiles.items() if each.name.casefold() == name)
         if leader := next((other for other in named if not fight.profiles[other].companion_of), None):
             attach_companion(tx, who, leader)
+
+
+def has_companions(fight: Fight, who: int) -> bool:
+    return any(fight.participants[other].leader == who for other in fight.profiles)
 
 
 def attach_companion(tx: FightTransaction, who: int, leader: int) -> None:

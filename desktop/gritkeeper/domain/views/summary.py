@@ -1,16 +1,49 @@
-"""Adds up a fight's log into a table of what each attacker did."""
+"""Sums a fight up: who was in it, who left it or changed sides, and a table of what each attacker did."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH, LogLine
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.names import join_names, join_nonempty, pluralize
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import Layer
 
 _MIXED_RULESET_LAYER_NAMES: Mapping[Layer, str] = {"guard": "Guard", "armor": "Armor"}
 _FIRST_HEADINGS = ("Landed", "Damage")
 _LATER_HEADING_ENDINGS = ("Breakthroughs", "stripped", "removed", "dealt")  # in the order of their columns
+
+
+def describe_sides(fight: Fight) -> str:
+    """Return a text such as "5 against 4 · 1 companion · 1 hazard". The party's companions are not among the 4."""
+    profiles = fight.profiles.values()
+    enemies, hazards = sum(each.side.is_enemy for each in profiles), sum(each.side.is_hazard for each in profiles)
+    companions = sum(each.side.is_friendly and bool(each.companion_of) for each in profiles)
+    friends = len(profiles) - enemies - hazards - companions
+    return join_nonempty(
+        " · ",
+        f"{enemies} against {friends}" if enemies or friends else "",
+        pluralize(companions, "companion") if companions else "",
+        pluralize(hazards, "hazard") if hazards else "",
+    )
+
+
+def describe_departures(fight: Fight) -> list[str]:
+    """Return a sentence each for those who fled, who surrendered, and who changed to either side."""
+    names: dict[str, list[str]] = {
+        "fled": [],
+        "surrendered": [],
+        "changed sides, to the party's": [],
+        "changed sides, to the enemy's": [],
+    }
+    for who in fight.lineup:
+        profile, participant = fight.profiles[who], fight.participants[who]
+        if participant.withdrawn:
+            names[participant.withdrawn].append(profile.name)
+        if participant.first_side and participant.first_side.opposes(profile.side):
+            names[f"changed sides, to the {'enemy' if profile.side.is_enemy else 'party'}'s"].append(profile.name)
+    return [f"{join_names(each)} {what}." for what, each in names.items() if each]
 
 
 def _totals_of(line: LogLine, layer_names: Mapping[Layer, str]) -> Counter[str]:

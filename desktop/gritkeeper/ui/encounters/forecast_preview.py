@@ -31,7 +31,8 @@ class ForecastPreview(QWidget):
 
     def show_scene(self, scene: Scene) -> None:
         fight, request = scene.fight, ForecastRequest(scene.fight, scene.rules)
-        has_two_sides = len({profile.side.is_enemy for profile in fight.profiles.values()}) == 2
+        sides = {profile.side for profile in fight.profiles.values()}
+        has_two_sides = any(side.is_enemy for side in sides) and any(side.is_friendly for side in sides)
         self.setVisible(has_two_sides and not fight.turn.ended)
         if self.isHidden():
             self.stop()

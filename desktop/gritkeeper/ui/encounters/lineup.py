@@ -13,7 +13,7 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import RemoveCombatants
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, Participant, Placement
-from gritkeeper.domain.names import base_name
+from gritkeeper.domain.names import base_name, join_nonempty
 from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.statblock import describe_gauges, state_from_target
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
@@ -55,7 +55,7 @@ def _batches_of(encounter: Encounter) -> list[Batch]:
         profile, participant = fight.profiles[who], fight.participants[who]
         placement = participant.model_dump(include=set(Placement.model_fields))
         damage = None if participant.group else state_from_target(encounter.ruleset_of(who), fight.target(who))
-        key = (profile.with_name(base_name(profile.name)), repr(damage), *placement.values())
+        key = (profile.with_name(base_name(profile.name)), repr(damage), participant.withdrawn, *placement.values())
         identical.setdefault(who if profile.side.is_party else key, []).append(who)
     batches = []
     for members in identical.values():
@@ -70,9 +70,11 @@ def _cells(batch: Batch) -> list[str]:
     members, profile, participant, gauges = batch
     name = base_name(profile.name) if len(members) > 1 else profile.name
     arrival = f"round {participant.arrives}" if participant.arrives > 1 else "at once"
+    companion = f"Companion of {profile.companion_of}" if profile.companion_of else ""
     if profile.side.is_party:
-        return ["", name, f"Party · {gauges}", "", "", "", arrival, ""]
-    return [str(len(members)), name, gauges, "", "", "", arrival, participant.alias or "–"]
+        return ["", name, f"{companion or 'Party'} · {gauges}", "", "", "", arrival, ""]
+    stats = join_nonempty(" · ", companion, "Hazard" if profile.side.is_hazard else gauges, participant.withdrawn or "")
+    return [str(len(members)), name, stats, "", "", "", arrival, participant.alias or "–"]
 
 
 def _colour(batch: Batch, column: int) -> str:
@@ -121,6 +123,8 @@ class _BatchModel(ItemTableModel[Batch]):
     def flags(self, index: Index) -> Qt.ItemFlag:
         flags, column = super().flags(index), index.column()
         if not index.isValid() or (self.items[index.row()].profile.side.is_party and column != ROUND):
+            return flags
+        if column == ALLY and self.items[index.row()].profile.side.is_hazard:
             return flags
         if column in _CHECK_COLUMNS:
             return flags | Qt.ItemFlag.ItemIsUserCheckable

@@ -11,7 +11,8 @@ from gritkeeper.campaign.campaign import Campaign, EncounterSummary
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.fight.state import TurnState
-from gritkeeper.domain.names import pluralize
+from gritkeeper.domain.names import join_nonempty, pluralize
+from gritkeeper.domain.views.summary import describe_sides
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.picker import Picker
 from gritkeeper.ui.encounter_viewer import EncounterViewer
@@ -166,9 +167,8 @@ class EncountersScreen(EncounterViewer):
     def _show_details(self) -> None:
         fight = self.encounter.fight
         self.title.setText(fight.info.name)
-        enemies = sum(profile.side.is_enemy for profile in fight.profiles.values())
-        sides = f" · {enemies} against {len(fight.profiles) - enemies}" if fight.profiles else ""
-        self.state.setText("Finished" if fight.turn.ended else _describe_state(fight.turn) + sides)
+        state = join_nonempty(" · ", _describe_state(fight.turn), describe_sides(fight))
+        self.state.setText("Finished" if fight.turn.ended else state)
         self.lineup.show_encounter(self.encounter)
         self._show_notes()
         clear_layout(self._summary)

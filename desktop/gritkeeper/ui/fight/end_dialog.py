@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.write_back import carry_over, overwrite_check
 from gritkeeper.domain.fight.public_names import shows_own_name
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.statblock import describe_state
-from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.widgets.controls import button_text
 from gritkeeper.ui.widgets.fight_summary import FightSummary
@@ -38,7 +39,9 @@ class EndDialog(ChangeDialog):
         party = [*self._members, *guests]
         party_items = [item for who in self._members for item in self._member_items(who)]
         party_items += [self._guest_box(who) for who in guests]
-        hurt = [who for who in fight.lineup if who not in party and not encounter.is_down(who) and self._state_of(who)]
+        others = (who for who in fight.lineup if who not in party and not fight.profiles[who].side.is_hazard)
+        alive = (who for who in others if not encounter.is_down(who))
+        hurt = [who for who in alive if self._state_of(who) or fight.participants[who].withdrawn]
         self._survivors = sorted(hurt, key=lambda who: fight.profiles[who].name[-1].isdigit())  # "Snag", "Goblin 2"
         survivor_boxes = [self._survivor_box(who) for who in self._survivors]
         lasting = carry_over.lasting_conditions(encounter, self._survivors)
@@ -75,7 +78,8 @@ class EndDialog(ChangeDialog):
         """
         fight = self._encounter.fight
         profile = fight.profiles[who]
-        if profile.with_name("-") == self._encounter.original_profile(who).with_name("-"):  # a new name does not count
+        original = self._encounter.original_profile(who)
+        if copy_with(profile, name=original.name, side=original.side) == original:  # neither of those counts
             return [self._member_labels[who]]
         clashes = carry_over.edits_clash(self._encounter, who, self._members[who])
         note = "  (replaces later changes in the party)" if clashes else ""
@@ -85,11 +89,12 @@ class EndDialog(ChangeDialog):
         return [self._member_labels[who], box]
 
     def _guest_box(self, who: int) -> QCheckBox:
-        """Return the box for a non-member on the party's side. It starts checked for a newcomer whose name is shown."""
+        """Return the box for a non-member on the party's side. It starts checked for a new, unhidden character."""
         if carry_over.key_to_replace(self._encounter, who, with_state=True):
             return self._save_box(who, "  (replace the one in the party)")
         if shows_own_name(self._encounter.fight, who):
-            return self._save_box(who, "  (add to the party)", carry_over.is_new_to_the_party(self._encounter, who))
+            is_new = self._encounter.fight.is_character(who) and carry_over.is_new_to_the_party(self._encounter, who)
+            return self._save_box(who, "  (add to the party)", is_new)
         return self._save_box(who, "  (add to the party, where the players will see this name)")
 
     def _survivor_box(self, who: int) -> QCheckBox:
@@ -97,7 +102,9 @@ class EndDialog(ChangeDialog):
         return self._save_box(who, "  (replaces later changes)" if loss else "")
 
     def _save_box(self, who: int, note: str, is_checked: bool = False) -> QCheckBox:
-        text = f"{self._encounter.fight.profiles[who].name}: {self._state_of(who) or 'unhurt'}"
+        fight = self._encounter.fight
+        name = join_nonempty(", who ", fight.profiles[who].name, fight.participants[who].withdrawn or "")
+        text = f"{name}: {self._state_of(who) or 'unhurt'}"
         box = self.save_boxes[who] = QCheckBox(button_text(text, 540) + note)
         box.setChecked(is_checked)
         return box

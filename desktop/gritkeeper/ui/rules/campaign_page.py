@@ -1,4 +1,4 @@
-"""The page for the rules that all of a campaign's games share: the default ruleset, initiative and damage types."""
+"""The page for the rules that all of a campaign's games share: the default ruleset, turn order and damage types."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.damage.notation import FormulaText
+from gritkeeper.domain.fight.initiative import TURN_ORDERS
 from gritkeeper.domain.fight.records import JsonObject
-from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
+from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS, TurnOrderMode
 from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.domain.values import FormField, Value
 from gritkeeper.ui.board.tray.chips import ChipRow
@@ -25,11 +26,12 @@ from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 Attempt = Callable[[Callable[[], object]], bool]  # makes a change, or else shows why it failed and returns False
 _DAMAGE_TYPE: TypeAdapter[str] = TypeAdapter(DamageType)
+_UNDO_LABELS = {"ruleset": "the default ruleset", "turn_order": "the turn order", "initiative": "the initiative dice"}
 
 
 def _save(campaign: Campaign, answer: Any) -> None:
-    undo_label = "the default ruleset" if answer.ruleset != campaign.rules.ruleset else "the initiative dice"
-    campaign.rulebook.revise(undo_label, ruleset=answer.ruleset, initiative=answer.initiative)
+    changed = (text for key, text in _UNDO_LABELS.items() if getattr(answer, key) != getattr(campaign.rules, key))
+    campaign.rulebook.revise(next(changed, ""), **dict(answer))
 
 
 class CampaignPage(QWidget):
@@ -38,7 +40,8 @@ class CampaignPage(QWidget):
         self._rulebook, self._attempt = autosave.campaign.rulebook, attempt
         initiative = Annotated[FormulaText, FormField("Enemies roll initiative with", width=3)]
         ruleset = ruleset_field(autosave.campaign.rulesets, "Default ruleset", 3)
-        model = create_model("General", __base__=Value, ruleset=ruleset, initiative=initiative)
+        turn_order = Annotated[TurnOrderMode, FormField("Turn order", choices=tuple(TURN_ORDERS.values()), width=3)]
+        model = create_model("General", __base__=Value, ruleset=ruleset, initiative=initiative, turn_order=turn_order)
         self.live = autosave.add("this campaign's rules", Form(model, self.saved_values()), _save)
         self.types, self.new_type = ChipRow(), QLineEdit()
         self.new_type.setPlaceholderText("a type of your own")
@@ -66,7 +69,7 @@ class CampaignPage(QWidget):
             preset.setEnabled(not set(TYPE_PRESETS[name]) <= set(types))
 
     def saved_values(self) -> JsonObject:
-        return {"ruleset": self._rulebook.rules.ruleset, "initiative": self._rulebook.rules.initiative}
+        return {key: getattr(self._rulebook.rules, key) for key in _UNDO_LABELS}
 
     def _add_new_type(self) -> None:
         try:

@@ -1,12 +1,12 @@
-"""A widget that sums up a fight: how many rounds it took, and what each attacker did."""
+"""A widget that sums up a fight: how many rounds it took, who left it, and what each attacker did."""
 
 from PySide6.QtGui import QFontMetrics
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.names import pluralize
-from gritkeeper.domain.views.summary import attacker_summary
-from gritkeeper.ui.widgets.labels import label
+from gritkeeper.domain.views.summary import attacker_summary, describe_departures
+from gritkeeper.ui.widgets.labels import label, set_text_or_hide, shrinkable
 from gritkeeper.ui.widgets.layouts import vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import STRONG, caption_font, font, metrics
@@ -33,5 +33,7 @@ class FightSummary(QWidget):
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         self.table.setFixedHeight(_HEADER_HEIGHT + _ROW_HEIGHT * min(_MAX_VISIBLE_ROWS, len(rows)))
-        self.setLayout(vbox(self.headline, self.table))
+        self.departures = shrinkable(label())
+        self.setLayout(vbox(self.headline, self.departures, self.table))
+        set_text_or_hide(self.departures, " ".join(describe_departures(fight)))
         self.table.setVisible(bool(rows))

@@ -1,7 +1,8 @@
 """Opens the dialogs that add or change combatants. Each change that they make to the fight is one command."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 from PySide6.QtWidgets import QCheckBox
@@ -10,30 +11,36 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.damage import SetValues
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import EditCombatant
-from gritkeeper.domain.commands.turn_order import SetInitiative
+from gritkeeper.domain.commands.turn_order import SetInitiative, SetTurnOrder, slots_to_pick_from
+from gritkeeper.domain.fight.initiative import initiatives_of
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import ArrivalRound
-from gritkeeper.domain.profile import Side
-from gritkeeper.domain.values import MAX_NUMBER, FormField, Label, Signed, Value
+from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.values import MAX_NUMBER, FormField, Label, Value
 from gritkeeper.pending.pending_action import PendingCondition
 from gritkeeper.ui.board.dialogs.add_or_edit import CombatantDialog
 from gritkeeper.ui.board.dialogs.condition import ask_condition, ask_condition_change
 from gritkeeper.ui.board.dialogs.initiative import InitiativeDialog
+from gritkeeper.ui.board.dialogs.initiative_text import INITIATIVE_HELP, InitiativeInput, initiative_text
+from gritkeeper.ui.board.dialogs.turn_menu import pop_up_over, turn_menu, turn_name
 from gritkeeper.ui.board.inspector.inspector import Inspector
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.tray import Tray
-from gritkeeper.ui.forms.dialog import FormDialog, ask_name, open_form
+from gritkeeper.ui.forms.dialog import FormDialog, ask_name
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.timers import call_soon
 
+__all__ = ["CombatantDialogs", "InitiativeInput", "SetValuesForm"]
 
-class InitiativeInput(Value):
-    initiative: Annotated[Signed | None, FormField("Initiative", placeholder="none", width=6)] = None
+_SIDE = FormField("Side", choices=("Enemy", "Party", "Ally"), width=3)
 
 
 class _PlacementInputs(Value):
     alias: Annotated[Label, FormField("Alias", "What the players know it as", "its own name", width=6)] = ""
-    side: Annotated[Side, FormField("Side", choices=("Enemy", "Party", "Ally"), width=3)]
+    side: Annotated[Literal["enemy", "party", "ally"], _SIDE] = "enemy"
     arrives: Annotated[ArrivalRound, FormField("Arrives in round", placeholder="here from the start", width=3)] = 0
     hidden: Annotated[bool, FormField("Hidden from the players")]
 
@@ -81,19 +88,26 @@ class CombatantDialogs:
         ask_name(self._screen, f"Rename {profile.name}", profile.name, save, "Rename")
 
     def set_initiative(self) -> None:
+        """Ask for the selected combatant's initiatives. A companion has those of its leader."""
         who, fight = self._inspector.inspected, self._scene.fight
+        title = turn_name(fight, who)
+        if (leader := fight.participants[who].leader) in fight.profiles:
+            who, title = leader, f"{turn_name(fight, leader)}, with {title}"
 
         def save(values: InitiativeInput) -> None:
             self._scene.execute(SetInitiative(who=who, initiative=values.initiative))
 
-        initial = {"initiative": fight.participants[who].initiative}
-        open_form(self._screen, fight.profiles[who].name, InitiativeInput, initial, save, "Set")
+        form = Form(InitiativeInput, {"initiative": initiative_text(tuple(initiatives_of(fight, who)))})
+        hint = label(INITIATIVE_HELP, "muted", font(13), wrap=True)
+        FormDialog(self._screen, title, form, save, "Set", under=[hint]).open()
 
     def edit_placement(self) -> None:
         targets, fight = self._table.selected(), self._scene.fight
-        placements = [dict(fight.participants[who], side=fight.profiles[who].side) for who in targets]
-        first = {key: placements[0][key] for key in _PlacementInputs.model_fields}
-        form = Form(_PlacementInputs, first | {"arrives": first["arrives"] or None})  # round 0 is an empty field
+        placements = [dict(fight.participants[who], side=fight.profiles[who].side.value) for who in targets]
+        omit = ("side",) if any(fight.profiles[who].side.is_hazard for who in targets) else ()
+        first = {key: placements[0][key] for key in _PlacementInputs.model_fields if key not in omit}
+        initial = first | {"arrives": first["arrives"] or None}  # round 0 is an empty field
+        form = Form(_PlacementInputs, initial, omit=omit)
         set_for_all: dict[str, QCheckBox] = {}  # for each field in which the targets differ
         for cell in form.cells():
             key = str(cell.path[0])
@@ -102,7 +116,7 @@ class CombatantDialogs:
                 cell.editor.changed.connect(lambda *_, box=box: box.setChecked(True))
 
         def save(values: _PlacementInputs) -> None:
-            is_set = {key: value != first[key] for key, value in values}
+            is_set = {key: value != first.get(key, value) for key, value in values}
             is_set |= {key: box.isChecked() for key, box in set_for_all.items()}
             if changed := {key: value for key, value in values if is_set[key]}:
                 self._scene.execute(SetPlacement(targets=targets, **changed))
@@ -110,10 +124,33 @@ class CombatantDialogs:
         FormDialog(self._screen, fight.label_for(targets), form, save, "Set", under=list(set_for_all.values())).open()
 
     def set_turn_order(self) -> None:
-        InitiativeDialog(self._screen, self._scene).open()
+        if self._scene.rules.turn_order == "picked" and not self._scene.fight.has_begun:
+            self._pick_first_turn()
+        else:
+            self._open_initiative_dialog()
+
+    def _open_initiative_dialog(self) -> None:
+        InitiativeDialog(self._screen, self._scene, partial(call_soon, self._screen, self._pick_first_turn)).open()
+
+    def _pick_first_turn(self) -> None:
+        scene = self._scene
+
+        def begin(slot_id: int | None) -> None:
+            self._screen.attempt(partial(scene.execute, SetTurnOrder(begin=True, first_slot=slot_id)))
+
+        if not (slot_ids := slots_to_pick_from(FightTransaction(scene.fight, scene.rulesets))):
+            begin(None)
+            return
+        menu = turn_menu(self._table, "Who goes first?", scene.fight, slot_ids, begin)
+        menu.addSeparator()
+        menu.addAction("Another turn &order…", self._open_initiative_dialog)
+        pop_up_over(menu, self._table)
 
     def set_by_hand(self) -> None:
         who, scene = self._inspector.inspected, self._scene
+        if not scene.ruleset_of(who).editable_values(scene.fight.target(who)):
+            self._screen.notify(f"{scene.fight.profiles[who].name} has nothing to set by hand.")
+            return
         form = SetValuesForm(scene, who)
 
         def save(values: BaseModel) -> None:

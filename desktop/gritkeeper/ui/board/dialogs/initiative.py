@@ -1,5 +1,6 @@
-"""The dialog that sets everyone's initiative. Enter moves to the next empty field."""
+"""The dialogs that set everyone's initiative. Enter moves to the next empty field."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -7,57 +8,74 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.commands.turn_order import SetTurnOrder
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
 from gritkeeper.domain.damage.notation import NotationError, parse_formula
-from gritkeeper.domain.values import MAX_NUMBER
+from gritkeeper.domain.fight.initiative import TURN_ORDERS, Initiatives, initiatives_of
+from gritkeeper.domain.profile import Initiative
+from gritkeeper.domain.values import copy_with
 from gritkeeper.pending.new_combatants import roll_initiative
-from gritkeeper.ui.board.table.rows import group_name
+from gritkeeper.ui.board.dialogs.initiative_text import INITIATIVE_HELP, initiative_text, parse_initiatives
+from gritkeeper.ui.board.dialogs.turn_menu import turn_name
 from gritkeeper.ui.forms.dialog import ChangeDialog
-from gritkeeper.ui.forms.editors import RollLineEdit, typed_number
+from gritkeeper.ui.forms.editors import RollLineEdit, choice_editor
+from gritkeeper.ui.forms.form import set_tab_order
 from gritkeeper.ui.widgets.controls import button
-from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide
-from gritkeeper.ui.widgets.layouts import hbox, vbox
+from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide, tooltip
+from gritkeeper.ui.widgets.layouts import LayoutItem, Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
+_ADVICE_WITHOUT_NUMBERS = {
+    "sides": "All of one side acts, and then all of the other. Nobody rolls.",
+    "picked": "At each turn you pick from those who have not acted in the round. Nobody rolls.",
+}
 
-class InitiativeDialog(ChangeDialog):
-    def __init__(self, parent: QWidget, scene: Scene) -> None:
-        fight = scene.fight
-        super().__init__(parent, "Initiative", "Set the order" if fight.has_begun else "Begin", 440)
-        self._scene = scene
+
+class _InitiativeField(RollLineEdit):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.text()[: self.cursorPosition()].lower().endswith("sta"):  # the R of "start" must not roll
+            QLineEdit.keyPressEvent(self, event)
+        else:
+            super().keyPressEvent(event)
+
+
+class _RollsDialog(ChangeDialog):
+    """Has a field for each combatant or group that is no companion, and the dice that the app rolls for them."""
+
+    def __init__(self, parent: QWidget, scene: Scene, title: str, confirm_text: str) -> None:
+        super().__init__(parent, title, confirm_text, 440)
+        self._scene, fight = scene, scene.fight
         self.fields: dict[int, QLineEdit] = {}
         self.message = label("", "harm", font(13), wrap=True)
         self._rows = vbox(gap=4)
+        leaders = [who for who in fight.lineup if fight.participants[who].leader not in fight.profiles]
+        has_extra_turns = any(len(fight.slots_of(who)) > 1 for who in leaders)
         # Players who roll their own dice come first, so that the GM can go straight down the list.
-        groups = fight.split_by_group(fight.lineup)
-        for group in sorted(groups, key=lambda group: not fight.profiles[group[0]].player_rolls_dice):
-            self._add_row(group[0], group_name(fight, group))
+        firsts = (group[0] for group in fight.split_by_group(leaders))
+        for who in sorted(firsts, key=lambda who: not fight.profiles[who].player_rolls_dice):
+            self._add_row(who, 120 if has_extra_turns else 84)
+        self._list = container(self._rows)
         self.formula = QLineEdit(scene.rules.initiative)
         self.formula.setAccessibleName("Initiative dice")
-        self.alternate = QCheckBox("No numbers: the sides alternate")
-        self.enemies_first = QCheckBox("Enemies first")
-        self.enemies_first.hide()
-        self.alternate.toggled.connect(self._on_alternate_toggled)
-        self.roll_button = button("Roll again", lambda: self._roll(reroll=True), tip="For all but the players")
-        dice = hbox(label("Enemies roll", "muted"), self.formula, self.roll_button)
-        self.lay_out(self._rows, under=[dice, hbox(self.alternate, self.enemies_first, None, gap=16)])
-        self._roll(reroll=False)
-        self._focus_next_empty(0)
+        self.roll_button = button("Roll again", self._roll_again, tip="For all but the players")
+        self._dice = container(hbox(label("Enemies roll", "muted"), self.formula, self.roll_button))
 
-    def _add_row(self, who: int, name: str) -> None:
-        profile, initiative = self._scene.fight.profiles[who], self._scene.fight.participants[who].initiative
-        field = self.fields[who] = RollLineEdit(partial(self._roll_for, who), "it")
-        field.setText("" if initiative is None else str(initiative))
-        field.setFixedWidth(84)
+    def _add_row(self, who: int, field_width: int) -> None:
+        fight = self._scene.fight
+        profile, name, turns = fight.profiles[who], turn_name(fight, who), len(fight.slots_of(who))
+        field = self.fields[who] = _InitiativeField(partial(self._roll_for, who), "it")
+        field.setText(self._present_text(who))
+        field.setFixedWidth(field_width)
         field.setAccessibleName(f"Initiative of {name}")
-        name = metrics(14, STRONG).elidedText(name, Qt.TextElideMode.ElideRight, 230)
-        side = label(profile.side.capitalize(), "muted", font(12))
-        self._rows.addLayout(hbox(field, label(name, face=font(14, STRONG)), side, None, gap=10))
+        field.setToolTip(tooltip(INITIATIVE_HELP))
+        note = profile.side.capitalize() + (f" · {turns} turns" if turns > 1 else "")
+        room = 350 - field_width - metrics(12).horizontalAdvance(note)
+        name = metrics(14, STRONG).elidedText(name, Qt.TextElideMode.ElideRight, room)
+        labels = label(name, face=font(14, STRONG)), label(note, "muted", font(12))
+        self._rows.addLayout(hbox(field, *labels, None, gap=10))
 
-    def _on_alternate_toggled(self, alternates: bool) -> None:
-        for widget in (*self.fields.values(), self.formula, self.roll_button):
-            widget.setEnabled(not alternates)
-        self.enemies_first.setVisible(alternates)
+    def _present_text(self, who: int) -> str:
+        return initiative_text(tuple(initiatives_of(self._scene.fight, who)))
 
     def _check_formula(self) -> bool:
         try:
@@ -70,17 +88,40 @@ class InitiativeDialog(ChangeDialog):
         set_style_property(self.formula, "wrong", bool(self.refusal.text()))
         return not self.refusal.text()
 
-    def _roll(self, reroll: bool) -> None:
-        """Roll for all who do not roll their own. Without `reroll`, fill only empty fields, and only before a fight."""
-        fight = self._scene.fight
-        if self._check_formula() and (reroll or not fight.has_begun):
-            for who, field in self.fields.items():
-                if not fight.profiles[who].player_rolls_dice and (reroll or not field.text()):
-                    self._roll_for(who)
+    def _roll_again(self) -> None:
+        for who in self.fields:
+            if not self._scene.fight.profiles[who].player_rolls_dice:
+                self._roll_for(who)
 
-    def _roll_for(self, who: int) -> None:
-        if self._check_formula():
-            self.fields[who].setText(str(roll_initiative(self.formula.text(), self._scene.fight.profiles[who])))
+    def _turns_in_field(self, who: int) -> list[Initiative | None]:
+        """Return the initiative of each turn as it is typed or, if the field is empty or wrong, as the fight has it."""
+        try:
+            typed = parse_initiatives(self.fields[who].text())
+        except ValueError:
+            typed = None
+        if typed is None:
+            return initiatives_of(self._scene.fight, who)
+        return list(typed) if isinstance(typed, tuple) else [typed]
+
+    def _fixed_turns(self, who: int) -> list[Initiative]:
+        """Return the initiatives that are never rolled: the round's start and end, and the statblock's own."""
+        turns, acts_at = self._turns_in_field(who), self._scene.fight.profiles[who].acts_at
+        fixed: list[Initiative] = [each for each in turns if isinstance(each, str)]
+        return fixed if acts_at is None or acts_at in fixed or len(fixed) == len(turns) else [acts_at, *fixed]
+
+    def _roll_for(self, who: int, keep_numbers: bool = False) -> None:
+        if not self._check_formula():
+            return
+        profile, turns = self._scene.fight.profiles[who], self._turns_in_field(who)
+        kept = [each for each in turns if each is not None] if keep_numbers else []
+        kept = kept or self._fixed_turns(who)
+        rolls = [roll_initiative(self.formula.text(), profile) for _ in turns[len(kept) :]]
+        numbers = sorted((each for each in (*kept, *rolls) if isinstance(each, int)), reverse=True)
+        starts, ends = ([each for each in kept if each == word] for word in ("start", "end"))
+        self.fields[who].setText(initiative_text((*starts, *numbers, *ends)))
+
+    def _is_fixed(self, who: int) -> bool:
+        return len(self._fixed_turns(who)) == len(self._turns_in_field(who))
 
     def _focus_next_empty(self, start: int) -> None:
         empty_field = next((field for field in list(self.fields.values())[start:] if not field.text()), None)
@@ -93,31 +134,130 @@ class InitiativeDialog(ChangeDialog):
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or not isinstance(focused, QLineEdit):
             super().keyPressEvent(event)
         elif focused is self.formula:
-            self._roll(reroll=True)
+            self._roll_again()
         elif self._check_field(focused):
             self._focus_next_empty(list(self.fields.values()).index(focused) + 1)
 
     def _check_field(self, field: QLineEdit) -> bool:
-        """Return whether the field is empty or has a valid number. If not, say why under its row."""
-        number = typed_number(field.text())
-        is_valid = number is None or (isinstance(number, int) and abs(number) <= MAX_NUMBER)
-        set_style_property(field, "wrong", not is_valid)
+        """Return whether the field is empty or valid. If not, say why under its row."""
+        problem = ""
         self._rows.removeWidget(self.message)
-        if not is_valid:
+        try:
+            parse_initiatives(field.text())
+        except ValueError as error:
+            problem = f"Initiative {error}."
             self._rows.insertWidget(list(self.fields.values()).index(field) + 1, self.message)
             field.setFocus()
-        problem = f"must be within {MAX_NUMBER:,} of 0" if isinstance(number, int) else "must be a whole number"
-        set_text_or_hide(self.message, "" if is_valid else f"Initiative {problem}.")
-        return is_valid
+        set_style_property(field, "wrong", bool(problem))
+        set_text_or_hide(self.message, problem)
+        self.fit()
+        return not problem
+
+    def _typed_initiatives(self) -> dict[int, Initiatives] | None:
+        """Return what each field holds, by combatant. If a field or the dice are wrong, show that and return None."""
+        if not (all(map(self._check_field, self.fields.values())) and self._check_formula()):
+            return None
+        return {who: parse_initiatives(field.text()) for who, field in self.fields.items()}
+
+    def _save(self, command: Command | None, **rules: str) -> None:
+        """Change the campaign's rules, and execute the command. If that is refused, the rules stay as they were."""
+        scene = self._scene
+        if command:
+            scene.preview(command)
+        has_new_order = rules.get("turn_order", scene.rules.turn_order) != scene.rules.turn_order
+        scene.campaign.rulebook.revise("the turn order" if has_new_order else "the initiative dice", **rules)
+        if command:
+            scene.execute(command)
+
+
+class InitiativeDialog(_RollsDialog):
+    """Sets the order, and begins a prepared fight. If the GM picks the turns, `pick_first` begins it instead."""
+
+    def __init__(self, parent: QWidget, scene: Scene, pick_first: Callable[[], object]) -> None:
+        fight = scene.fight
+        super().__init__(parent, scene, "Initiative", "Set the order" if fight.has_begun else "Begin")
+        self._pick_first = pick_first
+        self.order = choice_editor("Turn order", {text: mode for mode, text in TURN_ORDERS.items()})
+        self.order.write(scene.rules.turn_order)
+        self.order.widget.setToolTip(tooltip("It applies to the whole campaign"))
+        self.advice = label("", "muted", wrap=True)
+        self.alternate = QCheckBox("No numbers: the sides alternate")
+        self.enemies_first = QCheckBox("Enemies first")
+        under: list[LayoutItem] = [self._dice, hbox(self.alternate, self.enemies_first, None, gap=16)]
+        under.append(hbox(label("Turn order", "muted"), Stretch(self.order.widget)))
+        self.lay_out(self._list, self.advice, under=under)
+        options = self.formula, self.roll_button, self.alternate, self.enemies_first, self.order.widget
+        set_tab_order([*self.fields.values(), *options, self.confirm])
+        self.alternate.toggled.connect(self._show_options)
+        self.order.changed.connect(self._on_order_changed)
+        for who in () if fight.has_begun else self.fields:
+            if self._is_fixed(who) or not fight.profiles[who].player_rolls_dice:
+                self._roll_for(who, keep_numbers=True)
+        self._show_options()
+        self._focus_next_empty(0 if self._uses_numbers else len(self.fields))
+
+    @property
+    def _uses_numbers(self) -> bool:
+        return self.order.read() not in _ADVICE_WITHOUT_NUMBERS
+
+    @property
+    def _alternates(self) -> bool:
+        return bool(self.order.read() == "initiative" and self.alternate.isChecked())
+
+    def _show_options(self) -> None:
+        mode = self.order.read()
+        for widget in (self._list, self._dice):
+            widget.setVisible(self._uses_numbers)
+            widget.setEnabled(not self._alternates)
+        set_text_or_hide(self.advice, _ADVICE_WITHOUT_NUMBERS.get(mode, ""))
+        self.alternate.setVisible(mode == "initiative")
+        self.enemies_first.setVisible(self._alternates or mode == "sides")
+
+    def _on_order_changed(self) -> None:
+        self._show_options()
+        self.fit()
+        self.resize(self.width(), 0)  # it shrinks to what it now holds
 
     def submit(self) -> bool:
-        scene, begin = self._scene, not self._scene.fight.has_begun
-        if self.alternate.isChecked():
-            scene.execute(SetTurnOrder(alternate=True, enemies_first=self.enemies_first.isChecked(), begin=begin))
-            return True
-        if not (all(map(self._check_field, self.fields.values())) and self._check_formula()):
+        mode, begin = self.order.read(), not self._scene.fight.has_begun
+        if mode == "picked":
+            self._save(None, turn_order=mode)
+            if begin:
+                self.accepted.connect(self._pick_first)
+        elif mode == "sides" or self._alternates:
+            command = SetTurnOrder(
+                alternate=self._alternates,
+                by_side=mode == "sides",
+                enemies_first=self.enemies_first.isChecked(),
+                begin=begin,
+            )
+            self._save(command, turn_order=mode)
+        elif (typed := self._typed_initiatives()) is None:
             return False
-        scene.campaign.rulebook.revise("the initiative dice", initiative=self.formula.text())
-        typed = {who: typed_number(field.text()) for who, field in self.fields.items()}
-        scene.execute(SetTurnOrder.model_validate({"initiatives": typed, "begin": begin}))
+        else:
+            self._save(SetTurnOrder(initiatives=typed, begin=begin), turn_order=mode, initiative=self.formula.text())
+        return True
+
+
+class RerollDialog(_RollsDialog):
+    """Asks for the initiatives of the round that `next_turn` starts. An empty field keeps the last round's."""
+
+    def __init__(self, parent: QWidget, scene: Scene, next_turn: NextTurn) -> None:
+        round_ = scene.fight.turn.round + 1
+        super().__init__(parent, scene, f"Initiative for round {round_}", f"Start round {round_}")
+        self._next_turn = next_turn
+        hint = label("An empty field keeps the last round's number.", "muted", font(13))
+        self.lay_out(self._list, under=[self._dice, hint])
+        for who, field in self.fields.items():
+            field.setPlaceholderText(field.text())
+            if scene.fight.profiles[who].player_rolls_dice and not self._is_fixed(who):
+                field.clear()
+        self._roll_again()
+        self._focus_next_empty(0)
+
+    def submit(self) -> bool:
+        if (typed := self._typed_initiatives()) is None:
+            return False
+        given = {who: initiatives for who, initiatives in typed.items() if initiatives is not None}
+        self._save(copy_with(self._next_turn, initiatives=given), initiative=self.formula.text())
         return True
