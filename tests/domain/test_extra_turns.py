@@ -66,7 +66,7 @@ def boss(table):
 
 
 @pytest.mark.parametrize(
-    "initiatives, expected",
+    ("initiatives", "expected"),
     [
         ((5, 3), "Ana Bo Boss Boss+"),
         ((7, 7), "Ana Boss Boss+ Bo"),
@@ -99,7 +99,7 @@ def test_act_now_takes_the_extra_turn_early_and_gives_no_third(boss):
     assert play(boss, 4) == "Boss2 Ana2 Bo2 Boss+2"
 
 
-@pytest.mark.parametrize("turns, next_up", [(0, "Ana"), (2, "Bo")])
+@pytest.mark.parametrize(("turns", "next_up"), [(0, "Ana"), (2, "Bo")])
 def test_removal_during_either_turn_takes_both_away(boss, turns, next_up):
     play(boss, turns)
     boss.remove("Boss")

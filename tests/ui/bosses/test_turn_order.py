@@ -67,7 +67,7 @@ def test_two_initiatives_are_two_rows_and_grit_resets_and_burning_ticks_once_a_r
 
 
 @pytest.mark.parametrize(
-    "text, message", [("17, soon", "start or end"), ("1,2,3,4,5,6,7", "6 turns a round"), ("9999999", "within")]
+    ("text", "message"), [("17, soon", "start or end"), ("1,2,3,4,5,6,7", "6 turns a round"), ("9999999", "within")]
 )
 def test_a_wrong_initiative_is_refused_at_its_field(fight, text, message):
     done = fight.encounter.done
