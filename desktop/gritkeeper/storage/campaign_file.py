@@ -156,7 +156,8 @@ class CampaignFile:
         """
         if self._clock_records is None:
             query = select(RecordRow.encounter, RecordRow.data).where(RecordRow.kind == "clocks")
-            self._clock_records = dict(self.connection.fetch_rows(query.order_by(col(RecordRow.encounter))))
+            rows = self.connection.fetch_rows(query.order_by(col(RecordRow.encounter)))
+            self._clock_records = dict[int, Any](rows)
         return self._clock_records
 
     @contextmanager

@@ -55,8 +55,8 @@ class ClockBar(QFrame):
         if clocks == self._clocks:
             return
         self._clocks, old_views = clocks, self.views
-        self.views = {clock.id: old_views.pop(clock.id, None) or self._new_view(clock) for clock in clocks}
-        for view in old_views.values():
+        self.views = {clock.id: old_views.get(clock.id) or self._new_view(clock) for clock in clocks}
+        for view in (view for id_, view in old_views.items() if id_ not in self.views):
             if view.hasFocus():  # the focus goes to no other clock, which a second Del would remove
                 self._screen.enter()
             view.hide()

@@ -15,7 +15,7 @@ from gritkeeper.ui.widgets.theme import COLOUR, STRONG, font, metrics
 
 CLOCK_HEIGHT = 26
 _PADDING, _GAP, _BUTTON_WIDTH, _SEGMENT_HEIGHT, _SEGMENT_PITCH, _MIN_PITCH_WITH_GAPS = 5, 8, 22, 11, 19, 6
-_MAX_NAME_WIDTH, _MAX_SEGMENTS_WIDTH = {False: 200, True: 96}, {False: 192, True: 60}  # by whether it is compact
+_MAX_NAME_WIDTH, _MAX_SEGMENTS_WIDTH = {False: 200, True: 132}, {False: 192, True: 60}  # by whether it is compact
 _STEPS = {Qt.Key.Key_Plus: 1, Qt.Key.Key_Equal: 1, Qt.Key.Key_Minus: -1}
 _OFFSETS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: 1, Qt.Key.Key_Down: 1}
 _EDIT_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2, Qt.Key.Key_E)
