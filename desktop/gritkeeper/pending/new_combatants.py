@@ -35,6 +35,7 @@ class NewCombatants:
     placement: Placement = field(default_factory=Placement)
     grouped: bool = False
     initiative: Initiatives = None  # if None, it is rolled in a begun fight with initiatives, unless a player rolls
+    health_dice: str = ""  # if this is set, each rolls its own maximum health
 
     @classmethod
     def copies_of(cls, fight: Fight, who: int, count: int = 1) -> "NewCombatants":
@@ -55,6 +56,9 @@ class NewCombatants:
     def caption(self) -> str:
         return f"{self.profile.name} × {self.count}" if self.count > 1 else self.profile.name
 
+    def _rolled_health(self) -> int | None:
+        return max(1, roll_total(self.health_dice)) if self.health_dice else None
+
     def to_command(self, scene: Scene) -> AddCombatants:
         fight, profile = scene.fight, self.profile
         ids = range(fight.order.last_id + 1, fight.order.last_id + 1 + self.count)
@@ -68,7 +72,7 @@ class NewCombatants:
             initiatives = {who: roll_initiatives(scene.rules.initiative, profile, turns) for who in ids}
         return AddCombatants(
             profile=profile,
-            newcomers=tuple(Newcomer(who=who, initiative=initiatives[who]) for who in ids),
+            newcomers=tuple(Newcomer(who=who, initiative=initiatives[who], health=self._rolled_health()) for who in ids),
             number_namesakes=isinstance(scene, Encounter),  # in the party, a name that is in use is refused
             placement=copy_with(self.placement, group=ids[0]) if is_grouped else self.placement,
             origin=self.origin,

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from gritkeeper.domain.damage.receipt import LogLine
+from gritkeeper.domain.damage.receipt import LogLine, Offer
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.fight.triggers import concentrated_on
 
 
 class OpenReminders:
@@ -14,12 +16,21 @@ class OpenReminders:
     def record(self, previous_entry: int, entry: int, lines: Sequence[LogLine], turn_passed: bool) -> None:
         waiting = [] if turn_passed else list(self._after_entry.get(previous_entry, ()))
         for line in lines:
-            answered = (each for each in waiting if each.offer and each.offer.ability == line.ability)
-            if first := next((each for each in answered if each.who == line.who), None):
-                waiting.remove(first)
+            waiting = [each for each in waiting if not _answers(line, each)]
             if line.offer and line.offer.ability:
                 waiting.append(line)
         self._after_entry[entry] = waiting
 
-    def names(self, entry: int, who: int) -> list[str]:
-        return [line.offer.ability for line in self._after_entry.get(entry, ()) if line.offer and line.who == who]
+    def names(self, entry: int, fight: Fight, who: int) -> list[str]:
+        offers = (line.offer for line in self._after_entry.get(entry, ()) if line.offer and line.who == who)
+        return list(dict.fromkeys(offer.ability for offer in offers if _still_applies(offer, fight, who)))
+
+
+def _answers(line: LogLine, reminder: LogLine) -> bool:
+    return reminder.offer is not None and (line.who, line.ability) == (reminder.who, reminder.offer.ability)
+
+
+def _still_applies(offer: Offer, fight: Fight, who: int) -> bool:
+    if offer.action == "save":
+        return any(condition.is_named(offer.ability) for condition in fight.conditions[who].conditions)
+    return offer.action != "stop_concentrating" or bool(concentrated_on(fight, who))

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.clocks import current_clocks
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.files.open import open_campaign, save_as, unsaved_campaign
@@ -56,7 +57,7 @@ def play_step(encounter: Encounter, step: ScenarioStep) -> JsonObject:
             step.reminders.record(entry, encounter.done, update.lines, turn_passed)
     fight = encounter.fight
     states = {
-        who: _combatant_state(encounter, who) | {"reminders": step.reminders.names(encounter.done, who)}
+        who: _combatant_state(encounter, who) | {"reminders": step.reminders.names(encounter.done, fight, who)}
         for who in fight.lineup
     }
     return {
@@ -66,7 +67,7 @@ def play_step(encounter: Encounter, step: ScenarioStep) -> JsonObject:
         "receipt": receipt,
         "combatants": {fight.profiles[who].name: state for who, state in states.items()},
         "order": [fight.profiles[who].name for who in map(fight.owner_of, fight.order.slot_ids) if who is not None],
-        "clocks": {clock.name: clock.filled for clock in fight.clocks.clocks if not clock.is_removed},
+        "clocks": {clock.name: clock.filled for clock in current_clocks(encounter)},
     }
 
 

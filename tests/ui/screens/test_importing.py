@@ -116,7 +116,7 @@ def test_a_statblock_is_copied_to_another_campaign_and_ruleset_through_the_previ
     gm.field("campaign").widget.setCurrentIndex(1)
     gm.fill(ruleset="armor-thresholds")
     gm.press("Return")
-    assert "HP 7: the square root of health 40" in gm.shown_text(gm.preview())
+    assert "HP 8: the square root of health 60" in gm.shown_text(gm.preview())
     gm.press("Return")
     with closing(open_campaign(other)) as campaign:
         assert [(summary.name, summary.ruleset) for summary in campaign.statblocks.bestiary.values()] == [

@@ -10,6 +10,7 @@ from unicodedata import normalize
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
+from gritkeeper.campaign.bestiary.statblocks import HAZARD_HEALTH
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.storage.values import StatblockSummary
 
@@ -35,7 +36,8 @@ class _Indexed(NamedTuple):
 
 
 def _index(summary: StatblockSummary, ruleset_text: str) -> _Indexed:
-    name, own_text = _fold(summary.name), _fold(f"{summary.name} {summary.role} {summary.tags}")
+    kind = " hazard" if summary.health == HAZARD_HEALTH else ""
+    name, own_text = _fold(summary.name), _fold(f"{summary.name} {summary.role} {summary.tags}{kind}")
     padded_name = _DIGITS.sub(lambda digits: digits[0].zfill(9), name)
     return _Indexed(summary, name, own_text, f"{own_text} {ruleset_text}", f"{padded_name}\0{summary.key:09}")
 
@@ -51,7 +53,7 @@ def _rank(phrase: str, first_word: str, item: _Indexed) -> int:
 
 ORDERS: dict[str, Callable[[_Indexed], Any]] = {
     "Name": lambda item: 0,  # they are in the order of their names already
-    "Weakest": lambda item: item.summary.health,
+    "Weakest": lambda item: (item.summary.health == HAZARD_HEALTH, item.summary.health),  # hazards are last
     "Toughest": lambda item: -item.summary.health,
     "Ruleset": lambda item: item.summary.ruleset,
     "Newest": lambda item: -item.summary.key,

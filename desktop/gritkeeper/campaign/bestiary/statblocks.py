@@ -12,6 +12,8 @@ from gritkeeper.domain.fight.state import MAX_COMBATANTS
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import MAX_STATBLOCKS, Statblock, describe_gauges
 from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.views.ability_text import describe_result
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
 from gritkeeper.storage.values import CampaignEdit, StatblockRecord, StatblockSummary
 
@@ -19,11 +21,19 @@ if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
 
 _PAGE_SIZE = 200
+HAZARD_HEALTH = 0  # in a summary; every creature has at least 1
+
+
+def _describe_hazard(profile: Profile) -> str:
+    attacks = (f"{attack.name} {describe_result(attack)}" for attack in profile.attacks[:2])
+    return " · ".join(("Hazard", *attacks))
 
 
 def to_record(key: int, statblock: Statblock, rulesets: RulesetRegistry) -> StatblockRecord:
     profile, ruleset = statblock.profile, rulesets[statblock.profile.ruleset]
     health, stat_line = getattr(profile.stats, ruleset.health_stat), describe_gauges(ruleset, statblock.target(ruleset))
+    if profile.side.is_hazard:
+        health, stat_line = HAZARD_HEALTH, _describe_hazard(profile)
     if statblock.state is not None and not statblock.in_party:
         stat_line = f"Kept · {stat_line}"
     tags = ", ".join(profile.tags)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args, get_origin
 from pydantic import ValidationError
 
 from gritkeeper.domain.abilities import Attack
-from gritkeeper.domain.damage.notation import NotationError, parse_formula
+from gritkeeper.domain.damage.notation import NotationError, parse_formula, pierce_of
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import GUESSED_NOTE_PREFIX, MAX_LIST_LENGTH, MAX_TAGS, Profile
 from gritkeeper.domain.ruleset.base import AnyRuleset
@@ -17,6 +17,8 @@ from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock, describe_state
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, copy_with, unwrap_type
+from gritkeeper.exchange.importer.abilities import AbilityConverter, drop_unknown_names
+from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
 from gritkeeper.exchange.parsing.cells import field_label
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge_fields
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, Unreadable
@@ -31,6 +33,7 @@ class Converted(NamedTuple):
     guesses: list[str]
     noted_fields: list[str]  # the labels of the fields that had no place but the notes
     portrait: bytes = b""
+    health_dice: str = ""  # each combatant made from a typed line rolls these; the statblock has their average
 
 
 def _clean(text: str) -> str:
@@ -52,9 +55,12 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
     if creature.health is not None and creature.health < 1:
         raise Unreadable(f"{health_label(ruleset)} is {creature.health}, and must be at least 1.")
     stats = Draft(dict(creature.ruleset_fields), list(creature.guesses))
-    ruleset.conversion.from_creature(creature, stats)
-    if ruleset.health_stat not in stats.fields:
-        raise Unreadable(f"{health_label(ruleset)} is missing.")
+    if not creature.side.is_hazard:
+        ruleset.conversion.from_creature(creature, stats)
+        if ruleset.health_stat not in stats.fields:
+            raise Unreadable(f"{health_label(ruleset)} is missing.")
+    elif creature.health is not None:
+        stats.note_guess(f"a hazard has no health, so {creature.health} is not used")
     unmapped = _unsupported_fields(creature, ruleset)
     merge_fields(unmapped, creature.unmapped_fields)
     attacks, rejected_attacks = _convert_attacks(creature, ruleset, stats.guesses)
@@ -66,6 +72,12 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
         {"name": _clean_and_cut(title) or "Trait", "text": _clean_and_cut(text, MAX_NOTES_LENGTH)}
         for title, text in creature.traits
     ]
+    abilities: JsonObject = {"stats": stats.fields, "attacks": attacks, "traits": traits[:MAX_LIST_LENGTH]}
+    if isinstance(creature, AbilityCreature):
+        for index, fields in creature.trait_fields.items():
+            traits[index] |= fields
+        abilities |= creature.profile_fields
+        stats.guesses += drop_unknown_names(abilities)
     merge_fields(unmapped, {"More tags": as_text(tags[MAX_TAGS:]), "More traits": as_text(traits[MAX_LIST_LENGTH:])})
     noted = {label: f"{label}: {text}" for label, text in unmapped.items() if text}
     guessed = f"{GUESSED_NOTE_PREFIX}{'; '.join(stats.guesses)}." if stats.guesses else ""
@@ -77,13 +89,11 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
         "name": name,
         "side": creature.side,
         "role": _clean_and_cut(creature.role),
-        "stats": stats.fields,
         "initiative_bonus": (creature.ability_modifier("DEX") or 0)
         if creature.initiative is None
         else creature.initiative,
         "tags": tags[:MAX_TAGS],
-        "attacks": attacks,
-        "traits": traits[:MAX_LIST_LENGTH],
+        **abilities,
         "notes": _clean_and_cut(notes, MAX_NOTES_LENGTH),
     }
     try:
@@ -115,8 +125,10 @@ def _convert_attacks(creature: Creature, ruleset: AnyRuleset, guesses: list[str]
         if fits:
             name = _clean_and_cut(attack.name) or "Attack"
             draft = Draft({"name": name, "damage": attack.damage, **attack.ruleset_fields}, guesses)
-            if not attack.heals:  # healing has no roll to hit, in any game
+            if not (attack.heals or draft.fields.get("aim") in ("friend", "self")):  # these need no roll, in any game
                 ruleset.conversion.from_neutral_attack(creature, attack, draft)
+            if (pierce := pierce_of(attack.damage)) and not pierce_of(draft.fields["damage"]):
+                draft.fields["damage"] += f" ap {pierce}"
             attacks.append(draft.fields)
         else:
             rejected.append(f"{attack.name} {attack.damage}")
@@ -144,8 +156,12 @@ def convert_native(native: NativeStatblock, rulesets: RulesetRegistry, convert_t
     if statblock.state is not None and not _state_fits_stats(statblock, ruleset):
         raise Unreadable("Its state does not fit its stats.")
     if convert_to is None or convert_to == id_:
-        return Converted(statblock, [], list(unmapped), portrait)
+        checker = AbilityConverter(statblock.profile, ruleset)
+        for attack in statblock.profile.attacks:  # the text is kept, since it may be only a condition's name
+            checker.condition_of(attack)
+        return Converted(statblock, checker.guesses, list(unmapped), portrait)
     creature = _to_creature(statblock.profile, ruleset)
+    AbilityConverter(statblock.profile, rulesets[convert_to]).add_to(creature)
     if statblock.state is not None:
         creature.unmapped_fields["As it was left"] = describe_state(ruleset, statblock.target(ruleset))
         creature.guesses.append("it is unhurt, since damage and conditions are not converted")
@@ -166,22 +182,23 @@ def _state_fits_stats(statblock: Statblock, ruleset: AnyRuleset) -> bool:
         return False
 
 
-def _to_creature(profile: Profile, ruleset: AnyRuleset) -> Creature:
+def _to_creature(profile: Profile, ruleset: AnyRuleset) -> AbilityCreature:
     """Return the profile in no game's terms. Its original stats are kept for the notes."""
-    original, attacks = [as_text(profile.stats.model_dump(mode="json", exclude_defaults=True))], []
+    creature, original = AbilityCreature(""), []
+    if not profile.side.is_hazard:
+        creature = AbilityCreature(**vars(ruleset.conversion.to_creature(profile.stats)))
+        original.append(as_text(profile.stats.model_dump(mode="json", exclude_defaults=True)))
     for attack in profile.attacks:
         if own := as_text(attack.model_dump(mode="json", exclude=set(Attack.model_fields), exclude_defaults=True)):
             original.append(f"{attack.name}: {own}")
-        neutral = ruleset.conversion.to_neutral_attack(attack)
-        attacks.append(replace(neutral, ruleset_fields={"condition": attack.condition}))
     return replace(
-        ruleset.conversion.to_creature(profile.stats),
+        creature,
         name=profile.name,
         side=profile.side,
         role=profile.role,
         initiative=profile.initiative_bonus,
         tags=list(profile.tags),
-        attacks=attacks,
+        attacks=[ruleset.conversion.to_neutral_attack(attack) for attack in profile.attacks],
         traits=[(trait.name, trait.text) for trait in profile.traits],
         notes=[profile.notes],
         unmapped_fields={f"In {ruleset.name}": "; ".join(original)},

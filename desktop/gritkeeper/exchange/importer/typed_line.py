@@ -10,17 +10,18 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import MAGICAL
-from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.damage.notation import flat_bonus_of, parse_formula
+from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
 from gritkeeper.domain.values import copy_with, form_field_of
 from gritkeeper.exchange.importer.convert import Converted, convert_creature, health_label
 from gritkeeper.exchange.parsing.cells import field_label
-from gritkeeper.exchange.parsing.columns import UNMAPPED, identify_columns, is_attack_field
+from gritkeeper.exchange.parsing.columns import PROFILE_FIELDS, UNMAPPED, identify_columns, is_attack_field
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.parsing.text import quoted
 from gritkeeper.exchange.readers.grids import Grid, Row
@@ -29,7 +30,13 @@ from gritkeeper.exchange.readers.rows import PRESET_TYPES_PATTERN, read_grid
 _WITH_NUMBER = re.compile(r"(?P<before>[^\d+-]*?)[\s:]*(?P<number>[-+]?\d+)\s*(?P<after>\D*)")  # `DR 2 fire`, `9 HITS`
 _WITH_WORDS = re.compile(r"(?P<heading>[^\s:]+)(?: to)?[\s:]+(?P<cell>\D+)")  # `immune to fire`
 _WITH_DICE = re.compile(r"(?P<heading>\D+?)[\s:]+(?P<cell>\+?\d*d\d.*)", re.IGNORECASE)  # `Aspect Dice 3d4`
-_BEFORE_HEALTH = re.compile(r" (?=\d+ ?(hits|hp|health|vitality)\b)", re.IGNORECASE)  # the first space of `Rat 9 hp`
+_DICE = r"\d*d\d+(?: ?[-+] ?\d+)?"
+_BEFORE_HEALTH = re.compile(rf" (?=(\d+|{_DICE}) ?(hits|hp|health|vitality)\b)", re.IGNORECASE)  # in `Rat 9 hp`
+_DICE_AND_WORDS = re.compile(rf"(?P<before>\D*?)[\s:]*\b(?P<dice>{_DICE})\s*(?P<after>\D*)", re.IGNORECASE)  # `2d6 HP`
+_PIERCE = re.compile(r"(ap|pierce) ?\d+", re.IGNORECASE)
+# The headings for words that would be too vague in a spreadsheet.
+_HEADINGS = {"turns": PROFILE_FIELDS["turns"], "at": PROFILE_FIELDS["acts_at"]}
+_HEADINGS |= {name: f"Attack {name}" for name in ("uses", "recharge", "times")}
 _NOT_IN_A_LINE = (UNMAPPED, "name", "ruleset", "rolls_own", "absent", "state")
 
 
@@ -59,7 +66,7 @@ def parse_typed_line(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) 
         return None
     any_type = "|".join((PRESET_TYPES_PATTERN, *map(re.escape, (*types, *ruleset.own_damage_types, MAGICAL))))
     damage_pattern = re.compile(rf"d\d|\d ({any_type})\b|\d\D+\d", re.IGNORECASE)  # `d6`, `3 fire`, `3 TN 4`
-    parts = _assign_to_attacks([_parse_part(part, ruleset, damage_pattern) for part in texts if part], ruleset)
+    parts = _assign_to_attacks(_parse_parts(filter(None, texts), ruleset, damage_pattern), ruleset)
     creature = _read_as_row(name, parts, ruleset)
     converted = convert_creature(creature, ruleset)
     # Abilities are always noted, even where they are used, so `_unused_d20_values` checks them instead.
@@ -69,10 +76,46 @@ def parse_typed_line(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) 
     if unused := [*_unused_d20_values(creature, parts, ruleset), *_unused_fields(creature, parts, profile)]:
         raise Unreadable(f"{quoted(unused[0])} would have no effect on {name} in {ruleset.name}.")
     profile = copy_with(profile, notes="\n".join(creature.notes))  # only what was typed, without the guesses
-    return converted._replace(statblock=replace(converted.statblock, profile=profile))
+    converted = converted._replace(statblock=replace(converted.statblock, profile=profile))
+    dice = next((part.cell for part in parts if _is_health(part.meaning, ruleset) and "d" in part.cell.lower()), "")
+    return _with_health_dice(converted, dice, ruleset) if re.fullmatch(_DICE, dice, re.IGNORECASE) else converted
+
+
+def _is_health(meaning: str, ruleset: AnyRuleset) -> bool:
+    return meaning in ("health", f"stats.{ruleset.health_stat}")
+
+
+def _with_health_dice(converted: Converted, dice: str, ruleset: AnyRuleset) -> Converted:
+    [part] = parse_formula(dice)
+    highest = part.dice[0].count * part.dice[0].sides + flat_bonus_of(dice)
+    try:
+        ruleset.stats_model.model_validate(dict(converted.statblock.profile.stats) | {ruleset.health_stat: highest})
+    except ValidationError:
+        raise Unreadable(f"{dice} may roll {highest:,}, which is too much {health_label(ruleset)}.") from None
+    guesses = [guess for guess in converted.guesses if not guess.endswith(f"the average of {dice}")]
+    return converted._replace(guesses=guesses, health_dice=dice)
+
+
+def _parse_parts(texts: Iterable[str], ruleset: AnyRuleset, damage_pattern: re.Pattern[str]) -> list[_Part]:
+    """Parse each text. A pierce after a comma joins the attack before it, unless the game has a stat of that name."""
+    parts: list[_Part] = []
+    for text in texts:
+        attacks = [index for index, part in enumerate(parts) if part.is_full_attack or part.meaning == "damage"]
+        match = _PIERCE.fullmatch(text)
+        if match and attacks and identify_columns([match[1]], ruleset)[0].meaning == UNMAPPED:
+            parts[attacks[-1]] = parts[attacks[-1]]._replace(cell=f"{parts[attacks[-1]].cell} {text}")
+        else:
+            parts.append(_parse_part(text, ruleset, damage_pattern))
+    return parts
 
 
 def _parse_part(text: str, ruleset: AnyRuleset, damage_pattern: re.Pattern[str]) -> _Part:
+    if text.lower() == Side.HAZARD:
+        return _Part(text, "Side", "side", text)
+    if (match := _DICE_AND_WORDS.fullmatch(text)) and bool(match["before"]) != bool(match["after"]):
+        heading = match["before"] or match["after"]
+        if _is_health(meaning := identify_columns([heading], ruleset)[0].meaning, ruleset):
+            return _Part(text, heading, meaning, match["dice"])
     heading = cell = ""
     has_dice = bool(re.search(r"d\d", text, re.IGNORECASE))
     if not has_dice and (match := _WITH_NUMBER.fullmatch(text)):
@@ -80,6 +123,7 @@ def _parse_part(text: str, ruleset: AnyRuleset, damage_pattern: re.Pattern[str])
         cell = f"{match['number']} {match['after']}".strip() if match["before"] else match["number"]
     elif match := _WITH_WORDS.fullmatch(text) or _WITH_DICE.fullmatch(text):
         heading, cell = match["heading"], match["cell"]
+    heading = _HEADINGS.get(heading.lower(), heading)
     if stat := ruleset.conversion.stat_abbreviations.get(heading.upper()):
         heading = field_label(stat, ruleset.stats_model.model_fields[stat])
     meaning = identify_columns([heading], ruleset)[0].meaning if heading else UNMAPPED
@@ -134,6 +178,11 @@ def _read_as_row(name: str, parts: Sequence[_Part], ruleset: AnyRuleset) -> Crea
         else:
             headings.append(part.numbered_heading)
             cells.append(part.cell)
+    is_hazard = any(part.meaning == "side" and part.cell.lower() == Side.HAZARD for part in parts)
+    if is_hazard:
+        if stats := [part.text for part in parts if part.meaning == "health" or part.meaning.startswith("stats.")]:
+            raise Unreadable(f"A hazard has no stats, so leave out {quoted(stats[0])}.")
+        headings.append("Health")  # the reader needs the column, though it is empty
     result = next(read_grid(Grid("", headings, [Row(1, cells)]), ruleset, rulesets={}, chosen={}))
     if result.name != name:  # the reader refused the whole table, for want of a column of health
         raise Unreadable(f"Give its health, as in {name}, {ruleset.forms.example_health} {health_label(ruleset)}.")

@@ -8,6 +8,8 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
+from gritkeeper.domain.abilities import AbilityCounter
+from gritkeeper.domain.ruleset.stats import Item, Phase
 from gritkeeper.domain.values import form_field_of, unwrap_type
 from gritkeeper.exchange.parsing.json_text import load_json
 from gritkeeper.exchange.parsing.numbers import parse_number
@@ -66,6 +68,9 @@ def parse_cell(text: str, annotation: Any, label: str) -> Any:
         return load_json(text)
     if (item_type := unwrap_type(get_args(type_)[0])) is str:
         return [item.strip() for item in re.split("[,;/\n]", text) if item.strip()]
+    if item_type is Item:  # `Shield: DR +1, resist fire; Rope`
+        rows = (row.partition(":") for row in re.split("[;\n]", text) if row.strip())
+        return [{"name": name.strip(), "modifiers": modifiers.strip()} for name, _, modifiers in rows]
     items = re.split(r"[;\n]|,(?!0+\b)", text)  # not at a decimal comma, as in `3,0`
     models = [_parse_model(item.strip(), item_type, label) for item in items if item.strip()]
     return [fields for fields in models if list(fields.values()) != [0]]  # DR 0 is no DR
@@ -87,15 +92,18 @@ def _parse_model(text: str, model: type[BaseModel], label: str) -> dict[str, Any
     """Parse `3 fire` or `50 4`. The numbers fill the model's int fields in order, and the words its first str field."""
     int_fields = [name for name, field in model.model_fields.items() if unwrap_type(field.annotation) is int]
     str_fields = [name for name, field in model.model_fields.items() if unwrap_type(field.annotation) is str]
+    if is_phase := issubclass(model, Phase):  # its name and modifiers need JSON
+        str_fields = []
     tokens = _FILLER.sub(" ", text).split()
     numbers = [parse_number(token, label).value for token in tokens if _STARTS_AS_NUMBER.match(token)]
     words = [token for token in tokens if not _STARTS_AS_NUMBER.match(token)]
     if not str_fields:  # the only words allowed are those of the fields' labels, and a few that link them
         labels = " ".join(field_label(name, field) for name, field in model.model_fields.items())
-        words = [word for word in words if word.lower() not in f"{labels} at under -> →".lower().split()]
+        words = [word for word in words if word.lower() not in f"{labels} hits hp at under -> →".lower().split()]
         if "%" in labels and re.search(r"\d ?%\D*$", text[-20:]):  # the percentage is last: `Grit 6 below 50%`
             numbers.reverse()
-    if not numbers or len(numbers) > len(int_fields) or (words and not str_fields):
+    is_only_a_count = is_phase and len(numbers) == 1 and "%" not in text  # as in a column of how many phases it has
+    if not numbers or is_only_a_count or len(numbers) > len(int_fields) or (words and not str_fields):
         raise Unreadable(f"{label} is {quoted(text)}, which is not {'understood' if numbers else 'a number'}.")
     fields: dict[str, Any] = dict(zip(int_fields, numbers, strict=False))
     if words:
@@ -116,7 +124,7 @@ def format_cell(value: Any, annotation: Any) -> str | int:
     if not isinstance(value, tuple):
         return "" if value is None else str(value)
     items = [item if isinstance(item, str) else item.model_dump(mode="json", exclude_none=True) for item in value]
-    short = "; ".join(item if isinstance(item, str) else _format_model(item) for item in items)
+    short = "; ".join(item if isinstance(item, str) else _format_model(item) for item in value)
     with suppress(Unreadable, ValueError):
         pairs = zip(value, parse_cell(short, annotation, ""), strict=True)
         reads_back = all(old == (new if isinstance(new, str) else old.model_validate(new)) for old, new in pairs)
@@ -125,5 +133,8 @@ def format_cell(value: Any, annotation: Any) -> str | int:
     return json.dumps(items, ensure_ascii=False)
 
 
-def _format_model(fields: dict[str, Any]) -> str:
+def _format_model(model: BaseModel) -> str:
+    if isinstance(model, Item):
+        return f"{model.name}: {model.modifiers}" if model.modifiers else model.name
+    fields = model.model_dump(mode="json", exclude_none=True, exclude_defaults=isinstance(model, AbilityCounter))
     return " ".join(str(value) for value in fields.values() if value not in ("", None) and value is not True)

@@ -1,6 +1,6 @@
 """Works out what the columns of a spreadsheet mean, from their headings.
 
-A meaning is a key of `_COMMON` or `_NEUTRAL`, a ruleset's own field (`stats.dr`, `attacks.tl`), UNMAPPED or SKIP.
+A meaning is a key of `_COMMON` or `_NEUTRAL`, a model's field (`stats.dr`, `attacks.tl`), UNMAPPED or SKIP.
 A row that names a known ruleset is native: it is in that ruleset's own terms, so `_NEUTRAL` does not apply to it.
 """
 
@@ -11,6 +11,7 @@ from typing import NamedTuple, get_args
 
 from pydantic import BaseModel
 
+from gritkeeper.domain.abilities import Attack, Trait
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS
 from gritkeeper.domain.values import form_field_of, unwrap_type
@@ -38,6 +39,16 @@ _COMMON = {
     "absent": ("Absent", "absent"),
     "state": ("As it was left", "asitwasleft"),
 }
+# A GM's own sheet may have columns called Turns, Counters or Items, so these fields answer only to longer headings.
+PROFILE_FIELDS = {
+    "turns": "Turns a round",
+    "acts_at": "Always acts at",
+    "companion_of": "Companion of",
+    "counters": "Ability counters",
+}
+ITEMS_HEADING = "Equipped items"
+# For the same reason, the heading of an ability's limit starts with Attack or Trait: `Attack 2 cost`.
+_PREFIXED_FIELDS = set(Attack.model_fields) - {"condition"}
 _HEALTH_KEYS = "maxhp hpmax maxhits maxhitpoints hits hp hitpoints health avghp averagehp life"
 _VULNERABLE_KEYS = "vulnerableto vulnerable vulnerabilities damagevulnerabilities weaknesses"
 _NEUTRAL = {
@@ -79,11 +90,18 @@ def _meanings(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[str, str]
             other_headings = form_field.other_headings if (form_field := form_field_of(field)) else ()
             keys = " ".join(map(lookup_key, (label, name, *other_headings)))
             if group == "attacks":
-                label, keys = f"Attack: {label}", f"{keys} attack{lookup_key(name)}"
+                bare_keys = "" if name in _PREFIXED_FIELDS else keys
+                label, keys = f"Attack: {label}", f"{bare_keys} attack{lookup_key(name)} attack{lookup_key(label)}"
+            elif name == "items":
+                label, keys = ITEMS_HEADING, lookup_key(ITEMS_HEADING)
             if is_native and name == ruleset.health_stat:
                 keys += f" {_HEALTH_KEYS}"
             if name not in ("name", "damage"):  # `_COMMON` has these
                 meanings[f"{group}.{name}"] = (label, keys)
+    meanings |= {f"profile.{name}": (label, lookup_key(label)) for name, label in PROFILE_FIELDS.items()}
+    for name, field in Trait.model_fields.items():
+        if name not in ("name", "text"):
+            meanings[f"traits.{name}"] = (f"Trait: {field_label(name, field)}", f"trait{lookup_key(name)}")
     return meanings
 
 
@@ -112,7 +130,7 @@ def is_attack_field(meaning: str) -> bool:
 
 
 def _is_numbered(meaning: str) -> bool:
-    return is_attack_field(meaning) or meaning in ("trait", "trait_text")
+    return is_attack_field(meaning) or meaning in ("trait", "trait_text") or meaning.startswith("traits.")
 
 
 def identify_columns(

@@ -27,15 +27,24 @@ _WITH_BONUS = re.compile(  # `Bite +6 2d6`, `Bite (+6): 2d6`, `Bite, +6 to hit, 
     r" (?P<damage>\(?\d*d\d.*)"
 )
 _AVERAGE_AND_DICE = re.compile(r"(?<![\w+-])\d+ ?\( ?(?P<dice>\d*d\d[^()]*)\)")  # `5 (1d6+2)`
+_PIERCE = re.compile(r"(?P<before>.*\d.*?)[ ,]+(?:ap|pierce) ?(?P<amount>\d{1,6})\b(?P<after>.*)", re.IGNORECASE)
 _ALTERNATIVE = re.compile(r" ?\(|,? or |, (?=\d*d\d\S*$)")  # what is between the dice in `1d8 (1d10)` or `1d8, 1d10`
 
 
 def add_attacks(creature: Creature, cells: AttackCells, ruleset: AnyRuleset) -> None:
     for attack_cells in _split_lists(cells):
         for meaning in attack_cells.keys() & {"attack", "damage"}:
-            text, own_fields = ruleset.conversion.split_attack(attack_cells[meaning])
+            text, pierce = _split_pierce(attack_cells[meaning])
+            text, own_fields = ruleset.conversion.split_attack(text)
+            text += pierce
             attack_cells = attack_cells | {meaning: text, "own": own_fields | attack_cells.get("own", {})}
         _add_attack(creature, attack_cells, ruleset)
+
+
+def _split_pierce(text: str) -> tuple[str, str]:
+    """Return the text without its pierce, and the pierce as it ends a formula: " ap 2"."""
+    match = _PIERCE.fullmatch(text) if len(text) < _MAX_LENGTH else None
+    return (match["before"] + match["after"], f" ap {match['amount']}") if match else (text, "")
 
 
 def _split_lists(cells: AttackCells) -> list[AttackCells]:
@@ -84,6 +93,7 @@ def _add_attack(creature: Creature, cells: AttackCells, ruleset: AnyRuleset) -> 
 
 def _damage_notation(text: str, type_: str) -> tuple[str, bool]:
     """Return the damage in Gritkeeper's notation (empty if it cannot be read), and whether that is all the text."""
+    text, pierce = _split_pierce(text)
     plain = _AVERAGE_AND_DICE.sub(r"\g<dice>", " ".join(text[:_MAX_LENGTH].split()))
     plain = re.sub(r"\b(plus|and)\b", "+", re.sub(r" damage\b\.?", "", plain, flags=re.IGNORECASE))
     first = _ALTERNATIVE.split(plain)[0].strip()
@@ -97,5 +107,5 @@ def _damage_notation(text: str, type_: str) -> tuple[str, bool]:
         if any(part.tags for part in parts) and _PROSE.search(candidate):
             continue
         if not re.fullmatch(r"\d+( ?[-–] ?\d+)+", first):  # `2-8` and `2025-01-06` are not subtractions
-            return candidate, candidate == f"{plain} {type_}".strip()
+            return candidate + pierce, candidate == f"{plain} {type_}".strip()
     return "", False

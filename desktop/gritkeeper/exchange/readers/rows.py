@@ -6,18 +6,21 @@ from collections.abc import Iterator, Mapping
 from functools import cache, partial
 from typing import Any, get_origin
 
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
+from gritkeeper.domain.abilities import Trait
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature
 from gritkeeper.domain.values import unwrap_type
+from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
 from gritkeeper.exchange.parsing.cells import field_label, is_unset, parse_cell, parse_flag
 from gritkeeper.exchange.parsing.columns import ATTACK_MEANINGS, SKIP, Column, attack_model, identify_columns
 from gritkeeper.exchange.parsing.json_text import load_json
 from gritkeeper.exchange.parsing.loose_record import read_bonus, read_number
+from gritkeeper.exchange.parsing.numbers import parse_number
 from gritkeeper.exchange.parsing.prose import add_damage_traits
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, ReadResult, Unreadable, failed_result
 from gritkeeper.exchange.parsing.text import is_blank, lookup_key, quoted
@@ -25,7 +28,7 @@ from gritkeeper.exchange.readers.attack_cells import AttackCells, add_attacks
 from gritkeeper.exchange.readers.grids import Grid, Row
 
 _SIDES = dict.fromkeys(("party", "player", "pc"), Side.PARTY) | dict.fromkeys(("ally", "friend"), Side.ALLY)
-_SIDES |= dict.fromkeys(("enemy", "foe", "hostile"), Side.ENEMY)
+_SIDES |= dict.fromkeys(("enemy", "foe", "hostile"), Side.ENEMY) | {"hazard": Side.HAZARD}
 _MODIFIERS_GUESS = "its abilities are modifiers, and not scores"
 _TOTALS = ("total", "totals", "sum", "grandtotal")
 PRESET_TYPES_PATTERN = "|".join(type_ for preset in TYPE_PRESETS.values() for type_ in preset)  # `acid|cold|...`
@@ -71,13 +74,21 @@ def read_grid(
             yield ReadResult(location, name, partial(read, row))
 
 
+def _checked_phases(phases: Any, field: FieldInfo, heading: str) -> Any:
+    try:
+        TypeAdapter(field.annotation).validate_python(phases)
+    except ValidationError:
+        raise Unreadable(f"{heading} is not a list of phases.") from None
+    return phases
+
+
 class _RowReader:
     def __init__(self, ruleset: AnyRuleset, is_native: bool, has_modifiers: bool) -> None:
         self._ruleset, self._is_native, self._has_modifiers = ruleset, is_native, has_modifiers
-        self._creature = Creature("")
+        self._creature = AbilityCreature("")
         self._native_fields: dict[str, Any] = {}  # those for which a Creature has no place
         self._attacks: defaultdict[int, AttackCells] = defaultdict(dict)  # by the number of their columns
-        self._traits: defaultdict[int, dict[str, str]] = defaultdict(dict)
+        self._traits: defaultdict[int, dict[str, Any]] = defaultdict(dict)
 
     def read_cell(self, column: Column, heading: str, text: str) -> None:
         meaning, number = column
@@ -87,6 +98,10 @@ class _RowReader:
         elif group == "attacks":
             fields = self._attacks[number].setdefault("own", {})
             self._set_field(fields, attack_model(self._ruleset), name, heading, text)
+        elif group == "traits":
+            self._set_field(self._traits[number].setdefault("own", {}), Trait, name, heading, text)
+        elif group == "profile":
+            self._set_field(self._creature.profile_fields, self._ruleset.profile_model, name, heading, text)
         elif meaning == "name":
             self._creature.name = text
         elif meaning == SKIP or (is_blank(text) and not self._is_native):
@@ -132,15 +147,18 @@ class _RowReader:
         field = model.model_fields[name]
         try:
             if not is_unset(text, field):
-                fields[name] = self._parse_field(field, heading, text)
+                value = self._parse_field(field, heading, text)
+                fields[name] = _checked_phases(value, field, heading) if name == "phases" else value
         except Unreadable:  # in a foreign sheet, the heading may match the field only by chance
-            if self._is_native or field.is_required():
+            if (self._is_native and name != "phases") or field.is_required():  # any sheet may have its own Phases
                 raise
             self._creature.add_unmapped_field(heading, text)
             self._creature.guesses.append(f"{heading} is not set, since {quoted(text)} is not understood")
 
     def _parse_field(self, field: FieldInfo, heading: str, text: str) -> Any:
         type_, creature = unwrap_type(field.annotation), self._creature
+        if field is self._ruleset.profile_model.model_fields["acts_at"]:
+            return text.lower() if text.lower() in ("start", "end") else parse_number(text, heading).value
         if type_ is int:
             if not self._is_native and "%" in field_label("", field) and re.fullmatch(r"0\.\d\d?|1", text):  # `0.25`
                 creature.guesses.append(f"{heading} {float(text):.0%}, since a workbook stores that as {text}")
@@ -164,6 +182,7 @@ class _RowReader:
         for _, trait in sorted(self._traits.items()):
             name, text = trait.get("trait", ""), trait.get("trait_text", "")
             is_prose = not (text or self._is_native) and len(name) > 40
+            creature.trait_fields[len(creature.traits)] = trait.get("own", {})
             creature.traits.append(("Traits", name) if is_prose else (name, text))
         attacks = [cells for _, cells in sorted(self._attacks.items())]
         if not self._is_native:
@@ -182,7 +201,10 @@ class _RowReader:
                 {"name": cells.get("attack", ""), "damage": cells.get("damage", ""), **cells.get("own", {})}
                 for cells in attacks
             ],
-            "traits": [{"name": name, "text": text} for name, text in creature.traits],
+            "traits": [
+                {"name": name, "text": text, **creature.trait_fields[index]}
+                for index, (name, text) in enumerate(creature.traits)
+            ],
             "notes": "\n".join(creature.notes),
         }
-        return NativeStatblock(data | self._native_fields, creature.unmapped_fields)
+        return NativeStatblock(data | creature.profile_fields | self._native_fields, creature.unmapped_fields)

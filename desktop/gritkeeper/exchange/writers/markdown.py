@@ -36,7 +36,8 @@ def _note_text(statblock_sheet: StatblockSheet, portrait_file: str) -> str:
     if portrait_file:
         lines += [f"![Portrait](<{portrait_file}>)", ""]
     values = [f"{reading.full} ({reading.now})" if reading.now else reading.full for reading in readings]
-    lines += markdown_table([[reading.label for reading in readings], values])
+    if readings:  # a hazard has none
+        lines += markdown_table([[reading.label for reading in readings], values])
     for title, facts in statblock_sheet.sections:
         lines += ["", f"## {escape_markdown(title)}"]
         for fact in facts:

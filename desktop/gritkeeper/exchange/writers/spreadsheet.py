@@ -5,20 +5,33 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
+from pydantic.fields import FieldInfo
 from xlsxwriter import Workbook  # type: ignore[import-untyped]
 from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
+from gritkeeper.domain.abilities import Ability
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset.stats import BaseStats
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.parsing.cells import escape_formula, field_label, format_cell
-from gritkeeper.exchange.parsing.columns import common_label
+from gritkeeper.exchange.parsing.columns import ITEMS_HEADING, PROFILE_FIELDS, common_label
 from gritkeeper.exchange.writers.atomic import atomic_write
 
 Cell = str | int
-_FIRST, _STATS, _ATTACKS, _TRAITS, _LAST = range(5)  # the sections of a row, from left to right
+_FIRST, _STATS, _PROFILE, _ATTACKS, _TRAITS, _LAST = range(6)  # the sections of a row, from left to right
 _SortKey = tuple[int, int, int]  # of a column: its section, which ruleset, attack or trait, and which field of that
+
+
+def _stat_fields(profile: Profile) -> list[tuple[str, FieldInfo]]:
+    """Return the game's own stats, and then the shared lists. A hazard's placeholders are left out."""
+    if profile.side.is_hazard:
+        bare = type(profile).model_validate(profile.model_dump(include={"ruleset", "name", "side"}))
+        if bare.stats == profile.stats:
+            return []
+    return sorted(type(profile.stats).model_fields.items(), key=lambda item: item[0] in BaseStats.model_fields)
 
 
 def _cells(statblock: Statblock, rulesets: RulesetRegistry) -> Iterator[tuple[_SortKey, str, Cell]]:
@@ -28,19 +41,28 @@ def _cells(statblock: Statblock, rulesets: RulesetRegistry) -> Iterator[tuple[_S
     for index, (meaning, cell) in enumerate(first.items()):
         yield (_FIRST, 0, index), common_label(meaning), cell
     ruleset_index = list(rulesets).index(profile.ruleset)
-    for index, (name, field) in enumerate(type(profile.stats).model_fields.items()):
+    for index, (name, field) in enumerate(_stat_fields(profile)):
         value = getattr(profile.stats, name)
         if index == 0 or field.is_required() or value != field.default:
-            yield (_STATS, ruleset_index, index), field_label(name, field), format_cell(value, field.annotation)
+            heading = ITEMS_HEADING if name == "items" else field_label(name, field)
+            yield (_STATS, ruleset_index, index), heading, format_cell(value, field.annotation)
+    for index, (name, heading) in enumerate(PROFILE_FIELDS.items()):
+        field = type(profile).model_fields[name]
+        if (value := getattr(profile, name)) != field.default:
+            yield (_PROFILE, 0, index), heading, format_cell(value, field.annotation)
     for number, attack in enumerate(profile.attacks, 1):
         headings = {"name": f"Attack {number}", "damage": f"Damage {number}"}
-        for index, (name, field) in enumerate(type(attack).model_fields.items()):
+        in_order = sorted(type(attack).model_fields.items(), key=lambda item: item[0] not in headings)
+        for index, (name, field) in enumerate(in_order):
             if (value := getattr(attack, name)) != field.default:
                 heading = headings.get(name, f"Attack {number} {name.replace('_', ' ')}")
                 yield (_ATTACKS, number, index), heading, format_cell(value, field.annotation)
     for number, trait in enumerate(profile.traits, 1):
         yield (_TRAITS, number, 0), f"Trait {number}", trait.name
         yield (_TRAITS, number, 1), f"Trait {number} text", trait.text
+        for index, (name, field) in enumerate(Ability.model_fields.items(), 1):
+            if name != "name" and (value := getattr(trait, name)) != field.default:
+                yield (_TRAITS, number, index), f"Trait {number} {name}", format_cell(value, field.annotation)
     last: dict[str, Cell] = {
         "initiative": profile.initiative_bonus or "",
         "tags": ", ".join(profile.tags),

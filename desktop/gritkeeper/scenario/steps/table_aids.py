@@ -5,6 +5,7 @@ from zlib import crc32
 
 from pydantic import AfterValidator, Field, StrictStr
 
+from gritkeeper.campaign import clocks
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
 from gritkeeper.dice.rolling import roll_from_spec, roll_with_faces
@@ -30,14 +31,12 @@ from gritkeeper.scenario.steps.base import RunStep, SingleTargetStep, StepModel,
 class _ClockStep(StepModel):
     name: Name
 
-    @property
-    def clock_id(self) -> int:
-        """An id that follows from the name, so that every step that names the clock finds it."""
-        return crc32(self.name.lower().encode())
+    def find(self, encounter: Encounter) -> Clock | None:
+        return next((each for each in clocks.current_clocks(encounter) if each.name.lower() == self.name.lower()), None)
 
-    def clock_in(self, encounter: Encounter) -> Clock:
-        if clock := encounter.fight.clocks.find(self.clock_id):
-            return clock
+    def clock_id(self, encounter: Encounter) -> int:
+        if clock := self.find(encounter):
+            return clock.id
         raise Refusal(f"There is no clock named {self.name}.")
 
 
@@ -46,16 +45,17 @@ class SetClockStep(_ClockStep):
     filled: NonNegative | None = None
     each_round: Flag | None = None
     secret: Flag | None = None
+    of_campaign: Flag = False
 
     def prepare(self, cast: Cast) -> RunStep:
         fields = self.model_dump(include={"size", "filled", "each_round", "secret"}, exclude_none=True)
 
         def run(encounter: Encounter) -> Update:
-            old = encounter.fight.clocks.find(self.clock_id)
-            if old is None and self.size is None:
+            if old := self.find(encounter):
+                return encounter.execute(clocks.edit_clock(encounter, old.id, **fields))
+            if self.size is None:
                 raise Refusal(f"{self.name} is a new clock, and needs a size.")
-            clock = copy_with(old, **fields) if old else Clock(id=self.clock_id, name=self.name, **fields)
-            return encounter.execute(SetClock(clock=clock))
+            return encounter.execute(clocks.add_clock(encounter, self.name, of_campaign=self.of_campaign, **fields))
 
         return run
 
@@ -70,12 +70,12 @@ class AdvanceClockStep(_ClockStep):
     amount: Annotated[Signed, AfterValidator(_not_zero)] = 1
 
     def prepare(self, cast: Cast) -> RunStep:
-        return lambda encounter: encounter.execute(AdvanceClock(id=self.clock_in(encounter).id, steps=self.amount))
+        return lambda encounter: encounter.execute(clocks.move_clock(encounter, self.clock_id(encounter), self.amount))
 
 
 class RemoveClockStep(_ClockStep):
     def prepare(self, cast: Cast) -> RunStep:
-        return lambda encounter: encounter.execute(SetClock(clock=copy_with(self.clock_in(encounter), is_removed=True)))
+        return lambda encounter: encounter.execute(clocks.remove_clock(encounter, self.clock_id(encounter)))
 
 
 class RollStep(StepModel):

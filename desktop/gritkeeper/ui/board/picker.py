@@ -20,6 +20,7 @@ from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import closest_type
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with, form_field_of
+from gritkeeper.exchange.importer.convert import Converted, health_label
 from gritkeeper.exchange.importer.damage_types import damage_types_in
 from gritkeeper.exchange.importer.typed_line import parse_typed_line
 from gritkeeper.exchange.parsing.read_result import Unreadable
@@ -67,7 +68,7 @@ class Picker(QFrame):
         self._campaign, self._get_encounter, self._on_close = campaign, get_encounter, on_close
         self._search, self._search_is_stale = Search((), campaign.rulesets), True
         self._text_had_count = self._count_was_large = False
-        self._typed_statblock: Statblock | None = None
+        self._typed: Converted | None = None
         self._search_message = "", "muted"  # its text and its colour
         self.results: TwoLineList[StatblockSummary] = TwoLineList("Bestiary", lambda row: card_lines(row, campaign))
         self.results.setDragEnabled(True)
@@ -173,11 +174,12 @@ class Picker(QFrame):
             likely = closest_type(unknown[0], known_types)
             advice = f"Did you mean {likely}?" if likely else "Add it on the Rules screen."
             return [], f"“{unknown[0]}” is not a known damage type. {advice}", "harm"
-        self._typed_statblock = parsed.statblock
+        self._typed = parsed
         attacks = "".join(f" {attack.name}: {attack.formula}." for attack in parsed.statblock.profile.attacks)
         guesses = f" Guessed: {'; '.join(parsed.guesses)}." if parsed.guesses else ""
         summary = to_record(_TYPED_KEY, parsed.statblock, rulesets).summary
-        return [summary], f"New, for this fight only.{attacks}{guesses}", "guard"
+        rolls = f" Each rolls {parsed.health_dice} {health_label(ruleset)}." if parsed.health_dice else ""
+        return [summary], f"New, for this fight only.{rolls}{attacks}{guesses}", "guard"
 
     def _on_count_changed(self) -> None:
         is_large = _number_in(self.count) >= _MIN_COUNT_TO_GROUP
@@ -213,14 +215,16 @@ class Picker(QFrame):
         if not (selected and count):
             return None
         key = selected[0].key
-        statblock = self._typed_statblock if key == _TYPED_KEY else self._campaign.statblocks.read([key]).get(key)
+        typed = self._typed if key == _TYPED_KEY else None
+        statblock = typed.statblock if typed else self._campaign.statblocks.read([key]).get(key)
         if statblock is None:
             return None
-        is_ally = self.ally.isChecked() and not statblock.in_party
+        is_ally = self.ally.isChecked() and not (statblock.in_party or statblock.profile.side.is_hazard)
         profile = copy_with(statblock.profile, side=Side.ALLY) if is_ally else statblock.profile
         origin = None if key == _TYPED_KEY else Origin.of(key, statblock)
         count = min(count, MAX_COMBATANTS + 1)  # one too many is enough for the command to refuse
-        return NewCombatants(profile, count, origin, self._placement(), self.grouped.isChecked())
+        dice = typed.health_dice if typed else ""
+        return NewCombatants(profile, count, origin, self._placement(), self.grouped.isChecked(), health_dice=dice)
 
     def _choose(self) -> None:
         if newcomers := self.new_combatants():
