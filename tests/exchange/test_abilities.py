@@ -56,7 +56,7 @@ def test_a_heading_that_only_sounds_like_ours_goes_to_the_notes(importer, rulese
         statblock = result.statblock(name)
         notes = statblock["notes"].splitlines()
         assert {f"{heading}: {cell}" for heading, cell in (extra | {"Phases": text}).items()} <= set(notes)
-        assert not (statblock["stats"].get("phases") or statblock["stats"].get("items") or statblock.get("turns"))
+        assert not any((statblock["stats"].get("phases"), statblock["stats"].get("items"), statblock.get("turns")))
         assert statblock["attacks"][0].keys() & LIMITS == {"name"}
 
 
@@ -148,7 +148,11 @@ def test_a_typed_attack_may_pierce(ruleset, words, damage):
 @pytest.mark.parametrize("line", ["Gloam, 2d6+2 HP", "Gloam 2d6+2 hp", "Gloam, HITS 2d6+2, Bite d6"])
 def test_typed_health_may_be_dice(line):
     parsed = parse_typed_line(line, RULESETS["grit"])
-    assert (parsed.health_dice, parsed.statblock.profile.name, parsed.statblock.profile.stats.hits) == ("2d6+2", "Gloam", 9)
+    assert (parsed.health_dice, parsed.statblock.profile.name, parsed.statblock.profile.stats.hits) == (
+        "2d6+2",
+        "Gloam",
+        9,
+    )
 
 
 def test_a_typed_line_may_give_turns_and_uses():

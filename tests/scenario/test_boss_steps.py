@@ -100,7 +100,9 @@ def test_reminders_stay_until_they_are_answered_or_the_turn_passes(play):
         step("undo", expect=open_),
         NEXT | {"expect": closed},
         NEXT | {"expect": {"Saint": {"reminders": ["Flare"]}}},
-        step("recharge_ability", "Saint", name="Flare", roll=5, expect={"Saint": {"reminders": [], "uses": {"Flare": 1}}}),
+        step(
+            "recharge_ability", "Saint", name="Flare", roll=5, expect={"Saint": {"reminders": [], "uses": {"Flare": 1}}}
+        ),
     )
 
 

@@ -72,7 +72,9 @@ class NewCombatants:
             initiatives = {who: roll_initiatives(scene.rules.initiative, profile, turns) for who in ids}
         return AddCombatants(
             profile=profile,
-            newcomers=tuple(Newcomer(who=who, initiative=initiatives[who], health=self._rolled_health()) for who in ids),
+            newcomers=tuple(
+                Newcomer(who=who, initiative=initiatives[who], health=self._rolled_health()) for who in ids
+            ),
             number_namesakes=isinstance(scene, Encounter),  # in the party, a name that is in use is refused
             placement=copy_with(self.placement, group=ids[0]) if is_grouped else self.placement,
             origin=self.origin,

@@ -9,10 +9,10 @@ from gritkeeper.campaign.corruption import DamagedRecords, raise_if_damaged
 from gritkeeper.campaign.history import CampaignChanged, History
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS
+from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import MAX_STATBLOCKS, Statblock, describe_gauges
 from gritkeeper.domain.values import Refusal
-from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.views.ability_text import describe_result
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
 from gritkeeper.storage.values import CampaignEdit, StatblockRecord, StatblockSummary

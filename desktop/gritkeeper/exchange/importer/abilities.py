@@ -47,7 +47,9 @@ class AbilityConverter:
         kept = self._fitting(details.effect.modifiers, attack.name)
         if kept == details.effect.modifiers:
             return attack.condition
-        return join_nonempty(": ", head, copy_with(details, effect=copy_with(details.effect, modifiers=kept)).describe())
+        return join_nonempty(
+            ": ", head, copy_with(details, effect=copy_with(details.effect, modifiers=kept)).describe()
+        )
 
     def _row(self, row: Any, shared_model: type[Phase | Item]) -> JsonObject:
         owner = row.name or f"the phase below {row.below_percent}%"

@@ -54,13 +54,7 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
         raise Unreadable("It has no name.")
     if creature.health is not None and creature.health < 1:
         raise Unreadable(f"{health_label(ruleset)} is {creature.health}, and must be at least 1.")
-    stats = Draft(dict(creature.ruleset_fields), list(creature.guesses))
-    if not creature.side.is_hazard:
-        ruleset.conversion.from_creature(creature, stats)
-        if ruleset.health_stat not in stats.fields:
-            raise Unreadable(f"{health_label(ruleset)} is missing.")
-    elif creature.health is not None:
-        stats.note_guess(f"a hazard has no health, so {creature.health} is not used")
+    stats = _convert_stats(creature, ruleset)
     unmapped = _unsupported_fields(creature, ruleset)
     merge_fields(unmapped, creature.unmapped_fields)
     attacks, rejected_attacks = _convert_attacks(creature, ruleset, stats.guesses)
@@ -100,6 +94,17 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
         return Converted(Statblock(ruleset.profile_model.model_validate(data)), stats.guesses, list(noted))
     except ValidationError as error:
         raise _as_unreadable(error, ruleset) from None
+
+
+def _convert_stats(creature: Creature, ruleset: AnyRuleset) -> Draft:
+    stats = Draft(dict(creature.ruleset_fields), list(creature.guesses))
+    if not creature.side.is_hazard:
+        ruleset.conversion.from_creature(creature, stats)
+        if ruleset.health_stat not in stats.fields:
+            raise Unreadable(f"{health_label(ruleset)} is missing.")
+    elif creature.health is not None:
+        stats.note_guess(f"a hazard has no health, so {creature.health} is not used")
+    return stats
 
 
 def _unsupported_fields(creature: Creature, ruleset: AnyRuleset) -> dict[str, str]:

@@ -92,16 +92,8 @@ class _RowReader:
 
     def read_cell(self, column: Column, heading: str, text: str) -> None:
         meaning, number = column
-        group, _, name = meaning.partition(".")
-        if group == "stats":
-            self._set_field(self._creature.ruleset_fields, self._ruleset.stats_model, name, heading, text)
-        elif group == "attacks":
-            fields = self._attacks[number].setdefault("own", {})
-            self._set_field(fields, attack_model(self._ruleset), name, heading, text)
-        elif group == "traits":
-            self._set_field(self._traits[number].setdefault("own", {}), Trait, name, heading, text)
-        elif group == "profile":
-            self._set_field(self._creature.profile_fields, self._ruleset.profile_model, name, heading, text)
+        if "." in meaning:
+            self._read_model_field(column, heading, text)
         elif meaning == "name":
             self._creature.name = text
         elif meaning == SKIP or (is_blank(text) and not self._is_native):
@@ -116,6 +108,18 @@ class _RowReader:
             self._creature.health = read_number(self._creature, heading, text, required=True)
         else:
             self._read_detail(meaning, heading, text)
+
+    def _read_model_field(self, column: Column, heading: str, text: str) -> None:
+        group, _, name = column.meaning.partition(".")
+        if group == "stats":
+            self._set_field(self._creature.ruleset_fields, self._ruleset.stats_model, name, heading, text)
+        elif group == "attacks":
+            fields = self._attacks[column.number].setdefault("own", {})
+            self._set_field(fields, attack_model(self._ruleset), name, heading, text)
+        elif group == "traits":
+            self._set_field(self._traits[column.number].setdefault("own", {}), Trait, name, heading, text)
+        else:
+            self._set_field(self._creature.profile_fields, self._ruleset.profile_model, name, heading, text)
 
     def _read_detail(self, meaning: str, heading: str, text: str) -> None:
         creature = self._creature

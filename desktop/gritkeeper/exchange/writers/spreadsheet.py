@@ -10,9 +10,9 @@ from xlsxwriter import Workbook  # type: ignore[import-untyped]
 from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped]
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.abilities import Ability
 from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.ruleset.stats import BaseStats
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
@@ -34,6 +34,22 @@ def _stat_fields(profile: Profile) -> list[tuple[str, FieldInfo]]:
     return sorted(type(profile.stats).model_fields.items(), key=lambda item: item[0] in BaseStats.model_fields)
 
 
+def _ability_cells(profile: Profile) -> Iterator[tuple[_SortKey, str, Cell]]:
+    for number, attack in enumerate(profile.attacks, 1):
+        headings = {"name": f"Attack {number}", "damage": f"Damage {number}"}
+        in_order = sorted(type(attack).model_fields.items(), key=lambda item: item[0] not in headings)
+        for index, (name, field) in enumerate(in_order):
+            if (value := getattr(attack, name)) != field.default:
+                heading = headings.get(name, f"Attack {number} {name.replace('_', ' ')}")
+                yield (_ATTACKS, number, index), heading, format_cell(value, field.annotation)
+    for number, trait in enumerate(profile.traits, 1):
+        yield (_TRAITS, number, 0), f"Trait {number}", trait.name
+        yield (_TRAITS, number, 1), f"Trait {number} text", trait.text
+        for index, (name, field) in enumerate(Ability.model_fields.items(), 1):
+            if name != "name" and (value := getattr(trait, name)) != field.default:
+                yield (_TRAITS, number, index), f"Trait {number} {name}", format_cell(value, field.annotation)
+
+
 def _cells(statblock: Statblock, rulesets: RulesetRegistry) -> Iterator[tuple[_SortKey, str, Cell]]:
     """Yield each cell's sort key, heading and value. Stats and attacks omit their defaults, but for the first stat."""
     profile, ruleset = statblock.profile, rulesets[statblock.profile.ruleset]
@@ -50,19 +66,7 @@ def _cells(statblock: Statblock, rulesets: RulesetRegistry) -> Iterator[tuple[_S
         field = type(profile).model_fields[name]
         if (value := getattr(profile, name)) != field.default:
             yield (_PROFILE, 0, index), heading, format_cell(value, field.annotation)
-    for number, attack in enumerate(profile.attacks, 1):
-        headings = {"name": f"Attack {number}", "damage": f"Damage {number}"}
-        in_order = sorted(type(attack).model_fields.items(), key=lambda item: item[0] not in headings)
-        for index, (name, field) in enumerate(in_order):
-            if (value := getattr(attack, name)) != field.default:
-                heading = headings.get(name, f"Attack {number} {name.replace('_', ' ')}")
-                yield (_ATTACKS, number, index), heading, format_cell(value, field.annotation)
-    for number, trait in enumerate(profile.traits, 1):
-        yield (_TRAITS, number, 0), f"Trait {number}", trait.name
-        yield (_TRAITS, number, 1), f"Trait {number} text", trait.text
-        for index, (name, field) in enumerate(Ability.model_fields.items(), 1):
-            if name != "name" and (value := getattr(trait, name)) != field.default:
-                yield (_TRAITS, number, index), f"Trait {number} {name}", format_cell(value, field.annotation)
+    yield from _ability_cells(profile)
     last: dict[str, Cell] = {
         "initiative": profile.initiative_bonus or "",
         "tags": ", ".join(profile.tags),

@@ -1,7 +1,6 @@
 """Steps that change no combatant: clocks, plain rolls, checks and notes."""
 
 from typing import Annotated
-from zlib import crc32
 
 from pydantic import AfterValidator, Field, StrictStr
 
@@ -9,7 +8,6 @@ from gritkeeper.campaign import clocks
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
 from gritkeeper.dice.rolling import roll_from_spec, roll_with_faces
-from gritkeeper.domain.commands.clocks import AdvanceClock, SetClock
 from gritkeeper.domain.commands.log_only import RollDice, WriteLogNote
 from gritkeeper.domain.damage.notation import FormulaText
 from gritkeeper.domain.fight.clocks import MAX_SEGMENTS, Clock
@@ -22,7 +20,6 @@ from gritkeeper.domain.values import (
     NonNegative,
     Refusal,
     Signed,
-    copy_with,
 )
 from gritkeeper.scenario.cast import Cast
 from gritkeeper.scenario.steps.base import RunStep, SingleTargetStep, StepModel, require_present, run_command

@@ -18,7 +18,7 @@ from gritkeeper.domain.names import base_name
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import closest_type
-from gritkeeper.domain.statblock import Origin, Statblock
+from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with, form_field_of
 from gritkeeper.exchange.importer.convert import Converted, health_label
 from gritkeeper.exchange.importer.damage_types import damage_types_in
