@@ -74,9 +74,9 @@ def read_grid(
             yield ReadResult(location, name, partial(read, row))
 
 
-def _checked_phases(phases: Any, field: FieldInfo, heading: str) -> Any:
+def _checked_phases(phases: Any, annotation: Any, heading: str) -> Any:
     try:
-        TypeAdapter(field.annotation).validate_python(phases)
+        TypeAdapter(annotation).validate_python(phases)
     except ValidationError:
         raise Unreadable(f"{heading} is not a list of phases.") from None
     return phases
@@ -152,7 +152,7 @@ class _RowReader:
         try:
             if not is_unset(text, field):
                 value = self._parse_field(field, heading, text)
-                fields[name] = _checked_phases(value, field, heading) if name == "phases" else value
+                fields[name] = _checked_phases(value, field.annotation, heading) if name == "phases" else value
         except Unreadable:  # in a foreign sheet, the heading may match the field only by chance
             if (self._is_native and name != "phases") or field.is_required():  # any sheet may have its own Phases
                 raise
