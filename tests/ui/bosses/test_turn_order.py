@@ -298,3 +298,10 @@ def test_the_round_is_set_by_hand(fight):
     assert (fight.round, press_next(fight, 1)) == (7, ["Boss"])
     fight.press("Ctrl+Z", "Ctrl+Z")
     assert fight.round == 1
+
+
+def test_a_hazard_has_nothing_to_set_by_hand(fight):
+    fight.menu("add_hazard")
+    fight.enter("Vent")
+    fight.press("S")
+    assert (fight.dialog, fight.notice) == (None, "Vent has nothing to set by hand.")

@@ -16,10 +16,11 @@ from gritkeeper.domain.fight.initiative import initiatives_of
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import ArrivalRound
 from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import MAX_NUMBER, FormField, Label, Value
 from gritkeeper.pending.pending_action import PendingCondition
 from gritkeeper.ui.board.dialogs.add_or_edit import CombatantDialog
-from gritkeeper.ui.board.dialogs.condition import ask_condition, ask_condition_change
+from gritkeeper.ui.board.dialogs.condition import ask_condition, ask_condition_change, duration_values
 from gritkeeper.ui.board.dialogs.initiative import InitiativeDialog
 from gritkeeper.ui.board.dialogs.initiative_text import INITIATIVE_HELP, InitiativeInput, initiative_text
 from gritkeeper.ui.board.dialogs.turn_menu import pop_up_over, turn_menu, turn_name
@@ -163,7 +164,11 @@ class CombatantDialogs:
         ask_condition(self._screen, self._scene, self._table.selected(), self._tray.builder.attacker, {})
 
     def complete_condition(self, pending: PendingCondition, targets: tuple[int, ...]) -> None:
-        ask_condition(self._screen, self._scene, targets, pending.by, {"name": pending.name, "amount": pending.amount})
+        details = pending.details
+        initial: JsonObject = {"name": pending.name, "amount": pending.amount, "tag": pending.tag}
+        initial |= {"shown": details.shown, "effect": details.effect.model_dump(mode="json")}
+        initial |= duration_values(self._scene, Duration.of(details))
+        ask_condition(self._screen, self._scene, targets, pending.by, initial)
 
     def change_condition(self, index: int) -> None:
         ask_condition_change(self._screen, self._scene, self._inspector.inspected, index)
