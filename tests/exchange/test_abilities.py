@@ -114,7 +114,7 @@ def test_a_conversion_reports_the_modifiers_that_have_no_place():
 def test_a_note_has_every_ability_in_words(table, tmp_path):
     list(write_notes(table.campaign, add_starters(table, "Hive Queen", "Coolant vent"), tmp_path / "notes"))
     queen, vent = ((tmp_path / "notes" / f"{name}.md").read_text("utf-8") for name in ("Hive Queen", "Coolant vent"))
-    words = ("recharge 5–6", "Brood shriek", "twice a fight", "on a breakthrough", "costs 1 Eggs", "Frenzy", "× 2")
+    words = ("recharge 5–6", "Brood shriek", "twice a fight", "on a breakthrough", "costs 1 Egg", "Frenzy", "× 2")
     assert [word for word in words if word not in queen] == []
     assert ("Freezing jet" in vent, "HITS" in vent, "|" in vent) == (True, False, False)
 
