@@ -194,6 +194,21 @@ def test_a_hazard_has_its_attack_and_no_stats(gm):
     assert not gm.menu_action("temp_health").isEnabled()
     gm.begin()
     assert (headings(gm), len(cards(gm))) == (["Steam vent: Hazard"], 1)
+    gm.add("Goblin", grit=0)
+    gm.select("Goblin")
+    gm.wait_until(lambda: cards(gm)[0].chance, 10)
+    gm.drag(cards(gm)[0], "Goblin")
+    assert gm.pools("Goblin").hits < 10
+
+
+def test_a_ward_is_cast_by_dragging_its_card(gm):
+    begin_boss_fight(gm)
+    gm.next_turns(2)
+    [ward] = cards(gm)
+    assert (ward.caption, ward.small_print) == ("Hardlight DR +2, 2 rounds, concentration", "on a friend")
+    gm.drag(ward, "Brick")
+    assert gm.conditions("Brick") == ["Hardlight"]
+    assert gm.sentences(gm.inspector.acting) == ["Concentrating on Hardlight"]
 
 
 def test_a_ward_says_what_it_does_and_is_charted_until_its_caster_stops(gm):

@@ -61,6 +61,7 @@ class AbilityList(QWidget):
         self._counters: list[tuple[AbilityCounter, Stepper]] = []
         self._built_from: object = None
         self._spent: object = None
+        self._searched: object = None
         self._concentration_row: QWidget | None = None
         self._rows = vbox(gap=5)
         self._layout = vbox(self._rows, gap=5)
@@ -83,9 +84,11 @@ class AbilityList(QWidget):
         if (spent := (pools.uses_spent, pools.counters)) != self._spent:
             self._spent = spent
             self._show_spent(target)
-        if (concentration := concentrated_on(fight, who)) != self.concentration:
-            self._show_concentration(concentration)
-        self.setVisible(bool(self._rows.count() or concentration))
+        if (searched := (who, fight.conditions)) != self._searched:  # the search reads everyone's conditions
+            self._searched = searched
+            if (concentration := concentrated_on(fight, who)) != self.concentration:
+                self._show_concentration(concentration)
+        self.setVisible(bool(self._rows.count() or self.concentration))
 
     def show_chances(self, against: int | None) -> None:
         """Show each attack's chance against an opponent. That is slow, so never call this during a hit."""

@@ -41,7 +41,7 @@ class AttackCard(Chip):
         make_action = partial(tray.builder.build_attack, who, attack)
         super().__init__(f"{name} {result}".strip(), make_action, partial(tray.type_attack, who, attack))
         self.attack, self.shortage, self.chance, self._chance_in_full = attack, "", "", ""
-        self._title: Phrase = (Span(name, "strong" if attack.is_offensive else "health"), Span(f" {result}"))
+        self._title: Phrase = (Span(name, "strong" if attack.is_offensive else "health"), Span(f"  {result}"))
         self._details = _details(attack, game_note)
         self.small_print = "".join(span.text for span in self._details)
         self._title_lines: list[list[Span]] = []

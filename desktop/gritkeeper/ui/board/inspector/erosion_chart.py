@@ -104,7 +104,7 @@ class ErosionChart(QWidget):
             painter.setRenderHint(ANTIALIASING)
             step_xs, modifier_x = self._paint_rounds(painter, plot)
             axis_values = {0, own_highest if any(pool.full for pool in self.pools) else highest}
-            if plot.height() * own_highest / highest > 70:
+            if plot.height() * own_highest / highest > 70 and own_highest % 2 == 0:
                 axis_values.add(own_highest // 2)
             for value in axis_values:
                 draw_text(painter, 2, _y_of(value, highest, plot), left, str(value), "muted", _TEXT_SIZE)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.encounter import Encounter
@@ -57,6 +57,7 @@ class Inspector(QWidget):
         self._profile: Profile | None = None
         self._ruleset: object = None
         self._turn: object = None
+        self._charted: object = None
         self._modifier_sources: tuple[str, ...] = ()
         self._delayed = single_shot(self, _DELAY_MS, self._show_slow_parts)
         tray.marks.changed.connect(self._delayed.start)
@@ -143,6 +144,9 @@ class Inspector(QWidget):
             self._show_selected(row, is_new=who != previous)
         self._delayed.start()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._delayed.start()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.chart.setFixedHeight(_TALL_CHART if self.height() > _TALL_HEIGHT else _SHORT_CHART)
 
@@ -169,25 +173,26 @@ class Inspector(QWidget):
         self.next_hit_hint.fill(hint)
         self.next_hit_hint.setVisible(bool(hint))
         self.details.fill(sections_with_items(scene, who))
-        self._show_chart(row, target, is_new)
+        self._show_chart(row, target)
         self.conditions.rows.fill(scene, who)
 
-    def _show_chart(self, row: Row, target: AnyTarget, is_new: bool) -> None:
+    def _show_chart(self, row: Row, target: AnyTarget) -> None:
         eroding = (gauge for gauge in row.gauges if isinstance(gauge, ErodingGauge))
         pools: list[Gauge] = [gauge for gauge in eroding if gauge.full or gauge.modifier]
         self.chart.fill(pools, row.erosion, self._scene.fight.turn.round)
         self._chart_section.setVisible(bool(pools) and isinstance(self._scene, Encounter))
-        if (sources := modifier_sources(target, pools)) != self._modifier_sources or is_new:
-            self._modifier_sources = sources
+        sources = modifier_sources(target, pools)
+        if (charted := (self._scene.id, row.who, sources)) != self._charted:
+            self._charted, self._modifier_sources = charted, sources
             self.chart.set_modifier(", ".join(sources), None)
 
     def _show_slow_parts(self) -> None:
         scene, builder, marks = self._scene, self._tray.builder, self._tray.builder.marks
-        if self.who is None or self.who not in scene.fight.profiles:
+        if self.who is None or self.who not in scene.fight.profiles or not self.isVisible():
             return
         is_marked = marks.half or marks.heal or marks.direct or marks.inputs or builder.halved_targets
         self._show_chances(None if is_marked else self.who)
-        if self._modifier_sources and isinstance(scene, Encounter):
+        if self._modifier_sources and self.chart.modifier_start is None and isinstance(scene, Encounter):
             with suppress(StorageError):  # the line then starts at the present, and the next change reports the error
                 start = latest_start(scene, self.who, self._modifier_sources) or FIGHT_START
                 self.chart.set_modifier(", ".join(self._modifier_sources), start)
