@@ -327,3 +327,10 @@ def test_the_top_bar_keeps_the_rarer_actions_in_a_menu(gm):
     assert {gm.menu_action(id_) for id_ in ("line_up", "end", "print")} < set(
         gm.screen.top_bar.overflow.popup_menu.actions()
     )
+
+
+def test_a_click_on_the_round_offers_to_set_it(gm):
+    begin_boss_fight(gm)
+    gm.click_button("Round 1")
+    gm.press("4", "Return")
+    assert gm.screen.top_bar.round.text() == "Round 4"
