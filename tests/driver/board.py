@@ -65,7 +65,7 @@ class BoardDriver(WindowDriver):
 
     def chips(self, name):
         """Return the captions of the condition chips on the combatant's row."""
-        return [text for text, _look in self.combatant_row(name).chips]
+        return [chip.text for chip in self.combatant_row(name).chips]
 
     def previews(self):
         """Return the gauges of each row that is previewing a hit, as text, by the combatant's name."""

@@ -63,7 +63,7 @@ def window_state(app, counter):
         "turn": [fight.turn.round, fight.active and screen.model.row(fight.active).name],
         "order": [row.name for row in rows],
         "gauges": {row.name: [str(gauge) for gauge in row.gauges] for row in rows},
-        "conditions": {row.name: [text for text, _ in row.chips] for row in rows},
+        "conditions": {row.name: [chip.text for chip in row.chips] for row in rows},
         "selected": screen.inspector.name.text(),
         "typed_chip": typed_chip.caption if typed_chip.isVisible() else "",
         "receipt": receipt_card.text() if receipt_card.isVisible() else "",

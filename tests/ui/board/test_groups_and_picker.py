@@ -28,7 +28,7 @@ def test_thirty_mooks_are_one_row_and_one_turn_each_with_its_own_pools(gm, qtmod
     assert len(gm.dialog.fields) == 2
     gm.type("99")
     gm.press("Return", "Return", "N")
-    assert gm.row_names() == ["Vex, Party", "Mook × 30, 30 standing · acting now"]
+    assert gm.row_names() == ["Vex, Party · up next", "Mook × 30, 30 standing · acting"]
     gm.press("N")
     assert (gm.active, gm.round) == ("Vex", 2)
     gm.drag(gm.number(5), "Mook 1")

@@ -11,17 +11,20 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QStyle, QStyledItemDele
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.damage.receipt import LogLine, Phrase, ReceiptStep, Span
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.hit.receipt_card import brief_result
 from gritkeeper.ui.settings.preferences import Preferences
+from gritkeeper.ui.widgets.condition_chip import chip_width, draw_condition_chip
 from gritkeeper.ui.widgets.controls import button, temporary_menu
-from gritkeeper.ui.widgets.item_models import ROOT_INDEX, TEXT_ROLES, TOOLTIP_ROLE, Index
+from gritkeeper.ui.widgets.item_models import DISPLAY_ROLE, ROOT_INDEX, TEXT_ROLES, TOOLTIP_ROLE, Index
 from gritkeeper.ui.widgets.labels import tooltip
 from gritkeeper.ui.widgets.layouts import hbox, vbox
-from gritkeeper.ui.widgets.painting import ViewItemOption, draw_phrase, draw_text
+from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_phrase, draw_text
 from gritkeeper.ui.widgets.theme import COLOUR, caption_font, faded
 
 _PAGE_SIZE, _LINE_HEIGHT, _VISIBLE_LINES = 40, 24, 6
+_TEXT_COLOURS = {"reminder": "guard", "clock": "chip_text", "note": "muted"}  # by event, where it is not "text"
 
 
 def _with_dc(step: ReceiptStep) -> ReceiptStep:
@@ -29,15 +32,34 @@ def _with_dc(step: ReceiptStep) -> ReceiptStep:
     return replace(step, brief=step.text) if " against DC " in step.text else step
 
 
+def _roll_phrase(line: LogLine) -> Phrase:
+    rolled, colon, result = line.summary.rpartition(": ")
+    name = (Span(line.name, "strong"), Span(" · ")) if line.name else ()
+    faces = (Span(f" (rolled {line.rolled})", "muted"),) if line.rolled else ()
+    return (*name, Span(rolled + colon), Span(result, "strong"), *faces)
+
+
+def audience_word(line: LogLine) -> str:
+    """Return whether the players see a roll or a note, as "shown" or "secret". Other lines have no such word."""
+    if line.event not in ("roll", "note"):
+        return ""
+    return "shown" if line.is_public else "secret"
+
+
 def line_phrase(line: LogLine) -> Phrase:
     """Return the line as the log shows it: "attacker → target · summary: result"."""
+    corrected = (Span("  (corrected)", "guard"),) if line.corrected else ()
+    if line.event == "phase":  # its summary is its call-out
+        brings = ", ".join(step.brief for step in line.receipt if step.brief)
+        return (Span(f"{line.name} {line.summary}", "guard"), Span(f": {brings}" if brings else ""), *corrected)
+    if line.event == "roll":
+        return (*_roll_phrase(line), *corrected)
     result = brief_result(line.event, map(_with_dc, line.receipt))
     is_muted = line.event in ("turn", "skip") and not result
     summary = f" · {line.summary}" if line.name else line.summary
     attacker = (Span(f"{line.by} → "),) if line.by else ()
     name = Span(line.name, "muted" if is_muted else "strong")
     text = Span(f"{summary}: " if result else summary, "muted" if is_muted else "plain")
-    corrected = (Span("  (corrected)", "guard"),) if line.corrected else ()
     return (*attacker, name, text, *result, *corrected)
 
 
@@ -95,8 +117,10 @@ class LogModel(QAbstractListModel):
             return None
         _, line = self.lines[index.row()]
         if role == TOOLTIP_ROLE:
-            return tooltip("\n".join(line.text_lines())).replace("pre-wrap", "pre")
-        return "".join(span.text for span in line_phrase(line))
+            text = tooltip("\n".join(line.text_lines()))
+            return text if line.event in ("note", "reminder") else text.replace("pre-wrap", "pre")
+        text = "".join(span.text for span in line_phrase(line))
+        return text if role == DISPLAY_ROLE else join_nonempty(", ", text, audience_word(line))
 
 
 class _LogDelegate(QStyledItemDelegate):
@@ -110,7 +134,14 @@ class _LogDelegate(QStyledItemDelegate):
         background = "selected" if option.state & QStyle.StateFlag.State_HasFocus else "ground"
         painter.fillRect(rect, COLOUR["chip" if entry == viewed_entry else background])
         draw_text(painter, rect.left(), middle, rect.left() + 36, f"R{line.round}" if line.round else "–", "muted", 13)
-        draw_phrase(painter, rect.left() + 36, middle, rect.right() - 8, line_phrase(line), 13)
+        word, right = audience_word(line), rect.right() - 8
+        text_right, colour = right - (chip_width(word) + 8 if word else 0), _TEXT_COLOURS.get(line.event, "text")
+        end = draw_phrase(painter, rect.left() + 36, middle, text_right, line_phrase(line), 13, colour)
+        if word:
+            painter.save()
+            painter.setRenderHint(ANTIALIASING)
+            draw_condition_chip(painter, end + 8, middle, right, word, "reminder", secret=not line.is_public, height=18)
+            painter.restore()
         if entry > viewed_entry > 0:  # at the moment that is being viewed, this has not happened yet
             painter.fillRect(rect, faded("ground", 0.45))
 

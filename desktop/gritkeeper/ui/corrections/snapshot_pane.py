@@ -87,7 +87,7 @@ class SnapshotPane(QFrame):
         row = self.model.row(who)
         self.name.setText(row.name)
         self.cards.fill(row.gauges)
-        self.conditions.setText(", ".join(text for text, _look in row.chips) or "No conditions")
+        self.conditions.setText(", ".join(chip.caption for chip in row.chips) or "No conditions")
         # The chart covers the whole fight, so that the GM can also click a point after this entry.
         pools: list[Gauge] = [gauge for gauge in row.gauges if isinstance(gauge, ErodingGauge) and gauge.full]
         self.chart.fill(pools, encounter.erosion.of(who), encounter.fight.turn.round, self.snapshot.done)

@@ -26,6 +26,8 @@ HEX = {
     "health_fill": ("#5fd39a", "#2aa86b"),
     "health_bar":  ("#217752", "#8bd9b0"),
     "guard_bar":   ("#866017", "#f3cd7c"),
+    "harm_bar":    ("#b02f3f", "#f5a0a8"),
+    "temp_bar":    ("#1d6b7d", "#93dbe4"),  # temporary health
     "armor_bar":   ("#31639f", "#a3c8f7"),
     "alert":       ("#ff8a54", "#a63a05"),
     "alert_fill":  ("#ff8a54", "#f9854d"),
@@ -33,6 +35,8 @@ HEX = {
     "tick_chip":   ("#4b2522", "#fbdcd6"),
     "tick_text":   ("#ffb4a6", "#8f2312"),
     "boon_chip":   ("#173a2c", "#d3f0e0"),
+    "curse_chip":  ("#4d1f42", "#fadcf0"),
+    "curse_text":  ("#ffb0e0", "#8a1a62"),
     "chip":        ("#362b54", "#e6defa"),
     "chip_text":   ("#d3c4ff", "#4b2b96"),
 }

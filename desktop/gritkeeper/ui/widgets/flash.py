@@ -11,10 +11,11 @@ class Flash(QObject):
 
     def __init__(self, parent: QObject, milliseconds: int) -> None:
         super().__init__(parent)
-        self._animation = QVariantAnimation(self, duration=milliseconds, startValue=1.0, endValue=0.0)
+        self._milliseconds = milliseconds
+        self._animation = QVariantAnimation(self, startValue=1.0, endValue=0.0)
         self._animation.valueChanged.connect(self.advanced)
         self._animation.finished.connect(self.finished)
-        self._timer = QTimer(self, singleShot=True, interval=milliseconds)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.finished)
 
     @property
@@ -22,8 +23,11 @@ class Flash(QObject):
         """The part of the time that is left, from 1 down to 0. Without animation it is 0.5 throughout."""
         return 0.5 if self._timer.isActive() else cast(float, self._animation.currentValue())
 
-    def start(self, animated: bool) -> None:
+    def start(self, animated: bool, milliseconds: int | None = None) -> None:
+        """Start again. If `milliseconds` is given, this flash lasts that long."""
         self.stop()
+        self._animation.setDuration(milliseconds or self._milliseconds)
+        self._timer.setInterval(milliseconds or self._milliseconds)
         clock = self._animation if animated else self._timer
         clock.start()
 

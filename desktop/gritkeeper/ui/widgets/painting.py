@@ -62,10 +62,14 @@ def draw_text(
     return min(end, right)
 
 
-def draw_phrase(painter: QPainter, x: int, middle: int, right: int, phrase: Iterable[Span], size: int) -> int:
+def draw_phrase(
+    painter: QPainter, x: int, middle: int, right: int, phrase: Iterable[Span], size: int, plain_colour: str = "text"
+) -> int:
     for span in phrase:
         colour, weight = _colour_and_weight(span)
-        x = draw_text(painter, x, middle, right, span.text, colour, size, weight)
+        x = draw_text(
+            painter, x, middle, right, span.text, plain_colour if span.tone == "plain" else colour, size, weight
+        )
     return x
 
 

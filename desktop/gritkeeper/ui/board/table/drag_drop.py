@@ -13,7 +13,7 @@ from gritkeeper.ui.widgets.theme import BOLD, COLOUR
 _SCROLL_MARGIN, _SCROLL_INTERVAL_MS = 28, 20  # a drag this near the top or the bottom scrolls the table
 _MAX_PIXMAP_WIDTH, _PIXMAP_HEIGHT, _PIXMAP_PADDING = 520, 30, 12
 
-DragPayload = PendingAction | NewCombatants | tuple[int, ...]  # a tuple holds the combatants to move in the turn order
+DragPayload = PendingAction | NewCombatants | tuple[int, ...]  # a tuple holds the turn slots to move in the turn order
 
 
 class ActionMimeData(QMimeData):
@@ -85,8 +85,8 @@ class DropZone(QObject):
         return True
 
     def _drag_selected_rows(self) -> None:
-        selected = self._table.selected()
-        start_drag(self._table, selected, ", ".join(self._table.rows.row(who).name for who in selected[:4]))
+        names = (self._table.rows.row(key).name for key in self._table.selected_keys()[:4])
+        start_drag(self._table, self._table.selected_slots(), ", ".join(dict.fromkeys(names)))
 
     def _hover(self) -> None:
         if isinstance(self._payload, tuple):
@@ -105,7 +105,9 @@ class DropZone(QObject):
         elif isinstance(self._payload, NewCombatants):
             self.combatants_dropped.emit(self._payload)
         elif targets := self._targets(self._payload):
-            self.dropped.emit(for_target_rows(self._payload, self._target_keys(), self._whole_group), targets)
+            self.dropped.emit(
+                for_target_rows(self._payload, self._target_keys(self._payload), self._whole_group), targets
+            )
         else:
             self.left.emit()
             return
@@ -116,15 +118,21 @@ class DropZone(QObject):
         self._table.show_insertion_line(None)
 
     def _targets(self, pending: PendingAction) -> tuple[int, ...]:
-        return self._table.rows.targets_for(self._target_keys(), pending, self._whole_group)
+        return self._table.rows.targets_for(self._target_keys(pending), pending, self._whole_group)
 
-    def _target_keys(self) -> tuple[int, ...]:
-        """Return the key of the row under the pointer. If that row is selected, the other selected keys follow."""
-        index = self._table.indexAt(self._pointer)
-        if not index.isValid():
+    def _target_keys(self, pending: PendingAction) -> tuple[int, ...]:
+        """Return the key of the row under the pointer. If that row is selected, the other selected keys follow.
+
+        Over one member's bar in a collapsed group, return that member, unless the action is for the whole group.
+        """
+        rows, index = self._table.rows, self._table.indexAt(self._pointer)
+        if not index.isValid() or rows.is_hazard(key := rows.row_keys[index.row()]):
             return ()
-        key, selected = self._table.rows.row_keys[index.row()], self._table.selected_keys()
-        return (key, *(other for other in selected if other != key)) if key in selected else (key,)
+        selected = self._table.selected_keys()
+        if key in selected and len(selected) > 1:
+            return (key, *(other for other in selected if other != key))
+        member = None if self._whole_group else self._table.member_at(self._pointer)
+        return (key,) if member is None or rows.is_area(pending, member) else (member,)
 
     def _insertion_row(self) -> int:
         index = self._table.indexAt(self._pointer)

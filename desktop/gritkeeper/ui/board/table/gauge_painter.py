@@ -7,6 +7,7 @@ With no pending hit they are equal. Lengths are in pixels, and `middle` is the y
 from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter
 
+from gritkeeper.domain.effects.modifiers import signed
 from gritkeeper.domain.ruleset.gauges import (
     BandsGauge,
     BarGauge,
@@ -15,9 +16,10 @@ from gritkeeper.domain.ruleset.gauges import (
     Gauge,
     NumberGauge,
     PipsGauge,
+    paired_gauges,
 )
 from gritkeeper.domain.values import Layer
-from gritkeeper.ui.board.table.rows import Row
+from gritkeeper.ui.board.table.rows import Row, is_worth_showing
 from gritkeeper.ui.widgets import painting
 from gritkeeper.ui.widgets.painting import NO_PEN, draw_box, draw_text, hatching, pen, text_width, unfilled
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, armor_colour, faded, fill_of
@@ -27,17 +29,17 @@ _LINE_HEIGHT, _SHARED_LINE_HEIGHT = 20, 16  # in a cell with one line, and in a 
 _COUNT_WIDTH = 66  # kept free after pips and boxes, for text such as "3 of 9"
 _MORE_WIDTH = 22  # kept free for the "+2" that counts the gauges that do not fit
 _MIN_PITCH, _MAX_PITCH = 6, 18  # from the left of one pip to the left of the next
-_MAX_BAR_WIDTH, _MAX_BANDS_WIDTH, _DOT_PITCH, _DOT_RADIUS = 200, 240, 7, 2.2
-_SPARKLINE_WIDTH, _SPARKLINE_VALUES = 54, 12
+MAX_BAR_WIDTH, _MAX_BANDS_WIDTH, _DOT_PITCH, _DOT_RADIUS = 200, 240, 7, 2.2
+_SPARKLINE_WIDTH, _SPARKLINE_VALUES, _MIN_WIDTH_FOR_SPARKLINE = 48, 12, 60
 
 _Pairs = list[tuple[Gauge, Gauge]]  # (now, after)
 
 
 def paint_gauges(painter: QPainter, cell: QRect, row: Row, after: Row, layer: Layer, heading: str) -> None:
     """Paint the row's gauges of one layer. A gauge's label is left out if it is the column's heading."""
-    pairs = [pair for pair in zip(row.of_layer(layer), after.of_layer(layer), strict=True) if _is_worth_showing(*pair)]
-    if not pairs:
-        draw_text(painter, cell.left(), cell.center().y(), cell.right(), "–", "muted")
+    # The pairs follow `after`, since a pending modifier can bring a gauge that the row does not have yet.
+    pairs = [(now, new) for new, now in paired_gauges(after.of_layer(layer), row.of_layer(layer))]
+    if not (pairs := [(now, new) for now, new in pairs if is_worth_showing(now) or is_worth_showing(new)]):
         return
     first_gauge, _ = pairs[0]
     if isinstance(first_gauge, ErodingGauge):
@@ -46,11 +48,47 @@ def paint_gauges(painter: QPainter, cell: QRect, row: Row, after: Row, layer: La
         _paint_lines(painter, cell, pairs, heading)
 
 
-def _is_worth_showing(now: Gauge, after: Gauge) -> bool:
-    if isinstance(now, PipsGauge):
-        return bool(now.full or now.next_full or now.uneroded)
-    is_guard_number = isinstance(now, NumberGauge) and now.layer == "guard"
-    return bool(now.full or after.full) or is_guard_number or isinstance(now, BandsGauge)
+def health_colour(gauge: Gauge) -> str:
+    """Return the colour of a health gauge: green above a half, amber above a quarter, and then red."""
+    if gauge.value * 2 > gauge.full:
+        return "health"
+    return "guard" if gauge.value * 4 > gauge.full else "harm"
+
+
+def _colour_of(gauge: Gauge) -> str:
+    return health_colour(gauge) if gauge.layer == "health" else gauge.layer
+
+
+def _paint_modifier(painter: QPainter, x: int, middle: int, right: int, now: Gauge, after: Gauge) -> int:
+    """Paint a gauge's "+2" after its value, and return its end. If the pending action changes it, it is outlined."""
+    if not (now.modifier or after.modifier):
+        return x
+    is_changing = now.modifier != after.modifier
+    colour, x = "health" if after.modifier > 0 else "harm" if after.modifier else "muted", x + (7 if is_changing else 5)
+    end = draw_text(painter, x, middle, right, signed(after.modifier), colour, 13, STRONG)
+    if not is_changing:
+        return end
+    draw_box(painter, QRect(x - 4, middle - 9, end - x + 8, 18), None, 4, pen("guard", 1.5, dashed=True))
+    return end + 3
+
+
+def _temp_text(now: Gauge, after: Gauge) -> str:
+    if now.temp == after.temp or not now.temp:
+        return f"+{after.temp}" if after.temp else ""
+    return f"+{now.temp} → {after.temp}"
+
+
+def _temp_width(now: Gauge, after: Gauge) -> int:
+    return text_width(text, 12, STRONG) + 12 if (text := _temp_text(now, after)) else 0
+
+
+def _paint_temp(painter: QPainter, rect: QRect, now: Gauge, after: Gauge) -> None:
+    """Paint temporary health, as an extension at the right of a bar or of boxes."""
+    is_changing = now.temp != after.temp
+    outline = pen("armor_3", 1.5, dashed=True) if is_changing else None
+    draw_box(painter, rect, COLOUR["temp_bar"] if after.temp else None, 4, outline)
+    x = max(rect.left() + 2, rect.right() - _temp_width(now, after) + 7)
+    draw_text(painter, x, rect.center().y(), rect.right(), _temp_text(now, after), size=12, weight=STRONG)
 
 
 def _value_text(now: Gauge, after: Gauge) -> str:
@@ -60,11 +98,11 @@ def _value_text(now: Gauge, after: Gauge) -> str:
 def _count_text(now: Gauge, after: Gauge, label: str) -> str:
     value = _value_text(now, after)
     if not label:
-        return f"{value} of {now.full}"
-    return f"{label} {value}/{now.full}" if after.value == now.value else f"{label} {value}"
+        return f"{value} of {after.full}"
+    return f"{label} {value}/{after.full}" if after.value == now.value else f"{label} {value}"
 
 
-def _filled_part(track: QRectF, value: int, full: int) -> QRectF:
+def filled_part(track: QRectF, value: int, full: int) -> QRectF:
     width = max(3, track.width() * value / full) if value else 0  # any value above 0 shows, however large the pool
     return QRectF(track.left(), track.top(), width, track.height())
 
@@ -72,11 +110,11 @@ def _filled_part(track: QRectF, value: int, full: int) -> QRectF:
 def _paint_eroding(painter: QPainter, cell: QRect, row: Row, pairs: _Pairs, heading: str) -> None:
     """Paint a sparkline of each gauge's recent values, and beside them the values of two gauges at most."""
     middle, right = cell.center().y(), cell.right() + RIGHT_PADDING
-    width = min(_SPARKLINE_WIDTH, cell.width() // 3)
+    width = min(_SPARKLINE_WIDTH, cell.width() // 3) if cell.width() >= _MIN_WIDTH_FOR_SPARKLINE else 0
     area = QRectF(cell.left(), middle - _LINE_HEIGHT // 2, width, _LINE_HEIGHT)
     histories = [row.gauge_history(now)[-_SPARKLINE_VALUES:] for now, _ in pairs]
-    highest = max(*(now.full for now, _ in pairs), *map(max, histories))
-    for pool, history in enumerate(histories):
+    highest = max(1, *(now.full for now, _ in pairs), *map(max, histories))
+    for pool, history in enumerate(histories if width else ()):
         step_width, points = area.width() / len(history), []
         for step, value in enumerate(history):
             y = round(area.bottom() - (area.height() - 1) * value / highest)
@@ -86,10 +124,15 @@ def _paint_eroding(painter: QPainter, cell: QRect, row: Row, pairs: _Pairs, head
     def paint_value(pool: int, y: int, size: int) -> int:
         now, after = pairs[pool]
         text = _value_text(now, after)
-        x = draw_text(painter, cell.left() + width + 10, y, right, text, armor_colour(pool), size, STRONG)
+        x = draw_text(
+            painter, cell.left() + (width + 8 if width else 0), y, right, text, armor_colour(pool), size, STRONG
+        )
+        x = _paint_modifier(painter, x, y, right, now, after)
         note = now.short_label if isinstance(now, ErodingGauge) and heading in now.label else now.label
         if now.value != now.full and after.value == now.value:
             note = f"of {now.full} {note}" if note else f"of {now.full}"
+        if after.modifier and x + 6 + text_width(note, size=12) > right:  # the tooltip has it
+            return x
         return draw_text(painter, x + 6, y + 1, right, note, "muted", size=12)
 
     if len(pairs) == 1:
@@ -107,7 +150,7 @@ def _paint_eroding(painter: QPainter, cell: QRect, row: Row, pairs: _Pairs, head
 def _paint_lines(painter: QPainter, cell: QRect, pairs: _Pairs, heading: str) -> None:
     """Paint two lines at most. Plain numbers share the first, and each other gauge (a "meter") has one to itself."""
     middle, left, width = cell.center().y(), cell.left(), cell.width()
-    numbers = [now for now, _ in pairs if isinstance(now, NumberGauge)]
+    numbers = [(now, after) for now, after in pairs if isinstance(now, NumberGauge)]
     meters = [(now, after) for now, after in pairs if not isinstance(now, NumberGauge)]
     max_meters = 1 if numbers else 2
     visible = sorted(meters, key=lambda pair: pair[0] == pair[1])[:max_meters]  # prefers those that the hit changes
@@ -123,24 +166,25 @@ def _paint_lines(painter: QPainter, cell: QRect, pairs: _Pairs, heading: str) ->
         _paint_numbers(painter, lines.pop(0), numbers, heading)
     for line, (now, after) in zip(lines, (pair for pair in meters if pair in visible), strict=True):
         label = "" if now.label == heading else now.label
-        room_for_boxes = line.width() - _COUNT_WIDTH - (10 if label else 0)
+        room_for_boxes = line.width() - _COUNT_WIDTH - (10 if label else 0) - _temp_width(now, after)
         if isinstance(now, PipsGauge) and isinstance(after, PipsGauge):
             _paint_pips(painter, line, now, after, label)
         elif isinstance(after, BandsGauge):
             _paint_bands(painter, line, after)
-        elif isinstance(now, BoxesGauge) and room_for_boxes // now.full > _MIN_PITCH:
+        elif isinstance(now, BoxesGauge) and room_for_boxes // max(1, now.full, after.full) > _MIN_PITCH:
             _paint_boxes(painter, line, now, after, label, room_for_boxes)
         else:
             _paint_bar(painter, line, now, after, label)
 
 
-def _paint_numbers(painter: QPainter, line: QRect, numbers: list[NumberGauge], heading: str) -> None:
+def _paint_numbers(painter: QPainter, line: QRect, numbers: _Pairs, heading: str) -> None:
     x, middle, right = line.left(), line.center().y(), line.right() + RIGHT_PADDING
     size, gap = 16 if line.height() == _LINE_HEIGHT else 13, 12
-    for gauge in numbers:
+    for gauge, after in numbers:
         if gauge.label != heading:
             x = draw_text(painter, x, middle + 1, right, f"{gauge.label} ", "muted", size=12)
-        x = draw_text(painter, x, middle, right, gauge.statblock_text, gauge.layer, size, STRONG) + gap
+        x = draw_text(painter, x, middle, right, gauge.statblock_text, gauge.layer, size, STRONG)
+        x = _paint_modifier(painter, x, middle, right, gauge, after) + gap
 
 
 def _paint_pips(painter: QPainter, line: QRect, now: PipsGauge, after: PipsGauge, label: str) -> None:
@@ -151,7 +195,7 @@ def _paint_pips(painter: QPainter, line: QRect, now: PipsGauge, after: PipsGauge
     if pitch < _MIN_PITCH:  # there are too many to tell apart, so they make one bar
         track = QRectF(left, middle - height / 2, room - 4, height)
         for value, fill in ((now.full, unfilled()), (after.value, hatching("guard")), (now.value, filled)):
-            draw_box(painter, _filled_part(track, value, count), fill, radius=3)
+            draw_box(painter, filled_part(track, value, count), fill, radius=3)
         draw_box(painter, track, None, radius=3, outline=pen("faint", dashed=True))
         end = left + room
     else:
@@ -172,16 +216,20 @@ def _paint_pips(painter: QPainter, line: QRect, now: PipsGauge, after: PipsGauge
 
 
 def _paint_boxes(painter: QPainter, line: QRect, now: BoxesGauge, after: Gauge, label: str, room: int) -> None:
-    pitch = min(line.height() + 1, room // now.full)
+    count = max(1, now.full, after.full)
+    pitch = min(line.height() + 1, room // count)
     gets_worse = (after.value > now.value) == now.counts_harm
-    filled, changing = fill_of("harm" if now.counts_harm else now.layer), hatching("harm" if gets_worse else "health")
-    low, high = sorted((now.value, after.value))
-    for index in range(now.full):
+    filled = fill_of("harm" if now.counts_harm else _colour_of(after))
+    changing, (low, high) = hatching("harm" if gets_worse else "health"), sorted((now.value, after.value))
+    for index in range(count):
         fill = changing if index < high else unfilled()
         rect = QRect(line.left() + index * pitch, line.top() + 1, pitch - 3, line.height() - 3)
         draw_box(painter, rect, filled if index < low else fill, radius=3)
-    x, right = line.left() + now.full * pitch + 4, line.right() + RIGHT_PADDING
-    draw_text(painter, x, line.center().y(), right, _count_text(now, after, label), size=12)
+    x = line.left() + count * pitch
+    if temp_width := _temp_width(now, after):
+        _paint_temp(painter, QRect(x, line.top() + 1, temp_width, line.height() - 3), now, after)
+        x += temp_width + 2
+    draw_text(painter, x + 4, line.center().y(), line.right() + RIGHT_PADDING, _count_text(now, after, label), size=12)
 
 
 def _range_text(start: int, next_start: int | None) -> str:
@@ -220,14 +268,22 @@ def _paint_bands(painter: QPainter, line: QRect, gauge: BandsGauge) -> None:
 def _paint_bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, label: str) -> None:
     middle, top, height, full = line.center().y(), line.top(), line.height(), max(now.full, after.full)
     text, size = f"{_value_text(now, after)} / {after.full}", 13 if height == _LINE_HEIGHT else 12
-    track = QRectF(line.left(), top, min(line.width(), _MAX_BAR_WIDTH), height)
-    solid = _filled_part(track, min(after.value, now.value), full)
+    track = QRectF(line.left(), top, min(line.width(), MAX_BAR_WIDTH), height)
+    if temp_width := _temp_width(now, after):
+        temp, whole = max(now.temp, after.temp), int(track.width())
+        room = whole - text_width(text, size, STRONG) - 14  # the bar keeps enough for its own text
+        temp_width = min(whole // 2, max(temp_width, min(room, whole * temp // (full + temp))))
+        track.setWidth(whole - temp_width - 1)
+        _paint_temp(painter, QRect(line.left() + whole - temp_width, top, temp_width, height), now, after)
+        if text_width(text, size, STRONG) + 10 > track.width():
+            text = _value_text(now, after)
+    solid = filled_part(track, min(after.value, now.value), full)
     left, right, is_changing = line.left(), int(track.right()), after.value != now.value
     draw_box(painter, track, unfilled(), radius=4)
     if is_changing:
-        hatched = _filled_part(track, max(after.value, now.value), full)
+        hatched = filled_part(track, max(after.value, now.value), full)
         draw_box(painter, hatched, hatching("harm" if after.value < now.value else "health"), radius=4)
-    draw_box(painter, solid, COLOUR[f"{now.layer}_bar"], radius=4)
+    draw_box(painter, solid, COLOUR[f"{_colour_of(after)}_bar"], radius=4)
     backing_width = text_width(text, size, STRONG) + 10
     if is_changing and solid.width() < backing_width + 4:
         # The text would be hard to read on the hatching. It moves as far off it as it can, and gets a plain backing.
@@ -237,7 +293,7 @@ def _paint_bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, label: 
     if not is_changing:
         text_end = draw_text(painter, text_end + 6, middle, right - 3, label, size=11)
     if isinstance(now, BarGauge) and now.notch is not None and now.notch < full:
-        notch_x = round(_filled_part(track, now.notch, full).right())
+        notch_x = round(filled_part(track, now.notch, full).right())
         if notch_x > text_end + 2:
             painter.fillRect(notch_x - 1, top, 2, height, COLOUR["text"])
         else:  # a full line would cross the text, so only its ends are drawn
