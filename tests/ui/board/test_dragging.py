@@ -214,7 +214,9 @@ def test_a_plain_hit_on_a_player_asks_nothing_unless_a_defence_is_marked(demo):
 def test_a_condition_can_be_dragged_onto_a_row(demo):
     demo.click_button("Conditions", demo.tray)
     demo.drag(demo.widget("Stunned", demo.tray), "Drone 1")
-    assert demo.combatant_row("Drone 1").chips == (("Stunned · 1 turn", "reminder", False),)
+    assert [(chip.text, chip.look) for chip in demo.combatant_row("Drone 1").chips] == [
+        ("Stunned · 1 turn", "reminder")
+    ]
 
 
 def test_a_dragged_row_moves_and_stays_selected(gm, three_guards):

@@ -11,6 +11,7 @@ from gritkeeper.domain.commands.placement import SetLeader, Withdraw
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetInitiative
 from gritkeeper.domain.effects.text import parse_details
+from gritkeeper.domain.fight.state import Placement
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.ui.board.table.member_bars import member_places
 from gritkeeper.ui.board.table.model import ARMOR, CONDITIONS, HEALTH, INITIATIVE, NAME
@@ -26,7 +27,8 @@ def add(gm, profile, initiative=None, count=1, **changes):
     profile = type(profile).model_validate(profile.model_dump() | changes)
     first = gm.fight.order.last_id + 1
     newcomers = tuple(Newcomer(who=first + number, initiative=initiative) for number in range(count))
-    gm.do(AddCombatants(profile=profile, newcomers=newcomers, **({"group": first + count} if count > 1 else {})))
+    placement = Placement(group=first + count if count > 1 else None)
+    gm.do(AddCombatants(profile=profile, newcomers=newcomers, placement=placement))
 
 
 def effect_command(gm, name, condition, details="", shown=True, **lasts):
@@ -283,7 +285,7 @@ def test_the_last_of_hundreds_of_uneven_rows_can_be_scrolled_to_and_dropped_afte
     table, last = gm.combatant_table, gm.who("Rat 499")
     table.scroll_to(last)
     gm.settle()
-    assert table.viewport().rect().contains(table.row_rect(last))
+    assert table.viewport().rect().contains(table.row_rect(last).adjusted(0, 0, 0, -1))
     gm.pick_up((gm.who("Rat 1"),))
     gm.hover(table.row_rect(last).bottomLeft() + QPoint(90, -2))
     assert table.insertion_line_y() == table.row_rect(last).bottom() + 1

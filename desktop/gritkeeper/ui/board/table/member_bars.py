@@ -11,7 +11,7 @@ from gritkeeper.domain.ruleset.gauges import Gauge
 from gritkeeper.ui.board.table.gauge_painter import MAX_BAR_WIDTH, filled_part, health_colour
 from gritkeeper.ui.board.table.rows import MemberHealth, Row, main_health
 from gritkeeper.ui.widgets.painting import draw_box, draw_text, hatching, pen, text_width, unfilled
-from gritkeeper.ui.widgets.theme import COLOUR, STRONG, fill_of
+from gritkeeper.ui.widgets.theme import COLOUR, STRONG, faded, fill_of
 
 _LINE_HEIGHT, _GRID_HEIGHT = 20, 32  # of a single line of bars, and of several together
 _MIN_SINGLE_LINE_PITCH, _MIN_BAR_WIDTH = 19, 7  # a member that is narrower than a bar is a dot, and no target of a drop
@@ -82,5 +82,8 @@ def _paint_bar(painter: QPainter, bar: QRect, member: MemberHealth, now: Gauge, 
     for text in texts if has_text else ():
         if (spare := bar.width() - text_width(text, size, STRONG)) >= 2:
             x, colour = bar.left() + min(7, spare // 2), "muted" if is_out else "text"
+            if low != high:  # the text would be hard to read on the hatching
+                x = bar.left() + spare - min(4, spare // 2)
+                draw_box(painter, QRect(x - 2, bar.top() + 2, bar.right() - x, bar.height() - 4), faded("deep", 0.9), 3)
             draw_text(painter, x, bar.center().y() + 1, bar.right() + 1, text, colour, size, STRONG)
             break

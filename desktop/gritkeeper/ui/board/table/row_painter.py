@@ -133,7 +133,11 @@ def _paint_chips(painter: QPainter, cell: QRect, row: Row, after: Row) -> None:
     if not after.chips:
         return
     chips = sorted(after.chips, key=lambda chip: chip in row.chips)  # those that the pending action adds come first
-    lines = wrap_chips(chips, cell.width(), 2 if cell.height() >= _MIN_HEIGHT_TO_STACK else 1)
+    max_lines, old_chips = 2 if cell.height() >= _MIN_HEIGHT_TO_STACK else 1, list(row.chips)
+    lines = wrap_chips(chips, cell.width(), max_lines)
+    if sum(map(len, lines)) < len(chips):
+        old_chips = [chip.shortened() for chip in old_chips]
+        lines = wrap_chips([chip.shortened() for chip in chips], cell.width(), max_lines)
     left_out = len(chips) - sum(map(len, lines))
     height = CHIP_HEIGHT if len(lines) == 1 else _STACKED_CHIP_HEIGHT
     for number, line in enumerate(lines):
@@ -141,7 +145,7 @@ def _paint_chips(painter: QPainter, cell: QRect, row: Row, after: Row) -> None:
         has_count = left_out and line is lines[-1]
         right = cell.right() + 1 - (_MORE_WIDTH if has_count else 0)
         for chip in line:
-            is_new = chip not in row.chips
+            is_new = chip not in old_chips
             x = draw_condition_chip(painter, x, middle, right, chip.caption, chip.look, is_new, chip.is_secret, height)
             x += _CHIP_GAP
         if has_count:

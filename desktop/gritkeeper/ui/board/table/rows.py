@@ -30,10 +30,14 @@ class Chip(NamedTuple):
     text: str
     look: ChipStyle
     is_secret: bool = False
+    short_text: str = ""  # without the time that is left, for a crowded cell
 
     @property
     def caption(self) -> str:
         return f"{self.text} · secret" if self.is_secret else self.text
+
+    def shortened(self) -> "Chip":
+        return self._replace(text=self.short_text or self.text)
 
 
 class MemberHealth(NamedTuple):
@@ -103,7 +107,7 @@ def _status_chips(fight: Fight, ruleset: AnyRuleset, target: AnyTarget) -> list[
 def _condition_chip(fight: Fight, ruleset: AnyRuleset, target: AnyTarget, condition: Condition) -> Chip:
     note = ruleset.display.condition_note(target, condition) if condition.tick else ""
     text = join_nonempty(" · ", condition.chip_text(fight.turn.round), note)
-    return Chip(text, chip_style(condition), not ruleset.catalogue.is_shown(condition))
+    return Chip(text, chip_style(condition), not ruleset.catalogue.is_shown(condition), condition.caption)
 
 
 def describe_chips(fight: Fight, rulesets: RulesetRegistry, who: int) -> list[str]:
