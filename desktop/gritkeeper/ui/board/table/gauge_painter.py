@@ -150,7 +150,7 @@ def _paint_eroding(painter: QPainter, cell: QRect, row: Row, pairs: _Pairs, head
 def _paint_lines(painter: QPainter, cell: QRect, pairs: _Pairs, heading: str) -> None:
     """Paint two lines at most. Plain numbers share the first, and each other gauge (a "meter") has one to itself."""
     middle, left, width = cell.center().y(), cell.left(), cell.width()
-    numbers = [(now, after) for now, after in pairs if isinstance(now, NumberGauge)]
+    numbers: _Pairs = [(now, after) for now, after in pairs if isinstance(now, NumberGauge)]
     meters = [(now, after) for now, after in pairs if not isinstance(now, NumberGauge)]
     max_meters = 1 if numbers else 2
     visible = sorted(meters, key=lambda pair: pair[0] == pair[1])[:max_meters]  # prefers those that the hit changes
