@@ -4,6 +4,7 @@ import pytest
 
 from gritkeeper.campaign.players.visible_fight import visible_fight
 from gritkeeper.domain.commands.turn_order import ActNow, Delay
+from gritkeeper.domain.views.player_moments import best_moment
 from gritkeeper.domain.views.player_view import Disclosure, PlayerPerspective
 
 
@@ -125,11 +126,11 @@ def test_a_banner_names_no_hidden_combatant(table):
 
     def moment_of_hit(*hit, **by):
         lines = table.hit(*hit, **by).lines
-        moment = perspective(table).best_moment(lines)
+        moment = best_moment(perspective(table).moments(lines))
         table.encounter.undo()
         return moment
 
-    assert moment_of_hit("Queen", 3, by="Orla") == ("breakthrough", "Orla → It", "Any hit now erodes DR")
+    assert moment_of_hit("Queen", 3, by="Orla")[:3] == ("breakthrough", "Orla → It", "Any hit now erodes DR")
     assert moment_of_hit("Queen", 3, by="Stalker").subject == "It"
     assert moment_of_hit("Queen", 99, by="Orla").call_out == "down"
     assert moment_of_hit("Stalker", 3, by="Orla") is None

@@ -5,16 +5,23 @@ from contextlib import closing, suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gritkeeper.campaign.clocks import add_clock
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.campaign.players.feed import PlayerFeed, handout_view, player_log
 from gritkeeper.campaign.players.visible_fight import is_secret_turn
-from gritkeeper.domain.commands.conditions import ApplyCondition
+from gritkeeper.domain.abilities import AbilityCounter, Trait
+from gritkeeper.domain.commands.abilities import UseAbility
+from gritkeeper.domain.commands.conditions import ApplyCondition, ClearCondition
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.commands.encounter import EndFight, RenameFight, WriteNotes
-from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.commands.interrupts import Interrupt, Ready, Resume
+from gritkeeper.domain.commands.log_only import RollDice, WriteLogNote
+from gritkeeper.domain.commands.placement import SetPlacement, Withdraw
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer, RemoveCombatants
 from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
 from gritkeeper.domain.damage.hit import DamagePart
+from gritkeeper.domain.effects.effect import Effect
+from gritkeeper.domain.effects.modifiers import MAX_MODIFIERS, StatModifier
 from gritkeeper.domain.fight.state import Placement
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.conditions import Duration
@@ -46,6 +53,8 @@ public_steps = st.one_of(
     st.tuples(st.just("afflict"), indexes, st.sampled_from(["Burning", "Bleeding", "Slowed"]), st.integers(1, 2)),
     st.tuples(st.just("reveal"), indexes),
     st.tuples(st.just("remove"), indexes),
+    st.tuples(st.sampled_from(["ready", "interrupt", "flee", "give_temp", "buff", "show_roll"]), indexes),
+    st.tuples(st.sampled_from(["resume", "start_clock"])),
 )
 secret_steps = st.one_of(
     st.tuples(st.just("add_hidden"), any_profile, st.sampled_from(NAMES), initiatives, st.booleans()),
@@ -55,6 +64,11 @@ secret_steps = st.one_of(
     st.tuples(st.just("hit_hidden"), indexes, st.integers(1, 30)),
     st.tuples(st.just("remove_hidden"), indexes),
     st.tuples(st.just("write"), secret_words),
+    st.tuples(st.just("add_hidden_boss"), initiatives, initiatives),
+    st.tuples(st.just("add_hidden_hazard"), st.sampled_from(["start", "end", 12])),
+    st.tuples(st.sampled_from(["boost_for_a_moment", "plot", "spend", "roll_in_secret"]), indexes, secret_words),
+    st.tuples(st.sampled_from(["interrupt_unseen", "hidden_flees"]), indexes),
+    st.tuples(st.just("start_secret_clock"), secret_words, st.integers(1, 3)),
 )
 
 
@@ -100,6 +114,9 @@ class FightWithSecrets(Table):
 
     def join(self, profile, name, side, initiative, placement):
         secrets = {"role": self.secret, "notes": self.secret, "name": name, "side": Side(side)}
+        if side == "enemy":
+            trait = Trait(name=self.secret, text=self.secret, uses=len(self.secret), trigger="hit", item=self.secret)
+            secrets |= {"traits": (trait,), "counters": (AbilityCounter(name=self.secret, maximum=len(self.secret)),)}
         if "alias" in placement:
             secrets |= {"name": f"Lord {self.secret}", "portrait": self.secret}
         if side == "party" and not placement.get("alias"):
@@ -132,6 +149,31 @@ class FightWithSecrets(Table):
         who = pick(self.public[2:], target)
         self.do(RemoveCombatants(targets=(who,)))
 
+    def ready(self, target):
+        self.do(Ready(who=pick(self.public[:2], target), trigger=self.secret))
+
+    def interrupt(self, target):
+        self.do(Interrupt(who=pick(self.public, target)))
+
+    def resume(self):
+        self.do(Resume())
+
+    def flee(self, target):
+        self.do(Withdraw(targets=(pick(self.public[2:], target),), how="fled"))
+
+    def give_temp(self, target):
+        self.do(RunAction(action="temp", targets=(pick(self.public, target),), inputs={"amount": 3}))
+
+    def buff(self, target):
+        effect = Effect(modifiers=(StatModifier(stat="damage", amount=1),), save=self.secret)
+        self.do(ApplyCondition(targets=(pick(self.public, target),), name="Bless", effect=effect, shown=True))
+
+    def show_roll(self, target):
+        self.do(RollDice(formula="1d20", total=target, who=pick(self.public, target), shown=True))
+
+    def start_clock(self):
+        self.do(add_clock(self.encounter, "Reactor", 2, each_round=True))
+
     def end(self):
         self.do(EndFight())
 
@@ -161,8 +203,53 @@ class FightWithSecrets(Table):
         self.do(WriteNotes(notes=secret))
         self.do(RenameFight(name=secret))
 
+    def add_hidden_boss(self, *its_initiatives):
+        boss = copy_with(grit_profile("Imp"), turns=2)
+        self.hidden.append(self.add_one(boss, tuple(sorted(its_initiatives, reverse=True)), hidden=True))
+
+    def add_hidden_hazard(self, initiative):
+        self.hidden.append(self.add_one(grit_profile("Trap", side="hazard"), initiative, hidden=True))
+
+    def boost_for_a_moment(self, target, secret):
+        """Raise every stat, and end that again before it can change the result of a hit."""
+        who, before = pick(self.public, target), self.shown()
+        if who in self.fight.profiles:
+            stats = self.fight.profiles[who].stats.modifier_labels()
+            effect = Effect(modifiers=tuple(StatModifier(stat=stat, amount=2) for stat in list(stats)[:MAX_MODIFIERS]))
+            self.do(ApplyCondition(targets=(who,), name=f"Gift of {secret}", effect=effect))
+            assert self.shown() == before
+            self.do(ClearCondition(who=who, name=f"Gift of {secret}"))
+
+    def enemy(self, index):
+        return pick([who for who, profile in self.fight.profiles.items() if profile.side.is_enemy], index)
+
+    def plot(self, target, secret):
+        self.do(Ready(who=self.enemy(target), trigger=secret))
+
+    def spend(self, target, secret):
+        who = self.enemy(target)
+        self.do(UseAbility(by=who, name=self.secret))
+        self.do(RunAction(action="counter", targets=(who,), inputs={"name": self.secret, "change": -1}))
+
+    def roll_in_secret(self, target, secret):
+        self.do(RollDice(formula=secret, total=target, who=pick(self.public, target)))
+        self.do(WriteLogNote(text=secret))
+
+    def interrupt_unseen(self, target):
+        before = self.view
+        self.do(Interrupt(who=pick(self.hidden, target)))
+        assert self.view == before
+        self.do(Resume())
+
+    def hidden_flees(self, target):
+        self.do(Withdraw(targets=(pick(self.hidden, target),), how="fled"))
+
+    def start_secret_clock(self, secret, size):
+        if len(self.fight.clocks.clocks) < 5:  # leave room for the open ones
+            self.do(add_clock(self.encounter, secret, size, each_round=True, secret=True))
+
     def shown(self):
-        return self.view, self.moments, handout_view(self.encounter, self.disclosure)
+        return self.view, list(self.moments), handout_view(self.encounter, self.disclosure)
 
     def log(self):
         return [line for lines in player_log(self.encounter, self.disclosure) for line in lines]

@@ -76,7 +76,7 @@ def test_a_pools_name_and_a_timed_ability_are_secret_until_shown(table):
     table.act("Count", "grant", ability={"name": "Burning", "effect": "immune", "type": "cold"})
     assert on_handout(table) == ["Count: Ablative 5 of 5; Shield 2 of 2; Unhurt"]
     table.do(ChangeCondition.for_index(table.fight, table.who("Count"), 0, shown=True))
-    assert on_handout(table)[0].endswith("Unhurt; Burning")
+    assert on_handout(table)[0].endswith("Unhurt; ▲ Burning")
 
 
 def test_an_alias_hides_the_portrait(table):

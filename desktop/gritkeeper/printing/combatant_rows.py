@@ -5,13 +5,21 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.effects.modifiers import signed
+from gritkeeper.domain.fight.clocks import Clock
+from gritkeeper.domain.fight.state import Fight, is_extra_slot
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.display import Fact
 from gritkeeper.domain.ruleset.gauges import BandsGauge, BarGauge, BoxesGauge, Gauge, NumberGauge, PipsGauge
-from gritkeeper.domain.views.player_view import VisibleCombatant
-from gritkeeper.domain.views.statblock_sheet import attack_facts, status_notes
+from gritkeeper.domain.values import copy_with
+from gritkeeper.domain.views import ability_facts
+from gritkeeper.domain.views.ability_facts import tick_boxes
+from gritkeeper.domain.views.player_turns import turn_takers
+from gritkeeper.domain.views.player_view import VisibleClock, VisibleCombatant
+from gritkeeper.domain.views.statblock_sheet import condition_text, own_sections, status_notes
 from gritkeeper.printing.templates import InlineImage, render
 
 _MAX_BOXES, _MAX_ATTACKS, _ROUND_BOXES = 60, 6, 10
@@ -35,10 +43,8 @@ class Row(NamedTuple):
     conditions: Sequence[str]
     facts: Sequence[Fact] = ()
     portrait: InlineImage | None = None
-
-
-def _in_fives(boxes: str) -> str:
-    return " ".join(boxes[start : start + 5] for start in range(0, len(boxes), 5))
+    wide_facts: Sequence[Fact] = ()  # these go under the tracks, where there is room for their boxes
+    has_conditions: bool = True  # false of an extra turn and of a clock
 
 
 def _track(gauge: Gauge) -> Track:
@@ -47,71 +53,141 @@ def _track(gauge: Gauge) -> Track:
     reading = f"{gauge.value}/{gauge.full}" if ticked else str(gauge.full)
     if isinstance(gauge, PipsGauge) and gauge.next_full != gauge.full:
         reading += f" → {gauge.next_full}"
+    if gauge.modifier:
+        reading += f" {signed(gauge.modifier)}"
     if gauge.full > _MAX_BOXES:
         return Track(gauge.label, reading, "→ ____ " * 5)
     filled, empty = ("●", "○") if isinstance(gauge, PipsGauge) else ("■", "□")
-    return Track(gauge.label, reading, _in_fives(filled * ticked + empty * (gauge.full - ticked)))
+    return Track(gauge.label, reading, tick_boxes(ticked, gauge.full, filled, empty))
 
 
 def _split_gauges(gauges: Iterable[Gauge]) -> tuple[str, list[Track]]:
     """Return one line of text for the values that hits do not change, and a track for each of the others."""
     fixed, tracks = [], []
     for gauge in gauges:
-        if isinstance(gauge, BandsGauge) or (
+        if gauge.modifier and (isinstance(gauge, NumberGauge) or not gauge.full):
+            fixed.append(f"{gauge.label} {gauge.statblock_text} {signed(gauge.modifier)}")
+        elif isinstance(gauge, BandsGauge) or (
             isinstance(gauge, NumberGauge) and (gauge.value or gauge.layer == "guard")
         ):
             fixed.append(str(gauge))
         elif gauge.full:
             tracks.append(_track(gauge))
+        if gauge.temp:
+            tracks.append(_track(BarGauge("health", "Temp", gauge.temp, gauge.temp)))
         if isinstance(gauge, BarGauge) and gauge.notch is not None:
             fixed.append(f"{gauge.notch_label} {gauge.notch}")
     return " · ".join(text.replace(" ", "\N{NO-BREAK SPACE}") for text in fixed), tracks
 
 
 def round_boxes(round_: int) -> str:
-    return str(round_) if round_ > _ROUND_BOXES else _in_fives("■" * round_ + "□" * (_ROUND_BOXES - round_))
+    return str(round_) if round_ > _ROUND_BOXES else tick_boxes(round_, _ROUND_BOXES)
 
 
-def _combat_facts(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any]) -> list[Fact]:
-    attacks = attack_facts(ruleset, profile, target)
+def _combat_facts(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any]) -> tuple[list[Fact], list[Fact]]:
+    """Return the facts that a row shares with others of its kind, and then those that it has to track for itself."""
+    attacks, tracked = list[Fact](), ability_facts.counter_facts(target)
+    for attack in ability_facts.not_set_aside(ruleset, target, profile.attacks):
+        is_tracked = attack.is_limited or attack.trigger or attack.phase
+        (tracked if is_tracked else attacks).append(ability_facts.attack_fact(ruleset, profile, target, attack))
     if len(attacks) > _MAX_ATTACKS:
         attacks[_MAX_ATTACKS - 1 :] = [Fact("", f"and {len(attacks) - _MAX_ATTACKS + 1} more: see its statblock")]
-    sections = ruleset.display.statblock_sections(target)
-    return [*attacks, *(fact for section in sections for fact in section.facts if fact.affects_hits)]
+    tracked += ability_facts.trait_facts(ruleset, profile, target, only_tracked=True)
+    for title, facts in own_sections(ruleset, target):
+        (tracked if title == ability_facts.PHASES else attacks).extend(fact for fact in facts if fact.affects_hits)
+    listed_items = {item.name for item in profile.stats.items}
+    return attacks, [
+        *tracked,
+        *(fact for fact in ability_facts.item_facts(profile, target) if fact.name in listed_items),
+    ]
+
+
+def _order_text(fight: Fight, slot_id: int, blank: bool) -> str:
+    """Return the initiative. A blank sheet keeps only what no roll decides."""
+    participant, profile = fight.participants[slot_id], fight.profiles.get(slot_id)
+    if participant.leader in fight.profiles:
+        return ""
+    is_fixed = isinstance(participant.initiative, str) or (profile and profile.acts_at == participant.initiative)
+    return "___" if participant.initiative is None or (blank and not is_fixed) else str(participant.initiative)
+
+
+def _placement_notes(fight: Fight, who: int, blank: bool) -> list[str]:
+    participant, leader = fight.participants[who], fight.profiles.get(fight.participants[who].leader or 0)
+    arrives_later = participant.arrives > 1 and (blank or not fight.has_arrived(who))
+    notes = [
+        f"acts with {leader.name}" if leader else "",
+        "hidden" if participant.hidden else "",
+        f"known as {participant.alias}" if participant.alias else "",
+        f"arrives in round {participant.arrives}" if arrives_later else "",
+    ]
+    if blank:
+        return notes
+    return [
+        participant.withdrawn or "",
+        "changed sides" if participant.first_side else "",
+        "interrupts" if who in fight.turn.interrupting else "",
+        "" if participant.readied is None else join_nonempty(": ", "readied", participant.readied),
+        *notes,
+    ]
+
+
+def _marked(name: str, is_acting: bool, is_companion: bool = False) -> str:
+    return join_nonempty(" ", "▶" if is_acting else "", "↳" if is_companion else "", name)
 
 
 def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
-    """Yield a row for each combatant. Attacks and resistances are left out where the last of its kind had the same."""
+    """Yield a row for each turn. Attacks and resistances are left out where the last of its kind had the same."""
     fight, last_facts = scene.fight, dict[object, list[Fact]]()
-    for who in fight.lineup:
-        profile, participant = fight.profiles[who], fight.participants[who]
+    active = None if blank else fight.turn.active_slot
+    acting = [] if active is None else [active] if is_extra_slot(active) else turn_takers(fight)
+    for slot_id in fight.order.slot_ids:
+        if (who := fight.owner_of(slot_id)) is None:
+            continue
+        profile, order = fight.profiles[who], _order_text(fight, slot_id, blank)
+        name = _marked(profile.name, slot_id in acting, fight.participants[slot_id].leader in fight.profiles)
+        if is_extra_slot(slot_id):
+            slots = fight.slots_of(who)
+            subtitle = f"turn {slots.index(slot_id) + 1} of {len(slots)}"
+            yield render("row", row=Row(order, name, subtitle, "", (), (), has_conditions=False))
+            continue
         ruleset, target = scene.ruleset_of(who), fight.target(who)
         if blank:
             target = replace(target, pools=ruleset.restored_pools(target), conditions=())
-        kind, facts = (profile.stats, profile.attacks), _combat_facts(ruleset, profile, target)
+        kind, (facts, tracked) = (profile.stats, profile.attacks), _combat_facts(ruleset, profile, target)
         new_facts = [] if last_facts.get(kind) == facts else facts
         last_facts[kind] = facts
-        arrives_later = participant.arrives > 1 and (blank or not fight.has_arrived(who))
         notes = (
             ruleset.display.down_state(target) if ruleset.is_down(target) else profile.role_or_side,
             *status_notes(ruleset, target),
-            "hidden" if participant.hidden else "",
-            f"known as {participant.alias}" if participant.alias else "",
-            f"arrives in round {participant.arrives}" if arrives_later else "",
-            *ruleset.display.extra_stats(profile.stats),
+            *_placement_notes(fight, who, blank),
+            # The phases have lines of their own.
+            *(() if profile.side.is_hazard else ruleset.display.extra_stats(copy_with(profile.stats, phases=()))),
         )
-        order = "___" if blank or participant.initiative is None else str(participant.initiative)
-        name = f"▶ {profile.name}" if fight.is_acting(who) and not blank else profile.name
         fixed_values, tracks = _split_gauges(ruleset.display.gauges(target))
-        conditions = [condition.chip_text(fight.turn.round) for condition in target.conditions]
-        subtitle = " · ".join(filter(None, notes))
-        yield render("row", row=Row(order, name, subtitle, fixed_values, tracks, conditions, new_facts))
+        conditions = [condition_text(condition, profile, fight.turn.round) for condition in target.conditions]
+        subtitle = join_nonempty(" · ", *notes)
+        row = Row(order, name, subtitle, fixed_values, tracks, conditions, new_facts, wide_facts=tracked)
+        yield render("row", row=row)
 
 
 def handout_row(order: str, combatant: VisibleCombatant, portrait: InlineImage | None) -> str:
-    name = f"▶ {combatant.name}" if combatant.acting else combatant.name
+    name = _marked(combatant.name, combatant.acting, bool(combatant.leader))
     states = [badge.text for badge in combatant.badges if badge.is_warning and not badge.is_prediction]
-    subtitle = " · ".join(filter(None, (combatant.side.capitalize(), combatant.state, *states, combatant.reminder)))
+    notes = (*combatant.notes, f"acts with {combatant.leader}" if combatant.leader else "")
+    subtitle = join_nonempty(" · ", combatant.side.capitalize(), combatant.state, *states, *notes, combatant.reminder)
     fixed_values, tracks = _split_gauges(combatant.gauges)
     conditions = [badge.text for badge in combatant.badges if not badge.is_warning]
     return render("row", row=Row(order, name, subtitle, fixed_values, tracks, conditions, portrait=portrait))
+
+
+def sheet_clock_row(clock: Clock, blank: bool) -> str:
+    """A blank sheet empties the encounter's own clocks. The campaign's do not start again with a fight."""
+    filled = 0 if blank and not clock.of_campaign else clock.filled
+    notes = {"each round": clock.each_round, "of the campaign": clock.of_campaign, "secret": clock.secret}
+    return clock_row(VisibleClock(clock.name, filled, clock.size), [note for note, is_true in notes.items() if is_true])
+
+
+def clock_row(clock: VisibleClock, notes: Sequence[str] = ()) -> str:
+    track = _track(BoxesGauge("guard", "", clock.filled, clock.size, counts_harm=True))
+    subtitle = join_nonempty(" · ", "Clock", *notes)
+    return render("row", row=Row("", clock.name, subtitle, "", [track], (), has_conditions=False))

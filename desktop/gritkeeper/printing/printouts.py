@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from typing import NamedTuple
 
 from PySide6.QtCore import QSizeF
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
+from gritkeeper.campaign.clocks import current_clocks
 from gritkeeper.campaign.players.feed import handout_view
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.names import base_name, name_of_group
@@ -15,7 +16,7 @@ from gritkeeper.domain.profile import GUESSED_NOTE_PREFIX
 from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.views.player_view import Disclosure, PlayerView
 from gritkeeper.domain.views.statblock_sheet import StatblockSheet
-from gritkeeper.printing.combatant_rows import LEGEND, handout_row, round_boxes, sheet_rows
+from gritkeeper.printing.combatant_rows import LEGEND, clock_row, handout_row, round_boxes, sheet_clock_row, sheet_rows
 from gritkeeper.printing.layout import Card, as_cards, in_columns
 from gritkeeper.printing.pages import Page
 from gritkeeper.printing.reference import reference_sections, rules_in_brief
@@ -112,7 +113,8 @@ def encounter_sheet(scene: Scene, blank: bool) -> Printout:
 
     def pages(size: QSizeF) -> Iterator[Page]:
         notes = [Section("Notes", [Fact("", fight.info.notes)])] if fight.info.notes else []
-        return _row_pages(size, fight.info.name, 0 if blank else fight.turn.round, sheet_rows(scene, blank), notes)
+        rows = chain(sheet_rows(scene, blank), (sheet_clock_row(clock, blank) for clock in current_clocks(scene)))
+        return _row_pages(size, fight.info.name, 0 if blank else fight.turn.round, rows, notes)
 
     return Printout(f"{scene.campaign.name} · {fight.info.name}", len(fight.lineup), pages)
 
@@ -125,15 +127,14 @@ def _handout(view: PlayerView, load_portrait: Callable[[str], bytes | None]) -> 
     """Build the handout with no access to the scene, so that no secret can get in: not even the encounter's name."""
 
     def pages(size: QSizeF) -> Iterator[Page]:
+        orders = (f"{number}." if view.round else "___" for number in count(1))
         rows = (
-            handout_row(
-                f"{number}." if view.round else "___", visible, inline_image(load_portrait(visible.portrait), 44)
-            )
-            for number, visible in enumerate(view.combatants, 1)
+            handout_row("" if each.leader else next(orders), each, inline_image(load_portrait(each.portrait), 44))
+            for each in view.combatants
         )
         ruleset_ids = dict.fromkeys(visible.ruleset for visible in view.combatants)
         rules = [section for id_ in ruleset_ids for section in rules_in_brief(id_)[:1]]
-        return _row_pages(size, "Who is here", view.round, rows, rules)
+        return _row_pages(size, "Who is here", view.round, chain(rows, map(clock_row, view.clocks)), rules)
 
     return Printout("For the players", len(view.combatants), pages)
 

@@ -15,6 +15,13 @@ from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.values import form_field_of, unwrap_type
 
+_TURN_ORDERS = {
+    "initiative": "By initiative",
+    "reroll": "By initiative, rolled again each round",
+    "sides": "Side by side: all of one side, and then all of the other",
+    "picked": "The GM picks who is next",
+}
+
 
 def rules_in_brief(ruleset_id: str) -> list[Section]:
     """Return the sections of the ruleset's `reference.toml`. The first is printed on the players' handout too."""
@@ -50,11 +57,13 @@ def _condition_fact(kind: ConditionKind) -> Fact:
         sentences.append(f"Ticks {kind.tick} {kind.type or ''}".strip())
     elif kind.type or kind.tick is not None:
         sentences.append("Ticks the amount that you set" + (f", as {kind.type}" if kind.type else ""))
+    if kind.details:
+        sentences.append(kind.details[:1].upper() + kind.details[1:])
     if kind.stacks:
         sentences.append("Stacks")
     if kind.turns:
         sentences.append(f"Lasts {pluralize(kind.turns, 'turn')}")
-    else:
+    elif kind.ends or not kind.default_effect.has_own_ending:
         sentences.append(f"Ends with {kind.ends}" if kind.ends else "Until cleared")
     return Fact(kind.name, " ".join(f"{sentence.rstrip('.')}." for sentence in sentences if sentence))
 
@@ -67,7 +76,8 @@ def reference_sections(ruleset: AnyRuleset, rules: CampaignRules) -> list[Sectio
         house.append(Fact(label, (custom_texts.get(name, text) or "None") + (" (changed)" if is_changed else "")))
     if note := ruleset.forms.house_rules_note():
         house.append(Fact("", note))
-    house += [Fact("Initiative", rules.initiative), Fact("Damage types", ", ".join(rules.damage_types) or "None")]
+    house += [Fact("Initiative", rules.initiative), Fact("Turn order", _TURN_ORDERS[rules.turn_order])]
+    house.append(Fact("Damage types", ", ".join(rules.damage_types) or "None"))
     conditions = [_condition_fact(kind) for kind in ruleset.catalogue if kind.shown]
     own_sections = Section("This campaign's house rules", house), Section("Conditions", conditions)
     return [section for section in (*rules_in_brief(ruleset.id), *own_sections) if section.facts]

@@ -22,6 +22,6 @@ def stored_sheet(campaign: BaseCampaign, statblock: Statblock) -> StatblockSheet
 def statblock_html(campaign: BaseCampaign, content: StatblockSheet, font_size: int, line_width: int = 54) -> str:
     """Return the HTML. `line_width` is the room for one line of gauges, in characters."""
     line_count = ceil(sum(reading.width for reading in content.gauges) / line_width)
-    gauges_per_line = ceil(len(content.gauges) / line_count)
+    gauges_per_line = ceil(len(content.gauges) / line_count) if line_count else 1  # a hazard has none
     image = inline_image(campaign.statblocks.portrait(content.profile.portrait), font_size * 5)
     return render("statblock", sheet=content, font_size=font_size, gauges_per_line=gauges_per_line, portrait=image)

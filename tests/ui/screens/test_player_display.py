@@ -10,7 +10,10 @@ from PySide6.QtCore import QRect, QTimer, QVariantAnimation
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.commands.encounter import WriteNotes
-from gritkeeper.ui.player_display.display import card_grid
+from gritkeeper.domain.profile import Side
+from gritkeeper.domain.views.player_moments import MomentKind
+from gritkeeper.domain.views.player_view import VisibleCombatant
+from gritkeeper.ui.player_display.grid import card_grid
 from tests.table import child_environment
 
 
@@ -112,7 +115,7 @@ def test_a_breakthrough_is_called_out_and_leaves_its_reminder(demo, qtbot, anima
     demo.window.preferences.animation = animation
     display = open_display(demo)
     demo.press("2", "Return")
-    assert display.moment == ("breakthrough", "Orla → Hive Queen", "Any hit now erodes DR")
+    assert display.moment == ("breakthrough", "Orla → Hive Queen", "Any hit now erodes DR", MomentKind.BREAKTHROUGH)
     first = demo.player_display_image()
     qtbot.wait(150)
     row_is_animated = demo.screen.table.flash.remaining != 0.5  # without animation, it stays at its middle frame
@@ -143,11 +146,11 @@ def test_the_display_follows_the_open_encounter_in_every_ruleset_and_paints_a_cr
 
 
 @pytest.mark.parametrize("count", range(1, 21))
-def test_cards_never_fall_below_the_size_that_is_legible_across_a_room(count):
-    room = QRect(18, 124, 1896, 950)
-    scale, places = card_grid(count, room)
-    assert scale >= (1.7 if count <= 3 else 1)
-    assert all(room.contains(place) for place in places)
+def test_cards_never_fall_below_the_size_that_is_legible_across_a_room(themed_app, count):
+    goblin = VisibleCombatant("Goblin", Side.ENEMY, "grit", (), "Hurt", "", (), "", down=False, is_badly_hurt=False)
+    scale, cards = card_grid([[goblin]] * count, 1884, 938)
+    assert scale >= (1.65 if count <= 3 else 1)
+    assert all(QRect(0, 0, round(1884 / scale), round(938 / scale)).contains(place) for _, place in cards)
 
 
 START_AND_REPORT = """

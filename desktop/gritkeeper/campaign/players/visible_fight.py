@@ -7,6 +7,7 @@ from dataclasses import replace
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.log.entries import LogEntry
 from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.interrupts import Interrupt, Resume
 from gritkeeper.domain.commands.roster import RemoveCombatants
 from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
 from gritkeeper.domain.damage.receipt import LogLine
@@ -15,13 +16,17 @@ from gritkeeper.domain.fight.state import Fight, TurnState, combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.views.player_turns import turn_takers
 
 
 def is_secret_turn(fight: Fight, rulesets: RulesetRegistry) -> bool:
-    """Return whether the turn would give a hidden combatant away, since nobody in sight who shares it can act."""
-    acting = list(filter(fight.is_acting, fight.profiles))
-    in_sight = list(filter(fight.is_visible_to_players, acting))
-    return in_sight != acting and all(status.loses_turn(rulesets, fight, who) for who in in_sight)
+    """Return whether the turn would give a hidden combatant away, since nobody in sight who shares it can act.
+
+    An interruption changes nothing here, whether the players see the interrupter or not.
+    """
+    takers = turn_takers(fight)
+    in_sight = list(filter(fight.is_visible_to_players, takers))
+    return in_sight != takers and all(status.loses_turn(rulesets, fight, who) for who in in_sight)
 
 
 class VisibleFightTracker:
@@ -35,6 +40,7 @@ class VisibleFightTracker:
         self._encounter = encounter
         self.fight = self._actual = fight
         self._withheld_lines: list[LogLine] = []
+        self._interrupting: tuple[int, ...] = ()  # those who interrupt the secret turn
 
     def advance(self, entry: LogEntry) -> Sequence[LogLine]:
         """Take in the next entry, and return the lines of what the players have now seen happen."""
@@ -42,7 +48,7 @@ class VisibleFightTracker:
         self._actual = self._encounter.with_records(self._actual, [change.new_record for change in entry.changes])
         if not is_secret_turn(self._actual, rulesets):
             lines = [*self._withheld_lines, *entry.lines]
-            self.fight, self._withheld_lines = self._actual, []
+            self.fight, self._withheld_lines, self._interrupting = self._actual, [], ()
             return lines
         for sync in entry.syncs:
             self.fight = sync_with_statblocks(self.fight, rulesets, sync.statblocks)
@@ -50,7 +56,20 @@ class VisibleFightTracker:
             self._withheld_lines += entry.lines
         if entry.command is None or (entry.turn_change and not isinstance(entry.command, RemoveCombatants)):
             return ()
+        if isinstance(entry.command, Interrupt | Resume):
+            self._copy_interruption()
+            return entry.lines
         return self._play_again(entry.command, entry.rules_revision)
+
+    def _copy_interruption(self) -> None:
+        """The command cannot be played again, since the interrupter may be the one who has the turn before."""
+        tx = FightTransaction(self.fight, self._encounter.rulesets)
+        interrupting = tuple(who for who in self._actual.turn.interrupting if who in tx.fight.profiles)
+        if any(map(tx.fight.is_visible_to_players, set(interrupting) ^ set(self._interrupting))):
+            tx.update_turn(interrupting=interrupting)
+        for who in interrupting:
+            tx.update_participant(who, readied=None)
+        self.fight, self._interrupting = tx.fight, interrupting
 
     def _play_again(self, command: Command, rules_revision: int) -> Sequence[LogLine]:
         tx = FightTransaction(self.fight, self._encounter.campaign.history.rulesets_at(rules_revision))

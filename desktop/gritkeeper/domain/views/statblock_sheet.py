@@ -1,14 +1,18 @@
 """The text of a statblock, ready to lay out on paper, on screen or in an exported note."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from gritkeeper.domain.effects.modifiers import signed
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.display import Fact, Section
-from gritkeeper.domain.ruleset.gauges import Gauge, NumberGauge, PipsGauge
+from gritkeeper.domain.ruleset.gauges import BandsGauge, Gauge, NumberGauge, PipsGauge
 from gritkeeper.domain.statblock import gauges_now_and_unhurt
+from gritkeeper.domain.values import copy_with
+from gritkeeper.domain.views import ability_facts
 
 
 class SheetGauge(NamedTuple):
@@ -30,33 +34,48 @@ class StatblockSheet(NamedTuple):
 
 
 def _present_value(gauge: Gauge, unhurt: Gauge) -> str:
-    if gauge == unhurt:
+    """Return how the gauge differs from the statblock's. An item's modifier counts as a difference."""
+    if gauge == unhurt and not gauge.modifier:
         return ""
     if isinstance(gauge, PipsGauge):
         return f"now {' '.join(gauge.value_and_suffix)} filled"
-    if isinstance(gauge, NumberGauge):
-        return f"now {gauge.statblock_text}"
-    return f"now {gauge.value} of {gauge.full}" if gauge.full not in (0, unhurt.full) else f"now {gauge.value}"
-
-
-def _attack_fact(ruleset: AnyRuleset, profile: Profile, attack: Any) -> Fact:
-    if attack.heals:
-        texts = [f"heals {attack.formula.removeprefix('+').strip()}"]
+    if isinstance(gauge, NumberGauge | BandsGauge):
+        value = gauge.statblock_text
     else:
-        texts = [attack.formula, ruleset.display.attack_note(profile, attack)]
-    if attack.condition:
-        texts.append(f"inflicts {attack.condition}")
-    return Fact(attack.name, join_nonempty(" · ", *texts))
+        value = f"{gauge.value} of {gauge.full}" if gauge.full not in (0, unhurt.full) else str(gauge.value)
+    modifier, temp = signed(gauge.modifier) if gauge.modifier else "", f"+{gauge.temp} temp" if gauge.temp else ""
+    return join_nonempty(" ", "now", value, modifier, temp)
 
 
-def attack_facts(ruleset: AnyRuleset, profile: Profile, target: AnyTarget) -> list[Fact]:
-    """Return the attacks that the combatant can make now."""
-    return [_attack_fact(ruleset, profile, attack) for attack in profile.attacks if ruleset.can_use(target, attack)]
+def condition_text(condition: Condition, profile: Profile, round_: int) -> str:
+    """Return the condition with what it does: "Hardlight · 2 rounds (DR +2)"."""
+    effect = copy_with(condition.effect, damage=None).describe(profile.stats.modifier_labels())
+    return join_nonempty(" ", condition.chip_text(round_), f"({effect})" if effect else "")
+
+
+def own_sections(ruleset: AnyRuleset, target: AnyTarget) -> list[Section]:
+    """Return the ruleset's sections, with the phases unless it words those itself. A hazard has no stats for them."""
+    if target.side.is_hazard:
+        return []
+    sections = list(ruleset.display.statblock_sections(target))
+    if target.stats.phases and all(section.title != ability_facts.PHASES for section in sections):
+        sections.append(ability_facts.phase_section(target))
+    return sections
 
 
 def status_notes(ruleset: AnyRuleset, target: AnyTarget) -> list[str]:
     """Return what no gauge and no condition says: that the combatant is unconscious, say, or has unequipped an item."""
-    return [*ruleset.display.states(target), *ruleset.display.hidden_losses(target)]
+    return [] if target.side.is_hazard else [*ruleset.display.states(target), *ruleset.display.hidden_losses(target)]
+
+
+def _turns_text(profile: Profile) -> str:
+    place = f"initiative {profile.acts_at}" if isinstance(profile.acts_at, int) else f"the round's {profile.acts_at}"
+    return join_nonempty(
+        " · ",
+        f"{profile.turns} a round" if profile.turns > 1 else "",
+        "" if profile.acts_at is None else f"acts at {place}",
+        f"acts with {profile.companion_of}" if profile.companion_of else "",
+    )
 
 
 def make_sheet(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, round_: int = 0) -> StatblockSheet:
@@ -66,11 +85,14 @@ def make_sheet(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, round_:
     ]
     down = [ruleset.display.down_state(target)] if ruleset.is_down(target) else []
     state = " · ".join(dict.fromkeys((*down, *status_notes(ruleset, target))))
-    conditions = ", ".join(condition.chip_text(round_) for condition in target.conditions)
+    conditions = ", ".join(condition_text(condition, profile, round_) for condition in target.conditions)
     sections = [
-        *ruleset.display.statblock_sections(target),
-        Section("Attacks", attack_facts(ruleset, profile, target)),
-        Section("Traits", [Fact(trait.name, trait.text) for trait in profile.traits]),
+        *own_sections(ruleset, target),
+        Section("Turns", [Fact("", turns)] if (turns := _turns_text(profile)) else []),
+        Section("Counters", ability_facts.counter_facts(target)),
+        Section("Attacks", ability_facts.attack_facts(ruleset, profile, target)),
+        Section("Traits", ability_facts.trait_facts(ruleset, profile, target)),
+        Section("Items", ability_facts.item_facts(profile, target)),
         Section("Initiative", [Fact("", f"{profile.initiative_bonus:+}")] if profile.initiative_bonus else []),
         Section("State", [Fact("", state)] if state else []),
         Section("Conditions", [Fact("", conditions)] if conditions else []),

@@ -6,12 +6,17 @@ from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import BarGauge, ErodingGauge, Gauge, PipsGauge
+from gritkeeper.domain.views.ability_facts import phase_section
 from gritkeeper.rulesets.grit import models
 from gritkeeper.rulesets.grit.models import DR, GRIT, HITS, GritAttack, GritPhase, GritTarget, House, Pools, Stats
 
 
 def _with_own_grit(stats: Stats) -> list[GritPhase]:
     return [phase for phase in stats.ordered_phases if phase.grit is not None]
+
+
+def _phase_grit_text(phase: GritPhase) -> str:
+    return "" if phase.grit is None else f"base Grit {phase.grit}"
 
 
 class GritDisplay(Display[House, Stats, Pools]):
@@ -71,10 +76,7 @@ class GritDisplay(Display[House, Stats, Pools]):
         stats = target.effective_stats
         if stats.is_player:
             return (Section("Defences", [Fact("", f"AF {stats.af} · DF {stats.df} · EF {stats.ef}")]),)
-        rows = [
-            Fact(f"Below {phase.below_percent}% HITS", f"base Grit {phase.grit}") for phase in _with_own_grit(stats)
-        ]
-        return (Section("Phases", rows),) if rows else ()
+        return (phase_section(target, HITS, _phase_grit_text),) if stats.phases else ()
 
     def attack_note(self, profile: Profile, attack: GritAttack) -> str:
         if profile.stats.is_player:

@@ -1,45 +1,48 @@
-"""Paints the banner that announces a moment. A breakthrough covers the display, and any other covers its header."""
+"""Paints the banner that announces a moment. A minor one covers the header, and any other the whole display."""
 
 from math import cos, sin, tau
 
 from PySide6.QtCore import QEasingCurve, QRect, QRectF
-from PySide6.QtGui import QFont, QPainter
+from PySide6.QtGui import QPainter
 
-from gritkeeper.domain.views.player_view import Moment
-from gritkeeper.ui.player_display.card import draw_fitted_text
-from gritkeeper.ui.widgets.painting import draw_box, text_width
+from gritkeeper.domain.views.player_moments import Moment, MomentKind
+from gritkeeper.ui.player_display.strips import HEADER_HEIGHT
+from gritkeeper.ui.player_display.text import fit_text
+from gritkeeper.ui.widgets.painting import draw_box
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, faded
 
 _SHARD_COUNT, _BAND_HEIGHT = 44, 440
 _BAND_EASING = QEasingCurve(QEasingCurve.Type.OutBack)
+_BAND_FILLS = {MomentKind.BREAKTHROUGH: "guard_fill", MomentKind.PHASE: "alert_fill", MomentKind.CLOCK: "armor_fill"}
 
 
-def paint_banner(painter: QPainter, canvas: QRect, header_height: int, moment: Moment, remaining: float) -> None:
+def paint_banner(painter: QPainter, canvas: QRect, moment: Moment, remaining: float) -> None:
     """Paint one frame of the animation, during which `remaining` falls from 1 to 0."""
     width, progress = canvas.width(), 1 - remaining
-
-    def draw_centred(y: int, text: str, colour: str, size: int, weight: QFont.Weight) -> None:
-        half = min(width - 80, text_width(text, size, weight) + 4) // 2
-        draw_fitted_text(painter, -half, y, half, text, colour, size, weight)
-
+    room = width - 80
     painter.setOpacity(min(1, remaining * 8))
-    if not moment.is_breakthrough:
-        painter.fillRect(0, 0, width, header_height - 8, COLOUR["alert_fill"])
-        painter.translate(width // 2, 0)
-        draw_centred(header_height // 2 - 4, f"{moment.subject}: {moment.call_out}", "ink", 68, BOLD)
+    if moment.kind is MomentKind.MINOR:
+        painter.fillRect(0, 0, width, HEADER_HEIGHT - 8, COLOUR["alert_fill"])
+        text = fit_text(f"{moment.subject}: {moment.call_out}", room, 68, BOLD, HEADER_HEIGHT - 12)
+        text.draw(painter, width // 2, HEADER_HEIGHT // 2 - 4, "ink", centred=True)
         return
     painter.fillRect(canvas, faded("deep", 0.6))
     painter.translate(canvas.center())
-    _paint_shards(painter, width, progress)
+    if moment.kind is MomentKind.BREAKTHROUGH:
+        _paint_shards(painter, width, progress)
     painter.scale(1, _BAND_EASING.valueForProgress(min(1, progress * 11)))
-    painter.fillRect(-width, -_BAND_HEIGHT // 2, 2 * width, _BAND_HEIGHT, COLOUR["guard_fill"])
+    painter.fillRect(-width, -_BAND_HEIGHT // 2, 2 * width, _BAND_HEIGHT, COLOUR[_BAND_FILLS[moment.kind]])
+    if moment.kind is not MomentKind.BREAKTHROUGH:
+        fit_text(moment.subject, room, 96, STRONG, 160).draw(painter, 0, -100, "ink", centred=True)
+        fit_text(moment.call_out, room, 160, BOLD, 220).draw(painter, 0, 70, "ink", centred=True)
+        return
     offset = 0 if moment.reminder else 44
-    draw_centred(offset - 94, f"{moment.call_out.upper()}!", "ink", 180, BOLD)
-    draw_centred(offset + 48, moment.subject, "ink", 72, STRONG)
+    fit_text(f"{moment.call_out.upper()}!", room, 180, BOLD, 220).draw(painter, 0, offset - 94, "ink", centred=True)
+    fit_text(moment.subject, room, 72, STRONG, 110).draw(painter, 0, offset + 48, "ink", centred=True)
     if moment.reminder:
-        pill_width = text_width(moment.reminder, 56, STRONG) + 72
-        draw_box(painter, QRect(-pill_width // 2, 110, pill_width, 84), COLOUR["deep"], 42)
-        draw_centred(152, moment.reminder, "guard", 56, STRONG)
+        reminder = fit_text(moment.reminder, room - 72, 56, STRONG, 80)
+        draw_box(painter, QRect(-reminder.width // 2 - 36, 110, reminder.width + 72, 84), COLOUR["deep"], 42)
+        reminder.draw(painter, 0, 152, "guard", centred=True)
 
 
 def _paint_shards(painter: QPainter, canvas_width: int, progress: float) -> None:

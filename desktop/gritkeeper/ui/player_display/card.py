@@ -1,8 +1,16 @@
-"""Paints a combatant's card on the player display: its name, one large meter, its other numbers, and its badges."""
+"""Lays out and paints a combatant's card: its name, one large meter, its other numbers, and its badges.
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QFont, QImage, QPainter, QPainterPath
+A card grows as tall as its text needs.
+"""
 
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath
+
+from gritkeeper.domain.effects.modifiers import signed
 from gritkeeper.domain.ruleset.gauges import (
     BandsGauge,
     BarGauge,
@@ -12,50 +20,193 @@ from gritkeeper.domain.ruleset.gauges import (
     NumberGauge,
     PipsGauge,
 )
+from gritkeeper.domain.views.player_badges import Badge
 from gritkeeper.domain.views.player_view import VisibleCombatant
+from gritkeeper.ui.player_display.meter import TEMP_COLOUR, meter_width, paint_meter
+from gritkeeper.ui.player_display.text import MIN_FONT, TextBlock, fit_text, flow
 from gritkeeper.ui.widgets.condition_chip import CHIP_COLOURS
-from gritkeeper.ui.widgets.painting import draw_box, draw_text, pen, text_width, unfilled
-from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, fill_of
+from gritkeeper.ui.widgets.painting import draw_box, pen, text_width
+from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG
 
 MIN_CARD_SIZE = QSize(456, 176)  # twenty of these fill a 1080p screen
-_MIN_FONT, _PADDING, _METER_HEIGHT = 24, 16, 34
-_MIN_PIP_PITCH, _MAX_PIP_PITCH = 14, 52
+_PADDING, _METER_HEIGHT, _MIN_METER_WIDTH, _BADGE_PADDING, _WORD_GAP = 16, 34, 60, 11, 8
 _WIDE_CARD = 640  # a card of this width has room for a full-height portrait
+_LARGE_PORTRAIT, _SMALL_PORTRAIT = QRect(_PADDING, 14, 148, 148), QRect(_PADDING, 8, 46, 46)
 
 
-def draw_fitted_text(
-    painter: QPainter, x: int, middle: int, right: int, text: str, colour: str, size: int, weight: QFont.Weight
-) -> int:
-    """Write the text, shrunk by up to a third but not below `_MIN_FONT`, and then cut. Return the x where it ends."""
-    fitting_size = size * (right - x - 2) // max(1, text_width(text, size, weight))
-    size = max(_MIN_FONT, size * 2 // 3, min(size, fitting_size))
-    return draw_text(painter, x, middle, right, text, colour, size, weight)
+class _Item(NamedTuple):
+    """One thing in the rows under the meter, such as "DR 3", with any "+2" after it in a colour of its own."""
+
+    text: str
+    colour: str
+    extra: str = ""
+    extra_colour: str = "text"
+
+    def width(self, size: int) -> int:
+        extra_width = _WORD_GAP + text_width(self.extra, size, STRONG) if self.extra else 0
+        return text_width(self.text, size, STRONG) + extra_width
 
 
-def paint_card(painter: QPainter, size: QSize, combatant: VisibleCombatant, portrait: QImage | None) -> None:
-    fill, border = "ground" if combatant.down else "panel", pen("edge", 1.5)
-    tag = "" if combatant.side.is_enemy else combatant.side.upper()
+class Card:
+    """A card, laid out at one width. Each `_add` method puts its part under the last, and moves `height` down."""
+
+    def __init__(self, combatant: VisibleCombatant, width: int, has_portrait: bool) -> None:
+        self.combatant, self.height = combatant, 6
+        self._parts: list[Callable[[QPainter], object]] = []
+        self._left, self._right = _PADDING, width - _PADDING
+        self._is_out = combatant.down or combatant.has_withdrawn
+        self._portrait_frame: QRect | None = None
+        if has_portrait:
+            self._portrait_frame = _LARGE_PORTRAIT if width >= _WIDE_CARD and not combatant.leader else _SMALL_PORTRAIT
+        if self._portrait_frame is _LARGE_PORTRAIT:
+            self._left = _LARGE_PORTRAIT.right() + 18
+        self._add_name()
+        self._add_gauges()
+        self._add_badges()
+        self.height = self.height + 6 if combatant.leader else max(MIN_CARD_SIZE.height(), self.height + 3)
+
+    def paint(self, painter: QPainter, size: QSize, portrait: QImage | None) -> None:
+        fill, border = "ground" if self._is_out else "panel", pen("edge", 1.5)
+        if self.combatant.acting:
+            fill, border = "target", pen("guard_fill", 5)
+        elif self.combatant.is_next:
+            border = pen("muted", 2.5, dashed=True)
+        draw_box(painter, QRect(0, 0, size.width(), size.height()), COLOUR[fill], 14, border)
+        if portrait and self._portrait_frame:
+            _paint_portrait(painter, self._portrait_frame, portrait)
+        for paint_part in self._parts:
+            paint_part(painter)
+
+    @property
+    def _room(self) -> int:
+        return self._right - self._left
+
+    def _next_row(self, height: int, gap: int = 0) -> int:
+        """Make room for a row, and return the y of its middle."""
+        middle = self.height + height // 2
+        self.height += height + gap
+        return middle
+
+    def _text(self, block: TextBlock, x: int, middle: int, colour: str) -> None:
+        self._parts.append(lambda painter: block.draw(painter, x, middle, colour))
+
+    def _box(self, rect: QRect, fill: str, radius: int) -> None:
+        self._parts.append(lambda painter: draw_box(painter, rect, COLOUR[fill], radius))
+
+    def _add_name(self) -> None:
+        combatant, colour = self.combatant, "muted" if self._is_out else "text"
+        left = _SMALL_PORTRAIT.right() + 10 if self._portrait_frame is _SMALL_PORTRAIT else self._left
+        tag = fit_text(_tag_of(combatant), self._room, MIN_FONT, BOLD)
+        # The room for a tag is always kept, so that the name does not wrap anew as the turn passes.
+        tag_width = max(tag.width, text_width("PARTY", MIN_FONT, BOLD))
+        name = fit_text(combatant.name, self._right - left - tag_width - 8, 30 if combatant.leader else 36, BOLD)
+        self._text(tag, self._right - tag.width, self.height + 25, "guard" if combatant.acting else "muted")
+        middle = self._next_row(max(48, name.height + 4), gap=3)
+        self._text(name, left, middle, colour)
+        if combatant.down:
+            for _, width, y in name.placed_lines(middle):  # strike the name through
+                self._box(QRect(left, y, width, 3), colour, 0)
+
+    def _add_gauges(self) -> None:
+        """Add one gauge as a large meter, and the others as text under it."""
+        combatant = self.combatant
+        gauges = [gauge for gauge in combatant.gauges if gauge.full or gauge.modifier or isinstance(gauge, BandsGauge)]
+        if self._is_out and combatant.side.is_enemy:
+            gauges = []
+        meter = _main_gauge(gauges)
+        state_colour = "muted" if self._is_out else "harm" if combatant.is_badly_hurt else "health"
+        items = [_gauge_item(gauge) for gauge in gauges if gauge is not meter]
+        if combatant.reminder:  # it takes the place of the meter
+            is_broken = isinstance(meter, PipsGauge) and meter.broken
+            self._add_reminder(f"BROKEN · {combatant.reminder}" if is_broken else combatant.reminder)
+            if isinstance(meter, PipsGauge) and meter.erosion_text:
+                items.insert(0, _Item(f"{meter.label} {meter.erosion_text}", meter.layer))
+        elif meter:
+            self._add_meter(meter)
+        elif combatant.side.is_hazard:
+            self._add_large_text("Hazard", "chip_text")
+        elif combatant.state:
+            self._add_large_text(combatant.state, state_colour)
+        if combatant.state and (meter or combatant.reminder):
+            items.append(_Item(combatant.state, state_colour))
+        self._add_items([*items, *(_Item(note, "muted") for note in combatant.notes)])
+
+    def _add_large_text(self, text: str, colour: str) -> None:
+        block = fit_text(text, self._room, 34)
+        self._text(block, self._left, self._next_row(max(_METER_HEIGHT, block.height - 7), gap=5), colour)
+
+    def _add_reminder(self, text: str) -> None:
+        block = fit_text(text, self._room - 16, 28, BOLD)
+        height = max(_METER_HEIGHT, block.height)
+        self._box(QRect(self._left, self.height, self._room, height), "alert_fill", 7)
+        self._text(block, self._left + 10, self._next_row(height, gap=5), "ink")
+
+    def _add_meter(self, gauge: Gauge) -> None:
+        is_broken = isinstance(gauge, PipsGauge) and gauge.broken
+        colour: str = "harm" if isinstance(gauge, BoxesGauge) and gauge.counts_harm else gauge.layer
+        colour, count_text = ("alert", "BROKEN") if is_broken else (colour, f"{gauge.value} of {gauge.full}")
+        label, count = fit_text(gauge.label, self._room, MIN_FONT), fit_text(count_text, self._room // 2, 34, BOLD)
+        temp = fit_text(f"+{gauge.temp}" if gauge.temp else "", self._room // 4, 34, BOLD)
+        room = self._room - count.width - 12 - (temp.width + _WORD_GAP if gauge.temp else 0)
+        is_beside = label.width <= min(self._room // 3, room - 10 - _MIN_METER_WIDTH)
+        if not is_beside:
+            self._text(label, self._left, self._next_row(label.height), colour)
+        x = self._left + (label.width + 10 if is_beside else 0)
+        height = max(_METER_HEIGHT, count.height - 7, temp.height - 7)
+        middle = self._next_row(height, gap=5)
+        if is_beside:
+            self._text(label, self._left, middle + 2, colour)
+        rect = QRect(x, middle - _METER_HEIGHT // 2, meter_width(gauge, room - (x - self._left)), _METER_HEIGHT)
+        self._parts.append(lambda painter: paint_meter(painter, rect, gauge, colour))
+        self._text(count, rect.right() + 12, middle, "alert" if is_broken else "text")
+        self._text(temp, rect.right() + 12 + count.width + _WORD_GAP, middle, TEMP_COLOUR)
+
+    def _add_items(self, items: list[_Item]) -> None:
+        """Add the items in the largest font in which they fit one row, or else in as many rows as they need."""
+        on_one_row = (size for size in (32, 28) if sum(item.width(size) + 22 for item in items) - 22 <= self._room)
+        size = next(on_one_row, MIN_FONT)
+        for row in flow((item.width(size) for item in items), self._room, 14 if size == MIN_FONT else 22):
+            extras = {index: fit_text(items[index].extra, self._room // 2, size) for index, _ in row}
+            rooms = {index: self._room - (extra.width and extra.width + _WORD_GAP) for index, extra in extras.items()}
+            blocks = {index: fit_text(items[index].text, room, size) for index, room in rooms.items()}
+            middle = self._next_row(max(block.height for block in blocks.values()), gap=2)
+            for index, x in row:
+                self._text(blocks[index], self._left + x, middle, items[index].colour)
+                extra_x = self._left + x + blocks[index].width + _WORD_GAP
+                self._text(extras[index], extra_x, middle, items[index].extra_colour)
+
+    def _add_badges(self) -> None:
+        badges = self.combatant.badges
+        blocks = [fit_text(badge.text, self._room - 2 * _BADGE_PADDING, MIN_FONT) for badge in badges]
+        for row in flow((block.width + 2 * _BADGE_PADDING for block in blocks), self._room, 6):
+            middle = self._next_row(max(blocks[index].height for index, _ in row) + 3, gap=5)
+            for index, x in row:
+                badge, block = badges[index], blocks[index]
+                fill, text_colour = CHIP_COLOURS[_look_of(badge)]
+                height, width = block.height + 3, block.width + 2 * _BADGE_PADDING
+                self._box(
+                    QRect(self._left + x, middle - height // 2, width, height), fill, 6 if badge.is_warning else 16
+                )
+                self._text(block, self._left + x + _BADGE_PADDING, middle, text_colour)
+
+
+lay_out_card = lru_cache(256)(Card)
+
+
+def _tag_of(combatant: VisibleCombatant) -> str:
     if combatant.acting:
-        fill, border, tag = "target", pen("guard_fill", 5), "NOW"
-    elif combatant.is_next:
-        border, tag = pen("muted", 2.5, dashed=True), "NEXT"
-    draw_box(painter, QRect(0, 0, size.width(), size.height()), COLOUR[fill], 14, border)
-    top, right = (size.height() - MIN_CARD_SIZE.height()) // 2, size.width() - _PADDING
-    left = name_left = _PADDING
-    if portrait and not portrait.isNull():
-        is_wide = size.width() >= _WIDE_CARD
-        frame = QRect(left, top + 14, 148, 148) if is_wide else QRect(left, top + 8, 46, 46)
-        _paint_portrait(painter, frame, portrait)
-        name_left = frame.right() + (18 if is_wide else 10)
-        left = name_left if is_wide else left
-    tag_left = right - text_width(tag, _MIN_FONT, BOLD)
-    draw_text(painter, tag_left, top + 31, right, tag, "guard" if combatant.acting else "muted", _MIN_FONT, BOLD)
-    colour = "muted" if combatant.down else "text"
-    name_right = draw_fitted_text(painter, name_left, top + 30, tag_left - 8, combatant.name, colour, 36, BOLD)
-    if combatant.down:  # strike the name through
-        painter.fillRect(name_left, top + 30, name_right - name_left, 3, COLOUR[colour])
-    _paint_gauges(painter, left, top + 57, right, combatant)
-    _paint_badges(painter, left, top + 151, right, combatant)
+        return "NOW"
+    if combatant.is_next:
+        return "NEXT"
+    return combatant.side.upper() if combatant.side.is_friendly and not combatant.leader else ""
+
+
+def _look_of(badge: Badge) -> str:
+    if badge.is_warning:
+        return "warning"
+    if badge.deals_damage or badge.helps is False:
+        return "tick"
+    return "boon" if badge.helps else "reminder"
 
 
 def _paint_portrait(painter: QPainter, frame: QRect, image: QImage) -> None:
@@ -68,98 +219,17 @@ def _paint_portrait(painter: QPainter, frame: QRect, image: QImage) -> None:
     painter.restore()
 
 
-def _paint_gauges(painter: QPainter, left: int, top: int, right: int, combatant: VisibleCombatant) -> None:
-    """Paint one gauge as a large meter, and the others as a line of text under it."""
-    gauges = [gauge for gauge in combatant.gauges if gauge.full or isinstance(gauge, BandsGauge)]
-    if combatant.down and combatant.side.is_enemy:
-        gauges = []
-    meter, rect = _main_gauge(gauges), QRect(left, top, right - left, _METER_HEIGHT)
-    health_colour = "harm" if combatant.is_badly_hurt else "health"
-    state_colour = "muted" if combatant.down else health_colour
-    texts: list[tuple[str, str]] = [(_gauge_text(gauge), gauge.layer) for gauge in gauges if gauge is not meter]
-    if combatant.reminder:  # it takes the place of the meter
-        draw_box(painter, rect, COLOUR["alert_fill"], 7)
-        prefix = "BROKEN · " if isinstance(meter, PipsGauge) and meter.broken else ""
-        draw_fitted_text(painter, left + 10, top + 17, right - 6, prefix + combatant.reminder, "ink", 28, BOLD)
-        if isinstance(meter, PipsGauge) and meter.erosion_text:
-            texts.insert(0, (f"{meter.label} {meter.erosion_text}", meter.layer))
-    elif meter:
-        _paint_meter(painter, rect, meter)
-    else:
-        draw_fitted_text(painter, left, top + 17, right, combatant.state, state_colour, 34, STRONG)
-    if meter and combatant.state:
-        texts.append((combatant.state, state_colour))
-    _write_row(painter, left, top + 57, right, texts)
-
-
 def _main_gauge(gauges: list[Gauge]) -> Gauge | None:
     """Return the gauge that the players watch most: pips, or else health, or else any bar or boxes."""
-    meters = [gauge for gauge in gauges if isinstance(gauge, PipsGauge | BarGauge | BoxesGauge)]
+    meters = [gauge for gauge in gauges if gauge.full and isinstance(gauge, PipsGauge | BarGauge | BoxesGauge)]
     return min(meters, key=lambda gauge: (not isinstance(gauge, PipsGauge), gauge.layer != "health"), default=None)
 
 
-def _gauge_text(gauge: Gauge) -> str:
+def _gauge_item(gauge: Gauge) -> _Item:
     if isinstance(gauge, NumberGauge | BandsGauge):
-        return str(gauge)
-    text = f"{gauge.label} {gauge.value}"
-    return text if isinstance(gauge, ErodingGauge) else f"{text}/{gauge.full}"
-
-
-def _write_row(painter: QPainter, x: int, middle: int, right: int, texts: list[tuple[str, str]]) -> None:
-    """Write (text, colour) pairs in a row. If need be, "+2" replaces some, but not the last, which may be health."""
-
-    def fits(row: list[tuple[str, str]], size: int, gap: int) -> bool:
-        return sum(text_width(text, size, STRONG) + gap for text, _ in row) - gap <= right - x
-
-    size, gap = next(((size, 22) for size in (32, 28) if fits(texts, size, 22)), (_MIN_FONT, 13))
-    shown = texts
-    for dropped in range(1, len(texts)):
-        if not fits(shown, size, gap):
-            shown = [*texts[: -1 - dropped], (f"+{dropped}", "muted"), texts[-1]]
-    for text, colour in shown:
-        x = draw_text(painter, x, middle, right, text, colour, size, STRONG) + gap
-
-
-def _paint_meter(painter: QPainter, rect: QRect, gauge: Gauge) -> None:
-    is_broken, middle = isinstance(gauge, PipsGauge) and gauge.broken, rect.center().y() + 1
-    colour: str = "harm" if isinstance(gauge, BoxesGauge) and gauge.counts_harm else gauge.layer
-    colour, count = ("alert", "BROKEN") if is_broken else (colour, f"{gauge.value} of {gauge.full}")
-    label_right = rect.left() + rect.width() // 3
-    x = draw_text(painter, rect.left(), middle + 2, label_right, gauge.label, colour, _MIN_FONT, STRONG) + 10
-    max_width = rect.right() - x - text_width(count, 34, BOLD) - 13
-    pip_count = max(gauge.full, gauge.uneroded) if isinstance(gauge, PipsGauge) else gauge.full
-    if isinstance(gauge, BarGauge) or max_width // pip_count < _MIN_PIP_PITCH:
-        width = max(0, min(max_width, 560))
-        draw_box(painter, QRectF(x, rect.top(), width, _METER_HEIGHT), unfilled(), 7)
-        filled = max(6, width * gauge.value / gauge.full) if gauge.value else 0
-        draw_box(painter, QRectF(x, rect.top(), filled, _METER_HEIGHT), fill_of(colour), 7)
+        text = f"{gauge.label} {gauge.statblock_text}"
     else:
-        pitch = min(_MAX_PIP_PITCH, max_width // pip_count)
-        width = pitch * pip_count - 5
-        for index in range(pip_count):
-            pip = QRect(x + index * pitch, rect.top(), pitch - 5, _METER_HEIGHT)
-            fill, border = (fill_of(colour), None) if index < gauge.value else (unfilled(), pen("faint", 1.5))
-            if index >= gauge.full:  # it has eroded
-                draw_box(painter, pip, None, 6, pen("faint", 2, dashed=True))
-            else:
-                erodes_next = isinstance(gauge, PipsGauge) and index >= gauge.next_full
-                draw_box(painter, pip, fill, 6, pen("text", 2, dashed=True) if erodes_next else border)
-    draw_text(painter, x + width + 12, middle, rect.right() + 8, count, "alert" if is_broken else "text", 34, BOLD)
-
-
-def _paint_badges(painter: QPainter, x: int, middle: int, right: int, combatant: VisibleCombatant) -> None:
-    badges = list(combatant.badges)
-    if sum(text_width(badge.text, _MIN_FONT, STRONG) + 28 for badge in badges) > right - x:
-        badges = [badge._replace(time_left="") for badge in badges]
-    for index, badge in enumerate(badges):
-        width = text_width(badge.text, _MIN_FONT, STRONG) + 22
-        limit = right if index == len(badges) - 1 else right - 44  # leave room for a count such as "+2"
-        if index > 0 and x + min(width, 110) > limit:
-            draw_text(painter, x, middle, right + 8, f"+{len(badges) - index}", "muted", _MIN_FONT, STRONG)
-            return
-        condition_look = "tick" if badge.deals_damage else "reminder"
-        fill, text_colour = CHIP_COLOURS["warning" if badge.is_warning else condition_look]
-        width = min(width, limit - x)
-        draw_box(painter, QRect(x, middle - 16, width, 32), COLOUR[fill], 6 if badge.is_warning else 16)
-        draw_text(painter, x + 11, middle, x + width - 9, badge.text, text_colour, _MIN_FONT, STRONG)
-        x += width + 6
+        text = f"{gauge.label} {gauge.value}" + ("" if isinstance(gauge, ErodingGauge) else f"/{gauge.full}")
+    if gauge.modifier:
+        return _Item(text, gauge.layer, signed(gauge.modifier), "health" if gauge.modifier > 0 else "harm")
+    return _Item(text, gauge.layer, f"+{gauge.temp}" if gauge.temp else "", TEMP_COLOUR)

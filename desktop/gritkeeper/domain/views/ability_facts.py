@@ -1,0 +1,112 @@
+"""A statblock's abilities, counters, items and phases as printed lines, with boxes to tick for what is spent."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from gritkeeper.domain.abilities import Ability, Attack
+from gritkeeper.domain.names import join_nonempty
+from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset import uses
+from gritkeeper.domain.ruleset.actions import AnyTarget
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.display import Fact, Section
+from gritkeeper.domain.values import copy_with
+from gritkeeper.domain.views import ability_text
+
+PHASES = "Phases"
+MAX_TICK_BOXES = 20  # for one ability or counter; one with more gets a number
+_AbilityT = TypeVar("_AbilityT", bound=Ability)
+
+
+def tick_boxes(ticked: int, total: int, filled: str = "■", empty: str = "□") -> str:
+    """Return the boxes, in fives."""
+    boxes = filled * ticked + empty * (total - ticked)
+    return " ".join(boxes[start : start + 5] for start in range(0, len(boxes), 5))
+
+
+def _limits(target: AnyTarget, ability: Ability) -> list[str]:
+    """Return the words for when the ability can be used. Its boxes follow its uses."""
+    uses_text = ability_text.describe_uses(ability)
+    if (left := uses.uses_left(target, ability)) is not None and (total := ability.max_uses):
+        spent = total - left
+        uses_text += f" {tick_boxes(spent, total)}" if total <= MAX_TICK_BOXES else f", {left} left → ____"
+    return [
+        ability_text.describe_trigger(ability),
+        uses_text,
+        ability_text.describe_cost(ability),
+        f"from {ability.phase}" if ability.phase else "",
+    ]
+
+
+def not_set_aside(ruleset: AnyRuleset, target: AnyTarget, abilities: Sequence[_AbilityT]) -> list[_AbilityT]:
+    """Return the abilities that the combatant has now, or will have in a later phase."""
+    in_last_phase = replace(target, pools=copy_with(target.pools, phase=len(target.stats.phases)))
+    return [ability for ability in abilities if ruleset.can_use(in_last_phase, ability)]
+
+
+def attack_fact(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, attack: Attack) -> Fact:
+    amount = attack.formula.removeprefix("+").strip()
+    if attack.heals:
+        texts = [f"gives {amount}" if attack.gives_temp else f"heals {amount}"]
+    elif attack.only_grants:
+        texts = []
+    else:
+        texts = [attack.formula, ruleset.display.attack_note(profile, attack) if attack.is_offensive else ""]
+    if attack.only_grants:
+        texts.append(f"gives {ability_text.describe_result(attack)}" if attack.condition else "")
+    elif attack.condition:
+        texts.append(f"inflicts {attack.condition}")
+    texts += [ability_text.describe_aim(attack), ability_text.describe_follow_ups(attack), *_limits(target, attack)]
+    return Fact(ability_text.attack_title(attack), join_nonempty(" · ", *texts))
+
+
+def attack_facts(ruleset: AnyRuleset, profile: Profile, target: AnyTarget) -> list[Fact]:
+    attacks = not_set_aside(ruleset, target, profile.attacks)
+    return [attack_fact(ruleset, profile, target, attack) for attack in attacks]
+
+
+def trait_facts(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, only_tracked: bool = False) -> list[Fact]:
+    """Return the traits. With `only_tracked`, leave out those that have neither limits nor a trigger."""
+    return [
+        Fact(trait.name, join_nonempty(" · ", *_limits(target, trait), trait.text))
+        for trait in not_set_aside(ruleset, target, profile.traits)
+        if trait.is_limited or trait.trigger or not only_tracked
+    ]
+
+
+def counter_facts(target: AnyTarget) -> list[Fact]:
+    """Tick a box for each point that is spent or, if the counter starts empty, for each that has built up."""
+    facts = []
+    for counter in target.counters:
+        value = uses.counter_value(target, counter)
+        boxes = f"{value} → ____"
+        if counter.maximum <= MAX_TICK_BOXES:
+            boxes = tick_boxes(abs(value - counter.initial), counter.maximum)
+        facts.append(Fact(counter.name, f"{boxes} · {ability_text.describe_counter(counter)}"))
+    return facts
+
+
+def item_facts(profile: Profile, target: AnyTarget) -> list[Fact]:
+    """Return the listed items, and those that only an ability names. A ruleset prints its own kinds of gear."""
+    names: dict[str, str] = {}
+    for name in (*(item.name for item in profile.stats.items), *(ability.item for ability in profile.abilities)):
+        names.setdefault(name.lower(), name)
+    return [
+        Fact(name, "unequipped" if key in target.pools.set_aside else ability_text.describe_item(profile, name))
+        for key, name in names.items()
+        if key
+    ]
+
+
+def phase_section(target: AnyTarget, health: str = "health", own_text: Callable[[Any], str] | None = None) -> Section:
+    """Return the phases, with what each brings. `own_text` words the fields that a ruleset adds to a phase."""
+    facts = []
+    for number, phase in enumerate(target.stats.ordered_phases, 1):
+        threshold = f"below {phase.below_percent}% {health}"
+        title = f"{phase.name}, {threshold}" if phase.name else f"B{threshold[1:]}"
+        shared_text = ability_text.describe_phase(target.profile, phase) if target.profile else ""
+        brings = join_nonempty(", ", own_text(phase) if own_text else "", shared_text)
+        is_reached = number <= target.pools.phase
+        facts.append(Fact(title, join_nonempty(" · ", brings, "reached" if is_reached else ""), affects_hits=True))
+    return Section(PHASES, facts)
