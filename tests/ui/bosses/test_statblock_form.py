@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 
+from gritkeeper.bundled import resource
 from gritkeeper.domain.fight.initiative import initiatives_of
 from gritkeeper.ui.forms.more_panel import MorePanel
 from tests.table import grit_profile, make_profile
@@ -305,3 +306,10 @@ def test_the_button_in_inflicts_writes_the_text_and_reads_it_back(gm):
     gm.click_button("Cancel")
     gm.autosave_now()
     assert gm.statblock("Juno").profile.attacks[0].condition == text
+
+
+def test_the_boss_in_the_manual_passes_through_the_form_unchanged(gm):
+    page = resource("manual", "abilities.md").read_text(encoding="utf-8")
+    profile = gm.campaign.rulesets["grit"].profile_model.model_validate_json(page.split("```")[1].removeprefix("json"))
+    gm.campaign.rulebook.add_damage_types("kinetic", ["kinetic"])
+    assert open_editor(gm, profile).form.validated() == profile

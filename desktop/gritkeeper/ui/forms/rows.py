@@ -192,7 +192,9 @@ class RowsEditor(QWidget):
     def _footer(self, row: _Row) -> QVBoxLayout:
         if row.footer is None:
             row.footer = vbox(gap=2)
-            self._grid.addWidget(container(row.footer), row.footer_line, 0, 1, self._column_count + len(row.buttons))
+            box = container(row.footer)
+            self._grid.addWidget(box, row.footer_line, 0, 1, self._column_count + len(row.buttons))
+            box.show()  # now, so that a field in it can take the focus
         return row.footer
 
     def _on_more_clicked(self, row: _Row) -> None:
