@@ -38,7 +38,7 @@ _PHASE = FormField("From phase", "It has this ability from that phase on", "the 
 _ITEM = FormField("Item", "It is lost with this item, and goes to whoever is given it", "none", advanced=True)
 _DAMAGE_HELP = "A number or dice, and a type. End with ap 2 to pierce. Start with + to heal, or write +5 temp"
 _INFLICTS_HELP = "A condition that comes with the hit: Prone, Bleeding 3, or Hardlight: DR +2, 2 rounds"
-_INFLICTS = FormField("Inflicts", _INFLICTS_HELP, "nothing", width=3, suggest="conditions")
+_INFLICTS = FormField("Inflicts", _INFLICTS_HELP, "nothing", width=2, suggest="conditions")
 _AIM_CHOICES = ("One target", "An area", "A friend, with no roll", "Itself")
 _AIM = FormField("Aimed at", choices=_AIM_CHOICES, width=2, advanced=True)
 _TIMES = FormField("Times", "How many attacks one action makes with it", "1", advanced=True)

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from enum import IntEnum, auto
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Any, Generic, TypeVar, get_args, get_origin
@@ -17,6 +16,7 @@ from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import FormField, Refusal, form_field_of, unwrap_type
 from gritkeeper.ui.forms.editors import COLUMNS, NO_OVERRIDES, Cell, Editor, Overrides, editor_for
+from gritkeeper.ui.forms.placed_field import PlacedField, Section, read_fields
 from gritkeeper.ui.forms.rows import RowsEditor, value_of
 from gritkeeper.ui.forms.vocabulary import (
     CONTENT_PROPERTY,
@@ -32,56 +32,6 @@ from gritkeeper.ui.widgets.theme import font
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 _TOP_LEVEL = FormField("")
-
-
-class _Section(IntEnum):
-    """The parts of a form, in their order. Each starts a new row."""
-
-    SHORT_FIELDS = auto()
-    LISTS = auto()
-    ADVANCED_LISTS = auto()
-    ADVANCED_FIELDS = auto()
-    LINKS = auto()  # to the advanced parts that are folded away
-    AFTER_LISTS = auto()
-    LONG_TEXT = auto()
-
-
-@dataclass(eq=False)
-class _Field:
-    path: tuple[str, ...]
-    form_field: FormField
-    editor: Editor
-    box: QWidget  # holds the caption and the editor
-    blank: Any  # what the editor holds before anything is written in it
-    link_text: str = ""  # for an advanced field, the text of the link that unfolds it
-    message: QLabel | None = None  # the label for errors, shared by the fields of one row
-
-    def section(self) -> _Section:
-        is_list = isinstance(self.editor.widget, RowsEditor)
-        if self.form_field.advanced:
-            return _Section.ADVANCED_LISTS if is_list else _Section.ADVANCED_FIELDS
-        if self.form_field.lines > 1:
-            return _Section.LONG_TEXT
-        if self.form_field.after_lists:
-            return _Section.AFTER_LISTS
-        return _Section.LISTS if is_list else _Section.SHORT_FIELDS
-
-    def value_in(self, values: JsonObject) -> Any:
-        value: Any = values
-        for key in self.path:
-            value = value.get(key) if isinstance(value, dict) else None
-        return value
-
-
-def _read_fields(fields: Iterable[_Field], overrides: Overrides) -> JsonObject:
-    values: JsonObject = {}
-    for field in fields:
-        parent = values
-        for key in field.path[:-1]:
-            parent = parent.setdefault(key, {})
-        if (value := value_of(field.editor, overrides)) is not None:
-            parent[field.path[-1]] = value
-    return values
 
 
 def set_tab_order(widgets: Iterable[QWidget]) -> None:
@@ -115,15 +65,15 @@ class Form(QWidget, Generic[ModelT]):
         super().__init__()
         self.model, self.vocabulary, self._initial = model, vocabulary, initial
         self._omitted, self._also_advanced = omit, fold
-        self._fields = sorted(self._build_fields(model, (), _TOP_LEVEL), key=_Field.section)
+        self._fields = sorted(self._build_fields(model, (), _TOP_LEVEL), key=PlacedField.section)
         self._links = self._build_links()  # by their text; a link leaves this once its fields are unfolded
         self._link_row = container(hbox(*self._links.values(), None, gap=2, margins=(0, 2)))
         self._link_row.setParent(self)
         self._link_row.hide()
         editable = {field.path[0] for field in self._fields}
         self._fixed_values = {key: value for key, value in initial.items() if key not in editable}
-        self._shown: list[_Field] = []  # those that apply, even if they are folded away
-        self._in_view: list[_Field] = []
+        self._shown: list[PlacedField] = []  # those that apply, even if they are folded away
+        self._in_view: list[PlacedField] = []
         self._messages: list[QLabel] = []  # one under each row
         self._messages_in_use: list[QLabel] = []
         self._invalid: list[QWidget] = []
@@ -151,7 +101,7 @@ class Form(QWidget, Generic[ModelT]):
         """Return the editor for a field of the form's model, of a nested model, or of a row."""
         return editor_for(model.model_fields[name], form_field, self.vocabulary)
 
-    def _build_fields(self, model: type[BaseModel], path: tuple[str, ...], outer: FormField) -> Iterator[_Field]:
+    def _build_fields(self, model: type[BaseModel], path: tuple[str, ...], outer: FormField) -> Iterator[PlacedField]:
         """`outer` is the annotation of the field that holds this model."""
         for name, info in model.model_fields.items():
             form_field, type_ = form_field_of(info), unwrap_type(info.annotation)
@@ -180,7 +130,7 @@ class Form(QWidget, Generic[ModelT]):
             heading = [caption(text, form_field.layer or "muted")] if text else []
             box = container(vbox(*heading, editor.widget, gap=4 if editor.captioned else 11, margins=(0, 6)))
             box.setParent(self)
-            yield _Field((*path, name), form_field, editor, box, editor.read(), link_text)
+            yield PlacedField((*path, name), form_field, editor, box, editor.read(), link_text)
 
     def _build_links(self) -> dict[str, QPushButton]:
         """Return a link for each advanced list and nested model, and one that the other advanced fields share."""
@@ -217,7 +167,7 @@ class Form(QWidget, Generic[ModelT]):
 
     def read(self, overrides: Overrides = NO_OVERRIDES) -> JsonObject:
         # A field that `only_if` hides is left out, and so gets its default.
-        values = self._fixed_values | self._hidden_models() | _read_fields(self._shown, overrides)
+        values = self._fixed_values | self._hidden_models() | read_fields(self._shown, overrides)
         for name, info in self.model.model_fields.items():
             # An optional nested model is left out until one of its required fields is filled in.
             if info.default is None and isinstance(values.get(name), dict) and name not in self._fixed_values:
@@ -230,7 +180,7 @@ class Form(QWidget, Generic[ModelT]):
         """Return the nested models that `unless` hides: as typed, or else as they started, or else not at all."""
         hidden = (field for field in self._fields if len(field.path) > 1 and self._is_ruled_out(field.form_field))
         kept = {}
-        for name, typed in _read_fields(filter(lambda field: self._applies(field.form_field), hidden), {}).items():
+        for name, typed in read_fields(filter(lambda field: self._applies(field.form_field), hidden), {}).items():
             for candidate in (self._initial.get(name), typed):
                 with suppress(ValidationError):
                     unwrap_type(self.model.model_fields[name].annotation).model_validate(candidate)
@@ -341,11 +291,11 @@ class Form(QWidget, Generic[ModelT]):
         before: list[QWidget] = []
         after: list[QWidget] = []
         for field in self._in_view:
-            widget, widgets = field.editor.widget, before if field.section() < _Section.LINKS else after
+            widget, widgets = field.editor.widget, before if field.section() < Section.LINKS else after
             widgets += widget.in_tab_order() if isinstance(widget, RowsEditor) else [widget]
         return [*before, *self._links_in_view(), *after]
 
-    def _field_at(self, path: tuple[str | int, ...]) -> _Field:
+    def _field_at(self, path: tuple[str | int, ...]) -> PlacedField:
         return next((field for field in self._shown if path[: len(field.path)] == field.path), self._in_view[-1])
 
     def _show_error(self, error: ValidationMessage) -> None:
@@ -360,7 +310,7 @@ class Form(QWidget, Generic[ModelT]):
         if widget not in self._invalid:
             self._mark_invalid(field, widget, f"{name} {error.text.rstrip('.')}.")
 
-    def _mark_invalid(self, field: _Field, widget: QWidget, text: str) -> None:
+    def _mark_invalid(self, field: PlacedField, widget: QWidget, text: str) -> None:
         if field.link_text in self._links:
             self._unfold(field.link_text)
         set_style_property(widget, "wrong", True)
@@ -441,10 +391,10 @@ class Form(QWidget, Generic[ModelT]):
             link.setVisible(link in links)
         self._grid.removeWidget(self._link_row)
         self._link_row.setVisible(bool(links))
-        places: list[tuple[_Section, _Field | None]] = [(field.section(), field) for field in self._in_view]
+        places: list[tuple[Section, PlacedField | None]] = [(field.section(), field) for field in self._in_view]
         if links:
-            places.append((_Section.LINKS, None))
-        row, column, last_section = 0, 0, _Section.SHORT_FIELDS
+            places.append((Section.LINKS, None))
+        row, column, last_section = 0, 0, Section.SHORT_FIELDS
         for section, placed in sorted(places, key=lambda place: place[0]):
             width = (placed.form_field.width or placed.editor.width) if placed else COLUMNS
             if column + width > COLUMNS or (column and section != last_section):

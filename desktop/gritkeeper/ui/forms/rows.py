@@ -7,7 +7,7 @@ from math import ceil
 from typing import Any
 
 from pydantic import BaseModel
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from gritkeeper.domain.fight.records import JsonObject
@@ -169,8 +169,9 @@ class RowsEditor(QWidget):
             row.buttons[0].setAccessibleName(f"More about this {self._row_name}")
         row.buttons.append(button("×", partial(self._remove_row, row), "link", f"Remove this {self._row_name}"))
         row.buttons[-1].setAccessibleName(f"Remove this {self._row_name}")
+        alignment = Qt.AlignmentFlag.AlignBottom if self._wraps else Qt.AlignmentFlag.AlignVCenter
         for column, link in enumerate(row.buttons, self._column_count):
-            self._grid.addWidget(link, first_line, column)
+            self._grid.addWidget(link, first_line, column, alignment)
         self._rows.append(row)
         self._update_summary(row)
         self.changed.emit()
