@@ -257,12 +257,14 @@ def test_a_hazard_needs_no_stats_in_any_game(gm, game):
     assert initiatives_of(gm.fight, gm.who("Steam vent")) == ["end"]
 
 
-def test_a_statblock_that_becomes_a_hazard_keeps_its_hidden_stats_and_its_attacks_tn(gm):
-    profile = make_profile("stress-wounds", "Idol", vitality=4, attacks=[{"name": "Dart", "damage": "3", "tn": 2}])
-    editor = open_editor(gm, profile)
-    editor.form.write({"stats": {"vitality": "x"}, "side": "hazard"})
-    gm.autosave_now()
-    saved = gm.statblock("Idol").profile
+def test_a_combatant_that_becomes_a_hazard_keeps_its_hidden_stats_and_its_attacks_tn(gm):
+    gm.add_in_game("stress-wounds", "Idol", vitality=4, attacks=[{"name": "Dart", "damage": "3", "tn": 2}])
+    profile = gm.fight.profiles[gm.who("Idol")]
+    gm.select("Idol")
+    gm.screen.dialogs.edit()
+    gm.fill(stats_vitality="x", side="hazard")
+    gm.click_button("Save")
+    saved = gm.fight.profiles[gm.who("Idol")]
     assert (saved.side, saved.stats, saved.attacks) == ("hazard", profile.stats, profile.attacks)
 
 
