@@ -151,7 +151,7 @@ class PlayerPerspective:
         name, by = self.names[line.who], self.names.get(line.attacker or 0)
         if line.event == "phase":
             return Moment(call_out, name, kind=MomentKind.PHASE)
-        is_routine = is_tick(line) and not self.fight.profiles[line.who].is_boss
+        is_routine = _is_tick(line) and not self.fight.profiles[line.who].is_boss
         kind = MomentKind.BREAKTHROUGH if call_out == BREAKTHROUGH and not is_routine else MomentKind.MINOR
         subject = f"{by} → {name}" if by and by != name else name
         return Moment(call_out, subject, self.combatant(line.who).reminder, kind)
@@ -251,5 +251,5 @@ class PlayerPerspective:
         return tuple(filter(None, notes))
 
 
-def is_tick(line: LogLine) -> bool:
+def _is_tick(line: LogLine) -> bool:
     return line.event == "hit" and line.attacker is None and line.by != ENVIRONMENT
