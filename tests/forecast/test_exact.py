@@ -102,7 +102,9 @@ def distinct_attacks(request, by, target, rolls):
     counts, by_text = Counter(map(repr, rolls)), {repr(rolled): rolled for rolled in rolls}
     attacks = []
     for text, (action, hit, inputs) in by_text.items():
-        damage_target = DamageTarget(who=target, action=action, inputs=inputs, inflicts=request.attack_of(by).condition)
+        damage_target = DamageTarget(
+            who=target, action=action, inputs=inputs, inflicts=request.fight.profiles[by].attacks[0].condition
+        )
         attacks.append((DealDamage(targets=(damage_target,), hit=hit, by=by), counts[text] / len(rolls)))
     return attacks
 
@@ -218,7 +220,7 @@ def test_a_party_that_cannot_break_the_grit_is_told_so_and_who_has_no_attack():
 def test_one_attacks_chance_to_break_or_to_drop():
     def texts(target):
         request = make_request(grit_profile("A", side="party", attacks=one_attack("2d6")), target)
-        return describe_hit_chances(request.fight, request.rulesets(), 1, request.attack_of(1), 2)
+        return describe_hit_chances(request.fight, request.rulesets(), 1, request.fight.profiles[1].attacks[0], 2)
 
     assert texts(grit_profile("T", hits=3, grit=8)) == (
         "break 42% · drop 8%",

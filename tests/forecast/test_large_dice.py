@@ -14,7 +14,7 @@ from tests.table import grit_profile, make_profile
 
 
 def tray_text(request):
-    return describe_hit_chances(request.fight, request.rulesets(), 1, request.attack_of(1), 2)[0]
+    return describe_hit_chances(request.fight, request.rulesets(), 1, request.fight.profiles[1].attacks[0], 2)[0]
 
 
 def against_grit(damage, hits):

@@ -1,9 +1,7 @@
 from collections import Counter
 from contextlib import closing, suppress
 from dataclasses import replace
-from math import sqrt
 from random import Random
-from statistics import fmean, pstdev
 
 import pytest
 from hypothesis import assume, given, settings
@@ -22,6 +20,7 @@ from gritkeeper.domain.fight import status
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.forecast.engine import model
+from gritkeeper.forecast.engine.tick_odds import tick_dice
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.request import ForecastRequest
@@ -30,42 +29,18 @@ from gritkeeper.forecast.simulation import simulate
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.reader import read_scenario
 from gritkeeper.scenario.runner import play_step, set_up_in_memory
-from tests.forecasts import final_result, four_against_warden, make_request, one_attack, play_fight
+from tests.forecasts import (
+    assert_agrees_with_play,
+    attacks_of,
+    final_result,
+    four_against_warden,
+    gauge_values,
+    make_request,
+    one_attack,
+    play_fight,
+)
 from tests.strategies import draw_command, profiles
 from tests.table import grit_profile, make_profile
-
-PLAYED_FIGHTS, SIMULATED_FIGHTS = 250, 10_000
-
-
-def gauge_values(tx, who):
-    return {gauge.id: gauge.value for gauge in tx.ruleset_of(who).display.gauges(tx.fight.target(who))}
-
-
-def assert_agrees_with_play(request: ForecastRequest):
-    """Check each simulated figure against fights played through the commands, and return the simulation's result.
-
-    There are dozens of figures, so each may be off by 3.5 standard errors of the played fights.
-    """
-    result, rng, rulesets = final_result(simulate(request, SIMULATED_FIGHTS)), Random(1), request.rulesets()
-    played = [play_fight(request, rulesets, rng) for _ in range(PLAYED_FIGHTS)]
-    figures = {
-        "wins": (result.wins, [bool(won) for _, won in played]),
-        "rounds": (result.rounds, [tx.fight.turn.round for tx, won in played if won is not None]),
-    }
-    for who, combatant in result.combatants.items():
-        ends_down = [not status.is_standing(rulesets, tx.fight, who) for tx, _ in played]
-        figures[f"{combatant.name} down"] = result.chance_of(combatant.times_down), ends_down
-        final_values = [gauge_values(tx, who) for tx, _ in played]
-        for id_, left in combatant.left.items():
-            figures[f"{combatant.name} {id_}"] = left.mean, [values[id_] for values in final_values]
-    disagreements = {}
-    for name, (estimate, observed) in figures.items():
-        simulated_deviation = (estimate.high - estimate.low) / 4 * sqrt(SIMULATED_FIGHTS)
-        standard_error = max(pstdev(observed), simulated_deviation) / sqrt(PLAYED_FIGHTS)
-        if abs(estimate.value - fmean(observed)) > 3.5 * standard_error + 1e-9:
-            disagreements[name] = estimate.value, fmean(observed)
-    assert disagreements == {}
-    return result
 
 
 @pytest.mark.parametrize("ruleset", built_in_rulesets())
@@ -139,8 +114,10 @@ def test_with_no_dice_a_simulation_equals_the_played_fight_after_any_commands(da
         inflicts = data.draw(st.sampled_from(["", "Bleeding 1", "Stunned"]))
         weapon = Attack(name="Blow", damage=f"{data.draw(st.integers(1, 12))} fire", condition=inflicts)
         fight.profiles[who] = copy_with(unarmed, attacks=(weapon,))
-    assume(len({combatant.side.is_enemy for combatant in fight.profiles.values()}) == 2)
-    request = ForecastRequest(fight, campaign.rules, "focus", "focus", always_hit=frozenset(fight.profiles))
+    request = ForecastRequest(fight, campaign.rules, "focus", "focus", always_hit=attacks_of(fight, fight.profiles))
+    assume(request.has_both_sides)
+    held = [condition for each in fight.conditions.values() for condition in each.conditions]
+    assume(not (tick_dice(held) or any(condition.sustainer for condition in held)))
     result = final_result(simulate(request, 3))
     tx, won = play_fight(request, request.rulesets(), Random())
     assume(won is not None and any(status.is_standing(tx.rulesets, tx.fight, who) for who in fight.profiles))
@@ -148,7 +125,7 @@ def test_with_no_dice_a_simulation_equals_the_played_fight_after_any_commands(da
     # One NextTurn can go on past the tick that ends the fight, and deal another. A simulation stops at the first.
     if any(line.event == "hit" and line.attacker is None for line in tx.lines[-6:]):
         return
-    for who in fight.profiles:
+    for who in result.combatants:
         if not tx.is_down(who):
             simulated = {id_: left.mean.value for id_, left in result.combatants[who].left.items()}
             assert simulated.items() <= gauge_values(tx, who).items()

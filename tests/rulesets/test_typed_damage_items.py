@@ -50,7 +50,8 @@ def test_unequipped_armor_neither_soaks_nor_deflects_nor_resists_until_it_is_equ
 def test_an_unequipped_weapon_does_not_attack_in_a_fight_or_a_forecast(kira):
     kira.act("Kira", "revoke", name="Flame sword")
     assert attacks(kira) == ["Fist"]
-    assert ForecastRequest(kira.fight, kira.campaign.rules).attack_of(kira.who("Kira")).name == "Fist"
+    choice = ForecastRequest(kira.fight, kira.campaign.rules).attack_choices[kira.who("Kira")]
+    assert [attack.name for attack in choice.used.values()] == ["Fist"]
     kira.encounter.undo()
     assert attacks(kira) == ["Flame sword", "Fist"]
 

@@ -8,9 +8,10 @@ from pathlib import Path
 from gritkeeper.dice.rolling import DEFAULT_RNG
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.roster import AddCombatants
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.exact import against_one_target
-from gritkeeper.forecast.report import summary, tables
+from gritkeeper.forecast.report import assumptions, summary, tables
 from gritkeeper.forecast.request import ForecastRequest, Tactic
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.scenario.reader import Scenario, ScenarioError, read_scenario
@@ -41,6 +42,7 @@ def forecast(
     if as_json:
         print(json.dumps(report, ensure_ascii=False))
     else:
+        method = join_nonempty(" ", method, assumptions.describe_tactic(request))
         print(report["sentence"], *report["warnings"], method, "", *_table_lines(table), sep="\n")
     return 0
 
@@ -56,19 +58,21 @@ def _build_request(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> tup
             except Refusal as refusal:
                 refusals.append(f"step {number} was refused: {refusal}")
         fight = campaign.encounter.fight
-    return ForecastRequest(fight, scenario.rules, *tactics, seed, always_hit=_who_always_hits(scenario)), refusals
+    always_hit = _attacks_that_always_hit(scenario)
+    return ForecastRequest(fight, scenario.rules, *tactics, seed, always_hit=always_hit), refusals
 
 
-def _who_always_hits(scenario: Scenario) -> frozenset[int]:
-    """Return those whose first attack that does not heal has none of its ruleset's fields, such as `to_hit`."""
+def _attacks_that_always_hit(scenario: Scenario) -> frozenset[tuple[int, str]]:
+    """Return the attacks that have none of their ruleset's own fields, such as `to_hit`."""
     # The scenario is read and not the fight, where a field that was left out looks like one set to its default.
-    always_hit = set()
-    for command in scenario.setup:
-        if isinstance(command, AddCombatants):
-            attack = next((attack for attack in command.profile.attacks if not attack.heals), None)
-            if attack and attack.model_fields_set <= set(Attack.model_fields):
-                always_hit.add(command.newcomers[0].who)
-    return frozenset(always_hit)
+    return frozenset(
+        (newcomer.who, attack.name)
+        for command in scenario.setup
+        if isinstance(command, AddCombatants)
+        for newcomer in command.newcomers
+        for attack in command.profile.attacks
+        if attack.model_fields_set <= set(Attack.model_fields)
+    )
 
 
 def _find_combatant(request: ForecastRequest, name: str) -> int:

@@ -2,5 +2,6 @@
 
 `exact.py` gives the odds of the party against one target, `simulation.py` plays many whole fights, and `tuning.py`
 repeats that with other stats. Each takes a `ForecastRequest`, runs on `engine/`, and is put into words by `report/`.
-Each is a generator that yields None at every point where the worker process may cancel it.
+`attack_choice.py` decides which attacks a combatant makes.
+Each of the three is a generator that yields None at every point where the worker process may cancel it.
 """

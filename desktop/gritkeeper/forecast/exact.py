@@ -1,10 +1,11 @@
 """Exact odds for the party against one target, which does not attack back.
 
-The target is a probability distribution: an array of its possible states, and an array of their chances. An attack
-pairs every state with every outcome of the attack, and entries that reach the same state are merged. Nobody hits the
-attackers, and retaliations are ignored, so each of them is in only one state at a time. Allies do not attack.
+The state is a probability distribution: a list of possibilities, each with the target's state and its chance. An attack
+pairs every possibility with every outcome of the attack, and those that become equal are merged. Nobody hits the
+attackers, and retaliations are ignored, so only a recharge or a tick's dice can put an attacker in several states.
+Allies do not attack, unless they are companions.
 
-If that is too much work, the same code runs as a simulation: each entry is then one fight, and draws one outcome.
+If that is too much work, the same code runs as a simulation: each possibility is then one fight, and draws one outcome.
 """
 
 from collections.abc import Iterator
@@ -14,25 +15,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.ruleset.gauges import PipsGauge
+from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.attack_choice import AttackSequence
+from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.model import ForecastModel
+from gritkeeper.forecast.engine.possibilities import Possibilities, Variable
 from gritkeeper.forecast.engine.solo_combatant import TurnEvent
-from gritkeeper.forecast.engine.transitions import IntArray, OverBudgetError, breakthroughs, next_states
+from gritkeeper.forecast.engine.transitions import OverBudgetError, breakthroughs, next_states
+from gritkeeper.forecast.engine.uses_table import NO_ACTION
+from gritkeeper.forecast.report.left_out import left_out_warnings
 from gritkeeper.forecast.report.warnings import futile_attack_warnings, list_names, no_attack_warnings
 from gritkeeper.forecast.request import MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.results import OneTargetResult
 
 _MAX_RESOLVE_CALLS = 40_000
-_MAX_PAIRS = 4_000_000  # of a state and an outcome, in one attack
+_MAX_PAIRS = 4_000_000  # of a possibility and an outcome, in one attack
+_MAX_POSSIBILITIES = 100_000
 _FALLBACK_FIGHTS = 20_000
 _NEGLIGIBLE_CHANCE = 1e-12
 _STALEMATE_ROUNDS = 5  # with no new damage
+_HAS_ATTACKED = TurnEvent("has attacked")
+_SKIPPED = 1 << 30  # takes the place of a roll class or a tick class, for a combatant that takes no part in a step
 
 
 def against_one_target(
     request: ForecastRequest, target: int, budget: int = _MAX_RESOLVE_CALLS
 ) -> Iterator[OneTargetResult | None]:
-    """Yield None between rounds, and then the result. Past `budget` calls to `resolve`, or _MAX_PAIRS, it simulates."""
+    """Yield None between rounds, and then the result. Past a limit, such as `budget` resolves, it simulates."""
     model = ForecastModel(request)
+    if target not in model.lineup:
+        raise Refusal(f"{model.name(target)} is out of the fight.")
+    if target in model.hazards:
+        raise Refusal(f"{model.name(target)} is a hazard, and has no health.")
     try:
         model.tables[target].budget = budget
         yield from _TargetDistribution(model, target, rng=None).run()
@@ -46,13 +60,20 @@ class _TargetDistribution:
 
     def __init__(self, model: ForecastModel, target: int, rng: np.random.Generator | None) -> None:
         self._model, self._target, self._table, self._rng = model, target, model.tables[target], rng
-        party = (who for who, profile in model.fight.profiles.items() if profile.side.is_party and who != target)
-        self._attacker_states = {who: np.array([model.start_state(who)]) for who in party}  # one state in each array
-        entries = _FALLBACK_FIGHTS if rng else 1
-        self._states: IntArray = np.full(entries, model.start_state(target))
-        self._chances: NDArray[np.float64] = np.full(entries, 1 / entries)
-        self._had_breakthrough: IntArray = np.zeros(entries, np.intp)  # in this round, as 1 or 0
-        self._dropped_values: NDArray[np.float64] | float = 0.0  # what dropped entries add to each gauge's mean
+        self._attackers = [who for who in sorted(model.party) if who != target and self._is_with_party(who)]
+        attackers: dict[Variable, IntArray] = {
+            ("state", who): np.array([model.start_state(who)]) for who in self._attackers
+        }
+        attackers |= {("uses", who): np.zeros(1, np.intp) for who in self._attackers if who in model.uses}
+        count = _FALLBACK_FIGHTS if rng else 1
+        states = np.full(count, model.start_state(target))
+        self._now = Possibilities(states, np.zeros(count, np.intp), np.full(count, 1 / count), attackers)
+        self._dropped_values: NDArray[np.float64] | float = 0.0  # what dropped possibilities add to each gauge's mean
+
+    def _is_with_party(self, who: int) -> bool:
+        fight = self._model.fight
+        leader = fight.profiles.get(fight.participants[who].leader or who)
+        return fight.profiles[who].side.is_party or bool(leader and leader.side.is_party)
 
     def run(self) -> Iterator[OneTargetResult | None]:
         model, table, result = self._model, self._table, self._empty_result()
@@ -61,13 +82,13 @@ class _TargetDistribution:
             for who, event in steps:
                 self._take_step(who, event, round_)
             self._finish_round(result)
-            if self._chances.sum() < _NEGLIGIBLE_CHANCE:
+            if self._now.chances.sum() < _NEGLIGIBLE_CHANCE:
                 break
             damage = self._damage_distribution()
             quiet_rounds = quiet_rounds + 1 if damage == last_damage and round_ >= model.steady_round else 0
             last_damage = damage
-            is_enough_evidence = not self._rng or len(self._states) * quiet_rounds >= _FALLBACK_FIGHTS
-            if quiet_rounds >= _STALEMATE_ROUNDS and is_enough_evidence:
+            is_enough_evidence = not self._rng or len(self._now.states) * quiet_rounds >= _FALLBACK_FIGHTS
+            if quiet_rounds >= _STALEMATE_ROUNDS + model.rounds_to_spend and is_enough_evidence:
                 result.cannot_end = True
                 break
             if self._rng and table.is_too_large:
@@ -75,6 +96,7 @@ class _TargetDistribution:
             yield None
         table.budget = None
         result.guesses, result.warnings = list(model.guesses), [*self._warnings(), *model.warnings]
+        result.warnings += left_out_warnings(model, [*self._attackers, self._target], with_areas=False)
         yield result
 
     def _empty_result(self) -> OneTargetResult:
@@ -90,25 +112,25 @@ class _TargetDistribution:
         return result
 
     def _finish_round(self, result: OneTargetResult) -> None:
-        """Add this round's figures to the result, and drop the entries in which the target is down."""
-        down = self._table.down[self._states]
-        weighted_values = self._chances[:, None] * self._table.gauge_values(self._states, list(result.full))
-        result.down_in_round.append(float(self._chances[down].sum()))
+        """Add this round's figures to the result, and drop the possibilities in which the target is down."""
+        now = self._now
+        down = self._table.down[now.states]
+        weighted_values = now.chances[:, None] * self._table.gauge_values(now.states, list(result.full))
+        result.down_in_round.append(float(now.chances[down].sum()))
         if result.breakthrough_in_round is not None:
-            result.breakthrough_in_round.append(float(self._chances @ self._had_breakthrough))
+            result.breakthrough_in_round.append(float(now.chances @ now.had_breakthrough))
         for gauge_id, mean in zip(result.full, weighted_values.sum(0) + self._dropped_values, strict=True):
             result.left_after_round[gauge_id].append(float(mean))
         self._dropped_values += weighted_values[down].sum(0)
-        self._states, self._chances = self._states[~down], self._chances[~down]
-        self._had_breakthrough = np.zeros(len(self._states), np.intp)
+        self._now = now._replace(had_breakthrough=np.zeros_like(now.states)).take(np.flatnonzero(~down))
 
     def _damage_distribution(self) -> tuple[list[int], list[float]]:
         """Return a value that stays the same from round to round while no lasting damage is done."""
-        hashes, inverse = np.unique(self._table.damage_hashes(self._states), return_inverse=True)
-        return hashes.tolist(), np.bincount(inverse, self._chances).round(13).tolist()
+        hashes, inverse = np.unique(self._table.damage_hashes(self._now.states), return_inverse=True)
+        return hashes.tolist(), np.bincount(inverse, self._now.chances).round(13).tolist()
 
     def _warnings(self) -> Iterator[str]:
-        model, attackers = self._model, list(self._attacker_states)
+        model, attackers = self._model, self._attackers
         if all(map(model.starts_down, attackers)):
             yield "No member of the party is standing to attack it."
         yield from no_attack_warnings(model, attackers)
@@ -117,52 +139,118 @@ class _TargetDistribution:
         yield from futile_attack_warnings(model, attackers, [self._target])
 
     def _shrink_table(self) -> None:
-        sharing = [who for who in self._attacker_states if self._model.tables[who] is self._table]
-        self._states, *renumbered = self._table.shrink([self._states, *(self._attacker_states[who] for who in sharing)])
-        self._attacker_states.update(zip(sharing, renumbered, strict=True))
+        now, tables = self._now, self._model.tables
+        sharing: list[Variable] = [("state", who) for who in self._attackers if tables[who] is self._table]
+        states, *renumbered = self._table.shrink([now.states, *(now.attackers[each] for each in sharing)])
+        self._now = now._replace(states=states, attackers=now.attackers | dict(zip(sharing, renumbered, strict=True)))
 
     def _take_step(self, who: int, event: TurnEvent | None, round_: int) -> None:
         if who == self._target and event:
-            standing = np.flatnonzero(~self._table.down[self._states])
-            self._advance(standing, self._table.look_up_event(self._states[standing], event), self._chances[standing])
-        elif who in self._attacker_states:
-            table, states = self._model.tables[who], self._attacker_states[who]
-            if event is None:
-                if not (table.can_attack[states.item()] and self._model.has_arrived(self._target, round_)):
-                    return
-                self._attack(who, int(table.roll_class[states.item()]))
-                event = TurnEvent("has attacked")
-            self._attacker_states[who] = next_states(table.look_up_event(states, event))
+            self._apply_to_target(event)
+        elif who in self._attackers and event:
+            self._apply_to_attacker(who, event)
+            if who in self._model.uses:
+                self._restore_uses(who, event)
+        elif who in self._attackers and self._model.has_arrived(self._target, round_):
+            self._act(who)
 
-    def _attack(self, who: int, attacker_class: int) -> None:
-        standing, target_classes = ~self._table.down[self._states], self._table.roll_class[self._states]
-        all_entries, all_cells, all_chances = [], [], []
-        for target_class in np.unique(target_classes[standing]).tolist():
-            attack = self._model.distribution(who, attacker_class, self._target, target_class)
-            entries = np.flatnonzero(standing & (target_classes == target_class))
-            if self._rng:
-                columns, chances = attack.sample(self._rng, len(entries)), self._chances[entries]
-            elif len(entries) * len(attack.columns) > _MAX_PAIRS:
-                raise OverBudgetError
-            else:  # every entry with every outcome
-                columns = np.tile(attack.columns, len(entries))
-                chances = np.outer(self._chances[entries], attack.chances).ravel()
-                entries = entries.repeat(len(attack.columns))
-            all_entries.append(entries)
-            all_cells.append(self._table.look_up(self._states[entries], columns))
-            all_chances.append(chances)
-        if all_entries:
-            self._advance(np.concatenate(all_entries), np.concatenate(all_cells), np.concatenate(all_chances))
+    def _apply_to_target(self, event: TurnEvent) -> None:
+        table, now, parts = self._table, self._now, []
+        if table.is_irrelevant(event):
+            return
+        tick_classes = table.tick_class[now.states] if table.rolls_dice(event) else 0
+        for tick_class, part in now.split(np.where(table.down[now.states], _SKIPPED, tick_classes)):
+            if tick_class == _SKIPPED:
+                parts.append(part)
+            elif tick_class:
+                parts.append(self._advance(*self._branch(part, table.tick_distribution(event, tick_class))))
+            else:
+                parts.append(self._advance(part, table.column_of(event)))
+        self._now = self._join(parts)
 
-    def _advance(self, entries: IntArray, cells: IntArray, chances: NDArray[np.float64]) -> None:
-        """Replace the standing entries: `entries[i]` leads to `cells[i]`, with `chances[i]`. Those down stay."""
-        down = self._table.down[self._states]
-        states = np.concatenate([next_states(cells), self._states[down]])
-        had_breakthrough = breakthroughs(cells) | self._had_breakthrough[entries]
-        had_breakthrough = np.concatenate([had_breakthrough, self._had_breakthrough[down]])
-        chances = np.concatenate([chances, self._chances[down]])
-        if not self._rng:  # merge equal entries, by packing the two parts of each into one key
-            chance_by_key = np.bincount(states << 1 | had_breakthrough, chances).astype(float)
-            keys = np.flatnonzero(chance_by_key)
-            states, had_breakthrough, chances = keys >> 1, keys & 1, chance_by_key[keys]
-        self._states, self._had_breakthrough, self._chances = states, had_breakthrough, chances
+    def _apply_to_attacker(self, who: int, event: TurnEvent) -> None:
+        table, now, parts = self._model.tables[who], self._now, []
+        if table.is_irrelevant(event):
+            return
+        if not table.rolls_dice(event):
+            self._now = self._after_event(now, who, event)
+            return
+        for tick_class, part in now.split(table.tick_class[now.attackers["state", who]]):
+            branches, columns = self._branch(part, table.tick_distribution(event, tick_class))
+            cells = table.look_up(branches.in_each(("state", who)), columns)
+            parts.append(branches.with_values(("state", who), next_states(cells)))
+        self._now = self._join(parts)
+
+    def _after_event(self, part: Possibilities, who: int, event: TurnEvent) -> Possibilities:
+        cells = self._model.tables[who].look_up_event(part.attackers["state", who], event)
+        return part.with_values(("state", who), next_states(cells))
+
+    def _restore_uses(self, who: int, event: TurnEvent) -> None:
+        table, now = self._model.uses[who], self._now
+        now = now.with_values(("uses", who), table.after_event(now.attackers["uses", who], event))
+        for attack, chance in table.recharges_at(event):
+            now, succeeds = self._branch(now, Distribution([0, 1], [1 - chance, chance]))
+            states = now.in_each(("uses", who))
+            states = np.where(succeeds, table.after_recharge(states, attack), states)
+            now = self._join([now.with_values(("uses", who), states)])
+        self._now = now
+
+    def _act(self, who: int) -> None:
+        now, sequences, parts = self._now, self._model.choices[who].sequences, []
+        if who not in self._model.uses:
+            self._now = self._make_attacks(now, who, sequences[0])
+            return
+        table, uses, states = self._model.tables[who], self._model.uses[who], now.attackers["state", who]
+        actions = uses.actions(now.attackers["uses", who], table.phase[states])
+        for action, part in now.split(np.where(table.can_attack[states], actions, NO_ACTION)):
+            if action == NO_ACTION:
+                parts.append(part)
+            else:
+                paid = uses.after_paying(part.attackers["uses", who], sequences[action][0])
+                parts.append(self._make_attacks(part.with_values(("uses", who), paid), who, sequences[action]))
+        self._now = self._join(parts)
+
+    def _make_attacks(self, before: Possibilities, who: int, sequence: AttackSequence) -> Possibilities:
+        table, now = self._model.tables[who], before
+        for attack in sequence:
+            states, parts = now.attackers["state", who], []
+            for roll_class, part in now.split(np.where(table.can_attack[states], table.roll_class[states], _SKIPPED)):
+                if roll_class == _SKIPPED:
+                    parts.append(part)
+                else:
+                    parts += self._attack(self._after_event(part, who, _HAS_ATTACKED), who, attack, roll_class)
+            now = self._join(parts)
+        return now
+
+    def _attack(self, before: Possibilities, who: int, attack: int, attacker_class: int) -> Iterator[Possibilities]:
+        target_classes = np.where(self._table.down[before.states], _SKIPPED, self._table.roll_class[before.states])
+        for target_class, part in before.split(target_classes):
+            if target_class == _SKIPPED:
+                yield part
+            else:
+                odds = self._model.distribution(who, attack, attacker_class, self._target, target_class)
+                yield self._advance(*self._branch(part, odds))
+
+    def _branch(self, before: Possibilities, odds: Distribution) -> tuple[Possibilities, IntArray]:
+        """Pair each possibility with every column, or in a simulation with one. Return the two halves of the pairs."""
+        count = len(before.states)
+        if self._rng:
+            return before, odds.sample(self._rng, count)
+        if count * len(odds.columns) > _MAX_PAIRS:
+            raise OverBudgetError
+        return before.repeat(odds.chances), np.tile(odds.columns, count)
+
+    def _advance(self, before: Possibilities, columns: IntArray | int) -> Possibilities:
+        cells = self._table.look_up(before.states, columns)
+        return before._replace(
+            states=next_states(cells), had_breakthrough=breakthroughs(cells) | before.had_breakthrough
+        )
+
+    def _join(self, parts: list[Possibilities]) -> Possibilities:
+        joined = Possibilities.join(parts)
+        if self._rng:
+            return joined
+        merged = joined.merged()
+        if len(merged.states) > _MAX_POSSIBILITIES:
+            raise OverBudgetError
+        return merged

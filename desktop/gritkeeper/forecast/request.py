@@ -5,13 +5,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
-from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.fight.state import Fight, combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.fight.weapons import usable_attacks
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
+from gritkeeper.forecast.attack_choice import AttackChoice
 from gritkeeper.rulesets import rulesets_under
 
 Tactic = Literal["focus", "spread"]  # attack the first standing foe in the turn order, or one at random
@@ -27,35 +26,45 @@ class ForecastRequest:
     enemy_tactic: Tactic = "spread"
     seed: int = 0
     chosen_attacks: Mapping[int, int] = field(default_factory=dict)  # the index of the chosen attack, by combatant
-    always_hit: frozenset[int] = frozenset()  # the combatants whose attacks need no roll to hit, and allow no defence
+    # The attacks that need no roll to hit, and allow no defence. Each is a combatant and the name of its attack.
+    always_hit: frozenset[tuple[int, str]] = frozenset()
 
     def rulesets(self) -> RulesetRegistry:
         return rulesets_under(self.rules)
 
-    def attack_of(self, who: int) -> Attack | None:
-        """Return the attack that the GM chose for the combatant, if it can be made, or else its first that can."""
-        usable = self.usable_attacks[who]
-        return usable.get(self.chosen_attacks.get(who, 0)) or next(iter(usable.values()), None)
-
     @cached_property
-    def usable_attacks(self) -> dict[int, dict[int, Attack]]:
-        """Each combatant's attacks by their indexes in its statblock, without those that heal or are set aside."""
-        rulesets, by_combatant = self.rulesets(), {}
-        for who, profile in self.fight.profiles.items():
-            usable = [attack for attack in usable_attacks(rulesets, self.fight, who) if not attack.heals]
-            by_combatant[who] = {index: attack for index, attack in enumerate(profile.attacks) if attack in usable}
-        return by_combatant
+    def attack_choices(self) -> dict[int, AttackChoice]:
+        rulesets, fight = self.rulesets(), self.fight
+        return {
+            who: AttackChoice(rulesets[profile.ruleset], fight.target(who), self.chosen_attacks.get(who))
+            for who, profile in fight.profiles.items()
+        }
+
+    @property
+    def has_both_sides(self) -> bool:
+        sides = {profile.side for profile in self.fight.profiles.values()}
+        return any(side.is_enemy for side in sides) and any(side.is_friendly for side in sides)
+
+    @property
+    def goes_side_by_side(self) -> bool:
+        """Whether the party is taken to go before the enemies: the campaign plays so, and the fight has not begun."""
+        return self.rules.turn_order == "sides" and not self.fight.has_begun
 
     @property
     def sides_alternate(self) -> bool:
-        """Whether the sides are taken to alternate: the fight has not begun, and nobody has an initiative."""
-        participants = self.fight.participants.values()
-        return not self.fight.has_begun and all(participant.initiative is None for participant in participants)
+        """Whether the sides are taken to alternate: the fight has not begun, and nobody has rolled an initiative."""
+        fight = self.fight
+        fixed = {who for who, profile in fight.profiles.items() if profile.acts_at is not None}
+        has_rolled = (
+            isinstance(participant.initiative, int) and not {combatant_of(slot_id), participant.leader} & fixed
+            for slot_id, participant in fight.participants.items()
+        )
+        return not (fight.has_begun or self.goes_side_by_side or any(has_rolled))
 
     def started_fight(self, rulesets: RulesetRegistry) -> Fight:
         """Return the fight or, if it has not begun, a copy that has."""
         if self.fight.has_begun:
             return self.fight
         tx = FightTransaction(self.fight, rulesets)
-        SetTurnOrder(alternate=self.sides_alternate, begin=True).apply(tx)
+        SetTurnOrder(alternate=self.sides_alternate, by_side=self.goes_side_by_side, begin=True).apply(tx)
         return tx.fight

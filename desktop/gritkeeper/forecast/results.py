@@ -52,6 +52,7 @@ class CombatantResult:
     side: Side
     full: dict[str, int]  # the maximum of each gauge that a fight uses up, by its id
     is_down_already: bool
+    is_companion: bool = False
     times_down: int = 0  # the number of fights that it ends down
     left: dict[str, RunningMean] = field(default_factory=dict)  # what is left of each of those gauges
 
@@ -66,6 +67,7 @@ class SimulationResult:
     won_in: Counter[int] = field(default_factory=Counter)  # the number of fights that the party won, by round
     lost_in: Counter[int] = field(default_factory=Counter)
     stalemates: int = 0  # fights in which nobody could hurt anybody any more
+    some_withdrew: bool = False  # those that have fled or surrendered are not among the combatants
     guesses: list[str] = field(default_factory=list)  # the GM's guesses that the figures rest on
     warnings: list[str] = field(default_factory=list)
 

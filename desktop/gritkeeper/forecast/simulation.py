@@ -13,43 +13,51 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.attack_choice import AttackSequence
+from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.model import ForecastModel, TableCache
 from gritkeeper.forecast.engine.solo_combatant import RetaliationEvent, TurnEvent
-from gritkeeper.forecast.engine.transitions import IntArray, next_states, retaliation_indexes
-from gritkeeper.forecast.report.warnings import futile_attack_warnings, no_attack_warnings
+from gritkeeper.forecast.engine.transitions import next_states, retaliation_indexes
+from gritkeeper.forecast.report.left_out import left_out_warnings
+from gritkeeper.forecast.report.warnings import futile_attack_warnings, hazard_warnings, no_attack_warnings
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.results import CombatantResult, RunningMean, SimulationResult
 
 _MAX_BATCH_STATES = 200_000  # fights times combatants: more would no longer fit the processor's cache
 _ROUNDS_BETWEEN_CHECKS = 5  # for a stalemate
 _STALEMATE_ROUNDS = 20_000  # with no new damage, summed over the fights left; or half of MAX_ROUNDS in a row
-_ONLY_AFFECT_CONDITIONS = ("turn ends", "round ends", "round starts")
 _HAS_ATTACKED = TurnEvent("has attacked")
+
+_Targets = dict[int, IntArray]  # by foe, the fights in which it is attacked
 
 
 def simulate(
     request: ForecastRequest, fights: int, table_cache: TableCache | None = None
 ) -> Iterator[SimulationResult | None]:
     """Simulate this many fights, or fewer if none can end. Yield None after each attack, and the tally per batch."""
-    if len({profile.side.is_enemy for profile in request.fight.profiles.values()}) < 2:
+    if not request.has_both_sides:
         raise Refusal("A forecast needs somebody on each side.")
     model, rng = ForecastModel(request, table_cache), np.random.default_rng(request.seed)
-    result = SimulationResult(model.fight.turn.round, {who: _empty_result(model, who) for who in model.fight.lineup})
-    warnings = list(no_attack_warnings(model, model.fight.lineup))
+    combatants = {who: _empty_result(model, who) for who in model.lineup if who not in model.hazards}
+    result = SimulationResult(model.fight.turn.round, combatants)
+    result.some_withdrew = len(model.lineup) < len(model.fight.lineup)
+    warnings = list(no_attack_warnings(model, model.lineup))
     warnings += futile_attack_warnings(model, model.party, model.enemies)
-    warnings += futile_attack_warnings(model, model.enemies, model.party)
+    warnings += futile_attack_warnings(model, model.enemies + model.hazards, model.party)
     batch_size = FIRST_BATCH_SIZE
     while result.fights < fights and not (result.fights and result.cannot_end):
         yield from _Batch(model, rng, min(batch_size, fights - result.fights), result).run()
-        result.guesses, result.warnings = list(model.guesses), [*warnings, *model.warnings]
+        left_out = [*left_out_warnings(model, model.lineup), *hazard_warnings(model)]
+        result.guesses, result.warnings = list(model.guesses), [*warnings, *model.warnings, *left_out]
         yield deepcopy(result)
-        batch_size = max(FIRST_BATCH_SIZE, min(4 * batch_size, _MAX_BATCH_STATES // len(model.tables)))
+        batch_size = max(FIRST_BATCH_SIZE, min(4 * batch_size, _MAX_BATCH_STATES // max(1, len(model.tables))))
 
 
 def _empty_result(model: ForecastModel, who: int) -> CombatantResult:
     full = {gauge.id: gauge.full for gauge in model.tables[who].depletable_gauges(model.start_state(who))}
     left = {id_: RunningMean() for id_ in full}
-    return CombatantResult(model.name(who), model.fight.profiles[who].side, full, model.starts_down(who), left=left)
+    side, is_companion = model.fight.profiles[who].side, model.is_companion(who)
+    return CombatantResult(model.name(who), side, full, model.starts_down(who), is_companion, left=left)
 
 
 class _Batch:
@@ -58,10 +66,12 @@ class _Batch:
     def __init__(self, model: ForecastModel, rng: np.random.Generator, size: int, result: SimulationResult) -> None:
         self._model, self._rng, self._result, self._tables = model, rng, result, model.tables
         self._states = {who: np.full(size, model.start_state(who)) for who in model.tables}
+        self._uses = {who: np.zeros(size, np.intp) for who in model.uses}  # states of the uses tables
+        self._is_running = np.ones(size, bool)
         self._is_standing = {who: ~self._tables[who].down[states] for who, states in self._states.items()}
         self._party_standing = self._count_standing(model.party)
         self._enemies_standing = self._count_standing(model.enemies)
-        self._is_running = (self._party_standing > 0) & (self._enemies_standing > 0)
+        self._is_running &= (self._party_standing > 0) & (self._enemies_standing > 0)
         self._enemies = set(model.enemies)
         result.fights += size
 
@@ -71,8 +81,10 @@ class _Batch:
             for who, event in steps:
                 if event:
                     self._apply_event(who, event)
+                    if who in self._uses:
+                        self._restore_uses(who, event)
                 else:
-                    self._attack(who, round_)
+                    self._act(who, round_)
                     yield None
             self._drop_finished_fights(round_)
             fights_left = len(self._is_running)
@@ -84,7 +96,8 @@ class _Batch:
                 is_quiet = was_steady and np.array_equal(damage, last_damage)
                 quiet_rounds = quiet_rounds + _ROUNDS_BETWEEN_CHECKS if is_quiet else 0
                 last_damage = damage
-                if quiet_rounds * fights_left >= _STALEMATE_ROUNDS or quiet_rounds >= MAX_ROUNDS // 2:
+                is_enough = quiet_rounds * fights_left >= _STALEMATE_ROUNDS or quiet_rounds >= MAX_ROUNDS // 2
+                if is_enough and quiet_rounds > self._model.rounds_to_spend:
                     self._result.stalemates += fights_left
                     break
             self._shrink_tables()
@@ -98,7 +111,7 @@ class _Batch:
         return combined
 
     def _count_standing(self, combatants: list[int]) -> NDArray[np.int16]:
-        return np.asarray(np.sum([self._is_standing[who] for who in combatants], 0, np.int16))
+        return sum((self._is_standing[who] for who in combatants), np.zeros(len(self._is_running), np.int16))
 
     def _standing_on_side_of(self, who: int) -> NDArray[np.int16]:
         return self._enemies_standing if who in self._enemies else self._party_standing
@@ -116,54 +129,94 @@ class _Batch:
 
     def _apply_event(self, who: int, event: TurnEvent) -> None:
         table = self._tables[who]
-        if (event.kind in _ONLY_AFFECT_CONDITIONS and not table.has_conditions) or table.changes_nothing(event):
+        if table.is_irrelevant(event) or (not table.rolls_dice(event) and table.changes_nothing(event)):
             return
         fights = np.flatnonzero(self._is_running & self._is_standing[who])
         if table.has_conditions and table.unconscious.any():
             self._apply_event_if_unconscious(who, event)
-        self._advance(who, fights, table.look_up_event(self._states[who].take(fights), event))
+        self._advance(who, fights, self._roll_event(who, fights, event))
+
+    def _roll_event(self, who: int, fights: IntArray, event: TurnEvent) -> IntArray:
+        """Return the cell that the event leads to in each fight, rolling the dice of any ticks."""
+        table, states = self._tables[who], self._states[who].take(fights)
+        if not table.rolls_dice(event):
+            return table.look_up_event(states, event)
+        tick_classes, columns = table.tick_class.take(states), np.empty(len(states), np.intp)
+        for tick_class in np.flatnonzero(np.bincount(tick_classes)).tolist():
+            same = np.flatnonzero(tick_classes == tick_class)
+            columns[same] = table.tick_distribution(event, tick_class).sample(self._rng, len(same))
+        return table.look_up(states, columns)
 
     def _apply_event_if_unconscious(self, who: int, event: TurnEvent) -> None:
         """A tick can kill an unconscious combatant, and a tick that it absorbs can wake it."""
         table, states = self._tables[who], self._states[who]
         fights = np.flatnonzero(self._is_running & table.unconscious.take(states))
-        states[fights] = next_states(table.look_up_event(states.take(fights), event))
+        states[fights] = next_states(self._roll_event(who, fights, event))
         woken_in = fights[~table.down[states[fights]]]
         self._is_standing[who][woken_in] = True
         self._standing_on_side_of(who)[woken_in] += 1
 
-    def _attack(self, who: int, round_: int) -> None:
-        table = self._tables[who]
-        for target, fights in self._choose_targets(who, round_):
-            self._hit(who, target, fights)
-            if not table.changes_nothing(_HAS_ATTACKED):
-                self._advance(who, fights, table.look_up_event(self._states[who].take(fights), _HAS_ATTACKED))
+    def _restore_uses(self, who: int, event: TurnEvent) -> None:
+        table = self._model.uses[who]
+        states = table.after_event(self._uses[who], event)
+        for attack, chance in table.recharges_at(event):
+            states = np.where(self._rng.random(len(states)) < chance, table.after_recharge(states, attack), states)
+        self._uses[who] = states
 
-    def _choose_targets(self, who: int, round_: int) -> list[tuple[int, IntArray]]:
-        """Return each foe that the combatant attacks, with the fights in which it does."""
+    def _act(self, who: int, round_: int) -> None:
+        sequences = self._model.choices[who].sequences
+        if who not in self._uses:
+            self._make_attacks(who, sequences[0], self._is_running, round_)
+            return
+        actions = self._model.uses[who].actions(self._uses[who], self._tables[who].phase.take(self._states[who]))
+        for action, sequence in enumerate(sequences):
+            if (takes_it := actions == action).any():
+                self._make_attacks(who, sequence, takes_it, round_)
+
+    def _make_attacks(self, who: int, sequence: AttackSequence, acts: NDArray[np.bool_], round_: int) -> None:
+        """Play one action, in the fights for which `acts` is true."""
+        table, targets = self._tables[who], _Targets()
+        for number, attack in enumerate(sequence):
+            can_attack = acts & self._is_running & table.can_attack.take(self._states[who])
+            targets = self._choose_targets(who, can_attack, targets, round_)
+            for target, fights in targets.items():
+                if number == 0 and who in self._uses:
+                    self._uses[who][fights] = self._model.uses[who].after_paying(self._uses[who][fights], attack)
+                self._hit(who, attack, target, fights)
+                if not table.changes_nothing(_HAS_ATTACKED):
+                    self._advance(who, fights, table.look_up_event(self._states[who].take(fights), _HAS_ATTACKED))
+
+    def _choose_targets(self, who: int, can_attack: NDArray[np.bool_], previous: _Targets, round_: int) -> _Targets:
+        """Keep the target of the action's previous attack where it still stands, and elsewhere follow the tactic."""
         model, request = self._model, self._model.request
-        if who in self._enemies:
-            all_foes, foes_standing, tactic = model.party, self._party_standing, request.enemy_tactic
-        else:
+        if model.fight.profiles[who].side.is_friendly:
             all_foes, foes_standing, tactic = model.enemies, self._enemies_standing, request.party_tactic
+        else:
+            all_foes, foes_standing, tactic = model.party, self._party_standing, request.enemy_tactic
         foes = [foe for foe in all_foes if model.has_arrived(foe, round_)]
-        can_attack = self._is_running & self._tables[who].can_attack.take(self._states[who])
         foes_to_skip = np.zeros(len(can_attack), np.int16)  # how many standing foes come before the target
         if tactic == "spread" and len(foes) > 1:
             if len(foes) < len(all_foes):
                 foes_standing = self._count_standing(foes)
             foes_to_skip = (self._rng.random(len(can_attack), np.float32) * foes_standing).astype(np.int16)
-        targets = []
+        if previous:
+            standing_before = np.zeros(len(can_attack), np.int16)
+            for foe in foes:
+                if foe in previous:
+                    kept = previous[foe][self._is_standing[foe][previous[foe]]]
+                    foes_to_skip[kept] = standing_before[kept]
+                standing_before += self._is_standing[foe]
+        targets = {}
         for foe in foes:
             fights = np.flatnonzero(can_attack & self._is_standing[foe] & (foes_to_skip == 0))
             if len(fights):
-                targets.append((foe, fights))
+                targets[foe] = fights
             foes_to_skip -= self._is_standing[foe]
         return targets
 
-    def _hit(self, attacker: int, target: int, fights: IntArray) -> None:
+    def _hit(self, attacker: int, attack: int, target: int, fights: IntArray) -> None:
         table, states = self._tables[target], self._states[target].take(fights)
-        cells = table.look_up(states, self._roll_attack(attacker, target, fights, states))
+        cells = table.look_up(states, self._roll_attack(attacker, attack, target, fights, states))
         self._advance(target, fights, cells)
         for index in range(1, len(table.retaliations)):  # index 0 stands for no retaliation
             affected = fights[retaliation_indexes(cells) == index]
@@ -171,18 +224,20 @@ class _Batch:
                 event, attacker_states = RetaliationEvent(condition, target), self._states[attacker][affected]
                 self._advance(attacker, affected, self._tables[attacker].look_up_event(attacker_states, event))
 
-    def _roll_attack(self, attacker: int, target: int, fights: IntArray, target_states: IntArray) -> IntArray:
+    def _roll_attack(
+        self, attacker: int, attack: int, target: int, fights: IntArray, target_states: IntArray
+    ) -> IntArray:
         """Return a column of the target's table for each fight. Fights with the same roll classes roll together."""
         attacker_table, target_table = self._tables[attacker], self._tables[target]
         class_count = len(target_table.roll_class_examples)
         if class_count == len(attacker_table.roll_class_examples) == 1:
-            return self._model.distribution(attacker, 0, target, 0).sample(self._rng, len(fights))
+            return self._model.distribution(attacker, attack, 0, target, 0).sample(self._rng, len(fights))
         attacker_classes = attacker_table.roll_class[self._states[attacker].take(fights)]
         pairs = attacker_classes * class_count + target_table.roll_class[target_states]
         order, columns = pairs.argsort(kind="stable"), np.empty(len(fights), np.intp)
         for same_pair in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1):
             attacker_class, target_class = divmod(int(pairs[same_pair[0]]), class_count)
-            distribution = self._model.distribution(attacker, attacker_class, target, target_class)
+            distribution = self._model.distribution(attacker, attack, attacker_class, target, target_class)
             columns[same_pair] = distribution.sample(self._rng, len(same_pair))
         return columns
 
@@ -195,6 +250,7 @@ class _Batch:
         self._result.won_in[round_] += len(finished) - lost
         self._record_combatants(finished)
         self._states = {who: states.take(running) for who, states in self._states.items()}
+        self._uses = {who: states.take(running) for who, states in self._uses.items()}
         self._is_standing = {who: is_standing.take(running) for who, is_standing in self._is_standing.items()}
         self._party_standing, self._enemies_standing = self._party_standing[running], self._enemies_standing[running]
         self._is_running = self._is_running[running]

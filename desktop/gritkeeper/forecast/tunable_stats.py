@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from operator import attrgetter
 from typing import Any, NamedTuple, get_args, get_origin
 
@@ -53,28 +54,29 @@ class Trial(NamedTuple):
 
 
 def statblock_groups(fight: Fight) -> list[tuple[int, ...]]:
-    """Return the combatants in groups that share a statblock, the enemies first."""
+    """Return the combatants in groups that share a statblock, the enemies first and the hazards last."""
     groups: dict[object, list[int]] = {}
-    for who in sorted(fight.lineup, key=lambda who: fight.profiles[who].side.is_friendly):
+    sides = {who: fight.profiles[who].side for who in fight.lineup}
+    for who in sorted(sides, key=lambda who: (sides[who].is_hazard, sides[who].is_friendly)):
         profile = fight.profiles[who]
         groups.setdefault((base_name(profile.name), profile.side, profile.stats, profile.attacks), []).append(who)
     return [tuple(members) for members in groups.values()]
 
 
 def tunable_stats_of(request: ForecastRequest, members: tuple[int, ...]) -> list[TunableStat]:
-    """Return the tunable stats of combatants that share a statblock: their defences, and then their attack's bonus."""
+    """Return the tunable stats of combatants that share a statblock: their defences, then their attacks' bonuses."""
     fight, first = request.fight, members[0]
     profile, group_name = fight.profiles[first], name_of_group([fight.profiles[who].name for who in members])
     ruleset = request.rulesets()[profile.ruleset]
-    gauges = ruleset.display.gauges(replace(fight.target(first), pools=ruleset.initial_pools(profile.stats)))
+    unmodified = fight.target(first).unmodified
+    gauges = ruleset.display.gauges(replace(unmodified, pools=ruleset.initial_pools(unmodified.stats)))
     stats = []
-    for label, path, value, layer in _defences(profile):
+    for label, path, value, layer in () if profile.side.is_hazard else _defences(profile):
         if value is None:  # the ruleset works it out, and shows it as the first gauge of its layer
             value = next((gauge.full for gauge in gauges if gauge.layer == layer), 0)
         stats.append(TunableStat(members, group_name, label, path, value, layer))
-    if attack := request.attack_of(first):
-        path = ("attacks", profile.attacks.index(attack), "damage")
-        bonus = flat_bonus_of(attack.damage)
+    for index, attack in request.attack_choices[first].used.items():
+        path, bonus = ("attacks", index, "damage"), flat_bonus_of(attack.damage)
         stats.append(TunableStat(members, group_name, f"{attack.name}, added damage", path, bonus))
     return stats
 
@@ -161,6 +163,6 @@ def derived_changes(request: ForecastRequest, values: StatValues) -> StatValues:
     return {
         old: new.value
         for members in dict.fromkeys(stat.members for stat in edits)
-        for old, new in zip(tunable_stats_of(request, members), tunable_stats_of(after, members), strict=True)
-        if old not in values and new.value != old.value
+        for old, new in product(tunable_stats_of(request, members), tunable_stats_of(after, members))
+        if new.path == old.path and old not in values and new.value != old.value
     }

@@ -3,5 +3,5 @@
 A combatant's *state* is its pools and conditions. An *event*, such as a hit for 7 or the start of a turn, leads from
 one state to another. The rules are pure, so each such *transition* is worked out once, and looked up from then on.
 
-Read the modules in this order: `attack_outcomes`, `solo_combatant`, `transitions`, `model`.
+Read the modules in this order: `attack_outcomes`, `solo_combatant`, `transitions`, `uses_table`, `model`.
 """

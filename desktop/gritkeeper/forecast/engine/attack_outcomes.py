@@ -16,12 +16,13 @@ from pydantic import JsonValue
 from gritkeeper.dice.odds import MAX_RESULTS, TOO_MANY_RESULTS, Amounts, formula_odds, hit_from_amounts, roll_spec_odds
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.notation import parse_formula
-from gritkeeper.domain.ruleset.actions import Outcome, Target
+from gritkeeper.domain.effects.modifiers import DAMAGE_DEALT
+from gritkeeper.domain.ruleset.actions import AnyTarget, Outcome
 from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.defences import with_damage_modifiers
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
-from gritkeeper.domain.values import MAX_NUMBER, Inputs, Refusal, Value
+from gritkeeper.domain.values import MAX_NUMBER, Inputs, Refusal, Value, copy_with
 
-AnyTarget = Target[Any, Any]
 _LARGEST_HIT: Amounts = ((MAX_NUMBER, None),)
 
 
@@ -77,7 +78,7 @@ def enumerate_outcomes(
     rolls = [
         (inputs, [(field.path, field.roll, field.initial) for field in plan.fields]) for _, plan, inputs in branches
     ]
-    key = repr((rolls, target.stat_modifiers))
+    key = repr((rolls, target.stat_modifiers, attacker.stat_modifiers))
     if key not in cache:
         try:
             branches = [leaf for branch in branches for leaf in enumerator.branch_on_fields(branch)]
@@ -95,7 +96,11 @@ class _Enumerator:
     def __init__(self, ruleset: AnyRuleset, target: AnyTarget, attack: Attack, attacker: AnyTarget) -> None:
         self._ruleset, self._target, self._attack, self._attacker = ruleset, target, attack, attacker
         modifying = tuple(condition for condition in target.conditions if condition.effect.modifiers)
-        self._unhurt_target = replace(target, pools=ruleset.initial_pools(target.stats), conditions=modifying)
+        unhurt = copy_with(
+            ruleset.initial_pools(target.stats), phase=target.pools.phase, set_aside=target.pools.set_aside
+        )
+        self._unhurt_target = replace(target, pools=unhurt, conditions=modifying)
+        self._modifies_damage = any(modifier.stat == DAMAGE_DEALT for modifier in attacker.stat_modifiers)
         self.guess = self.empty_pool = ""  # these three are noted on the way, for `AttackOutcomes`
         self.guess_excludes_answer = False
 
@@ -140,9 +145,14 @@ class _Enumerator:
             inflicts = self._attack.condition if plan.applies_condition else ""
             for roll in rolls:
                 all_inputs = inputs | {plan.explosions_input: roll.explosions} if roll.explosions else inputs
-                outcome = AttackOutcome(plan.action, json.dumps(all_inputs, sort_keys=True), roll.amounts, inflicts)
+                amounts = self._with_damage_modifiers(roll.amounts) if self._modifies_damage else roll.amounts
+                outcome = AttackOutcome(plan.action, json.dumps(all_inputs, sort_keys=True), amounts, inflicts)
                 chances[outcome] = chances.get(outcome, 0) + chance * roll.chance
         return chances
+
+    def _with_damage_modifiers(self, amounts: Amounts) -> Amounts:
+        hit, _ = with_damage_modifiers(self._attacker, hit_from_amounts(amounts))
+        return tuple((min(MAX_NUMBER, part.amount), " ".join(part.type_and_tags) or None) for part in hit)
 
     def _ways_to_fill(self, plan: Plan, field: PromptField, inputs: Inputs) -> list[tuple[float, Inputs]]:
         """Return the inputs with each value that the field can take, after the chance of that value."""

@@ -13,15 +13,17 @@ import numpy as np
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
+from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.engine.attack_outcomes import AnyTarget, AttackOutcomes, enumerate_outcomes
+from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, enumerate_outcomes
+from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.solo_combatant import HitEvent, SoloCombatant, TurnEvent
-from gritkeeper.forecast.engine.transitions import IntArray, TransitionTable
+from gritkeeper.forecast.engine.transitions import TransitionTable
+from gritkeeper.forecast.engine.uses_table import UsesTable
 from gritkeeper.forecast.request import ForecastRequest
 
 # For all the tables together: about 130 MB of cells, and 200 MB of states.
 _MAX_CELLS, _MAX_STATES = 32_000_000, 200_000
-_BUCKETS = 1024
 
 TableCache = dict[Hashable, TransitionTable]  # by ruleset, stats and side
 
@@ -33,28 +35,14 @@ class Step(NamedTuple):
     event: TurnEvent | None
 
 
-class AttackDistribution:
+class AttackDistribution(Distribution):
     """An attack's outcomes as columns of the target's table, with their chances, ready to be sampled."""
 
     def __init__(self, columns: list[int], outcomes: AttackOutcomes) -> None:
+        super().__init__(columns, outcomes.chances.values())
         self.outcomes = outcomes  # in the order of the columns
-        self.columns: IntArray = np.array(columns, np.intp)
-        self.chances = np.array(list(outcomes.chances.values()))
         damage = np.array([sum(amount for amount, _ in outcome.amounts) for outcome in outcomes.chances])
         self.highest_damage_columns: IntArray = np.compress(damage == damage.max(), columns)
-        # A binary search for every sample would be a third of a simulation's time. So the range of the random number
-        # is cut into buckets. One that lies wholly within one outcome holds its column, and the others hold -1.
-        self._boundaries = self.chances.cumsum()[:-1] * _BUCKETS
-        at_edges = self._boundaries.searchsorted(np.arange(_BUCKETS + 1), "right")
-        self._buckets = np.where(at_edges[:-1] == at_edges[1:], np.take(columns, at_edges[:-1]), -1)
-
-    def sample(self, rng: np.random.Generator, count: int) -> IntArray:
-        """Return this many columns, drawn by their chances."""
-        points = rng.random(count) * _BUCKETS
-        columns: IntArray = self._buckets.take(points.astype(np.intp))
-        undecided = np.flatnonzero(columns < 0)
-        columns[undecided] = self.columns.take(self._boundaries.searchsorted(points[undecided], "right"))
-        return columns
 
 
 class ForecastModel:
@@ -62,32 +50,39 @@ class ForecastModel:
         """Pass one `table_cache` to a series of forecasts under the same rules, to reuse the last one's tables."""
         self.request, self.rulesets = request, request.rulesets()
         self.fight = fight = request.started_fight(self.rulesets)
-        self.party = [who for who in fight.lineup if fight.profiles[who].side.is_friendly]
-        self.enemies = [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
+        self.lineup = [who for who in fight.lineup if not fight.participants[who].withdrawn]
+        self.party = [who for who in self.lineup if fight.profiles[who].side.is_friendly]
+        self.enemies = [who for who in self.lineup if fight.profiles[who].side.is_enemy]
+        self.hazards = [who for who in self.lineup if fight.profiles[who].side.is_hazard]
+        self.choices = choices = request.attack_choices
+        # Only for those whose action varies. Each of the others has one action at most.
+        self.uses = {who: UsesTable(fight.target(who), choices[who]) for who in self.lineup if choices[who].varies}
         self.tables = self._make_tables({} if table_cache is None else table_cache)
         # These two are ordered sets, which grow as the odds of attacks are worked out.
         self.guesses: dict[str, None] = {}
         self.warnings: dict[str, None] = {}
-        self._distributions: dict[tuple[int, int, int, int], AttackDistribution] = {}
+        self._distributions: dict[tuple[int, int, int, int, int], AttackDistribution] = {}
         self._distributions_by_outcomes: dict[int, AttackDistribution] = {}
-        self._outcome_caches = defaultdict[tuple[int, int], dict[str, AttackOutcomes]](dict)
+        self._outcome_caches = defaultdict[tuple[int, int, int], dict[str, AttackOutcomes]](dict)
         # By a slot's id, the other combatants that have a duration in its turns. A forecast adds no such duration.
         self._anchored_to: dict[int | None, list[int]] = {}
         last_changes = [fight.turn.round, *(participant.arrives for participant in fight.participants.values())]
-        for who in fight.lineup:
+        for who in self.lineup:
             conditions = fight.conditions[who].conditions
             for anchor in {condition.anchor for condition in conditions} - {None, who}:
                 self._anchored_to.setdefault(anchor, []).append(who)
             for condition in conditions:
                 last_changes.append(condition.last_round or fight.turn.round + (condition.turns_left or 0))
         self.steady_round = max(last_changes) + 1  # by then all have arrived, and the present durations have run out
+        # A stalemate must last longer than this, or somebody may yet come to an attack that breaks it.
+        self.rounds_to_spend = max((table.rounds_to_spend for table in self.uses.values()), default=0)
 
     def _make_tables(self, cache: TableCache) -> dict[int, TransitionTable]:
         """Return each combatant's table. Equal stats on one side share one. The cache is left with only these."""
-        profiles = self.fight.profiles
+        profiles = {who: self.fight.profiles[who] for who in sorted(self.lineup)}
         keys = {who: (profile.ruleset, profile.stats, profile.side) for who, profile in profiles.items()}
         distinct = {key: profiles[who] for who, key in reversed(keys.items())}
-        max_cells, max_states = _MAX_CELLS // len(distinct), _MAX_STATES // len(distinct)
+        max_cells, max_states = (limit // max(1, len(distinct)) for limit in (_MAX_CELLS, _MAX_STATES))
         tables = {
             key: cache.get(key) or TransitionTable(SoloCombatant(profile, self.rulesets), max_cells, max_states)
             for key, profile in distinct.items()
@@ -107,22 +102,29 @@ class ForecastModel:
         state = self.start_state(who)
         return bool(self.tables[who].down[state])
 
+    def is_companion(self, who: int) -> bool:
+        has_leader = bool(self.fight.profiles[who].companion_of) or self.fight.participants[who].leader is not None
+        return has_leader and not self.fight.is_character(who)
+
     def has_arrived(self, who: int, round_: int) -> bool:
         return self.fight.participants[who].arrives <= round_
 
-    def distribution(self, attacker: int, attacker_class: int, target: int, target_class: int) -> AttackDistribution:
-        """Return the odds of the attacker's attack on the target, while the two are in these roll classes."""
-        key = attacker, attacker_class, target, target_class
+    def distribution(
+        self, attacker: int, attack_index: int, attacker_class: int, target: int, target_class: int
+    ) -> AttackDistribution:
+        """Return the odds of one of the attacker's attacks on the target, while the two are in these roll classes."""
+        key = attacker, attack_index, attacker_class, target, target_class
         if key not in self._distributions:
             self._distributions[key] = self._make_distribution(*key)
         return self._distributions[key]
 
-    def _make_distribution(self, by: int, attacker_class: int, who: int, target_class: int) -> AttackDistribution:
-        attack, table = self.request.attack_of(by), self.tables[who]
-        assert attack is not None
+    def _make_distribution(
+        self, by: int, index: int, attacker_class: int, who: int, target_class: int
+    ) -> AttackDistribution:
+        attack, table = self.choices[by].attacks[index], self.tables[who]
         ruleset, attack_name = table.solo.ruleset, f"{self.name(by)}'s {attack.name}"
         attacker, target = self._example(by, attacker_class), self._example(who, target_class)
-        always_hits, cache = by in self.request.always_hit, self._outcome_caches[by, who]
+        always_hits, cache = (by, attack.name) in self.request.always_hit, self._outcome_caches[by, index, who]
         try:
             outcomes = enumerate_outcomes(ruleset, target, attack, attacker, always_hits, cache)
         except Refusal as refusal:
@@ -150,29 +152,34 @@ class ForecastModel:
         for round_, scheduled in schedule(slots, fight.turn):
             is_present_round = round_ == fight.turn.round
             if is_present_round:
-                steps = list(self._rest_of_turn([slot for slot in slots if slot.id in acting]))
+                steps = [Step(who, None) for who in reversed(fight.turn.interrupting)]
+                steps += self._rest_of_turn([slot for slot in slots if slot.id in acting])
             else:
-                steps = [Step(who, TurnEvent("round starts")) for group in scheduled for who in _owners(group)]
+                steps = [Step(who, TurnEvent("round starts")) for group in scheduled for who in _main_owners(group)]
             for group in scheduled:
                 starting = [slot for slot in group if not (is_present_round and slot.id in fight.turn.delayed)]
                 steps += [*self._start_of_turn(starting), *self._rest_of_turn(group)]
-            yield round_, [*steps, *self._end_of_round(round_)]
+            yield round_, [step for step in (*steps, *self._end_of_round(round_)) if self._is_played(step)]
+
+    def _is_played(self, step: Step) -> bool:
+        return step.who in self.tables and bool(step.event or self.choices[step.who].sequences)
 
     def _start_of_turn(self, slots: list[TurnSlot]) -> Iterator[Step]:
-        for slot in slots:
+        for slot in (slot for slot in slots if not slot.is_extra):
             yield from (Step(other, TurnEvent("turn starts", slot.id)) for other in self._anchored_to.get(slot.id, ()))
             if slot.owner is not None:
                 yield Step(slot.owner, TurnEvent("turn starts"))
 
     def _rest_of_turn(self, slots: list[TurnSlot]) -> Iterator[Step]:
-        yield from (Step(who, None) for who in _owners(slots) if self.request.attack_of(who))
-        yield from (Step(who, TurnEvent("turn ends")) for who in _owners(slots))
+        yield from (Step(who, None) for who in _owners(slots))
+        yield from (Step(who, TurnEvent("turn ends")) for who in _main_owners(slots))
         for slot in slots:
             yield from (Step(other, TurnEvent("turn ends", slot.id)) for other in self._anchored_to.get(slot.id, ()))
 
     def _end_of_round(self, round_: int) -> Iterator[Step]:
-        """Yield a step for each combatant that has a condition which ends with this round."""
-        for who in self.fight.lineup:
+        """Yield the steps that count down or end the durations in rounds."""
+        for who in self.lineup:
+            yield Step(who, TurnEvent("round passes"))
             last_rounds = (condition.last_round for condition in self.fight.conditions[who].conditions)
             if any(last is not None and max(last, self.fight.turn.round) == round_ for last in last_rounds):
                 yield Step(who, TurnEvent("round ends", round_))
@@ -180,3 +187,7 @@ class ForecastModel:
 
 def _owners(slots: list[TurnSlot]) -> list[int]:
     return [slot.owner for slot in slots if slot.owner is not None]
+
+
+def _main_owners(slots: list[TurnSlot]) -> list[int]:
+    return _owners([slot for slot in slots if not slot.is_extra])

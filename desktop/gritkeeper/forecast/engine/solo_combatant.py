@@ -2,6 +2,10 @@
 
 The combatant is put alone in a fight with no log, and the domain's own functions are run on that fight. So ticks,
 durations and conditions work exactly as they do at the table.
+
+A state does not hold the round, so the solo fight is always in round `_THIS_ROUND`. A condition that is inflicted for
+2 rounds therefore ends in `_THIS_ROUND + 2`, and that number falls by one as each round passes. A condition that was
+there at the start keeps its real last round, and so needs no new states as it waits for it.
 """
 
 from collections.abc import Callable
@@ -10,26 +14,31 @@ from typing import Any, Literal, NamedTuple
 
 from gritkeeper.domain.commands.conditions import inflict_condition
 from gritkeeper.domain.commands.consequences import apply_consequences
+from gritkeeper.domain.damage.notation import average_amount, parse_formula
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
+from gritkeeper.domain.effects.effect import Effect
 from gritkeeper.domain.fight import turns
-from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Participant, TurnOrder
+from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Participant, TurnOrder, TurnState
 from gritkeeper.domain.fight.ticks import deal_ticks
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset.actions import AttackMade, InflictCondition, Outcome, Target, TurnStart
+from gritkeeper.domain.ruleset.actions import AnyTarget, AttackMade, InflictCondition, Outcome, Target, TurnStart
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.ruleset.stats import BasePools
 from gritkeeper.domain.values import Value, copy_with
-from gritkeeper.forecast.engine.attack_outcomes import AnyTarget, AttackOutcome
+from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome
+from gritkeeper.forecast.engine.tick_odds import TickRolls
 
 SOLO_ID = -1  # stands for the combatant's own id, so that all who share a statblock can share a table
 _NO_CONDITIONS = ConditionList()
+_THIS_ROUND = 10**12  # later than any real round in which a condition can end
 
 
 class TurnEvent(NamedTuple):
-    kind: Literal["turn starts", "turn ends", "round starts", "round ends", "has attacked"]
+    kind: Literal["turn starts", "turn ends", "round starts", "round ends", "round passes", "has attacked"]
     number: int = SOLO_ID  # the id of the slot whose turn it is, or the round that ends
+    rolls: TickRolls = ()  # the dice of the ticks that it brings; those with no total here deal their average
 
 
 class HitEvent(NamedTuple):
@@ -50,13 +59,22 @@ State = tuple[BasePools, tuple[Condition, ...]]  # pools, conditions
 Transition = tuple[State, bool, tuple[str, ...]]  # next state, whether it was a breakthrough, conditions on attacker
 
 
+def has_rounds_to_count(state: State) -> bool:
+    """Return whether the state has a condition that "round passes" brings nearer to its end."""
+    return any((condition.last_round or 0) >= _THIS_ROUND for condition in state[1])
+
+
 class SoloCombatant(FightTransaction):
     def __init__(self, profile: Profile, rulesets: RulesetRegistry) -> None:
-        info, order = EncounterInfo(name=""), TurnOrder(slot_ids=(SOLO_ID,))
-        fight = Fight(info, order, profiles={SOLO_ID: profile}, participants={SOLO_ID: Participant()})
+        profile = copy_with(profile, attacks=(), traits=(), counters=())  # others with the same stats share the results
+        info, order, turn = EncounterInfo(name=""), TurnOrder(slot_ids=(SOLO_ID,)), TurnState(round=_THIS_ROUND)
+        fight = Fight(info, order, turn, profiles={SOLO_ID: profile}, participants={SOLO_ID: Participant()})
         super().__init__(fight, rulesets)
         self.ruleset, self._profile = rulesets[profile.ruleset], profile
         self.resolve_calls = 0
+        self.own_endings: dict[tuple[str, Effect], None] = {}  # the conditions met that a save or their source ends
+        self.roller = self._take_roll
+        self._rolls: list[tuple[str, int]] = []
         self._had_breakthrough = False
 
     def state_of(self, target: AnyTarget) -> State:
@@ -64,11 +82,14 @@ class SoloCombatant(FightTransaction):
             copy_with(condition, anchor=SOLO_ID) if condition.anchor == target.who else condition
             for condition in target.conditions
         )
-        return target.pools, self._condition_keys(conditions)
+        return copy_with(target.pools, uses_spent=(), counters=()), self._condition_keys(conditions)
 
     def as_target(self, state: State, who: int = SOLO_ID) -> AnyTarget:
         pools, conditions = state
         return Target(self._profile.stats, pools, conditions, self._profile.side, who, self._profile)
+
+    def brings_ticks(self, event: TurnEvent) -> bool:
+        return event.number == SOLO_ID and event.kind == f"{self.ruleset.ticks_at} starts"
 
     def transition_function(self, event: Event) -> Callable[[State], Transition]:
         """Return a function that applies the event to any state."""
@@ -78,10 +99,11 @@ class SoloCombatant(FightTransaction):
             inflict = partial(inflict_condition, self, SOLO_ID, event.condition, event.defender)
             return lambda state: self._run(state, inflict)
         handlers = {
-            "turn starts": lambda: self._start_turn(event.number),
+            "turn starts": lambda: self._start_turn(event.number, event.rolls),
             "turn ends": lambda: turns.end_turn_of(self, (event.number,)),
-            "round starts": lambda: deal_ticks(self, SOLO_ID, "round"),
+            "round starts": lambda: self._deal_ticks("round", event.rolls),
             "round ends": lambda: turns.end_round(self, event.number),
+            "round passes": self._count_down_rounds,
             "has attacked": lambda: self.resolve(SOLO_ID, AttackMade()),
         }
         return lambda state: self._run(state, handlers[event.kind])
@@ -110,11 +132,33 @@ class SoloCombatant(FightTransaction):
 
         return apply_hit
 
-    def _start_turn(self, slot_id: int) -> None:
+    def _start_turn(self, slot_id: int, rolls: TickRolls) -> None:
         turns.count_down_durations(self, slot_id)
         if slot_id == SOLO_ID:
             self.resolve(SOLO_ID, TurnStart())
-            deal_ticks(self, SOLO_ID, "turn")
+            self._deal_ticks("turn", rolls)
+
+    def _deal_ticks(self, start_of: str, rolls: TickRolls) -> None:
+        self._rolls = list(rolls)
+        deal_ticks(self, SOLO_ID, start_of)
+        self.tick_rolls.clear()
+
+    def _take_roll(self, formula: str) -> tuple[int, str]:
+        for index, (rolled, total) in enumerate(self._rolls):
+            if rolled == formula:
+                del self._rolls[index]
+                return total, ""
+        return average_amount(parse_formula(formula)[0]), ""
+
+    def _count_down_rounds(self) -> None:
+        conditions = (
+            copy_with(each, last_round=each.last_round - 1)
+            if each.last_round and each.last_round > _THIS_ROUND
+            else each
+            for each in self.conditions(SOLO_ID)
+            if each.last_round != _THIS_ROUND
+        )
+        self.set_conditions(SOLO_ID, conditions)
 
     def _run(self, state: State, change_fight: Callable[[], object]) -> Transition:
         """Load the state into the fight, make the change, and read the next state back."""
@@ -129,7 +173,14 @@ class SoloCombatant(FightTransaction):
 
     def _condition_keys(self, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
         """Return only what affects play, so that states which play alike are equal."""
-        return tuple(filter(None, map(self.ruleset.forecast.condition_key, conditions)))
+        return tuple(filter(None, map(self.ruleset.forecast.condition_key, map(self._without_ending, conditions))))
+
+    def _without_ending(self, condition: Condition) -> Condition:
+        """Return the condition as one that neither a save nor its source ends, since a forecast plays neither."""
+        if not condition.effect.has_own_ending:
+            return condition
+        self.own_endings[condition.name, condition.effect] = None
+        return copy_with(condition, effect=copy_with(condition.effect, save=None, sustained=None), sustainer=None)
 
     # The rest override FightTransaction.
 

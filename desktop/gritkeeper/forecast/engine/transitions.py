@@ -14,11 +14,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, ErodingGauge, Gauge, PipsGauge
-from gritkeeper.forecast.engine.solo_combatant import Event, SoloCombatant, State, Transition
-
-IntArray = NDArray[np.intp]
+from gritkeeper.forecast.engine.distribution import Distribution, IntArray
+from gritkeeper.forecast.engine.solo_combatant import (
+    Event,
+    SoloCombatant,
+    State,
+    Transition,
+    TurnEvent,
+    has_rounds_to_count,
+)
+from gritkeeper.forecast.engine.tick_odds import TickDice, tick_dice, tick_odds
 
 _RETALIATION_SHIFT, _STATE_SHIFT = 1, 5
+_ONLY_AFFECT_CONDITIONS = ("turn ends", "round ends", "round starts")
 
 
 def next_states(cells: IntArray) -> IntArray:
@@ -41,7 +49,8 @@ class TransitionTable:
     """Holds one statblock's transitions, and in arrays that are indexed by state, the facts that a forecast needs.
 
     States are in one *roll class* if they call for the same dice, as attacker and as target. An attack's odds are
-    worked out once for each pair of roll classes. Most games have only one.
+    worked out once for each pair of roll classes. Most games have only one. States are in one *tick class* if their
+    ticks roll the same dice. Those that roll none are in class 0.
 
     The arrays are replaced as states are added, so get a state's number before you fetch the array to index with it.
     """
@@ -52,6 +61,9 @@ class TransitionTable:
         self.retaliations: list[tuple[str, ...]] = [()]  # each set of conditions that has been put on an attacker
         self.roll_class_examples: list[State] = []  # by roll class
         self._roll_class_by_key: dict[Hashable, int] = {}
+        self.averaged_ticks: dict[str, None] = {}  # the formulas that had too many results to be rolled
+        self._tick_class_by_dice: dict[TickDice, int] = {(): 0}
+        self._tick_distributions: dict[int, Distribution] = {}  # by tick class
         self._columns: dict[Event, int] = {}
         self._events: list[Event | Callable[[State], Transition]] = []  # by column; on first use, its function
         self._forget_states()
@@ -63,6 +75,9 @@ class TransitionTable:
         self.unconscious = np.zeros(0, bool)
         self.can_attack = np.zeros(0, bool)
         self.roll_class = np.zeros(0, np.intp)
+        self.tick_class = np.zeros(0, np.intp)
+        self.phase = np.zeros(0, np.intp)
+        self._has_rounds_to_count = False
         self._numbers: dict[Hashable, int] = {}
         self._unchanged_states: dict[Event, int] = {}  # how many it is known to leave alone; -1 once it changes one
         self._cells = np.full((0, 0), -1, np.int32)
@@ -97,6 +112,12 @@ class TransitionTable:
         self.down, self.unconscious = np.append(self.down, down), np.append(self.unconscious, unconscious)
         self.can_attack = np.append(self.can_attack, [ruleset.can_attack(target) for target in targets])
         self.roll_class = np.append(self.roll_class, roll_classes)
+        self.phase = np.append(self.phase, [pools.phase for pools, _ in new_states])
+        by_dice = self._tick_class_by_dice
+        tick_classes = [by_dice.setdefault(tick_dice(each), len(by_dice)) if each else 0 for _, each in new_states]
+        self.tick_class = np.append(self.tick_class, tick_classes)
+        if self.has_conditions and not self._has_rounds_to_count:
+            self._has_rounds_to_count = any(map(has_rounds_to_count, new_states))
 
     def column_of(self, event: Event) -> int:
         column = self._columns.setdefault(event, len(self._events))
@@ -119,6 +140,31 @@ class TransitionTable:
 
     def look_up_event(self, states: IntArray, event: Event) -> IntArray:
         return self.look_up(states, self.column_of(event))
+
+    @property
+    def has_tick_dice(self) -> bool:
+        return len(self._tick_class_by_dice) > 1
+
+    def rolls_dice(self, event: TurnEvent) -> bool:
+        """Return whether the event may roll dice, so that its columns must come from `tick_distribution`."""
+        return self.has_tick_dice and self.solo.brings_ticks(event)
+
+    def tick_distribution(self, event: TurnEvent, tick_class: int) -> Distribution:
+        """Return the odds of the event that brings this game's ticks, for the states of one tick class."""
+        if tick_class not in self._tick_distributions:
+            dice = list(self._tick_class_by_dice)[tick_class]
+            chances = tick_odds(dice)
+            rolled = [formula for formula, _ in next(iter(chances))]
+            self.averaged_ticks |= dict.fromkeys(each for each in dice if rolled.count(each) < dice.count(each))
+            columns = [self.column_of(event._replace(rolls=rolls)) for rolls in chances]
+            self._tick_distributions[tick_class] = Distribution(columns, chances.values())
+        return self._tick_distributions[tick_class]
+
+    def is_irrelevant(self, event: TurnEvent) -> bool:
+        """Return whether the event acts only on conditions of a kind that no state has. This runs no rule."""
+        if event.kind == "round passes":
+            return not self._has_rounds_to_count
+        return event.kind in _ONLY_AFFECT_CONDITIONS and not self.has_conditions
 
     def changes_nothing(self, event: Event) -> bool:
         """Return whether the event leaves every known state as it is, so that a simulation can skip it."""
@@ -200,16 +246,15 @@ class TransitionTable:
         """Return a matrix with a row for each state and a column for each gauge."""
         distinct, inverse = np.unique(states, return_inverse=True)
         values_by_id = ({gauge.id: gauge.value for gauge in self.gauges(state)} for state in distinct.tolist())
-        rows = [[values[id_] for id_ in gauge_ids] for values in values_by_id]
-        return np.array(rows, float).reshape(-1, len(gauge_ids))[inverse]
+        rows = [[values.get(id_, 0) for id_ in gauge_ids] for values in values_by_id]  # a modifier's gauge may be gone
+        return np.array(rows, float).reshape(len(rows), len(gauge_ids))[inverse]
 
     def damage_hashes(self, states: IntArray) -> IntArray:
         """Return a hash of each state's lasting damage. What is in a meter that resets every turn does not count."""
         distinct, inverse = np.unique(states, return_inverse=True)
-        hashes = (
-            hash(
-                tuple(gauge.next_full if isinstance(gauge, PipsGauge) else gauge.value for gauge in self.gauges(state))
-            )
-            for state in distinct.tolist()
-        )
-        return np.fromiter(hashes, np.intp)[inverse]
+        return np.fromiter(map(self._damage_hash, distinct.tolist()), np.intp)[inverse]
+
+    def _damage_hash(self, state: int) -> int:
+        pools, _ = self.states[state]
+        values = (gauge.next_full if isinstance(gauge, PipsGauge) else gauge.value for gauge in self.gauges(state))
+        return hash((pools.temp, *values))

@@ -37,7 +37,8 @@ def guess_caveat(guesses: list[str]) -> str:
 def describe_simulation(result: SimulationResult, with_guesses: bool = True) -> str:
     caveat = guess_caveat(result.guesses) if with_guesses else ""
     if result.is_decided:
-        return f"This fight is decided: {'every enemy' if result.won_in.total() else 'the party'} is down."
+        state = "down or out of the fight" if result.some_withdrew else "down"
+        return f"This fight is decided: {'every enemy' if result.won_in.total() else 'the party'} is {state}."
     if result.cannot_end:
         return "This fight cannot end: nobody who is left can hurt anybody." + caveat
     sentences = []
@@ -50,7 +51,8 @@ def describe_simulation(result: SimulationResult, with_guesses: bool = True) -> 
         mostly_stalemates = result.stalemates * 2 > result.unfinished
         ending = "come to a standstill" if mostly_stalemates else f"go on past {MAX_ROUNDS} rounds"
         sentences.append(f"Of the fights, {percent(result.unfinished / result.fights)} {ending}.")
-    party = [member for member in result.combatants.values() if member.side.is_friendly and not member.is_down_already]
+    friends = (member for member in result.combatants.values() if member.side.is_friendly)
+    party = [member for member in friends if not (member.is_down_already or member.is_companion)]
     if party:
         frailest = max(party, key=lambda member: member.times_down)
         chance = frailest.times_down / result.fights

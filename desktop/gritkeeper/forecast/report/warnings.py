@@ -29,7 +29,7 @@ def list_names(model: ForecastModel, combatants: Sequence[int]) -> str:
 
 
 def no_attack_warnings(model: ForecastModel, combatants: Sequence[int]) -> Iterator[str]:
-    unarmed = [who for who in combatants if not model.request.attack_of(who) and not model.starts_down(who)]
+    unarmed = [who for who in combatants if not model.choices[who].used and not model.starts_down(who)]
     healers = [who for who in unarmed if any(attack.heals for attack in model.fight.profiles[who].attacks)]
     if others := [who for who in unarmed if who not in healers]:
         yield f"{list_names(model, others)} {'has' if len(others) == 1 else 'have'} no attack."
@@ -37,14 +37,21 @@ def no_attack_warnings(model: ForecastModel, combatants: Sequence[int]) -> Itera
         yield f"{list_names(model, healers)} can only heal, and healing is left out."
 
 
+def hazard_warnings(model: ForecastModel) -> Iterator[str]:
+    if armed := [who for who in model.hazards if model.choices[who].used]:
+        yield f"{list_names(model, armed)} {'is' if len(armed) == 1 else 'are'} taken to attack only the party."
+
+
 def futile_attack_warnings(model: ForecastModel, attackers: Sequence[int], targets: Sequence[int]) -> list[str]:
     """Return a sentence for each attack that can do nothing to a target as things stand, with the cause."""
-    attack_of, tables = model.request.attack_of, model.tables
-    armed = [who for who in attackers if attack_of(who) and not model.starts_down(who)]
+    choices, tables = model.choices, model.tables
+    armed = [who for who in attackers if choices[who].used and not model.starts_down(who)]
     if not armed:
         return []
     # Of combatants that are alike, only the first is tried. Targets that share a table are alike, however hurt.
-    first_attackers = {(attack_of(who), tables[who], _start_roll_class(model, who)): who for who in reversed(armed)}
+    first_attackers = {
+        (*choices[who].used.values(), tables[who], _start_roll_class(model, who)): who for who in reversed(armed)
+    }
     first_targets = {tables[who]: who for who in reversed(targets) if not model.starts_down(who)}
     warnings = []
     for target in sorted(first_targets.values(), key=targets.index)[:_MAX_COMBATANTS]:
@@ -54,15 +61,15 @@ def futile_attack_warnings(model: ForecastModel, attackers: Sequence[int], targe
             side, name = "The enemies" if target in model.party else "This party", model.name(target)
             warnings.append(f"{side} cannot break the {meter.label} {meter.next_full} of {name} on any roll.")
         for who in sorted(first_attackers.values(), key=armed.index)[:_MAX_COMBATANTS]:
-            if not _can_affect(model, who, target):
-                warnings.append(_why_futile(model, who, target))
+            futile = (attack for attack in choices[who].used if not _can_affect(model, who, attack, target))
+            warnings += (_why_futile(model, who, attack, target) for attack in futile)
     return [warning for warning in dict.fromkeys(warnings) if warning]
 
 
-def _can_affect(model: ForecastModel, who: int, target: int) -> bool:
+def _can_affect(model: ForecastModel, who: int, index: int, target: int) -> bool:
     """Return whether a roll changes the target. A lower one may where the highest cannot, if a part is absorbed."""
     table, start = model.tables[target], model.start_state(target)
-    attack = _distribution(model, who, target, start)
+    attack = _distribution(model, who, index, target, start)
     for columns in (attack.highest_damage_columns, attack.columns[:_MAX_OUTCOMES]):
         after = next_states(table.look_up(np.full(len(columns), start), columns))
         if any(_appearance(table, state) != _appearance(table, start) for state in set(after.tolist())):
@@ -76,20 +83,17 @@ def _appearance(table: TransitionTable, state: int) -> tuple[object, ...]:
     return table.gauges(state), conditions, table.down[state]
 
 
-def _why_futile(model: ForecastModel, who: int, target_id: int) -> str:
+def _why_futile(model: ForecastModel, who: int, index: int, target_id: int) -> str:
     """Return why the attack does nothing to the target, or nothing if the cause is about to pass."""
-    attack, attacker, target = model.request.attack_of(who), model.fight.target(who), model.fight.target(target_id)
-    assert attack is not None
-    distribution = _distribution(model, who, target_id, model.start_state(target_id))
+    attack, attacker, target = model.choices[who].attacks[index], model.fight.target(who), model.fight.target(target_id)
+    distribution = _distribution(model, who, index, target_id, model.start_state(target_id))
     attack_name, target_name = f"{model.name(who)}'s {attack.name}", model.name(target_id)
     outcomes, ruleset = distribution.outcomes, model.tables[target_id].solo.ruleset
     if outcomes.empty_pool:
         return f"{attack_name} cannot hit, since {model.name(who)} rolls {outcomes.empty_pool}."
     if not any(amount for roll in formula_odds(parse_formula(attack.formula)) for amount, _ in roll.amounts):
         return f"{attack_name} deals no damage."
-    if any(
-        condition.granted or condition.effect.modifiers for condition in target.conditions
-    ):  # such as a granted immunity, which runs out
+    if any(each.granted or each.effect.modifiers for each in (*target.conditions, *attacker.conditions)):
         return ""
     if outcomes.guess_excludes_answer:
         return f"{attack_name} never hurts {target_name}, on your guess at {outcomes.guess}."
@@ -100,17 +104,30 @@ def _why_futile(model: ForecastModel, who: int, target_id: int) -> str:
 
 
 def _can_break_through(model: ForecastModel, attackers: Sequence[int], target: int) -> bool:
-    """Return whether the attackers' highest rolls break the target's meter or find it gone, now or in two rounds."""
+    """Return whether the attackers' highest rolls can break the target's meter, with any of their actions."""
+    for choice in range(max(len(model.choices[who].sequences) for who in attackers)):
+        attacks = []
+        for who in attackers:
+            sequences = model.choices[who].sequences
+            sequence = sequences[min(choice, len(sequences) - 1)]
+            attacks += [(who, attack) for attack in sequence * len(model.fight.slots_of(who))]
+        if _breaks_through(model, attacks, target):
+            return True
+    return model.tables[target].has_tick_dice  # which may roll above their average
+
+
+def _breaks_through(model: ForecastModel, attacks: Sequence[tuple[int, int]], target: int) -> bool:
+    """Return whether a round of these attacks breaks the target's meter or finds it gone, now or in two rounds."""
     table, state = model.tables[target], model.start_state(target)
     # None starts the target's turn. There are two whole rounds, since a tick that the first inflicts helps the second.
-    for who in (*attackers, None, *attackers, None, *attackers):
-        if who is None:
+    for attack in (*attacks, None, *attacks, None, *attacks):
+        if attack is None:
             cells = table.look_up_event(np.array([state]), TurnEvent("turn starts"))
         else:
-            columns = _distribution(model, who, target, state).highest_damage_columns
+            columns = _distribution(model, *attack, target, state).highest_damage_columns
             cells = table.look_up(np.full(len(columns), state), columns)
         has_meter = any(isinstance(gauge, PipsGauge) and gauge.full for gauge in table.gauges(state))
-        if breakthroughs(cells).any() or (who is not None and not has_meter):
+        if breakthroughs(cells).any() or (attack is not None and not has_meter):
             return True
         state = int(next_states(cells)[-1])
     return False
@@ -121,6 +138,6 @@ def _start_roll_class(model: ForecastModel, who: int) -> int:
     return int(model.tables[who].roll_class[state])
 
 
-def _distribution(model: ForecastModel, who: int, target: int, target_state: int) -> AttackDistribution:
+def _distribution(model: ForecastModel, who: int, attack: int, target: int, target_state: int) -> AttackDistribution:
     attacker_class = _start_roll_class(model, who)
-    return model.distribution(who, attacker_class, target, int(model.tables[target].roll_class[target_state]))
+    return model.distribution(who, attack, attacker_class, target, int(model.tables[target].roll_class[target_state]))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.names import name_of_group
 from gritkeeper.domain.values import Value, form_field_of
+from gritkeeper.forecast.attack_choice import AttackChoice
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.tunable_stats import StatValues, statblock_groups, tunable_stats_of, tuning_command
 from gritkeeper.ui.forecast.stat_grid import StatGrid
@@ -22,6 +23,7 @@ from gritkeeper.ui.widgets.layouts import clear_layout, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _TACTICS = {"Focus on one target at a time": "focus", "Spread attacks at random": "spread"}
+_USUAL_TACTIC = -1  # takes the place of an attack's index
 
 
 def narrow_choice(name: str) -> ComboBox:
@@ -88,9 +90,12 @@ class InputsPanel(QWidget):
         """List the combatant's attacks. Their dice include any bonus that is being tried."""
         tuned_profiles = {edit.who: edit.profile for edit in tuning_command(request.fight, tried).edits}
         profile = tuned_profiles.get(who, request.fight.profiles[who])
-        for index, attack in request.usable_attacks[who].items():
+        usual = AttackChoice(request.rulesets()[profile.ruleset], request.fight.target(who))
+        if usual.varies and len(usual.options) > 1:
+            self.attack.addItem("Its strongest attack at the time", _USUAL_TACTIC)
+        for index, attack in usual.options.items():
             self.attack.addItem(f"{attack.name} {profile.attacks[index].formula}", index)
-        self.attack.setCurrentIndex(max(0, self.attack.findData(self.chosen_attacks.get(who, 0))))
+        self.attack.setCurrentIndex(max(0, self.attack.findData(self.chosen_attacks.get(who, _USUAL_TACTIC))))
 
     def _index_of_toughest(self, request: ForecastRequest) -> int:
         rulesets, profiles = request.rulesets(), [request.fight.profiles[group[0]] for group in self._groups]

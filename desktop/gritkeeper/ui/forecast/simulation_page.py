@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from gritkeeper.forecast import jobs
-from gritkeeper.forecast.report import summary, tables
+from gritkeeper.forecast.report import assumptions, summary, tables
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import CombatantResult, Estimate, SimulationResult
 from gritkeeper.ui.forecast.charts import Chart
@@ -18,8 +18,8 @@ from gritkeeper.ui.widgets.theme import font
 FIGHTS = 50_000
 _MIN_CHARTED_CHANCE = 0.001  # the chart stops at the last round that ends this share of the fights
 _ASSUMPTIONS = (
-    "Each combatant makes one attack a turn, on one target. Left out: healing, movement, range and cover, areas, "
-    "traits, flight and surrender."
+    "Each combatant takes one action a turn, and each attack has one target. Left out: healing, movement, range and "
+    "cover, areas, traits, flight and surrender."
 )
 
 
@@ -46,9 +46,9 @@ class SimulationPage(Page[SimulationResult]):
 
     def set_request(self, request: ForecastRequest) -> None:
         rulesets, fight = request.rulesets(), request.fight
-        notes = [_ASSUMPTIONS, *(rulesets[profile.ruleset].forecast.assumptions for profile in fight.profiles.values())]
-        if request.sides_alternate:
-            notes.append("Nobody has an initiative yet, so the sides alternate, the party first.")
+        notes = [assumptions.describe_tactic(request), _ASSUMPTIONS]
+        notes += (rulesets[profile.ruleset].forecast.assumptions for profile in fight.profiles.values())
+        notes.append(assumptions.describe_first_order(request))
         if fight.has_begun:
             notes.append("The active turn's attack is still to come.")
         self._assumptions.setText(" ".join(note for note in dict.fromkeys(notes) if note))

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from functools import partial
 
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.forecast import jobs
-from gritkeeper.forecast.report import summary, tables
+from gritkeeper.forecast.report import assumptions, summary, tables
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import OneTargetResult
 from gritkeeper.ui.forecast.charts import Chart
@@ -15,7 +16,7 @@ from gritkeeper.ui.widgets.labels import label, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
 from gritkeeper.ui.widgets.theme import armor_colour, font
 
-_ASSUMPTIONS = "Each party member attacks it once a turn, and it does not strike back."
+_ASSUMPTIONS = "Each party member attacks it on every turn, and it does not strike back."
 
 
 class TargetPage(Page[OneTargetResult]):
@@ -32,8 +33,10 @@ class TargetPage(Page[OneTargetResult]):
         self._armor_chart, self._health_chart = Chart("Armor left"), Chart("Health left")
         top = hbox(self._down_chart, self._breakthrough_chart, gap=18)
         bottom = hbox(self._armor_chart, self._health_chart, gap=18)
-        assumptions = shrinkable(label(_ASSUMPTIONS, "muted", font(12)))
-        self.setLayout(vbox(self.sentence, self.warnings, self.status_row, Stretch(top), Stretch(bottom), assumptions))
+        self._assumptions = shrinkable(label(_ASSUMPTIONS, "muted", font(12)))
+        self.setLayout(
+            vbox(self.sentence, self.warnings, self.status_row, Stretch(top), Stretch(bottom), self._assumptions)
+        )
 
     def set_request(self, request: ForecastRequest) -> None:
         """Keep the chosen target while it is standing. Otherwise choose the standing one of greatest maximum health."""
@@ -44,7 +47,9 @@ class TargetPage(Page[OneTargetResult]):
             ruleset, is_chosen = rulesets[profile.ruleset], profile.name == self.choice.currentText()
             return ruleset.is_standing(fight.target(who)), is_chosen, getattr(profile.stats, ruleset.health_stat)
 
-        self.request, self._enemies = request, [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
+        present = (who for who in fight.lineup if not fight.participants[who].withdrawn)
+        self.request, self._enemies = request, [who for who in present if fight.profiles[who].side.is_enemy]
+        self._assumptions.setText(join_nonempty(" ", _ASSUMPTIONS, assumptions.describe_tactic(request)))
         target = max(self._enemies, key=priority, default=None)
         self.choice.clear()
         self.choice.addItems([fight.profiles[who].name for who in self._enemies])

@@ -1,0 +1,96 @@
+"""What one combatant has spent of its uses and counters, and which action that leaves it.
+
+No hit depends on what its target has spent, so this is kept out of the transition tables, whose states it would
+multiply. As there, a state is only its number outside this module, and each change is worked out once.
+"""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from gritkeeper.domain.abilities import RECHARGE_DIE, Attack, Period
+from gritkeeper.domain.ruleset import uses
+from gritkeeper.domain.ruleset.actions import AnyTarget, Outcome
+from gritkeeper.domain.ruleset.stats import MAX_PHASES
+from gritkeeper.domain.values import copy_with
+from gritkeeper.forecast.attack_choice import AttackChoice
+from gritkeeper.forecast.engine.distribution import IntArray
+from gritkeeper.forecast.engine.solo_combatant import TurnEvent
+
+_PERIODS: dict[TurnEvent, Period] = {TurnEvent("turn starts"): "turn", TurnEvent("round starts"): "round"}
+NO_ACTION = -1
+
+
+class UsesTable:
+    """State 0 is what the combatant has spent as the forecast starts."""
+
+    def __init__(self, attacker: AnyTarget, choice: AttackChoice) -> None:
+        self._choice = choice
+        self._states = [attacker]
+        self._numbers = {attacker.pools: 0}
+        self._known: dict[Hashable, dict[int, int]] = {}
+        self._recharging = list({attack.name.lower(): attack for attack in choice.limited if attack.recharge}.values())
+
+    @property
+    def rounds_to_spend(self) -> int:
+        """The most rounds that it can take to come to another attack, by spending or building up."""
+        total = 0
+        for attack in self._choice.limited:
+            counter = uses.counter_named(self._states[0], attack.counter)
+            total += attack.max_uses or (ceil(counter.maximum / abs(attack.cost)) if counter and attack.cost else 0)
+        return total
+
+    def actions(self, states: IntArray, phases: IntArray) -> IntArray:
+        """Return the index of each state's action in the choice's `sequences`, or NO_ACTION."""
+
+        def choose(key: int) -> int:
+            state, phase = divmod(key, MAX_PHASES + 1)
+            attacker = self._states[state]
+            sequence = self._choice.sequence_for(replace(attacker, pools=copy_with(attacker.pools, phase=phase)))
+            return self._choice.sequences.index(sequence) if sequence else NO_ACTION
+
+        return self._look_up("action", states * (MAX_PHASES + 1) + phases, choose)
+
+    def after_paying(self, states: IntArray, index: int) -> IntArray:
+        attack = self._choice.attacks[index]
+        return self._after(index, states, lambda state: uses.spend(state, attack)) if attack.is_limited else states
+
+    def after_event(self, states: IntArray, event: TurnEvent) -> IntArray:
+        """Return the states with whatever the start of a turn or of a round resets."""
+        period = _PERIODS.get(event)
+        return self._after(event, states, lambda state: uses.reset(state, period)) if period else states
+
+    def recharges_at(self, event: TurnEvent) -> list[tuple[Attack, float]]:
+        """Return each attack whose recharge is rolled after this event, with the chance of success."""
+        attacks = self._recharging if _PERIODS.get(event) == "turn" else []
+        return [(attack, (RECHARGE_DIE + 1 - (attack.recharge or 0)) / RECHARGE_DIE) for attack in attacks]
+
+    def after_recharge(self, states: IntArray, attack: Attack) -> IntArray:
+        def recharge(state: AnyTarget) -> Outcome[Any]:
+            return (
+                uses.recharge(state, attack.name, None) if uses.needs_recharge(state, attack) else Outcome(state.pools)
+            )
+
+        return self._after(attack.name, states, recharge)
+
+    def _after(self, name: Hashable, states: IntArray, change: Callable[[AnyTarget], Outcome[Any]]) -> IntArray:
+        def next_state(state: int) -> int:
+            pools = change(self._states[state]).pools
+            number = self._numbers.setdefault(pools, len(self._states))
+            if number == len(self._states):
+                self._states.append(replace(self._states[state], pools=pools))
+            return number
+
+        return self._look_up(("after", name), states, next_state)
+
+    def _look_up(self, name: Hashable, keys: IntArray, compute: Callable[[int], int]) -> IntArray:
+        """Return `compute` of each key. Its results are remembered under `name`."""
+        known, results = self._known.setdefault(name, {}), np.bincount(keys)
+        for key in np.flatnonzero(results).tolist():
+            if key not in known:
+                known[key] = compute(key)
+            results[key] = known[key]
+        return results.take(keys)
