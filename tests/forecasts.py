@@ -109,12 +109,10 @@ def choose_attack(tx, request, by):
             average_amount(part) for each in profile.attack_sequence(attack) for part in parse_formula(each.formula)
         )
 
-    limited = [each for each in usable if each.is_limited]
-    return max(
-        limited or [each for each in usable if not each.phase][:1] + [each for each in usable if each.phase],
-        key=strength,
-        default=None,
-    )
+    limited = [each for each in usable if each.is_limited and strength(each)]
+    unlimited = [each for each in usable if not each.is_limited]
+    ordinary = [each for each in unlimited if not each.phase][:1] + [each for each in unlimited if each.phase]
+    return max(limited or ordinary or usable, key=strength, default=None)
 
 
 def take_action(tx, request, by, foes, tactic, rng):

@@ -279,11 +279,11 @@ def test_tuning_copes_with_phases_hazards_and_piercing():
 def test_a_scenarios_attack_always_hits_unless_it_has_a_field_of_its_ruleset(tmp_path, capsys):
     attacks = [attack("Aimed", "10", to_hit=-1), attack("Volley", "3 ap 1", uses=1, times=2)]
     combatants = [
-        {"name": "Ana", "side": "party", "hp": 9, "ac": 10, "attacks": attacks},
-        {"name": "Dummy", "side": "enemy", "hp": 16, "ac": 10},
+        {"name": "Ana", "ruleset": "armor-points", "side": "party", "stats": {"hp": 9, "ac": 10}, "attacks": attacks},
+        {"name": "Dummy", "ruleset": "armor-points", "stats": {"hp": 16, "ac": 10}},
     ]
     path = tmp_path / "fight.json"
-    path.write_text(json.dumps({"ruleset": "armor-points", "combatants": combatants, "steps": []}))
+    path.write_text(json.dumps({"combatants": combatants, "steps": []}))
     assert forecast(path, "Dummy", False, 10, 0, ("focus", "spread")) == 0
     printed = capsys.readouterr().out
     assert printed.startswith("Dummy most often goes down in round 2 (50%)")

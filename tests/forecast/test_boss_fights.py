@@ -20,10 +20,10 @@ GAMES = {
         "Light",
         "1d6",
     ),
-    "typed-damage": ({"hp": 28}, {"hp": 55, "deflection": 20}, {}, {}, "deflection", "1d6"),
+    "typed-damage": ({"hp": 16}, {"hp": 26, "deflection": 20}, {}, {}, "deflection", "1d6"),
     "stress-wounds": (
-        {"vitality": 3, "might": 4},
-        {"vitality": 4, "defense_tn": 1, "armor": 1},
+        {"vitality": 2, "might": 4},
+        {"vitality": 5, "defense_tn": 2},
         {},
         {"tn": 2},
         "damage",
@@ -78,7 +78,6 @@ def boss_fight(game):
 @pytest.mark.parametrize("game", GAMES)
 def test_a_simulated_boss_fight_agrees_with_the_played_one(game):
     result = assert_agrees_with_play(boss_fight(game), played_fights=120)
-    print(game, result.wins, result.rounds, result.warnings)
     assert 0.05 < result.wins.value < 0.98
     assert [combatant.name for combatant in result.combatants.values()] == ["Ana", "Warden", "Bo"]
 
