@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -45,7 +46,7 @@ def losses_by_round(request, rounds=5, target=2):
     result = final_result(against_one_target(request, target))
     assert result.fights is None
     left = [result.full["HP"], *result.left_after_round["HP"]]
-    return pytest.approx([before - after for before, after in zip(left, left[1 : rounds + 1], strict=False)])
+    return pytest.approx([before - after for before, after in pairwise(left[: rounds + 1])])
 
 
 def simulated(request, fights=10):
