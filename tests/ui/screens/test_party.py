@@ -63,7 +63,7 @@ def test_everyone_present_is_healed_or_repaired_in_one_step(gm, ruleset, button_
     gm.press("Ctrl+Z")
     assert party.fight.pools == hurt
     click_for_everyone(gm, "Restore fully")
-    assert [statblock.state for statblock in gm.campaign.statblocks.iterate(keys[1:])] == [None] * 3
+    assert [statblock.state for statblock in gm.campaign.statblocks.iterate(keys[1:])] == [None] * (len(keys) - 1)
 
 
 @pytest.mark.parametrize("ruleset", ["typed-damage", "armor-points"])
