@@ -63,7 +63,7 @@ def test_a_new_campaign_starts_with_its_games_bestiary_and_the_sample_party_in_i
     gm.press("Ctrl+Shift+N")
     gm.fill(name="Tolls", ruleset="armor-points", party="sample")
     gm.press("Return")
-    assert (len(gm.bestiary), len(gm.names)) == (10, 4)
+    assert (len(gm.bestiary), len(gm.names)) == (12, 4)
     assert {profile.ruleset for profile in gm.fight.profiles.values()} == {"armor-points"}
 
 
