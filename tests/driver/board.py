@@ -54,8 +54,11 @@ class BoardDriver(WindowDriver):
             QTest.mouseClick(self.combatant_table.viewport(), Qt.MouseButton.LeftButton, modifier, self.point_of(name))
 
     def point_of(self, name):
+        """Return a point on the combatant's row, but not on the health bar of one of a group's members."""
         self.settle()
-        return self.combatant_table.row_rect(self.who(name)).center()
+        table = self.combatant_table
+        row = table.row_rect(self.who(name))
+        return row.center() if table.member_at(row.center()) is None else QPoint(row.right() - 20, row.center().y())
 
     def combatant_row(self, name):
         return self.screen.model.row(self.who(name))

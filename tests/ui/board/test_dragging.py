@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, QVariantAnimation
 
 from gritkeeper.domain.damage.hit import hit_total
+from gritkeeper.ui.board.table.model import GUARD
 
 GUARDS = ("Guard 1", "Guard 2", "Guard 3")
 
@@ -56,7 +57,8 @@ def test_the_hover_hatches_the_row_and_shows_the_receipt(demo):
 
     def has_harm_hatching():
         picture = demo.combatant_table.viewport().grab(row).toImage()
-        return any(picture.pixelColor(x, row.height() // 2).name() == "#ff7480" for x in range(row.width()))
+        past_the_avatar = range(demo.combatant_table.columnViewportPosition(GUARD), row.width())
+        return any(picture.pixelColor(x, row.height() // 2).name() == "#ff7480" for x in past_the_avatar)
 
     assert not has_harm_hatching()
     demo.pick_up(demo.number(9))

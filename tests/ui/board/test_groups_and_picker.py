@@ -43,7 +43,7 @@ def test_thirty_mooks_are_one_row_and_one_turn_each_with_its_own_pools(gm, qtmod
     gm.drag(gm.number(2), "Mook 4")
     assert mook_hits(gm)[:5] == [0, 1, 2, 0, 2]
     gm.press("Left")
-    assert gm.row_names()[1] == "Mook × 30, 28 standing"
+    assert gm.row_names()[1] == "Mook × 30, 28 standing · up next"
 
 
 def test_typed_damage_hits_a_groups_first_member_all_of_them_or_a_named_one(gm):
@@ -139,7 +139,8 @@ def test_a_row_shows_that_it_is_hidden_its_alias_and_its_new_side(demo):
     demo.fill(alias="It", side="ally")
     demo.press("Return")
     row = demo.combatant_row("Vent Stalker")
-    assert (row.subtitle, row.short_subtitle) == ("Hidden · “It” · Ally · Ambusher", "Hidden · “It”")
+    assert row.subtitle == "Hidden · “It” · Ally · Ambusher · changed sides"
+    assert row.short_subtitle == "Hidden · “It” · changed sides"
     assert demo.fight.profiles[demo.who("Vent Stalker")].side == "ally"
     demo.do(SetPlacement(targets=(demo.who("Vent Stalker"),), hidden=False))
     assert demo.app.actions.by_id["hide"].text() == "Hide from the players"

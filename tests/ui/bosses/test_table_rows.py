@@ -1,7 +1,7 @@
 """The combatant table's rows and the log's lines in a boss fight."""
 
 import pytest
-from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtCore import QBuffer, QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QColor, QImage
 
 from gritkeeper.domain.commands.conditions import ApplyCondition
@@ -80,10 +80,19 @@ def count_pixels(gm, rect, colour):
     return sum(image.pixel(x, y) == wanted for x in range(image.width()) for y in range(image.height()))
 
 
-def changed_rows(gm):
-    numbers = set()
-    gm.screen.model.dataChanged.connect(lambda top, bottom: numbers.update(range(top.row(), bottom.row() + 1)))
-    return numbers
+class PaintedRows(QObject):
+    """Collects the numbers of the rows that the table repaints."""
+
+    def __init__(self, table):
+        super().__init__(table)
+        self.table, self.numbers = table, set()
+        table.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            rects = enumerate(map(self.table.row_rect, self.table.rows.row_keys))
+            self.numbers.update(number for number, rect in rects if event.region().intersects(rect))
+        return False
 
 
 def member_point(gm, index, count=3):
@@ -235,11 +244,14 @@ def test_chips_take_a_second_line_before_any_is_left_out(themed_app):
 
 
 def test_a_hit_repaints_only_its_targets_row_unless_another_row_shows_the_change(chapel):
-    chapel.combatant_table.viewport().grab()
-    numbers = changed_rows(chapel)
     chapel.hit(SAINT, 1)
+    chapel.settle()
+    numbers = PaintedRows(chapel.combatant_table).numbers
+    chapel.hit(SAINT, 1)
+    chapel.settle()
     assert numbers == {2}
     chapel.hit(SAINT, 200)
+    chapel.settle()
     assert numbers == {2, 6}
 
 
