@@ -22,7 +22,7 @@ class PlainRoll(NamedTuple):
 
     @property
     def hint(self) -> str:
-        return f"Enter rolls {self.formula}, and hurts nobody. Shift+Enter shows it to the players"
+        return f"Enter rolls {self.formula}, and hurts nobody. Shift+Enter shows it to the players."
 
     def to_command(self, shown: bool = False, rng: random.Random = DEFAULT_RNG) -> RollDice:
         rolled = roll(parse_formula(self.formula), rng, lowest=-MAX_NUMBER)
@@ -35,7 +35,7 @@ class LogNote(NamedTuple):
 
     @property
     def hint(self) -> str:
-        return "Enter writes it in the log. Shift+Enter shows it to the players"
+        return "Enter writes it in the log. Shift+Enter shows it to the players."
 
     def to_command(self, shown: bool = False) -> WriteLogNote:
         return WriteLogNote(text=self.text, shown=shown)

@@ -69,7 +69,8 @@ class SetPlacement(Command, stored_as="Place"):
         old_side = tx.fight.profiles[who].side
         if side.is_hazard != old_side.is_hazard:
             raise Refusal("A hazard has no stats. Edit it, to make it a creature or to make a creature one.", "side")
-        if tx.fight.has_begun and not tx.rulesets.format_1_rulings:
+        is_known = tx.fight.is_visible_to_players(who) or tx.fight.participants[who].was_seen
+        if tx.fight.has_begun and is_known and not tx.rulesets.format_1_rulings:
             first_side = tx.fight.participants[who].first_side or old_side
             tx.update_participant(who, first_side=None if first_side == side else first_side)
         tx.fight.profiles[who] = copy_with(tx.fight.profiles[who], side=side)

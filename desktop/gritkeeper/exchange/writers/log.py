@@ -7,7 +7,7 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.players.feed import player_log
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.views.player_view import Disclosure
-from gritkeeper.domain.views.summary import attacker_summary
+from gritkeeper.domain.views.summary import attacker_summary, describe_departures
 from gritkeeper.exchange.writers.atomic import atomic_write
 from gritkeeper.exchange.writers.markdown import escape_markdown, markdown_table
 from gritkeeper.exchange.writers.spreadsheet import Cell, write_csv_rows
@@ -45,6 +45,8 @@ def write_log_markdown(encounter: Encounter, path: Path) -> Iterator[int]:
     summary = [f"# {escape_markdown(fight.info.name)}", "", f"{pluralize(fight.turn.round, 'round')}.", ""]
     if fight.info.notes:
         summary += [escape_markdown(fight.info.notes), ""]
+    if departures := describe_departures(fight):
+        summary += [escape_markdown(" ".join(departures)), ""]
     summary += markdown_table(attacker_summary(log_lines, encounter.rulesets_in_play()))
     with atomic_write(path) as temporary:
         temporary.write_text("\n".join((*summary, *body, "")), "utf-8")

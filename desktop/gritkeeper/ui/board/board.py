@@ -36,8 +36,6 @@ from gritkeeper.ui.widgets.layouts import vbox
 if TYPE_CHECKING:
     from gritkeeper.ui.board.dialogs.combatant_dialogs import CombatantDialogs
 
-_NARROW_WIDTH = 1400
-
 
 class Board(Screen):
     """A subclass lays out the parts, and then calls `connect_parts`."""
@@ -122,10 +120,6 @@ class Board(Screen):
     @property
     def inspected(self) -> int:
         return self.inspector.inspected
-
-    @property
-    def side_width(self) -> int:
-        return 318 if self.width() < _NARROW_WIDTH else 370
 
     def enter(self) -> None:
         self.table.setFocus()
@@ -231,12 +225,12 @@ class Board(Screen):
         self.changed.emit()
 
     def _call_outs(self, lines: Sequence[LogLine]) -> dict[int, str]:
-        """Return each combatant's new phase, or else its first call-out, or its last one if it is now down."""
+        """Return each combatant's first call-out, or its last one if it is now down."""
         call_outs: dict[int, str] = {}
         for who, text in ((line.who, step.call_out) for line in lines for step in line.receipt):
             if text and who in self.model.row_numbers and (who not in call_outs or self.model.row(who).down):
                 call_outs[who] = text
-        return call_outs | {line.who: line.summary for line in lines if line.event == "phase" and line.who}
+        return call_outs
 
     def _on_selection_changed(self) -> None:
         if not self._is_updating_rows:

@@ -47,7 +47,7 @@ class FightScreen(Board, EncounterScreen):
         self.splitter = with_side_pane(container(self._main), container(self._side), context.preferences)
         self.inspector.splitter.remember_in(context.preferences, "acting_pane_height")
         self.setLayout(vbox(self.top_bar, Stretch(self.splitter), gap=0))
-        self._active = self.encounter.fight.active
+        self._active, self._active_row = self.encounter.fight.active, self.encounter.fight.turn.active_slot
         self.top_bar.encounter_chosen.connect(self.show_encounter)
         self.log.entry_chosen.connect(lambda number, who: self.history_browser.go_to(number, who))
         self.inspector.chart.entry_chosen.connect(lambda number: self.history_browser.go_to(number, self.inspected))
@@ -221,8 +221,11 @@ class FightScreen(Board, EncounterScreen):
         self.top_bar.refresh()
         self.clock_bar.on_scene_changed(update)
         active = self.encounter.fight.active
-        if active is not None and active != self._active:
-            self.table.scroll_to(active)
+        turn = self.encounter.fight.turn
+        active_row = active if turn.interrupting else turn.active_slot
+        if active_row in self.model.row_numbers and active_row and active_row != self._active_row:
+            self.table.scroll_to(active_row)
+        self._active_row = active_row
         if active is not None and self._active is None:
             self.select_first()
         self._active = active

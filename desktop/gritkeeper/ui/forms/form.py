@@ -12,6 +12,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QWidget
 
 from gritkeeper.domain.damage.hit import replace_word
+from gritkeeper.domain.effects.text import read_condition_text
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import FormField, Refusal, form_field_of, unwrap_type
@@ -238,8 +239,17 @@ class Form(QWidget, Generic[ModelT]):
             in_list = bool(field.form_field.row_name)
             if not (self.vocabulary and isinstance(line, QLineEdit)):
                 continue
+            if self._is_old_reminder(field, line.text()):
+                continue
             if problem := self.vocabulary.problem_in(line, in_list):
                 self._mark_invalid(field, line, f"{line.accessibleName()}: {problem}")
+
+    def _is_old_reminder(self, field: PlacedField, text: str) -> bool:
+        """Return whether the text was stored already, and is a name with a colon, such as "Grappled: escape DC 13"."""
+        if ":" not in text or read_condition_text(text).head != text:
+            return False
+        rows = field.value_in(self._initial)
+        return isinstance(rows, list) and any(text in row.values() for row in rows if isinstance(row, dict))
 
     def _check_words(self) -> None:
         """Mark unknown damage types and misspelled conditions, and ask about the first."""

@@ -14,12 +14,13 @@ from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.fight.initiative import Initiatives
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, ArrivalRound, Placement
-from gritkeeper.domain.profile import MAX_TURNS, Side
+from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.values import MAX_NUMBER, FormField, Label, Refusal, Value, form_field_of, unwrap_type
+from gritkeeper.domain.values import FormField, Label, Refusal, Value, form_field_of, unwrap_type
 from gritkeeper.pending.new_combatants import NewCombatants
+from gritkeeper.ui.board.dialogs.initiative_text import initiatives_from_field
 from gritkeeper.ui.forms.dialog import FormDialog
-from gritkeeper.ui.forms.editors import choice_editor, typed_number
+from gritkeeper.ui.forms.editors import choice_editor
 from gritkeeper.ui.forms.form import Form, set_tab_order
 from gritkeeper.ui.forms.profile_form import ProfileForm
 from gritkeeper.ui.forms.vocabulary import Vocabulary
@@ -34,21 +35,9 @@ _ARRIVES = FormField("In round", "It has no turn before that round", "now", widt
 _JOIN_PARTY = FormField("Keep them in the party, so that their damage carries over", only_if=("side", "party"))
 
 
-def _parse_initiatives(typed: object) -> object:
-    values = [value for text in str(typed).lower().split(",") if (value := typed_number(text)) is not None]
-    if len(values) > MAX_TURNS:
-        raise ValueError(f"must have at most {MAX_TURNS} turns")
-    for value in values:
-        if isinstance(value, str) and value not in ("start", "end"):
-            raise ValueError("must be a whole number, several such as 17, 7, or start or end")
-        if isinstance(value, int) and abs(value) > MAX_NUMBER:
-            raise ValueError(f"must be at {'most ' if value > 0 else 'least -'}{MAX_NUMBER:,}")
-    return tuple(values) if len(values) > 1 else next(iter(values), None)
-
-
 class _Arrival(Value):
     count: Annotated[int, Field(strict=True, ge=1, le=MAX_COMBATANTS), FormField("How many")] = 1
-    initiative: Annotated[Initiatives, BeforeValidator(_parse_initiatives), _INITIATIVE] = None
+    initiative: Annotated[Initiatives, BeforeValidator(initiatives_from_field), _INITIATIVE] = None
     grouped: Annotated[bool, FormField("As a group", "One row and one turn, each with its own pools", width=1)] = False
     alias: Annotated[Label, FormField("Alias", "What the players know it as", "its own name", width=2)] = ""
     arrives: Annotated[ArrivalRound | None, _ARRIVES] = None

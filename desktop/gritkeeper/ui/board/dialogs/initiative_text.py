@@ -1,8 +1,8 @@
 """A combatant's initiatives as the GM types them, such as "17, 7" or "end"."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import field_validator
+from pydantic import BeforeValidator
 
 from gritkeeper.domain.fight.initiative import Initiatives
 from gritkeeper.domain.profile import MAX_TURNS, Initiative
@@ -28,6 +28,10 @@ def parse_initiatives(text: str) -> Initiatives:
     return each if len(each) > 1 else next(iter(each), None)
 
 
+def initiatives_from_field(given: object) -> object:
+    return parse_initiatives(str(given)) if isinstance(given, str | int) else given
+
+
 def _parse_one(text: str) -> Initiative | None:
     if text in _WORDS:
         return _WORDS[text]
@@ -42,9 +46,6 @@ def _parse_one(text: str) -> Initiative | None:
 class InitiativeInput(Value):
     """The form for `SetInitiative`. Start it with `initiative_text`."""
 
-    initiative: Annotated[Initiatives, FormField("Initiative", INITIATIVE_HELP, "none", width=6)] = None
-
-    @field_validator("initiative", mode="before")
-    @classmethod
-    def _parse(cls, given: Any) -> Any:
-        return parse_initiatives(str(given)) if isinstance(given, str | int) else given
+    initiative: Annotated[
+        Initiatives, BeforeValidator(initiatives_from_field), FormField("Initiative", INITIATIVE_HELP, "none", width=6)
+    ] = None

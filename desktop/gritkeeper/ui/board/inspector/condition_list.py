@@ -59,7 +59,7 @@ class ConditionRow(NamedTuple):
 @lru_cache(256)
 def _lines(row: ConditionRow, width: int) -> list[list[Span]]:
     """Return the row's text. The first line, which may be empty, is between the chip and the buttons."""
-    beside_chip = row.remedy_rect(QRect(0, 0, width, 0)).left() - chip_width(row.name) - _CHIP_GAP - 3
+    beside_chip = row.remedy_rect(QRect(0, 0, width, 0)).left() - chip_width(row.name, row.style) - _CHIP_GAP - 3
     phrase = separated(Span(row.effect), Span(row.reminder), Span(row.footer, "muted"))
     return wrap_phrase(phrase, _TEXT_SIZE, width - 2, beside_chip)
 

@@ -36,10 +36,12 @@ from gritkeeper.ui.forms.vocabulary import UnknownWordPrompt, Vocabulary
 from gritkeeper.ui.widgets.controls import MenuButton, button, button_text, temporary_menu
 from gritkeeper.ui.widgets.labels import ElidedLabel, label, set_style_property, tooltip
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
+from gritkeeper.ui.widgets.painting import text_width
 from gritkeeper.ui.widgets.theme import font
 
 _NUMBER_CHIPS, _HIT_CHANCE_WIDTH = 12, 62
 _CHIPS_PAGE, _MESSAGE_PAGE = 0, 1
+_IDLE_HINTS = ("Type, or drag a chip onto a row", "Type or drag")
 _ROOM_FOR_ENTRY = 340  # for the field, its chip and the margins
 
 
@@ -158,6 +160,8 @@ class Tray(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.marks.fit_to(self.width() - _ROOM_FOR_ENTRY)
+        if not self.field.text():
+            self._set_note(self._idle_hint)
 
     def begin_typing(self, text: str) -> None:
         self.field.setFocus()
@@ -292,17 +296,20 @@ class Tray(QFrame):
         roll = pending.roll if isinstance(pending, PendingHit) else None
         self.field.captures_tab = isinstance(pending, PendingHit) and pending.lacks_type
         notes = [f"rolled {roll.faces}"] if roll and roll.faces else []
-        if self._log_entry:
-            notes.append(self._log_entry.hint)
         if self._targets_one_of_group and self.field.is_typing:
             notes.append("Shift+Enter: all")
         if self.field.captures_tab and self.field.is_typing and not notes:
             notes.append("Tab: type")
-        self._set_note(" ".join(notes) if self.field.text() else "Type, or drag a chip onto a row")
+        self._set_note(" ".join(notes) if self.field.text() else self._idle_hint)
         mark = self.marks.explosions_input
         has_unmarked = roll and roll.explosions and mark and self.builder.marks.inputs.get(mark) != roll.explosions
         self.use_explosions.setVisible(bool(has_unmarked))
         self.use_explosions.setText(f"exploded {roll.explosions}×" if roll else "")
+
+    @property
+    def _idle_hint(self) -> str:
+        room = self.width() - self.field.maximumWidth() - self.marks.sizeHint().width() - 50
+        return next((hint for hint in _IDLE_HINTS if text_width(hint, 12) <= room), "")
 
     def _set_note(self, text: str) -> None:
         if text != self.note.text():
@@ -316,7 +323,7 @@ class Tray(QFrame):
         matches = self.name_picker.matches
         is_error = bool(refusal and strict and not (matches or ambiguity))
         set_style_property(self.field, "wrong", is_error)
-        self._lower_row.setCurrentIndex(_MESSAGE_PAGE if is_error or matches else _CHIPS_PAGE)
+        self._lower_row.setCurrentIndex(_MESSAGE_PAGE if is_error or matches or self._log_entry else _CHIPS_PAGE)
         if is_error and isinstance(refusal, UnknownDamageType):
             self.type_prompt.ask(refusal.word)
             self._lower_row.setCurrentWidget(self.type_prompt)
@@ -326,6 +333,10 @@ class Tray(QFrame):
             self.message.setWordWrap(is_error)
             self.message.setText(f"Which of {len(matches)}? ↓ picks" if matches else str(refusal))
             set_style_property(self.message, "tint", "guard" if matches else "harm")
+        elif self._log_entry:
+            self.message.setWordWrap(True)
+            self.message.setText(self._log_entry.hint)
+            set_style_property(self.message, "tint", "guard")
         elif refusal:
             self._set_note(str(refusal))
 
