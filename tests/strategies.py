@@ -8,13 +8,28 @@ from functools import cache, lru_cache
 from hypothesis import note
 from hypothesis import strategies as st
 
+from gritkeeper.domain.commands.abilities import GiveItem, UseAbility
+from gritkeeper.domain.commands.clocks import AdvanceClock, SetClock
 from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeCondition, ClearCondition, ClearOneCondition
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, FullRestore, RunAction, SetValues
 from gritkeeper.domain.commands.encounter import RenameFight
-from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.commands.interrupts import Interrupt, Ready, Resume
+from gritkeeper.domain.commands.log_only import RollDice, WriteLogNote
+from gritkeeper.domain.commands.placement import SetLeader, SetPlacement, Withdraw
 from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newcomer, RemoveCombatants
-from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, NextTurn, SetInitiative, SetTurnOrder
+from gritkeeper.domain.commands.turn_order import (
+    ActNow,
+    Delay,
+    MoveInTurnOrder,
+    NextTurn,
+    SetInitiative,
+    SetRound,
+    SetTurnOrder,
+)
 from gritkeeper.domain.damage.hit import DamagePart, merge_parts
+from gritkeeper.domain.effects.text import parse_details
+from gritkeeper.domain.fight.clocks import Clock
+from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets import built_in_rulesets
@@ -133,7 +148,7 @@ HIT_INPUTS = {
 }
 heal = dict_of(amount=small)
 OTHER_INPUTS = {
-    "grit": {"heal": heal, "repair": partial_dict(amount=few, hits=few)},
+    "grit": {"heal": heal, "rest": partial_dict(), "repair": partial_dict(amount=few, hits=few)},
     "armor-thresholds": {
         "heal": heal,
         "rest": heal,
@@ -167,6 +182,68 @@ OTHER_INPUTS = {
     },
     "candles": {"heal": heal},
 }
+SHARED_INPUTS = {
+    "temp": dict_of(amount=small) | dict_of(amount=small, turns=st.integers(1, 2)) | dict_of(amount=small, rounds=few),
+    "counter": dict_of(name=st.just("Heat"), change=signed),
+    "recharge_ability": partial_dict({"name": st.just("Breath")}, roll=st.integers(1, 6)),
+    "save": dict_of(name=conditions, passed=flags),
+    "stop_concentrating": partial_dict(),
+    "item": dict_of(name=st.just("Relic"), equipped=flags),
+}
+# A d1 is rolled and stored as any die is, but a preview of it equals the result.
+OTHER_DETAILS = ("", "2d1 fire each turn", "heals 1d1 each turn", "save ends", "concentration", "until source falls")
+BOSS_PARTS = {
+    "counters": [{"name": "Heat", "maximum": 3, "starts": "empty"}, {"name": "Ammo", "maximum": 2, "resets": "rest"}],
+    "attacks": [
+        {"name": "Breath", "damage": "5 fire", "recharge": 5, "counter": "Heat", "cost": -1},
+        {"name": "Lash", "damage": "3", "uses": 1, "per": "round", "trigger": "hit", "phase": "Rage"},
+        {"name": "Ward", "condition": "Ward: resist fire, concentration", "counter": "Ammo", "item": "Relic"},
+    ],
+    "traits": [{"name": "Roar", "uses": 2, "per": "rest", "trigger": "turn_start"}],
+}
+
+
+@cache
+def modifier_texts(ruleset_id):
+    """Draw modifiers to any of the game's stats. Half of the stats drawn are its maximum health."""
+    ruleset = built_in_rulesets()[ruleset_id]
+    stats = st.just(ruleset.health_stat) | sampled(*ruleset.stats_model.modifier_labels())
+    resistances = sampled("resist fire", "vulnerable to cold", "immune to fire")
+    clauses = st.tuples(stats, st.integers(-6, 6)).map(lambda pair: f"{pair[0]} {pair[1]:+}")
+    return st.lists(clauses | resistances, max_size=2).map(", ".join)
+
+
+@cache
+def boss_profiles(ruleset_id):
+    """Draw a profile with a phase, abilities, counters, and perhaps an item and a second turn."""
+
+    def as_boss(fields):
+        plain = fields.pop("plain").model_dump(mode="json")
+        rage = {"name": "Rage", "below_percent": fields.pop("percent"), "modifiers": fields.pop("phase")}
+        item = fields.pop("item")
+        plain["stats"]["phases"] = [*plain["stats"].get("phases", ()), rage]
+        plain["stats"]["items"] = [] if item is None else [{"name": "Relic", "modifiers": item}]
+        attacks = [attack for attack in BOSS_PARTS["attacks"] if item is not None or "item" not in attack]
+        model = built_in_rulesets()[ruleset_id].profile_model
+        return model.model_validate(plain | BOSS_PARTS | fields | {"attacks": attacks})
+
+    modifiers, percent, turns = modifier_texts(ruleset_id), sampled(50, 90), sampled(1, 2)
+    fields = dict_of(
+        plain=profiles(ruleset_id), percent=percent, phase=modifiers, item=st.none() | modifiers, turns=turns
+    )
+    return fields.map(as_boss)
+
+
+@cache
+def any_profiles(ruleset_id):
+    return profiles(ruleset_id) | boss_profiles(ruleset_id)
+
+
+@cache
+def hazards(ruleset_id):
+    return st.tuples(any_profiles(ruleset_id), sampled("start", "end", 5)).map(
+        lambda pair: copy_with(pair[0], side=Side.HAZARD, acts_at=pair[1])
+    )
 
 
 @cache
@@ -186,16 +263,18 @@ class CommandDrawer:
         self.value_ids = value_ids  # of its editable values
 
     def any_command(self):
-        """Draw a hit, another action, a condition or the next turn a sixth of the time each, or else a rarer one."""
-        kinds = (self.damage, self.action, self.condition, NextTurn, self.rarer_command, self.rarer_command)
-        return self.pick(kinds)()
+        """Draw a hit, an action, a condition or the next turn more often than any other kind of command."""
+        common = (self.damage, self.action, self.shared_action, self.condition, self.effect, NextTurn, NextTurn)
+        return self.pick((*common, self.damage, *(self.rarer_command, self.boss_command) * 2))()
 
     def damage(self):
-        return DealDamage(targets=(self.damage_target(),), hit=self.draw(hits), by=self.pick((None, *self.present)))
+        by, weapon = self.pick((None, *self.present)), self.pick(("", "Breath", "Lash"))
+        return DealDamage(targets=(self.damage_target(),), hit=self.draw(hits), by=by, weapon=weapon if by else "")
 
     def damage_target(self):
         action, inputs = self.action_from(HIT_INPUTS)
         half, inflicts = self.draw(flags), self.draw(condition_or_blank)
+        inputs = inputs | self.pick(({}, {"pierce": 2}))
         return DamageTarget(who=self.who, half=half, action=action, inputs=inputs, inflicts=inflicts)
 
     def action(self):
@@ -206,12 +285,43 @@ class CommandDrawer:
         name, amount = self.draw(conditions), self.draw(small_or_none)
         return ApplyCondition(targets=self.targets(), name=name, amount=amount, duration=self.duration())
 
+    def shared_action(self):
+        action, inputs = self.pick([("temp", SHARED_INPUTS["temp"]), *SHARED_INPUTS.items()])
+        return RunAction(action=action, targets=(self.who,), inputs=self.draw(inputs))
+
+    def effect(self):
+        details = parse_details(f"{self.draw(modifier_texts(self.ruleset_id))}, {self.pick(OTHER_DETAILS)}")
+        name, by = self.draw(conditions), self.anyone_or_none()
+        return ApplyCondition(targets=(self.who,), name=name, effect=details.effect, duration=self.duration(), by=by)
+
+    def boss_command(self):
+        draw, who = self.draw, self.who
+        makers = (
+            lambda: UseAbility(by=who, name=self.pick(("Ward", "Roar")), targets=self.targets()),
+            lambda: GiveItem(who=who, to=self.pick(self.present), name="Relic"),
+            lambda: SetInitiative(who=who, initiative=(draw(small), self.pick((3, 9, "end")))),
+            lambda: SetRound(round=self.pick((1, 2, 5))),
+            lambda: NextTurn(to_slot=who),
+            lambda: NextTurn(initiatives=self.initiatives()),
+            lambda: SetTurnOrder(by_side=True, enemies_first=draw(flags)),
+            lambda: Ready(who=who, trigger=self.pick(("", "a door opens", None))),
+            lambda: Interrupt(who=who),
+            Resume,
+            lambda: Withdraw(targets=self.targets(), how=self.pick(("fled", "surrendered", None))),
+            lambda: SetLeader(targets=(who,), leader=self.anyone_or_none()),
+            lambda: SetClock(clock=Clock(id=1, name="Doom", size=3, filled=draw(few), each_round=draw(flags))),
+            lambda: AdvanceClock(id=1, steps=self.pick((1, -1))),
+            lambda: RollDice(formula="1d20", total=draw(small), who=self.anyone_or_none()),
+            lambda: WriteLogNote(text="The lights fail"),
+        )
+        return self.pick(makers)()
+
     def rarer_command(self):
         draw, who = self.draw, self.who
         makers = (
             Delay,
             lambda: ActNow(who=who),
-            lambda: SetValues(who=who, values={self.pick(self.value_ids): draw(few) for _ in self.up_to(2)}),
+            lambda: SetValues(who=who, values={self.pick(self.value_ids or ["HP"]): draw(few) for _ in self.up_to(2)}),
             lambda: ChangeCondition(
                 who=who, name=draw(conditions), amount=draw(small_or_none), duration=self.duration()
             ),
@@ -220,7 +330,7 @@ class CommandDrawer:
             lambda: SetTurnOrder(initiatives=self.initiatives(), alternate=draw(flags), begin=draw(flags)),
             lambda: SetInitiative(who=who, initiative=draw(small_or_none)),
             lambda: MoveInTurnOrder(targets=self.targets(), before=self.anyone_or_none()),
-            lambda: EditCombatant(who=who, profile=draw(profiles(self.ruleset_id))),
+            lambda: EditCombatant(who=who, profile=draw(any_profiles(self.ruleset_id))),
             lambda: RemoveCombatants(targets=self.targets()),
             lambda: RenameFight(name="Ambush"),
             lambda: SetPlacement(targets=self.targets(), grouped=draw(flags)),
@@ -279,7 +389,8 @@ def _draw_command(draw, encounter, ruleset_ids):
     present = tuple(sorted(fight.profiles))
     if not present or draw(sampled(*range(10))) == 9:
         newcomer = Newcomer(who=fight.order.last_id + 1, initiative=draw(small_or_none))
-        return AddCombatants(profile=draw(profiles(draw(sampled(*ruleset_ids)))), newcomers=(newcomer,))
+        kind = draw(sampled(profiles, boss_profiles, hazards))
+        return AddCombatants(profile=draw(kind(draw(sampled(*ruleset_ids)))), newcomers=(newcomer,))
 
     def drawer_for_anyone():
         who = draw(sampled(*present))

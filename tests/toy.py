@@ -61,7 +61,9 @@ class Candles(Ruleset):
         return Pools(lit=stats.equipped.candles)
 
     def own_pools_after_edit(self, target, stats):
-        lit = resized_health(target.pools.lit, target.stats.equipped.candles, stats.equipped.candles)
+        lit = resized_health(
+            target.pools.lit, target.effective("candles"), target.with_stats(stats).effective("candles")
+        )
         return copy_with(target.pools, lit=lit)
 
     def own_resolve(self, target, action, attacker=None):

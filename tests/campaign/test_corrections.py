@@ -1,5 +1,7 @@
 """Correcting, deleting and inserting past log entries."""
 
+from inspect import isabstract
+
 import pytest
 
 from gritkeeper.campaign.snapshot import Snapshot
@@ -216,7 +218,9 @@ def test_every_kind_of_command_can_be_read_back():
     def subclasses(base):
         return {subclass for kind in base.__subclasses__() for subclass in (kind, *subclasses(kind))}
 
-    assert {kind for kind in subclasses(Command) if not kind.__name__.startswith("_")} == set(COMMAND_CLASSES.values())
+    assert {kind for kind in subclasses(Command) if not (kind.__name__.startswith("_") or isabstract(kind))} == set(
+        COMMAND_CLASSES.values()
+    )
 
 
 @pytest.fixture

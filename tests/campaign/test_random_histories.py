@@ -20,6 +20,7 @@ from hypothesis import event, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from gritkeeper.campaign.corrections.played_turns import PlayedTurns
 from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.campaign.log.erosion import erosion_steps
@@ -29,12 +30,12 @@ from gritkeeper.domain.commands.damage import DealDamage, FullRestore
 from gritkeeper.domain.commands.encounter import ResolvePartyConflict
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer, RemoveCombatants
 from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
-from gritkeeper.domain.fight.transaction import FightTransaction, RecordedTurns
+from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets import built_in_rulesets
-from tests.strategies import damage_commands, draw_command, profiles
+from tests.strategies import any_profiles, damage_commands, draw_command, profiles
 from tests.table import Table, integrity_faults_of
 
 MEMBERS = {1: "Juno", 2: "Kit"}  # by key
@@ -98,11 +99,11 @@ class RandomHistories(RuleBasedStateMachine):
         self.absent_key = 2 if past == "absent" else None  # from the start of the second fight
         rulesets = data.draw(st.lists(st.sampled_from(list(built_in_rulesets())), min_size=4, max_size=4))
         self.add_enemies = [
-            AddCombatants(profile=data.draw(profiles(id_)), newcomers=(Newcomer(who=who),))
+            AddCombatants(profile=data.draw(any_profiles(id_)), newcomers=(Newcomer(who=who),))
             for who, id_ in enumerate(rulesets[2:], 1)
         ]
         party = {
-            key: Statblock(copy_with(data.draw(profiles(id_)), name=name, side=Side.PARTY))
+            key: Statblock(copy_with(data.draw(any_profiles(id_)), name=name, side=Side.PARTY))
             for (key, name), id_ in zip(MEMBERS.items(), rulesets, strict=False)
         }
         setup = [*self.add_enemies, *add_members(party, 3), SetTurnOrder(begin=True)]
@@ -223,12 +224,13 @@ class RandomHistories(RuleBasedStateMachine):
     def play_from_scratch(self, entries, keep_turns):
         """Return the fight and the lines that the entries give with nothing but the domain."""
         fight, lines = self.timeline.first_fight, []
+        turns = PlayedTurns(dict(enumerate(entries)))
         for index, entry in enumerate(entries):
-            later_changes = [later.turn_change for later in entries[index + 1 :] if later.turn_change]
-            turns = RecordedTurns(entry.turn_change, {(change.round, change.to_slot) for change in later_changes})
+            turns.move_to(index)
             rulesets = self.table.campaign.history.rulesets_at(entry.rules_revision)
-            tx = FightTransaction(fight, rulesets, turns if keep_turns else None)
+            tx = FightTransaction(fight, rulesets, turns.recorded if keep_turns else None)
             entry.command.apply(tx)
+            turns.follow(entry)
             fight = tx.fight
             lines += tx.lines
         return fight, lines
@@ -313,6 +315,7 @@ class RandomHistories(RuleBasedStateMachine):
         member = self.party[key]
         if member.state:
             stats = data.draw(profiles(member.profile.ruleset)).stats
+            stats = copy_with(stats, phases=member.profile.stats.phases)  # an attack may name one
             self.table.campaign.statblocks.write("level up", {key: Statblock(copy_with(member.profile, stats=stats))})
             self.record_step(self.campaign_timeline, {key: None})
 

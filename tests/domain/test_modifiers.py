@@ -1,23 +1,28 @@
-"""Conditions that modify a stat, at the table and in a forecast."""
+"""Modifiers, piercing, temporary health and phases, in every game."""
 
 from dataclasses import replace
 
 import pytest
-from gritkeeper.domain.ruleset.modifiers import DamageModifier, StatModifier
 
+from gritkeeper.domain.commands.damage import SetValues
+from gritkeeper.domain.commands.encounter import EndFight
 from gritkeeper.domain.damage.hit import DamagePart
+from gritkeeper.domain.effects.text import parse_details
 from gritkeeper.domain.fight.state import ConditionList
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.stats import BasePools
 from gritkeeper.domain.statblock import target_from_state
+from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.rulesets import built_in_rulesets
+from tests.effects import PLAIN_STATS, add, edit_stats, give_effect, health
 from tests.forecasts import final_result, make_request, one_attack
-from tests.table import grit_profile, make_profile
+from tests.table import grit_profile, log_text, make_profile
 
 
 def conditions_modifying(stat, *amounts):
-    return tuple(Condition.with_modifier("Spell", StatModifier(stat, amount)) for amount in amounts)
+    return tuple(Condition(name="Spell", effect=parse_details(f"{stat} {amount:+}").effect) for amount in amounts)
 
 
 @pytest.mark.parametrize(
@@ -26,16 +31,13 @@ def conditions_modifying(stat, *amounts):
 )
 def test_an_effective_stat_is_the_sum_and_never_below_its_lowest_legal_value(stat, amounts, expected):
     stats = make_profile("armor-thresholds", "Knight", evasion=4, light=3, heavy=6).stats
-    target = Target(stats, None, (*conditions_modifying(stat, *amounts), *conditions_modifying("heavy", 5)))
+    target = Target(stats, BasePools(), (*conditions_modifying(stat, *amounts), *conditions_modifying("heavy", 5)))
     assert target.effective(stat) == expected
 
 
-@pytest.mark.parametrize(
-    "modifier", [StatModifier("dr", -2), DamageModifier(name="Ward", effect="resist", type="fire", percent=50)]
-)
-def test_a_modifier_keeps_its_type_through_json(modifier):
-    stored = Condition.with_modifier("Spell", modifier).model_dump_json()
-    assert Condition.model_validate_json(stored).modifier == modifier
+def test_an_effect_is_the_same_after_json():
+    condition = Condition(name="Spell", effect=parse_details("dr -2, resist fire 50%, heals 1d4, save ends").effect)
+    assert Condition.model_validate_json(condition.model_dump_json()) == condition
 
 
 @pytest.mark.parametrize(
@@ -71,3 +73,130 @@ def test_a_forecast_with_a_modifier_equals_one_with_the_stat_itself_raised(rules
 
     assert chances_down(5, conditions_modifying(stat, 3)) == pytest.approx(chances_down(8))
     assert chances_down(5) != pytest.approx(chances_down(8))
+
+
+each_game = pytest.mark.parametrize("game", PLAIN_STATS)
+
+
+def more_health(game, amount):
+    """Return a modifier that changes the maximum health by this multiple of 5."""
+    step = amount // 5 if game == "stress-wounds" else amount
+    return f"{built_in_rulesets()[game].health_stat} {step:+}"
+
+
+def test_a_modifier_to_a_stat_that_the_game_lacks_is_refused_by_name(table):
+    add(table, "grit", "Boss")
+    with pytest.raises(Refusal, match="“AC” is not a stat of this game"):
+        give_effect(table, "Boss", "Shield: AC +2")
+
+
+@each_game
+def test_a_higher_maximum_heals_nothing_and_a_lower_one_takes_health_for_good(table, game):
+    add(table, game, "Boss")
+    give_effect(table, "Boss", f"Size: {more_health(game, 10)}")
+    assert health(table, "Boss") == 20
+    table.act("Boss", "heal", amount=99)
+    assert health(table, "Boss") == 30
+    give_effect(table, "Boss", f"Size: {more_health(game, -5)}")
+    give_effect(table, "Boss", "Size")
+    assert health(table, "Boss") == 15
+
+
+@pytest.mark.parametrize(
+    ("dr", "effect", "damage", "pierce", "left", "lost"),
+    [
+        ([{"value": 3}], "DR +2", "9", 1, (2,), 5),
+        ([{"value": 3}], "DR -9", "2", 0, (2,), 2),
+        ([{"value": 3, "type": "fire"}], "DR +2", "4 cold + 4", 1, (3,), 7),
+        ([{"value": 3, "type": "fire"}], "DR +2", "6 fire + 3", 0, (2,), 2),
+        ([{"value": 1, "type": "fire"}, {"value": 2}], "DR +2", "9 fire", 0, (1, 1), 5),
+    ],
+)
+def test_grit_dr_absorbs_with_its_modifiers_and_erodes_without_them(table, dr, effect, damage, pierce, left, lost):
+    add(table, "grit", "Boss", {"dr": dr})
+    give_effect(table, "Boss", f"Hardlight: {effect}")
+    assert "Hardlight: DR" in log_text(table.hit("Boss", damage, pierce=pierce))
+    assert (table.pools("Boss").dr, health(table, "Boss")) == (left, 20 - lost)
+
+
+@pytest.mark.parametrize(
+    ("game", "stats", "inputs", "lost"),
+    [
+        ("armor-thresholds", {"light": 12, "heavy": 14}, {"pierce": 1, "lower_by": 1}, 1),
+        ("armor-points", {"dr": 3, "ap": 2}, {"pierce": 9}, 8),
+        ("stress-wounds", {"dr": 3}, {"pierce": 2}, 9),
+        ("typed-damage", {"deflection": 95}, {"pierce": 25}, 5),
+    ],
+)
+def test_pierce_makes_armor_count_less(table, game, stats, inputs, lost):
+    add(table, game, "Boss", stats)
+    table.hit("Boss", 10, **inputs)
+    assert health(table, "Boss") == 20 - lost
+
+
+@each_game
+def test_temporary_health_goes_first_is_not_healed_and_ends_with_the_fight(table, game):
+    add(table, game, "Boss")
+    table.act("Boss", "temp", amount=5)
+    table.hit("Boss", 2)
+    table.act("Boss", "heal", amount=9)
+    assert (table.pools("Boss").temp, health(table, "Boss")) == (3, 20)
+    table.do(EndFight())
+    assert table.pools("Boss").temp == 0
+
+
+@pytest.mark.parametrize(("new", "after_the_round"), [(4, 0), (5, 0), (6, 6)])
+def test_only_a_higher_amount_replaces_temporary_health_and_its_duration(table, new, after_the_round):
+    add(table, "grit", "Boss")
+    table.begin()
+    table.act("Boss", "temp", amount=5, rounds=0)
+    table.act("Boss", "temp", amount=new)
+    table.next_turns()
+    assert (table.pools("Boss").temp, table.conditions("Boss")) == (after_the_round, [])
+
+
+def test_temporary_health_that_is_removed_by_hand_is_in_the_receipt(table):
+    who = add(table, "grit", "Boss")
+    table.act("Boss", "temp", amount=5)
+    assert "Temp: 5 → 0" in log_text(table.do(SetValues(who=who, values={"Temp": 0})))
+
+
+@each_game
+def test_a_phase_is_announced_once_and_healing_does_not_undo_it(table, game):
+    half = 83 if game == "stress-wounds" else 50  # Stress is a third of its health
+    who = add(table, game, "Boss", {"phases": [{"name": "Rage", "below_percent": half, "modifiers": "immune to fire"}]})
+    pool = table.ruleset("Boss").editable_values(table.target("Boss"))[0].id
+    announced = []
+    for value in (10, 9, 20, 9, 20):
+        announced += [
+            value for line in table.do(SetValues(who=who, values={pool: value})).lines if line.event == "phase"
+        ]
+    table.hit("Boss", "9 fire")
+    assert (announced, health(table, "Boss")) == ([9], 20)
+
+
+@each_game
+@pytest.mark.parametrize("how", ["by hand", "with the fight"])
+def test_health_from_a_phase_ends_with_the_phase(table, game, how):
+    who = add(table, game, "Boss", {"phases": [{"below_percent": 100, "modifiers": more_health(game, 10)}]})
+    table.hit("Boss", 1)
+    table.act("Boss", "heal", amount=99)
+    assert health(table, "Boss") == 30
+    table.do(SetValues(who=who, values={"Phases reached": 0}) if how == "by hand" else EndFight())
+    assert health(table, "Boss") == 20
+
+
+@each_game
+def test_deleting_an_unequipped_item_takes_no_more_health(table, game):
+    add(table, game, "Boss", {"items": [{"name": "Belt", "modifiers": more_health(game, 5)}]})
+    assert health(table, "Boss") == 25
+    table.act("Boss", "item", name="Belt", equipped=False)
+    edit_stats(table, "Boss", items=[])
+    assert health(table, "Boss") == 20
+
+
+def test_new_armor_is_within_the_maximum_that_a_curse_leaves(table):
+    add(table, "armor-points", "Nia")
+    give_effect(table, "Nia", "Rust: ap -3")
+    table.act("Nia", "equip", ap=10)
+    assert table.pools("Nia").ap == 7

@@ -13,16 +13,29 @@ from hypothesis import strategies as st
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import open_campaign, unsaved_campaign
 from gritkeeper.domain.commands.base import build_fight
+from gritkeeper.domain.commands.damage import RunAction
+from gritkeeper.domain.commands.encounter import EndFight
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.damage.hit import hit_total
-from gritkeeper.domain.fight.state import EncounterInfo
+from gritkeeper.domain.fight.state import EncounterInfo, is_extra_slot
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.values import Refusal
 from gritkeeper.printing.statblock import combatant_sheet, statblock_html
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 from gritkeeper.ui.board.table.rows import row_of
-from tests.strategies import HIT_INPUTS, HOUSES, OTHER_INPUTS, damage_commands, draw_command, profiles, sampled
+from tests.strategies import (
+    HIT_INPUTS,
+    HOUSES,
+    OTHER_INPUTS,
+    SHARED_INPUTS,
+    CommandDrawer,
+    any_profiles,
+    damage_commands,
+    draw_command,
+    profiles,
+    sampled,
+)
 
 ALL_IDS = (*built_in_rulesets(), "candles")
 
@@ -38,13 +51,13 @@ def examples(count):
 
 
 @cache
-def lineups(ruleset_ids):
-    return st.lists(st.one_of(map(profiles, ruleset_ids)), min_size=min(2, len(ruleset_ids)), max_size=4)
+def lineups(ruleset_ids, kind):
+    return st.lists(st.one_of(map(kind, ruleset_ids)), min_size=min(2, len(ruleset_ids)), max_size=4)
 
 
-def draw_setup(data, ruleset_ids):
+def draw_setup(data, ruleset_ids, kind=any_profiles):
     """Return the commands that set up and begin a fight, and its rules."""
-    lineup = enumerate(data.draw(lineups(ruleset_ids)), 1)
+    lineup = enumerate(data.draw(lineups(ruleset_ids, kind)), 1)
     setup = [AddCombatants(profile=profile, newcomers=(Newcomer(who=who),)) for who, profile in lineup]
     return [*setup, SetTurnOrder(begin=True)], rules_with_defaults({"house": data.draw(HOUSES)})
 
@@ -54,17 +67,22 @@ def draw_campaign(data, ruleset_ids):
     return unsaved_campaign("Any", setup=setup, rules=rules)
 
 
-def draw_hits(data, ruleset_ids, count, may_be_refused=True):
+def draw_hits(data, ruleset_ids, count, may_be_refused=True, with_effects=False):
     """Play hits on a drawn fight. Yield each one's command, its target, the fight before it, and its transaction.
 
     A receipt does not depend on the campaign, so this makes none. That would be most of the cost.
     """
-    setup, rules = draw_setup(data, ruleset_ids)
+    setup, rules = draw_setup(data, ruleset_ids, any_profiles if with_effects else profiles)
     rulesets = rulesets_under(rules)
     fight = build_fight(EncounterInfo(name="Any"), setup, rulesets)
     present = tuple(fight.profiles)
     for _ in range(count):
         who, tx = data.draw(sampled(*present)), FightTransaction(fight, rulesets)
+        if with_effects:
+            drawer = CommandDrawer(data.draw, who, fight.profiles[who].ruleset, present)
+            drawer.effect().apply(tx)
+            RunAction(action="temp", targets=(who,), inputs=data.draw(SHARED_INPUTS["temp"])).apply(tx)
+            fight, tx = tx.fight, FightTransaction(tx.fight, rulesets)
         command = data.draw(damage_commands(who, fight.profiles[who].ruleset, present))
         try:
             command.apply(tx)
@@ -87,7 +105,11 @@ def gauge_values(ruleset, target):
 @pytest.mark.parametrize("id_", ALL_IDS)
 def test_the_strategies_cover_every_action(id_):
     assert built_in_rulesets()[id_].id == id_
-    assert {*HIT_INPUTS[id_], *OTHER_INPUTS[id_]} == set(built_in_rulesets()[id_].actions) >= {"damage", "heal"}
+    assert (
+        {*HIT_INPUTS[id_], *OTHER_INPUTS[id_], *SHARED_INPUTS}
+        == set(built_in_rulesets()[id_].actions)
+        >= {"damage", "heal"}
+    )
 
 
 @each_ruleset_and_a_mix
@@ -102,6 +124,18 @@ def test_a_receipt_accounts_for_the_whole_hit_and_for_every_gauge_that_moves(rul
                 assert step.before == values[step.rule]
                 values[step.rule] = step.after
         assert values == gauge_values(tx.ruleset_of(who), tx.fight.target(who))
+
+
+@each_ruleset_and_a_mix
+@examples(20)
+@given(data=st.data())
+def test_with_effects_a_receipt_still_adds_up_and_temporary_health_goes_before_health(ruleset_ids, data):
+    for command, who, before, tx in draw_hits(data, ruleset_ids, 6, with_effects=True):
+        receipt, temp = tx.lines[0].receipt, tx.fight.pools[who].temp
+        assert sum(step.points or 0 for step in receipt) == hit_total(command.hit)
+        assert before.pools[who].temp - temp == sum(step.before - step.after for step in receipt if step.rule == "Temp")
+        health_steps = [step for step in receipt if step.layer == "health" and step.rule != "Temp"]
+        assert not (temp and any(step.points and step.before != step.after for step in health_steps))
 
 
 @examples(100)
@@ -161,6 +195,14 @@ def test_each_command_equals_its_preview_and_leaves_a_valid_state_that_can_be_sh
             target = encounter.fight.target(who)
             assert {pickle.loads(pickle.dumps(target))} == {target}
             assert encounter.fight.profiles[who].name in statblock_html(campaign, combatant_sheet(encounter, who), 12)
+        encounter.execute(EndFight())
+        for who, pools in encounter.fight.pools.items():
+            assert (pools.temp, pools.phase) == (0, 0)
+            assert {name for name, _ in (*pools.uses_spent, *pools.counters)} <= {
+                "roar",
+                "ammo",
+            }  # these last to a rest
+            assert_can_be_shown(campaign, who)
 
 
 def try_to_preview(campaign, command):
@@ -186,6 +228,11 @@ def assert_is_consistent(fight):
     assert sorted(fight.order.slot_ids) == sorted(fight.participants)
     assert set(fight.lineup) == set(fight.profiles) == set(fight.pools) == set(fight.conditions)
     assert fight.active is None or fight.active in fight.profiles
+    assert all(fight.owner_of(slot_id) for slot_id in fight.order.slot_ids if is_extra_slot(slot_id))
+    assert set(fight.turn.interrupting) <= set(fight.profiles)
+    for who, held in fight.conditions.items():
+        assert sum(condition.times_temp for condition in held.conditions) <= bool(fight.pools[who].temp)
+        assert {condition.sustainer for condition in held.conditions} <= {None, *fight.profiles}
     assert len({profile.name for profile in fight.profiles.values()}) == len(fight.profiles)
 
 

@@ -10,15 +10,24 @@ from pydantic import create_model
 import gritkeeper.domain
 import gritkeeper.rulesets
 from gritkeeper.domain.commands.codec import COMMAND_CLASSES
+from gritkeeper.domain.effects.text import Details
 from gritkeeper.domain.fight.state import Participant
-from gritkeeper.domain.ruleset.actions import AttackMade, ConditionApplied, EncounterEnd, SetByHand, Tick, TurnStart
+from gritkeeper.domain.ruleset.actions import (
+    AttackMade,
+    ConditionApplied,
+    EncounterEnd,
+    RoundStart,
+    SetByHand,
+    Tick,
+    TurnStart,
+)
 from gritkeeper.domain.values import Value
 from gritkeeper.storage.migrations.runner import latest_format
 from tests.storage.formats import RELEASED
 from tests.storage.formats.schema import model_lines, schema_lines, stored_models
 
 FORMATS = Path(__file__).with_name("formats")
-NEVER_STORED = {ConditionApplied, AttackMade, EncounterEnd, SetByHand, Tick, TurnStart}
+NEVER_STORED = {ConditionApplied, AttackMade, Details, EncounterEnd, RoundStart, SetByHand, Tick, TurnStart}
 
 
 def committed(version):

@@ -139,7 +139,8 @@ class Encounter(BaseEncounter):
         attack = _stored_attack(row)
         if not (row and attack.get("continues")):
             return False
-        return bool(_stored_attack(entries.get(self.id, row.parent)).get("by") == attack.get("by"))
+        previous = _stored_attack(entries.get(self.id, row.parent))
+        return bool(previous) and previous.get("by") == attack.get("by")
 
     def _undo_or_redo(self, is_undo: bool) -> Update:
         """Put stored records back. No rule runs again, and no die is rolled again."""

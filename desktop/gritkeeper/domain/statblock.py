@@ -40,7 +40,8 @@ def target_from_state(
     for condition in state.conditions:
         last_round = None if condition.last_round is None else condition.last_round + round_
         anchor = None if condition.turns_left is None else who
-        conditions.append(copy_with(condition, anchor=anchor, last_round=last_round))
+        sustainer = who if condition.effect.sustained and not condition.source else None
+        conditions.append(copy_with(condition, anchor=anchor, last_round=last_round, sustainer=sustainer))
     pools = ruleset.pools_model.model_validate(state.pools)
     return Target(profile.stats, pools, tuple(conditions), profile.side, who, profile)
 

@@ -6,16 +6,24 @@ from pathlib import Path
 
 from gritkeeper.campaign.files.open import save_as
 from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.commands.abilities import GiveItem, UseAbility
+from gritkeeper.domain.commands.clocks import AdvanceClock, SetClock
 from gritkeeper.domain.commands.conditions import ChangeCondition, ClearCondition, ClearOneCondition
 from gritkeeper.domain.commands.damage import FullRestore, SetValues
 from gritkeeper.domain.commands.encounter import RenameFight, WriteNotes
+from gritkeeper.domain.commands.interrupts import Interrupt, Ready, Resume
+from gritkeeper.domain.commands.log_only import RollDice, WriteLogNote
+from gritkeeper.domain.commands.placement import SetLeader, Withdraw
 from gritkeeper.domain.commands.roster import ApplyTuning, EditCombatant
-from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, SetInitiative
+from gritkeeper.domain.commands.turn_order import ActNow, Delay, MoveInTurnOrder, SetInitiative, SetRound
+from gritkeeper.domain.fight.clocks import Clock
 from gritkeeper.domain.values import copy_with
 from gritkeeper.storage.migrations.runner import latest_format
+from tests.effects import add, give_effect
 from tests.plain_demo import plain_demo
 from tests.storage.formats import RELEASED, held_by
 from tests.storage.formats.schema import schema_lines
+from tests.strategies import BOSS_PARTS
 from tests.table import Table, grit_profile
 
 
@@ -59,10 +67,39 @@ def with_every_kind_of_command(table):
     table.campaign.delete_encounter(table.campaign.new_encounter("Deleted"))
 
 
+def with_a_boss_fight(table):
+    table.open_new_encounter("A boss")
+    stats = {"phases": [{"name": "Rage", "below_percent": 90, "modifiers": "DR +1"}], "items": [{"name": "Relic"}]}
+    boss = add(table, "grit", "Boss", stats, initiative=(17, 7), **BOSS_PARTS)
+    minion = add(table, "grit", "Minion")
+    add(table, "grit", "Vent", side="hazard", acts_at="end")
+    table.do(SetLeader(targets=(minion,), leader=boss))
+    table.do(SetClock(clock=Clock(id=9001, name="Doom", size=4, each_round=True)))
+    table.begin()
+    table.do(UseAbility(by=boss, name="Ward", targets=(minion,)))
+    give_effect(table, "Minion", "Acid: 2d1 each turn, DR -1, save ends")
+    table.act("Boss", "temp", amount=3, rounds=2)
+    table.hit("Boss", 12, pierce=1)
+    for continues in (False, True):
+        table.do(copy_with(table.damage_command("Minion", 1, by="Boss"), weapon="Breath", continues=continues))
+    table.do(Ready(who=minion, trigger="a door opens"))
+    table.next_turns(1)
+    table.do(Interrupt(who=minion))
+    table.do(Resume())
+    table.do(SetRound(round=3))
+    table.next_turns(len(table.fight.order.slot_ids))
+    table.do(GiveItem(who=boss, to=minion, name="Relic"))
+    table.do(AdvanceClock(id=9001))
+    table.do(RollDice(formula="1d20", total=12, faces="12", shown=True))
+    table.do(WriteLogNote(text="The lights fail"))
+    table.do(Withdraw(targets=(minion,), how="fled"))
+
+
 if latest_format() in RELEASED:
     sys.exit(f"Format {latest_format()} has been released. Add a migration first.")
 table = Table(plain_demo())
 with_every_kind_of_command(table)
+with_a_boss_fight(table)
 path = Path(__file__).with_name(f"{latest_format()}.gritkeeper")
 save_as(path, table.campaign)
 path.with_suffix(".json").write_text(json.dumps(held_by(table.campaign), ensure_ascii=False) + "\n", encoding="utf-8")

@@ -9,19 +9,20 @@ from pydantic import ValidationError
 from gritkeeper.campaign.base_encounter import BaseEncounter
 from gritkeeper.campaign.corrections.derived_inputs import plan_hit, stale_rolls, with_new_plan
 from gritkeeper.campaign.corrections.pending_write_backs import PendingWriteBacks
+from gritkeeper.campaign.corrections.played_turns import PlayedTurns, tick_rolls_of
 from gritkeeper.campaign.corrections.taken_offers import TakenOffers
 from gritkeeper.campaign.corrections.unrolled_damage import may_be_unrolled, needs_damage
 from gritkeeper.campaign.corruption import raise_if_damaged
 from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.base import Command, PassesTurn
 from gritkeeper.domain.commands.damage import DealDamage
 from gritkeeper.domain.commands.encounter import LinkStatblock
 from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import changes_between, records_before
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.transaction import FightTransaction, RecordedTurns, TurnChange
+from gritkeeper.domain.fight.transaction import FightTransaction, TickRoll
 from gritkeeper.domain.fight.weapons import attack_named
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import state_from_target
@@ -70,8 +71,9 @@ class Replay:
         self._syncs: list[StatblockSync] = []  # these wait for the next new entry
         self._synced_fight = self.fight  # with those applied
         self._uncorrected = self.fight  # only its profiles are kept up to date, as the old entries had them
-        # The turns that are still to come, each with the last entry that began it: a delayed turn begins twice.
-        self._later_turns = {_turn(old.turn_change): at for at, old in self._old_entries.items() if old.turn_change}
+        self._turns = PlayedTurns(self._old_entries)
+        self._spare_rolls: list[TickRoll] = []  # from entries that are left out, whose ticks come with the next turn
+        self._skipped_attack: DealDamage | None = None  # it began an action, and no attack has been played since
         self._pending_write_backs, self._offers = PendingWriteBacks(), TakenOffers()
 
     @property
@@ -91,6 +93,9 @@ class Replay:
         """Replay, yielding how many entries are done. Raise Refusal if the correction itself does not fit."""
         chosen_number, command, is_inserted, dropped = self._correction
         if command and is_inserted:
+            if isinstance(command, PassesTurn):  # it takes the place of the next entry that passed the turn
+                later = (tick_rolls_of(old) for old in self._old_entries.values() if old.turn_change)
+                self._spare_rolls = next(later, [])
             self._play_correction(command, LogEntry("", self._chosen_entry.rules_revision, command, (), []), "insert")
         for count, (number, old) in enumerate(self._old_entries.items()):
             yield count
@@ -118,18 +123,19 @@ class Replay:
         if profiles := [change.new_record for change in old.changes if change.kind == "profiles"]:
             with raise_if_damaged(self._encounter.campaign.path):
                 self._uncorrected = self._encounter.with_records(self._uncorrected, profiles)
-        if old.turn_change and self._later_turns[_turn(old.turn_change)] == number:
-            del self._later_turns[_turn(old.turn_change)]
+        self._turns.move_to(number)
 
     def _play(self, command: Command, old: LogEntry, is_corrected: bool) -> LogEntry:
         """Add a new entry in place of `old`, which has no label if the command is inserted."""
         rulesets = self._rulesets_of(old)
-        recorded_turns = RecordedTurns(old.turn_change, self._later_turns) if old.label else None
-        tx = FightTransaction(self._synced_fight, rulesets, recorded_turns)
+        tx = FightTransaction(self._synced_fight, rulesets, self._turns.recorded if old.label else None)
+        tx.given_rolls += self._spare_rolls
         try:
             label = command.apply(tx)
         except ValidationError as error:  # an action's inputs are read only now
             raise Refusal(f"Its {validation_messages(error)[0]}.") from error
+        if isinstance(command, PassesTurn):
+            command = self._with_rolls_used(command, tx)
         if is_corrected and tx.lines:
             tx.lines[0] = copy_with(tx.lines[0], corrected=True)
         if isinstance(command, LinkStatblock):
@@ -139,8 +145,20 @@ class Replay:
         changed = changes_between(self.fight, tx.fight)
         new = LogEntry(label, old.rules_revision, command, tx.lines, changed, tx.turn_change, self._syncs, write_backs)
         self.entries.append(new)
+        self._turns.follow(new)
         self.fight, self._synced_fight, self._syncs = tx.fight, tx.fight, []
         return new
+
+    def _with_rolls_used(self, command: PassesTurn, tx: FightTransaction) -> PassesTurn:
+        """Return the command with the rolls that its ticks have now used. Warn about dice that nobody rolled."""
+        for roll in tx.tick_rolls:
+            if roll not in (*command.tick_rolls, *self._spare_rolls):
+                name = (self._synced_fight.profiles | tx.fight.profiles)[roll.who].name
+                text = f"{roll.name} on {name} was never rolled, and counts as its average of {roll.amount}."
+                self._warn(tx.lines, f"{text} Correct that turn's entry next, to give a roll.")
+        if tx.turn_change:
+            self._spare_rolls = []
+        return copy_with(command, tick_rolls=tuple(tx.tick_rolls))
 
     def _play_correction(self, command: Command, old: LogEntry, verb: str) -> None:
         new = self._play(command, old, is_corrected=True)
@@ -150,9 +168,10 @@ class Replay:
         assert old.command is not None
         try:
             command = old.command.rebased(old.changes, self._synced_fight)
-            command = self._offers.updated(self._pending_write_backs.with_corrected_state(command))
+            command = self._pending_write_backs.with_corrected_state(command)
+            command = self._offers.updated(command, old, self._synced_fight)
             if isinstance(command, DealDamage):
-                command = self._with_corrected_stats(command, old)
+                command = self._with_corrected_stats(self._paying_if_first(command), old)
             new = self._play(command, old, is_corrected=bool(old.lines and old.lines[0].corrected))
         except Refusal as refusal:
             self._skip(old)
@@ -170,6 +189,18 @@ class Replay:
     def _skip(self, old: LogEntry) -> None:
         self._offers.pair_up(old.lines, ())
         self._pending_write_backs.replay(old, None, self._rulesets_of(old))
+        if self._turns.is_still_to_begin(self._synced_fight):
+            self._spare_rolls += tick_rolls_of(old)
+        if isinstance(old.command, DealDamage) and not old.command.continues:
+            self._skipped_attack = old.command
+
+    def _paying_if_first(self, command: DealDamage) -> DealDamage:
+        """Return a later attack of an action as its first, which pays for it, if the real first is left out."""
+        skipped = self._skipped_attack
+        if skipped is None or skipped.by != command.by:
+            return command
+        self._skipped_attack = None
+        return copy_with(command, continues=False)
 
     def _with_corrected_stats(self, command: DealDamage, old: LogEntry) -> DealDamage:
         """Return a later hit as it would have been given with the corrected stats of its attacker and targets."""
@@ -238,10 +269,6 @@ class Replay:
                 self.write_backs.append(fix)
                 outcome = "had left the fight, and is corrected in the party too"
             self.cautions.append(Caution(f"{fix.after.profile.name} {outcome}."))
-
-
-def _turn(change: TurnChange) -> tuple[int, int]:
-    return change.round, change.to_slot
 
 
 def _cancelled_values(old: LogEntry, new: LogEntry) -> list[str]:

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gritkeeper.campaign.log.entries import LogEntry
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.damage.receipt import LogLine
+from gritkeeper.domain.fight.state import ConditionList, Fight
+from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import Inputs, Refusal, copy_with
 
 
@@ -48,13 +51,34 @@ class TakenOffers:
                 new_offers.remove(changed)
             self._pairs.append((offer, changed))
 
-    def updated(self, command: Command) -> Command:
-        """Return the command with the facts of the offer as it now is. Raise Refusal if that is no longer made."""
-        for old, new in self._pairs:
-            if isinstance(command, RunAction) and old.is_taken_by(command):
-                self._pairs.remove((old, new))
-                if new is None:
-                    raise Refusal("The event that it responded to no longer happens.")
-                gms_own = {key: value for key, value in command.inputs.items() if key not in old.inputs}
-                return copy_with(command, inputs=gms_own | new.inputs)
-        return command
+    def updated(self, command: Command, entry: LogEntry, fight: Fight) -> Command:
+        """Return the entry's command with the facts of the offer as it now is. Raise Refusal if it no longer fits.
+
+        A save or a recharge needs no offer, so it stays wherever the fight still has something for it to do.
+        """
+        if not isinstance(command, RunAction) or command.action == "recharge_ability":
+            return command
+        pair = next((pair for pair in self._pairs if pair[0].is_taken_by(command)), None)
+        if pair is None:
+            return command
+        self._pairs.remove(pair)
+        old, new = pair
+        if command.action == "save" and (named := _conditions_named(fight, command)):
+            if all(each.effect.save is None for each in named) and _ended_a_save_ends(entry, named[0].name):
+                raise Refusal(f"A save no longer ends {named[0].name}.")
+            return command
+        if new is None:
+            raise Refusal("The event that it responded to no longer happens.")
+        gms_own = {key: value for key, value in command.inputs.items() if key not in old.inputs}
+        return copy_with(command, inputs=gms_own | new.inputs)
+
+
+def _conditions_named(fight: Fight, save: RunAction) -> list[Condition]:
+    held = fight.conditions.get(save.targets[0], ConditionList())
+    return [condition for condition in held.conditions if condition.is_named(str(save.inputs["name"]))]
+
+
+def _ended_a_save_ends(entry: LogEntry, name: str) -> bool:
+    """Return whether the entry, as it was first played, removed a condition of this name that a save ends."""
+    before = (ConditionList.model_validate(each.before) for each in entry.changes if each.kind == "borne")
+    return any(each.is_named(name) and each.effect.save is not None for held in before for each in held.conditions)

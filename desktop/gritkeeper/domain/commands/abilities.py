@@ -116,6 +116,8 @@ class GiveItem(Command, stored_as="GiveItem"):
         moved += _move_rows(giver, receiver, "traits", lambda row: row.get("item", "").lower() == key)
         for row in moved:
             row.pop("phase", None)  # the phases are the giver's own
+        for attacks in (giver["attacks"], receiver["attacks"]):
+            _drop_missing_follow_ups(attacks)
         # A counter goes along if the receiver lacks it. The giver keeps its own only if another ability needs it.
         needed = {row.get("counter", "").lower() for row in (*giver["attacks"], *giver["traits"])}
         lacking = {row.get("counter", "").lower() for row in moved}
@@ -126,6 +128,13 @@ class GiveItem(Command, stored_as="GiveItem"):
             return type(profile).model_validate(giver), type(profile).model_validate(receiver)
         except ValidationError as error:
             raise Refusal(f"It cannot be given: {validation_messages(error)[0]}.", "name") from None
+
+
+def _drop_missing_follow_ups(attacks: list[JsonObject]) -> None:
+    """Take out of each attack's `then` the attacks that the combatant does not have."""
+    names = {row["name"].lower() for row in attacks}
+    for row in attacks:
+        row["then"] = [name for name in row.get("then", ()) if name.lower() in names]
 
 
 def _move_rows(giver: JsonObject, receiver: JsonObject, field: str, belongs: Callable[[Any], bool]) -> list[Any]:

@@ -32,6 +32,7 @@ def _apply(tx: FightTransaction, who: int, consequence: actions.Consequence, att
             _remove_conditions(tx, who, conditions, log_text)
         case actions.ReplaceStats(stats):
             tx.fight.profiles[who] = copy_with(tx.fight.profiles[who], stats=stats)
+            tx.fight.pools[who] = tx.ruleset_of(who).within_limits(tx.fight.target(who))
             if who in tx.fight.origins and tx.fight.is_prepared:
                 tx.fight.origins[who] = copy_with(tx.fight.origins[who], is_synced=False)
         case actions.GoNext():

@@ -15,8 +15,9 @@ from gritkeeper.domain.fight.triggers import after_outcome
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.actions import ActionKind, AttackMade, SetByHand
-from gritkeeper.domain.ruleset.defences import modifier_steps, with_damage_modifiers
+from gritkeeper.domain.ruleset.defences import TEMP, modifier_steps, with_damage_modifiers
 from gritkeeper.domain.ruleset.gauges import EditableValue
+from gritkeeper.domain.ruleset.shared_actions import SHARED_ACTIONS
 from gritkeeper.domain.statblock import target_from_state
 from gritkeeper.domain.values import Inputs, Refusal, Value, omitted_while, stored_as
 
@@ -119,7 +120,7 @@ class RunAction(Command, stored_as="Act"):
             label = kind.label[0].lower() + kind.label[1:]
             before, was_down = tx.fight.target(who), tx.is_down(who)
             try:
-                if self.action in ("heal", "temp"):
+                if self.action == "temp" or self.action not in SHARED_ACTIONS:
                     _refuse_hazard(tx, who)
                 outcome = tx.resolve(who, kind.model.model_validate(self.inputs))
             except Refusal as refusal:
@@ -199,8 +200,11 @@ def editable_values_of(tx: FightTransaction, who: int) -> dict[str, EditableValu
 
 def value_changes(tx: FightTransaction, who: int, before: dict[str, EditableValue]) -> Receipt:
     """Return a receipt step for each of the combatant's editable values that has changed since `before`."""
+    after = editable_values_of(tx, who)
+    if TEMP in before:  # it is no editable value once it is 0
+        after.setdefault(TEMP, replace(before[TEMP], value=0))
     return tuple(
         gauge_step(id_, now.layer, before[id_].value, now.value, None)
-        for id_, now in editable_values_of(tx, who).items()
+        for id_, now in after.items()
         if id_ in before and before[id_].value != now.value
     )

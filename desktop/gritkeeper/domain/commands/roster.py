@@ -173,13 +173,13 @@ def three_way_merge(base: Any, edited: Any, current: Any) -> Any:
     return current if edited == base else edited
 
 
-class ApplyTuning(Command, stored_as="Tune"):
+class ApplyTuning(PassesTurn, stored_as="Tune"):
     """Apply the edits and removals that the forecast proposed, as one undo step."""
 
     edits: tuple[EditCombatant, ...] = ()
     removed: tuple[int, ...] = ()
 
-    def apply(self, tx: FightTransaction) -> str:
+    def pass_turn(self, tx: FightTransaction) -> str:
         names = tx.label_for([*(edit.who for edit in self.edits), *self.removed])
         for edit in self.edits:
             edit.apply(tx)

@@ -41,6 +41,9 @@ def with_turns_reset(fight: Fight, rulesets: RulesetRegistry) -> Fight:
     """Return the fight with no turn taken. The next sync gives each party member its statblock's state."""
     tx = FightTransaction(fight, rulesets)
     tx.fight.turn = TurnState()
+    for who in fight.lineup:
+        if first_side := fight.participants[who].first_side:
+            tx.fight.profiles[who] = copy_with(fight.profiles[who], side=first_side)
     for who in fight.order.slot_ids:
         tx.update_participant(who, last_round=0, last_weapon="", readied=None, withdrawn=None, first_side=None)
     for who, origin in fight.origins.items():
@@ -53,7 +56,7 @@ def restarted_fight(at_start: Fight, now: Fight, rulesets: RulesetRegistry) -> F
     """Return a fight that has not begun, with the combatants, stats and order of `now` and the damage of `at_start`."""
     tx = FightTransaction(with_turns_reset(now, rulesets), rulesets)
     for who in now.lineup:
-        ruleset, profile = tx.ruleset_of(who), now.profiles[who]
+        ruleset, profile = tx.ruleset_of(who), tx.fight.profiles[who]
         target = at_start.target(who) if who in at_start.profiles else target_from_state(ruleset, profile, None, who)
         tx.set_state(with_stats_of(ruleset, target, profile))
     return tx.fight

@@ -30,6 +30,12 @@ def _stat_modifier(match: re.Match[str]) -> dict[str, Any]:
     return {"modifier": {"stat": match["stat"], "amount": int(digits) if sign == "+" else -int(digits)}}
 
 
+def _healing(match: re.Match[str]) -> dict[str, Any]:
+    if re.search(r"\btemp(?:orary)?\b", match[1], re.IGNORECASE):
+        raise EffectError("An effect cannot give temporary health. Give that as damage of its own, such as +5 temp.")
+    return {"healing": match[1]}
+
+
 def _resistance(match: re.Match[str]) -> dict[str, Any]:
     percent = match["percent"] and int(match["percent"])
     return {"modifier": {"kind": match["kind"].lower(), "type": match["type"], "percent": percent}}
@@ -44,12 +50,12 @@ _CLAUSES: Mapping[str, Callable[[re.Match[str]], dict[str, Any]]] = {
     r"concentrat(?:ion|ing)": lambda match: {"sustained": "concentrating"},
     r"until (?:its |the )?source falls": lambda match: {"sustained": "standing"},
     r"secret|shown": lambda match: {"shown": match[0].lower() == "shown"},
-    rf"{_RESISTANCE} (?P<type>{TYPE_WORD_PATTERN})(?: (?P<percent>\d+) ?%)?": _resistance,
-    rf"(?:heals? |\+)(.+){_EACH_TURN}": lambda match: {"healing": match[1]},
-    r"heals? (.+)": lambda match: {"healing": match[1]},
+    rf"{_RESISTANCE} (?P<type>{TYPE_WORD_PATTERN})(?: damage)?(?: (?P<percent>\d+) ?%)?": _resistance,
+    rf"(?:heals? |\+)(.+){_EACH_TURN}": _healing,
+    r"heals? (.+)": _healing,
     rf"(.+){_EACH_TURN}": lambda match: {"damage": match[1]},
     rf"(?P<stat>[^\W\d]\D*?) ?{_AMOUNT}": _stat_modifier,
-    rf"{_AMOUNT} (?P<stat>\D+)": _stat_modifier,
+    rf"{_AMOUNT} (?:to (?!hit$))?(?P<stat>\D+)": _stat_modifier,
 }
 
 

@@ -1,15 +1,18 @@
 """Keeps a correction's replay to the turns that were played at the table."""
 
-from gritkeeper.domain.fight.state import combatant_of
+from gritkeeper.domain.fight.state import Fight, combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction, TurnChange
 from gritkeeper.domain.fight.turn_order import TurnSlot, waiting_slots
 
 
 def has_begun(tx: FightTransaction, change: TurnChange) -> bool:
     """Return whether the turn that the change leads to has already begun in the replay."""
-    round_ = tx.fight.turn.round
-    is_still_due = round_ < change.round or (round_ == change.round and change.to_slot in waiting_slots(tx.fight))
-    return _is_possible(tx, change) and not is_still_due
+    return _is_possible(tx, change) and not is_still_due(tx.fight, change)
+
+
+def is_still_due(fight: Fight, change: TurnChange) -> bool:
+    round_ = fight.turn.round
+    return round_ < change.round or (round_ == change.round and change.to_slot in waiting_slots(fight))
 
 
 def turn_to_reach(tx: FightTransaction) -> TurnChange | None:

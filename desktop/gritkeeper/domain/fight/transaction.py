@@ -39,6 +39,10 @@ class TickRoll(Value):
     name: str  # of the condition
     amount: NonNegative
     faces: str = ""
+    formula: str = ""  # the dice that it is a result of; if this is empty, it stands for any
+
+    def is_for(self, who: int, name: str, formula: str) -> bool:
+        return (self.who, self.name) == (who, name) and self.formula in ("", formula)
 
 
 TickRoller = Callable[[str], tuple[int, str]]  # takes a formula, and returns its total and its faces
@@ -96,13 +100,13 @@ class FightTransaction:
         return outcome
 
     def roll_tick(self, who: int, name: str, formula: str) -> TickRoll:
-        roll = next((roll for roll in self.given_rolls if (roll.who, roll.name) == (who, name)), None)
+        roll = next((roll for roll in self.given_rolls if roll.is_for(who, name, formula)), None)
         if roll:
             self.given_rolls.remove(roll)
         else:
             average = average_amount(parse_formula(formula)[0]), f"the average of {formula}"
             amount, faces = self.roller(formula) if self.roller else average
-            roll = TickRoll(who=who, name=name, amount=min(MAX_NUMBER, amount), faces=faces)
+            roll = TickRoll(who=who, name=name, amount=min(MAX_NUMBER, amount), faces=faces, formula=formula)
         self.tick_rolls.append(roll)
         return roll
 

@@ -45,6 +45,8 @@ def after_outcome(
 
 def remind(tx: FightTransaction, who: int, trigger: Trigger, against: int | None = None, phase: str = "") -> None:
     """Offer each of the combatant's abilities that has this trigger, and that it can use and pay for."""
+    if tx.fight.participants[who].withdrawn:
+        return
     for ability in tx.fight.profiles[who].abilities:
         if ability.trigger != trigger or (trigger == "phase" and ability.phase.lower() not in ("", phase.lower())):
             continue

@@ -145,6 +145,9 @@ class Target(Generic[StatsT, PoolsT]):
         modifiers = self.modifiers
         return self.stats.with_modifiers(modifiers) if modifiers else self.stats
 
+    def with_stats(self, stats: StatsT) -> "Target[StatsT, PoolsT]":
+        return replace(self, stats=stats)
+
     @property
     def unmodified(self) -> "Target[StatsT, PoolsT]":
         """The combatant without its modifiers."""

@@ -88,7 +88,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
 
     @abstractmethod
     def own_pools_after_edit(self, target: Target[StatsT, PoolsT], stats: StatsT) -> PoolsT:
-        """Return the combatant's pools once its stats are replaced with these. What it has lost stays lost."""
+        """Return the pools once the stats are replaced with these. What is lost of an effective maximum stays lost."""
 
     def pools_after_edit(self, target: Target[StatsT, PoolsT], stats: StatsT) -> PoolsT:
         if phases.thresholds(stats) != phases.thresholds(target.stats):
@@ -163,7 +163,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         self, target: Target[StatsT, PoolsT], action: Value, attacker: Target[Any, Any] | None = None
     ) -> Outcome[PoolsT]:
         """Return the outcome of any action: that of `own_resolve`, with what all games share."""
-        has_no_pools = isinstance(action, SetByHand) and target.side.is_hazard
+        has_no_pools = target.side.is_hazard and isinstance(action, SetByHand | Notification)
         outcome = Outcome(target.pools) if has_no_pools else self.own_resolve(target, action, attacker)
         if isinstance(action, DamageAction | Tick):
             if target.modifiers:
@@ -173,10 +173,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         elif isinstance(action, SetByHand):
             outcome.pools = shared_values.with_values(target, outcome.pools, action.values)
         elif isinstance(action, Notification):
-            return shared_values.after_notification(target, action, outcome)
-        if outcome.pools.set_aside != target.pools.set_aside:
+            outcome = shared_values.after_notification(target, action, outcome)
+        if outcome.pools.set_aside != target.pools.set_aside or outcome.pools.phase != target.pools.phase:
             outcome.pools = self.within_limits(replace(target, pools=outcome.pools))
-        if target.stats.phases:
+        if target.stats.phases and not isinstance(action, Notification):
             after = replace(target, pools=outcome.pools)
             if self.display.health_fraction(after) < self.display.health_fraction(target):
                 outcome.pools = self._with_phases_reached(after)

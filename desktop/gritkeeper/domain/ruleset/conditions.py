@@ -131,7 +131,7 @@ class Condition(Value):
     @property
     def is_timed(self) -> bool:
         """Whether it ends by itself, at the latest with the fight."""
-        return self.turns_left is not None or self.last_round is not None or self.sustainer is not None
+        return self.turns_left is not None or self.last_round is not None or self.effect.sustained is not None
 
     @property
     def is_ordinary(self) -> bool:

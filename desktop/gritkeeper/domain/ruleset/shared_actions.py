@@ -74,9 +74,9 @@ SHARED_ACTIONS: Mapping[str, ActionKind] = {
 
 
 def give_temp(target: AnyTarget, action: GiveTemp, is_dead: bool) -> Outcome[Any]:
-    """Keep the higher of the old amount and the new one, with its own duration. The new one wins a tie."""
+    """Keep the higher of the old amount and the new one, with its own duration. The old one wins a tie."""
     before = target.pools.temp
-    if is_dead or action.amount < before or not action.amount:
+    if is_dead or action.amount <= before:
         text = "the dead get none" if is_dead else f"{before} stays, since {action.amount} is no higher"
         return Outcome(target.pools, (ReceiptStep(TEMP, text, text),))
     step = gauge_step(TEMP, "health", before, action.amount, None)

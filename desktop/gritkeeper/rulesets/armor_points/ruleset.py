@@ -44,7 +44,7 @@ class ArmorPoints(Ruleset[Value, Stats, Pools]):
         return Pools(hp=stats.equipped.hp, ap=stats.equipped.total_ap)
 
     def own_pools_after_edit(self, target: PointsTarget, stats: Stats) -> Pools:
-        old, stats, pools = target.stats.equipped, stats.equipped, target.pools
+        old, stats, pools = target.effective_stats, target.with_stats(stats).effective_stats, target.pools
         hp, ap = resized_health(pools.hp, old.hp, stats.hp), resized_pool(pools.ap, old.total_ap, stats.total_ap)
         return copy_with(pools, hp=hp, ap=ap)
 

@@ -39,9 +39,8 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
         return Pools(hp=stats.equipped.hp)
 
     def own_pools_after_edit(self, target: ThresholdsTarget, stats: Stats) -> Pools:
-        return upkeep.with_hp(
-            target.pools, resized_health(target.pools.hp, target.stats.equipped.hp, stats.equipped.hp)
-        )
+        hp = resized_health(target.pools.hp, target.effective("hp"), target.with_stats(stats).effective("hp"))
+        return upkeep.with_hp(target.pools, hp)
 
     def own_resolve(
         self, target: ThresholdsTarget, action: Value, attacker: Target[Any, Any] | None = None

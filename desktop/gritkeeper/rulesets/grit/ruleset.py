@@ -58,7 +58,7 @@ class Grit(Ruleset[House, Stats, Pools]):
         lost = {id_: pool.value - value for id_, pool, value in zip(old.dr_ids, old.dr, pools.dr, strict=True)}
         pools = copy_with(
             pools,
-            hits=resized_health(pools.hits, old.equipped.hits, stats.equipped.hits),
+            hits=resized_health(pools.hits, target.effective("hits"), target.with_stats(stats).effective("hits")),
             dr=tuple(max(0, pool.value - lost.get(id_, 0)) for id_, pool in zip(stats.dr_ids, stats.dr, strict=True)),
             erosion=0 if stats.is_mook else pools.erosion,
         )

@@ -1,6 +1,5 @@
 """The Stress & Wounds ruleset: its actions, and how its pools are made, edited and reported."""
 
-from dataclasses import replace
 from typing import Any
 
 from gritkeeper.domain.damage.arithmetic import resized_pool
@@ -64,7 +63,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         return Pools(stress=stats.equipped.full_stress, strain=stats.equipped.strain)
 
     def own_pools_after_edit(self, target: StressTarget, stats: Stats) -> Pools:
-        pools, edited = target.pools, replace(target, stats=stats)
+        pools, edited = target.pools, target.with_stats(stats)
         old, stats = target.effective_stats, edited.effective_stats
         return copy_with(
             pools,

@@ -57,7 +57,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
         new_pools = zip(stats.ablative_ids, stats.ablative, strict=True)
         return copy_with(
             pools,
-            hp=resized_health(pools.hp, old.equipped.hp, stats.equipped.hp),
+            hp=resized_health(pools.hp, target.effective("hp"), target.with_stats(stats).effective("hp")),
             ablative=tuple(max(0, pool.value - lost.get(id_, 0)) for id_, pool in new_pools),
         )
 

@@ -13,7 +13,7 @@ from gritkeeper.ui.forms.editors import Editor
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.widgets.controls import ComboBox, button
 from gritkeeper.ui.widgets.labels import caption
-from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 
 
 class TargetRow(QWidget):
@@ -50,8 +50,14 @@ class CommandEditor(QWidget):
     changed = Signal()
 
     def __init__(
-        self, form: Form[Any] | None, build: _Build, targets: Sequence[TargetRow] = (), new_row: _NewRow | None = None
+        self,
+        form: Form[Any] | None,
+        build: _Build,
+        targets: Sequence[TargetRow] = (),
+        new_row: _NewRow | None = None,
+        title: str = "On",
     ) -> None:
+        """`title` is the caption above the targets."""
         super().__init__()
         self.form, self._build_command = form, build
         self.targets: list[TargetRow] = []
@@ -63,9 +69,10 @@ class CommandEditor(QWidget):
             page.addWidget(form)
             form.changed.connect(self.changed)
             form.spelling_chosen.connect(self.changed)
-        if targets:
-            page.addLayout(hbox(caption("On"), None, self.add_button) if self.add_button else hbox(caption("On"), None))
-            page.addLayout(self._rows)
+        heading = hbox(caption(title), None, self.add_button) if self.add_button else hbox(caption(title), None)
+        self.targets_box = container(vbox(heading, self._rows, gap=4))
+        page.addWidget(self.targets_box)
+        self.targets_box.setVisible(bool(targets))
         for target in targets:
             self._add_row(target)
 
@@ -109,8 +116,31 @@ class CommandEditor(QWidget):
         self.changed.emit()
 
 
+def with_one_target(
+    scene: Scene, form: Form[Any] | None, who: int, build: Callable[[Any, int], Command], title: str = "Who"
+) -> CommandEditor:
+    return CommandEditor(form, lambda values, rows: build(values, rows[0].who), [TargetRow(scene, who)], title=title)
+
+
+def with_targets(
+    scene: Scene,
+    form: Form[Any] | None,
+    targets: Sequence[int],
+    build: Callable[[Any, tuple[int, ...]], Command],
+    title: str = "On",
+) -> CommandEditor:
+    def build_from_rows(values: Any, rows: Sequence[TargetRow]) -> Command:
+        return build(values, tuple(dict.fromkeys(row.who for row in rows)))
+
+    def new_row(chosen: Sequence[TargetRow]) -> TargetRow:
+        return TargetRow(scene, next_target(scene, chosen))
+
+    return CommandEditor(form, build_from_rows, [TargetRow(scene, who) for who in targets], new_row, title)
+
+
 def next_target(scene: Scene, targets: Sequence[TargetRow]) -> int:
     """Return the first combatant after the last target who is not yet a target, or else the last target."""
     lineup, chosen = scene.fight.lineup, [target.who for target in targets]
     start = lineup.index(chosen[-1])
-    return next((who for who in lineup[start:] + lineup if who not in chosen), chosen[-1])
+    others = (who for who in lineup[start:] + lineup if who not in chosen)
+    return next((who for who in others if not scene.fight.profiles[who].side.is_hazard), chosen[-1])

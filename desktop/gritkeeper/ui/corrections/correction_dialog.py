@@ -1,19 +1,16 @@
 """The dialog that changes, deletes or inserts a log entry, and previews the consequences."""
 
-from functools import partial
-
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from gritkeeper.campaign.corrections.replay import Correction
 from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.conditions import ApplyCondition
-from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.commands.turn_order import NextTurn
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.corrections.command_editor import CommandEditor
 from gritkeeper.ui.corrections.editor_factory import command_editor_for
+from gritkeeper.ui.corrections.insertable import insertable_commands, likely_target
 from gritkeeper.ui.corrections.preview import CorrectionPreview
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.forms.editors import choice_editor
@@ -23,7 +20,6 @@ from gritkeeper.ui.widgets.labels import label, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import font
 
-_INSERTABLE = {"A hit": "hit", "Healing": "heal", "A condition": "condition", "Next turn": "turn"}
 _NEXT_TURN_NOTE = "The next turn begins here. If it was begun later, that later Next turn is left out."
 
 
@@ -69,32 +65,23 @@ class CorrectionDialog(ChangeDialog):
         """Open the dialog to insert an entry. Its target starts as `who`, who is selected in the snapshot."""
         self._is_inserting = True
         fight = self._snapshot.fight
-        if who and who == fight.active:  # the attacker is an unlikely target, so prefer someone else
-            foes = (other for other in fight.lineup if fight.profiles[other].side.opposes(fight.profiles[who].side))
-            who = selected_now if selected_now in fight.profiles and selected_now != who else next(foes, who)
         self._retitle("Insert what was forgotten", "Insert it")
         self._entry_label.setText(f"After this. {self._entry_label.text()}")
-        self.kind = choice_editor("What was forgotten", _INSERTABLE if who else {"Next turn": "turn"})
+        commands = insertable_commands(fight, likely_target(fight, who, selected_now))
+        self.kind = choice_editor("What was forgotten", commands)
         self.heading.addWidget(self.kind.widget)
-        self.kind.widget.setMinimumWidth(150)
-        self.kind.changed.connect(partial(self._show_chosen_kind, who or 0))
-        self._show_chosen_kind(who or 0)
+        self.kind.widget.setMinimumWidth(180)
+        self.kind.changed.connect(self._show_chosen_kind)
+        self._show_chosen_kind()
         self.open()
 
-    def _show_chosen_kind(self, who: int, *_: object) -> None:
-        snapshot, by = self._snapshot, self._snapshot.fight.active
-        match self.kind.read():
-            case "hit":
-                empty_hit = DealDamage(targets=(DamageTarget(who=who),), hit=(), by=by)
-                self._set_editor(command_editor_for(snapshot, empty_hit))
-            case "heal":
-                self._set_editor(command_editor_for(snapshot, RunAction(action="heal", targets=(who,))))
-            case "condition":
-                unnamed = ApplyCondition.model_construct(targets=(who,), name="", by=by)  # skips validation
-                self._set_editor(command_editor_for(snapshot, unnamed))
-            case _:
-                self._set_editor(CommandEditor(None, lambda *_: NextTurn()))
-                self._editor_layout.addWidget(shrinkable(label(_NEXT_TURN_NOTE)))
+    def _show_chosen_kind(self, *_: object) -> None:
+        command = self.kind.read()
+        if isinstance(command, NextTurn):
+            self._set_editor(CommandEditor(None, lambda *_: command))
+            self._editor_layout.addWidget(shrinkable(label(_NEXT_TURN_NOTE)))
+        else:
+            self._set_editor(command_editor_for(self._snapshot, command))
 
     def _delete_instead(self) -> None:
         self._retitle("Delete an entry", "Delete it")

@@ -1,72 +1,68 @@
 """Builds the CommandEditor for each kind of command."""
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
 from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.commands.abilities import GiveItem, UseAbility
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.conditions import ApplyCondition, ChangeCondition
 from gritkeeper.domain.commands.damage import DealDamage, FullRestore, RunAction, SetValues
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant
-from gritkeeper.domain.commands.turn_order import ActNow, SetInitiative
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.values import copy_with
-from gritkeeper.ui.board.dialogs.combatant_dialogs import InitiativeInput, SetValuesForm
+from gritkeeper.ui.board.dialogs.combatant_dialogs import SetValuesForm
 from gritkeeper.ui.board.dialogs.condition import ConditionForm, change_form, duration_from, duration_values
-from gritkeeper.ui.corrections.command_editor import CommandEditor, TargetRow, next_target
+from gritkeeper.ui.corrections.ability_editor import ability_editor
+from gritkeeper.ui.corrections.command_editor import CommandEditor, with_one_target, with_targets
 from gritkeeper.ui.corrections.hit_editor import hit_editor
+from gritkeeper.ui.corrections.log_editors import log_editor_for
+from gritkeeper.ui.corrections.turn_editors import turn_editor_for
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 
 
 def command_editor_for(scene: Scene, command: Command | None) -> CommandEditor | None:
     """Return an editor, or None if the command can only be deleted. `scene` is just after it, or before a new one."""
+    builders = (_combatant_editor_for, _action_editor_for, turn_editor_for, log_editor_for)
+    return next((editor for build in builders if command and (editor := build(scene, command))), None)
+
+
+def _combatant_editor_for(scene: Scene, command: Command) -> CommandEditor | None:
+    match command:
+        case SetValues():
+            form = SetValuesForm(scene, command.who)
+            return CommandEditor(form, lambda new, _: copy_with(command, values=command.values | form.changes(new)))
+        case FullRestore() | SetPlacement():
+            return with_targets(scene, None, command.targets, lambda _, targets: copy_with(command, targets=targets))
+        case AddCombatants() | EditCombatant():
+            return _profile_editor(scene, command)
+        case GiveItem():
+            return with_one_target(scene, None, command.to, lambda _, to: copy_with(command, to=to), "Given to")
+    return None
+
+
+def _action_editor_for(scene: Scene, command: Command) -> CommandEditor | None:
     match command:
         case DealDamage():
             return hit_editor(scene, command)
         case ApplyCondition():
             return _condition_editor(scene, command)
         case RunAction():
-            return _action_editor(scene, command)
+            return _run_action_editor(scene, command)
         case ChangeCondition():
             return _condition_change_editor(scene, command)
-        case SetValues():
-            form = SetValuesForm(scene, command.who)
-            return CommandEditor(form, lambda new, _: copy_with(command, values=command.values | form.changes(new)))
-        case SetInitiative():
-            return _with_one_target(scene, Form(InitiativeInput, {"initiative": command.initiative}), command)
-        case ActNow():
-            return _with_one_target(scene, None, command)
-        case FullRestore() | SetPlacement():
-            return _with_targets(scene, None, command.targets, lambda _, targets: copy_with(command, targets=targets))
-        case AddCombatants() | EditCombatant():
-            return _profile_editor(scene, command)
+        case UseAbility():
+            return ability_editor(scene, command)
     return None
 
 
-def _with_one_target(scene: Scene, form: Form[Any] | None, command: SetInitiative | ActNow) -> CommandEditor:
-    def build(values: Any, rows: Sequence[TargetRow]) -> Command:
-        return copy_with(command, who=rows[0].who, **dict(values or {}))
-
-    return CommandEditor(form, build, [TargetRow(scene, command.who)])
-
-
-def _with_targets(
-    scene: Scene, form: Form[Any] | None, targets: Sequence[int], build: Callable[[Any, tuple[int, ...]], Command]
-) -> CommandEditor:
-    def build_from_rows(values: Any, rows: Sequence[TargetRow]) -> Command:
-        return build(values, tuple(dict.fromkeys(row.who for row in rows)))
-
-    rows = [TargetRow(scene, who) for who in targets]
-    return CommandEditor(form, build_from_rows, rows, lambda chosen: TargetRow(scene, next_target(scene, chosen)))
-
-
 def _condition_editor(scene: Scene, command: ApplyCondition) -> CommandEditor:
-    initial = {"name": command.name, "amount": command.amount, "tag": command.tag, "shown": command.shown}
-    initial |= duration_values(scene, command.duration)
+    initial: JsonObject = {"name": command.name, "amount": command.amount, "tag": command.tag, "shown": command.shown}
+    initial |= duration_values(scene, command.duration) | {"effect": command.effect.model_dump(mode="json")}
     form = ConditionForm(scene, command.targets, command.by, initial, others=tuple(scene.fight.lineup))
-    return _with_targets(scene, form, command.targets, form.to_command)
+    return with_targets(scene, form, command.targets, form.to_command)
 
 
 def _condition_change_editor(scene: Scene, command: ChangeCondition) -> CommandEditor:
@@ -80,7 +76,7 @@ def _condition_change_editor(scene: Scene, command: ChangeCondition) -> CommandE
     return CommandEditor(change_form(scene, initial), build)
 
 
-def _action_editor(scene: Scene, command: RunAction) -> CommandEditor:
+def _run_action_editor(scene: Scene, command: RunAction) -> CommandEditor:
     def build(values: Any, targets: tuple[int, ...]) -> RunAction:
         kind.check_required_inputs(values)
         inputs = values.model_dump(mode="json", exclude_defaults=True)
@@ -89,7 +85,7 @@ def _action_editor(scene: Scene, command: RunAction) -> CommandEditor:
 
     ruleset = scene.ruleset_of(command.targets[0])
     kind = ruleset.actions[command.action]
-    return _with_targets(scene, Form(kind.model, command.inputs, Vocabulary(scene, ruleset)), command.targets, build)
+    return with_targets(scene, Form(kind.model, command.inputs, Vocabulary(scene, ruleset)), command.targets, build)
 
 
 def _profile_editor(scene: Scene, command: AddCombatants | EditCombatant) -> CommandEditor:

@@ -272,7 +272,8 @@ def hit_editor(scene: Scene, old: DealDamage) -> CommandEditor:
             faces = roll_once(values.damage).faces or (old.rolled if hit_total(hit) == hit_total(old.hit) else "")
         weapon = old.weapon if attacker == old.by or attack_named(fight, attacker, old.weapon) else ""
         targets = tuple(row.to_target() for row in rows)
-        new = DealDamage(targets=targets, hit=hit, by=attacker, weapon=weapon, rolled=faces)
+        continues = old.continues and attacker == old.by
+        new = DealDamage(targets=targets, hit=hit, by=attacker, weapon=weapon, rolled=faces, continues=continues)
         typed = form.editor("damage").read()
         if is_new and hit[0].type is None and not typed.endswith(_UNTYPED):
             new = _with_default_type(scene, new)
