@@ -18,8 +18,8 @@ from gritkeeper.ui.widgets.theme import font
 FIGHTS = 50_000
 _MIN_CHARTED_CHANCE = 0.001  # the chart stops at the last round that ends this share of the fights
 _ASSUMPTIONS = (
-    "Each combatant takes one action a turn, and each attack has one target. Left out: healing, movement, range and "
-    "cover, areas, traits, flight and surrender."
+    "Each combatant takes one action a turn, and each attack has one target. Always left out: healing, movement, "
+    "range and cover, traits, flight and surrender."
 )
 
 
