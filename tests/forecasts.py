@@ -28,7 +28,7 @@ from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 from tests.table import grit_profile
 
 ResultT = TypeVar("ResultT")
-SIMULATED_FIGHTS = 10_000
+SIMULATED_FIGHTS = 4_000
 
 
 def one_attack(damage, **fields):

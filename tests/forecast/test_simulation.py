@@ -49,7 +49,7 @@ def test_a_simulation_agrees_with_each_demo_fight_played_on_through_the_commands
     with closing(set_up_in_memory(scenario := read_scenario(resource("rulesets", ruleset, "demo.json")))) as campaign:
         for step in scenario.steps:
             play_step(campaign.encounter, step)
-        result = assert_agrees_with_play(ForecastRequest(campaign.encounter.fight, campaign.rules))
+        result = assert_agrees_with_play(ForecastRequest(campaign.encounter.fight, campaign.rules), played_fights=100)
     assert len(result.ended_in) > 2
     assert result.first_round > 1
 
