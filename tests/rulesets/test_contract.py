@@ -141,7 +141,7 @@ def test_with_effects_a_receipt_still_adds_up_and_temporary_health_goes_before_h
 @examples(100)
 @given(data=st.data())
 def test_in_grit_each_layers_points_are_what_it_took(data):
-    for _, who, fight, tx in draw_hits(data, ("grit",), 5, may_be_refused=False):
+    for command, who, fight, tx in draw_hits(data, ("grit",), 5, may_be_refused=False):
         before, after = fight.pools[who], tx.fight.pools[who]
         points = {step.rule: step.points or 0 for step in tx.lines[0].receipt}
         assert min(points.values()) >= 0
@@ -149,7 +149,8 @@ def test_in_grit_each_layers_points_are_what_it_took(data):
         assert points.get("HITS", 0) == before.hits - after.hits
         for id_, dr_before, dr_after in zip(fight.profiles[who].stats.dr_ids, before.dr, after.dr, strict=True):
             assert points.get(id_, 0) <= dr_before
-            assert dr_before - dr_after in ((0, 1) if points.get(id_) else (0,))
+            may_erode = points.get(id_) or (id_ in points and command.targets[0].inputs.get("pierce"))
+            assert dr_before - dr_after in ((0, 1) if may_erode else (0,))
 
 
 @each_ruleset_and_a_mix
