@@ -44,6 +44,8 @@ def positions(screen):
     table, model = screen.table, screen.model
     points = {model.row(who).name: table.viewport().mapToGlobal(table.row_rect(who).center()) for who in model.row_keys}
     chips = {"typed chip": screen.tray.typed_chip} | {chip.caption: chip for chip in screen.tray.attacks.chips}
+    cards = (card for abilities in screen.inspector.acting.lists.values() for card in abilities.chips)
+    chips |= {f"card {card.attack.name}": card for card in cards}
     points |= {name: chip.mapToGlobal(chip.rect().center()) for name, chip in chips.items()}
     return {name: point.toTuple() for name, point in points.items()}
 
@@ -69,6 +71,9 @@ def window_state(app, counter):
         "receipt": receipt_card.text() if receipt_card.isVisible() else "",
         "prompt": prompt.title.text() if prompt else "",
         "offer": offers[0].offer.label if offers else "",
+        "offer_text": offers[0].offer.text if offers else "",
+        "last_lines": [line.headline for line in encounter.last_lines()],
+        "has_ended": fight.turn.ended,
         "undo": app.actions.by_id["undo"].text(),
         "positions": positions(screen),
     }

@@ -88,10 +88,10 @@ def test_the_collapsed_log_shows_the_hit_and_not_the_condition_that_came_with_it
     assert demo.widget("Log").indexAt(QPoint(9, 9)).data().startswith("Orla → Hive Queen · Incendiary, 5 fire")
 
 
-def test_the_encounters_name_is_shortened_before_a_button_is_hidden(demo):
+def test_the_encounters_long_name_is_shortened_to_leave_room_for_the_buttons(demo):
     demo.window.resize(1280, 720)
     demo.do(RenameFight(name="The long night in the brood chamber under the old reactor"))
-    demo.button("Players")
+    demo.button("Next turn  (N)")
     assert demo.screen.top_bar.encounters.text().endswith("…")
 
 

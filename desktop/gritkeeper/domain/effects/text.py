@@ -22,6 +22,7 @@ MODIFIERS_EXAMPLE = "DR +2, damage +1, resist fire"
 DETAILS_EXAMPLE = f"{MODIFIERS_EXAMPLE}, 1d6 fire each turn, heals 2 each turn, 2 rounds, save ends, concentration"
 _AMOUNT, _EACH_TURN = r"(?P<amount>[-+−–] ?\d+)%?", r" (?:each|every|a|per) (?:turn|round)"
 _DICE_AFTER_NAME = re.compile(r"^([^:,]+) (\d*d\d+(?:[-+]\d+)?)(?=,|$)")  # "Burning 1d6" ticks those dice
+_DURATION_AFTER_NAME = re.compile(r"^([^:,]+?) ((?:for )?[1-9]\d{0,3} (?:turn|round)s?)(?=,|$)")  # "Slowed 1 turn"
 _RESISTANCE = r"(?P<kind>resist|vulnerable|immune)(?:s|ant|ance)?(?: to)?"
 
 
@@ -124,6 +125,7 @@ def parse_modifiers(text: str) -> Modifiers:
 def parse_condition_text(text: str) -> ConditionText:
     """Split the text into a name and details. Raise EffectError if what follows a colon cannot be read."""
     text = _DICE_AFTER_NAME.sub(r"\1: \2 each turn", text)
+    text = _DURATION_AFTER_NAME.sub(r"\1: \2", text)
     head, colon, details = text.partition(":")
     if colon and head.strip():
         return ConditionText(head.strip(), parse_details(details))

@@ -31,16 +31,14 @@ class TopBar(QFrame):
         self.encounters = MenuButton(self._list_encounters, "This campaign's encounters", "title")
         self.encounters.setMinimumWidth(120)
         self.round = button("", look="heading")
-        if set_round := actions.get("set_round"):
-            self.round.clicked.connect(set_round.trigger)
-            self.round.setToolTip(set_round.toolTip())
+        self.round.clicked.connect(actions["set_round"].trigger)
+        self.round.setToolTip(actions["set_round"].toolTip())
         undo, redo = action_button(actions["undo"], "↺"), action_button(actions["redo"], "↻")
-        self._players = action_button(actions["display"], "Players")  # a narrow window hides it
         self.overflow = MenuButton(self._fill_overflow, "More", "overflow", has_arrow=False)
         self.overflow.setText("···")
         self.overflow.setAccessibleName("More")
         left = screen_tabs(actions, "fight"), self.encounters, action_button(actions["pick"], "+ Add")
-        right = undo, redo, action_button(actions["next_turn"], look="primary"), self._players, self.overflow
+        right = undo, redo, action_button(actions["next_turn"], look="primary"), self.overflow
         self._row = hbox(*left, None, self.round, *right, gap=7, margins=(14, 8))
         self.setLayout(self._row)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -61,16 +59,14 @@ class TopBar(QFrame):
         self._fit()
 
     def _fit(self) -> None:
-        hidden_width = self._players.sizeHint().width() + self._row.spacing() if self._players.isHidden() else 0
-        for max_width in _NAME_WIDTHS:  # the name is shortened before the button is hidden
+        for max_width in _NAME_WIDTHS:
             self.encounters.setText(button_text(self._name, max_width))
-            if fits := self._row.sizeHint().width() + hidden_width <= self.width():
+            if self._row.sizeHint().width() <= self.width():
                 break
-        self._players.setVisible(fits)
 
     def _fill_overflow(self, menu: QMenu) -> None:
         for ids in _OVERFLOW_SECTIONS:
-            menu.addActions([self._actions[id_] for id_ in ids if id_ in self._actions])
+            menu.addActions([self._actions[id_] for id_ in ids])
             menu.addSeparator()
 
     def _list_encounters(self, menu: QMenu) -> None:

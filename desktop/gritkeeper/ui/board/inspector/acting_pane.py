@@ -11,7 +11,7 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import base_name, join_nonempty
 from gritkeeper.domain.views.ability_text import describe_progress
-from gritkeeper.ui.board.avatar import Avatar, draw_avatar
+from gritkeeper.ui.board.avatar import Avatar, PortraitReader, draw_avatar
 from gritkeeper.ui.board.inspector.ability_list import AbilityList, has_abilities
 from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.widgets.labels import caption, label, tooltip
@@ -61,8 +61,9 @@ def _subtitle(fight: Fight, members: list[int]) -> str:
 class _Heading(QWidget):
     """A combatant's avatar, name and subtitle."""
 
-    def __init__(self) -> None:
+    def __init__(self, read_portrait: PortraitReader) -> None:
         super().__init__()
+        self._read_portrait = read_portrait
         self._shown: tuple[Avatar, str, str] | None = None
         self.setFixedHeight(38)
 
@@ -78,7 +79,7 @@ class _Heading(QWidget):
             avatar, name, subtitle = self._shown
             with QPainter(self) as painter:
                 painter.setRenderHint(ANTIALIASING)
-                draw_avatar(painter, QRect(3, 4, 30, 30), avatar)
+                draw_avatar(painter, QRect(3, 4, 30, 30), avatar, self._read_portrait)
                 draw_text(painter, 43, 11, self.width(), name, size=17, weight=BOLD)
                 draw_text(painter, 43, 29, self.width(), subtitle, "muted", 12)
 
@@ -102,7 +103,7 @@ class ActingPane(QWidget):
     def fill(self, selected: int | None) -> None:
         fight, actors = self._scene.fight, _actors(self._scene, selected)
         while len(self._lists) < len(actors):
-            self.headings.append(_Heading())
+            self.headings.append(_Heading(self._scene.campaign.statblocks.portrait))
             self._lists.append(AbilityList(self._scene, self._tray, self._execute, is_acting=True))
             self._layout.addWidget(self.headings[-1])
             self._layout.addWidget(self._lists[-1])
