@@ -6,6 +6,7 @@ from gritkeeper.campaign.clocks import add_clock, current_clocks, move_clock
 from gritkeeper.campaign.players.feed import PlayerFeed, player_log
 from gritkeeper.campaign.roll_request import RollRequest
 from gritkeeper.campaign.scene import Update
+from gritkeeper.domain.commands.conditions import ClearCondition
 from gritkeeper.domain.commands.interrupts import Interrupt, Ready, Resume
 from gritkeeper.domain.commands.log_only import RollDice, WriteLogNote
 from gritkeeper.domain.commands.placement import Withdraw
@@ -84,6 +85,8 @@ def test_a_secret_change_to_grit_does_not_show_after_the_reset(table, players, c
     table.next_turns(2)
     table.hit(SAINT, damage)
     assert (table.pools(SAINT).ceiling, str(players.card(SAINT).gauges[0])) == (5 + int(change), f"Grit {shown}")
+    table.do(ClearCondition(who=table.who(SAINT), name="Gift"))
+    assert str(players.card(SAINT).gauges[0]) == f"Grit {shown}"
 
 
 def test_a_boss_acts_twice_a_companion_with_its_leader_and_a_hazard_last(table, players):

@@ -13,6 +13,7 @@ from gritkeeper.rulesets import built_in_rulesets
     ("text", "head", "details"),
     [
         ("Hardlight: DR +2, 2 rounds", "Hardlight", "DR +2, 2 rounds"),
+        ("Slowed 1 turn", "Slowed", "1 turn"),
         ("Hardlight, for 1 turn; dr−1", "Hardlight", "dr −1, 1 turn"),
         ("Bless: +1 to hit, +2 to AC, concentrating", "Bless", "to hit +1, AC +2, concentration"),
         ("Ward: Resistant to Fire damage, immune poison", "Ward", "resist fire, immune to poison"),

@@ -12,6 +12,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, QThread, QTimer
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.cli.main import main
+from gritkeeper.domain.fight.state import is_extra_slot
 from gritkeeper.ui.app import launch
 
 _REPORT_MS = 20
@@ -39,10 +40,17 @@ class InputCounter(QObject):
         return False
 
 
+def first_rows(screen):
+    """Return the keys of the table's rows, without those of a combatant's later turns."""
+    return [key for key in screen.model.row_keys if not is_extra_slot(key)]
+
+
 def positions(screen):
     """Return where on the monitor each row, each attack's chip and the typed chip are."""
     table, model = screen.table, screen.model
-    points = {model.row(who).name: table.viewport().mapToGlobal(table.row_rect(who).center()) for who in model.row_keys}
+    points = {
+        model.row(who).name: table.viewport().mapToGlobal(table.row_rect(who).center()) for who in first_rows(screen)
+    }
     chips = {"typed chip": screen.tray.typed_chip} | {chip.caption: chip for chip in screen.tray.attacks.chips}
     cards = (card for abilities in screen.inspector.acting.lists.values() for card in abilities.chips)
     chips |= {f"card {card.attack.name}": card for card in cards}
@@ -54,7 +62,7 @@ def window_state(app, counter):
     screen, encounter, active_window = app.screens.fight, app.campaign.encounter, QApplication.activeWindow()
     fight, prompt, receipt_card = encounter.fight, screen.hit_controller.prompt, screen.hit_controller.card
     typed_chip, offers = screen.tray.typed_chip, screen.turn_bar.offers
-    rows = [screen.model.row(who) for who in screen.model.row_keys]
+    rows = [screen.model.row(who) for who in first_rows(screen)]
     return {
         "is_active": app.window.isActiveWindow(),
         "active_title": active_window.windowTitle() if active_window else "",

@@ -7,7 +7,7 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.damage.receipt import LogLine, Offer
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.triggers import concentrated_on
+from gritkeeper.domain.fight.triggers import is_still_open
 from gritkeeper.storage.errors import DamagedFileError
 
 REVEAL_OFFER = Offer(text="has attacked from hiding.", label="Show to the players", action="reveal")
@@ -97,11 +97,7 @@ def _still_applies(fight: Fight, line: LogLine) -> bool:
         return offer is not None  # a full clock is about no combatant
     if who not in fight.profiles:
         return False
-    if offer.action == "save":
-        return any(condition.is_named(offer.ability) for condition in fight.conditions[who].conditions)
-    if offer.action == "stop_concentrating":
-        return bool(concentrated_on(fight, who))
-    return offer is not REVEAL_OFFER or _is_hidden(fight, who)
+    return _is_hidden(fight, who) if offer is REVEAL_OFFER else is_still_open(fight, who, offer)
 
 
 def _is_answered(offered: LogLine, later: Sequence[LogLine]) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from gritkeeper.domain.damage.receipt import LogLine, Offer
+from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.triggers import concentrated_on
+from gritkeeper.domain.fight.triggers import is_still_open
 
 
 class OpenReminders:
@@ -23,14 +23,8 @@ class OpenReminders:
 
     def names(self, entry: int, fight: Fight, who: int) -> list[str]:
         offers = (line.offer for line in self._after_entry.get(entry, ()) if line.offer and line.who == who)
-        return list(dict.fromkeys(offer.ability for offer in offers if _still_applies(offer, fight, who)))
+        return list(dict.fromkeys(offer.ability for offer in offers if is_still_open(fight, who, offer)))
 
 
 def _answers(line: LogLine, reminder: LogLine) -> bool:
     return reminder.offer is not None and (line.who, line.ability) == (reminder.who, reminder.offer.ability)
-
-
-def _still_applies(offer: Offer, fight: Fight, who: int) -> bool:
-    if offer.action == "save":
-        return any(condition.is_named(offer.ability) for condition in fight.conditions[who].conditions)
-    return offer.action != "stop_concentrating" or bool(concentrated_on(fight, who))

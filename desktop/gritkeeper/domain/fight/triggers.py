@@ -87,6 +87,13 @@ def concentrated_on(fight: Fight, who: int) -> list[str]:
     return list(dict.fromkeys(each.name for each in conditions if each.sustainer == who and is_concentration(each)))
 
 
+def is_still_open(fight: Fight, who: int, offer: Offer) -> bool:
+    """Return whether the condition that a reminder is about, if any, has not ended in some other way."""
+    if offer.action == "save":
+        return any(condition.is_named(offer.ability) for condition in fight.conditions[who].conditions)
+    return offer.action != "stop_concentrating" or bool(concentrated_on(fight, who))
+
+
 def is_concentration(condition: Condition) -> bool:
     return condition.effect.sustained == "concentrating"
 

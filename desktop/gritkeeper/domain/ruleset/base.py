@@ -176,9 +176,11 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
             outcome = shared_values.after_notification(target, action, outcome)
         if outcome.pools.set_aside != target.pools.set_aside or outcome.pools.phase != target.pools.phase:
             outcome.pools = self.within_limits(replace(target, pools=outcome.pools))
-        if target.stats.phases and not isinstance(action, Notification):
+        if outcome.pools.phase < len(target.stats.phases) and not isinstance(action, Notification):
             after = replace(target, pools=outcome.pools)
-            if self.display.health_fraction(after) < self.display.health_fraction(target):
+            health = self.display.health_fraction(after)
+            is_in_new_phase = phases.count_reached(after.stats, health) > after.pools.phase
+            if is_in_new_phase and health < self.display.health_fraction(target):
                 outcome.pools = self._with_phases_reached(after)
         return outcome
 

@@ -11,7 +11,8 @@ def thresholds(stats: BaseStats) -> list[int]:
 
 
 def count_reached(stats: BaseStats, health_fraction: Fraction) -> int:
-    return sum(health_fraction * 100 < percent for percent in thresholds(stats))
+    left, full = health_fraction.as_integer_ratio()  # integers are much quicker, and the forecast asks after every hit
+    return sum(left * 100 < phase.below_percent * full for phase in stats.phases)
 
 
 def reached_phases(target: AnyTarget) -> list[Phase]:

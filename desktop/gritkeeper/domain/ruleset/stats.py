@@ -103,7 +103,8 @@ class BaseStats(Value):
     def standing_modifiers(self, phases_reached: int = 0, set_aside: tuple[str, ...] = ()) -> list[ActiveModifier]:
         """Return the modifiers of the items that are equipped, and of the phases that have been reached."""
         sources = [item for item in self.items if item.name.lower() not in set_aside]
-        sources += self.ordered_phases[:phases_reached]
+        if phases_reached and any(phase.modifiers for phase in self.phases):
+            sources += self.ordered_phases[:phases_reached]
         return [
             ActiveModifier(source.name or "Phase", modifier)
             for source in sources

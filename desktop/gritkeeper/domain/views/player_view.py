@@ -25,13 +25,13 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import join_nonempty, name_of_group
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.actions import AnyTarget
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import TurnOrderMode
 from gritkeeper.domain.ruleset.gauges import Gauge
 from gritkeeper.domain.ruleset.phases import reached_phases
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import unhurt_target
 from gritkeeper.domain.views.player_badges import READIED, Badge, condition_badge
-from gritkeeper.domain.views.player_gauges import gauges_without_secrets, without_secret_conditions
 from gritkeeper.domain.views.player_moments import Moment, MomentKind
 from gritkeeper.domain.views.player_turns import next_to_act, visible_turn
 
@@ -199,7 +199,7 @@ class PlayerPerspective:
         """The ruleset's display gets no secret condition, so that no warning, reminder or gauge gives one away."""
         fight, profile, participant = self.fight, self.fight.profiles[who], self.fight.participants[who]
         ruleset = self._rulesets[profile.ruleset]
-        display, target = ruleset.display, without_secret_conditions(ruleset, actual)
+        display, target = ruleset.display, _without_secret_conditions(ruleset, actual)
         health, defences = Disclosure("numbers", "all") if profile.side.is_friendly else self._disclosure
         if profile.side.is_hazard:
             health = defences = "nothing"
@@ -229,7 +229,7 @@ class PlayerPerspective:
             name=self.names[who],
             side=profile.side,
             ruleset=profile.ruleset,
-            gauges=tuple(filter(is_shown, gauges_without_secrets(ruleset, actual, target))),
+            gauges=tuple(filter(is_shown, display.public_gauges(target))),
             state=state,
             reminder="" if is_down or has_withdrawn or defences == "nothing" else display.player_reminder(target),
             badges=tuple(badges),
@@ -253,3 +253,12 @@ class PlayerPerspective:
 
 def _is_tick(line: LogLine) -> bool:
     return line.event == "hit" and line.attacker is None and line.by != ENVIRONMENT
+
+
+def _without_secret_conditions(ruleset: AnyRuleset, actual: AnyTarget) -> AnyTarget:
+    """Return the combatant with only its shown conditions, and with no pool above the maximum that the players know."""
+    shown = tuple(filter(ruleset.catalogue.is_shown, actual.conditions))
+    if len(shown) == len(actual.conditions):
+        return actual
+    target = replace(actual, conditions=shown)
+    return replace(target, pools=ruleset.within_limits(target)) if target.modifiers != actual.modifiers else target

@@ -1,6 +1,7 @@
 """How a Grit combatant is shown: its gauges, hints and printed sections."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.profile import Profile
@@ -17,6 +18,17 @@ def _with_own_grit(stats: Stats) -> list[GritPhase]:
 
 def _phase_grit_text(phase: GritPhase) -> str:
     return "" if phase.grit is None else f"base Grit {phase.grit}"
+
+
+def _public_meter(target: GritTarget, meter: PipsGauge) -> PipsGauge:
+    """Return the meter as the players see it: with what erosion will do, but not what a new phase or modifier will.
+
+    Its size leaves out secret modifiers. It is broken only if the real one is, since the players see that happen.
+    """
+    pools = target.pools
+    base, full = models.present_base_grit(target) - pools.secret_bonus, max(0, meter.full - pools.secret_bonus)
+    value = full if meter.broken else max(0, min(meter.value, full - 1))
+    return replace(meter, value=value, full=full, next_full=max(0, base - pools.erosion), uneroded=base)
 
 
 class GritDisplay(Display[House, Stats, Pools]):
@@ -37,13 +49,11 @@ class GritDisplay(Display[House, Stats, Pools]):
         return (*gauges, BarGauge("health", HITS, pools.hits, target.effective("hits")))
 
     def public_gauges(self, target: GritTarget) -> tuple[Gauge, ...]:
-        """The players see what erosion will do to the meter, but not what a new phase or modifier will."""
-        base = models.present_base_grit(target)
-        next_full = max(0, base - target.pools.erosion)
-        return tuple(
-            replace(gauge, next_full=next_full, uneroded=base) if isinstance(gauge, PipsGauge) else gauge
-            for gauge in self.gauges(target)
-        )
+        gauges = self.gauges(target)
+        return tuple(_public_meter(target, gauge) if isinstance(gauge, PipsGauge) else gauge for gauge in gauges)
+
+    def health_fraction(self, target: GritTarget) -> Fraction:
+        return Fraction(target.pools.hits, max(1, target.effective("hits")))  # quicker than through the gauges
 
     def extra_stats(self, stats: Stats) -> tuple[str, ...]:
         if stats.is_player:

@@ -1,5 +1,6 @@
 """Grit's stats, pools, house rules and action inputs."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Literal
 
@@ -10,7 +11,17 @@ from gritkeeper.domain.damage.hit import DamageType
 from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, STATS_FORM_FIELD, Profile
 from gritkeeper.domain.ruleset.actions import DamageAction, Target
 from gritkeeper.domain.ruleset.stats import PHASES_CONSTRAINT, BasePools, BaseStats, Phase
-from gritkeeper.domain.values import FormField, NonNegative, Percent, Positive, Signed, Value, copy_with, is_none
+from gritkeeper.domain.values import (
+    FormField,
+    NonNegative,
+    Percent,
+    Positive,
+    Signed,
+    Value,
+    copy_with,
+    is_none,
+    omitted_while,
+)
 
 GRIT, DR, HITS = "Grit", "DR", "HITS"  # the ids of the gauges, which are stored
 AUTO_GRIT_CAP = 8  # the most Grit that a creature gets from its HITS
@@ -121,6 +132,7 @@ class Pools(BasePools):
     erosion: int = 0  # what crits take off the ceiling at every reset
     phase: int = 0  # stored pools are compared as JSON, and this game's have always had this key
     base_until_reset: int | None = Field(None, exclude_if=is_none)  # the meter's base, if a phase or a modifier differs
+    secret_bonus: int = omitted_while(0)  # how much of the meter's base came from conditions that players do not see
 
 
 GritTarget = Target[Stats, Pools]
@@ -152,7 +164,10 @@ def with_next_ceiling(target: GritTarget) -> Pools:
     base, ceiling = next_base_grit(target), next_ceiling(target)
     modified_base = None if base == _phase_grit(target) else base
     filled = min(target.pools.filled, ceiling)
-    return copy_with(target.pools, filled=filled, ceiling=ceiling, base_until_reset=modified_base)
+    pools = copy_with(target.pools, filled=filled, ceiling=ceiling, base_until_reset=modified_base)
+    shown = tuple(condition for condition in target.conditions if condition.shown is not False)
+    bonus = 0 if shown == target.conditions else base - next_base_grit(replace(target, conditions=shown))
+    return pools if bonus == pools.secret_bonus else copy_with(pools, secret_bonus=bonus)
 
 
 class Band(Value):

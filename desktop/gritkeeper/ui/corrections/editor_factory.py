@@ -20,6 +20,7 @@ from gritkeeper.ui.corrections.hit_editor import hit_editor
 from gritkeeper.ui.corrections.log_editors import log_editor_for
 from gritkeeper.ui.corrections.turn_editors import turn_editor_for
 from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.profile_form import ProfileForm
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 
 
@@ -96,4 +97,4 @@ def _profile_editor(scene: Scene, command: AddCombatants | EditCombatant) -> Com
 
     profile = command.profile
     vocabulary = Vocabulary(scene, scene.rulesets[profile.ruleset])
-    return CommandEditor(Form(type(profile), profile.model_dump(mode="json"), vocabulary), build)
+    return CommandEditor(ProfileForm(type(profile), profile.model_dump(mode="json"), vocabulary), build)

@@ -34,8 +34,6 @@ from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.timers import call_soon
 
-__all__ = ["CombatantDialogs", "InitiativeInput", "SetValuesForm"]
-
 _SIDE = FormField("Side", choices=("Enemy", "Party", "Ally"), width=3)
 
 
