@@ -97,7 +97,8 @@ def play_round_one(app, gm):
     gm.go_to("The Furnace Saint", 1)
     gm.log("W", "interrupts with its readied action")
     gm.ask("/ap@saint⏎", "Kestrel rolls AP round")
-    gm.type("8⏎", lambda state: state.gauges["The Furnace Saint"][1:] == ["DR 3 of 5", "HITS 39 of 48"])
+    gm.type("8⏎", lambda state: state.gauges["The Furnace Saint"][0] == "Grit 8 of 8, broken")
+    gm.type("6 ap 2@saint⏎", lambda state: state.gauges["The Furnace Saint"][1:] == ["DR 3 of 5", "HITS 41 of 48"])
     gm.type("n", lambda state: state.turn == [1, "The Furnace Saint"])
     gm.ask("/solar@kes,brick,juno,doc⏎", "roll EF against TL 4")
     gm.log("1111⏎", "uses Solar Flare")
@@ -128,7 +129,7 @@ def play_round_one(app, gm):
 
 def play_round_two(app, gm):
     gm.go_to("Kestrel", 2)
-    gm.log("20@saint⏎", "enters Meltdown")
+    gm.log("22@saint⏎", "enters Meltdown")
     gm.go_to("The Furnace Saint", 2)
     app.wait_for(lambda state: "recharges Solar Flare" in state.offer_text)
     gm.log("o", "recharge roll")
