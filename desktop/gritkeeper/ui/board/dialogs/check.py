@@ -22,7 +22,7 @@ from gritkeeper.ui.widgets.theme import font
 
 class CheckDialog(ChangeDialog):
     def __init__(self, parent: QWidget, scene: Scene, who: int, on_rolled: Callable[[RollDice], None]) -> None:
-        super().__init__(parent, f"A check for {scene.fight.profiles[who].name}", "Roll", 460)
+        super().__init__(parent, f"A check for {scene.fight.profiles[who].name}", "Roll", 540)
         self._who, self._on_rolled = who, on_rolled
         self._checks, self._target = scene.ruleset_of(who).checks, scene.fight.target(who)
         skills, verdicts = self._checks.skills(self._target), self._checks.verdicts
