@@ -3,7 +3,7 @@
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from gritkeeper.ui.board.table.drag_drop import ActionMimeData
 from gritkeeper.ui.board.table.model import NAME
@@ -107,7 +107,16 @@ class BoardDriver(WindowDriver):
 
     def choose_mark(self, key, text):
         """Choose a value for one of a ruleset's own marks, such as "EF" for "defence"."""
-        self.choose(self.tray.marks.inputs[key], text)
+        own_button = self.tray.marks.inputs[key]
+        if own_button.isVisible():
+            self.choose(own_button, text)
+            return
+        marks_button = self.button("Marks", self.tray)  # a narrow window has one submenu for each mark
+        self.click(marks_button)
+        submenus = marks_button.popup_menu.findChildren(QMenu)
+        submenu = next(each for each in reversed(submenus) if own_button.text().startswith(each.title()))
+        next(item for item in submenu.actions() if item.text() == text).trigger()
+        marks_button.popup_menu.close()
 
     def choose_attacker(self, name):
         self.choose(self.tray.marks.attacker_menu, name)

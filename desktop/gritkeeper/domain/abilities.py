@@ -28,7 +28,7 @@ InflictedText = Annotated[str, Field(max_length=MAX_TEXT_LENGTH), AfterValidator
 
 _USES = FormField("Uses", placeholder="no limit", width=1, advanced=True)
 _PER = FormField("Per", "When its uses come back", choices=("Fight", "Turn", "Round", "Rest"), advanced=True)
-_RECHARGE_HELP = "As its turn starts, a d6 of this or more gives a use back: 5 means 5–6"
+_RECHARGE_HELP = "As its first turn of a round starts, a d6 of this or more gives a use back: 5 means 5–6"
 _RECHARGE = FormField("Recharge on", _RECHARGE_HELP, "never", width=1, advanced=True)
 _COUNTER = FormField("Counter", "The name of the counter that pays for it", "none", advanced=True)
 _COST = FormField("Cost", "Comes off the counter. A negative cost adds to it", "1", advanced=True)
@@ -80,6 +80,13 @@ class Ability(Value):
     trigger: Annotated[Trigger | None, _TRIGGER] = omitted_while(None)
     phase: Annotated[Label, _PHASE] = omitted_while("")
     item: Annotated[Label, _ITEM] = omitted_while("")
+
+    @field_validator("recharge", mode="before")
+    @classmethod
+    def _recharge_is_one_number(cls, recharge: object) -> object:
+        if isinstance(recharge, str) or (isinstance(recharge, int) and recharge < 0):  # a form reads 5-6 as a sum
+            raise ValueError("must be the lowest roll that recharges it: type 5 for 5–6")
+        return recharge
 
     @field_validator("cost")
     @classmethod

@@ -69,7 +69,7 @@ class PendingHit:
             healing = f"{total} temporary" if self.temp else f"Heal {total}"
             texts.append(healing if self.heals else describe_hit(self.roll.hit))
         if pierce := self.pierce or (self.attack.pierce if self.attack else 0):
-            texts.append(f"ap {pierce}")
+            texts.append(f"pierce {pierce}")
         if self.as_attack and not self.direct:
             texts.append("attack")
         return " · ".join([*texts, *self.mark_words])

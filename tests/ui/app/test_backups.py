@@ -57,10 +57,10 @@ def test_the_restore_dialog_describes_each_backup_and_leaves_the_current_file_un
     [[_, occasion, counts, open_fight]] = gm.open_restore_dialog()
     assert occasion == "On opening"
     assert counts.endswith("5 encounters")
-    assert "round 3, after next turn (Orla)" in open_fight
+    assert "round 3, after next turn (Hive Queen)" in open_fight
     gm.press("Return")
     assert gm.campaign.path != path
-    assert gm.pools("Hive Queen").hits == 33
+    assert gm.pools("Hive Queen").hits == 28
     assert path.read_bytes() == content
 
 

@@ -51,11 +51,12 @@ def test_a_file_that_cannot_be_opened_says_why_and_the_last_one_opens(start, tmp
 
 def test_a_hit_that_cannot_be_saved_says_so_and_keeps_what_was_typed(start):
     gm = start()
+    before = gm.pools("Hive Queen")
     with closing(open_campaign(gm.campaign.path)) as other_window:
         other_window.encounter.undo()
     gm.press("7", "Return")
     assert "changed by another program or window" in gm.dialog.text()
-    assert (gm.pools("Hive Queen").hits, gm.tray.field.text()) == (33, "7")
+    assert (gm.pools("Hive Queen"), gm.tray.field.text()) == (before, "7")
 
 
 def test_a_new_campaign_starts_with_its_games_bestiary_and_the_sample_party_in_its_first_fight(start):
@@ -94,7 +95,7 @@ def test_the_list_of_campaigns_renames_duplicates_archives_and_opens(start, tmp_
     states = [row[3] for row in gm.rows_of("Campaigns")]
     gm.click_cell("Campaigns", states.index("Archived"))
     gm.click_button("Open")
-    assert (gm.campaign.name, len(gm.bestiary)) == ("Gates again", 10)
+    assert (gm.campaign.name, len(gm.bestiary)) == ("Gates again", 12)
 
 
 def test_a_read_only_file_is_reported_on_opening_and_play_continues_in_a_copy(gm, tmp_path):

@@ -177,12 +177,11 @@ def test_an_attack_from_the_inspector_is_dealt_by_its_owner_on_anyones_turn(demo
     assert demo.widget("From: Orla").text() == "Orla"
 
 
-def test_a_creatures_attack_on_players_asks_each_for_a_band_with_no_default(gm):
+def test_a_creatures_attack_on_a_player_asks_for_a_band_with_no_default(gm):
     gm.add("Queen", attacks=[{"name": "Scythe", "damage": "5", "defence": "AF", "tl": 3}])
     gm.add("Vex", "Orla", side="party", dr=3)
     gm.begin()
-    gm.select("Vex", "Orla")
-    gm.drag(gm.tray_attacks()[0], "Orla")
+    gm.drag(gm.tray_attacks()[0], "Vex")
     prompt = gm.prompt
     assert gm.prompt_title() == "Vex: roll AF against TL 3"
     assert gm.prompt_answers() == [
@@ -193,7 +192,20 @@ def test_a_creatures_attack_on_players_asks_each_for_a_band_with_no_default(gm):
     ]
     gm.press("Return", "N", "5")
     assert (gm.prompt, gm.encounter.undo_label) == (prompt, "begin the fight")
-    gm.press("2", "4")
+    gm.press("2")
+    assert (gm.pools("Vex").hits, gm.pools("Orla").hits, gm.encounter.undo_label) == (8, 10, "5 to Vex")
+
+
+def test_a_creatures_attack_on_several_players_waits_for_a_band_from_each(gm):
+    gm.add("Queen", attacks=[{"name": "Scythe", "damage": "5", "defence": "AF", "tl": 3}])
+    gm.add("Vex", "Orla", side="party", dr=3)
+    gm.begin()
+    gm.select("Vex", "Orla")
+    gm.drag(gm.tray_attacks()[0], "Orla")
+    assert gm.prompt_title() == "Vex and Orla: roll AF against TL 3"
+    gm.press("2", "Return")
+    assert gm.encounter.undo_label == "begin the fight"
+    gm.press("4", "Return")
     assert (gm.pools("Vex").hits, gm.pools("Orla").hits, gm.encounter.undo_label) == (8, 5, "5 to Vex and Orla")
 
 

@@ -50,6 +50,8 @@ def test_twelve_rows_fit_at_1280_by_720_with_the_log_collapsed(demo):
     table = demo.combatant_table
     assert demo.screen.log.folded
     assert all(table.viewport().rect().contains(table.row_rect(who)) for who in demo.fight.lineup)
+    demo.window.resize(demo.window.minimumSize())
+    demo.settle()
     assert demo.screen.layout().minimumSize().width() <= demo.window.minimumWidth()
 
 

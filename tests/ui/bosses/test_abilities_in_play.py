@@ -303,3 +303,20 @@ def test_a_check_follows_its_games_rules(gm, ruleset, stats, difficulty, result,
     gm.widget("Result", gm.dialog).setText(result)
     gm.press("Return")
     assert logged in gm.log()[0]
+
+
+def test_the_cards_show_what_an_effect_adds_to_damage(boss):
+    def flail_card():
+        return next(iter(boss.inspector.acting.lists.values())).chips[0].small_print
+
+    assert flail_card() == "AF"
+    boss.enter("/overdrive")
+    assert flail_card() == "damage +2 · AF"
+    boss.press("Ctrl+Z")
+    assert flail_card() == "AF"
+
+
+def test_a_change_that_closes_a_prompt_says_that_the_hit_was_not_dealt(boss):
+    boss.enter("/lance@brick")
+    boss.remove("Brick")
+    assert (boss.prompt, boss.notice) == (None, "The hit on Brick was not dealt: its prompt was still open.")

@@ -228,11 +228,12 @@ def test_a_trigger_that_would_set_itself_off_is_refused(gm, attacks, field):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
+        ({"attacks": [{"name": "Cone", "damage": "3", "recharge": "5-6"}]}, "type 5 for 5–6"),
         ({"turns": 7}, "Turns a round must be at most 6."),
         ({"acts_at": "noon"}, "Always acts at must be a whole number, start or end."),
         ({"counters": [{"name": f"C{at}", "maximum": 1} for at in range(21)]}, "Counters must have at most 20"),
-        ({"initiative": "17, soon"}, "Initiative must be a whole number, several such as 17, 7, or start or end."),
-        ({"initiative": "1,2,3,4,5,6,7"}, "Initiative must have at most 6 turns."),
+        ({"initiative": "17, soon"}, "Initiative must be a whole number, start or end, with commas between several."),
+        ({"initiative": "1,2,3,4,5,6,7"}, "Initiative can give 6 turns a round at most."),
     ],
 )
 def test_each_limit_is_named(gm, fields, message):

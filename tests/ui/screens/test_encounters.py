@@ -78,7 +78,7 @@ def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo
     )
     demo.toggle("Hive Queen:")
     demo.press("Return")
-    assert (demo.line_starting("Over"), demo.conditions("Hive Queen")) == ("Over", ["Burning"])
+    assert (demo.button("Over").isVisible(), demo.conditions("Hive Queen")) == (True, ["Burning"])
     assert [
         statblock.summary for statblock in demo.campaign.statblocks.bestiary.values() if statblock.name == "Hive Queen"
     ] == [

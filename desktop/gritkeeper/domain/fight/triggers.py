@@ -128,7 +128,7 @@ def _remind_of_concentration(tx: FightTransaction, who: int) -> None:
     if names := join_names(concentrated_on(tx.fight, who)):
         text = f"is hurt while concentrating on {names}."
         offer = _immediate(text, "It stops", "stop_concentrating", CONCENTRATION, {})
-        _log_offer(tx, who, f"is concentrating on {names}", offer)
+        _log_offer(tx, who, f"may stop concentrating on {names}", offer)
 
 
 def _offer_ability(tx: FightTransaction, who: int, ability: Ability, attacker: int | None) -> None:

@@ -90,6 +90,7 @@ class CombatantDialog(FormDialog[Value]):
             ruleset_id = profiles[max(profiles)].ruleset if profiles else scene.rules.ruleset
             initial = self._defaults(ruleset_id, Side.ENEMY if in_fight else Side.PARTY) | (preset or {})
             title, confirm_text = "Add combatant" if in_fight else "Add a character", "Add"
+            title = "Add a hazard" if initial.get("side") == Side.HAZARD else title
         else:
             initial = profiles[who].model_dump(mode="json")
             title, confirm_text = f"Edit {profiles[who].name}", "Save"

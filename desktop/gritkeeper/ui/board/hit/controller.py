@@ -57,6 +57,7 @@ class HitController(QObject):
         self.prompt: Prompt | None = None
         self._previewed: tuple[PendingAction, Targets] | None = None
         self._prompted: tuple[PendingHit, Targets] | None = None
+        self._prompted_names = ""  # kept, since the change that closes a prompt may remove its targets
         self.volley = ActiveVolley.resume(self._scene)
         self._expired_volley: ActiveVolley | None = None  # kept for one step, in case that step is undone
         self._was_typed = self._type_was_asked = False
@@ -97,7 +98,9 @@ class HitController(QObject):
         self.clear()
         self._prompted = None
         allow = PromptAnswer(
-            Answer({}, is_default=True), (Span("The log says so"),), partial(self._submit_allowed, pending, targets)
+            Answer({}, is_default=True),
+            (Span("and note that in the log"),),
+            partial(self._submit_allowed, pending, targets),
         )
         answers = {"Allow it": allow, "Cancel": PromptAnswer(Answer({}), (), self.cancel)}
         self._open_prompt(ChoicePrompt(self._screen, shortage, pending.caption, answers), targets)
@@ -200,6 +203,8 @@ class HitController(QObject):
             self.discard_volley()
         elif self.volley:
             self._screen.attempt(partial(self.volley.on_scene_changed, update))
+        if self.prompt and self._prompted and not self.volley:  # the rest of a volley waits, and says so itself
+            self._screen.notify(f"The hit on {self._prompted_names} was not dealt: its prompt was still open.")
         self.cancel()
 
     def update_marks(self, with_marks: Callable[[PendingHit], PendingHit]) -> None:
@@ -241,7 +246,7 @@ class HitController(QObject):
 
     def _prepare_for_prompt(self, pending: PendingHit, targets: Targets) -> None:
         self.clear()
-        self._prompted = pending, targets
+        self._prompted, self._prompted_names = (pending, targets), self._scene.fight.label_for(targets)
         self._preview_in_table(pending, targets, known=())
         self._scene.campaign.rolls_requested.emit(roll_requests(self._scene, pending, targets))
 

@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.abilities import Ability, AbilityCounter, Trait
+from gritkeeper.domain.abilities import Ability, AbilityCounter, Attack, Trait
 from gritkeeper.domain.commands.abilities import UseAbility
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.damage import RunAction, SetValues
 from gritkeeper.domain.damage.receipt import Span
+from gritkeeper.domain.effects.modifiers import signed
 from gritkeeper.domain.fight.triggers import concentrated_on
 from gritkeeper.domain.names import join_names, join_nonempty
 from gritkeeper.domain.profile import Profile
@@ -77,7 +78,8 @@ class AbilityList(QWidget):
             return
         fight = self._scene.fight
         target, pools = fight.target(who), fight.pools[who]
-        built_from = (who, fight.profiles[who], self._scene.ruleset_of(who), pools.phase, pools.set_aside)
+        ruleset, added_damage = self._scene.ruleset_of(who), target.modifier_to("damage")
+        built_from = (who, fight.profiles[who], ruleset, pools.phase, pools.set_aside, added_damage)
         if built_from != self._built_from:
             self._built_from, self._spent = built_from, None
             self._build(who, target)
@@ -107,14 +109,18 @@ class AbilityList(QWidget):
             else:
                 card.set_chance("", "")
 
+    def _attack_note(self, target: AnyTarget, attack: Attack) -> str:
+        """Return what modifiers add to the attack's damage, and the game's own note on it."""
+        note = self._scene.ruleset_of(target.who).display.attack_note(self._scene.fight.profiles[target.who], attack)
+        added = 0 if attack.only_grants else target.modifier_to("damage")
+        return join_nonempty(" · ", f"damage {signed(added)}" if added else "", note)
+
     def _build(self, who: int, target: AnyTarget) -> None:
         profile, ruleset = self._scene.fight.profiles[who], self._scene.ruleset_of(who)
         clear_layout(self._rows)
         self._uses, self._counters = [], []
         self.chips = [
-            AttackCard(
-                self._tray, who, attack, ruleset.display.attack_note(profile, attack), self._add_uses(who, attack)
-            )
+            AttackCard(self._tray, who, attack, self._attack_note(target, attack), self._add_uses(who, attack))
             for attack in profile.attacks
             if ruleset.can_use(target, attack)
         ]
