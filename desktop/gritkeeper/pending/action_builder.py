@@ -199,8 +199,9 @@ class ActionBuilder:
         if unknown := unrecognized_words(formula, known):
             raise UnknownDamageType(unknown[0])
         # A name that lacks its @ would pass for a tag, and the hit would land on whoever is selected.
-        names = [word for profile in self._scene.fight.profiles.values() for word in fold_case(profile.name).split()]
+        profiles = self._scene.fight.profiles.values()
         for tag in (tag for part in formula for tag in part.tags if tag not in (*known, MAGICAL)):
+            names = (word for profile in profiles for word in fold_case(profile.name).split())
             if any(name.startswith(tag) for name in names):
                 raise UnknownDamageType(tag)
 

@@ -1,9 +1,10 @@
 """The Fight screen as a whole: its models, inspector, log, layout, keys and manual."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QLabel
 
+from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.board.table.model import GUARD, NAME
 from gritkeeper.ui.widgets.item_models import ROOT_INDEX
@@ -103,3 +104,15 @@ def test_the_manual_opens_with_every_page(gm):
     for row in range(manual.contents.count()):
         manual.contents.setCurrentRow(row)
         assert manual.page.toPlainText().startswith(manual.contents.item(row).text())
+
+
+def test_any_strip_of_the_table_is_painted_as_it_is_in_the_whole(gm):
+    gm.app.show_campaign(demo_campaign())
+    gm.settle()
+    viewport = gm.combatant_table.viewport()
+    whole = viewport.grab().toImage()
+    for left in range(0, viewport.width() - 12, 12):
+        strip = QRect(left, 0, 12, viewport.height())
+        images = viewport.grab(strip).toImage(), whole.copy(strip)
+        differences = (abs(a - b) for a, b in zip(*(bytes(image.constBits()) for image in images), strict=True))
+        assert sum(each > 16 for each in differences) < 60, left  # a few pixels are antialiased differently in a clip

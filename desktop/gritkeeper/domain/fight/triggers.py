@@ -83,8 +83,8 @@ def remind_everyone(tx: FightTransaction, trigger: Trigger) -> None:
 
 def concentrated_on(fight: Fight, who: int) -> list[str]:
     """Return the names of the conditions that last only while this combatant concentrates."""
-    conditions = (condition for each in fight.conditions.values() for condition in each.conditions)
-    return list(dict.fromkeys(each.name for each in conditions if each.sustainer == who and is_concentration(each)))
+    sustained = [each for held in fight.conditions.values() for each in held.conditions if each.sustainer == who]
+    return list(dict.fromkeys(each.name for each in sustained if is_concentration(each)))
 
 
 def is_still_open(fight: Fight, who: int, offer: Offer) -> bool:

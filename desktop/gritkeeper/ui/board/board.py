@@ -219,7 +219,8 @@ class Board(Screen):
         self._is_updating_rows = False
         self._inspect_current()
         self.hit_controller.on_scene_changed(update)
-        self.tray.refresh()
+        if not self.hit_controller.is_applying:  # the tray is about to be reset, which refreshes it
+            self.tray.refresh()
         call_outs = self._call_outs(update.lines if update.how == "done" else ())
         self.table.call_out(call_outs, self.context.preferences.animation)
         self.changed.emit()

@@ -61,6 +61,7 @@ class HitController(QObject):
         self.volley = ActiveVolley.resume(self._scene)
         self._expired_volley: ActiveVolley | None = None  # kept for one step, in case that step is undone
         self._was_typed = self._type_was_asked = False
+        self.is_applying = False  # if so, `applied` follows the scene's change
 
     def preview(self, pending: PendingAction, targets: Targets, pointer_x: int | None = None) -> None:
         """Show what the action would do, in the targets' rows and on the card. A typed action has no `pointer_x`."""
@@ -161,7 +162,12 @@ class HitController(QObject):
 
     def _apply(self, pending: _SingleAction, targets: Targets) -> None:
         self._table.setFocus()
-        if not self._screen.attempt(partial(self._execute, pending, targets)):
+        self.is_applying = True
+        try:
+            has_succeeded = self._screen.attempt(partial(self._execute, pending, targets))
+        finally:
+            self.is_applying = False
+        if not has_succeeded:
             self.cancel()  # after a success, `on_scene_changed` does this
 
     def _execute(self, pending: _SingleAction, targets: Targets) -> None:

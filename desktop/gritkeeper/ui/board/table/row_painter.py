@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtGui import QPainter, QTransform
+from PySide6.QtGui import QPainter, QRegion, QTransform
 
 from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.ui.board.avatar import draw_avatar
@@ -59,22 +59,32 @@ class RowPainter:
         arrow = QRect(self._name_end, self._name_y - 11, _ARROW_WIDTH + 4, 22)
         return is_group_key(self._key) and (self._avatar.contains(point) or arrow.contains(point))
 
-    def paint(self, painter: QPainter) -> None:
-        model, cells, row, after = self._model, self._cells, self.row, self.preview or self.row
-        if INITIATIVE in cells and self._key not in model.group_keys and self._size != "companion":
-            self._paint_initiative(painter, cells[INITIATIVE])
-        self._paint_name(painter)
-        painter.setOpacity(_DIMMED if row.absent or row.down else 1)
-        avatar = row.avatar._replace(is_boss=row.avatar.is_boss and self._size == "full")
-        draw_avatar(painter, self._avatar, avatar, model.read_portrait)
+    def paint(self, painter: QPainter, exposed: QRegion) -> None:
+        """Paint the row. Skip what is not exposed: a receipt that closes uncovers a narrow part of many rows."""
+        model, row, after = self._model, self.row, self.preview or self.row
+        padding = (-LEFT_PADDING, 0, RIGHT_PADDING, 0)
+        cells = {column: cell for column, cell in self._cells.items() if exposed.intersects(cell.adjusted(*padding))}
+        if INITIATIVE in cells or NAME in cells or self._size == "short":
+            self._paint_identity(painter)
         painter.setOpacity(_DIMMED if row.absent and not self.preview else 1)
         for column, layer in LAYERS.items():
             if column == HEALTH and column in cells and row.members:
                 paint_members(painter, cells[column], row.members, model.previews)
             elif column in cells and row.gauges:
                 paint_gauges(painter, cells[column], row, after, layer, model.headers[column])
-        _paint_chips(painter, cells[CONDITIONS], row, after)
+        if CONDITIONS in cells:
+            _paint_chips(painter, cells[CONDITIONS], row, after)
         painter.setOpacity(1)
+
+    def _paint_identity(self, painter: QPainter) -> None:
+        """Paint the initiative, the name and the avatar."""
+        model, row = self._model, self.row
+        if INITIATIVE in self._cells and self._key not in model.group_keys and self._size != "companion":
+            self._paint_initiative(painter, self._cells[INITIATIVE])
+        self._paint_name(painter)
+        painter.setOpacity(_DIMMED if row.absent or row.down else 1)
+        avatar = row.avatar._replace(is_boss=row.avatar.is_boss and self._size == "full")
+        draw_avatar(painter, self._avatar, avatar, model.read_portrait)
 
     def _paint_initiative(self, painter: QPainter, cell: QRect) -> None:
         row, right = self.row, cell.right() + RIGHT_PADDING + LEFT_PADDING - 4

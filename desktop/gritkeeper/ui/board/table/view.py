@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QObject, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QStyledItemDelegate, QTreeView
 
 from gritkeeper.domain.commands.turn_order import MoveInTurnOrder
@@ -49,6 +49,7 @@ class CombatantTable(QTreeView):
     def __init__(self, model: CombatantModel) -> None:
         super().__init__()
         self.rows = model
+        self._exposed = QRegion()  # the part of the viewport that is being painted
         self.call_outs: dict[int, str] = {}  # by combatant, the word that is flashing on its row
         self._new_phases: set[int] = set()  # the combatants whose call-outs announce a phase
         self._insertion_row: int | None = None  # the dragged rows would go above this one
@@ -274,7 +275,7 @@ class CombatantTable(QTreeView):
         if contents.row.active:  # a stripe at the left
             painter.fillRect(0, rect.top(), 4, rect.height(), COLOUR["guard_fill"])
         painter.setRenderHint(ANTIALIASING)
-        contents.paint(painter)
+        contents.paint(painter, self._exposed)
         if called := [who for who in self.call_outs if self.rows.row_numbers.get(who) == index.row()]:
             self._paint_call_out(painter, rect, next((who for who in called if who in self._new_phases), called[0]))
         painter.restore()
@@ -294,6 +295,7 @@ class CombatantTable(QTreeView):
         draw_text(painter, banner.left() + _BANNER_PADDING, middle, banner.right(), text, "ink", size=15, weight=BOLD)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        self._exposed = QRegion(event.region())
         super().paintEvent(event)
         if (y := self.insertion_line_y()) is not None:
             with QPainter(self.viewport()) as painter:
