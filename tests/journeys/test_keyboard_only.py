@@ -73,10 +73,10 @@ def test_a_key_can_be_rebound_and_the_player_display_does_not_take_the_keyboard_
             ("key question", "Keys"),
             ("type next", "Keys"),
             ("key Down Return", "Next turn"),
-            ("key y", "Keys"),
+            ("key F9", "Keys"),
             ("key Escape", MAIN_TITLE),
         ):
             app.xdotool(command)
             app.wait_for(lambda state, title=title: state.active_title == title)
-        app.xdotool("key F5 sleep 1 key y")  # the pause gives the player display time to take the focus, if it would
+        app.xdotool("key F5 sleep 1 key F9")  # the pause gives the player display time to take the focus, if it would
         assert app.wait_for(lambda state: state.turn == [1, "Imp"]).active_title == MAIN_TITLE

@@ -320,3 +320,9 @@ def test_a_change_that_closes_a_prompt_says_that_the_hit_was_not_dealt(boss):
     boss.enter("/lance@brick")
     boss.remove("Brick")
     assert (boss.prompt, boss.notice) == (None, "The hit on Brick was not dealt: its prompt was still open.")
+
+
+def test_a_number_on_the_acting_boss_does_not_get_its_own_bonus_to_damage(boss):
+    boss.enter("/overdrive")
+    boss.enter("7 fire@saint")
+    assert boss.pools("Saint").hits == 45

@@ -69,7 +69,10 @@ class DealDamage(Command, stored_as="Strike"):
             hit, bonus_steps = with_damage_modifiers(tx.fight.target(self.by), self.hit)
         payment = None if self.continues else pay_for(tx, self.by, self.weapon)
         for target in self.targets:
-            self._deal_to(tx, target, attacker_name, hit, bonus_steps)
+            if target.who == self.by and not self.weapon:  # a number dropped on whoever is acting is not its attack
+                self._deal_to(tx, target, attacker_name, self.hit, ())
+            else:
+                self._deal_to(tx, target, attacker_name, hit, bonus_steps)
         log_payment(tx, payment)
         return f"{describe_hit(self.hit)} to {names}"
 
