@@ -10,8 +10,8 @@ from gritkeeper.domain.profile import ATTACKS_FORM_FIELD, STATS_FORM_FIELD, Prof
 from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction, HealAction, Outcome, SetByHand, Tick
 from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.defences import spend_temp
-from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import BoxesGauge, EditableValue, NumberGauge
+from gritkeeper.domain.ruleset.parts.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.stats import BasePools, BaseStats
 from gritkeeper.domain.values import FormField, Label, NonNegative, Positive, Value, copy_with
 

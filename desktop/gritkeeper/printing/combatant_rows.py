@@ -12,8 +12,8 @@ from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.display import Fact
 from gritkeeper.domain.ruleset.gauges import BandsGauge, BarGauge, BoxesGauge, Gauge, NumberGauge, PipsGauge
+from gritkeeper.domain.ruleset.parts.display import Fact
 from gritkeeper.domain.values import copy_with
 from gritkeeper.domain.views import ability_facts
 from gritkeeper.domain.views.ability_facts import tick_boxes

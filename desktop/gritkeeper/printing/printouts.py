@@ -13,7 +13,7 @@ from gritkeeper.campaign.players.feed import handout_view
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.names import base_name, name_of_group
 from gritkeeper.domain.profile import GUESSED_NOTE_PREFIX
-from gritkeeper.domain.ruleset.display import Fact, Section
+from gritkeeper.domain.ruleset.parts.display import Fact, Section
 from gritkeeper.domain.views.player_view import Disclosure, PlayerView
 from gritkeeper.domain.views.statblock_sheet import StatblockSheet
 from gritkeeper.printing.combatant_rows import LEGEND, clock_row, handout_row, round_boxes, sheet_clock_row, sheet_rows

@@ -12,7 +12,7 @@ from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.conditions import ConditionKind
-from gritkeeper.domain.ruleset.display import Fact, Section
+from gritkeeper.domain.ruleset.parts.display import Fact, Section
 from gritkeeper.domain.values import form_field_of, unwrap_type
 
 _TURN_ORDERS = {

@@ -24,13 +24,13 @@ from gritkeeper.domain.ruleset.actions import (
     Tick,
 )
 from gritkeeper.domain.ruleset.catalogue import ConditionCatalogue
-from gritkeeper.domain.ruleset.checks import Checks
-from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.defences import modifier_steps
-from gritkeeper.domain.ruleset.display import Display
-from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
-from gritkeeper.domain.ruleset.form_hints import FormHints
 from gritkeeper.domain.ruleset.gauges import EditableValue
+from gritkeeper.domain.ruleset.parts.checks import Checks
+from gritkeeper.domain.ruleset.parts.conversion import Conversion
+from gritkeeper.domain.ruleset.parts.display import Display
+from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
+from gritkeeper.domain.ruleset.parts.form_hints import FormHints
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.ruleset.shared_actions import SHARED_ACTIONS
 from gritkeeper.domain.ruleset.stats import BasePools, BaseStats, fitted_modifier

@@ -10,7 +10,7 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.display import Fact, Section
+from gritkeeper.domain.ruleset.parts.display import Fact, Section
 from gritkeeper.domain.values import copy_with
 from gritkeeper.domain.views import ability_text
 

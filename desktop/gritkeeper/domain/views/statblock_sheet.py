@@ -8,8 +8,8 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.display import Fact, Section
 from gritkeeper.domain.ruleset.gauges import BandsGauge, Gauge, NumberGauge, PipsGauge
+from gritkeeper.domain.ruleset.parts.display import Fact, Section
 from gritkeeper.domain.statblock import gauges_now_and_unhurt
 from gritkeeper.domain.values import copy_with
 from gritkeeper.domain.views import ability_facts

@@ -1,7 +1,7 @@
 """Converts HP, AC, size, saves, resistances and attacks to and from `Creature`. It has no place for AP or DR."""
 
-from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature, Draft, NeutralAttack
+from gritkeeper.domain.ruleset.parts.conversion import Conversion
 from gritkeeper.rulesets.armor_points.models import SIZES, PointsAttack, Stats
 
 

@@ -4,8 +4,8 @@ from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.creature import ABILITIES
-from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import BarGauge, Gauge, NumberGauge
+from gritkeeper.domain.ruleset.parts.display import Display, Fact, Section
 from gritkeeper.domain.values import Value
 from gritkeeper.rulesets.armor_points.models import AC, AP, DR, HP, PointsAttack, PointsTarget, Pools, Stats
 from gritkeeper.rulesets.armor_points.upkeep import hourly_rate, smith_quote

@@ -1,6 +1,6 @@
 """Armor Thresholds' checks. A statblock has no Aspect Dice of its own, so the GM enters the dice or the result."""
 
-from gritkeeper.domain.ruleset.checks import Check, Checks
+from gritkeeper.domain.ruleset.parts.checks import Check, Checks
 from gritkeeper.rulesets.armor_thresholds.models import House, Pools, Stats, ThresholdsAttack, ThresholdsTarget
 
 

@@ -3,8 +3,8 @@
 import re
 from math import isqrt
 
-from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft, NeutralAttack
+from gritkeeper.domain.ruleset.parts.conversion import Conversion
 from gritkeeper.rulesets.armor_thresholds.models import DEFAULT_HP, Stats
 
 _AC_OVER_EVASION = 6

@@ -2,8 +2,8 @@
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import BandsGauge, BoxesGauge, Gauge, NumberGauge
+from gritkeeper.domain.ruleset.parts.display import Display, Fact, Section
 from gritkeeper.rulesets.armor_thresholds import models
 from gritkeeper.rulesets.armor_thresholds.models import EVASION, HP, THRESHOLDS, House, Pools, Stats, ThresholdsTarget
 

@@ -1,6 +1,6 @@
 """Armor Thresholds' hints for forms."""
 
-from gritkeeper.domain.ruleset.form_hints import FormHints
+from gritkeeper.domain.ruleset.parts.form_hints import FormHints
 from gritkeeper.rulesets.armor_thresholds.models import House, Pools, Stats
 
 

@@ -1,6 +1,6 @@
 """Grit's checks. The game publishes neither its dice nor its bands' numbers, so the GM enters both."""
 
-from gritkeeper.domain.ruleset.checks import Check, Checks
+from gritkeeper.domain.ruleset.parts.checks import Check, Checks
 from gritkeeper.rulesets.grit.models import GritTarget, House, Pools, Stats
 
 

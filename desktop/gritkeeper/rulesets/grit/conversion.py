@@ -2,8 +2,8 @@
 
 import re
 
-from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
+from gritkeeper.domain.ruleset.parts.conversion import Conversion
 from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP, Stats
 

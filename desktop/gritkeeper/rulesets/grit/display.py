@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset.display import Display, Fact, Section
 from gritkeeper.domain.ruleset.gauges import BarGauge, ErodingGauge, Gauge, PipsGauge
+from gritkeeper.domain.ruleset.parts.display import Display, Fact, Section
 from gritkeeper.domain.views.ability_facts import phase_section
 from gritkeeper.rulesets.grit import models
 from gritkeeper.rulesets.grit.models import DR, GRIT, HITS, GritAttack, GritPhase, GritTarget, House, Pools, Stats

@@ -1,8 +1,8 @@
 """Grit's defaults and advice for forms, and its hints for forecasts."""
 
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
-from gritkeeper.domain.ruleset.form_hints import FormHints
+from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
+from gritkeeper.domain.ruleset.parts.form_hints import FormHints
 from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP, GritTarget, House, Pools, Stats
 

@@ -1,6 +1,6 @@
 """Stress & Wounds' checks: a pool of a stat and a skill, less the penalties, with the same tiers as an attack."""
 
-from gritkeeper.domain.ruleset.checks import Check, Checks
+from gritkeeper.domain.ruleset.parts.checks import Check, Checks
 from gritkeeper.rulesets.stress_wounds.dice_pool import roll_pool
 from gritkeeper.rulesets.stress_wounds.models import STATS, House, Pools, Stats, StressTarget
 

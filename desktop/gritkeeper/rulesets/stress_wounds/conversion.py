@@ -3,8 +3,8 @@
 import re
 
 from gritkeeper.domain.damage.notation import average_amount, parse_formula
-from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
+from gritkeeper.domain.ruleset.parts.conversion import Conversion
 from gritkeeper.domain.values import Inputs
 from gritkeeper.rulesets.stress_wounds.models import Stats
 

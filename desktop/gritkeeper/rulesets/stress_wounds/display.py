@@ -7,8 +7,8 @@ from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.display import Display, Fact, QuickAction, Section
 from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, Gauge, NumberGauge
+from gritkeeper.domain.ruleset.parts.display import Display, Fact, QuickAction, Section
 from gritkeeper.rulesets.stress_wounds import harm, models, turn
 from gritkeeper.rulesets.stress_wounds.condition_ids import WITHERED
 from gritkeeper.rulesets.stress_wounds.dice_pool import defence_pool

@@ -4,8 +4,8 @@ from collections.abc import Hashable
 
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.forecast_hints import ForecastHints
-from gritkeeper.domain.ruleset.form_hints import FormHints
+from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
+from gritkeeper.domain.ruleset.parts.form_hints import FormHints
 from gritkeeper.domain.values import Inputs, copy_with
 from gritkeeper.rulesets.stress_wounds.condition_ids import AFFECTING_DICE, FRIGHTENED
 from gritkeeper.rulesets.stress_wounds.models import GUESSED_TAGS, GUESSED_THREATS, House, Pools, Stats, StressTarget

@@ -1,7 +1,7 @@
 """Converts Typed Damage stats to and from `Creature`."""
 
-from gritkeeper.domain.ruleset.conversion import Conversion
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft, NeutralAttack
+from gritkeeper.domain.ruleset.parts.conversion import Conversion
 from gritkeeper.rulesets.typed_damage.interactions import DEFAULT_PERCENT
 from gritkeeper.rulesets.typed_damage.models import Stats, TypedAttack
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.display import Display, Fact, QuickAction, Section
 from gritkeeper.domain.ruleset.gauges import BarGauge, Gauge, NumberGauge
 from gritkeeper.domain.ruleset.granted_ability import DamageModifier
+from gritkeeper.domain.ruleset.parts.display import Display, Fact, QuickAction, Section
 from gritkeeper.domain.values import Inputs, copy_with
 from gritkeeper.rulesets.typed_damage import equipment, models
 from gritkeeper.rulesets.typed_damage.equipment import is_in_use, is_set_aside, item_name, removable_names

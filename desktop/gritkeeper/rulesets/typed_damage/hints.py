@@ -1,6 +1,6 @@
 """Typed Damage's advice for the statblock's form."""
 
-from gritkeeper.domain.ruleset.form_hints import FormHints
+from gritkeeper.domain.ruleset.parts.form_hints import FormHints
 from gritkeeper.rulesets.typed_damage.interactions import interactions_by_type
 from gritkeeper.rulesets.typed_damage.models import House, Pools, Stats
 

@@ -13,7 +13,7 @@ from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.damage.receipt import LogLine, Offer
 from gritkeeper.domain.fight.weapons import ability_named
-from gritkeeper.domain.ruleset.display import QuickAction
+from gritkeeper.domain.ruleset.parts.display import QuickAction
 from gritkeeper.domain.values import Inputs
 from gritkeeper.pending.offers import REVEAL_OFFER
 from gritkeeper.ui.board.hit.controller import HitController

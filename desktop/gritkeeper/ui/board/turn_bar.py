@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.damage.receipt import LogLine, Offer
 from gritkeeper.domain.names import join_nonempty
-from gritkeeper.domain.ruleset.display import QuickAction
+from gritkeeper.domain.ruleset.parts.display import QuickAction
 from gritkeeper.pending.offers import OpenOffers
 from gritkeeper.ui.actions.key_hints import KEY_HINTS, with_key_hints
 from gritkeeper.ui.widgets.controls import button

@@ -9,7 +9,7 @@ from gritkeeper.dice.rolling import roll_from_spec
 from gritkeeper.domain.commands.log_only import RollDice
 from gritkeeper.domain.damage.notation import NotationError, parse_formula
 from gritkeeper.domain.names import join_nonempty
-from gritkeeper.domain.ruleset.checks import Check
+from gritkeeper.domain.ruleset.parts.checks import Check
 from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NUMBER, Refusal
 from gritkeeper.pending.log_entry import PlainRoll
 from gritkeeper.ui.forms.dialog import ChangeDialog

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.damage.receipt import Span
-from gritkeeper.domain.ruleset.display import Fact, Section
+from gritkeeper.domain.ruleset.parts.display import Fact, Section
 from gritkeeper.ui.board.inspector.items import ITEMS_TITLE
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import caption

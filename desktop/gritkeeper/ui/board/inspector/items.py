@@ -1,7 +1,7 @@
 """A combatant's items, as a section of the inspector."""
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.ruleset.display import Fact, QuickAction, Section
+from gritkeeper.domain.ruleset.parts.display import Fact, QuickAction, Section
 from gritkeeper.domain.views.ability_text import describe_item
 
 ITEMS_TITLE = "Items"
