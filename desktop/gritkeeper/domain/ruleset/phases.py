@@ -12,7 +12,7 @@ def thresholds(stats: BaseStats) -> list[int]:
 
 def count_reached(stats: BaseStats, health_fraction: Fraction) -> int:
     left, full = health_fraction.as_integer_ratio()  # integers are much quicker, and the forecast asks after every hit
-    return sum(left * 100 < phase.below_percent * full for phase in stats.phases)
+    return sum(left * 100 < phase.below_percent * full for phase in stats.ordered_phases)
 
 
 def reached_phases(target: AnyTarget) -> list[Phase]:
