@@ -12,7 +12,7 @@ from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Inputs, copy_with
-from gritkeeper.rulesets import RulesetClasses
+from gritkeeper.rulesets import RulesetMakers
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
 
 
@@ -89,7 +89,7 @@ class _TolerantRegistry(RulesetRegistry):
     """Flags a ruleset whose house rules are damaged when it is first used, and gives it its default ones."""
 
     def __init__(self, rules: CampaignRules, damaged_records: DamagedRecords) -> None:
-        super().__init__(RulesetClasses(), rules)
+        super().__init__(RulesetMakers(rules.games), rules)
         self._damaged_records = damaged_records
 
     def _make(self, id_: str, house: Inputs) -> AnyRuleset:

@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.domain.values import Refusal
 from gritkeeper.scenario.reader import Scenario, ScenarioError, read_scenario
 from gritkeeper.scenario.runner import play_step, set_up_in_file, set_up_in_memory, unmet_expectations
 from gritkeeper.storage.errors import StorageError
@@ -17,7 +18,7 @@ def resolve(path: Path, as_json: bool, campaign_path: Path | None) -> int:
         encounter = set_up_in_file(campaign_path, scenario) if campaign_path else set_up_in_memory(scenario).encounter
         with closing(encounter.campaign):
             return _play(path, scenario, encounter, as_json)
-    except ScenarioError as error:
+    except (ScenarioError, Refusal) as error:  # a game's formula may refuse the first turn
         print(" ".join(f"{path}: {error}".splitlines()), file=sys.stderr)
     except StorageError as error:
         print(error, file=sys.stderr)

@@ -71,7 +71,9 @@ def estimate_result_count(formula: Formula) -> int:
 def roll_spec_odds(spec: RollSpec) -> tuple[tuple[float, int], ...]:
     """Return a (chance, result) pair for each result, the lowest result first."""
     if spec.success_on is None:
-        totals = _sum_odds([_chances_of(d(spec.sides))] * spec.dice)
+        die = d(spec.sides)
+        kept = [die.highest(spec.dice) if spec.keep > 0 else die.lowest(spec.dice)] if spec.keep else [die] * spec.dice
+        totals = _sum_odds(list(map(_chances_of, kept)))
         return tuple((chance, total + spec.bonus) for total, chance in sorted(totals.items()))
     good = min(spec.sides, max(0, spec.sides - spec.success_on + 1))  # how many of a die's faces are successes
     bad, ways = spec.sides - good, spec.sides**spec.dice

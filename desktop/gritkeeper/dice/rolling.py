@@ -1,7 +1,7 @@
 """Rolls damage formulas, and the rolls that a prompt asks for."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from gritkeeper.domain.damage.hit import DamagePart, Hit, hit_total, merge_parts
 from gritkeeper.domain.damage.notation import Dice, Formula, parse_formula
@@ -18,6 +18,7 @@ class Roll:
     hit: Hit
     faces: str  # "2 + 4 + 3"; empty if the formula has no dice
     explosions: int  # how many times a die showed its top face and was rolled again
+    formula: Formula = field(default=(), compare=False)  # the parts that the app rolled
 
 
 def roll(formula: Formula, rng: random.Random = DEFAULT_RNG, lowest: int = 0) -> Roll:
@@ -36,14 +37,21 @@ def roll(formula: Formula, rng: random.Random = DEFAULT_RNG, lowest: int = 0) ->
                 shown += [*(f"{sign} {face}!" for face in exploded), f"{sign} {last}"]
         parts.append(part.as_part(max(lowest, amount)))
     faces = _join_faces(shown).removeprefix("+ ") if any(part.has_dice for part in formula) else ""
-    return Roll(merge_parts(parts), faces, explosions)
+    return Roll(merge_parts(parts), faces, explosions, formula)
+
+
+def dice_only(formula: Formula) -> Formula:
+    """Return the formula without its flat numbers. A critical hit rolls this a second time."""
+    with_dice = (part for part in formula if part.has_dice)
+    return tuple(
+        replace(part, terms=tuple(term for term in part.terms if isinstance(term.value, Dice))) for part in with_dice
+    )
 
 
 def roll_from_spec(spec: RollSpec, rng: random.Random = DEFAULT_RNG) -> tuple[int, str]:
     """Return the result, and the faces as text for the log."""
     faces = [rng.randint(1, spec.sides) for _ in range(spec.dice)]
-    result = sum(faces) + spec.bonus if spec.success_on is None else sum(face >= spec.success_on for face in faces)
-    return result, describe_faces(spec, faces)
+    return spec.result(faces), describe_faces(spec, faces)
 
 
 def describe_faces(spec: RollSpec, faces: list[int]) -> str:

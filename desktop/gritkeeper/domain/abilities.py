@@ -11,7 +11,7 @@ from gritkeeper.domain.effects.text import MAX_TEXT_LENGTH, read_condition_text
 from gritkeeper.domain.values import FormField, Label, Name, Notes, Positive, Signed, Value, omitted_while, one_line
 
 MAX_USES, MAX_TIMES, RECHARGE_DIE = 99, 20, 6
-Period = Literal["fight", "turn", "round", "rest"]
+Period = Literal["fight", "turn", "round", "rest", "long_rest"]  # in a game with one kind of rest, each is long
 Trigger = Literal["turn_start", "turn_end", "round_start", "round_end", "hit", "breakthrough", "phase", "down"]
 Aim = Literal["target", "area", "friend", "self"]
 TRIGGER_TEXTS: Mapping[Trigger, str] = {
@@ -27,7 +27,9 @@ TRIGGER_TEXTS: Mapping[Trigger, str] = {
 InflictedText = Annotated[str, Field(max_length=MAX_TEXT_LENGTH), AfterValidator(one_line)]
 
 _USES = FormField("Uses", placeholder="no limit", width=1, advanced=True)
-_PER = FormField("Per", "When its uses come back", choices=("Fight", "Turn", "Round", "Rest"), advanced=True)
+_PER = FormField(
+    "Per", "When its uses come back", choices=("Fight", "Turn", "Round", "Rest", "Long rest"), advanced=True
+)
 _RECHARGE_HELP = "As its first turn of a round starts, a d6 of this or more gives a use back: 5 means 5–6"
 _RECHARGE = FormField("Recharge on", _RECHARGE_HELP, "never", width=1, advanced=True)
 _COUNTER = FormField("Counter", "The name of the counter that pays for it", "none", advanced=True)
@@ -57,8 +59,10 @@ class AbilityCounter(Value):
     maximum: Annotated[Positive, FormField("Maximum", width=1)]
     starts: Annotated[Literal["full", "empty"], FormField("Starts", choices=("Full", "Empty"), width=1)] = "full"
     resets: Annotated[
-        Literal["fight", "turn", "round", "rest", "never"],
-        FormField("Resets", choices=("Each fight", "Each turn", "Each round", "On a rest", "Never"), width=2),
+        Literal["fight", "turn", "round", "rest", "long_rest", "never"],
+        FormField(
+            "Resets", choices=("Each fight", "Each turn", "Each round", "On a rest", "On a long rest", "Never"), width=2
+        ),
     ] = "fight"
 
     @property

@@ -135,11 +135,14 @@ class Statblock:
         return self.profile.model_dump(mode="json", exclude_none=True) | extras
 
     @classmethod
-    def from_json(cls, data: dict[str, Any], rulesets: RulesetRegistry) -> "Statblock":
+    def from_json(cls, data: dict[str, Any], rulesets: RulesetRegistry, is_stored: bool = True) -> "Statblock":
+        """Read a statblock. One that a campaign has stored may have stats that its game has since lost."""
         fields = dict(data)
         extra_fields = {key: fields.pop(key) for key in _StatblockExtras.model_fields if key in fields}
         extras = _StatblockExtras.model_validate(extra_fields)
-        return cls(rulesets[fields["ruleset"]].profile_model.model_validate(fields), extras.state, extras.absent)
+        ruleset = rulesets[fields["ruleset"]]
+        profile = ruleset.load_profile(fields) if is_stored else ruleset.profile_model.model_validate(fields)
+        return cls(profile, extras.state, extras.absent)
 
 
 class Origin(Value):

@@ -108,6 +108,7 @@ class FormField:
     in_tray: bool = False  # on the "damage" action only: the tray shows it as a mark, which the GM sets before a hit
     counts_explosions: bool = False  # the tray offers to fill it with the number of dice that exploded
     other_headings: tuple[str, ...] = ()  # what a spreadsheet may call its column, besides the label and the name
+    is_needed: bool = False  # a form refuses to leave it empty, though the model has a default for it
     is_tunable: bool = True  # false keeps the forecast from tuning a stat that has a layer
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from random import Random
 from typing import ClassVar
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.dice.rolling import Roll
+from gritkeeper.dice.rolling import Roll, dice_only, roll
 from gritkeeper.domain.abilities import Ability, Attack
 from gritkeeper.domain.commands.abilities import UseAbility
 from gritkeeper.domain.commands.conditions import ApplyCondition
@@ -122,6 +123,8 @@ class PendingHit:
         marks = {key: value for key, value in self._marked_inputs.items() if key in action_fields}
         if plan.explosions_input and self.roll and self.roll.explosions:
             marks.setdefault(plan.explosions_input, self.roll.explosions)
+        if plan.extra_dice_input and self.roll and (dice := dice_only(self.roll.formula)):
+            marks[plan.extra_dice_input] = [part.model_dump(mode="json") for part in roll(dice, Random(~self.seed)).hit]
         pierce = {"pierce": marks["pierce"]} if "pierce" in marks else {}  # the GM's own replaces the attack's
         return DamageTarget(
             who=who,

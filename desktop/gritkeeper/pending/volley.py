@@ -9,6 +9,7 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.dice.rolling import Roll
 from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.fight.saved_volley import SavedAttack, SavedVolley
 from gritkeeper.domain.fight.state import Fight, is_group_key
 from gritkeeper.domain.fight.weapons import attack_named, can_attack
@@ -39,8 +40,9 @@ def _to_saved(pending: PendingHit) -> SavedAttack:
 def _from_saved(fight: Fight, saved: SavedAttack) -> PendingHit:
     """Rebuild the hit. If its attack has since been renamed or deleted, its roll is an amount marked as an attack."""
     attack = attack_named(fight, saved.by, saved.weapon)
+    formula = parse_formula(attack.formula) if attack and saved.faces else ()
     return PendingHit(
-        roll=None if saved.hit is None else Roll(saved.hit, saved.faces, saved.explosions),
+        roll=None if saved.hit is None else Roll(saved.hit, saved.faces, saved.explosions, formula),
         by=saved.by,
         attack=attack,
         marks=saved.marks,

@@ -14,6 +14,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.names import base_name, name_of_group
 from gritkeeper.domain.profile import GUESSED_NOTE_PREFIX
 from gritkeeper.domain.ruleset.parts.display import Fact, Section
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.views.player_view import Disclosure, PlayerView
 from gritkeeper.domain.views.statblock_sheet import StatblockSheet
 from gritkeeper.printing.combatant_rows import LEGEND, clock_row, handout_row, round_boxes, sheet_clock_row, sheet_rows
@@ -120,10 +121,10 @@ def encounter_sheet(scene: Scene, blank: bool) -> Printout:
 
 
 def handout(scene: Scene, disclosure: Disclosure) -> Printout:
-    return _handout(handout_view(scene, disclosure), scene.campaign.statblocks.portrait)
+    return _handout(handout_view(scene, disclosure), scene.rulesets, scene.campaign.statblocks.portrait)
 
 
-def _handout(view: PlayerView, load_portrait: Callable[[str], bytes | None]) -> Printout:
+def _handout(view: PlayerView, rulesets: RulesetRegistry, load_portrait: Callable[[str], bytes | None]) -> Printout:
     """Build the handout with no access to the scene, so that no secret can get in: not even the encounter's name."""
 
     def pages(size: QSizeF) -> Iterator[Page]:
@@ -133,7 +134,7 @@ def _handout(view: PlayerView, load_portrait: Callable[[str], bytes | None]) -> 
             for each in view.combatants
         )
         ruleset_ids = dict.fromkeys(visible.ruleset for visible in view.combatants)
-        rules = [section for id_ in ruleset_ids for section in rules_in_brief(id_)[:1]]
+        rules = [section for id_ in ruleset_ids for section in rules_in_brief(rulesets[id_])[:1]]
         return _row_pages(size, "Who is here", view.round, chain(rows, map(clock_row, view.clocks)), rules)
 
     return Printout("For the players", len(view.combatants), pages)

@@ -23,9 +23,11 @@ _TURN_ORDERS = {
 }
 
 
-def rules_in_brief(ruleset_id: str) -> list[Section]:
-    """Return the sections of the ruleset's `reference.toml`. The first is printed on the players' handout too."""
-    file = resource("rulesets", ruleset_id, "reference.toml")
+def rules_in_brief(ruleset: AnyRuleset) -> list[Section]:
+    """Return the ruleset's own sections, or its `reference.toml`. The players' handout has the first one too."""
+    if own := ruleset.display.reference():
+        return list(own)
+    file = resource("rulesets", ruleset.id, "reference.toml")
     sections = tomllib.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
     return [Section(title, [Fact(name, text) for name, text in facts.items()]) for title, facts in sections.items()]
 
@@ -80,4 +82,4 @@ def reference_sections(ruleset: AnyRuleset, rules: CampaignRules) -> list[Sectio
     house.append(Fact("Damage types", ", ".join(rules.damage_types) or "None"))
     conditions = [_condition_fact(kind) for kind in ruleset.catalogue if kind.shown]
     own_sections = Section("This campaign's house rules", house), Section("Conditions", conditions)
-    return [section for section in (*rules_in_brief(ruleset.id), *own_sections) if section.facts]
+    return [section for section in (*rules_in_brief(ruleset), *own_sections) if section.facts]

@@ -1,9 +1,11 @@
 """A scenario's combatants: how each is read, and how steps refer to them by name."""
 
+from collections.abc import Iterable, Mapping
 from typing import Annotated, NamedTuple
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StrictStr, ValidationInfo
 
+from gritkeeper.campaign.games.shipped import SHIPPED_GAMES, shipped_definition
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.effects.modifiers import EffectError
 from gritkeeper.domain.effects.text import read_condition_text
@@ -12,9 +14,10 @@ from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import ArrivalRound, Placement
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.ruleset.stats import fitted_modifier
-from gritkeeper.domain.values import Flag, Label, Name, Value
-from gritkeeper.rulesets import built_in_rulesets
+from gritkeeper.domain.values import Flag, Inputs, Label, Name, Value
+from gritkeeper.rulesets import RulesetMakers
 
 # No combatant may have one of these names. The list is closed: a combatant's name hides any newer key from `expect`.
 RESERVED_NAMES = ("round", "active", "refused", "receipt", "combatants")
@@ -45,10 +48,24 @@ class _CombatantModel(Value):
 class Cast(dict[str, CastMember]):
     """The combatants that the file has named so far, by name."""
 
-    def __init__(self) -> None:
+    def __init__(self, games: Mapping[str, JsonObject]) -> None:
         super().__init__()
+        self.games = dict(games)  # the file's own, and each shipped one that it has named so far
+        self._rulesets = RulesetRegistry(RulesetMakers(self.games))
         self._last_id = 0
         self._first_of_group: dict[str, Newcomer] = {}
+
+    @property
+    def rulesets(self) -> Iterable[AnyRuleset]:
+        return self._rulesets.values()
+
+    def ruleset_with_id(self, id_: str) -> AnyRuleset:
+        if id_ in SHIPPED_GAMES:
+            self.games.setdefault(id_, shipped_definition(id_))
+        if id_ not in self._rulesets:
+            known = ", ".join(dict.fromkeys((*self._rulesets, *SHIPPED_GAMES)))
+            raise InvalidField(f"ruleset “{id_}” is unknown (known: {known})")
+        return self._rulesets[id_]
 
     def reserve_id(self) -> int:
         """Return an id that no earlier combatant or group can have, whichever steps are refused or undone."""
@@ -61,7 +78,7 @@ class Cast(dict[str, CastMember]):
     def enter(self, data: object) -> AddCombatants:
         """Read a combatant into the cast, and return the command that adds it to the fight."""
         combatant = _CombatantModel.model_validate(data)
-        ruleset = ruleset_with_id(combatant.ruleset)
+        ruleset = self.ruleset_with_id(combatant.ruleset)
         profile = read_profile(ruleset, {"stats": {}, **(combatant.model_extra or {})})
         if profile.name in self:
             raise InvalidField("name is already another combatant's")
@@ -80,10 +97,13 @@ class Cast(dict[str, CastMember]):
         return AddCombatants(profile=profile, newcomers=(newcomer,), number_namesakes=False, placement=placement)
 
 
-def ruleset_with_id(id_: str) -> AnyRuleset:
-    if id_ not in built_in_rulesets():
-        raise InvalidField(f"ruleset “{id_}” is unknown (known: {', '.join(built_in_rulesets())})")
-    return built_in_rulesets()[id_]
+def with_own_inputs(ruleset: AnyRuleset, fields: Inputs) -> Inputs:
+    """Return a step's fields with each of its `inputs` under the name that the ruleset's actions give it."""
+    own = fields.get("inputs", {})
+    if not isinstance(own, dict):
+        raise InvalidField("inputs must be an object")
+    others = {key: value for key, value in fields.items() if key != "inputs"}
+    return others | {ruleset.input_field_name(id_): value for id_, value in own.items()}
 
 
 def read_profile(ruleset: AnyRuleset, fields: JsonObject) -> Profile:

@@ -10,14 +10,16 @@ from typing import Any
 from pydantic import ConfigDict, Field, StrictStr, ValidationError
 
 from gritkeeper.campaign.default_rules import rules_with_defaults
+from gritkeeper.definitions.reading import GameError, read_game
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS
-from gritkeeper.domain.ruleset.campaign_rules import CampaignRules, TurnOrderMode
+from gritkeeper.domain.ruleset.campaign_rules import MAX_GAMES, CampaignRules, TurnOrderMode
 from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.domain.values import Inputs, Name, Value
-from gritkeeper.scenario.cast import RESERVED_NAMES, Cast, InvalidField, ruleset_with_id
+from gritkeeper.rulesets import built_in_rulesets
+from gritkeeper.scenario.cast import RESERVED_NAMES, Cast, InvalidField
 from gritkeeper.scenario.reminders import OpenReminders
 from gritkeeper.scenario.steps.base import RunStep
 from gritkeeper.scenario.steps.verbs import step_model
@@ -33,6 +35,7 @@ class ScenarioError(Exception):
 class _FileModel(Value):
     note: StrictStr = ""
     name: Name = "Scenario"
+    games: list[Any] = Field([], max_length=MAX_GAMES)
     house_rules: dict[str, JsonObject] = {}
     turn_order: TurnOrderMode = "initiative"
     combatants: list[Any] = Field(max_length=MAX_COMBATANTS)
@@ -74,11 +77,10 @@ def _errors_at(location: str) -> Iterator[None]:
 def read_scenario(path: Path) -> Scenario:
     with _errors_at("the scenario"):
         file = _FileModel.model_validate(_load_json(path))
-    house_rules = {}
+    cast, house_rules = Cast(_read_games(file.games)), {}
     for id_, house in file.house_rules.items():
         with _errors_at(f"house_rules.{id_}"):
-            house_rules[id_] = ruleset_with_id(id_).house_model.model_validate(house).model_dump(mode="json")
-    cast = Cast()
+            house_rules[id_] = cast.ruleset_with_id(id_).house_model.model_validate(house).model_dump(mode="json")
     setup: list[Command] = []
     for who, data in enumerate(file.combatants, 1):
         name = data.get("name") if isinstance(data, dict) else None
@@ -92,8 +94,21 @@ def read_scenario(path: Path) -> Scenario:
     for number, data in enumerate(file.steps, 1):
         with _errors_at(f"step {number}"):
             steps.append(_read_step(data, cast, reminders))
-    rules = rules_with_defaults({"house": house_rules, "turn_order": file.turn_order})
+    rules = rules_with_defaults({"house": house_rules, "turn_order": file.turn_order, "games": cast.games})
     return Scenario(file.name, rules, cast, setup, steps)
+
+
+def _read_games(definitions: list[Any]) -> dict[str, JsonObject]:
+    games: dict[str, JsonObject] = {}
+    for number, data in enumerate(definitions, 1):
+        try:
+            game = read_game(data)
+        except GameError as error:
+            raise ScenarioError(f"game {number}: {error}") from None
+        if game.id in games or game.id in built_in_rulesets():
+            raise ScenarioError(f"game {number}: id “{game.id}” is already another game's")
+        games[game.id] = game.to_json()
+    return games
 
 
 def _load_json(path: Path) -> object:
@@ -124,7 +139,7 @@ def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> JsonObject:
 
 def _read_step(data: object, cast: Cast, reminders: OpenReminders) -> ScenarioStep:
     verb = _VerbModel.model_validate(data).do
-    step = step_model(verb).model_validate(data, context=cast)
+    step = step_model(verb, cast).model_validate(data, context=cast)
     run = step.prepare(cast)  # first, since a step that adds a combatant may expect something of it
     for key, expected in step.expect.items():
         if key not in cast and key not in RESULT_KEYS:

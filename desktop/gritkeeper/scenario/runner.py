@@ -27,7 +27,7 @@ def set_up_in_file(path: Path, scenario: Scenario) -> Encounter:
     if is_missing(path):
         first_ruleset = next((member.ruleset.id for member in scenario.cast.values()), scenario.rules.ruleset)
         own_rules = {"house": scenario.rules.house, "turn_order": scenario.rules.turn_order}
-        rules = rules_with_defaults({"ruleset": first_ruleset, **own_rules})
+        rules = rules_with_defaults({"ruleset": first_ruleset, "games": scenario.rules.games, **own_rules})
         with closing(unsaved_campaign(path.stem[:MAX_NAME_LENGTH], scenario.name, scenario.setup, rules)) as unsaved:
             save_as(path, unsaved)
         return open_campaign(path).encounter
@@ -76,8 +76,7 @@ def _combatant_state(encounter: Encounter, who: int) -> JsonObject:
     conditions = sorted(condition.name.lower() for condition in target.conditions if condition.is_ordinary)
     report = {} if target.side.is_hazard else ruleset.report(target)
     participant, reached = encounter.fight.participants[who], phases.reached_phases(target)
-    return {
-        **report,
+    shared = {
         "temp": target.pools.temp,
         "down": ruleset.is_down(target),
         "conditions": conditions,
@@ -91,6 +90,7 @@ def _combatant_state(encounter: Encounter, who: int) -> JsonObject:
         "counters": {each.name: uses.counter_value(target, each) for each in target.counters},
         "items": {name: key not in target.pools.set_aside for key, name in ruleset.item_names(target).items()},
     }
+    return report | shared | report  # its keys come first, and a pool of a defined game wins over a newer key
 
 
 def unmet_expectations(expect: JsonObject, result: JsonObject) -> Iterator[str]:

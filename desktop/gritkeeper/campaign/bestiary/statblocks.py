@@ -31,7 +31,7 @@ def _describe_hazard(profile: Profile) -> str:
 
 def to_record(key: int, statblock: Statblock, rulesets: RulesetRegistry) -> StatblockRecord:
     profile, ruleset = statblock.profile, rulesets[statblock.profile.ruleset]
-    health, stat_line = getattr(profile.stats, ruleset.health_stat), describe_gauges(ruleset, statblock.target(ruleset))
+    health, stat_line = max(1, ruleset.full_health(profile)), describe_gauges(ruleset, statblock.target(ruleset))
     if profile.side.is_hazard:
         health, stat_line = HAZARD_HEALTH, _describe_hazard(profile)
     if statblock.state is not None and not statblock.in_party:

@@ -19,7 +19,7 @@ class ErosionStep(NamedTuple):
 def erosion_steps(entry: int, lines: Iterable[LogLine]) -> list[tuple[int, ErosionStep]]:
     """Return each change to armor in the lines of that entry, with the combatant whose armor it is."""
     return [
-        (line.who, ErosionStep(entry, line.round, line.by or line.summary, step.rule, step.before, step.after))
+        (line.who, ErosionStep(entry, line.round, line.by or line.summary, step.gauge_id, step.before, step.after))
         for line in lines
         for step in line.receipt
         if line.who is not None and step.layer == "armor"

@@ -7,8 +7,8 @@ from pydantic import ValidationError
 
 from gritkeeper.domain.abilities import Ability, Attack
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.conditions import inflict_condition
 from gritkeeper.domain.damage.receipt import Receipt
+from gritkeeper.domain.fight.conditions import inflict_condition
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.weapons import ability_named

@@ -5,11 +5,11 @@ from typing import Annotated, ClassVar
 
 from gritkeeper.domain.commands.abilities import log_payment, pay_for
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.conditions import end_conditions_on_rest, inflict_condition
-from gritkeeper.domain.commands.consequences import apply_consequences
 from gritkeeper.domain.damage.arithmetic import gauge_step, halve_with_receipt, note_step
 from gritkeeper.domain.damage.hit import Hit, describe_hit, hit_total
-from gritkeeper.domain.damage.receipt import Receipt
+from gritkeeper.domain.damage.receipt import Receipt, ReceiptStep
+from gritkeeper.domain.fight.conditions import end_conditions_on_rest, inflict_condition
+from gritkeeper.domain.fight.consequences import apply_consequences
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.triggers import after_outcome
 from gritkeeper.domain.names import join_nonempty
@@ -125,21 +125,23 @@ class RunAction(Command, stored_as="Act"):
             try:
                 if self.action == "temp" or self.action not in SHARED_ACTIONS:
                     _refuse_hazard(tx, who)
-                outcome = tx.resolve(who, kind.model.model_validate(self.inputs))
+                action = kind.model.model_validate(self.inputs)
+                outcome = tx.resolve(who, action)
             except Refusal as refusal:
                 refusals[who] = refusal
                 tx.log(who, label, (note_step("Passed over", str(refusal)),))
                 continue
             if was_down and not tx.is_down(who) and not any(step.call_out for step in outcome.receipt):
                 outcome = replace(outcome, receipt=(*outcome.receipt, note_step("Up", "up again")))
+            is_long_rest = self.action == "rest" and tx.ruleset_of(who).is_long_rest(action)
             if self.action == "rest":
-                outcome = replace(outcome, receipt=(*outcome.receipt, *_reset_uses_on_rest(tx, who)))
+                outcome = replace(outcome, receipt=(*outcome.receipt, *_reset_uses_on_rest(tx, who, is_long_rest)))
             summary = join_nonempty(", ", self.weapon, label)
             tx.log_outcome(who, summary, outcome, by=source, attacker=self.by, rolled=self.rolled)
             apply_consequences(tx, who, outcome.consequences)
             if self.inflicts:
                 inflict_condition(tx, who, self.inflicts, self.by)
-            if self.action == "rest":
+            if is_long_rest:
                 end_conditions_on_rest(tx, who)
             after_outcome(tx, before, outcome)
         log_payment(tx, payment)
@@ -150,8 +152,8 @@ class RunAction(Command, stored_as="Act"):
         return f"{label}: {names}" if kind.in_menu or self.action != "heal" else f"{label} {names}"
 
 
-def _reset_uses_on_rest(tx: FightTransaction, who: int) -> Receipt:
-    outcome = uses.reset(tx.fight.target(who), "rest")
+def _reset_uses_on_rest(tx: FightTransaction, who: int, is_long: bool) -> Receipt:
+    outcome = uses.reset(tx.fight.target(who), "long_rest" if is_long else "rest")
     tx.fight.pools[who] = outcome.pools
     return outcome.receipt
 
@@ -170,8 +172,9 @@ class SetValues(Command, stored_as="SetDials"):
         for id_, value in self.values.items():
             if id_ not in before:
                 raise Refusal(f"{name} has no {id_}.")
-            if not 0 <= value <= before[id_].maximum:
-                raise Refusal(f"{before[id_].label} must be from 0 to {before[id_].maximum:,}.", id_)
+            editable = before[id_]
+            if not editable.minimum <= value <= editable.maximum:
+                raise Refusal(f"{editable.label} must be from {editable.minimum:,} to {editable.maximum:,}.", id_)
         wanted = {id_: editable.value for id_, editable in before.items()} | self.values
         target = tx.fight.target(self.who)
         outcome = tx.resolve(self.who, SetByHand(values=wanted))
@@ -207,7 +210,12 @@ def value_changes(tx: FightTransaction, who: int, before: dict[str, EditableValu
     if TEMP in before:  # it is no editable value once it is 0
         after.setdefault(TEMP, replace(before[TEMP], value=0))
     return tuple(
-        gauge_step(id_, now.layer, before[id_].value, now.value, None)
+        _value_step(now, before[id_].value)
         for id_, now in after.items()
         if id_ in before and before[id_].value != now.value
     )
+
+
+def _value_step(now: EditableValue, before: int) -> ReceiptStep:
+    step = gauge_step(now.label, now.layer, before, now.value, None)
+    return step if now.label == now.id else replace(step, gauge=now.id)

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.damage import editable_values_of, value_changes
 from gritkeeper.domain.commands.roster import AnyProfile
+from gritkeeper.domain.fight.notifications import has_rules_for, notify
 from gritkeeper.domain.fight.state import TurnState
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.actions import EncounterEnd
@@ -84,7 +85,8 @@ class ResolvePartyConflict(Command, stored_as="Settle"):
 
 def end_fight_for(tx: FightTransaction, who: int, cleared: Collection[str] = ()) -> None:
     """End whatever lasts only as long as the fight, and the conditions that are named in `cleared`."""
-    tx.resolve(who, EncounterEnd())
+    if not (tx.fight.turn.ended and has_rules_for(tx, who, EncounterEnd)):  # a rule must not run twice
+        notify(tx, who, EncounterEnd(), "the fight ends")
     ended = [condition for condition in tx.conditions(who) if condition.is_timed or condition.name in cleared]
     tx.remove_conditions(who, ended)
     for condition in ended:

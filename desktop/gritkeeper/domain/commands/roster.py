@@ -34,7 +34,7 @@ _MISSING = object()
 def _validate_with_its_ruleset(data: Any, info: ValidationInfo) -> Any:
     """Read a stored profile with its ruleset's model. The validation context is the `RulesetRegistry`."""
     if isinstance(data, dict) and info.context:
-        return info.context[data["ruleset"]].profile_model.model_validate(data)
+        return info.context[data["ruleset"]].load_profile(data)
     return data
 
 
@@ -98,9 +98,9 @@ class AddCombatants(Command, stored_as="Add"):
         return names
 
     def _profile_for(self, tx: FightTransaction, newcomer: Newcomer) -> Profile:
-        if newcomer.health is None:
-            return self.profile
         stat = tx.rulesets[self.profile.ruleset].health_stat
+        if newcomer.health is None or not stat:
+            return self.profile
         return copy_with(self.profile, stats=copy_with(self.profile.stats, **{stat: newcomer.health}))
 
     def _add_one(self, tx: FightTransaction, newcomer: Newcomer, profile: Profile) -> None:

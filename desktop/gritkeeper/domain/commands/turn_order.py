@@ -9,6 +9,7 @@ from pydantic import Field
 
 from gritkeeper.domain.commands.base import Command, PassesTurn
 from gritkeeper.domain.fight import status, turns
+from gritkeeper.domain.fight.consequences import go_next
 from gritkeeper.domain.fight.initiative import (
     Initiatives,
     change_initiatives,
@@ -28,11 +29,6 @@ from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import Refusal, copy_with, omitted_while
 
 _PARTS_OF_ROUND: dict[object, int] = {"start": -1, "end": 1}
-
-
-def _require_begun(tx: FightTransaction) -> None:
-    if not tx.fight.has_begun:
-        raise Refusal("The fight has not begun.")
 
 
 def _sort_with(tx: FightTransaction, initiatives: Mapping[int, Initiatives]) -> None:
@@ -190,7 +186,7 @@ class NextTurn(PassesTurn, stored_as="NextTurn"):
     def pass_turn(self, tx: FightTransaction) -> str:
         if not tx.fight.profiles:
             return "next turn"
-        _require_begun(tx)
+        tx.require_begun()
         recorded = tx.recorded_turns.turn_change if tx.recorded_turns else None
         if recorded and has_begun(tx, recorded):
             raise Refusal(f"The turn of {tx.name_of(combatant_of(recorded.to_slot))} has begun already.")
@@ -212,7 +208,7 @@ class SetRound(Command, stored_as="SetRound"):
     round: Annotated[int, Field(strict=True, ge=1, le=MAX_ROUND)]
 
     def apply(self, tx: FightTransaction) -> str:
-        _require_begun(tx)
+        tx.require_begun()
         fight, change = tx.fight, self.round - tx.fight.turn.round
         awaited = [who for who in fight.order.slot_ids if not fight.has_arrived(who)]
         for slot_id, participant in list(fight.participants.items()):
@@ -242,7 +238,7 @@ class Delay(PassesTurn, stored_as="Delay"):
     """Put off the rest of the active turn until the end of the round, or until an `ActNow`."""
 
     def pass_turn(self, tx: FightTransaction) -> str:
-        _require_begun(tx)
+        tx.require_begun()
         turn = tx.fight.turn
         recorded = tx.recorded_turns.turn_change if tx.recorded_turns else None
         if recorded and recorded.from_slot not in turns.acting_slots(tx):
@@ -274,15 +270,5 @@ class ActNow(Command, stored_as="ActNow"):
     who: int
 
     def apply(self, tx: FightTransaction) -> str:
-        name = tx.name_of(self.who)
-        _require_begun(tx)
-        if not tx.fight.has_arrived(self.who):
-            raise Refusal(f"{name} has not arrived yet.")
-        if tx.fight.is_acting(self.who):
-            raise Refusal(f"{name} is acting already.")
-        slot_id = next((id_ for id_ in tx.fight.slots_of(self.who) if not tx.fight.has_acted(id_)), None)
-        if slot_id is None:
-            raise Refusal(f"{name} has no turn left in this round.")
-        tx.update_turn(goes_next=tuple(dict.fromkeys((slot_id, *tx.fight.turn.goes_next))))
-        tx.log(self.who, "goes next" + tx.group_suffix(self.who))
-        return f"{name} goes next"
+        go_next(tx, self.who)
+        return f"{tx.name_of(self.who)} goes next"

@@ -7,6 +7,7 @@ from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.values import Inputs, Layer, Value, stored_as
 
 BREAKTHROUGH = "breakthrough"  # the call-out for a hit that breaks through the target's guard
+NOTE_ACTION = "note"  # the `action` of an offer that is only to be read
 
 
 # This is not a `Value`, since validation would be most of a hit's cost. Steps read from a file are still validated.
@@ -14,7 +15,7 @@ BREAKTHROUGH = "breakthrough"  # the call-out for a hit that breaks through the 
 class ReceiptStep:
     """What one rule did. The points of a hit's steps add up to the hit."""
 
-    rule: str  # the id of the gauge that the step changes, or else the name of the rule
+    rule: str  # the label of the gauge that the step changes, or else the name of the rule
     text: str
     brief: str = ""  # for the one-line log; empty when the rule did nothing worth a mention there
     points: int | None = None  # how much of the hit the rule took; negative if it added to the hit
@@ -24,6 +25,11 @@ class ReceiptStep:
     call_out: str = ""  # a word to announce, such as "down"; the players may see it, so it never holds the GM's text
     ruling: bool = False  # the game's text does not cover this case, so the result is our own ruling
     band_starts: Annotated[tuple[int, ...], stored_as("among")] = ()  # where a gauge's bands start for this hit
+    gauge: str = ""  # the gauge's id, where that may differ from its label
+
+    @property
+    def gauge_id(self) -> str:
+        return self.gauge or self.rule
 
     @property
     def points_text(self) -> str:

@@ -97,7 +97,7 @@ def load_records(fight: Fight, records: Iterable[FightRecord], rulesets: Ruleset
         elif model:
             getattr(fight, attribute)[who] = model.model_validate(data)
         elif kind == "profiles":
-            fight.profiles[who] = rulesets[data["ruleset"]].profile_model.model_validate(data)
+            fight.profiles[who] = rulesets[data["ruleset"]].load_profile(data)
         else:
             fight.pools[who] = rulesets[fight.profiles[who].ruleset].pools_model.model_validate(data)
 

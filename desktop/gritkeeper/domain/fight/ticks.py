@@ -3,6 +3,7 @@
 from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.damage.notation import average_amount, parse_formula
 from gritkeeper.domain.fight import triggers
+from gritkeeper.domain.fight.consequences import apply_consequences
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.actions import Tick
 from gritkeeper.domain.ruleset.conditions import Condition
@@ -16,10 +17,14 @@ def deal_ticks(tx: FightTransaction, who: int, start_of: str) -> None:
     if tx.fight.participants[who].withdrawn or tx.fight.profiles[who].side.is_hazard:
         return
     for condition in tx.conditions(who):
-        if condition.tick and not tx.is_down(who):
+        if condition.tick and _takes_ticks(tx, who):
             _deal_damage(tx, who, condition, condition.tick)
-        if condition.effect.healing and not tx.is_down(who):
+        if condition.effect.healing and _takes_ticks(tx, who):
             _heal(tx, who, condition, condition.effect.healing)
+
+
+def _takes_ticks(tx: FightTransaction, who: int) -> bool:
+    return tx.ruleset_of(who).takes_ticks(tx.fight.target(who))
 
 
 def _deal_damage(tx: FightTransaction, who: int, condition: Condition, part: DamagePart) -> None:
@@ -29,6 +34,7 @@ def _deal_damage(tx: FightTransaction, who: int, condition: Condition, part: Dam
         part, faces = copy_with(part, amount=roll.amount), roll.faces
     outcome = tx.resolve(who, Tick(hit=(part,)))
     tx.log_outcome(who, str(part), outcome, "hit", by=condition.name, rolled=faces)
+    apply_consequences(tx, who, outcome.consequences)
     triggers.after_outcome(tx, before, outcome)
 
 
@@ -40,3 +46,4 @@ def _heal(tx: FightTransaction, who: int, condition: Condition, formula: str) ->
         amount, faces = roll.amount, roll.faces
     outcome = tx.resolve(who, tx.ruleset_of(who).actions["heal"].model.model_validate({"amount": amount}))
     tx.log_outcome(who, f"heals {amount}", outcome, by=condition.name, rolled=faces)
+    apply_consequences(tx, who, outcome.consequences)

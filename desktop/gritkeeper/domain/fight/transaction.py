@@ -80,6 +80,10 @@ class FightTransaction:
         for who in ids:
             self.name_of(who)
 
+    def require_begun(self) -> None:
+        if not self.fight.has_begun:
+            raise Refusal("The fight has not begun.")
+
     def label_for(self, ids: Sequence[int]) -> str:
         self.require(ids)
         return self.fight.label_for(ids)

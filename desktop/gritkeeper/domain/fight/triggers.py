@@ -39,7 +39,7 @@ def after_outcome(
         remind(tx, who, "breakthrough", attacker)
     if is_hit and outcome.landed:
         remind(tx, who, "hit", attacker)
-    if any(map(_is_harm, outcome.receipt)):
+    if any(map(_is_harm, outcome.receipt)) and not ruleset.replaces_concentration_reminder:
         _remind_of_concentration(tx, who)
 
 

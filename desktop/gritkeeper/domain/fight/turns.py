@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection
 from gritkeeper.domain.damage.receipt import Offer, ReceiptStep
 from gritkeeper.domain.fight import status, triggers
 from gritkeeper.domain.fight.clocks import Clock
+from gritkeeper.domain.fight.notifications import follow_up, has_rules_for, notify
 from gritkeeper.domain.fight.public_names import renumber_for_players
 from gritkeeper.domain.fight.replay_turns import index_of_next, turn_to_reach
 from gritkeeper.domain.fight.ticks import deal_ticks
 from gritkeeper.domain.fight.transaction import FightTransaction, TurnChange
 from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
-from gritkeeper.domain.ruleset.actions import RoundStart, TurnStart
+from gritkeeper.domain.ruleset.actions import RoundStart, TurnEnd, TurnStart
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import copy_with
 
@@ -18,6 +19,9 @@ from gritkeeper.domain.values import copy_with
 def end_turn(tx: FightTransaction) -> None:
     if (active := tx.fight.turn.active_slot) is not None:
         slot_ids = tx.fight.sharing_turn(active)
+        for who in slot_ids:
+            if who in tx.fight.profiles and has_rules_for(tx, who, TurnEnd) and tx.fight.has_acted(who):
+                notify(tx, who, TurnEnd(), "turn ends")
         end_turn_of(tx, slot_ids)
         for who in slot_ids:
             if tx.fight.has_acted(who) and not cannot_act(tx, who):  # an extra slot is no combatant, so it has none
@@ -138,8 +142,8 @@ def _start_next_round(tx: FightTransaction, on_new_round: Callable[[], None] | N
         step = ReceiptStep(rule="Reinforcement", text=f"round {previous + 1}", call_out="arrives")
         tx.log(who, f"reinforcement, with {len(others)} more" if others else "reinforcement", (step,))
     for who in filter(fight.has_arrived, fight.lineup):
-        if fight.pools[who].uses_spent or fight.pools[who].counters:
-            tx.resolve(who, RoundStart())
+        if fight.pools[who].uses_spent or fight.pools[who].counters or has_rules_for(tx, who, RoundStart):
+            notify(tx, who, RoundStart(), "round starts")
         deal_ticks(tx, who, "round")
     triggers.remind_everyone(tx, "round_start")
 
@@ -180,9 +184,14 @@ def _start_turn_of(tx: FightTransaction, who: int, is_leader: bool) -> None:
     if tx.fight.participants[who].readied is not None:
         tx.update_participant(who, readied=None)
         tx.log(who, "did not use its readied action")
+    before, has_rules = tx.fight.target(who), has_rules_for(tx, who, TurnStart)
     outcome = tx.resolve(who, TurnStart())
     if not _is_skipped(tx, who) and (is_leader or outcome.offer or any(step.brief for step in outcome.receipt)):
         tx.log_outcome(who, f"turn starts{tx.group_suffix(who)}" if is_leader else "turn starts", outcome, "turn")
+    elif has_rules and outcome.receipt:
+        tx.log_outcome(who, "turn starts", outcome)
+    if has_rules:
+        follow_up(tx, before, outcome)
     deal_ticks(tx, who, "turn")
     if not cannot_act(tx, who):
         triggers.remind_at_turn_start(tx, who)

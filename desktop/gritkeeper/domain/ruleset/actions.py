@@ -57,6 +57,10 @@ class TurnStart(Value):
     """The combatant's turn is starting, even if it is down and will be skipped. A delayed turn starts only once."""
 
 
+class TurnEnd(Value):
+    """The combatant's turn is ending, even if it was skipped. This comes before any duration ends."""
+
+
 class RoundStart(Value):
     """A new round is starting."""
 
@@ -76,7 +80,8 @@ class ConditionApplied(Value):
     is_new: bool = True
 
 
-Notification = TurnStart | RoundStart | EncounterEnd | AttackMade | ConditionApplied  # a ruleset may ignore these
+# A ruleset may ignore these.
+Notification = TurnStart | TurnEnd | RoundStart | EncounterEnd | AttackMade | ConditionApplied
 
 
 class SetByHand(Value):
@@ -196,7 +201,17 @@ class EndConcentration(NamedTuple):
     """Every condition that the combatant is concentrating on ends."""
 
 
-Consequence = InflictCondition | AddCondition | RemoveConditions | ReplaceStats | GoNext | TimeTemp | EndConcentration
+class Remind(NamedTuple):
+    """The GM is reminded of something, such as a check that is due."""
+
+    summary: str  # for the log
+    offer: Offer
+    needs_concentration: bool = False  # there is no reminder unless the combatant is concentrating on a condition
+
+
+Consequence = (
+    InflictCondition | AddCondition | RemoveConditions | ReplaceStats | GoNext | TimeTemp | EndConcentration | Remind
+)
 
 
 @dataclass(slots=True)
@@ -207,6 +222,7 @@ class Outcome(Generic[PoolsT]):
     receipt: Receipt = ()
     # It is false after a miss or a successful save. The attack then inflicts nothing, though damage may get through.
     landed: bool = True
-    consequences: tuple[Consequence, ...] = ()  # changes outside the pools; applied only for one of `Ruleset.actions`
+    consequences: tuple[Consequence, ...] = ()  # changes outside the pools; ignored for AttackMade and ConditionApplied
     offer: Offer | None = None
     ability: str = ""  # the `ability` of the offer that the action answers
+    is_critical: bool = False  # the hit takes the dice of its plan's `extra_dice_input`

@@ -7,13 +7,14 @@ from functools import cached_property
 from typing import Any, Generic, Literal, cast
 
 from gritkeeper.domain.abilities import Ability
-from gritkeeper.domain.damage.receipt import ReceiptStep
+from gritkeeper.domain.damage.receipt import Offer, ReceiptStep
 from gritkeeper.domain.effects.text import parse_condition_text
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset import phases, shared_actions, shared_values, uses
 from gritkeeper.domain.ruleset.actions import (
     ActionKind,
     DamageAction,
+    EncounterEnd,
     HouseT,
     Notification,
     Outcome,
@@ -59,6 +60,9 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     # "attack" lets the GM mark amounts as attacks, and "rest" also gives back uses, and ends some conditions.
     own_actions: Mapping[str, ActionKind]
     ticks_at: Literal["turn", "round"] = "turn"  # conditions deal their damage at the start of this
+    # TurnEnd and RoundStart are sent only if they are here. If any other is, its outcome is logged like an action's.
+    notifications: frozenset[type[Value]] = frozenset()
+    replaces_concentration_reminder = False  # its own rules call for a check when one who concentrates is hurt
     damage_type_preset: str = "Fantasy"  # a key of TYPE_PRESETS, for a new campaign
     own_damage_types: tuple[str, ...] = ()  # the types and tags to which the rules give a meaning
 
@@ -72,11 +76,26 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         self.house = cast(HouseT, self.house_model.model_validate(house))
         self.catalogue = catalogue
         self.actions = {**self.own_actions, **SHARED_ACTIONS}
+        self.make_parts()
+
+    def make_parts(self) -> None:
         self.display = self.display_class(self.house)
         self.forms = self.forms_class(self.house)
         self.checks = self.checks_class(self.house)
         self.conversion = self.conversion_class(self.health_stat)
         self.forecast = self.forecast_class()
+
+    def load_profile(self, data: dict[str, Any]) -> Profile:
+        """Read a profile that a campaign has stored. What a user gives is read with `profile_model` itself."""
+        return self.profile_model.model_validate(data)
+
+    def input_field_name(self, input_id: str) -> str:
+        """Return the field of an action that holds the input which a scenario's `inputs` calls by this id."""
+        return input_id
+
+    def full_health(self, profile: Profile) -> int:
+        health: int = getattr(profile.stats, self.health_stat)
+        return health
 
     @abstractmethod
     def initial_pools(self, stats: StatsT) -> PoolsT:
@@ -176,7 +195,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
             outcome = shared_values.after_notification(target, action, outcome)
         if outcome.pools.set_aside != target.pools.set_aside or outcome.pools.phase != target.pools.phase:
             outcome.pools = self.within_limits(replace(target, pools=outcome.pools))
-        if outcome.pools.phase < len(target.stats.phases) and not isinstance(action, Notification):
+        if outcome.pools.phase < len(target.stats.phases) and not isinstance(action, EncounterEnd):
             after = replace(target, pools=outcome.pools)
             health = self.display.health_fraction(after)
             is_in_new_phase = phases.count_reached(after.stats, health) > after.pools.phase
@@ -199,6 +218,17 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def is_standing(self, target: Target[StatsT, PoolsT]) -> bool:
         """Return whether the combatant is neither down nor unconscious."""
         return not self.is_down(target)
+
+    def takes_ticks(self, target: Target[StatsT, PoolsT]) -> bool:
+        return not self.is_down(target)
+
+    def is_long_rest(self, action: Value) -> bool:
+        """Return whether this "rest" action gives back all that any rest can."""
+        return True
+
+    def is_offer_open(self, target: Target[StatsT, PoolsT], offer: Offer) -> bool:
+        """Return whether an offer of one of its own actions still applies."""
+        return True
 
     def can_attack(self, target: Target[StatsT, PoolsT]) -> bool:
         """Return whether nothing keeps the combatant from attacking. The GM can still deal its attacks."""
@@ -233,7 +263,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
 
     @cached_property
     def health_stat(self) -> str:
-        """The name of the first field of the stats that is in the health layer."""
+        """The name of the first field of the stats that is in the health layer. A defined game may have none: ""."""
         form_fields = {name: form_field_of(field) for name, field in self.stats_model.model_fields.items()}
         return next(name for name, form_field in form_fields.items() if form_field and form_field.layer == "health")
 

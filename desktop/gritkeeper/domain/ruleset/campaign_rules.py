@@ -17,6 +17,7 @@ TYPE_PRESETS = {
     "Horror": ("physical", "psychic", "spiritual", "corruption"),
 }
 # fmt: on
+MAX_GAMES = 50  # that one campaign defines
 
 
 # By initiative; by initiative that is rolled again each round; all of one side and then the other; or as the GM picks.
@@ -32,6 +33,8 @@ class CampaignRules(Value):
     damage_types: DamageTypes
     house: dict[str, Inputs]  # by ruleset id
     conditions: dict[str, tuple[ConditionKind, ...]]  # by ruleset id
+    # The definitions of the games that are data, by id. Each is checked only when it is first played.
+    games: dict[str, Inputs] = omitted_while({})
     # This is true only in the revisions that logs from format 1 name, so that those replay as they were played.
     format_1_rulings: bool = False
 

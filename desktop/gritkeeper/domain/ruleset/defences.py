@@ -20,6 +20,7 @@ from gritkeeper.domain.ruleset.stats import BasePools
 from gritkeeper.domain.values import copy_with
 
 TEMP = "Temp"  # the id of temporary health, in receipts and among the editable values
+RESISTANCE_KINDS: tuple[ResistanceKind, ...] = get_args(ResistanceKind)
 SomePools = TypeVar("SomePools", bound=BasePools)
 
 
@@ -44,14 +45,17 @@ def with_damage_modifiers(attacker: AnyTarget, hit: Hit) -> tuple[Hit, Receipt]:
     return hit, tuple(steps)
 
 
-def apply_resistances(target: AnyTarget, hit: Hit, own_resists: Container[str] = ()) -> tuple[Hit, Receipt]:
+def apply_resistances(
+    target: AnyTarget, hit: Hit, own_resists: Container[str] = (), kinds: Container[str] = RESISTANCE_KINDS
+) -> tuple[Hit, Receipt]:
     """Halve, double or drop each part that the target resists, is vulnerable to or is immune to.
 
     This is for a game with no full rule of its own. `own_resists` has the types that the statblock resists.
+    A modifier counts only if it is of one of the `kinds`.
     """
     if not (own_resists or target.modifiers):
         return hit, ()
-    resists, vulnerable, immune = map(target.damage_types_with, get_args(ResistanceKind))
+    resists, vulnerable, immune = (target.damage_types_with(kind) if kind in kinds else [] for kind in RESISTANCE_KINDS)
     parts, steps = [], []
     for part in hit:
         halves, doubles = part.type in resists or part.type in own_resists, part.type in vulnerable

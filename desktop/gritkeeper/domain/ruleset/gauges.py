@@ -21,7 +21,7 @@ class Gauge:
 
     @property
     def effective(self) -> int:
-        return max(0, self.value + self.modifier)
+        return max(min(0, self.value), self.value + self.modifier)
 
     @property
     def label(self) -> str:
@@ -151,6 +151,7 @@ class EditableValue:
     help: str = ""
     is_checkbox: bool = False  # the value is 1 or 0
     display_name: str = ""  # the label, if that is not the id
+    minimum: int = 0
 
     @property
     def label(self) -> str:

@@ -1,6 +1,6 @@
 """The argument and the result of `Ruleset.plan`, which says what the GM must choose or roll before a hit lands."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from pydantic import JsonValue
@@ -59,9 +59,16 @@ class RollSpec(NamedTuple):
     sides: int
     bonus: int = 0
     success_on: int | None = None  # if this is set, the result is how many dice show it or more
+    keep: int = 0  # with 1, only the highest die counts, and with -1 only the lowest
 
     def __str__(self) -> str:
-        return f"{self.dice}d{self.sides}{self.bonus:+}" if self.bonus else f"{self.dice}d{self.sides}"
+        dice = f"{self.dice}d{self.sides}{('', 'kh1', 'kl1')[self.keep]}"
+        return f"{dice}{self.bonus:+}" if self.bonus else dice
+
+    def result(self, faces: Sequence[int]) -> int:
+        if self.success_on is not None:
+            return sum(face >= self.success_on for face in faces)
+        return (max(faces) if self.keep > 0 else min(faces) if self.keep else sum(faces)) + self.bonus
 
 
 class PromptField(NamedTuple):
@@ -109,6 +116,7 @@ class Plan(NamedTuple):
     applies_condition: bool = True  # false where the ruleset applies the attack's condition itself
     is_area: bool = False  # aimed at a group, it hits every member
     explosions_input: str = ""  # the name of the input that gets the number of the attack's dice that exploded
+    extra_dice_input: str = ""  # the name of the input that gets the attack's dice, rolled again for a critical hit
     skipped_defence: str = ""  # a note for the preview on a defence that the hit bypasses: "no roll to hit"
     guessed_rule: str = ""  # names any house rule that the odds rest on and that is only a guess
 

@@ -1,10 +1,11 @@
 """The stats and the pools that every game has, besides its own: phases, items, temporary health and what is spent."""
 
 from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
+from contextlib import suppress
+from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BeforeValidator, Field, field_validator
+from pydantic import BeforeValidator, Field, ValidationInfo, field_validator
 
 from gritkeeper.domain.effects.modifiers import (
     DAMAGE_DEALT,
@@ -30,6 +31,7 @@ from gritkeeper.domain.values import (
 )
 
 MAX_PHASES, MAX_ITEMS = 20, 50
+STORED = object()  # as the context of a validation, it allows a modifier to a stat that the game has since lost
 PHASES_CONSTRAINT = Field(max_length=MAX_PHASES)
 
 
@@ -63,6 +65,7 @@ class BaseStats(Value):
     """The base class of a ruleset's stats. Each of a subclass's whole-number fields can be modified."""
 
     other_modifiable: ClassVar[Mapping[str, str]] = {}  # the labels, by id, of what else the rules read modifiers to
+    former_labels: ClassVar[Mapping[str, str]] = {}  # the ids of stats that have been renamed, by their old labels
     resists_by_percent: ClassVar[bool] = False
 
     phases: Annotated[tuple[Phase, ...], PHASES_CONSTRAINT, FormField("Phases", row_name="phase", advanced=True)] = (
@@ -74,11 +77,11 @@ class BaseStats(Value):
 
     @field_validator("phases", "items")
     @classmethod
-    def _modifiers_fit_the_game(cls, rows: tuple[Any, ...]) -> tuple[Any, ...]:
+    def _modifiers_fit_the_game(cls, rows: tuple[Any, ...], info: ValidationInfo) -> tuple[Any, ...]:
         names = [row.name.lower() for row in rows if row.name]
         if len(set(names)) < len(names):
             raise ValueError("has a name twice")
-        for number, row in enumerate(rows, 1):
+        for number, row in enumerate(() if info.context is STORED else rows, 1):
             try:
                 modifiers_in(cls, row.modifiers)
             except EffectError as error:
@@ -98,7 +101,7 @@ class BaseStats(Value):
     @classmethod
     def describe_modifiers(cls, text: str) -> str:
         """Return an item's or a phase's modifiers with the game's own names for its stats."""
-        return describe_modifiers(modifiers_in(cls, text), cls.modifier_labels())
+        return describe_modifiers(usable_modifiers_in(cls, text), cls.modifier_labels())
 
     def standing_modifiers(self, phases_reached: int = 0, set_aside: tuple[str, ...] = ()) -> list[ActiveModifier]:
         """Return the modifiers of the items that are equipped, and of the phases that have been reached."""
@@ -108,7 +111,7 @@ class BaseStats(Value):
         return [
             ActiveModifier(source.name or "Phase", modifier)
             for source in sources
-            for modifier in modifiers_in(type(self), source.modifiers)
+            for modifier in usable_modifiers_in(type(self), source.modifiers)
         ]
 
     def with_modifiers(self, active: Iterable[ActiveModifier]) -> Self:
@@ -137,7 +140,7 @@ class BasePools(Value):
     counters: tuple[tuple[str, int], ...] = omitted_while(())
 
 
-@cache
+@lru_cache(256)
 def _modifier_labels(model: type[BaseStats]) -> dict[str, str]:
     fields = {name: field for name, field in model.model_fields.items() if unwrap_type(field.annotation) is int}
     labels = {name: form.label.rstrip(" %") for name, field in fields.items() if (form := form_field_of(field))}
@@ -147,7 +150,14 @@ def _modifier_labels(model: type[BaseStats]) -> dict[str, str]:
 def fitted_modifier(model: type[BaseStats], modifier: Modifier) -> Modifier:
     """Return the modifier with the id of its stat. Raise EffectError if the game has no place for it."""
     if isinstance(modifier, StatModifier):
-        return with_stat_id(modifier, model.modifier_labels())
+        labels = model.modifier_labels()
+        try:
+            return with_stat_id(modifier, labels)
+        except EffectError:
+            former = {label.casefold(): id_ for label, id_ in model.former_labels.items() if id_ in labels}
+            if modifier.stat.casefold() not in former:
+                raise
+            return copy_with(modifier, stat=former[modifier.stat.casefold()])
     if modifier.percent is not None and not model.resists_by_percent:
         raise EffectError(f"This game halves or doubles damage, so leave out “{modifier.percent}%”.")
     return modifier
@@ -158,7 +168,17 @@ def modifiers_in(model: type[BaseStats], text: str) -> Modifiers:
     return tuple(fitted_modifier(model, modifier) for modifier in parse_modifiers(text))
 
 
-@cache
+@lru_cache(256)
+def usable_modifiers_in(model: type[BaseStats], text: str) -> Modifiers:
+    """Return the modifiers of a stored text, without any to a stat that the game has since lost."""
+    usable = []
+    for modifier in parse_modifiers(text):
+        with suppress(EffectError):
+            usable.append(fitted_modifier(model, modifier))
+    return tuple(usable)
+
+
+@lru_cache(256)
 def lowest_value(model: type[BaseStats], stat: str) -> int:
     """Return the lowest value that the stat's field allows, or 0 for one that is no number, such as a list."""
     schema = model.model_json_schema()["properties"][stat]

@@ -14,6 +14,7 @@ _RESETS = {
     "round": ("round",),
     "fight": ("turn", "round", "fight"),
     "rest": ("turn", "round", "fight", "rest"),
+    "long_rest": ("turn", "round", "fight", "rest", "long_rest"),
 }
 
 

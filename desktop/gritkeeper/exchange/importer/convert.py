@@ -155,7 +155,7 @@ def convert_native(native: NativeStatblock, rulesets: RulesetRegistry, convert_t
     except (ValueError, TypeError):
         raise Unreadable("Its portrait is not a picture in base64.") from None
     try:
-        statblock = Statblock.from_json(data, rulesets)
+        statblock = Statblock.from_json(data, rulesets, is_stored=False)
     except ValidationError as error:
         raise _as_unreadable(error, ruleset) from None
     if statblock.state is not None and not _state_fits_stats(statblock, ruleset):

@@ -12,12 +12,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from gritkeeper.domain.commands.conditions import inflict_condition
-from gritkeeper.domain.commands.consequences import apply_consequences
 from gritkeeper.domain.damage.notation import average_amount, parse_formula
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.effects.effect import Effect
 from gritkeeper.domain.fight import turns
+from gritkeeper.domain.fight.conditions import inflict_condition
+from gritkeeper.domain.fight.consequences import apply_consequences
 from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Participant, TurnOrder, TurnState
 from gritkeeper.domain.fight.ticks import deal_ticks
 from gritkeeper.domain.fight.transaction import FightTransaction

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, gauge_step, lose_health
-from gritkeeper.domain.damage.hit import Hit, halved_hit, hit_total
+from gritkeeper.domain.damage.hit import Hit, hit_total
 from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.defences import apply_resistances, spend_temp
+from gritkeeper.domain.ruleset.saves import apply_save
 from gritkeeper.domain.values import Inputs, Refusal, copy_with
 from gritkeeper.rulesets.armor_points import models
 from gritkeeper.rulesets.armor_points.models import AP, DR, HP, PointsTarget, Pools
@@ -27,21 +28,8 @@ def hit(target: PointsTarget, action: models.PointsDamage) -> Outcome[Pools]:
     save = action.save
     if save is None:
         return _apply_damage(target, action.hit, action)
-    saved = save.total >= save.dc
-    if not saved:
-        left, result = action.hit, "fails"
-    elif save.success == "half":
-        left, result = halved_hit(action.hit), "saves for half"
-    else:
-        left, result = (), "saves: negated"
-    step = ReceiptStep(
-        rule=f"{action.saving} save" if action.saving else "Save",
-        layer="guard",
-        points=hit_total(action.hit) - hit_total(left),
-        text=f"{save.total} against DC {save.dc} {result}",
-        brief=f"{save.total} {result}",
-        ruling=save.total == save.dc,
-    )
+    left, step = apply_save(action.hit, save, f"{action.saving} save" if action.saving else "Save")
+    saved, step = save.succeeds, replace(step, ruling=save.total == save.dc)
     outcome = Outcome(target.pools) if saved and save.success == "none" else _apply_damage(target, left, action)
     return replace(_with_first_step(step, outcome), landed=not saved)
 

@@ -7,12 +7,12 @@ from gritkeeper.domain.damage.hit import DamageTypes
 from gritkeeper.domain.effects.modifiers import TO_HIT
 from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, STATS_FORM_FIELD, Profile
 from gritkeeper.domain.ruleset.actions import DamageAction, Target
+from gritkeeper.domain.ruleset.saves import SUCCESS_FORM_FIELD, Save, Success
 from gritkeeper.domain.ruleset.stats import BasePools, BaseStats
 from gritkeeper.domain.values import FormField, NonNegative, Positive, Signed, Value
 
 Ability = Literal["STR", "DEX", "CON", "INT", "WIS", "CHA"]
 Size = Literal["tiny", "small", "medium", "large", "huge", "massive", "gargantuan"]
-Success = Literal["half", "none"]  # the damage that gets past a successful save
 Fate = Literal["unsettled", "stable", "dead"]  # the GM's ruling on a combatant at 0 HP
 
 AC, DR, AP, HP, WOUNDS = "AC", "DR", "AP", "HP", "Wounds"  # the ids of gauges and editable values, which are stored
@@ -54,7 +54,7 @@ class PointsAttack(Attack):
     to_hit: Annotated[Signed, FormField("To hit", "Added to a d20, against AC", "0")] = 0
     save: Annotated[Ability | None, FormField("Or a save", "For an area effect or a hazard", "none")] = None
     dc: Annotated[NonNegative | None, FormField("DC")] = None
-    success: Annotated[Success, FormField("If saved", choices=("Half", "No damage"))] = "half"
+    success: Annotated[Success, SUCCESS_FORM_FIELD] = "half"
 
 
 class PointsProfile(Profile):
@@ -75,12 +75,6 @@ class Pools(BasePools):
 
 
 PointsTarget = Target[Stats, Pools]
-
-
-class Save(Value):
-    total: Annotated[Signed, FormField("Save total", placeholder="no save")]
-    dc: Annotated[NonNegative, FormField("DC")]
-    success: Annotated[Success, FormField("If saved", choices=("Half", "No damage"))] = "half"
 
 
 class SplitDamage(DamageAction):

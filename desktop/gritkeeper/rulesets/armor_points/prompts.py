@@ -2,24 +2,17 @@
 
 from gritkeeper.domain.damage.hit import halved_hit
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
+from gritkeeper.domain.ruleset.saves import save_fields
 from gritkeeper.rulesets.armor_points.damage import damage_to_split
 from gritkeeper.rulesets.armor_points.models import PointsAttack, PointsTarget
-
-_SUCCESS_CHOICES = {"Half": "half", "No damage": "none"}
 
 
 def plan(target: PointsTarget, incoming: IncomingHit) -> Plan:
     attack = incoming.attack if isinstance(incoming.attack, PointsAttack) else None
     to_ap, ac = _to_ap_field(target, incoming), target.effective("ac")
     if ability := incoming.inputs.get("saving") or (attack and incoming.is_attack and attack.save):
-        dc, success = (attack.dc, attack.success) if attack else (None, _chosen_success(incoming))
-        roll = RollSpec(1, 20, target.effective(f"{str(ability).lower()}_save"))
-        label = f"Total (d20{roll.bonus:+})"
-        fields = (
-            PromptField(("save", "dc"), "DC", initial=dc, minimum=0, shared=True),
-            PromptField(("save", "success"), "If saved", "choice", success, choices=_SUCCESS_CHOICES, shared=True),
-            PromptField(("save", "total"), label, roll=roll, rolled_by="target", pass_or_fail=True),
-        )
+        dc, success = (attack.dc, attack.success) if attack else (None, None)
+        fields = save_fields(incoming, dc, success, RollSpec(1, 20, target.effective(f"{str(ability).lower()}_save")))
         return Plan("damage", {"saving": str(ability)}, f"{ability} save", fields=(*fields, *to_ap), is_area=True)
     if incoming.is_attack:
         weapon = incoming.attack or incoming.weapon
@@ -31,11 +24,6 @@ def plan(target: PointsTarget, incoming: IncomingHit) -> Plan:
         return Plan(skipped_defence=skipped)
     damage = "the damage" if incoming.hit is None else damage_to_split(target, incoming.hit, incoming.pierce)
     return Plan(question=f"how much of {damage} goes to AP?", fields=to_ap, skipped_defence=skipped)
-
-
-def _chosen_success(incoming: IncomingHit) -> str:
-    save = incoming.inputs.get("save")
-    return str(save.get("success", "half")) if isinstance(save, dict) else "half"
 
 
 def _to_ap_field(target: PointsTarget, incoming: IncomingHit) -> tuple[PromptField, ...]:

@@ -20,7 +20,7 @@ from gritkeeper.domain.ruleset.actions import DamageAction
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.prompts import IncomingHit
 from gritkeeper.domain.values import MAX_NUMBER, Flag, Inputs, Name, Refusal, Value, copy_with
-from gritkeeper.scenario.cast import Cast, CombatantName, CombatantNames, InvalidField
+from gritkeeper.scenario.cast import Cast, CombatantName, CombatantNames, InvalidField, with_own_inputs
 from gritkeeper.scenario.steps.base import (
     RunStep,
     SingleTargetStep,
@@ -29,6 +29,7 @@ from gritkeeper.scenario.steps.base import (
     require_present,
     run_command,
 )
+from gritkeeper.scenario.steps.hits import unknown_fields
 from gritkeeper.scenario.steps.prompt_answers import PromptAnswers
 
 _MAX_ATTACKS = 500
@@ -45,21 +46,21 @@ class _AttackFields(Value):
     direct: Flag = False
     each: dict[str, Inputs] = {}  # the ruleset's fields for one target, by its name
 
-    def inputs_for(self, name: str) -> Inputs:
+    def inputs_for(self, name: str, ruleset: AnyRuleset) -> Inputs:
         pierce: Inputs = {"pierce": amount} if (amount := pierce_of(self.damage or "")) else {}
-        return pierce | (self.model_extra or {}) | self.each.get(name, {})
+        common, own = (with_own_inputs(ruleset, each) for each in (self.model_extra or {}, self.each.get(name, {})))
+        return pierce | common | own
 
     def check(self, cast: Cast) -> None:
         for field, names in (("half", self.half), ("each", self.each)):
             if not_targets := set(names) - set(self.target):
                 raise InvalidField(f"{field} names “{min(not_targets)}”, who is not a target")
-        unknown = set(self.model_extra or ())
-        for name in self.target:
-            known = _check_inputs(cast[name].ruleset, self.inputs_for(name))
-            unknown -= known
-            if own_unknown := self.each.get(name, {}).keys() - known:
+        rulesets = {name: cast[name].ruleset for name in self.target}
+        for name, ruleset in rulesets.items():
+            _check_inputs(ruleset, self.inputs_for(name, ruleset))
+            if own_unknown := unknown_fields(self.each.get(name, {}), [ruleset]):
                 raise InvalidField(f"each.{name}.{min(own_unknown)} is not a known field for this target's ruleset")
-        if unknown:
+        if unknown := unknown_fields(self.model_extra or {}, rulesets.values()):
             raise InvalidField(f"{min(unknown)} is not a known field for this target's ruleset")
 
     def rolled(self, attack: Attack) -> Roll:
@@ -71,8 +72,8 @@ class _AttackFields(Value):
         return roll((first if first.type else replace(own[0], terms=first.terms), *others))
 
 
-def _check_inputs(ruleset: AnyRuleset, inputs: Inputs) -> set[str]:
-    """Return the names of the fields that the ruleset's hits take. Raise ValidationError if one has a bad value."""
+def _check_inputs(ruleset: AnyRuleset, inputs: Inputs) -> None:
+    """Raise ValidationError if a field that the ruleset's hits take has a bad value."""
     models = [kind.model for kind in ruleset.actions.values() if issubclass(kind.model, DamageAction)]
     for model in models:
         try:
@@ -81,7 +82,6 @@ def _check_inputs(ruleset: AnyRuleset, inputs: Inputs) -> set[str]:
             wrong: list[Any] = [each for each in error.errors() if each["type"] != "missing" and each["loc"]]
             if wrong := [each for each in wrong if each["loc"][0] in inputs]:
                 raise ValidationError.from_exception_data(error.title, wrong) from None
-    return {name for model in models for name in model.model_fields} - {"hit"}
 
 
 class UseStep(StepModel, _AttackFields):
@@ -168,8 +168,11 @@ class UseStep(StepModel, _AttackFields):
             names, rolled = self._targets(encounter, by, attack, fields), fields.rolled(attack)
             tx.require(cast.ids(names))
             incoming = IncomingHit(rolled.hit, {}, attack, tx.fight.target(by), direct=fields.direct)
-            answers = PromptAnswers(tx, incoming, rolled.explosions)
-            targets = [answers.target(cast[name].who, fields.inputs_for(name), name in fields.half) for name in names]
+            answers = PromptAnswers(tx, incoming, rolled)
+            targets = [
+                answers.target(cast[name].who, fields.inputs_for(name, cast[name].ruleset), name in fields.half)
+                for name in names
+            ]
             command = DealDamage(targets=tuple(targets), hit=rolled.hit, by=by, weapon=attack.name, rolled=rolled.faces)
             commands.append(copy_with(command, continues=index > 0))
             commands[-1].apply(tx)

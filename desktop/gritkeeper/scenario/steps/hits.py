@@ -1,5 +1,7 @@
 """Steps that a ruleset resolves: damage, attack and defence rolls, and its other actions."""
 
+from collections.abc import Iterable
+
 from pydantic import ConfigDict
 
 from gritkeeper.campaign.encounter import Encounter
@@ -8,9 +10,18 @@ from gritkeeper.dice.rolling import Roll, roll
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.damage.hit import DamagePart, DamageType
 from gritkeeper.domain.damage.notation import FormulaText, parse_formula, pierce_of
-from gritkeeper.domain.ruleset.actions import ActionKind
+from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import Inputs, Label, Signed, Value
-from gritkeeper.scenario.cast import Cast, CastMember, CombatantName, CombatantNames, InvalidField, TargetNames
+from gritkeeper.scenario.cast import (
+    Cast,
+    CastMember,
+    CombatantName,
+    CombatantNames,
+    InvalidField,
+    TargetNames,
+    with_own_inputs,
+)
 from gritkeeper.scenario.steps.base import RunStep, SingleTargetStep, StepModel, named_or_active, run_command
 
 
@@ -21,6 +32,18 @@ def _with_pierce(inputs: Inputs, damage: str) -> Inputs:
     if "pierce" in inputs:
         raise InvalidField("pierce is given twice: in its own field, and at the end of damage")
     return inputs | {"pierce": pierce}
+
+
+def unknown_fields(fields: Inputs, rulesets: Iterable[AnyRuleset], action: str | None = None) -> set[str]:
+    """Return those of a step's fields and `inputs` that no ruleset takes, in this action or by default in any hit."""
+    own = fields.get("inputs")
+    unknown, unknown_inputs = fields.keys() - {"inputs"}, set(own if isinstance(own, dict) else ())
+    for ruleset in rulesets:
+        models = [kind.model for id_, kind in ruleset.actions.items() if action in (None, id_)]
+        known = {name for model in models if issubclass(model, DamageAction) for name in model.model_fields} - {"hit"}
+        unknown -= known
+        unknown_inputs = {id_ for id_ in unknown_inputs if ruleset.input_field_name(id_) not in known}
+    return unknown | {f"inputs.{id_}" for id_ in unknown_inputs}
 
 
 class DamageStep(StepModel):
@@ -37,7 +60,7 @@ class DamageStep(StepModel):
             raise InvalidField(f"half names “{min(not_targets)}”, who is not a target")
         extra_fields = _with_pierce(self.model_extra or {}, self.damage)
         targets = tuple(self._damage_target(name, cast[name], extra_fields) for name in self.target)
-        if unknown := set(extra_fields).difference(*(target.inputs for target in targets)):
+        if unknown := unknown_fields(extra_fields, [cast[name].ruleset for name in self.target], "damage"):
             raise InvalidField(f"{min(unknown)} is not a known field for this target's ruleset")
         rolled = roll(parse_formula(self.damage))
 
@@ -51,7 +74,8 @@ class DamageStep(StepModel):
     def _damage_target(self, name: str, member: CastMember, extra_fields: Inputs) -> DamageTarget:
         """Return the target with those of the extra fields that its own ruleset knows."""
         model = member.ruleset.actions["damage"].model
-        inputs = {key: value for key, value in extra_fields.items() if key in model.model_fields and key != "hit"}
+        given = with_own_inputs(member.ruleset, extra_fields)
+        inputs = {key: value for key, value in given.items() if key in model.model_fields and key != "hit"}
         model.model_validate({**inputs, "hit": ()})
         return DamageTarget(who=member.who, half=name in self.half, inputs=inputs)
 
@@ -93,6 +117,7 @@ class RulesetHitStep(SingleTargetStep):
         kind = _action_kind(cast[self.target], self.do)
         damage = (_DamageAsTotal if kind.hit_is_roll_total else _DamageAsNotation).model_validate(self.model_extra)
         inputs, rolled = _with_pierce(damage.model_extra or {}, getattr(damage, "damage", "")), damage.to_roll()
+        inputs = with_own_inputs(cast[self.target].ruleset, inputs)
         if "hit" in inputs:
             raise InvalidField("hit is not a known field")
         kind.model.model_validate({**inputs, "hit": ()})
@@ -112,6 +137,7 @@ class RulesetActionStep(SingleTargetStep):
     model_config = ConfigDict(extra="allow")  # the target's ruleset checks the other fields
 
     def prepare(self, cast: Cast) -> RunStep:
-        member, inputs = cast[self.target], self.model_extra or {}
+        member = cast[self.target]
+        inputs = with_own_inputs(member.ruleset, self.model_extra or {})
         _action_kind(member, self.do).model.model_validate(inputs)
         return run_command(RunAction(action=self.do, targets=(member.who,), inputs=inputs))

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from gritkeeper.dice.rolling import roll_from_spec
+from gritkeeper.dice.rolling import Roll, dice_only, roll, roll_from_spec
 from gritkeeper.domain.commands.damage import DamageTarget
 from gritkeeper.domain.damage.hit import halved_hit
 from gritkeeper.domain.fight.transaction import FightTransaction
@@ -17,8 +17,9 @@ from gritkeeper.domain.values import Inputs, Refusal
 class PromptAnswers:
     """Makes the targets of one attack. A roll that they share is made once."""
 
-    def __init__(self, tx: FightTransaction, incoming: IncomingHit, explosions: int) -> None:
-        self._tx, self._incoming, self._explosions = tx, incoming, explosions
+    def __init__(self, tx: FightTransaction, incoming: IncomingHit, rolled: Roll) -> None:
+        self._tx, self._incoming, self._explosions = tx, incoming, rolled.explosions
+        self._extra_dice = roll(dice_only(rolled.formula)).hit
         self._shared_rolls: dict[tuple[str, ...], tuple[int, str]] = {}
 
     def target(self, who: int, given: Inputs, half: bool) -> DamageTarget:
@@ -31,6 +32,8 @@ class PromptAnswers:
         inputs = deepcopy(plan.inputs) | inputs
         if plan.explosions_input and self._explosions:
             inputs.setdefault(plan.explosions_input, self._explosions)
+        if plan.extra_dice_input and self._extra_dice:
+            inputs.setdefault(plan.extra_dice_input, [part.model_dump(mode="json") for part in self._extra_dice])
         faces = [self._fill(inputs, field) for field in plan.fields if not field.is_inactive]
         model = self._tx.ruleset_of(who).actions[plan.action].model
         inputs = {key: value for key, value in inputs.items() if key in model.model_fields}

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from gritkeeper.domain.ruleset.actions import DamageAction
-from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.scenario.cast import InvalidField
+from gritkeeper.scenario.cast import Cast, InvalidField
 from gritkeeper.scenario.steps import abilities, conditions, hits, roster, table_aids, turns
 from gritkeeper.scenario.steps.base import StepModel
 
@@ -42,10 +41,10 @@ COMMON_STEPS: Mapping[str, type[StepModel]] = {
 }
 
 
-def step_model(verb: str) -> type[StepModel]:
+def step_model(verb: str, cast: Cast) -> type[StepModel]:
     if verb in COMMON_STEPS:
         return COMMON_STEPS[verb]
-    for ruleset in built_in_rulesets().values():
+    for ruleset in cast.rulesets:
         if verb in ruleset.actions:  # rulesets that share a verb must agree on whether it deals damage
             deals_damage = issubclass(ruleset.actions[verb].model, DamageAction)
             return hits.RulesetHitStep if deals_damage else hits.RulesetActionStep

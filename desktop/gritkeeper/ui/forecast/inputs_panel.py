@@ -99,7 +99,7 @@ class InputsPanel(QWidget):
 
     def _index_of_toughest(self, request: ForecastRequest) -> int:
         rulesets, profiles = request.rulesets(), [request.fight.profiles[group[0]] for group in self._groups]
-        healths = [getattr(profile.stats, rulesets[profile.ruleset].health_stat) for profile in profiles]
+        healths = [rulesets[profile.ruleset].full_health(profile) for profile in profiles]
         ranks = [(profile.side.is_enemy, health) for profile, health in zip(profiles, healths, strict=True)]
         return ranks.index(max(ranks)) if ranks else -1
 

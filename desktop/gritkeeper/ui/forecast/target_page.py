@@ -45,7 +45,7 @@ class TargetPage(Page[OneTargetResult]):
         def priority(who: int) -> tuple[bool, bool, int]:
             profile = fight.profiles[who]
             ruleset, is_chosen = rulesets[profile.ruleset], profile.name == self.choice.currentText()
-            return ruleset.is_standing(fight.target(who)), is_chosen, getattr(profile.stats, ruleset.health_stat)
+            return ruleset.is_standing(fight.target(who)), is_chosen, ruleset.full_health(profile)
 
         present = (who for who in fight.lineup if not fight.participants[who].withdrawn)
         self.request, self._enemies = request, [who for who in present if fight.profiles[who].side.is_enemy]

@@ -55,7 +55,9 @@ class Catalogue(QWidget):
         self.add = button("Add…", partial(self._open_editor, None))
         self.edit = button("Edit…", lambda: self._open_editor(view.currentIndex().row()))
         self.remove = button("Remove", partial(attempt, self._remove))
-        restore_defaults = partial(self._save, "the default conditions", default_conditions(ruleset_id))
+        restore_defaults = partial(
+            self._save, "the default conditions", default_conditions(ruleset_id, campaign.rules.games)
+        )
         self.restore = button("Restore the defaults", partial(attempt, restore_defaults))
         title = label("Conditions", face=font(16, STRONG))
         self.setLayout(vbox(hbox(title, None, self.add, self.edit, self.remove, self.restore), view))
@@ -86,7 +88,9 @@ class Catalogue(QWidget):
         def save(kind: ConditionKind) -> None:
             if any(other.name.lower() == kind.name.lower() for other in (*before, *after)):
                 raise Refusal(f"The catalogue already has {kind.name}.", "name")
-            default_names = [default["name"] for default in default_conditions(self._ruleset_id)]
+            default_names = [
+                default["name"] for default in default_conditions(self._ruleset_id, self._campaign.rules.games)
+            ]
             if old and old.name in default_names and kind.name != old.name and kind.rule == old.rule == "":
                 kind = copy_with(kind, rule=old.name)  # so that the game's rules still recognise it when renamed
             self._save(f"{'change' if old else 'add'} {kind.name}", [*before, kind, *after])

@@ -124,6 +124,10 @@ class Display(ABC, Generic[HouseT, StatsT, PoolsT]):
         """Return the sections for a printed statblock, as they stand now."""
         return ()
 
+    def reference(self) -> tuple[Section, ...]:
+        """Return the rules in brief, for a game that has no `reference.toml`."""
+        return ()
+
     def house_rule_texts(self) -> dict[str, str]:
         """Return, by field, the printed wording of each house rule that its label and value would word badly."""
         return {}

@@ -210,7 +210,8 @@ class RollPrompt(Prompt):
             total = self._totals[index].value if part.has_dice else hit_total(roll((part,)).hit)
             parts.append(part.as_part(total if isinstance(total, int) else default))
         explosions = sum(field.value for field in self._explosion_fields if isinstance(field.value, int))
-        rolled = Roll(merge_parts(parts), _faces(self._totals.values()), explosions)
+        by_the_app = tuple(self._formula[index] for index, field in self._totals.items() if field.faces)
+        rolled = Roll(merge_parts(parts), _faces(self._totals.values()), explosions, by_the_app)
         # The explosions field takes the place of the tray's mark.
         marks = {key: value for key, value in self._pending.marks.items() if key != self._explosions_input}
         return replace(self._pending, roll=rolled, marks=marks)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from gritkeeper.domain.commands.conditions import inflict_condition
-from gritkeeper.domain.commands.turn_order import ActNow
+from gritkeeper.domain.fight.conditions import inflict_condition
 from gritkeeper.domain.fight.state import ConditionList
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.fight.triggers import end_sustained, is_concentration
+from gritkeeper.domain.fight.triggers import concentrated_on, end_sustained, is_concentration
 from gritkeeper.domain.ruleset import actions
 from gritkeeper.domain.ruleset.conditions import Condition, Duration
-from gritkeeper.domain.values import copy_with
+from gritkeeper.domain.ruleset.stats import BaseStats
+from gritkeeper.domain.values import Refusal, copy_with
 
 
 def apply_consequences(
@@ -31,16 +31,39 @@ def _apply(tx: FightTransaction, who: int, consequence: actions.Consequence, att
         case actions.RemoveConditions(conditions, log_text):
             _remove_conditions(tx, who, conditions, log_text)
         case actions.ReplaceStats(stats):
-            tx.fight.profiles[who] = copy_with(tx.fight.profiles[who], stats=stats)
-            tx.fight.pools[who] = tx.ruleset_of(who).within_limits(tx.fight.target(who))
-            if who in tx.fight.origins and tx.fight.is_prepared:
-                tx.fight.origins[who] = copy_with(tx.fight.origins[who], is_synced=False)
+            _replace_stats(tx, who, stats)
         case actions.GoNext():
-            ActNow(who=who).apply(tx)
+            go_next(tx, who)
         case actions.TimeTemp(duration):
             _time_temp(tx, who, duration)
         case actions.EndConcentration():
             end_sustained(tx, who, is_concentration)
+        case actions.Remind(summary, offer, needs_concentration) if not needs_concentration or concentrated_on(
+            tx.fight, who
+        ):
+            tx.log(who, summary, event="reminder", offer=offer)
+
+
+def go_next(tx: FightTransaction, who: int) -> None:
+    """Make the combatant the next to act, for the present round only."""
+    name = tx.name_of(who)
+    tx.require_begun()
+    if not tx.fight.has_arrived(who):
+        raise Refusal(f"{name} has not arrived yet.")
+    if tx.fight.is_acting(who):
+        raise Refusal(f"{name} is acting already.")
+    slot_id = next((id_ for id_ in tx.fight.slots_of(who) if not tx.fight.has_acted(id_)), None)
+    if slot_id is None:
+        raise Refusal(f"{name} has no turn left in this round.")
+    tx.update_turn(goes_next=tuple(dict.fromkeys((slot_id, *tx.fight.turn.goes_next))))
+    tx.log(who, "goes next" + tx.group_suffix(who))
+
+
+def _replace_stats(tx: FightTransaction, who: int, stats: BaseStats) -> None:
+    tx.fight.profiles[who] = copy_with(tx.fight.profiles[who], stats=stats)
+    tx.fight.pools[who] = tx.ruleset_of(who).within_limits(tx.fight.target(who))
+    if who in tx.fight.origins and tx.fight.is_prepared:
+        tx.fight.origins[who] = copy_with(tx.fight.origins[who], is_synced=False)
 
 
 def _remove_conditions(tx: FightTransaction, who: int, conditions: tuple[Condition, ...], log_text: str) -> None:

@@ -1,0 +1,118 @@
+"""Reads a definition from JSON or from its TOML file, and writes that file. A bad one is refused with the place."""
+
+import json
+import tomllib
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from gritkeeper.definitions import names
+from gritkeeper.definitions.checking import Problem, find_problems
+from gritkeeper.definitions.model import FILE_FORMAT, MAX_LAYERS, MAX_RULES, MAX_STATS, Game
+from gritkeeper.domain.validation_messages import validation_messages
+from gritkeeper.domain.values import Refusal
+
+MAX_FILE_BYTES = 200 * 1024
+GAME_SUFFIX = ".toml"
+_TOO_LARGE = f"A game has {MAX_FILE_BYTES // 1024} KB at most."
+_SINGULARS = {"stats": "stat", "inputs": "input", "layers": "layer", "rules": "rule", "checks": "check"}
+_SINGULARS |= {"rests": "rest", "conditions": "condition", "states": "state"}
+
+
+class GameError(Refusal):
+    """A definition is not valid. The message names the first place that is wrong, and the cause."""
+
+    def __init__(self, message: str, problems: Sequence[Problem] = ()) -> None:
+        super().__init__(message)
+        self.problems = problems  # empty if the fault is with the file as a whole
+
+
+def read_game(data: object) -> Game:
+    """Return the definition that this JSON gives, or raise GameError."""
+    if not isinstance(data, dict):
+        raise GameError("A game must be a table of keys and values.")
+    problems = _problems_of_size(data)
+    if not problems:
+        try:
+            game = Game.model_validate(data, by_name=False)
+        except ValidationError as error:
+            problems = [Problem(_without_markers(path), text) for path, text in validation_messages(error)]
+        else:
+            problems = find_problems(game)
+    if problems:
+        path, text = problems[0]
+        ending = "" if text.endswith((".", "?")) else "."
+        raise GameError(f"{describe_place(data, path)} {text}{ending}", problems)
+    if len(game_text(game.to_json()).encode(errors="replace")) > MAX_FILE_BYTES:
+        raise GameError(_TOO_LARGE)
+    return game
+
+
+def game_text(data: dict[str, Any]) -> str:
+    """Return a definition's JSON as text, which can be a key, and be sent to a worker process."""
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"))
+
+
+@lru_cache(32)
+def game_from_text(text: str) -> Game:
+    return read_game(json.loads(text))
+
+
+def _problems_of_size(data: dict[str, Any]) -> list[Problem]:
+    """Return what can be refused without reading the parts."""
+    if isinstance(given := data.get("format"), int) and given != FILE_FORMAT:
+        advice = ", so it may need a newer Gritkeeper" if given > FILE_FORMAT else ""
+        return [Problem(("format",), f"must be {FILE_FORMAT}{advice}")]
+    limits = {"stats": MAX_STATS, "layers": MAX_LAYERS, "rules": MAX_RULES}
+    sized = ((key, limit) for key, limit in limits.items() if isinstance(data.get(key), dict | list))
+    return [Problem((key,), f"must have at most {limit} entries") for key, limit in sized if len(data[key]) > limit]
+
+
+def _without_markers(path: names.Path) -> names.Path:
+    """Drop what pydantic adds to a path: the mark of a wrong key, and the name of one choice of a union."""
+    if len(path) > 2 and path[-2] == "default":
+        return path[:-1]
+    return tuple(step for step in path if step != "[key]")
+
+
+def describe_place(data: dict[str, Any], path: names.Path) -> str:
+    """Return a path in words, such as "In layer 3 (Plating), wear.pool". Lists are counted from 1."""
+    steps = [str(step + 1) if isinstance(step, int) else step[:60] for step in path]
+    if len(path) < 2 or path[0] not in _SINGULARS:
+        return f"The key {'.'.join(steps)}"
+    part = f"{_SINGULARS[str(path[0])]} {steps[1]}"
+    if isinstance(path[1], int) and isinstance(entry := data[str(path[0])][path[1]], dict):
+        label = entry.get("label") or entry.get("name")
+        part += f" ({label[:60]})" if isinstance(label, str) else ""
+    return f"In {part}, {'.'.join(steps[2:])}" if path[2:] else part[:1].upper() + part[1:]
+
+
+def read_game_file(path: Path) -> Game:
+    try:
+        with path.open("rb") as file:
+            return game_from_toml(file.read(MAX_FILE_BYTES + 1))
+    except OSError as error:
+        raise GameError(f"It cannot be read: {error.strerror}.") from None
+
+
+def game_from_toml(content: bytes) -> Game:
+    if len(content) > MAX_FILE_BYTES:
+        raise GameError(_TOO_LARGE)
+    try:
+        data = tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise GameError("It is not UTF-8 text. Save it as UTF-8.") from None
+    except RecursionError:
+        raise GameError("It is nested too deeply.") from None
+    except ValueError as error:
+        raise GameError(f"It is not valid TOML: {error}.") from None
+    return read_game(data)
+
+
+def game_to_toml(game: Game) -> str:
+    import tomli_w  # late, since only an export needs it
+
+    return tomli_w.dumps(game.to_json())

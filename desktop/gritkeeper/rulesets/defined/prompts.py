@@ -1,0 +1,133 @@
+"""What the GM is asked before a hit lands: the roll to hit or each target's save, and the game's own inputs."""
+
+from gritkeeper.definitions.field_types import roll_spec_of
+from gritkeeper.definitions.model import CRITICAL, Game, Input, label_of
+from gritkeeper.definitions.names import ATTACKER_PREFIX, MARGIN, RANGED, condition_names
+from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.damage.hit import hit_total
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
+from gritkeeper.domain.ruleset.saves import save_fields
+from gritkeeper.domain.values import Inputs
+from gritkeeper.rulesets.defined.damage import fails_save, number_to_hit
+from gritkeeper.rulesets.defined.models import Edge, input_field_name
+from gritkeeper.rulesets.defined.rules import set_own_name
+from gritkeeper.rulesets.defined.state import State
+
+_EDGES = {"Normal": None, "Advantage": "advantage", "Disadvantage": "disadvantage"}
+_VERDICTS = {"As rolled": None, "Critical": "critical", "Hit": "hit", "Miss": "miss"}
+
+
+def plan(state: State, incoming: IncomingHit, against_label: str) -> Plan:
+    game, attack = state.program.game, incoming.attack
+    inputs = _inputs_from_attack(game, incoming)
+    _set_known_values(state, incoming, inputs)
+    if state.is_dead:
+        return Plan(inputs=inputs)
+    asked = tuple(
+        _input_field(state, id_, each)
+        for id_, each in game.inputs.items()
+        if each.is_asked and (each.when is None or state.holds(each.when))
+    )
+    doubles = bool(game.attack and game.attack.critical_doubles_dice)
+    if stat := _save_stat(game, incoming):
+        return _save_plan(state, incoming, stat, inputs, asked)
+    if game.attack and incoming.is_attack:
+        rolled = _attack_plan(state, incoming, against_label, inputs, asked)
+        return rolled._replace(extra_dice_input="critical_dice" if doubles else "")
+    skipped = "no roll to hit" if game.attack and incoming.from_combatant and not (attack and incoming.direct) else ""
+    is_critical = doubles and incoming.inputs.get(input_field_name(game, CRITICAL))
+    return Plan(
+        inputs=inputs,
+        question=", ".join(field.label for field in asked) + "?" if asked else "",
+        fields=asked,
+        skipped_defence=skipped,
+        extra_dice_input="critical_dice" if is_critical else "",
+    )
+
+
+def _inputs_from_attack(game: Game, incoming: IncomingHit) -> Inputs:
+    """Return the inputs that the attack itself gives, except those that the GM has marked in the tray."""
+    given = {input_field_name(game, id_): getattr(incoming.attack, f"input_{id_}", None) for id_ in game.inputs}
+    inputs: Inputs = {key: value for key, value in given.items() if value and key not in incoming.inputs}
+    return inputs | {"ranged": True} if getattr(incoming.attack, "ranged", False) else inputs
+
+
+def _set_known_values(state: State, incoming: IncomingHit, own_inputs: Inputs) -> None:
+    for field, id_ in state.program.input_fields.items():
+        value = incoming.inputs.get(field, own_inputs.get(field))
+        state.values[id_] = int(value) if isinstance(value, int) else 0
+    total = hit_total(incoming.hit) if incoming.hit else 0
+    state.values.update(pierce=incoming.pierce, damage=total, dealt=total)
+    set_own_name(state, RANGED, "ranged" in own_inputs)
+
+
+def _input_field(state: State, id_: str, input_: Input) -> PromptField:
+    by_target = input_.asked == "target"
+    field = PromptField(
+        (input_field_name(state.program.game, id_),),
+        label_of(id_, input_),
+        rolled_by="target" if by_target else "attacker",
+        chosen_by_target=by_target,
+        shared=not by_target,
+    )
+    if input_.kind == "switch":
+        return field._replace(kind="checkbox", initial=bool(input_.default), if_empty="no")
+    if input_.kind == "choice":
+        return field._replace(kind="choice", initial=input_.default_number, choices=dict(input_.choices))
+    if input_.dice:
+        return field._replace(label=f"{field.label} ({input_.dice})", roll=roll_spec_of(input_.dice))
+    return field._replace(initial=input_.default_number or None, if_empty="0")
+
+
+def _save_stat(game: Game, incoming: IncomingHit) -> str | None:
+    """Return the stat of the save that the GM has marked or the attack names. That attack may be another game's."""
+    named = incoming.inputs.get("saving") or (incoming.is_attack and getattr(incoming.attack, "save", None))
+    if not (game.saves and isinstance(named, str)):
+        return None
+    stat = named if named in game.saves.stats else game.stat_meaning(f"{named} save")
+    return stat if stat in game.saves.stats else None
+
+
+def _save_plan(state: State, incoming: IncomingHit, stat: str, inputs: Inputs, asked: tuple[PromptField, ...]) -> Plan:
+    game = state.program.game
+    assert game.saves is not None
+    label, roll = game.stat_label(stat), roll_spec_of(game.saves.dice, state.values[stat])
+    dc, success = getattr(incoming.attack, "dc", None), getattr(incoming.attack, "success", None)
+    note = "This save fails, whatever the roll." if fails_save(state, stat) else ""
+    fields = (*save_fields(incoming, dc, success, roll), *asked)
+    return Plan("damage", inputs | {"saving": stat}, label, fields=fields, note=note, is_area=True)
+
+
+def _attack_plan(
+    state: State, incoming: IncomingHit, against_label: str, inputs: Inputs, asked: tuple[PromptField, ...]
+) -> Plan:
+    rule, against = state.program.game.attack, number_to_hit(state)
+    assert rule is not None
+    weapon: Attack | None = incoming.attack or incoming.weapon
+    own_bonus = getattr(weapon, "to_hit", None)
+    roll = roll_spec_of(rule.dice, (own_bonus or 0) + incoming.to_hit_modifier)
+    label, choices = f"Attack total ({str(roll).removeprefix('1')})" if roll.dice == 1 else f"Attack total ({roll})", []
+    if rule.advantage:
+        usual = _edge_from_conditions(state, incoming)
+        choices.append(PromptField(("edge",), "Roll", "choice", usual, "normal", choices=_EDGES, shared=True))
+        if edge := incoming.inputs.get("edge", usual):
+            roll = roll._replace(dice=2, keep=1 if edge == "advantage" else -1)
+    if rule.critical_from or rule.critical_if or rule.miss_up_to:
+        choices.append(PromptField(("verdict",), "Counts as", "choice", None, "as rolled", choices=_VERDICTS))
+    decides_only = MARGIN not in state.program.used_names
+    field = PromptField(("roll",), label, roll=roll, shared=True, pass_or_fail=decides_only)
+    # With no statblock to give the bonus, a total that a player calls says nothing of what the dice showed.
+    player_calls = incoming.attacker and incoming.attacker.profile and incoming.attacker.profile.player_rolls_dice
+    known: Inputs = {} if own_bonus is None and player_calls else {"bonus": roll.bonus}
+    question = f"roll against {against_label} {against}".replace("  ", " ")
+    return Plan("attack", inputs | known, question, fields=(field, *choices, *asked))
+
+
+def _edge_from_conditions(state: State, incoming: IncomingHit) -> Edge | None:
+    rule, attacker = state.program.game.attack, incoming.attacker
+    assert rule is not None
+    if attacker and attacker.conditions:
+        for key, name in condition_names(state.program.game).items():
+            set_own_name(state, ATTACKER_PREFIX + key, attacker.find_condition(name) is not None)
+    better, worse = (bool(each and state.holds(each)) for each in (rule.advantage_if, rule.disadvantage_if))
+    return None if better == worse else "advantage" if better else "disadvantage"

@@ -1,0 +1,137 @@
+"""Runs a game's refills, rules and checks."""
+
+from collections.abc import Iterable
+
+from gritkeeper.definitions.field_types import fill_in, roll_spec_of
+from gritkeeper.definitions.model import Change, GameCheck, Rule, label_of
+from gritkeeper.definitions.names import ROLL, TOTAL
+from gritkeeper.domain.damage.arithmetic import note_step
+from gritkeeper.domain.damage.receipt import NOTE_ACTION, Offer
+from gritkeeper.domain.effects.text import read_condition_text
+from gritkeeper.domain.ruleset.actions import EndConcentration, InflictCondition, Remind, RemoveConditions
+from gritkeeper.domain.values import MAX_NUMBER, Refusal
+from gritkeeper.rulesets.defined.models import CHECK_PREFIX, MakeCheck
+from gritkeeper.rulesets.defined.state import State
+
+CONCENTRATING = "Concentrating"  # a condition for concentration on something that the app does not track
+
+
+def set_own_name(state: State, name: str, value: int) -> None:
+    """Give a value to a name of ours, such as `roll`, unless the game has taken that name for itself."""
+    if name not in state.program.game_names:
+        state.values[name] = value
+
+
+def refill(state: State, time: str) -> None:
+    values = state.values
+    for pool in state.program.refills.get(time, ()):
+        by = pool.stat.refill_by
+        state.set_pool(pool, values[pool.id] + by.whole(values) if by else values[pool.max], cause="refills")
+
+
+def run_rules(state: State, time: str) -> None:
+    apply_changes(state, state.program.rules.get(time, ()))
+
+
+def apply_changes(state: State, changes: Iterable[Change]) -> None:
+    values, pools = state.values, state.program.pools
+    for change in changes:
+        if change.only_if and not change.only_if.exact(values):
+            continue
+        results = [(pools[id_], expression.whole(values)) for id_, expression in change.set.items()]
+        for pool, result in results:
+            state.assign(pool, result, cause=change.label)
+        state.apply_limits()
+        for text in change.give:
+            state.consequences.append(InflictCondition(text))
+            _note_condition(state, read_condition_text(text).head, is_held=True)
+        for name in change.clear:
+            _clear(state, name)
+        if change.ends_concentration:
+            _end_concentration(state)
+        if change.remind:
+            text = fill_in(change.remind, values)
+            offer = Offer(text=f"· {text}", label="Done", action=NOTE_ACTION, ability=text)
+            state.consequences.append(Remind(text, offer))
+        if isinstance(change, Rule) and change.check:
+            _call_for_check(state, change.check)
+
+
+def _note_condition(state: State, text: str, is_held: bool) -> None:
+    """Let the later rules see that the condition has come or gone. The text may end with an amount."""
+    names = (text.lower(), text.lower().rpartition(" ")[0])
+    for key, name in state.program.conditions.items():
+        if name.lower() in names:
+            state.values[key] = int(is_held)
+
+
+def _clear(state: State, name: str) -> None:
+    removed = [each for one in state.consequences if isinstance(one, RemoveConditions) for each in one.conditions]
+    named = (each for each in state.target.conditions if each.is_named(name) or each.counts_as(name))
+    state.consequences[:] = [each for each in state.consequences if not _gives(each, name)]
+    if held := tuple(each for each in named if each not in removed):
+        state.consequences.append(RemoveConditions(held, "ends"))
+    _note_condition(state, name, is_held=False)
+
+
+def _gives(consequence: object, name: str) -> bool:
+    head = read_condition_text(consequence.name).head.lower() if isinstance(consequence, InflictCondition) else None
+    return head is not None and name.lower() in (head, head.rpartition(" ")[0])
+
+
+def _end_concentration(state: State) -> None:
+    _clear(state, CONCENTRATING)
+    state.consequences.append(EndConcentration())
+
+
+def _within_range(number: int) -> int:
+    return max(-MAX_NUMBER, min(MAX_NUMBER, number))
+
+
+def is_due(state: State, check: GameCheck) -> bool:
+    return not state.is_dead and (check.when is None or state.holds(check.when))
+
+
+def _call_for_check(state: State, id_: str) -> None:
+    check = state.program.game.checks[id_]
+    if not is_due(state, check):
+        return
+    label, against = label_of(id_, check), _within_range(check.against.whole(state.values))
+    roll = roll_spec_of(check.dice, _within_range(check.bonus.whole(state.values)))
+    text = f"{label}, {roll} against {against}{' or less' if check.under else ''}"
+    offer = Offer(
+        text=f"must roll: {text}.",
+        label="Enter a roll…",
+        action=CHECK_PREFIX + id_,
+        inputs={"against": against},
+        ability=label,
+        dice=check.dice,
+    )
+    needs_concentration = check.concentration and not state.target.find_condition(CONCENTRATING)
+    state.consequences.append(Remind(f"must roll: {text}", offer, needs_concentration))
+
+
+def make_check(state: State, action: MakeCheck) -> str:
+    """Judge the roll, and apply what follows from it. Return the check's label."""
+    check, values = state.program.game.checks[action.check_id], state.values
+    label, dice = label_of(action.check_id, check), roll_spec_of(check.dice)
+    if not is_due(state, check):
+        raise Refusal(f"“{label}” is not due.")
+    bonus = _within_range(check.bonus.whole(values))
+    if action.roll is not None:
+        if not dice.dice <= action.roll <= dice.dice * dice.sides:
+            raise Refusal(f"{dice} rolls from {dice.dice} to {dice.dice * dice.sides}.", "roll")
+        roll, total = action.roll, action.roll + bonus if action.total is None else action.total
+    elif action.total is not None:
+        roll, total = action.total - bonus, action.total
+    else:
+        raise Refusal(f"“{label}” needs a roll or a total.", "roll")
+    against = _within_range(check.against.whole(values)) if action.against is None else action.against
+    passes = total <= against if check.under else total >= against
+    state.steps.append(note_step(label, f"{total} against {against} {'passes' if passes else 'fails'}"))
+    set_own_name(state, ROLL, roll)
+    set_own_name(state, TOTAL, total)
+    apply_changes(state, check.on_pass if passes else check.on_fail)
+    if check.concentration and not passes:
+        _end_concentration(state)
+    return label

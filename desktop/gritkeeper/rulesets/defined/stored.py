@@ -1,0 +1,58 @@
+"""Reads stats and attacks that were stored under another version of their game.
+
+A change to a game rewrites no fight and no log. A stored value for which the game now has no place is moved into
+`retired`, and moves back if the game regains that place: after an undo, or when a correction replays an old entry.
+"""
+
+import json
+from typing import Any
+
+from pydantic import ValidationError
+
+from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.fight.records import JsonObject
+from gritkeeper.domain.ruleset.stats import STORED, BaseStats
+from gritkeeper.domain.values import Value
+from gritkeeper.rulesets.defined.models import DefinedProfile, DefinedStats, GameModels
+
+
+def load_profile(models: GameModels, stored: JsonObject) -> DefinedProfile:
+    parts = [stored["stats"], *stored.get("attacks", ())]
+    if not any("retired" in part for part in parts):
+        try:
+            return models.profile.model_validate(stored, context=STORED)
+        except ValidationError:
+            pass
+    stats = _fitted(models.stats, BaseStats, stored["stats"])
+    attacks = [_fitted(models.attack, Attack, attack) for attack in stored.get("attacks", ())]
+    return models.profile.model_validate(stored | {"stats": stats, "attacks": attacks}, context=STORED)
+
+
+def own_stats(models: GameModels, stats: DefinedStats) -> DefinedStats:
+    """Return the stats as this version of the game reads them."""
+    if type(stats) is models.stats:
+        return stats
+    fields = _fitted(models.stats, BaseStats, stats.model_dump(mode="json"))
+    return models.stats.model_validate(fields, context=STORED)
+
+
+def _fitted(model: type[Value], shared: type[Value], stored: JsonObject) -> JsonObject:
+    """Return the fields with those that do not fit the model in `retired`. Those of `shared` must fit as they are."""
+    was_retired: JsonObject = json.loads(stored.get("retired", "{}"))
+    fields = {key: value for key, value in stored.items() if key != "retired"}
+    retired = {}
+    for key in _unfit_keys(model, fields) - shared.model_fields.keys():
+        retired[key] = fields.pop(key)
+    returning = {key: value for key, value in was_retired.items() if key not in fields}
+    for key in returning.keys() - _unfit_keys(model, fields | returning):
+        fields[key] = was_retired.pop(key)
+    retired = was_retired | retired
+    return fields | {"retired": json.dumps(retired, sort_keys=True)} if retired else fields
+
+
+def _unfit_keys(model: type[Value], fields: JsonObject) -> set[Any]:
+    try:
+        model.model_validate(fields, context=STORED)
+    except ValidationError as error:
+        return {detail["loc"][0] for detail in error.errors() if detail["loc"] and detail["loc"][0] in fields}
+    return set()
