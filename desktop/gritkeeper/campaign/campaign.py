@@ -11,6 +11,7 @@ from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.history import CampaignChanged
+from gritkeeper.campaign.own_games.library import Games
 from gritkeeper.campaign.party import Party
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.base import Command, build_fight
@@ -38,6 +39,7 @@ class Campaign(BaseCampaign):
     def __init__(self, file: "CampaignFile") -> None:
         meta = file.meta()
         super().__init__(file, meta)
+        self.games = Games(self.history)
         self.encounter = self._load_or_fall_back(meta.open_encounter)  # the one on the Fight screen
         # The id of the one that the players are shown: the last running fight to have been on the Fight screen.
         self.live_encounter = self.encounter.id if self.encounter.fight.is_running else meta.live_encounter

@@ -1,1 +1,1 @@
-"""The games that a campaign defines for itself: those that ship as data, and how one is added, changed or removed."""
+"""The games that ship as data, of which a campaign gets its own copies."""
