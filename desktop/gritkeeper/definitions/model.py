@@ -165,6 +165,7 @@ class Saves(Value):
 class RestKind(Value):
     label: Label = ""
     long: Flag = True
+    when: ExpressionField | None = None  # one for whom this is false cannot take the rest
     inputs: Annotated[dict[Id, Input], _FEW] = {}
 
 

@@ -12,14 +12,19 @@ from gritkeeper.domain.values import FormField, Label, Name, Notes, Positive, Si
 
 MAX_USES, MAX_TIMES, RECHARGE_DIE = 99, 20, 6
 Period = Literal["fight", "turn", "round", "rest", "long_rest"]  # in a game with one kind of rest, each is long
-Trigger = Literal["turn_start", "turn_end", "round_start", "round_end", "hit", "breakthrough", "phase", "down"]
+Trigger = Literal[
+    "turn_start", "turn_end", "other_turn_end", "round_start", "round_end",
+    "hit", "failed_save", "breakthrough", "phase", "down",
+]  # fmt: skip
 Aim = Literal["target", "area", "friend", "self"]
 TRIGGER_TEXTS: Mapping[Trigger, str] = {
     "turn_start": "as its turn starts",
     "turn_end": "as its turn ends",
+    "other_turn_end": "as another's turn ends",
     "round_start": "as a round starts",
     "round_end": "as a round ends",
     "hit": "when it is hit",
+    "failed_save": "when it fails a save",
     "breakthrough": "on a breakthrough",
     "phase": "as a phase begins",
     "down": "when it goes down",

@@ -80,7 +80,8 @@ class PendingHit:
         assert self.roll is not None
         first, *tags = type_.split() if type_ else [None]
         hit = (copy_with(self.roll.hit[0], type=first, tags=tuple(tags)),)
-        return replace(self, roll=replace(self.roll, hit=hit), possible_types=())
+        formula = tuple(replace(part, type=first, tags=tuple(tags)) for part in self.roll.formula)
+        return replace(self, roll=replace(self.roll, hit=hit, formula=formula), possible_types=())
 
     def full_caption(self, scene: Scene) -> str:
         text = f"{self.attack.name} · {self.formula}" if self.attack and not self.roll else self.caption

@@ -18,6 +18,7 @@ from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.ruleset.stats import fitted_modifier
 from gritkeeper.domain.values import Flag, Inputs, Label, Name, Value
 from gritkeeper.rulesets import RulesetMakers
+from gritkeeper.scenario.reminders import OpenReminders
 
 # No combatant may have one of these names. The list is closed: a combatant's name hides any newer key from `expect`.
 RESERVED_NAMES = ("round", "active", "refused", "receipt", "combatants")
@@ -52,6 +53,7 @@ class Cast(dict[str, CastMember]):
         super().__init__()
         self.games = dict(games)  # the file's own, and each shipped one that it has named so far
         self._rulesets = RulesetRegistry(RulesetMakers(self.games))
+        self.reminders = OpenReminders()
         self._last_id = 0
         self._first_of_group: dict[str, Newcomer] = {}
 

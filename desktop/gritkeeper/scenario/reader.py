@@ -90,10 +90,10 @@ def read_scenario(path: Path) -> Scenario:
         enemies_first = not next(iter(cast.values())).profile.side.is_friendly
         by_side = file.turn_order == "sides"
         setup.append(SetTurnOrder(begin=True, by_side=by_side, enemies_first=by_side and enemies_first))
-    steps, reminders = [], OpenReminders()
+    steps = []
     for number, data in enumerate(file.steps, 1):
         with _errors_at(f"step {number}"):
-            steps.append(_read_step(data, cast, reminders))
+            steps.append(_read_step(data, cast))
     rules = rules_with_defaults({"house": house_rules, "turn_order": file.turn_order, "games": cast.games})
     return Scenario(file.name, rules, cast, setup, steps)
 
@@ -137,7 +137,7 @@ def _refuse_repeated_keys(pairs: list[tuple[str, Any]]) -> JsonObject:
     return fields
 
 
-def _read_step(data: object, cast: Cast, reminders: OpenReminders) -> ScenarioStep:
+def _read_step(data: object, cast: Cast) -> ScenarioStep:
     verb = _VerbModel.model_validate(data).do
     step = step_model(verb, cast).model_validate(data, context=cast)
     run = step.prepare(cast)  # first, since a step that adds a combatant may expect something of it
@@ -146,4 +146,4 @@ def _read_step(data: object, cast: Cast, reminders: OpenReminders) -> ScenarioSt
             raise InvalidField(f"expect names “{key}”, who is not among the combatants")
         if key in cast and not isinstance(expected, dict):
             raise InvalidField(f"expect.{key} must be an object")
-    return ScenarioStep(verb, run, step.expect, reminders)
+    return ScenarioStep(verb, run, step.expect, cast.reminders)

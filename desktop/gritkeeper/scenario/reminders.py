@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.triggers import is_still_open
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.domain.damage.receipt import LogLine, Offer
+from gritkeeper.domain.fight.reminders import answered_by, check_label, is_still_open, without
 
 
 class OpenReminders:
@@ -16,15 +16,16 @@ class OpenReminders:
     def record(self, previous_entry: int, entry: int, lines: Sequence[LogLine], turn_passed: bool) -> None:
         waiting = [] if turn_passed else list(self._after_entry.get(previous_entry, ()))
         for line in lines:
-            waiting = [each for each in waiting if not _answers(line, each)]
+            waiting = without(waiting, answered_by(line, waiting))
             if line.offer and line.offer.ability:
                 waiting.append(line)
         self._after_entry[entry] = waiting
 
-    def names(self, entry: int, fight: Fight, who: int) -> list[str]:
-        offers = (line.offer for line in self._after_entry.get(entry, ()) if line.offer and line.who == who)
-        return list(dict.fromkeys(offer.ability for offer in offers if is_still_open(fight, who, offer)))
+    def offers(self, encounter: Encounter, who: int) -> list[Offer]:
+        offers = (line.offer for line in self._after_entry.get(encounter.done, ()) if line.offer and line.who == who)
+        return [offer for offer in offers if is_still_open(encounter.rulesets, encounter.fight, who, offer)]
 
-
-def _answers(line: LogLine, reminder: LogLine) -> bool:
-    return reminder.offer is not None and (line.who, line.ability) == (reminder.who, reminder.offer.ability)
+    def names(self, encounter: Encounter, who: int) -> list[str]:
+        offers = self.offers(encounter, who)
+        names = ([check_label(each.ability)] if each.is_check else each.choices or [each.ability] for each in offers)
+        return list(dict.fromkeys(name for some in names for name in some))

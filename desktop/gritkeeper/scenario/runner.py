@@ -57,7 +57,7 @@ def play_step(encounter: Encounter, step: ScenarioStep) -> JsonObject:
             step.reminders.record(entry, encounter.done, update.lines, turn_passed)
     fight = encounter.fight
     states = {
-        who: _combatant_state(encounter, who) | {"reminders": step.reminders.names(encounter.done, fight, who)}
+        who: _combatant_state(encounter, who) | {"reminders": step.reminders.names(encounter, who)}
         for who in fight.lineup
     }
     return {

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gritkeeper.campaign.log.entries import LogEntry
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.damage import RunAction
-from gritkeeper.domain.damage.receipt import LogLine
+from gritkeeper.domain.damage.receipt import CHECK_PREFIX, LogLine
 from gritkeeper.domain.fight.state import ConditionList, Fight
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import Inputs, Refusal, copy_with
@@ -38,8 +38,9 @@ class TakenOffers:
     def pair_up(self, old_lines: Sequence[LogLine], new_lines: Sequence[LogLine]) -> None:
         """Record the offers of one entry, as it was and as it now is. A deleted entry has no new lines."""
         old_offers, new_offers = [offer for offer in _offers_in(old_lines) if offer.inputs], _offers_in(new_lines)
-        # An offer replaces the earlier ones that are like it.
-        self._pairs = [(old, new) for old, new in self._pairs if not any(map(old.is_like, old_offers))]
+        # An offer replaces the earlier ones that are like it. Checks are each due, and so replace none.
+        replacing = [offer for offer in old_offers if not offer.action.startswith(CHECK_PREFIX)]
+        self._pairs = [(old, new) for old, new in self._pairs if not any(map(old.is_like, replacing))]
         for offer in list(old_offers):
             if offer in new_offers:
                 old_offers.remove(offer)

@@ -11,7 +11,7 @@ from gritkeeper.domain.damage.receipt import Receipt, ReceiptStep
 from gritkeeper.domain.fight.conditions import end_conditions_on_rest, inflict_condition
 from gritkeeper.domain.fight.consequences import apply_consequences
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.fight.triggers import after_outcome
+from gritkeeper.domain.fight.triggers import after_outcome, remind
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.actions import ActionKind, AttackMade, SetByHand
@@ -100,6 +100,9 @@ class DealDamage(Command, stored_as="Strike"):
         if target.inflicts and outcome.landed:
             inflict_condition(tx, target.who, target.inflicts, self.by)
         after_outcome(tx, before, outcome, self.by, is_hit=True)
+        # A game whose action has `pass_with` has asked about such a trait in the prompt.
+        if outcome.landed and target.inputs.get("save") and "pass_with" not in kind.model.model_fields:
+            remind(tx, target.who, "failed_save", self.by)
 
 
 class RunAction(Command, stored_as="Act"):
@@ -120,7 +123,7 @@ class RunAction(Command, stored_as="Act"):
         payment = pay_for(tx, self.by, self.weapon)
         for who in self.targets:
             kind = _action_kind(tx, who, self.action)
-            label = kind.label[0].lower() + kind.label[1:]
+            label = kind.label if kind.label[:2].isupper() else kind.label[0].lower() + kind.label[1:]
             before, was_down = tx.fight.target(who), tx.is_down(who)
             try:
                 if self.action == "temp" or self.action not in SHARED_ACTIONS:

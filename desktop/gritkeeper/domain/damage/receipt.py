@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, NamedTuple
 
 from gritkeeper.domain.names import join_nonempty
-from gritkeeper.domain.values import Inputs, Layer, Value, stored_as
+from gritkeeper.domain.values import Inputs, Layer, Value, omitted_while, stored_as
 
 BREAKTHROUGH = "breakthrough"  # the call-out for a hit that breaks through the target's guard
 NOTE_ACTION = "note"  # the `action` of an offer that is only to be read
+CHECK_PREFIX = "check_"  # an action whose id starts so is a check that a game's rules call for, such as a death save
 
 
 # This is not a `Value`, since validation would be most of a hit's cost. Steps read from a file are still validated.
@@ -59,6 +60,12 @@ class Offer(Value):
     ability: str = ""  # the name of what it is about; a later line with the same `ability` has answered it
     is_immediate: bool = False  # the button runs the action with these inputs, and opens no form
     dice: str = ""  # if this is set, a second button rolls it for the action's "roll" input
+    choices: tuple[str, ...] = omitted_while(())  # the names of several abilities, of which one may be used
+    needs_concentration: bool = omitted_while(False)  # it is open only while the combatant is concentrating
+
+    @property
+    def is_check(self) -> bool:
+        return self.action.startswith(CHECK_PREFIX)
 
 
 class LogLine(Value):
@@ -96,7 +103,8 @@ class LogLine(Value):
 
     def text_lines(self) -> list[str]:
         """Return the headline, then an indented line for each step of the receipt and for any offer."""
-        offer_lines = [f"  {self.name} {self.offer.text}"] if self.offer else []
+        adds_to_summary = self.offer and self.offer.text != f"· {self.summary}"
+        offer_lines = [f"  {self.name} {self.offer.text}"] if self.offer and adds_to_summary else []
         return [self.headline, *(f"  {step}" for step in self.receipt), *offer_lines]
 
 

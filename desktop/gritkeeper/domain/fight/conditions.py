@@ -6,7 +6,7 @@ from gritkeeper.domain.effects.effect import NO_EFFECT, Effect
 from gritkeeper.domain.effects.modifiers import EffectError, describe_modifiers
 from gritkeeper.domain.effects.text import NO_DETAILS, read_condition_text
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.fight.triggers import end_sustained, is_concentration
+from gritkeeper.domain.fight.triggers import end_concentration, end_sustained, is_concentration
 from gritkeeper.domain.ruleset.actions import ConditionApplied
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Condition, Duration
@@ -50,6 +50,8 @@ def apply_condition(
     tx.log_outcome(who, condition.chip_text(tx.fight.turn.round), outcome, by=source)
     if outcome.landed and condition.sustainer and is_concentration(condition):  # it concentrates on one at a time
         end_sustained(tx, condition.sustainer, lambda other: is_concentration(other) and other.name != condition.name)
+    if outcome.landed and ruleset.replaces_concentration_reminder and not ruleset.can_attack(tx.fight.target(who)):
+        end_concentration(tx, who)
 
 
 def _fitted_effect(ruleset: AnyRuleset, effect: Effect) -> tuple[Effect, Receipt]:

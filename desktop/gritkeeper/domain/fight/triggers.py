@@ -3,7 +3,7 @@
 A reminder is a log line with an `Offer`. It changes nothing until the GM takes it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from gritkeeper.domain.abilities import RECHARGE_DIE, Ability, Attack, Trigger
@@ -11,15 +11,17 @@ from gritkeeper.domain.damage.receipt import BREAKTHROUGH, Offer, ReceiptStep
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.fight.weapons import can_attack
 from gritkeeper.domain.names import join_names, join_nonempty
 from gritkeeper.domain.ruleset import phases, uses
 from gritkeeper.domain.ruleset.actions import AnyTarget, Outcome
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.shared_actions import CONCENTRATION
+from gritkeeper.domain.ruleset.shared_actions import CONCENTRATING, CONCENTRATION
 from gritkeeper.domain.ruleset.stats import Phase
 from gritkeeper.domain.values import Inputs, copy_with
 
 _MAX_REMINDER_LENGTH = 300
+_TRIGGERS_WITH_CHOICES = ("other_turn_end", "round_start", "round_end", "turn_start", "turn_end")
 
 
 def after_outcome(
@@ -30,6 +32,8 @@ def after_outcome(
     if not ruleset.is_standing(after):
         if ruleset.is_standing(before):
             end_sustained(tx, who, lambda condition: True)
+            if ruleset.replaces_concentration_reminder:
+                end_concentration(tx, who)
         if ruleset.is_down(after) and not ruleset.is_down(before):
             remind(tx, who, "down", attacker)
         return
@@ -47,12 +51,20 @@ def remind(tx: FightTransaction, who: int, trigger: Trigger, against: int | None
     """Offer each of the combatant's abilities that has this trigger, and that it can use and pay for."""
     if tx.fight.participants[who].withdrawn:
         return
-    for ability in tx.fight.profiles[who].abilities:
+    # Those that one counter pays for, such as legendary actions, are alternatives. They share one offer.
+    alternatives: dict[object, list[Ability]] = {}
+    for index, ability in enumerate(tx.fight.profiles[who].abilities):
         if ability.trigger != trigger or (trigger == "phase" and ability.phase.lower() not in ("", phase.lower())):
             continue
         target = tx.fight.target(who)
         if tx.ruleset_of(who).can_use(target, ability) and not uses.shortage(target, ability):
-            _offer_ability(tx, who, ability, against)
+            is_alternative = ability.counter and trigger in _TRIGGERS_WITH_CHOICES
+            alternatives.setdefault(ability.counter.lower() if is_alternative else index, []).append(ability)
+    for first, *others in alternatives.values():
+        if others:
+            _offer_choice(tx, who, (first, *others))
+        else:
+            _offer_ability(tx, who, first, against)
 
 
 def remind_at_turn_start(tx: FightTransaction, who: int) -> None:
@@ -81,17 +93,30 @@ def remind_everyone(tx: FightTransaction, trigger: Trigger) -> None:
             remind(tx, who, trigger)
 
 
+def remind_between_turns(tx: FightTransaction, left_out: Container[int]) -> None:
+    """Offer what is used as another's turn ends, to all but those whose turn has just ended or begun."""
+    fight = tx.fight
+    for who in fight.lineup:
+        has_trigger = any(ability.trigger == "other_turn_end" for ability in fight.profiles[who].abilities)
+        if has_trigger and who not in left_out and fight.has_arrived(who) and can_attack(tx.rulesets, fight, who):
+            remind(tx, who, "other_turn_end")
+
+
 def concentrated_on(fight: Fight, who: int) -> list[str]:
     """Return the names of the conditions that last only while this combatant concentrates."""
     sustained = [each for held in fight.conditions.values() for each in held.conditions if each.sustainer == who]
     return list(dict.fromkeys(each.name for each in sustained if is_concentration(each)))
 
 
-def is_still_open(fight: Fight, who: int, offer: Offer) -> bool:
-    """Return whether the condition that a reminder is about, if any, has not ended in some other way."""
-    if offer.action == "save":
-        return any(condition.is_named(offer.ability) for condition in fight.conditions[who].conditions)
-    return offer.action != "stop_concentrating" or bool(concentrated_on(fight, who))
+def is_concentrating(fight: Fight, who: int) -> bool:
+    return bool(fight.target(who).find_condition(CONCENTRATING) or concentrated_on(fight, who))
+
+
+def end_concentration(tx: FightTransaction, who: int) -> None:
+    if marker := tx.fight.target(who).find_condition(CONCENTRATING):
+        tx.remove_conditions(who, (marker,))
+        tx.log(who, f"{marker.name} ends")
+    end_sustained(tx, who, is_concentration)
 
 
 def is_concentration(condition: Condition) -> bool:
@@ -141,6 +166,15 @@ def _offer_ability(tx: FightTransaction, who: int, ability: Ability, attacker: i
         label = "Use it" if ability.is_limited else "Done"
         offer = Offer(text=join_nonempty(": ", f"has {ability.name}", reminder), label=label, ability=ability.name)
     _log_offer(tx, who, f"{ability.name} is triggered", offer)
+
+
+def _offer_choice(tx: FightTransaction, who: int, abilities: Sequence[Ability]) -> None:
+    target = tx.fight.target(who)
+    counter = uses.counter_named(target, abilities[0].counter)
+    assert counter is not None
+    text = f"{counter.name}: {uses.counter_value(target, counter)} of {counter.maximum}"
+    names = tuple(dict.fromkeys(ability.name for ability in abilities))
+    _log_offer(tx, who, text, Offer(text=f"· {text}", label="Choose", ability=counter.name, choices=names))
 
 
 def _immediate(text: str, label: str, action: str, ability: str, inputs: Inputs) -> Offer:

@@ -8,6 +8,7 @@ from gritkeeper.domain.fight.clocks import Clock
 from gritkeeper.domain.fight.notifications import follow_up, has_rules_for, notify
 from gritkeeper.domain.fight.public_names import renumber_for_players
 from gritkeeper.domain.fight.replay_turns import index_of_next, turn_to_reach
+from gritkeeper.domain.fight.state import combatant_of
 from gritkeeper.domain.fight.ticks import deal_ticks
 from gritkeeper.domain.fight.transaction import FightTransaction, TurnChange
 from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
@@ -50,6 +51,11 @@ def start_next_turn(
         tx.update_turn(active_slot=None, round=fight.turn.round if from_slot is None else fight.turn.round + 1)
         return
     goal = turn_to_reach(tx)
+    just_acted = (
+        [combatant_of(id_) for id_ in fight.sharing_turn(from_slot)]
+        if from_slot in fight.participants and from_slot
+        else []
+    )
     while True:
         round_, turns = next(schedule(slots_of(fight), fight.turn))
         while turns:
@@ -64,6 +70,8 @@ def start_next_turn(
                 was_played = goal.round == round_ and any(slot.id == goal.to_slot for slot in slots)
             if _start_turn(tx, slots, was_played):
                 tx.turn_change = TurnChange(from_slot, round_, fight.turn.active_slot or 0)
+                if from_slot is not None:
+                    triggers.remind_between_turns(tx, {*just_acted, *(slot.owner or 0 for slot in slots)})
                 return
             end_turn(tx)
         _start_next_round(tx, on_new_round)

@@ -21,6 +21,7 @@ from gritkeeper.domain.ruleset.defences import TEMP
 from gritkeeper.domain.values import Flag, FormField, Name, NonNegative, Positive, Refusal, Signed, Value, copy_with
 
 CONCENTRATION = "concentration"  # the `ability` of the offer to stop concentrating
+CONCENTRATING = "Concentrating"  # a condition for concentration on something that the app does not track
 
 
 class GiveTemp(Value):

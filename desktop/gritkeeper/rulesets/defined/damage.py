@@ -1,16 +1,20 @@
 """Resolves a hit: any roll to hit or save, then a critical hit's dice, the layers and the rules."""
 
+from dataclasses import replace
+
 from gritkeeper.definitions.field_types import roll_spec_of
 from gritkeeper.definitions.model import CRITICAL
 from gritkeeper.definitions.names import IS_DOWN, MARGIN, RANGED
+from gritkeeper.domain.abilities import Trait
 from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP
 from gritkeeper.domain.damage.hit import Hit, describe_hit, hit_total, merge_parts
 from gritkeeper.domain.damage.receipt import ReceiptStep
+from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.defences import apply_resistances
 from gritkeeper.domain.ruleset.saves import apply_save
-from gritkeeper.domain.values import MAX_NUMBER
+from gritkeeper.domain.values import MAX_NUMBER, copy_with
 from gritkeeper.rulesets.defined.layers import HitPath
-from gritkeeper.rulesets.defined.models import AttackRoll, DefinedDamage, Verdict
+from gritkeeper.rulesets.defined.models import AttackRoll, DefinedDamage, DefinedTarget, Verdict
 from gritkeeper.rulesets.defined.rules import run_rules, set_own_name
 from gritkeeper.rulesets.defined.state import State
 
@@ -34,8 +38,7 @@ def resolve_hit(state: State, action: DefinedDamage, against_label: str) -> tupl
         if CRITICAL in program.game.inputs:
             values[CRITICAL] = int(is_critical)
     elif action.save:
-        hit, step, landed = _make_save(state, action)
-        state.steps.append(step)
+        hit, landed = _make_save(state, action)
     if is_critical and hit and action.critical_dice:
         text = f"the dice are rolled again, for {describe_hit(action.critical_dice)}"
         added = hit_total(action.critical_dice)
@@ -64,24 +67,29 @@ def number_to_hit(state: State) -> int:
     return max(-MAX_NUMBER, min(MAX_NUMBER, state.whole(state.program.game.attack.against)))
 
 
-def _judge_roll(state: State, action: AttackRoll, is_marked_critical: bool, against_label: str) -> Verdict:
+def verdict_of(state: State, total: int, bonus: int | None, is_marked_critical: bool) -> tuple[Verdict, str]:
+    """Return what a roll to hit comes to, and the roll in words. `bonus` is the part that is not dice, if known."""
     rule, against = state.program.game.attack, number_to_hit(state)
     assert rule is not None
-    dice, natural = roll_spec_of(rule.dice), None if action.bonus is None else action.roll - action.bonus
-    if natural is not None and not dice.dice <= natural <= dice.dice * dice.sides:
-        natural = None  # the total has a bonus that the statblock lacks
-    verdict: Verdict = "hit" if action.roll >= against else "miss"
-    roll_text = str(action.roll)
-    if natural is not None and natural >= (rule.critical_from or MAX_NUMBER):
-        verdict, roll_text = "critical", f"a natural {natural}"
-    elif natural is not None and natural <= (rule.miss_up_to or 0):
-        verdict, roll_text = "miss", f"a natural {natural}"
-    if verdict == "hit" and (is_marked_critical or (rule.critical_if and state.holds(rule.critical_if))):
-        verdict = "critical"
+    dice, natural = roll_spec_of(rule.dice), None if bonus is None else total - bonus
+    if natural is not None and dice.dice <= natural <= dice.dice * dice.sides:  # if not, it has some other bonus
+        if natural >= (rule.critical_from or MAX_NUMBER):
+            return "critical", f"a natural {natural}"
+        if natural <= (rule.miss_up_to or 0):
+            return "miss", f"a natural {natural}"
+    if total < against:
+        return "miss", str(total)
+    is_critical = is_marked_critical or (rule.critical_if and state.holds(rule.critical_if))
+    return "critical" if is_critical else "hit", str(total)
+
+
+def _judge_roll(state: State, action: AttackRoll, is_marked_critical: bool, against_label: str) -> Verdict:
+    against = number_to_hit(state)
+    verdict, roll_text = verdict_of(state, action.roll, action.bonus, is_marked_critical)
     if action.verdict and action.verdict != verdict:
         verdict, roll_text = action.verdict, f"{action.roll}, as the GM rules,"
     text = f"{roll_text} {_VERBS[verdict]} {against_label} {against}".replace("  ", " ")
-    text += f", with {action.edge}" if action.edge else ""
+    text += "" if action.edge in (None, "normal") else f", with {action.edge}"
     points = hit_total(action.hit) if verdict == "miss" else 0
     state.steps.append(ReceiptStep("Attack", text, text, points, "guard"))
     set_own_name(state, MARGIN, action.roll - against)
@@ -97,11 +105,29 @@ def fails_save(state: State, stat: str) -> bool:
     return state.holds(saves.fail_if[stat])
 
 
-def _make_save(state: State, action: DefinedDamage) -> tuple[Hit, ReceiptStep, bool]:
-    """Return what is left of the hit, the step for the save, and whether the hit has landed."""
-    assert action.save is not None
+def save_traits(target: DefinedTarget) -> list[Trait]:
+    """Return the traits that can turn a failed save into a success, such as Legendary Resistance."""
+    traits = (each for each in target.abilities if isinstance(each, Trait) and each.trigger == "failed_save")
+    return [trait for trait in traits if not uses.shortage(target, trait)]
+
+
+def _make_save(state: State, action: DefinedDamage) -> tuple[Hit, bool]:
+    """Return what is left of the hit, and whether it has landed."""
+    save = action.save
+    assert save is not None
     name = state.program.game.stat_label(action.saving) if action.saving else "Save"
-    if fails_save(state, action.saving):
-        return action.hit, ReceiptStep(name, "fails, whatever the roll", "the save fails", 0, "guard"), True
-    hit, step = apply_save(action.hit, action.save, name)
-    return hit, step, not action.save.succeeds
+    must_fail = fails_save(state, action.saving)
+    traits = save_traits(state.target) if action.pass_with and (must_fail or not save.succeeds) else []
+    if trait := next((each for each in traits if each.name == action.pass_with), None):
+        paid = uses.spend(state.target, trait)
+        state.target = replace(state.target, pools=paid.pools)
+        hit, step = apply_save(action.hit, copy_with(save, total=save.dc), name)
+        text = f"{save.total} fails, but {trait.name} makes it a success"
+        state.steps += [replace(step, text=text, brief=text), *paid.receipt]
+        return hit, False
+    if must_fail:
+        state.steps.append(ReceiptStep(name, "fails, whatever the roll", "the save fails", 0, "guard"))
+        return action.hit, True
+    hit, step = apply_save(action.hit, save, name)
+    state.steps.append(step)
+    return hit, not save.succeeds

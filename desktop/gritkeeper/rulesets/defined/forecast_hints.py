@@ -5,10 +5,10 @@ from collections.abc import Hashable
 from gritkeeper.definitions.names import ATTACKER_PREFIX, IS_DOWN, condition_names, names_used_in
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
+from gritkeeper.domain.ruleset.shared_actions import CONCENTRATING
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.defined.models import DefinedStats, DefinedTarget, Pools
 from gritkeeper.rulesets.defined.program import Program
-from gritkeeper.rulesets.defined.rules import CONCENTRATING
 from gritkeeper.rulesets.defined.state import State
 
 

@@ -13,16 +13,16 @@ from gritkeeper.definitions.names import RANGED, names_used_in
 from gritkeeper.definitions.reading import game_from_text
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import Hit
+from gritkeeper.domain.damage.receipt import CHECK_PREFIX
 from gritkeeper.domain.effects.modifiers import TO_HIT
 from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, STATS_FORM_FIELD, Profile
 from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction, HealAction, Target
 from gritkeeper.domain.ruleset.saves import SUCCESS_FORM_FIELD, Save, Success
 from gritkeeper.domain.ruleset.stats import BasePools, BaseStats
-from gritkeeper.domain.values import Flag, FormField, Layer, NonNegative, Signed, Value, omitted_while
+from gritkeeper.domain.values import Flag, FormField, Label, Layer, NonNegative, Signed, Value, omitted_while
 
 Verdict = Literal["critical", "hit", "miss"]
-Edge = Literal["advantage", "disadvantage"]
-CHECK_PREFIX = "check_"  # a check's id after this is the id of its action
+Edge = Literal["normal", "advantage", "disadvantage"]
 _EMPTY_VALUES = {"number": 0, "switch": False, "types": (), "table": "", "pool": 0}
 _SAVE_HELP = "An area effect or a hazard: each target makes this save"
 
@@ -74,6 +74,7 @@ class DefinedDamage(DamageAction):
     critical_dice: Hit = ()  # the attack's dice, rolled a second time; only a critical hit adds them
     save: Save | None = None
     saving: Any = None  # the id of the stat that the target saves with
+    pass_with: Label = omitted_while("")  # the target's trait that turns a failed save into a success
 
 
 class AttackRoll(DefinedDamage):

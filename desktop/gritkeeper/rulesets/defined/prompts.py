@@ -1,19 +1,22 @@
 """What the GM is asked before a hit lands: the roll to hit or each target's save, and the game's own inputs."""
 
+from pydantic import JsonValue
+
 from gritkeeper.definitions.field_types import roll_spec_of
 from gritkeeper.definitions.model import CRITICAL, Game, Input, label_of
 from gritkeeper.definitions.names import ATTACKER_PREFIX, MARGIN, RANGED, condition_names
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import hit_total
+from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.ruleset.saves import save_fields
 from gritkeeper.domain.values import Inputs
-from gritkeeper.rulesets.defined.damage import fails_save, number_to_hit
+from gritkeeper.rulesets.defined.damage import fails_save, number_to_hit, save_traits, verdict_of
 from gritkeeper.rulesets.defined.models import Edge, input_field_name
 from gritkeeper.rulesets.defined.rules import set_own_name
 from gritkeeper.rulesets.defined.state import State
 
-_EDGES = {"Normal": None, "Advantage": "advantage", "Disadvantage": "disadvantage"}
+_EDGES = {"Normal": "normal", "Advantage": "advantage", "Disadvantage": "disadvantage"}
 _VERDICTS = {"As rolled": None, "Critical": "critical", "Hit": "hit", "Miss": "miss"}
 
 
@@ -94,8 +97,17 @@ def _save_plan(state: State, incoming: IncomingHit, stat: str, inputs: Inputs, a
     label, roll = game.stat_label(stat), roll_spec_of(game.saves.dice, state.values[stat])
     dc, success = getattr(incoming.attack, "dc", None), getattr(incoming.attack, "success", None)
     note = "This save fails, whatever the roll." if fails_save(state, stat) else ""
-    fields = (*save_fields(incoming, dc, success, roll), *asked)
+    fields = (*save_fields(incoming, dc, success, roll), *_pass_with_field(state), *asked)
     return Plan("damage", inputs | {"saving": stat}, label, fields=fields, note=note, is_area=True)
+
+
+def _pass_with_field(state: State) -> list[PromptField]:
+    choices: dict[str, JsonValue] = {"It stays failed": None}
+    for trait in save_traits(state.target):
+        left = uses.uses_left(state.target, trait)
+        choices[trait.name if left is None else f"{trait.name}, {left} left"] = trait.name
+    field = PromptField(("pass_with",), "If it fails", "choice", None, "it stays failed", choices=choices)
+    return [field._replace(rolled_by="target", chosen_by_target=True)] if len(choices) > 1 else []
 
 
 def _attack_plan(
@@ -110,7 +122,7 @@ def _attack_plan(
     if rule.advantage:
         usual = _edge_from_conditions(state, incoming)
         choices.append(PromptField(("edge",), "Roll", "choice", usual, "normal", choices=_EDGES, shared=True))
-        if edge := incoming.inputs.get("edge", usual):
+        if (edge := incoming.inputs.get("edge") or usual) != "normal":
             roll = roll._replace(dice=2, keep=1 if edge == "advantage" else -1)
     if rule.critical_from or rule.critical_if or rule.miss_up_to:
         choices.append(PromptField(("verdict",), "Counts as", "choice", None, "as rolled", choices=_VERDICTS))
@@ -118,16 +130,34 @@ def _attack_plan(
     field = PromptField(("roll",), label, roll=roll, shared=True, pass_or_fail=decides_only)
     # With no statblock to give the bonus, a total that a player calls says nothing of what the dice showed.
     player_calls = incoming.attacker and incoming.attacker.profile and incoming.attacker.profile.player_rolls_dice
-    known: Inputs = {} if own_bonus is None and player_calls else {"bonus": roll.bonus}
+    bonus = None if player_calls and not own_bonus else roll.bonus
+    known: Inputs = {} if bonus is None else {"bonus": bonus}
+    note = _critical_note(state, incoming, bonus) if player_calls and rule.critical_doubles_dice else ""
     question = f"roll against {against_label} {against}".replace("  ", " ")
-    return Plan("attack", inputs | known, question, fields=(field, *choices, *asked))
+    return Plan("attack", inputs | known, question, fields=(field, *choices, *asked), note=note)
 
 
-def _edge_from_conditions(state: State, incoming: IncomingHit) -> Edge | None:
+def _critical_note(state: State, incoming: IncomingHit, bonus: int | None) -> str:
+    """Return what to tell a player who rolls their own damage, since the app cannot double those dice."""
+    rule, total, verdict = state.program.game.attack, incoming.inputs.get("roll"), incoming.inputs.get("verdict")
+    assert rule is not None
+    is_marked = bool(state.values.get(CRITICAL))
+    if not verdict and isinstance(total, int):
+        verdict, _ = verdict_of(state, total, bonus, is_marked)
+    if verdict == "critical":
+        return "A critical hit! The damage dice are rolled twice."
+    if is_marked or (rule.critical_if and state.holds(rule.critical_if)):
+        return "Any hit is a critical one."
+    if rule.critical_from and bonus is not None:
+        return f"A natural {rule.critical_from} is a total of {rule.critical_from + bonus}."
+    return "For a critical hit, change “Counts as”."
+
+
+def _edge_from_conditions(state: State, incoming: IncomingHit) -> Edge:
     rule, attacker = state.program.game.attack, incoming.attacker
     assert rule is not None
     if attacker and attacker.conditions:
         for key, name in condition_names(state.program.game).items():
             set_own_name(state, ATTACKER_PREFIX + key, attacker.find_condition(name) is not None)
     better, worse = (bool(each and state.holds(each)) for each in (rule.advantage_if, rule.disadvantage_if))
-    return None if better == worse else "advantage" if better else "disadvantage"
+    return "normal" if better == worse else "advantage" if better else "disadvantage"

@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from gritkeeper.definitions.field_types import fill_in, roll_spec_of
 from gritkeeper.definitions.model import Change, GameCheck, Rule, label_of
 from gritkeeper.definitions.names import ROLL, TOTAL
+from gritkeeper.definitions.wording import Wording
 from gritkeeper.domain.damage.arithmetic import note_step
-from gritkeeper.domain.damage.receipt import NOTE_ACTION, Offer
+from gritkeeper.domain.damage.receipt import CHECK_PREFIX, NOTE_ACTION, Offer
 from gritkeeper.domain.effects.text import read_condition_text
 from gritkeeper.domain.ruleset.actions import EndConcentration, InflictCondition, Remind, RemoveConditions
+from gritkeeper.domain.ruleset.shared_actions import CONCENTRATING
 from gritkeeper.domain.values import MAX_NUMBER, Refusal
-from gritkeeper.rulesets.defined.models import CHECK_PREFIX, MakeCheck
+from gritkeeper.rulesets.defined.models import MakeCheck
 from gritkeeper.rulesets.defined.state import State
-
-CONCENTRATING = "Concentrating"  # a condition for concentration on something that the app does not track
 
 
 def set_own_name(state: State, name: str, value: int) -> None:
@@ -92,31 +92,45 @@ def is_due(state: State, check: GameCheck) -> bool:
     return not state.is_dead and (check.when is None or state.holds(check.when))
 
 
+def require_rest_allowed(state: State, id_: str) -> None:
+    game = state.program.game
+    if (when := game.rests[id_].when) and not state.holds(when):
+        raise Refusal(f"The rest “{label_of(id_, game.rests[id_])}” needs {Wording(game).expression(when)}.")
+
+
+def _describe_goal(state: State, check: GameCheck, against: int) -> str:
+    if check.under:
+        return f"{against} or less"
+    return f"DC {against}" if state.program.game.saves else f"{against} or more"
+
+
 def _call_for_check(state: State, id_: str) -> None:
     check = state.program.game.checks[id_]
     if not is_due(state, check):
         return
     label, against = label_of(id_, check), _within_range(check.against.whole(state.values))
     roll = roll_spec_of(check.dice, _within_range(check.bonus.whole(state.values)))
-    text = f"{label}, {roll} against {against}{' or less' if check.under else ''}"
+    subject = f"{label}: {_describe_goal(state, check, against)}"
+    text = f"{subject}, on {roll}"
     offer = Offer(
-        text=f"must roll: {text}.",
-        label="Enter a roll…",
+        text=f"· {text}",
+        label=label,
         action=CHECK_PREFIX + id_,
         inputs={"against": against},
-        ability=label,
+        ability=subject,
         dice=check.dice,
+        needs_concentration=check.concentration,
     )
     needs_concentration = check.concentration and not state.target.find_condition(CONCENTRATING)
-    state.consequences.append(Remind(f"must roll: {text}", offer, needs_concentration))
+    state.consequences.append(Remind(text, offer, needs_concentration))
 
 
 def make_check(state: State, action: MakeCheck) -> str:
-    """Judge the roll, and apply what follows from it. Return the check's label."""
+    """Judge the roll, and apply what follows from it. Return the `ability` of the offer that it answers."""
     check, values = state.program.game.checks[action.check_id], state.values
     label, dice = label_of(action.check_id, check), roll_spec_of(check.dice)
     if not is_due(state, check):
-        raise Refusal(f"“{label}” is not due.")
+        raise Refusal(f"“{label}” is not due{': they are dead' if state.is_dead else ''}.")
     bonus = _within_range(check.bonus.whole(values))
     if action.roll is not None:
         if not dice.dice <= action.roll <= dice.dice * dice.sides:
@@ -128,10 +142,11 @@ def make_check(state: State, action: MakeCheck) -> str:
         raise Refusal(f"“{label}” needs a roll or a total.", "roll")
     against = _within_range(check.against.whole(values)) if action.against is None else action.against
     passes = total <= against if check.under else total >= against
-    state.steps.append(note_step(label, f"{total} against {against} {'passes' if passes else 'fails'}"))
+    goal = _describe_goal(state, check, against)
+    state.steps.append(note_step(label, f"{total} {'passes' if passes else 'fails'} ({goal})"))
     set_own_name(state, ROLL, roll)
     set_own_name(state, TOTAL, total)
     apply_changes(state, check.on_pass if passes else check.on_fail)
     if check.concentration and not passes:
         _end_concentration(state)
-    return label
+    return f"{label}: {goal}"

@@ -7,7 +7,7 @@ from gritkeeper.definitions.names import HEALED
 from gritkeeper.definitions.reading import game_text
 from gritkeeper.domain.damage.arithmetic import note_step
 from gritkeeper.domain.damage.hit import hit_total
-from gritkeeper.domain.damage.receipt import Offer, ReceiptStep
+from gritkeeper.domain.damage.receipt import CHECK_PREFIX, Offer, ReceiptStep
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import (
@@ -34,7 +34,6 @@ from gritkeeper.rulesets.defined.display import DefinedDisplay
 from gritkeeper.rulesets.defined.forecast_hints import DefinedForecastHints
 from gritkeeper.rulesets.defined.hints import DefinedChecks, DefinedFormHints
 from gritkeeper.rulesets.defined.models import (
-    CHECK_PREFIX,
     DefinedDamage,
     DefinedStats,
     DefinedTarget,
@@ -176,6 +175,7 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
 
     def _rest(self, state: State, action: Rest) -> None:
         if rest := self._game.rests.get(action.kind):
+            rules.require_rest_allowed(state, action.kind)
             state.values[action.kind] = 1
             state.values |= {id_: int(getattr(action, self.input_field_name(id_)) or 0) for id_ in rest.inputs}
             state.steps.append(note_step("Rest", rest.label or action.kind))

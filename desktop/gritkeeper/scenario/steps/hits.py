@@ -6,13 +6,13 @@ from pydantic import ConfigDict
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
-from gritkeeper.dice.rolling import Roll, roll
+from gritkeeper.dice.rolling import Roll, roll, roll_with_faces
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.damage.hit import DamagePart, DamageType
 from gritkeeper.domain.damage.notation import FormulaText, parse_formula, pierce_of
 from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.values import Inputs, Label, Signed, Value
+from gritkeeper.domain.values import Inputs, Label, Signed, Value, form_field_of
 from gritkeeper.scenario.cast import (
     Cast,
     CastMember,
@@ -22,7 +22,14 @@ from gritkeeper.scenario.cast import (
     TargetNames,
     with_own_inputs,
 )
-from gritkeeper.scenario.steps.base import RunStep, SingleTargetStep, StepModel, named_or_active, run_command
+from gritkeeper.scenario.steps.base import (
+    RunStep,
+    SingleTargetStep,
+    StepModel,
+    named_or_active,
+    require_present,
+    run_command,
+)
 
 
 def _with_pierce(inputs: Inputs, damage: str) -> Inputs:
@@ -141,3 +148,26 @@ class RulesetActionStep(SingleTargetStep):
         inputs = with_own_inputs(member.ruleset, self.model_extra or {})
         _action_kind(member, self.do).model.model_validate(inputs)
         return run_command(RunAction(action=self.do, targets=(member.who,), inputs=inputs))
+
+
+class GameCheckStep(SingleTargetStep):
+    """A check of a game that is data. By default the app rolls it, against the DC of its first open reminder."""
+
+    roll: Signed | None = None
+    total: Signed | None = None
+    against: Signed | None = None
+
+    def prepare(self, cast: Cast) -> RunStep:
+        who, kind = cast[self.target].who, _action_kind(cast[self.target], self.do)
+        given, faces = self.model_dump(include={"roll", "total", "against"}, exclude_none=True), ""
+        if self.roll is None and self.total is None and (field := form_field_of(kind.model.model_fields["roll"])):
+            given["roll"], faces = roll_with_faces(field.dice)
+
+        def run(encounter: Encounter) -> Update:
+            require_present(encounter, who)
+            offered = next(
+                (each.inputs for each in cast.reminders.offers(encounter, who) if each.action == self.do), {}
+            )
+            return encounter.execute(RunAction(action=self.do, targets=(who,), inputs=offered | given, rolled=faces))
+
+        return run

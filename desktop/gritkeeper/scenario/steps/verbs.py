@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from gritkeeper.domain.damage.receipt import CHECK_PREFIX
 from gritkeeper.domain.ruleset.actions import DamageAction
 from gritkeeper.scenario.cast import Cast, InvalidField
 from gritkeeper.scenario.steps import abilities, conditions, hits, roster, table_aids, turns
@@ -46,6 +47,8 @@ def step_model(verb: str, cast: Cast) -> type[StepModel]:
         return COMMON_STEPS[verb]
     for ruleset in cast.rulesets:
         if verb in ruleset.actions:  # rulesets that share a verb must agree on whether it deals damage
+            if verb.startswith(CHECK_PREFIX):
+                return hits.GameCheckStep
             deals_damage = issubclass(ruleset.actions[verb].model, DamageAction)
             return hits.RulesetHitStep if deals_damage else hits.RulesetActionStep
     raise InvalidField(f"do is “{verb}”, which is not a known step")

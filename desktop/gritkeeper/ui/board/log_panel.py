@@ -60,7 +60,8 @@ def line_phrase(line: LogLine) -> Phrase:
     attacker = (Span(f"{line.by} → "),) if line.by else ()
     name = Span(line.name, "muted" if is_muted else "strong")
     text = Span(f"{summary}: " if result else summary, "muted" if is_muted else "plain")
-    return (*attacker, name, text, *result, *corrected)
+    faces = (Span(f" (rolled {line.rolled})", "muted"),) if line.ability and line.rolled else ()  # of a check
+    return (*attacker, name, text, *result, *faces, *corrected)
 
 
 class LogModel(QAbstractListModel):

@@ -5,22 +5,23 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog
 
-from gritkeeper.dice.rolling import roll_total
+from gritkeeper.dice.rolling import roll_total, roll_with_faces
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.abilities import UseAbility
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.commands.placement import SetPlacement
-from gritkeeper.domain.damage.receipt import LogLine, Offer
+from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.weapons import ability_named
 from gritkeeper.domain.ruleset.parts.display import QuickAction
-from gritkeeper.domain.values import Inputs
+from gritkeeper.domain.values import MAX_NUMBER, Inputs
 from gritkeeper.pending.offers import REVEAL_OFFER
 from gritkeeper.ui.board.hit.controller import HitController
 from gritkeeper.ui.board.inspector.inspector import Inspector
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.board.turn_bar import TurnBar
+from gritkeeper.ui.forms.editors import typed_number
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets.controls import button_text, temporary_menu
 
@@ -34,6 +35,9 @@ class RulesetActions(QObject):
         self._turn_bar, self._inspector, self._hit_controller = bar, inspector, hits
         bar.quick_action_clicked.connect(self._run_quick_action)
         bar.offer_taken.connect(self._take_offer)
+        bar.total_entered.connect(self._enter_total)
+        bar.ability_chosen.connect(self._use_ability)
+        bar.focus_released.connect(table.setFocus)
         inspector.action_requested.connect(self._open_for_selected)
         inspector.details.quick_action_clicked.connect(lambda what: self._run_quick_action(inspector.inspected, what))
 
@@ -60,7 +64,9 @@ class RulesetActions(QObject):
         """Open the action's dialog on those of the selected combatants who have the inspected one's ruleset."""
         ruleset = self._scene.ruleset_of(self._inspector.inspected)
         targets = tuple(who for who in self._table.selected() if self._scene.ruleset_of(who) is ruleset)
-        self._open_dialog(action_id, targets)
+        offers = (line.offer for line in self._turn_bar.offers if line.offer and (line.who,) == targets)
+        offered = next((offer.inputs for offer in offers if offer.is_check and offer.action == action_id), None)
+        self._open_dialog(action_id, targets, offered)
 
     def _open_dialog(self, action_id: str, targets: tuple[int, ...], initial: Inputs | None = None) -> QDialog:
         from gritkeeper.ui.board.dialogs.ruleset_action import ActionDialog  # late, for a quicker start
@@ -83,11 +89,15 @@ class RulesetActions(QObject):
         if offer is REVEAL_OFFER:
             members = tuple(who for who in fight.group_of(line.who) if who in fight.profiles)
             self._execute(SetPlacement(targets=members, hidden=False))
+        elif offer.is_check:
+            result, faces = roll_with_faces(offer.dice)
+            inputs = offer.inputs | {"roll": result}
+            self._execute(RunAction(action=offer.action, targets=(line.who,), inputs=inputs, rolled=faces))
         elif offer.is_immediate:
             inputs = offer.inputs | {"roll": roll_total(offer.dice)} if offer.dice and roll else offer.inputs
             self._execute(RunAction(action=offer.action, targets=(line.who,), inputs=inputs))
         elif offer.ability:
-            self._use_offered_ability(line.who, offer)
+            self._use_ability(line.who, offer.ability, offer.against)
         elif offer.action:
             dialog = self._open_dialog(offer.action, (line.who,), offer.inputs)
             dialog.accepted.connect(partial(self._turn_bar.remove_offer, line))
@@ -105,13 +115,23 @@ class RulesetActions(QObject):
                 tray.refresh()
                 tray.begin_typing("")
 
-    def _use_offered_ability(self, who: int, offer: Offer) -> None:
+    def _enter_total(self, line: LogLine, text: str) -> None:
+        assert line.offer is not None
+        assert line.who is not None
+        total = typed_number(text)
+        if isinstance(total, int) and abs(total) <= MAX_NUMBER:
+            inputs = line.offer.inputs | {"total": total}
+            self._execute(RunAction(action=line.offer.action, targets=(line.who,), inputs=inputs))
+        else:
+            self._screen.notify("Type the total as a whole number, or press R to have it rolled.")
+
+    def _use_ability(self, who: int, name: str, against: int | None = None) -> None:
         """Deal it to the target that the trigger gave. With none, put it in the tray for the GM to aim."""
         fight = self._scene.fight
-        ability = ability_named(fight, who, offer.ability)
+        ability = ability_named(fight, who, name)
         if not isinstance(ability, Attack):
-            self._execute(UseAbility(by=who, name=offer.ability))
-        elif offer.against in fight.profiles and offer.against and not fight.profiles[offer.against].side.is_hazard:
-            self._hit_controller.submit(self._tray.builder.build_attack(who, ability), (offer.against,), typed=True)
+            self._execute(UseAbility(by=who, name=name))
+        elif against in fight.profiles and against and not fight.profiles[against].side.is_hazard:
+            self._hit_controller.submit(self._tray.builder.build_attack(who, ability), (against,), typed=True)
         else:
             self._tray.type_attack(who, ability)

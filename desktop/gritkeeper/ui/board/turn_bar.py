@@ -2,19 +2,48 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gritkeeper.campaign.scene import Scene, Update
-from gritkeeper.domain.damage.receipt import LogLine, Offer
+from gritkeeper.domain.damage.receipt import NOTE_ACTION, LogLine, Offer
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset.parts.display import QuickAction
 from gritkeeper.pending.offers import OpenOffers
 from gritkeeper.ui.actions.key_hints import KEY_HINTS, with_key_hints
-from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.forms.editors import RollLineEdit
+from gritkeeper.ui.widgets.controls import button, button_text, temporary_menu
 from gritkeeper.ui.widgets.labels import label, set_style_property, tooltip
 from gritkeeper.ui.widgets.layouts import clear_layout, hbox
 from gritkeeper.ui.widgets.theme import STRONG, font
+
+_MAX_CHOICE_BUTTONS = 3
+
+
+class _TotalField(RollLineEdit):
+    """Takes the total of a check that was rolled at the table."""
+
+    entered = Signal(str)
+    cancelled = Signal()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            if event.matches(QKeySequence.StandardKey.Undo) and not self.text():
+                return True  # with nothing typed, Undo is for the fight
+            if event.key() == Qt.Key.Key_Escape:
+                event.accept()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.clear()
+            self.cancelled.emit()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.entered.emit(self.text())
+        else:
+            super().keyPressEvent(event)
 
 
 class TurnBar(QFrame):
@@ -22,6 +51,9 @@ class TurnBar(QFrame):
 
     quick_action_clicked = Signal(int, object)  # the combatant, and the QuickAction
     offer_taken = Signal(object, bool)  # the LogLine that has the offer, and whether the app is to roll its dice
+    total_entered = Signal(object, str)  # the LogLine that offers a check, and the text that the GM typed for it
+    ability_chosen = Signal(int, str)  # the combatant, and the name of one of an offer's `choices`
+    focus_released = Signal()
     volley_continued = Signal()
     volley_dismissed = Signal()
     changed = Signal()
@@ -33,6 +65,7 @@ class TurnBar(QFrame):
         self._scene, self._offers = scene, OpenOffers(scene)
         self.volley_status = ""  # empty unless a volley is paused
         self._contents: object = None  # the buttons are rebuilt only when this changes
+        self._total_field: _TotalField | None = None  # only a check has one
         self._row = hbox(gap=6, margins=(14, 0))
         self.setLayout(self._row)
         self.on_scene_changed(Update("opened"))
@@ -56,6 +89,15 @@ class TurnBar(QFrame):
             self.volley_continued.emit()
             return
         line = self.offers[0]
+        if line.offer and line.offer.action == NOTE_ACTION:
+            self.remove_offer(line)
+            return
+        if line.offer and line.offer.choices:
+            self._show_choices(line)
+            return
+        if self._total_field and self._is_rolled_by_player(line):
+            self._total_field.setFocus()
+            return
         # An action or an ability stays on offer until it has been used, since the GM may still cancel it.
         if line.offer and (line.who is None or not (line.offer.action or line.offer.ability)):
             self.remove_offer(line)
@@ -73,6 +115,26 @@ class TurnBar(QFrame):
         else:
             self.volley_dismissed.emit()
 
+    def _is_rolled_by_player(self, line: LogLine) -> bool:
+        return line.who is not None and self._scene.fight.profiles[line.who].player_rolls_dice
+
+    def _show_choices(self, line: LogLine) -> None:
+        assert line.offer is not None
+        menu = temporary_menu(self)
+        for name in line.offer.choices:
+            menu.addAction(button_text(name), partial(self.ability_chosen.emit, line.who, name))
+        menu.popup(self.mapToGlobal(QPoint(14, -menu.sizeHint().height())))
+        menu.setActiveAction(menu.actions()[0])
+
+    def _bring_back(self) -> None:
+        self._offers.bring_back()
+        self._refresh()
+        self.changed.emit()
+
+    def _drop_missed(self) -> None:
+        self._offers.drop_missed()
+        self._refresh()
+
     def _show_next(self) -> None:
         self._offers.rotate()
         self._refresh()
@@ -83,10 +145,15 @@ class TurnBar(QFrame):
         if who is not None and not fight.profiles[who].side.is_hazard:
             self.turn_actions = self._scene.ruleset_of(who).display.turn_actions(fight.target(who))
         name = fight.profiles[who].name if who and self.turn_actions else ""
-        contents = (name, self.turn_actions, self.offers[:1], len(self.offers), self.volley_status)
+        missed = list(self._offers.missed)
+        first = [(id(line), line) for line in self.offers[:1]]  # two checks may be equal
+        contents = (name, self.turn_actions, first, len(self.offers), self.volley_status, missed)
         if contents == self._contents:
             return
         self._contents = contents
+        if self._total_field and self._total_field.hasFocus():
+            self.focus_released.emit()
+        self._total_field = None
         clear_layout(self._row)
         if self.offers and (offer := self.offers[0].offer):
             self._show_offer(self.offers[0], offer)
@@ -102,21 +169,49 @@ class TurnBar(QFrame):
                 action_button.setEnabled(action.allowed)
                 self._row.addWidget(action_button)
         self._row.addStretch(1)
+        if missed:
+            self._show_missed(missed)
         set_style_property(self, "offering", bool(self.offers or self.volley_status))
-        self.setVisible(bool(self.offers or self.volley_status or self.turn_actions))
+        self.setVisible(bool(self.offers or self.volley_status or self.turn_actions or missed))
 
     def _show_offer(self, line: LogLine, offer: Offer) -> None:
         self._add_sentence(join_nonempty(" ", line.name[:30], offer.text))
-        self._row.addWidget(
-            button(("Roll" if offer.dice else offer.label) + KEY_HINTS["offer"], self.take_offer, "small")
-        )
-        if offer.dice:
+        key = KEY_HINTS["offer"]
+        if offer.is_check:
+            self._show_check(line, offer)
+        elif offer.dice:
+            self._row.addWidget(button(f"Roll{key}", self.take_offer, "small"))
             self._row.addWidget(button(offer.label, partial(self.take_offer, roll=False), "small"))
-        if line.who is not None:
+        else:
+            self._row.addWidget(button(offer.label + key, self.take_offer, "small"))
+        for name in offer.choices if len(offer.choices) <= _MAX_CHOICE_BUTTONS else ():
+            self._row.addWidget(button(name[:30], partial(self.ability_chosen.emit, line.who, name), "small"))
+        if line.who is not None and offer.action != NOTE_ACTION:
             skip = button("Skip" if offer.ability else "Dismiss", self.dismiss, "small")
             self._row.addWidget(with_key_hints(skip, "Take it off the list{skip_offer}"))
         if len(self.offers) > 1:
             self._row.addWidget(button(f"{len(self.offers) - 1} more", self._show_next, "link", "Show the next one"))
+
+    def _show_check(self, line: LogLine, offer: Offer) -> None:
+        """The offer's key goes to the field if a player rolls the check, and otherwise has the app roll it."""
+        key, by_player = KEY_HINTS["offer"], self._is_rolled_by_player(line)
+        roll = partial(self.offer_taken.emit, line, True)
+        field = self._total_field = _TotalField(roll, offer.dice)
+        field.setPlaceholderText(f"Their total{key}" if by_player else "Or a total")
+        field.setAccessibleName(f"Total of {offer.label}")
+        field.setFixedSize(140, 26)
+        field.setStyleSheet("padding: 0 4px")
+        field.entered.connect(partial(self.total_entered.emit, line))
+        field.cancelled.connect(self.focus_released)
+        roll_button = button("Roll" if by_player else f"Roll{key}", roll, "small")
+        for widget in (field, roll_button) if by_player else (roll_button, field):
+            self._row.addWidget(widget)
+
+    def _show_missed(self, missed: list[LogLine]) -> None:
+        names = [f"{line.name[:20]}'s {line.offer.label}" for line in missed if line.offer]
+        text = f"Not rolled: {names[0] if len(names) == 1 else f'{len(names)} checks'}"
+        self._row.addWidget(button(text, self._bring_back, "link", "\n".join(("Bring back:", *names))))
+        self._row.addWidget(button("Forget", self._drop_missed, "link", "Do not offer these again"))
 
     def _add_sentence(self, text: str) -> None:
         """Add text that is as wide as it needs to be, and is cut short only if the bar is too narrow."""
