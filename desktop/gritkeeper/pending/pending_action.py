@@ -80,7 +80,7 @@ class PendingHit:
         assert self.roll is not None
         first, *tags = type_.split() if type_ else [None]
         hit = (copy_with(self.roll.hit[0], type=first, tags=tuple(tags)),)
-        formula = tuple(replace(part, type=first, tags=tuple(tags)) for part in self.roll.formula)
+        formula = tuple(replace(part, type=first, tags=hit[0].tags) for part in self.roll.formula)
         return replace(self, roll=replace(self.roll, hit=hit, formula=formula), possible_types=())
 
     def full_caption(self, scene: Scene) -> str:
