@@ -18,7 +18,8 @@ from gritkeeper.domain.fight import weapons
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import unrecognized_words
 from gritkeeper.domain.ruleset.conditions import ConditionKind, Duration
-from gritkeeper.domain.values import Inputs, Refusal, form_field_of
+from gritkeeper.domain.values import Inputs, Refusal
+from gritkeeper.pending.hit_marks import hit_marks
 from gritkeeper.pending.pending_action import PendingAbility, PendingAction, PendingCondition, PendingHit, PendingVolley
 
 _TEMP_WITH_DURATION = re.compile(rf"(?P<amount>.*\b{TEMP_WORD})[ ,]+(?P<duration>\w.*)", re.IGNORECASE)
@@ -260,10 +261,9 @@ class ActionBuilder:
         """Return the hit with the marks as they are now. Healing takes no marks."""
         if pending.heals:
             return pending
-        marks, models = self.marks, [ruleset.actions["damage"].model for ruleset in self.rulesets]
-        form_fields = {name: form_field_of(info) for model in models for name, info in model.model_fields.items()}
-        marked_fields = ((form_fields.get(name), value) for name, value in marks.inputs.items())
-        labels = [f"{form_field.label} {value}" for form_field, value in marked_fields if form_field]
+        marks = self.marks
+        own_marks = hit_marks(self.rulesets) if marks.inputs else {}
+        labels = [own_marks[name].describe(value) for name, value in marks.inputs.items() if name in own_marks]
         if marks.half or self.halved_targets:
             labels.append("half" if marks.half else "half on the marked")
         if marks.direct:

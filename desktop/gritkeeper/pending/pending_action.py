@@ -20,6 +20,7 @@ from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, copy_with
+from gritkeeper.pending.hit_marks import marks_for
 
 
 @dataclass(frozen=True)
@@ -96,9 +97,17 @@ class PendingHit:
     def with_answer(self, who: int, inputs: Inputs) -> "PendingHit":
         return replace(self, answers={**self.answers, who: self.answers.get(who, {}) | inputs})
 
-    @property
-    def _marked_inputs(self) -> Inputs:
-        return self.marks | {"pierce": self.pierce} if self.pierce else self.marks
+    def with_usual_answers(self, who: int, plan: Plan) -> "PendingHit":
+        """Return the hit with the answers that the prompt for this plan would start with."""
+        asked = (
+            each for each in plan.fields if len(each.path) == 1 and not (each.omit_if_unchanged or each.is_inactive)
+        )
+        usual = {each.path[0]: each.initial for each in asked if each.initial}
+        return self.with_answer(who, usual | self.answers.get(who, {})) if usual else self
+
+    def _marked_inputs(self, scene: Scene, who: int) -> Inputs:
+        marks = marks_for(scene.ruleset_of(who), self.marks)
+        return marks | {"pierce": self.pierce} if self.pierce else marks
 
     def _is_halved_for(self, who: int) -> bool:
         return self.halved is None or who in self.halved
@@ -109,7 +118,7 @@ class PendingHit:
         fight, hit = scene.fight, self.roll.hit if self.roll else None
         incoming = IncomingHit(
             hit=halved_hit(hit) if hit and self._is_halved_for(who) else hit,
-            inputs=self._marked_inputs | self.answers.get(who, {}),
+            inputs=self._marked_inputs(scene, who) | self.answers.get(who, {}),
             attack=self.attack,
             attacker=None if self.by is None else fight.target(self.by),
             as_attack=self.as_attack,
@@ -121,7 +130,7 @@ class PendingHit:
     def _damage_target(self, scene: Scene, who: int) -> DamageTarget:
         plan = self.plan_for(scene, who)
         action_fields = scene.ruleset_of(who).actions[plan.action].model.model_fields
-        marks = {key: value for key, value in self._marked_inputs.items() if key in action_fields}
+        marks = {key: value for key, value in self._marked_inputs(scene, who).items() if key in action_fields}
         if plan.explosions_input and self.roll and self.roll.explosions:
             marks.setdefault(plan.explosions_input, self.roll.explosions)
         if plan.extra_dice_input and self.roll and (dice := dice_only(self.roll.formula)):
@@ -135,6 +144,14 @@ class PendingHit:
             inflicts=self.attack.condition if self.attack and plan.applies_condition else "",
             rolled=self.answer_faces.get(who, ""),
         )
+
+    def doubles_dice_on(self, scene: Scene, who: int) -> bool:
+        """Return whether it is a critical hit on this target, in a game where that rolls the damage dice twice."""
+        if self.roll is None or not self.plan_for(scene, who).extra_dice_input:
+            return False
+        ruleset, target = scene.ruleset_of(who), self._damage_target(scene, who)
+        action = ruleset.actions[target.action].model.model_validate({**target.inputs, "hit": self.roll.hit})
+        return ruleset.resolve(scene.fight.target(who), action).is_critical
 
     def to_command(self, scene: Scene, targets: Sequence[int]) -> DealDamage | RunAction:
         assert self.roll is not None

@@ -12,13 +12,14 @@ def roll_requests(scene: Scene, pending: PendingHit, targets: Sequence[int]) -> 
     profiles, requests = scene.fight.profiles, []
     plans = {who: pending.plan_for(scene, who) for who in targets}
     for who, plan in plans.items():
-        rolls = plan.answers or any(field.rolled_by == "target" for field in plan.fields)
+        rolls = plan.answers or any(each.rolled_by == "target" and not each.chosen_by_target for each in plan.fields)
         if profiles[who].side.is_party and rolls and not plan.question.endswith("?"):  # that is a question for the GM
             requests.append(RollRequest(scene.id, who, plan.question))
     if pending.by and profiles[pending.by].player_rolls_dice:
         fields = (field for plan in plans.values() for field in plan.fields)
-        if any(field.roll and field.rolled_by == "attacker" for field in fields):
-            requests.append(RollRequest(scene.id, pending.by, "roll to hit"))
+        if roll := next((field for field in fields if field.roll and field.rolled_by == "attacker"), None):
+            is_to_hit = any(plan.action != "damage" for plan in plans.values())
+            requests.append(RollRequest(scene.id, pending.by, "roll to hit" if is_to_hit else f"roll {roll.roll}"))
         elif pending.roll is None:
             requests.append(RollRequest(scene.id, pending.by, f"roll {without_types(pending.formula).lstrip('+')}"))
     return requests

@@ -8,8 +8,20 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.stats import BaseStats, Phase
 from gritkeeper.domain.ruleset.uses import recharge_range
 
-_PERIODS = {"turn": "a turn", "round": "a round", "fight": "a fight", "rest": "between rests"}
-_RESETS = {"turn": "each turn", "round": "each round", "fight": "each fight", "rest": "on a rest"}
+_PERIODS = {
+    "turn": "a turn",
+    "round": "a round",
+    "fight": "a fight",
+    "rest": "between rests",
+    "long_rest": "between long rests",
+}
+_RESETS = {
+    "turn": "each turn",
+    "round": "each round",
+    "fight": "each fight",
+    "rest": "on a rest",
+    "long_rest": "on a long rest",
+}
 _AIMS: Mapping[Aim, str] = {"target": "", "area": "area", "friend": "on a friend", "self": "on itself"}
 
 

@@ -241,6 +241,8 @@ class GameModels:
             input_field_name(game, id_): _input_field(id_, input_, in_tray=not input_.is_asked)
             for id_, input_ in game.inputs.items()
         }
+        if "pierce" not in names_used_in(game):  # then the tray and the forms need not offer it
+            inputs["pierce"] = NonNegative, 0
         saves: dict[str, Any] = {"save": (None, None), "saving": (None, None)}
         if game.saves:
             saves = {"save": (Annotated[Save | None, FormField("Save")], None)}
@@ -248,7 +250,7 @@ class GameModels:
         actions = {
             "damage": ActionKind(_action_model(DefinedDamage, inputs | saves), "Damage"),
             "heal": ActionKind(HealAction, "Heal"),
-            "rest": ActionKind(self._rest_model(), "Rest", in_menu=True, is_party_action=True),
+            "rest": ActionKind(self._rest_model(), "Rest", in_menu=_has_rests(game), is_party_action=True),
         }
         if game.attack:
             no_saves = {"save": (None, None), "saving": (None, None)}
@@ -273,6 +275,12 @@ class GameModels:
                 only_if = None if is_shared else ("kind", rest_id)
                 fields[input_field_name(self.game, id_)] = _input_field(id_, input_, only_if=only_if)
         return _action_model(Rest, fields)
+
+
+def _has_rests(game: Game) -> bool:
+    """Return whether a rest does anything by the game's own rules. In any game it gives back uses."""
+    refills = any(stat.refill in ("rest", "long_rest") for stat in game.stats.values())
+    return refills or bool(game.rests) or any(rule.on == "rest" for rule in game.rules)
 
 
 def _action_model(base: type[Value], fields: Mapping[str, Any]) -> Any:

@@ -23,10 +23,12 @@ from gritkeeper.ui.widgets.labels import label, set_text_or_hide, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, container, empty_state, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
+_RESTS = ("rest", "long_rest")
+
 
 def _needs_rests(profile: Profile) -> bool:
-    has_uses = any(ability.max_uses and ability.per == "rest" for ability in profile.abilities)
-    return has_uses or any(counter.resets == "rest" for counter in profile.counters)
+    has_uses = any(ability.max_uses and ability.per in _RESTS for ability in profile.abilities)
+    return has_uses or any(counter.resets in _RESTS for counter in profile.counters)
 
 
 class PartyScreen(Board):

@@ -30,7 +30,7 @@ class ActionDialog(FormDialog[Value]):
         self.card = ReceiptCard(None)
         title = f"{kind.label}: {scene.fight.label_for(targets)}"
         super().__init__(parent, title, form, self._execute, "Apply", 560, [self.card])
-        if not kind.model.model_fields:
+        if not form.in_tab_order():
             self.body.hide()
         form.changed.connect(self._on_edited)
         self._preview()

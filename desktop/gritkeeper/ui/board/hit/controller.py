@@ -309,6 +309,9 @@ class HitController(QObject):
             if needs_answer or pending.roll is None:
                 text = plan.question if needs_answer else "needs the total that the player rolled"
                 unknown[who] = CardRow(self._table.rows.row(who).name, (Span(text),), "text")
+            elif (usual := pending.with_usual_answers(who, plan)) is not pending:
+                pending = usual
+                notes.append(note_row("Asks first", plan.question))
             if plan.skipped_defence:
                 notes.append(note_row("Plain damage", plan.skipped_defence))
         for tag in tags_that_would_count(scene, pending, targets[:_MAX_TARGETS_CHECKED_FOR_TAGS]):

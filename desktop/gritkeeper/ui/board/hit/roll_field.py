@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from gritkeeper.domain.ruleset.prompts import PromptField
 from gritkeeper.ui.forms.editors import Editor, RollLineEdit, choice_editor, typed_number
 from gritkeeper.ui.widgets.controls import button_text
-from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.labels import label, tooltip
 from gritkeeper.ui.widgets.layouts import hbox
-from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.theme import font, metrics
 
+_MAX_CAPTION_WIDTH, _MAX_CHOICE_WIDTH = 200, 240
 RollFunction = Callable[[], tuple[int, str]]  # returns the result, and the faces of the dice as text
 
 
@@ -32,7 +33,10 @@ class RollField(QWidget):
         if spec.initial is not None:
             self.write(spec.initial)
         self._editor.changed.connect(self._on_edited)
-        captions = [label(spec.label, "muted", font(13))] if self._editor.captioned else []
+        caption = metrics(13).elidedText(spec.label, Qt.TextElideMode.ElideRight, _MAX_CAPTION_WIDTH)
+        if caption != spec.label:
+            self.setToolTip(tooltip(spec.label))
+        captions = [label(caption, "muted", font(13))] if self._editor.captioned else []
         self.setLayout(hbox(*captions, self.widget, gap=6))
 
     def _make_editor(self, spec: PromptField, conditions: Sequence[str]) -> Editor:
@@ -40,7 +44,9 @@ class RollField(QWidget):
             box = QCheckBox(button_text(spec.label, 160))
             return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
         if spec.kind != "number":
-            return choice_editor(spec.label, spec.choices or {name: name for name in conditions or [""]})
+            editor = choice_editor(spec.label, spec.choices or {name: name for name in conditions or [""]})
+            editor.widget.setMaximumWidth(_MAX_CHOICE_WIDTH)
+            return editor
         # A pool's dice are not named, because they can change while the prompt is open.
         dice = "the pool" if spec.roll and spec.roll.success_on else str(spec.roll or "it")
         line = RollLineEdit(self.roll, dice) if self.roll_dice else QLineEdit()
@@ -68,11 +74,23 @@ class RollField(QWidget):
         return None if self.error else self._editor.read()
 
     @property
+    def is_set_to_none(self) -> bool:
+        """Whether the GM has chosen None, such as a normal roll, in place of another default."""
+        return self.spec.kind == "choice" and self.value is None and self.spec.initial is not None
+
+    @property
     def needs_value(self) -> bool:
         return bool(self.error) or (self.value is None and not self.spec.if_empty)
 
+    @property
+    def keys_hint(self) -> str:
+        """Say how to answer it from the keyboard."""
+        if self.spec.kind == "checkbox":
+            return "Space changes it, and Enter goes on."
+        return f"Enter: {self.spec.if_empty}." if self.value is None else "Enter goes on."
+
     def copy_from(self, other: "RollField") -> None:
-        if other.value is not None:
+        if other.value is not None or other.is_set_to_none:
             self._set_rolled(other.value, other.faces)
 
     def roll(self) -> None:

@@ -27,7 +27,8 @@ from gritkeeper.ui.widgets.layouts import LayoutItem, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
-_RESULT_WIDTH, _MAX_GRID_HEIGHT = 330, 330
+_RESULT_WIDTH, _MAX_GRID_HEIGHT, _MAX_GRID_WIDTH, _MAX_ROW_WIDTH, _FIELD_GAP = 330, 330, 960, 760, 14
+_MAX_TITLE_LENGTH = 200
 _EXPLOSIONS = PromptField((), "On a crit, explosions", if_empty="0", minimum=0)
 
 
@@ -37,7 +38,9 @@ def _to_inputs(fields: Iterable[RollField]) -> Inputs:
     for field in fields:
         if isinstance(field, AnswerField):
             inputs |= field.inputs
-        elif field.value is not None and not (field.spec.omit_if_unchanged and field.value == field.spec.initial):
+        elif field.value is None and not field.is_set_to_none:
+            continue
+        elif not (field.spec.omit_if_unchanged and field.value == field.spec.initial):
             *parents, key = field.spec.path
             reduce(lambda inner, name: inner.setdefault(name, {}), parents, inputs)[key] = field.value
     return inputs
@@ -45,6 +48,19 @@ def _to_inputs(fields: Iterable[RollField]) -> Inputs:
 
 def _faces(fields: Iterable[RollField]) -> str:
     return "; ".join(field.faces for field in fields if field.faces)
+
+
+def _in_rows(fields: Iterable[RollField]) -> list[LayoutItem]:
+    """Return the fields side by side, in as few rows as they fit."""
+    rows: list[list[RollField]] = []
+    room = 0
+    for field in fields:
+        if (width := field.sizeHint().width() + _FIELD_GAP) > room:
+            rows.append([])
+            room = _MAX_ROW_WIDTH
+        rows[-1].append(field)
+        room -= width
+    return [hbox(*row, None, gap=_FIELD_GAP) for row in rows]
 
 
 class RollPrompt(Prompt):
@@ -68,6 +84,7 @@ class RollPrompt(Prompt):
         for who, answer_field in answer_fields.items():
             self._fields_of[who].insert(0, answer_field)
             answer_field.picked_by_key.connect(partial(self._focus_next_unfilled_answer, answer_field))
+        self._first_target_of = {each: who for who, fields in reversed(self._fields_of.items()) for each in fields}
         self._rolled_explosions: dict[PartFormula, int] = {}
         input_names = (plan.explosions_input for plan in plans.values() if plan.explosions_input)
         self._explosions_input = next(input_names, "") if self._formula else ""
@@ -88,7 +105,7 @@ class RollPrompt(Prompt):
         if any(plan.question for plan in plans.values()):
             body.insert(0, label(pending.full_caption(self._scene)[:90], "guard", font(13)))
         buttons = hbox(self._apply_button, self.roll_button, None)
-        super().__init__(screen, self._title_text(), *body, self.hint, self.message, buttons)
+        super().__init__(screen, self._title_text()[:_MAX_TITLE_LENGTH], *body, self.hint, self.message, buttons)
         self.message.hide()
         self.hint.hide()
         for field in self.fields:
@@ -156,8 +173,7 @@ class RollPrompt(Prompt):
         self.results[who].setMinimumWidth(_RESULT_WIDTH + 60)
         if plan.note:
             self._notes[who] = label(plan.note, face=font(14, STRONG), wrap=len(plan.note) > 70)
-        rows = [hbox(*row, None, gap=14) for row in (first_row, second_row) if row]
-        return [*self._notes.values(), *rows, self.results[who]]
+        return [*self._notes.values(), *_in_rows(first_row), *_in_rows(second_row), self.results[who]]
 
     def _lay_out_grid(self) -> list[LayoutItem]:
         common = [*self._shared_fields.values(), *self._damage_fields]
@@ -180,11 +196,11 @@ class RollPrompt(Prompt):
                 grid.addWidget(self._notes[who], row + 1, 1, 1, result_column)
             self.fields += fields
         self._grid = scroll_area(vbox(grid))
-        return [hbox(*common, None, gap=14), self._grid]
+        return [*_in_rows(common), self._grid]
 
     def copy_entries(self, old: Prompt, focused: QWidget | None, was_selected: bool) -> None:
         unmatched = list(old.fields) if isinstance(old, RollPrompt) else []
-        for field in self.fields:
+        for field in sorted(self.fields, key=lambda field: field.spec.kind != "choice"):  # a choice may change dice
             key = (field.spec.path, field.spec.label)
             if match := next((other for other in unmatched if (other.spec.path, other.spec.label) == key), None):
                 unmatched.remove(match)
@@ -253,7 +269,8 @@ class RollPrompt(Prompt):
             self._notes[who].setText(plan.note)
         specs = {spec.path: spec for spec in plan.fields}
         for field in fields:
-            spec = specs.get(field.spec.path)
+            # A field that the targets share follows the first of them, or each would have it rolled again.
+            spec = specs.get(field.spec.path) if self._first_target_of[field] == who else None
             if spec and spec.kind == "choice" and spec.initial != field.spec.initial:
                 field.change_default(spec)
                 return self._update_plan(pending, who)
@@ -267,6 +284,8 @@ class RollPrompt(Prompt):
         assert pending.roll is not None
         lines, has_fields = self._scene.preview(pending.to_command(self._scene, [who])).lines, self._plans[who].fields
         is_miss = bool(has_fields) and lines[0].is_miss
+        if lacks_total and pending.doubles_dice_on(self._scene, who):
+            return (Span("A critical hit. ", "alert"), Span("Enter the damage, with its dice rolled twice.")), False
         if lacks_total and not is_miss:
             return (Span("It hits. Now enter the damage." if has_fields else "", "muted"),), False
         result, faces = result_with_effects(lines), pending.answer_faces.get(who)
@@ -284,7 +303,11 @@ class RollPrompt(Prompt):
         self.roll_button.setVisible(any(field.roll_dice for field in self._unfilled))
         if self._grid and (contents := self._grid.widget()):
             size = contents.sizeHint()
-            self._grid.setFixedSize(size.width() + 12, min(_MAX_GRID_HEIGHT, size.height()))
+            width, height = size.width() + 12, size.height()
+            if width > _MAX_GRID_WIDTH:
+                self._grid.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+                width, height = _MAX_GRID_WIDTH, height + self._grid.horizontalScrollBar().sizeHint().height()
+            self._grid.setFixedSize(width, min(_MAX_GRID_HEIGHT, height))
         self.size_changed.emit()
 
     def _roll_unfilled(self) -> None:
@@ -301,9 +324,9 @@ class RollPrompt(Prompt):
         for who, fields in self._fields_of.items():
             profile = self._scene.fight.profiles[who]
             for field in fields:
-                is_open = field.value is None and not field.isHidden() and field not in self._offered
+                is_open = field.value in (None, field.spec.initial) and not (field.isHidden() or field in self._offered)
                 if is_open and field.spec.chosen_by_target and profile.side.is_party:
-                    hint = f"{profile.name[:30]} chooses “{field.spec.label}”. Enter: {field.spec.if_empty}."
+                    hint = f"{profile.name[:30]} chooses “{field.spec.label[:40]}”. {field.keys_hint}"
                     set_text_or_hide(self.hint, hint)
                     self.size_changed.emit()
                     self._focus(field)

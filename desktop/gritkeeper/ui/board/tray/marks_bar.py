@@ -3,24 +3,26 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import pairwise
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal
 
-from pydantic.fields import FieldInfo
+from pydantic import create_model
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.damage import ENVIRONMENT
-from gritkeeper.domain.values import FormField, form_field_of, unwrap_type
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.values import FormField, Signed, Value
 from gritkeeper.pending.action_builder import ActionBuilder
+from gritkeeper.pending.hit_marks import PIERCE, HitMark, hit_marks
 from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.widgets.controls import MenuButton, add_checkable, button, button_text
 from gritkeeper.ui.widgets.labels import label, set_style_property
 from gritkeeper.ui.widgets.layouts import clear_layout, hbox
 
 _MAX_NUMBER_ON_MENU = 12
-_PIERCE, _LABEL_WIDTH = "pierce", 40
-_MAX_BUTTONS = 2  # with more than this, counting Attack, the rulesets' own marks share one menu
+_LABEL_WIDTH, _MAX_MARK_WIDTH = 40, 150
+_MAX_BUTTONS = 3  # with more than this, counting Attack and Pierce, the rulesets' own marks share one menu
 
 
 def _menu_button(options: Callable[[], Mapping[Any, str]], choose: Callable[[Any], None], tip: str = "") -> MenuButton:
@@ -64,11 +66,10 @@ class MarksBar(QWidget):
         self.attack = _toggle_button("Attack", self.toggle_attack, tip)
         self._marks_menu = with_key_hints(MenuButton(self.fill_marks_menu, ""), "Each game's own marks{marks}")
         self._marks_menu.setText("Marks")
-        self._ruleset_ids: list[str] = []
+        self._rulesets: list[AnyRuleset] = []
         self._room = 0
-        # A ruleset's own marks are the inputs of its "damage" action that are `in_tray`. Both of these are by name.
-        self._fields: dict[str, tuple[FieldInfo, FormField]] = {}
-        self.inputs: dict[str, MenuButton] = {}
+        self._own_marks: dict[str, HitMark] = {}
+        self.inputs: dict[str, QPushButton] = {}  # the button of each of those
         self._input_row = hbox(gap=6)
         marks = (self._marks_menu, self._input_row, self.attack, self.direct, self.half, self.heal, self.temp)
         self.setLayout(hbox(label("From", "muted"), self.attacker_menu, *marks, gap=6))
@@ -78,17 +79,18 @@ class MarksBar(QWidget):
         self.changed.emit()
 
     def set_input(self, name: str, value: Any) -> None:
-        info, _ = self._fields[name]
-        self._builder.marks.inputs.pop(name, None)
-        if value != info.default:
-            self._builder.marks.inputs[name] = value
+        mark, inputs = self._own_marks[name], self._builder.marks.inputs
+        for each in mark.names:
+            inputs.pop(each, None)
+            if value != mark.default:
+                inputs[each] = value
         self.changed.emit()
         self.prompt_mark_changed.emit()
 
     @property
     def explosions_input(self) -> str | None:
         """The name of the mark that counts exploded dice, if a ruleset in play has one."""
-        return next((name for name, (_, field) in self._fields.items() if field.counts_explosions), None)
+        return next((name for name, mark in self._own_marks.items() if mark.form_field.counts_explosions), None)
 
     def refresh(self) -> None:
         builder, marks = self._builder, self._builder.marks
@@ -101,12 +103,14 @@ class MarksBar(QWidget):
         self.type_menu.setText(button_text(type_, 100))
         self.type_menu.setAccessibleName(f"Damage type: {type_}")
         set_style_property(self.type_menu, "set", "type" in marks.overrides)
-        set_style_property(self._marks_menu, "set", bool(marks.inputs.keys() - {_PIERCE}))
+        set_style_property(self._marks_menu, "set", bool(marks.inputs.keys() - {PIERCE}))
         for name, input_button in self.inputs.items():
-            info, field = self._fields[name]
-            value = marks.inputs.get(name, info.default)
-            input_button.setText(button_text(field.label if value is None else f"{field.label} {value}"))
-            set_style_property(input_button, "set", name in marks.inputs)
+            mark = self._own_marks[name]
+            if mark.is_switch:
+                input_button.setChecked(name in marks.inputs)
+            else:
+                input_button.setText(button_text(mark.describe(mark.value_in(marks.inputs)), _MAX_MARK_WIDTH))
+                set_style_property(input_button, "set", name in marks.inputs)
         self.attack.setChecked(builder.amounts_are_attacks)
         self.direct.setChecked(marks.direct)
         self.half.setChecked(marks.half)
@@ -116,53 +120,82 @@ class MarksBar(QWidget):
     def fit_to(self, room: int) -> None:
         """Give the rulesets' own marks a button each if there is room for that, and one menu otherwise."""
         self._room = room
-        own = [button for name, button in self.inputs.items() if name != _PIERCE]
+        own = [button for name, button in self.inputs.items() if name != PIERCE]
         others = (self.attacker_menu, self.attack, self.direct, self.half, self.heal, self.temp)
         needed = sum(
             each.sizeHint().width() + 6
             for each in (*self.inputs.values(), *others)
             if each in own or not each.isHidden()
         )
-        is_crowded = len(own) + self._builder.has_attack_rolls > _MAX_BUTTONS or needed + _LABEL_WIDTH > room
+        is_crowded = len(self.inputs) + self._builder.has_attack_rolls > _MAX_BUTTONS or needed + _LABEL_WIDTH > room
         self._marks_menu.setVisible(bool(own) and is_crowded)
         for own_button in own:
             own_button.setVisible(not is_crowded)
 
     def _update_input_buttons(self) -> None:
-        if (ruleset_ids := [ruleset.id for ruleset in self._builder.rulesets]) == self._ruleset_ids:
+        """Follow the games in play. One whose definition has changed is a new ruleset with the old id."""
+        if (rulesets := self._builder.rulesets) == self._rulesets:
             return
-        self._ruleset_ids, self.inputs = ruleset_ids, {}
-        self._fields = {
-            name: (info, field)
-            for ruleset in self._builder.rulesets
-            for name, info in ruleset.actions["damage"].model.model_fields.items()
-            if (field := form_field_of(info)) and field.in_tray
-        }
-        clear_layout(self._input_row)
+        self._rulesets, own_marks = rulesets, hit_marks(rulesets)
         self.attack.setVisible(self._builder.has_attack_rolls)
-        for name, (_, field) in sorted(self._fields.items(), key=lambda item: item[0] == _PIERCE):
-            self.inputs[name] = MenuButton(partial(self._fill_values_menu, name), field.help)
-            self.inputs[name].setText(button_text(f"{field.label} 0"))
-            self._input_row.addWidget(self.inputs[name])
-            self.inputs[name].show()
+        if own_marks != self._own_marks:
+            inputs, old_marks = self._builder.marks.inputs, self._own_marks
+            self._own_marks = own_marks
+            kept = [name for key, mark in own_marks.items() if mark == old_marks.get(key) for name in mark.names]
+            self._builder.marks.inputs = {name: value for name, value in inputs.items() if name in kept}
+            clear_layout(self._input_row)
+            self.inputs = {name: self._button_for(name, mark) for name, mark in own_marks.items()}
+            for input_button in self.inputs.values():
+                self._input_row.addWidget(input_button)
+                input_button.show()
+            for first, second in pairwise((self.attacker_menu, *self.inputs.values())):
+                QWidget.setTabOrder(first, second)
         self.fit_to(self._room)
-        for first, second in pairwise((self.attacker_menu, *self.inputs.values())):
-            QWidget.setTabOrder(first, second)
+
+    def _button_for(self, name: str, mark: HitMark) -> QPushButton:
+        field = mark.form_field
+        tip = field.help or field.label
+        if mark.is_switch:
+            made = button("", partial(self._toggle_input, name), tip=tip)
+            made.setCheckable(True)
+        else:
+            made = MenuButton(partial(self._fill_values_menu, name), tip)
+        made.setText(button_text(field.label if mark.is_switch else f"{field.label} 0", _MAX_MARK_WIDTH))
+        return made
+
+    def _toggle_input(self, name: str) -> None:
+        self.set_input(name, name not in self._builder.marks.inputs)
 
     def _fill_values_menu(self, name: str, menu: QMenu) -> None:
-        info, field = self._fields[name]
-        menu.addAction(button_text(field.help, 620)).setEnabled(False)
-        for value in (info.default, *(get_args(unwrap_type(info.annotation)) or range(1, _MAX_NUMBER_ON_MENU + 1))):
-            add_checkable(
-                menu,
-                "none" if value is None else str(value),
-                partial(self.set_input, name, value),
-                value == self._builder.marks.inputs.get(name, info.default),
-            )
+        mark = self._own_marks[name]
+        marked = mark.value_in(self._builder.marks.inputs)
+        menu.addAction(button_text(mark.form_field.help or mark.form_field.label, 620)).setEnabled(False)
+        for value in (mark.default, *(mark.choices or range(1, _MAX_NUMBER_ON_MENU + 1))):
+            text = "none" if value is None else mark.choices.get(value, str(value))
+            add_checkable(menu, button_text(text), partial(self.set_input, name, value), value == marked)
+        if mark.may_be_negative:
+            menu.addAction("Another number…", partial(self._ask_number, name))
+
+    def _ask_number(self, name: str) -> None:
+        from gritkeeper.ui.forms.dialog import open_form  # late, for a quicker start
+
+        def mark(values: Any) -> None:
+            if name in self._own_marks:
+                self.set_input(name, values.number)
+
+        field = FormField(self._own_marks[name].form_field.label, width=6)
+        model = create_model("Mark", __base__=Value, number=(Annotated[Signed, field], ...))
+        open_form(self, "Mark the next hit", model, {"number": self._builder.marks.inputs.get(name)}, mark, "Mark")
 
     def fill_marks_menu(self, menu: QMenu) -> None:
-        for name, (_, field) in sorted(self._fields.items(), key=lambda item: item[0] == _PIERCE):
-            self._fill_values_menu(name, menu.addMenu(button_text(field.label)) if len(self._fields) > 1 else menu)
+        for name, mark in self._own_marks.items():
+            text = button_text(mark.form_field.label)
+            if mark.is_switch:
+                add_checkable(menu, text, partial(self._toggle_input, name), name in self._builder.marks.inputs)
+            else:
+                self._fill_values_menu(name, menu.addMenu(text) if len(self._own_marks) > 1 else menu)
+        if not self._own_marks:
+            menu.addAction("This game has no marks of its own").setEnabled(False)
 
     def toggle_attack(self) -> None:
         self._builder.amounts_are_attacks = not self._builder.amounts_are_attacks
