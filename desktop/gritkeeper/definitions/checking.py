@@ -10,12 +10,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from gritkeeper.definitions.expressions import KEYWORDS, TRUTHS
 from gritkeeper.definitions.field_types import TableText, roll_spec_of
-from gritkeeper.definitions.model import CRITICAL, Change, DamageLayer, Game, Input, Stat, StatKind
+from gritkeeper.definitions.model import CRITICAL, MAX_CONDITIONS, Change, DamageLayer, Game, Input, Stat, StatKind
 from gritkeeper.definitions.names import COMMON_NAMES, Path, expressions_of, general_names, names_at, pools_that_limit
 from gritkeeper.domain.damage.hit import DamageTypes
+from gritkeeper.domain.effects.text import read_condition_text
 from gritkeeper.domain.ruleset.stats import BaseStats
 from gritkeeper.domain.validation_messages import validation_messages
-from gritkeeper.domain.values import Flag, NonNegative, Signed, Value
+from gritkeeper.domain.values import MAX_NAME_LENGTH, Flag, NonNegative, Signed, Value
 
 VALUE_TYPES: dict[StatKind, Any] = {  # of what a statblock gives for a stat
     "number": Signed,
@@ -36,6 +37,10 @@ _KEYS_BY_LAYER_KIND = {
 _NEEDS_ONE_OF = {"scale": ("by",), "reduce": ("by", "table"), "add": ("by", "table"), "convert": ("to", "bands")}
 _RESERVED_NAMES = {*COMMON_NAMES, *KEYWORDS, *TRUTHS}
 _RESERVED_POOL_IDS = ("temp", "Temp", "dead", "down", "conditions")  # a combatant's state has these keys already
+_RESERVED_STAT_IDS = (*BaseStats.model_fields, "retired", "game_text", "model_role", "Config")
+_PYDANTIC_PREFIXES = ("model_dump", "model_validate")  # it warns of a field whose name starts so
+# The model of a game's stats gives up these attributes, which it has no use for, so that a stat may have the name.
+FREED_ATTRIBUTES = ("construct", "copy", "dict", "equipped", "json", "register", "schema", "validate")
 
 
 class Problem(NamedTuple):
@@ -48,14 +53,16 @@ def value_adapter(kind: StatKind) -> TypeAdapter[Any]:
     return TypeAdapter(VALUE_TYPES[kind])
 
 
-def is_reserved_stat_id(id_: str) -> bool:
-    """Return whether no stat may have this id, because formulas or the model of the stats use it."""
-    is_attribute = hasattr(BaseStats, id_) or id_ in (*BaseStats.model_fields, "retired", "game_text", "Config")
-    return id_ in _RESERVED_NAMES or id_ in _RESERVED_POOL_IDS or is_attribute or id_.startswith("model_")
+def is_reserved_stat_id(id_: str, is_pool: bool = True) -> bool:
+    """Return whether the stat cannot have this id, because formulas or the model of the stats use it."""
+    is_attribute = (hasattr(BaseStats, id_) and id_ not in FREED_ATTRIBUTES) or id_.startswith(_PYDANTIC_PREFIXES)
+    return is_attribute or id_ in (*_RESERVED_NAMES, *_RESERVED_STAT_IDS) or (is_pool and id_ in _RESERVED_POOL_IDS)
 
 
 def find_problems(game: Game) -> list[Problem]:
     problems = [*_stat_references(game, (), health=("pool",)), *_clashing_names(game)]
+    if game.id.lstrip("_").startswith(_PYDANTIC_PREFIXES):
+        problems.append(Problem(("id",), "starts with words that the app uses for something else"))
     for id_, stat in game.stats.items():
         problems += _stat_problems(("stats", id_), stat)
     for id_, input_ in game.inputs.items():
@@ -107,9 +114,9 @@ def _clashing_names(game: Game) -> Iterator[Problem]:
         *((("rests", rest, "inputs", id_), id_, "an input") for id_, rest in rest_inputs.items()),
     ]
     for path, name, what in named:
-        if name in _RESERVED_NAMES or (what == "a stat" and is_reserved_stat_id(name)):
+        if name in _RESERVED_NAMES or (what == "a stat" and is_reserved_stat_id(name, game.stats[name].is_pool)):
             yield Problem(path, f"cannot be called “{name}”, which the app uses for something else")
-        elif name in owners:
+        elif name in owners and not what == owners[name] == "a layer":  # the later layer then has the name
             yield Problem(path, f"cannot be called “{name}”, which is already {owners[name]}")
         owners.setdefault(name, what)
 
@@ -170,8 +177,11 @@ def _rule_problems(game: Game) -> Iterator[Problem]:
     for path, change in changes:
         for pool in change.set:
             yield from _stat_reference(game, (*path, "set"), pool, ("pool",))
-        if not all(change.give):
-            yield Problem((*path, "give"), "cannot be empty")
+        for text in change.give:
+            if not 0 < len(read_condition_text(text).head) <= MAX_NAME_LENGTH:
+                yield Problem((*path, "give"), f"must have a condition's name, of 1 to {MAX_NAME_LENGTH} characters")
+    if sum(len(change.give) + len(change.clear) for _, change in changes) > MAX_CONDITIONS:
+        yield Problem(("rules",), f"must give and clear at most {MAX_CONDITIONS} conditions in all, with the checks")
     for index, rule in enumerate(game.rules):
         if rule.check and rule.check not in game.checks:
             text = f"names “{rule.check}”, which is not among the checks{_suggestion(rule.check, game.checks)}"
@@ -191,7 +201,7 @@ def _roll_problems(game: Game) -> Iterator[Problem]:
     if saves := game.saves:
         for index, id_ in enumerate(saves.stats):
             yield from _stat_reference(game, ("saves", "stats", index), id_, ("number", "pool"))
-        for id_ in saves.fail_if.keys() - set(saves.stats):
+        for id_ in sorted(saves.fail_if.keys() - set(saves.stats)):
             yield Problem(("saves", "fail_if", id_), "is not among the saves")
 
 

@@ -1,7 +1,7 @@
 """The formulas of a game's definition, such as `plating - pierce`.
 
 The code calls one an expression, since a `Formula` is dice. A game file may come from a stranger, so the text is
-first split into the few kinds of token that are allowed. evalidate then checks the syntax tree, and compiles it.
+first split into the few kinds of token that are allowed. evalidate then checks the syntax tree, before it is compiled.
 """
 
 import ast
@@ -12,7 +12,7 @@ from functools import lru_cache
 from math import ceil, floor
 from typing import Any
 
-from evalidate import EvalException, EvalModel, Expr  # type: ignore[import-untyped]
+from evalidate import EvalException, EvalModel, SafeAST  # type: ignore[import-untyped]
 
 from gritkeeper.domain.values import Refusal
 
@@ -36,6 +36,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_SIGNS = re.compile(r"[-+](?: [-+])+")  # a run of these becomes one, or 300 of them would be too deep a tree
 _SYMBOLS = str.maketrans({"×": "*", "÷": "/", "−": "-", "–": "-", "≤": "<=", "≥": ">=", "≠": "!="})
 _GLOBALS = {"__builtins__": {}, "min_": min, "max_": max, "floor_": floor, "ceil_": ceil, "divide_": Fraction}
 _MODEL = EvalModel(
@@ -49,6 +50,7 @@ _MODEL = EvalModel(
 # The functions are renamed once compiled, so that no name in a game can take the place of one.
 _FUNCTION_NAMES = {name: f"{name}()" for name in _MODEL.allowed_functions}
 _RENAMED_GLOBALS = {_FUNCTION_NAMES.get(name, name): value for name, value in _GLOBALS.items()}
+_PLACE: dict[str, Any] = {"lineno": 1, "col_offset": 0}  # the compiler needs this of each new node
 _INCOMPLETE = "It is not a whole formula. Look for a missing number, name, sign or bracket."
 
 
@@ -65,7 +67,9 @@ class Expression:
         self.text = text
         source, self.names = _to_python(text)
         try:
-            code = Expr(ast.unparse(_MakeExact().visit(ast.parse(source, mode="eval"))), _MODEL).code
+            tree = _MakeExact().visit(ast.parse(source, mode="eval"))
+            SafeAST(_MODEL).visit(tree)
+            code = compile(tree, "<formula>", "eval")
         except (SyntaxError, EvalException):
             raise ExpressionError(_INCOMPLETE) from None
         except (RecursionError, MemoryError):
@@ -135,7 +139,8 @@ def _to_python(text: str) -> tuple[str, tuple[str, ...]]:
             words.append(str(int(token["number"])))
         else:
             raise ExpressionError(_explain(token))
-    return " ".join(" ".join(words).split()), tuple(names)
+    source = " ".join(" ".join(words).split())
+    return _SIGNS.sub(lambda signs: "+-"[signs[0].count("-") % 2], source), tuple(names)
 
 
 def _explain(token: re.Match[str]) -> str:
@@ -152,11 +157,13 @@ class _MakeExact(ast.NodeTransformer):
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
-        return ast.Call(ast.Name("divide_"), [node.left, node.right], []) if isinstance(node.op, ast.Div) else node
+        if not isinstance(node.op, ast.Div):
+            return node
+        return ast.Call(ast.Name("divide_", ast.Load(), **_PLACE), [node.left, node.right], [], **_PLACE)
 
     def visit_BoolOp(self, node: ast.BoolOp) -> ast.AST:
         self.generic_visit(node)
-        return ast.IfExp(node, ast.Constant(1), ast.Constant(0))
+        return ast.IfExp(node, ast.Constant(1, **_PLACE), ast.Constant(0, **_PLACE), **_PLACE)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         if not (isinstance(node.func, ast.Name) and node.func.id in _GLOBALS):

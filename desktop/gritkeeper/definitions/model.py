@@ -16,7 +16,8 @@ from gritkeeper.domain.values import Flag, Label, Layer, Name, Positive, Signed,
 
 FILE_FORMAT = 1
 MAX_STATS, MAX_LAYERS, MAX_RULES = 40, 20, 40
-MAX_ENTRIES, MAX_CONDITIONS = 20, 100  # the first is for each of the other lists and tables
+MAX_INPUTS, MAX_BANDS, MAX_CONDITIONS = 40, 100, 100
+MAX_ENTRIES = 20  # of each of the other lists and tables
 CRITICAL = "critical"  # if a game has a switch input with this id, a critical hit sets it
 
 StatKind = Literal["number", "switch", "types", "table", "pool"]
@@ -103,7 +104,7 @@ class DamageLayer(Value):
     table: Id | None = None
     wear: Wear | None = None
     to: ExpressionField | None = None
-    bands: Annotated[tuple[ExpressionField, ...], _FEW] | None = None
+    bands: Annotated[tuple[ExpressionField, ...], Field(max_length=MAX_BANDS)] | None = None
     pool: Id | None = None
     lives: Id | None = None
 
@@ -182,7 +183,7 @@ class Game(Value):
     initiative: FormulaText | None = None
     damage_types: DamageTypes = ()
     stats: Annotated[dict[Id, Stat], Field(max_length=MAX_STATS)]
-    inputs: Annotated[dict[Id, Input], _FEW] = {}
+    inputs: Annotated[dict[Id, Input], Field(max_length=MAX_INPUTS)] = {}
     states: Annotated[dict[Name, ExpressionField], _FEW] = {}  # words for the table, each shown while it is true
     attack: RollToHit | None = None
     saves: Saves | None = None

@@ -1,6 +1,7 @@
 """Reads a definition from JSON or from its TOML file, and writes that file. A bad one is refused with the place."""
 
 import json
+import re
 import tomllib
 from collections.abc import Sequence
 from functools import lru_cache
@@ -18,6 +19,10 @@ from gritkeeper.domain.values import Refusal
 MAX_FILE_BYTES = 200 * 1024
 GAME_SUFFIX = ".toml"
 _TOO_LARGE = f"A game has {MAX_FILE_BYTES // 1024} KB at most."
+_MAX_JSON_BYTES = MAX_FILE_BYTES * 5 // 4  # JSON quotes its keys, and so is a little longer than the file
+_TOO_DEEP = "It is nested too deeply."
+# The time and the memory that tomllib takes over a key such as a.b.c grow with the square of its length.
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""")
 _SINGULARS = {"stats": "stat", "inputs": "input", "layers": "layer", "rules": "rule", "checks": "check"}
 _SINGULARS |= {"rests": "rest", "conditions": "condition", "states": "state"}
 
@@ -34,6 +39,7 @@ def read_game(data: object) -> Game:
     """Return the definition that this JSON gives, or raise GameError."""
     if not isinstance(data, dict):
         raise GameError("A game must be a table of keys and values.")
+    _check_as_a_whole(data)
     problems = _problems_of_size(data)
     if not problems:
         try:
@@ -46,9 +52,23 @@ def read_game(data: object) -> Game:
         path, text = problems[0]
         ending = "" if text.endswith((".", "?")) else "."
         raise GameError(f"{describe_place(data, path)} {text}{ending}", problems)
-    if len(game_text(game.to_json()).encode(errors="replace")) > MAX_FILE_BYTES:
+    if len(game_text(game.to_json()).encode()) > _MAX_JSON_BYTES:  # it must be read again from this
         raise GameError(_TOO_LARGE)
     return game
+
+
+def _check_as_a_whole(data: dict[str, Any]) -> None:
+    """Refuse what is too large, too deep or not text, before any time goes into its formulas."""
+    try:
+        size = len(json.dumps(data, ensure_ascii=False, separators=(",", ":"), default=str).encode())
+    except RecursionError:
+        raise GameError(_TOO_DEEP) from None
+    except UnicodeEncodeError:
+        raise GameError("It has a character that is not Unicode text.") from None
+    except ValueError:
+        raise GameError("It has a number with thousands of digits.") from None
+    if size > _MAX_JSON_BYTES:
+        raise GameError(_TOO_LARGE)
 
 
 def game_text(data: dict[str, Any]) -> str:
@@ -102,11 +122,14 @@ def game_from_toml(content: bytes) -> Game:
     if len(content) > MAX_FILE_BYTES:
         raise GameError(_TOO_LARGE)
     try:
-        data = tomllib.loads(content.decode("utf-8-sig"))
+        text = content.decode("utf-8-sig")
+        if _DEEP_KEY.search(text):
+            raise GameError(_TOO_DEEP)
+        data = tomllib.loads(text)
     except UnicodeDecodeError:
         raise GameError("It is not UTF-8 text. Save it as UTF-8.") from None
     except RecursionError:
-        raise GameError("It is nested too deeply.") from None
+        raise GameError(_TOO_DEEP) from None
     except ValueError as error:
         raise GameError(f"It is not valid TOML: {error}.") from None
     return read_game(data)

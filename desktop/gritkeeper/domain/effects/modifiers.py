@@ -63,6 +63,8 @@ def describe_modifiers(modifiers: Iterable[Modifier], labels: Mapping[str, str] 
 
 def with_stat_id(modifier: StatModifier, labels: Mapping[str, str]) -> StatModifier:
     """Return the modifier with the id of the stat that it names, by its id, its label or one word of only one label."""
+    if modifier.stat in labels:  # an id wins over another stat's label
+        return modifier
     wanted = _words(modifier.stat)
     exact = [id_ for id_, label in labels.items() if wanted in (_words(id_), _words(label))]
     found = exact[:1] or [id_ for id_, label in labels.items() if len(wanted) == 1 and wanted[0] in _words(label)]

@@ -53,10 +53,11 @@ _CLAUSES: Mapping[str, Callable[[re.Match[str]], dict[str, Any]]] = {
     r"secret|shown": lambda match: {"shown": match[0].lower() == "shown"},
     rf"{_RESISTANCE} (?P<type>{TYPE_WORD_PATTERN})(?: damage)?(?: (?P<percent>\d+) ?%)?": _resistance,
     rf"(?:heals? |\+)(.+){_EACH_TURN}": _healing,
-    r"heals? (.+)": _healing,
+    r"heals? (?![-+−–] ?\d+$)(.+)": _healing,  # with a sign, it modifies a stat of that name
     rf"(.+){_EACH_TURN}": lambda match: {"damage": match[1]},
     rf"(?P<stat>[^\W\d]\D*?) ?{_AMOUNT}": _stat_modifier,
     rf"{_AMOUNT} (?:to (?!hit$))?(?P<stat>\D+)": _stat_modifier,
+    rf"(?!.*\b\d*d\d+\b)(?P<stat>[^\W\d].*) {_AMOUNT}": _stat_modifier,  # a stat may have digits, but no dice
 }
 
 

@@ -123,7 +123,7 @@ class FightTransaction:
         self.fight.conditions[who] = ConditionList(conditions=new)
         if any(condition.times_temp for condition in old) and not any(condition.times_temp for condition in new):
             self.fight.pools[who] = copy_with(self.fight.pools[who], temp=0)
-        if any(condition.effect.modifiers for condition in (*old, *new)):
+        if self.ruleset_of(who).limits_read_conditions or any(each.effect.modifiers for each in (*old, *new)):
             self.fight.pools[who] = self.ruleset_of(who).within_limits(self.fight.target(who))
 
     def remove_conditions(self, who: int, removed: Container[Condition]) -> None:

@@ -16,6 +16,8 @@ from gritkeeper.domain.ruleset.actions import RoundStart, TurnEnd, TurnStart
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import copy_with
 
+_MAX_SKIPPED_ROUNDS = 3  # a game's rules may put everyone down for just its own turn
+
 
 def end_turn(tx: FightTransaction) -> None:
     if (active := tx.fight.turn.active_slot) is not None:
@@ -56,6 +58,7 @@ def start_next_turn(
         if from_slot in fight.participants and from_slot
         else []
     )
+    skips_left = _MAX_SKIPPED_ROUNDS * len(fight.order.slot_ids)
     while True:
         round_, turns = next(schedule(slots_of(fight), fight.turn))
         while turns:
@@ -68,12 +71,15 @@ def start_next_turn(
             slots, was_played = turns.pop(index), None
             if goal:
                 was_played = goal.round == round_ and any(slot.id == goal.to_slot for slot in slots)
+            elif skips_left <= 0 and any(slot.owner for slot in slots):
+                was_played = True
             if _start_turn(tx, slots, was_played):
                 tx.turn_change = TurnChange(from_slot, round_, fight.turn.active_slot or 0)
                 if from_slot is not None:
                     triggers.remind_between_turns(tx, {*just_acted, *(slot.owner or 0 for slot in slots)})
                 return
             end_turn(tx)
+            skips_left -= any(slot.owner for slot in slots)
         _start_next_round(tx, on_new_round)
 
 

@@ -63,6 +63,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     # TurnEnd and RoundStart are sent only if they are here. If any other is, its outcome is logged like an action's.
     notifications: frozenset[type[Value]] = frozenset()
     replaces_concentration_reminder = False  # its own rules call for a check when one who concentrates is hurt
+    limits_read_conditions = False  # a condition with no modifier can change a pool's maximum
     damage_type_preset: str = "Fantasy"  # a key of TYPE_PRESETS, for a new campaign
     own_damage_types: tuple[str, ...] = ()  # the types and tags to which the rules give a meaning
 

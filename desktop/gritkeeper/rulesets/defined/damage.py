@@ -49,14 +49,16 @@ def resolve_hit(state: State, action: DefinedDamage, against_label: str) -> tupl
 
 
 def deal(state: State, hit: Hit) -> None:
-    if not hit:
-        return
+    """A part of 0 is dropped, and a hit with no parts meets no layer and no rule."""
+    if len(hit) > 1:
+        hit = tuple(part for part in hit if part.amount) or hit[:1]
     state.values["dealt"] = total = hit_total(hit)
+    if not total:
+        state.steps += [ZERO_HIT_STEP] if hit else []
+        return
     if state.program.other_resistances:
         hit, steps = apply_resistances(state.target, hit, kinds=state.program.other_resistances)
         state.steps += steps
-    if not total:
-        state.steps.append(ZERO_HIT_STEP)
     HitPath(state, hit).go_through_layers()
     run_rules(state, "hit")
 

@@ -14,7 +14,7 @@ from gritkeeper.rulesets.defined.program import Pool
 from gritkeeper.rulesets.defined.state import State
 
 MAX_DAMAGE = MAX_NUMBER**3  # layers that multiply the damage by itself could otherwise fill the memory
-MAX_LIVES_ONE_BY_ONE = 100
+MAX_LIMITS_REDONE = 400  # how often one hit may work out a pool's limits again because a life is lost
 _UNTYPED = DamagePart(amount=0)
 
 
@@ -35,10 +35,10 @@ def _entry_for(table: Mapping[str, int], part: DamagePart) -> int:
 class HitPath:
     """`amounts` has what is left of each of the `parts`. A part that reaches 0 keeps its place."""
 
-    __slots__ = ("amounts", "parts", "state", "values")
+    __slots__ = ("amounts", "limits_redone", "parts", "state", "values")
 
     def __init__(self, state: State, hit: Hit) -> None:
-        self.state, self.values = state, state.values
+        self.state, self.values, self.limits_redone = state, state.values, 0
         self.parts, self.amounts = hit, [part.amount for part in hit]
 
     def go_through_layers(self) -> None:
@@ -173,17 +173,20 @@ class HitPath:
     def _spend_lives(self, pool: Pool, lives: Pool) -> None:
         """The pool has just reached its floor."""
         state, values = self.state, self.values
-        for _ in range(MAX_LIVES_ONE_BY_ONE):
-            if values[lives.id] <= 0:
-                return
-            more = 0 if state.program.varying_pools else self._take_whole_refills(pool, lives)
+        while values[lives.id] > 0:
+            more = 0
+            if pool.limits_others or lives.limits_others:
+                self.limits_redone += len(state.program.varying_pools)
+                if self.limits_redone > MAX_LIMITS_REDONE:
+                    raise Refusal(f"That takes too many of {lives.label} at once. Deal it as several smaller hits.")
+            else:
+                more = self._take_whole_refills(pool, lives)
             state.set_pool(lives, values[lives.id] - 1 - more)
             if values[lives.id] <= 0:
                 return
             state.set_pool(pool, values[pool.max], cause="is full again")
             if not self._take_from(pool):
                 return
-        raise Refusal(f"One hit cannot take more than {MAX_LIVES_ONE_BY_ONE} of {lives.label} in this game.")
 
     def _take_whole_refills(self, pool: Pool, lives: Pool) -> int:
         """Take off at once the refills that the hit would empty, and return how many. There may be a million."""

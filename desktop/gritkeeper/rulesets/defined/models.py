@@ -7,7 +7,7 @@ from weakref import WeakValueDictionary
 
 from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, create_model, model_serializer
 
-from gritkeeper.definitions.checking import VALUE_TYPES, value_adapter
+from gritkeeper.definitions.checking import FREED_ATTRIBUTES, VALUE_TYPES, value_adapter
 from gritkeeper.definitions.model import CRITICAL, Game, Input, Stat, label_of
 from gritkeeper.definitions.names import RANGED, names_used_in
 from gritkeeper.definitions.reading import game_from_text
@@ -49,6 +49,17 @@ class DefinedStats(BaseStats, _Generated):
     def _only_what_was_given(self, handler: SerializerFunctionWrapHandler) -> Any:
         """Leave out the stats that a statblock does not give, so that they follow the game's defaults."""
         return {key: value for key, value in handler(self).items() if key in self.model_fields_set}
+
+
+class _Absent:
+    """Hides an inherited attribute. pydantic would otherwise warn of a field with its name."""
+
+    def __get__(self, instance: object, owner: type) -> None:
+        raise AttributeError
+
+
+for _name in FREED_ATTRIBUTES:
+    setattr(DefinedStats, _name, _Absent())
 
 
 class DefinedAttack(Attack, _Generated):

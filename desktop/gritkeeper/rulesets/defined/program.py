@@ -8,7 +8,7 @@ from gritkeeper.definitions.checking import pools_in_order
 from gritkeeper.definitions.expressions import Expression, Values
 from gritkeeper.definitions.field_types import parse_table
 from gritkeeper.definitions.model import DamageLayer, Rule, Stat
-from gritkeeper.definitions.names import condition_names, names_at, names_used_in, pools_that_limit
+from gritkeeper.definitions.names import condition_names, names_at, names_used_in
 from gritkeeper.definitions.wording import layer_label
 from gritkeeper.domain.effects.modifiers import ActiveModifier, ResistanceKind, StatModifier
 from gritkeeper.domain.ruleset.defences import RESISTANCE_KINDS
@@ -26,14 +26,16 @@ _MAX_SHEETS = 2048
 
 
 class Pool:
-    """One pool of the game. The last four attributes are its keys among a combatant's values, besides its id."""
+    """One pool of the game. `id`, `max`, `before`, `floor` and `bonus` are its keys among a combatant's values."""
 
-    __slots__ = ("before", "bonus", "column", "floor", "id", "label", "max", "stat")
+    __slots__ = ("before", "bonus", "column", "floor", "id", "label", "limits_others", "max", "stat", "varies")
 
     def __init__(self, id_: str, stat: Stat, label: str, column: Layer | None) -> None:
         self.id, self.stat, self.label, self.column = id_, stat, label, column
         self.max, self.before = f"{id_}_max", f"{id_}_before"
         self.floor, self.bonus = f"{id_} floor", f"{id_} bonus"  # no formula can name these two
+        self.varies = False  # its limits can change while the statblock and its modifiers do not
+        self.limits_others = False  # another pool's limits are worked out from what it holds
 
     def set_limits(self, values: dict[str, int], is_strict: bool) -> None:
         """Work out the maximum and the floor. The bonus is the statblock's number, if any, and the modifiers."""
@@ -89,10 +91,16 @@ class Program:
         # The stats to which a modifier such as "resist fire" adds its type. Other kinds are applied before any layer.
         self.resistance_stats = {kind: found for kind in RESISTANCE_KINDS if (found := game.stat_meaning(kind))}
         self.other_resistances: list[ResistanceKind] = [k for k in RESISTANCE_KINDS if k not in self.resistance_stats]
-        self.varying_pools = self._varying_pools()
+        in_limits = names_used_in(tuple((pool.stat.max, pool.stat.floor) for pool in self.pools.values()))
+        self._mark_pools(in_limits)
+        self.varying_pools = [pool for pool in self.pools.values() if pool.varies]
+        self.limits_read_conditions = not in_limits.isdisjoint(self.conditions)
+        # A hit's own names are 0 again once it is over, which may change a limit, or who is down or dead.
+        self.lasting_names = {"is_party", *game.stats, *self.conditions, *(pool.max for pool in self.pools.values())}
+        self.changes_after_hit = not in_limits | names_used_in((game.down, game.dead)) <= self.lasting_names
         places = (("rules",), ("checks", "", "pass"), ("attack", "advantage_if"))
-        self._zeros = dict.fromkeys(self.used_names & {name for path in places for name in names_at(game, path)}, 0)
-        self._zeros |= {"damage": 0, "dealt": 0, "pierce": 0, "tick": 0}
+        self.zeros = dict.fromkeys(self.used_names & {name for path in places for name in names_at(game, path)}, 0)
+        self.zeros |= {"damage": 0, "dealt": 0, "pierce": 0, "tick": 0}
         self._sheets: dict[tuple[object, ...], tuple[DefinedStats, Sheet]] = {}
 
     def _layers_with_temp(self) -> list[DamageLayer]:
@@ -102,15 +110,13 @@ class Program:
             layers.insert(index, DamageLayer(kind="temp"))
         return layers
 
-    def _varying_pools(self) -> list[Pool]:
-        """Return the pools whose limits can change while the statblock and its modifiers do not."""
-        game, varying = self.game, dict[str, Pool]()
-        fixed = {"is_party", *(id_ for id_, stat in game.stats.items() if not stat.is_pool)}
+    def _mark_pools(self, names_in_limits: set[str]) -> None:
+        fixed = {"is_party", *(id_ for id_, stat in self.game.stats.items() if not stat.is_pool)}
         for id_, pool in self.pools.items():
-            fixed_maxima = {f"{other}_max" for other in (id_, *pools_that_limit(game, id_)) if other not in varying}
-            if not names_used_in((pool.stat.max, pool.stat.floor)) <= fixed | fixed_maxima:
-                varying[id_] = pool
-        return list(varying.values())
+            pool.varies = not names_used_in((pool.stat.max, pool.stat.floor)) <= fixed | {pool.max}
+            pool.limits_others = id_ in names_in_limits
+            if not pool.varies:
+                fixed.add(pool.max)
 
     def sheets(self, target: DefinedTarget) -> tuple[Sheet, Sheet]:
         """Return the combatant's sheet as it would start a campaign, and its sheet under its present modifiers."""
@@ -134,7 +140,7 @@ class Program:
 
     def _make_sheet(self, stats: DefinedStats, is_party: bool, modifiers: list[ActiveModifier]) -> Sheet:
         given, changes = vars(stats), Counter[str]()
-        values = self._zeros | {"is_party": int(is_party)}
+        values = self.zeros | {"is_party": int(is_party)}
         kinds = {id_: stat.kind for id_, stat in self.game.stats.items()}
         types = {id_: frozenset(given[id_]) for id_ in kinds if kinds[id_] == "types"}
         tables = {id_: parse_table(given[id_]) for id_ in kinds if kinds[id_] == "table"}

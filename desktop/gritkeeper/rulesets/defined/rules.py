@@ -34,14 +34,11 @@ def run_rules(state: State, time: str) -> None:
 
 
 def apply_changes(state: State, changes: Iterable[Change]) -> None:
-    values, pools = state.values, state.program.pools
+    values = state.values
     for change in changes:
         if change.only_if and not change.only_if.exact(values):
             continue
-        results = [(pools[id_], expression.whole(values)) for id_, expression in change.set.items()]
-        for pool, result in results:
-            state.assign(pool, result, cause=change.label)
-        state.apply_limits()
+        state.set_pools({id_: expression.whole(values) for id_, expression in change.set.items()}, change.label)
         for text in change.give:
             state.consequences.append(InflictCondition(text))
             _note_condition(state, read_condition_text(text).head, is_held=True)

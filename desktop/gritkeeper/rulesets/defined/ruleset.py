@@ -12,8 +12,10 @@ from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import (
     ConditionApplied,
+    Consequence,
     EncounterEnd,
     HealAction,
+    InflictCondition,
     Outcome,
     RoundStart,
     SetByHand,
@@ -27,7 +29,7 @@ from gritkeeper.domain.ruleset.catalogue import ConditionCatalogue
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.gauges import EditableValue
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
-from gritkeeper.domain.values import Inputs, Value
+from gritkeeper.domain.values import Inputs, Refusal, Value
 from gritkeeper.rulesets.defined import damage, prompts, rules, stored
 from gritkeeper.rulesets.defined.conversion import DefinedConversion
 from gritkeeper.rulesets.defined.display import DefinedDisplay
@@ -47,6 +49,7 @@ from gritkeeper.rulesets.defined.models import (
 from gritkeeper.rulesets.defined.program import Program
 from gritkeeper.rulesets.defined.state import State
 
+MAX_CONDITIONS_HELD = 40
 # For each notification, the time of the pools that it refills, and of the rules that then run.
 _TIMES: dict[type[Value], tuple[str, str]] = {
     TurnStart: ("turn", "turn_start"),
@@ -70,6 +73,7 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
         self.notifications = frozenset(
             kind for kind, (refills, runs) in _TIMES.items() if refills in program.refills or runs in program.rules
         )
+        self.limits_read_conditions = program.limits_read_conditions
         against = game.attack.against.text if game.attack else ""
         self._against_label = game.stat_label(against) if against in game.stats else ""
         super().__init__(house, catalogue)
@@ -122,7 +126,16 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
         )
 
     def within_limits(self, target: DefinedTarget) -> Pools:
-        return self._state(target).pools()
+        """While a limit divides by 0, it cuts no pool, so nothing is lost once the GM has mended that."""
+        return target.pools if self._refusal_of(target) else self._state(target).pools()
+
+    def _refusal_of(self, target: DefinedTarget) -> Refusal | None:
+        """Return the division by 0 that would refuse any step for this combatant, if there is one."""
+        try:
+            _ = State(self._program, target, is_strict=True).is_down
+        except Refusal as refusal:
+            return refusal
+        return None
 
     def own_plan(self, target: DefinedTarget, incoming: IncomingHit) -> Plan:
         return prompts.plan(self._state(target), incoming, self._against_label)
@@ -135,11 +148,15 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
             return self._play(State(self._program, target, is_strict=True), action)
         if isinstance(action, SetByHand):
             state = self._state(target)
-            for id_, pool in self._program.pools.items():
-                state.set_pool(pool, action.values.get(id_, state.values[id_]))
+            state.set_pools({id_: level for id_, level in action.values.items() if id_ in self._program.pools})
             return Outcome(state.pools())
-        if isinstance(action, ConditionApplied) and action.is_new and self._is_immune(target, action.condition):
-            return Outcome(target.pools, (note_step("Blocked", "not applied: it is immune"),), landed=False)
+        if isinstance(action, ConditionApplied) and action.is_new:
+            if self._is_immune(target, action.condition):
+                return Outcome(target.pools, (note_step("Blocked", "not applied: it is immune"),), landed=False)
+            others = (each for each in target.conditions if not each.is_named(action.condition.name))
+            refusal = self._refusal_of(replace(target, conditions=(*others, action.condition)))
+            if refusal and not self._refusal_of(target):
+                raise refusal
         return super().own_resolve(target, action, attacker)
 
     def _is_immune(self, target: DefinedTarget, condition: Condition) -> bool:
@@ -168,9 +185,12 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
                 refills, runs = _TIMES[type(action)]
                 rules.refill(state, refills)
                 rules.run_rules(state, runs)
+        if self._program.changes_after_hit:
+            state.end_hit()
         if state.is_down and (state.is_dead or not was_down):
             state.call_out("dead" if state.is_dead else "down")
-        receipt, consequences = tuple(state.steps), tuple(state.consequences)
+        consequences = _without_excess_conditions(state) if state.consequences else ()
+        receipt = tuple(state.steps)
         return Outcome(state.pools(), receipt, landed, consequences, None, answered, is_critical)
 
     def _rest(self, state: State, action: Rest) -> None:
@@ -210,6 +230,18 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
     def report(self, target: DefinedTarget) -> Inputs:
         state = self._state(target)
         return {**{id_: state.values[id_] for id_ in self._game.pools}, "dead": state.is_dead}
+
+
+def _without_excess_conditions(state: State) -> tuple[Consequence, ...]:
+    """A tick is a hit, so a rule that gives a condition which ticks and stacks could double them each turn."""
+    room, kept = MAX_CONDITIONS_HELD - len(state.target.conditions), []
+    for consequence in state.consequences:
+        room -= isinstance(consequence, InflictCondition)
+        if room >= 0 or not isinstance(consequence, InflictCondition):
+            kept.append(consequence)
+    if len(kept) < len(state.consequences):
+        state.steps.append(note_step("Left out", f"a rule gives no condition past {MAX_CONDITIONS_HELD} at a time"))
+    return tuple(kept)
 
 
 def _no_effect_on_dead(target: DefinedTarget, action: Value) -> Outcome[Pools]:

@@ -1,5 +1,6 @@
 """One combatant's values while an action is worked out, with the receipt so far."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from gritkeeper.definitions.expressions import Expression
@@ -11,7 +12,7 @@ from gritkeeper.rulesets.defined.program import Pool, Program, whole
 
 
 class State:
-    """`values` has every name that a formula can use. Change a pool only with `set_pool`."""
+    """`values` has every name that a formula can use. Change a pool only with `set_pool` or `set_pools`."""
 
     __slots__ = ("_is_strict", "_starts", "consequences", "program", "sheet", "steps", "target", "temp", "values")
 
@@ -29,7 +30,7 @@ class State:
         if program.varying_pools or sheet is not unhurt or sheet.divides_by_zero:
             levels = dict(target.pools.levels)
             for id_, pool in program.pools.items():
-                if sheet.divides_by_zero or pool in program.varying_pools:
+                if sheet.divides_by_zero or pool.varies:
                     pool.set_limits(values, is_strict)
                 level = levels.get(id_, self._starts[id_])
                 values[id_] = values[pool.before] = max(values[pool.floor], min(values[pool.max], level))
@@ -64,12 +65,22 @@ class State:
 
     def set_pool(self, pool: Pool, value: int, points: int | None = None, cause: str = "") -> None:
         """Set the pool, within its limits, and add a step for that. With no points and no change, there is no step."""
-        self.assign(pool, value, points, cause)
-        if self.program.varying_pools:
-            self.apply_limits()
+        self._assign(pool, value, points, cause)
+        if pool.limits_others:
+            self.set_pools({})
 
-    def assign(self, pool: Pool, value: int, points: int | None = None, cause: str = "") -> None:
-        """Do what `set_pool` does, but leave the limits of other pools until `apply_limits` is called."""
+    def set_pools(self, levels: Mapping[str, int], cause: str = "") -> None:
+        """Set these pools at once, by id. Each pool is kept within the limits that the new values give it."""
+        values, pools = self.values, self.program.pools
+        for id_, level in levels.items():
+            if not pools[id_].varies:
+                self._assign(pools[id_], level, None, cause)
+        for pool in self.program.varying_pools:
+            pool.set_limits(values, self._is_strict)
+            why = cause if pool.id in levels else "kept within its limits"
+            self._assign(pool, levels.get(pool.id, values[pool.id]), None, why)
+
+    def _assign(self, pool: Pool, value: int, points: int | None, cause: str) -> None:
         values = self.values
         before = values[pool.id]
         values[pool.id] = after = max(values[pool.floor], min(values[pool.max], value))
@@ -82,10 +93,12 @@ class State:
             text, brief = f"stays at {before}", ""
         self.steps.append(ReceiptStep(pool.label, text, brief, points, pool.column, before, after, gauge=pool.id))
 
-    def apply_limits(self) -> None:
-        for pool in self.program.varying_pools:
-            pool.set_limits(self.values, self._is_strict)
-            self.assign(pool, self.values[pool.id], cause="kept within its limits")
+    def end_hit(self) -> None:
+        """Give the names of a hit the values that they have outside one."""
+        values, program = self.values, self.program
+        values |= {name: 0 for name in program.zeros if name not in program.lasting_names}
+        values |= {pool.before: values[pool.id] for pool in program.pools.values()}
+        self.set_pools({})
 
     def call_out(self, word: str, index: int | None = None) -> None:
         """Announce the word with the step at this index, or else with the last that changed a health pool."""
