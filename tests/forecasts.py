@@ -1,14 +1,16 @@
 """Helpers that make fights to forecast, and that play the same fights through the ordinary commands."""
 
+from collections import Counter
 from collections.abc import Iterable
-from functools import reduce
+from functools import cache, reduce
+from itertools import product
 from math import sqrt
 from random import Random
 from statistics import fmean, pstdev
 from typing import TypeVar
 
 from gritkeeper.campaign.default_rules import rules_with_defaults
-from gritkeeper.dice.rolling import roll, roll_from_spec
+from gritkeeper.dice.rolling import dice_only, roll, roll_from_spec
 from gritkeeper.domain.commands.base import build_fight
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
@@ -22,6 +24,7 @@ from gritkeeper.domain.fight.turns import acting_slots
 from gritkeeper.domain.fight.weapons import can_attack
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.prompts import IncomingHit
+from gritkeeper.domain.values import copy_with
 from gritkeeper.forecast.request import MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
@@ -42,13 +45,13 @@ def profile_with(ruleset, name, stats, **fields):
 
 
 def make_request(
-    *profiles, then=(), house=(), always_hit=(), turn_order="initiative", begin=True, **options
+    *profiles, then=(), house=(), always_hit=(), turn_order="initiative", begin=True, games=(), **options
 ) -> ForecastRequest:
     """Return a request for a fight whose combatants have the ids 1, 2 and so on, and act in that order.
 
     The commands in `then` have been played.
     """
-    rules = rules_with_defaults({"house": dict(house), "turn_order": turn_order})
+    rules = rules_with_defaults({"house": dict(house), "turn_order": turn_order, "games": dict(games)})
     setup = [AddCombatants(profile=profile, newcomers=(Newcomer(who=who),)) for who, profile in enumerate(profiles, 1)]
     fight = build_fight(EncounterInfo(name="Test"), [*setup, SetTurnOrder(begin=begin), *then], rulesets_under(rules))
     return ForecastRequest(fight, rules, always_hit=attacks_of(fight, always_hit), **options)
@@ -68,9 +71,14 @@ def final_result(results: Iterable[ResultT | None]) -> ResultT:
     return [result for result in results if result is not None][-1]
 
 
+def roll_field(spec, rng):
+    return rng.result_of(spec) if isinstance(rng, _ScriptedDice) else roll_from_spec(spec, rng)[0]
+
+
 def rolled_attack(tx: FightTransaction, request: ForecastRequest, by, who, rng, weapon=None, continues=False):
     """Return the command for one attack, as the window would make it with the app rolling every die."""
     attacker, target, inputs = tx.fight.target(by), tx.fight.target(who), {}
+    attacker.profile = copy_with(attacker.profile, rolls_own=False)
     weapon = weapon or attacker.attacks[0]
     damage = roll(parse_formula(weapon.formula), rng)
 
@@ -85,10 +93,14 @@ def rolled_attack(tx: FightTransaction, request: ForecastRequest, by, who, rng, 
         plan = make_plan()
     inputs |= plan.inputs | ({plan.explosions_input: damage.explosions} if plan.explosions_input else {})
     for field in plan.fields:
-        value = roll_from_spec(field.roll, rng)[0] if field.roll else field.initial
+        value = roll_field(field.roll, rng) if field.roll else field.initial
         if value is not None:
             *outer_keys, key = field.path
             reduce(lambda inner, outer_key: inner.setdefault(outer_key, {}), outer_keys, inputs)[key] = value
+    if plan.extra_dice_input and (dice := dice_only(damage.formula)):
+        action = tx.ruleset_of(who).actions[plan.action].model.model_validate(inputs | {"hit": ()})
+        if tx.ruleset_of(who).resolve(target, action).is_critical:
+            inputs[plan.extra_dice_input] = [part.model_dump(mode="json") for part in roll(dice, rng).hit]
     inflicts = weapon.condition if plan.applies_condition else ""
     damage_target = DamageTarget(who=who, action=plan.action, inputs=inputs, inflicts=inflicts)
     return DealDamage(targets=(damage_target,), hit=damage.hit, by=by, weapon=weapon.name, continues=continues)
@@ -122,11 +134,23 @@ def take_action(tx, request, by, foes, tactic, rng):
         if standing and can_attack(tx.rulesets, tx.fight, by):
             if who not in standing:
                 who = rng.choice(standing) if tactic == "spread" else standing[0]
+            first_line = len(tx.lines)
             rolled_attack(tx, request, by, who, rng, weapon, continues=number > 0).apply(tx)
+            roll_checks(tx, rng, first_line)
+
+
+def roll_checks(tx, rng, first_line=0):
+    """Roll each check that is offered from this line of the log on, as the window's button does."""
+    for line in tx.lines[first_line:]:
+        offer = line.offer
+        is_check = offer and offer.action.startswith("check_")
+        if is_check and tx.ruleset_of(line.who).is_offer_open(tx.fight.target(line.who), offer):
+            inputs = offer.inputs | {"roll": hit_total(roll(parse_formula(offer.dice), rng).hit)}
+            RunAction(action=offer.action, targets=(line.who,), inputs=inputs).apply(tx)
 
 
 def pass_turn(tx, rng):
-    """Start the next turn, rolling the dice of its ticks and each recharge that it offers."""
+    """Start the next turn, rolling the dice of its ticks and each recharge and check that it offers."""
     first_line = len(tx.lines)
     tx.roller = lambda formula: (hit_total(roll(parse_formula(formula), rng).hit), "")
     NextTurn().apply(tx)
@@ -134,14 +158,17 @@ def pass_turn(tx, rng):
         if line.offer and line.offer.action == "recharge_ability":
             inputs = line.offer.inputs | {"roll": rng.randint(1, 6)}
             RunAction(action="recharge_ability", targets=(line.who,), inputs=inputs).apply(tx)
+    roll_checks(tx, rng, first_line)
 
 
-def play_fight(request: ForecastRequest, rulesets, rng):
+def play_fight(request: ForecastRequest, rulesets, rng, fallen=None):
     """Play the fight through the ordinary commands, with the request's tactics.
 
-    Return the transaction at its end, and whether the party won. That is None if nobody did.
+    Return the transaction at its end, and whether the party won. That is None if nobody did. All who are down
+    after an action or at the start of a turn are added to the set `fallen`.
     """
-    tx = FightTransaction(request.started_fight(rulesets), rulesets)
+    tx = request.started(rulesets)
+    roll_checks(tx, rng)
     fight, first_round = tx.fight, tx.fight.turn.round
     enemies = [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
     party = [who for who in fight.lineup if fight.profiles[who].side.is_friendly]
@@ -150,6 +177,8 @@ def play_fight(request: ForecastRequest, rulesets, rng):
         return status.is_standing(rulesets, fight, who)
 
     def is_over():
+        if fallen is not None:
+            fallen.update(who for who in fight.lineup if not is_standing(who))
         return not (any(map(is_standing, party)) and any(map(is_standing, enemies)))
 
     while fight.turn.round < first_round + MAX_ROUNDS:
@@ -173,14 +202,20 @@ def assert_agrees_with_play(request: ForecastRequest, played_fights=250):
     There are dozens of figures, so each may be off by 3.5 standard errors of the played fights.
     """
     result, rng, rulesets = final_result(simulate(request, SIMULATED_FIGHTS)), Random(1), request.rulesets()
-    played = [play_fight(request, rulesets, rng) for _ in range(played_fights)]
+    falls = [set() for _ in range(played_fights)]
+    recover = any(rulesets[profile.ruleset].forecast.down_can_change for profile in request.fight.profiles.values())
+    played = [play_fight(request, rulesets, rng, fallen if recover else None) for fallen in falls]
     figures = {
         "wins": (result.wins, [bool(won) for _, won in played]),
         "rounds": (result.rounds, [tx.fight.turn.round for tx, won in played if won is not None]),
     }
     for who, combatant in result.combatants.items():
         ends_down = [not status.is_standing(rulesets, tx.fight, who) for tx, _ in played]
-        figures[f"{combatant.name} down"] = result.chance_of(combatant.times_down), ends_down
+        goes_down = [who in fallen for fallen in falls] if recover and not combatant.is_down_already else ends_down
+        figures[f"{combatant.name} down"] = result.chance_of(combatant.times_down), goes_down
+        if combatant.times_dead is not None:
+            dies = [tx.ruleset_of(who).is_dead(tx.fight.target(who)) for tx, _ in played]
+            figures[f"{combatant.name} dead"] = result.chance_of(combatant.times_dead), dies
         final_values = [gauge_values(tx, who) for tx, _ in played]
         for id_, left in combatant.left.items():
             figures[f"{combatant.name} {id_}"] = left.mean, [values[id_] for values in final_values]
@@ -192,3 +227,80 @@ def assert_agrees_with_play(request: ForecastRequest, played_fights=250):
             disagreements[name] = estimate.value, fmean(observed)
     assert disagreements == {}
     return result
+
+
+class _ScriptedDice:
+    """Dice that fall as a script says, and past its end in the first way that they can."""
+
+    def __init__(self, script):
+        self.script, self.sizes, self.chance = list(script), [], 1
+
+    def _pick(self, ways_by_result):
+        if len(self.sizes) == len(self.script):
+            self.script.append(0)
+        result, ways = list(ways_by_result.items())[self.script[len(self.sizes)]]
+        self.sizes.append(len(ways_by_result))
+        self.chance *= ways / sum(ways_by_result.values())
+        return result
+
+    def randint(self, low, high):
+        return self._pick(dict.fromkeys(range(low, high + 1), 1))
+
+    def result_of(self, spec):
+        return self._pick(_ways_by_result(spec))
+
+
+@cache
+def _ways_by_result(spec):
+    return Counter(map(spec.result, product(range(1, spec.sides + 1), repeat=spec.dice)))
+
+
+def every_way(fight, rulesets, play):
+    """Call `play(tx, dice)` once for each way that its dice can fall, and yield each one's chance and `tx`."""
+    scripts = [[]]
+    while scripts:
+        script = scripts.pop()
+        tx, dice = FightTransaction(fight, rulesets), _ScriptedDice(script)
+        play(tx, dice)
+        for index in range(len(script), len(dice.script)):
+            scripts += [[*dice.script[:index], other] for other in range(1, dice.sizes[index])]
+        yield dice.chance, tx
+
+
+def brute_force(request: ForecastRequest, target, rounds):
+    """Return the chance that the target goes down in each round, from every roll played through the commands.
+
+    Each party member attacks once in its turn.
+    """
+    rulesets, down_in = request.rulesets(), [0.0] * (rounds + 1)
+
+    def attack(tx, dice):
+        if tx.fight.profiles[tx.fight.active].side.is_party:
+            take_action(tx, request, tx.fight.active, [target], "focus", dice)
+
+    def after(ways):
+        merged = {}
+        for chance, tx in ways:
+            fight, about_it = tx.fight, [line for line in tx.lines if line.who == target]
+            falls = [line for line in about_it if {"down", "dead"} & {step.call_out for step in line.receipt}]
+            if falls:  # its turn may since have been skipped, into the next round
+                down_in[falls[0].round - 1] += chance
+            elif fight.turn.round <= rounds:
+                key = fight.turn, *fight.pools.values(), *fight.conditions.values()
+                merged[key] = merged.get(key, (0,))[0] + chance, fight
+        return list(merged.values())
+
+    def begin(tx, dice):
+        started = request.started(rulesets)
+        tx.fight, tx.lines = started.fight, started.lines
+        roll_checks(tx, dice)
+
+    fights = after(every_way(request.fight, rulesets, begin))
+    while fights:
+        for play in (attack, pass_turn):
+            fights = after(
+                (so_far * chance, result)
+                for so_far, fight in fights
+                for chance, result in every_way(fight, rulesets, play)
+            )
+    return down_in[:rounds]

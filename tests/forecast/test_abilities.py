@@ -199,7 +199,7 @@ def test_the_campaigns_turn_order_is_followed_or_named():
         return sure_fight(dummy(2), VENT, hero(JAB), hero(JAB, name="Bo"), turn_order=mode, begin=False)
 
     def lineup(mode):
-        return request(mode).started_fight(request(mode).rulesets()).lineup
+        return request(mode).started(request(mode).rulesets()).fight.lineup
 
     assert (lineup("initiative"), lineup("sides")) == ([3, 1, 4, 2], [3, 4, 1, 2])
     for mode in ("initiative", "sides", "reroll", "picked"):

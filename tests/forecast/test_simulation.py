@@ -246,7 +246,7 @@ def test_a_fight_with_no_initiative_yet_alternates():
     fight.turn = copy_with(fight.turn, round=0, active_slot=None)
     for who, participant in fight.participants.items():
         fight.participants[who] = copy_with(participant, last_round=0)
-    assert replace(request, fight=fight).started_fight(request.rulesets()).lineup == [1, 5, 2, 3, 4]
+    assert replace(request, fight=fight).started(request.rulesets()).fight.lineup == [1, 5, 2, 3, 4]
 
 
 def test_the_interval_of_a_chance_is_wilsons():

@@ -49,22 +49,24 @@ def formula_odds(formula: Formula, with_explosions: bool = False) -> tuple[RollR
     empty_parts = [part.as_part(0) for part in formula]
     label_by_key = {part.merge_key: " ".join(part.type_and_tags) or None for part in merge_parts(empty_parts)}
     labels = [label_by_key[part.merge_key] for part in empty_parts]
-    outcomes_by_part = [_part_odds(part, with_explosions) for part in formula]
-    if prod(map(len, outcomes_by_part)) > MAX_RESULTS:
+    outcomes_by_label: dict[str | None, list[_Chances]] = {}
+    for label, part in zip(labels, formula, strict=True):
+        outcomes_by_label.setdefault(label, []).append(_part_odds(part, with_explosions))
+    merged = [sorted(_sum_odds(outcomes).items()) for outcomes in outcomes_by_label.values()]
+    if prod(map(len, merged)) > MAX_RESULTS:
         raise Refusal(TOO_MANY_RESULTS)
     chances = defaultdict[tuple[Amounts, int], float](float)
-    for outcomes in product(*outcomes_by_part):
-        chance, amounts, explosions = 1.0, dict.fromkeys(labels, 0), 0
-        for label, (part_chance, amount, part_explosions) in zip(labels, outcomes, strict=True):
-            chance *= part_chance
-            amounts[label] += amount
-            explosions += part_explosions
-        chances[tuple((amount, label) for label, amount in amounts.items()), explosions] += chance
+    for outcomes in product(*merged):
+        amounts = tuple(zip([outcome // _PACK for outcome, _ in outcomes], outcomes_by_label, strict=True))
+        chances[amounts, sum(outcome % _PACK for outcome, _ in outcomes)] += prod(chance for _, chance in outcomes)
     return tuple(RollResult(chance, *result) for result, chance in chances.items())
 
 
 def estimate_result_count(formula: Formula) -> int:
-    return prod(map(_estimate_totals, formula))
+    spans = defaultdict[object, int](int)  # parts that merge add up to one
+    for part in formula:
+        spans[part.as_part(0).merge_key] += _estimate_totals(part) - 1
+    return prod(span + 1 for span in spans.values())
 
 
 @lru_cache(256)
@@ -93,16 +95,18 @@ def _estimate_totals(part: PartFormula) -> int:
     return 1 + sum(dice.count * (dice.sides * (1 + _max_explosions(dice)) - 1) for dice in part.dice)
 
 
-def _part_odds(part: PartFormula, with_explosions: bool) -> list[tuple[float, int, int]]:
-    """Return the chance, the amount and the explosions of each outcome."""
+def _part_odds(part: PartFormula, with_explosions: bool) -> _Chances:
+    """Return the odds of the part's amount, which is never below 0, packed with its explosions."""
     addends: list[_Chances] = []
     for term in part.terms:
         if isinstance(term.value, Dice):
             addends += _dice_odds(term.value, term.sign, with_explosions)
         else:
             addends.append({term.sign * term.value * _PACK: 1})
-    outcomes = sorted(_sum_odds(addends).items())
-    return [(chance, max(0, outcome // _PACK), outcome % _PACK) for outcome, chance in outcomes]
+    chances = defaultdict[int, float](float)
+    for outcome, chance in _sum_odds(addends).items():
+        chances[max(outcome, outcome % _PACK)] += chance
+    return chances
 
 
 def _dice_odds(dice: Dice, sign: int, with_explosions: bool) -> list[_Chances]:

@@ -2,8 +2,8 @@
 
 The state is a probability distribution: a list of possibilities, each with the target's state and its chance. An attack
 pairs every possibility with every outcome of the attack, and those that become equal are merged. Nobody hits the
-attackers, and retaliations are ignored, so only a recharge or a tick's dice can put an attacker in several states.
-Allies do not attack, unless they are companions.
+attackers, and retaliations are ignored, so only a recharge, a check or a tick's dice can put an attacker in several
+states. Allies do not attack, unless they are companions. The target's first fall is final.
 
 If that is too much work, the same code runs as a simulation: each possibility is then one fight, and draws one outcome.
 """
@@ -26,7 +26,7 @@ from gritkeeper.forecast.engine.uses_table import NO_ACTION
 from gritkeeper.forecast.report.left_out import left_out_warnings
 from gritkeeper.forecast.report.warnings import futile_attack_warnings, list_names, no_attack_warnings
 from gritkeeper.forecast.request import MAX_ROUNDS, ForecastRequest
-from gritkeeper.forecast.results import OneTargetResult
+from gritkeeper.forecast.results import OneTargetResult, gauge_labels
 
 _MAX_RESOLVE_CALLS = 40_000
 _MAX_PAIRS = 4_000_000  # of a possibility and an outcome, in one attack
@@ -35,7 +35,7 @@ _FALLBACK_FIGHTS = 20_000
 _NEGLIGIBLE_CHANCE = 1e-12
 _STALEMATE_ROUNDS = 5  # with no new damage
 _HAS_ATTACKED = TurnEvent("has attacked")
-_SKIPPED = 1 << 30  # takes the place of a roll class or a tick class, for a combatant that takes no part in a step
+_SKIPPED = 1 << 30  # takes the place of a class of states, for a combatant that takes no part in a step
 
 
 def against_one_target(
@@ -104,6 +104,7 @@ class _TargetDistribution:
         fights = _FALLBACK_FIGHTS if self._rng else None
         result = OneTargetResult(model.name(self._target), model.fight.turn.round, fights)
         result.is_down_already = model.starts_down(self._target)
+        result.labels = gauge_labels(self._table.depletable_gauges(start))
         for gauge in self._table.depletable_gauges(start):
             result.full[gauge.id], result.layers[gauge.id] = gauge.full, gauge.layer
             result.left_after_round[gauge.id] = []
@@ -163,23 +164,39 @@ class _TargetDistribution:
             if tick_class == _SKIPPED:
                 parts.append(part)
             elif tick_class:
-                parts.append(self._advance(*self._branch(part, table.tick_distribution(event, tick_class))))
+                parts.append(self._roll(part, self._target, table.tick_distribution(event, tick_class)))
             else:
                 parts.append(self._advance(part, table.column_of(event)))
-        self._now = self._join(parts)
+        self._now = self._after_checks(self._join(parts), self._target)
 
     def _apply_to_attacker(self, who: int, event: TurnEvent) -> None:
         table, now, parts = self._model.tables[who], self._now, []
         if table.is_irrelevant(event):
             return
         if not table.rolls_dice(event):
-            self._now = self._after_event(now, who, event)
+            self._now = self._after_checks(self._after_event(now, who, event), who)
             return
         for tick_class, part in now.split(table.tick_class[now.attackers["state", who]]):
-            branches, columns = self._branch(part, table.tick_distribution(event, tick_class))
-            cells = table.look_up(branches.in_each(("state", who)), columns)
-            parts.append(branches.with_values(("state", who), next_states(cells)))
-        self._now = self._join(parts)
+            parts.append(self._roll(part, who, table.tick_distribution(event, tick_class)))
+        self._now = self._after_checks(self._join(parts), who)
+
+    def _after_checks(self, now: Possibilities, who: int) -> Possibilities:
+        table = self._model.tables[who]
+        while table.check_distributions:
+            classes = table.check_class[now.states if who == self._target else now.attackers["state", who]]
+            if not classes.any():
+                break
+            odds = table.check_distributions
+            now = self._join([self._roll(part, who, odds[each]) if each else part for each, part in now.split(classes)])
+        return now
+
+    def _roll(self, before: Possibilities, who: int, odds: Distribution) -> Possibilities:
+        """Take the target or an attacker through one of these columns of its table."""
+        branches, columns = self._branch(before, odds)
+        if who == self._target:
+            return self._advance(branches, columns)
+        cells = self._model.tables[who].look_up(branches.in_each(("state", who)), columns)
+        return branches.with_values(("state", who), next_states(cells))
 
     def _after_event(self, part: Possibilities, who: int, event: TurnEvent) -> Possibilities:
         cells = self._model.tables[who].look_up_event(part.attackers["state", who], event)
@@ -214,22 +231,23 @@ class _TargetDistribution:
         table, now = self._model.tables[who], before
         for attack in sequence:
             states, parts = now.attackers["state", who], []
-            for roll_class, part in now.split(np.where(table.can_attack[states], table.roll_class[states], _SKIPPED)):
-                if roll_class == _SKIPPED:
+            classes = np.where(table.can_attack[states], table.attacker_class[states], _SKIPPED)
+            for attacker_class, part in now.split(classes):
+                if attacker_class == _SKIPPED:
                     parts.append(part)
                 else:
-                    parts += self._attack(self._after_event(part, who, _HAS_ATTACKED), who, attack, roll_class)
-            now = self._join(parts)
+                    parts += self._attack(self._after_event(part, who, _HAS_ATTACKED), who, attack, attacker_class)
+            now = self._after_checks(self._join(parts), self._target)
         return now
 
     def _attack(self, before: Possibilities, who: int, attack: int, attacker_class: int) -> Iterator[Possibilities]:
-        target_classes = np.where(self._table.down[before.states], _SKIPPED, self._table.roll_class[before.states])
+        target_classes = np.where(self._table.down[before.states], _SKIPPED, self._table.target_class[before.states])
         for target_class, part in before.split(target_classes):
             if target_class == _SKIPPED:
                 yield part
             else:
                 odds = self._model.distribution(who, attack, attacker_class, self._target, target_class)
-                yield self._advance(*self._branch(part, odds))
+                yield self._roll(part, self._target, odds)
 
     def _branch(self, before: Possibilities, odds: Distribution) -> tuple[Possibilities, IntArray]:
         """Pair each possibility with every column, or in a simulation with one. Return the two halves of the pairs."""

@@ -61,10 +61,9 @@ class ForecastRequest:
         )
         return not (fight.has_begun or self.goes_side_by_side or any(has_rolled))
 
-    def started_fight(self, rulesets: RulesetRegistry) -> Fight:
-        """Return the fight or, if it has not begun, a copy that has."""
-        if self.fight.has_begun:
-            return self.fight
+    def started(self, rulesets: RulesetRegistry) -> FightTransaction:
+        """Return a copy of the fight, which has begun. If it had not, the log has the start of its first turn."""
         tx = FightTransaction(self.fight, rulesets)
-        SetTurnOrder(alternate=self.sides_alternate, by_side=self.goes_side_by_side, begin=True).apply(tx)
-        return tx.fight
+        if not self.fight.has_begun:
+            SetTurnOrder(alternate=self.sides_alternate, by_side=self.goes_side_by_side, begin=True).apply(tx)
+        return tx

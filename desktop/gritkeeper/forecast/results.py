@@ -1,11 +1,13 @@
 """The results of forecasts. They hold nothing of numpy's, so that the window need not import it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import sqrt
 from typing import NamedTuple
 
 from gritkeeper.domain.profile import Side
+from gritkeeper.domain.ruleset.gauges import Gauge
 
 _Z = 1.959964  # standard errors on each side of a 95% interval
 
@@ -44,6 +46,12 @@ class RunningMean:
         return Estimate(mean, mean - margin, mean + margin)
 
 
+def gauge_labels(gauges: Sequence[Gauge]) -> dict[str, str]:
+    """Return the label of each gauge, by its id. Those that share a label also have their ids, to tell them apart."""
+    counts = Counter(gauge.label for gauge in gauges)
+    return {gauge.id: gauge.label if counts[gauge.label] == 1 else f"{gauge.label} ({gauge.id})" for gauge in gauges}
+
+
 @dataclass
 class CombatantResult:
     """How one combatant ends the simulated fights."""
@@ -53,8 +61,20 @@ class CombatantResult:
     full: dict[str, int]  # the maximum of each gauge that a fight uses up, by its id
     is_down_already: bool
     is_companion: bool = False
-    times_down: int = 0  # the number of fights that it ends down
+    times_down: int = 0  # the number of fights in which it is down at some point
+    times_dead: int | None = None  # None if its game does not track deaths
+    is_dead_already: bool = False
     left: dict[str, RunningMean] = field(default_factory=dict)  # what is left of each of those gauges
+    labels: dict[str, str] = field(default_factory=dict)  # and the label of each
+
+    @property
+    def is_character(self) -> bool:
+        return self.side.is_party and not self.is_companion
+
+    @property
+    def deaths_to_show(self) -> int | None:
+        """`times_dead`, unless that says no more than `times_down` does."""
+        return self.times_dead if self.is_character or self.times_dead != self.times_down else None
 
 
 @dataclass
@@ -67,6 +87,7 @@ class SimulationResult:
     won_in: Counter[int] = field(default_factory=Counter)  # the number of fights that the party won, by round
     lost_in: Counter[int] = field(default_factory=Counter)
     stalemates: int = 0  # fights in which nobody could hurt anybody any more
+    with_a_death: int = 0  # fights in which a member of the party dies
     some_withdrew: bool = False  # those that have fled or surrendered are not among the combatants
     guesses: list[str] = field(default_factory=list)  # the GM's guesses that the figures rest on
     warnings: list[str] = field(default_factory=list)
@@ -135,6 +156,7 @@ class OneTargetResult:
     left_after_round: dict[str, list[float]] = field(default_factory=dict)  # the mean of each gauge, by its id
     full: dict[str, int] = field(default_factory=dict)  # the maximum of each of those gauges
     layers: dict[str, str] = field(default_factory=dict)  # and its layer
+    labels: dict[str, str] = field(default_factory=dict)  # and its label
     cannot_end: bool = False
     is_down_already: bool = False
     guesses: list[str] = field(default_factory=list)

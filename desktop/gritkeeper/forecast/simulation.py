@@ -5,8 +5,9 @@ schedule, so one step, such as one combatant's attack, is a few numpy operations
 are counted and dropped at the end of each round. Within a batch, `fights` is always an array of indexes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -14,14 +15,14 @@ from numpy.typing import NDArray
 
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack_choice import AttackSequence
-from gritkeeper.forecast.engine.distribution import IntArray
+from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.model import ForecastModel, TableCache
 from gritkeeper.forecast.engine.solo_combatant import RetaliationEvent, TurnEvent
-from gritkeeper.forecast.engine.transitions import next_states, retaliation_indexes
+from gritkeeper.forecast.engine.transitions import TransitionTable, next_states, retaliation_indexes
 from gritkeeper.forecast.report.left_out import left_out_warnings
 from gritkeeper.forecast.report.warnings import futile_attack_warnings, hazard_warnings, no_attack_warnings
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS, ForecastRequest
-from gritkeeper.forecast.results import CombatantResult, RunningMean, SimulationResult
+from gritkeeper.forecast.results import CombatantResult, RunningMean, SimulationResult, gauge_labels
 
 _MAX_BATCH_STATES = 200_000  # fights times combatants: more would no longer fit the processor's cache
 _ROUNDS_BETWEEN_CHECKS = 5  # for a stalemate
@@ -54,10 +55,14 @@ def simulate(
 
 
 def _empty_result(model: ForecastModel, who: int) -> CombatantResult:
-    full = {gauge.id: gauge.full for gauge in model.tables[who].depletable_gauges(model.start_state(who))}
-    left = {id_: RunningMean() for id_ in full}
-    side, is_companion = model.fight.profiles[who].side, model.is_companion(who)
-    return CombatantResult(model.name(who), side, full, model.starts_down(who), is_companion, left=left)
+    table, start = model.tables[who], model.start_state(who)
+    gauges, side = table.depletable_gauges(start), model.fight.profiles[who].side
+    full = {gauge.id: gauge.full for gauge in gauges}
+    result = CombatantResult(model.name(who), side, full, model.starts_down(who), model.is_companion(who))
+    result.left, result.labels = {id_: RunningMean() for id_ in full}, gauge_labels(gauges)
+    result.is_dead_already = bool(table.dead[start])
+    result.times_dead = 0 if table.solo.ruleset.forecast.tracks_deaths else None
+    return result
 
 
 class _Batch:
@@ -69,6 +74,7 @@ class _Batch:
         self._uses = {who: np.zeros(size, np.intp) for who in model.uses}  # states of the uses tables
         self._is_running = np.ones(size, bool)
         self._is_standing = {who: ~self._tables[who].down[states] for who, states in self._states.items()}
+        self._has_risen: dict[int, NDArray[np.bool_]] = {}  # only for those that have, in some fight
         self._party_standing = self._count_standing(model.party)
         self._enemies_standing = self._count_standing(model.enemies)
         self._is_running &= (self._party_standing > 0) & (self._enemies_standing > 0)
@@ -118,7 +124,7 @@ class _Batch:
 
     def _advance(self, who: int, fights: IntArray, cells: IntArray) -> None:
         """Move the combatant to the cells' states, and stop each fight in which it is the last of its side to fall."""
-        self._states[who][fights] = states = next_states(cells)
+        self._states[who][fights] = states = self._after_checks(self._tables[who], next_states(cells))
         fallen_in = fights.compress(self._tables[who].down.take(states))
         if len(fallen_in):
             fallen_in = fallen_in[self._is_standing[who][fallen_in]]
@@ -127,13 +133,28 @@ class _Batch:
             standing[fallen_in] -= 1
             self._is_running[fallen_in[standing[fallen_in] == 0]] = False
 
+    def _after_checks(self, table: TransitionTable, states: IntArray) -> IntArray:
+        while table.check_distributions and len(due := np.flatnonzero(table.check_class.take(states))):
+            columns = self._sample(table.check_class.take(states[due]), table.check_distributions.__getitem__)
+            states[due] = next_states(table.look_up(states[due], columns))
+        return states
+
+    def _sample(self, classes: IntArray, distribution_of: Callable[[int], Distribution]) -> IntArray:
+        """Return a column for each of these classes, drawn from its distribution. Those of one class roll together."""
+        if len(classes) and classes.min() == classes.max():
+            return distribution_of(int(classes[0])).sample(self._rng, len(classes))
+        order, columns = classes.argsort(kind="stable"), np.empty(len(classes), np.intp)
+        for same in np.split(order, np.flatnonzero(np.diff(classes[order])) + 1) if len(classes) else ():
+            columns[same] = distribution_of(int(classes[same[0]])).sample(self._rng, len(same))
+        return columns
+
     def _apply_event(self, who: int, event: TurnEvent) -> None:
         table = self._tables[who]
         if table.is_irrelevant(event) or (not table.rolls_dice(event) and table.changes_nothing(event)):
             return
         fights = np.flatnonzero(self._is_running & self._is_standing[who])
-        if table.has_conditions and table.unconscious.any():
-            self._apply_event_if_unconscious(who, event)
+        if table.some_linger:
+            self._apply_event_if_down(who, event)
         self._advance(who, fights, self._roll_event(who, fights, event))
 
     def _roll_event(self, who: int, fights: IntArray, event: TurnEvent) -> IntArray:
@@ -141,20 +162,18 @@ class _Batch:
         table, states = self._tables[who], self._states[who].take(fights)
         if not table.rolls_dice(event):
             return table.look_up_event(states, event)
-        tick_classes, columns = table.tick_class.take(states), np.empty(len(states), np.intp)
-        for tick_class in np.flatnonzero(np.bincount(tick_classes)).tolist():
-            same = np.flatnonzero(tick_classes == tick_class)
-            columns[same] = table.tick_distribution(event, tick_class).sample(self._rng, len(same))
+        columns = self._sample(table.tick_class.take(states), partial(table.tick_distribution, event))
         return table.look_up(states, columns)
 
-    def _apply_event_if_unconscious(self, who: int, event: TurnEvent) -> None:
-        """A tick can kill an unconscious combatant, and a tick that it absorbs can wake it."""
+    def _apply_event_if_down(self, who: int, event: TurnEvent) -> None:
+        """A tick, a refill, a rule or a check can kill one who is down, or bring it back."""
         table, states = self._tables[who], self._states[who]
-        fights = np.flatnonzero(self._is_running & table.unconscious.take(states))
-        states[fights] = next_states(self._roll_event(who, fights, event))
-        woken_in = fights[~table.down[states[fights]]]
-        self._is_standing[who][woken_in] = True
-        self._standing_on_side_of(who)[woken_in] += 1
+        fights = np.flatnonzero(self._is_running & table.lingers.take(states))
+        states[fights] = self._after_checks(table, next_states(self._roll_event(who, fights, event)))
+        if len(risen_in := fights[~table.down[states[fights]]]):
+            self._is_standing[who][risen_in] = True
+            self._has_risen.setdefault(who, np.zeros(len(states), bool))[risen_in] = True
+            self._standing_on_side_of(who)[risen_in] += 1
 
     def _restore_uses(self, who: int, event: TurnEvent) -> None:
         table = self._model.uses[who]
@@ -227,19 +246,16 @@ class _Batch:
     def _roll_attack(
         self, attacker: int, attack: int, target: int, fights: IntArray, target_states: IntArray
     ) -> IntArray:
-        """Return a column of the target's table for each fight. Fights with the same roll classes roll together."""
+        """Return a column of the target's table for each fight. Fights with the same classes roll together."""
         attacker_table, target_table = self._tables[attacker], self._tables[target]
-        class_count = len(target_table.roll_class_examples)
-        if class_count == len(attacker_table.roll_class_examples) == 1:
-            return self._model.distribution(attacker, attack, 0, target, 0).sample(self._rng, len(fights))
-        attacker_classes = attacker_table.roll_class[self._states[attacker].take(fights)]
-        pairs = attacker_classes * class_count + target_table.roll_class[target_states]
-        order, columns = pairs.argsort(kind="stable"), np.empty(len(fights), np.intp)
-        for same_pair in np.split(order, np.flatnonzero(np.diff(pairs[order])) + 1):
-            attacker_class, target_class = divmod(int(pairs[same_pair[0]]), class_count)
-            distribution = self._model.distribution(attacker, attack, attacker_class, target, target_class)
-            columns[same_pair] = distribution.sample(self._rng, len(same_pair))
-        return columns
+        class_count, distribution = len(target_table.target_classes.examples), self._model.distribution
+        if class_count == len(attacker_table.attacker_classes.examples) == 1:
+            return distribution(attacker, attack, 0, target, 0).sample(self._rng, len(fights))
+        attacker_classes = attacker_table.attacker_class.take(self._states[attacker].take(fights))
+        return self._sample(
+            attacker_classes * class_count + target_table.target_class.take(target_states),
+            lambda pair: distribution(attacker, attack, pair // class_count, target, pair % class_count),
+        )
 
     def _drop_finished_fights(self, round_: int) -> None:
         if self._is_running.all():
@@ -253,17 +269,26 @@ class _Batch:
         self._uses = {who: states.take(running) for who, states in self._uses.items()}
         self._is_standing = {who: is_standing.take(running) for who, is_standing in self._is_standing.items()}
         self._party_standing, self._enemies_standing = self._party_standing[running], self._enemies_standing[running]
+        self._has_risen = {who: has_risen.take(running) for who, has_risen in self._has_risen.items()}
         self._is_running = self._is_running[running]
 
     def _record_combatants(self, fights: IntArray) -> None:
         """Add the state in which each combatant ends these fights to the result."""
+        has_death = np.zeros(len(fights), bool)
         for who, combatant in self._result.combatants.items():
             table, count_by_state = self._tables[who], np.bincount(self._states[who].take(fights))
             states = np.flatnonzero(count_by_state)
             counts, values_by_gauge = count_by_state[states], table.gauge_values(states, list(combatant.left)).T
             combatant.times_down += int(counts @ table.down[states])
+            if who in self._has_risen and not combatant.is_down_already:
+                combatant.times_down += int((self._has_risen[who] & self._is_standing[who]).take(fights).sum())
+            if combatant.times_dead is not None:
+                combatant.times_dead += int(counts @ table.dead[states])
+                if combatant.is_character and not combatant.is_dead_already:
+                    has_death |= table.dead.take(self._states[who].take(fights))
             for left, values in zip(combatant.left.values(), values_by_gauge, strict=True):
                 left.add(len(fights), float(counts @ values), float(counts @ values**2))
+        self._result.with_a_death += int(has_death.sum())
 
     def _shrink_tables(self) -> None:
         for table in {table for table in self._tables.values() if table.is_too_large}:

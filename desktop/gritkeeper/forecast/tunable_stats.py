@@ -1,7 +1,7 @@
 """Finds the numbers in a statblock that tuning can change, and applies new values for them to a fight."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -16,6 +16,7 @@ from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import base_name, name_of_group
 from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset.stats import STORED
 from gritkeeper.domain.values import Layer, form_field_of, unwrap_type
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
@@ -70,8 +71,11 @@ def tunable_stats_of(request: ForecastRequest, members: tuple[int, ...]) -> list
     ruleset = request.rulesets()[profile.ruleset]
     unmodified = fight.target(first).unmodified
     gauges = ruleset.display.gauges(replace(unmodified, pools=ruleset.initial_pools(unmodified.stats)))
+    attacks = [attack for choice in request.attack_choices.values() for attack in choice.used.values()]
+    layers = ruleset.forecast.tunable_layers(attacks)
+    defences = _defences(profile) if layers is None else _named_stats(profile, layers)
     stats = []
-    for label, path, value, layer in () if profile.side.is_hazard else _defences(profile):
+    for label, path, value, layer in () if profile.side.is_hazard else defences:
         if value is None:  # the ruleset works it out, and shows it as the first gauge of its layer
             value = next((gauge.full for gauge in gauges if gauge.layer == layer), 0)
         stats.append(TunableStat(members, group_name, label, path, value, layer))
@@ -102,6 +106,15 @@ def _defences(profile: Profile) -> Iterator[tuple[str, ProfilePath, int | None, 
                 pool_name = getattr(pool, "type", None) or getattr(pool, "name", None) or number
                 label = f"{form_field.label} ({pool_name})" if pool_name else form_field.label
                 yield label, ("stats", name, index, "value"), pool.value, form_field.layer
+
+
+def _named_stats(
+    profile: Profile, layers: Mapping[str, Layer | None]
+) -> Iterator[tuple[str, ProfilePath, int | None, Layer | None]]:
+    fields = type(profile.stats).model_fields
+    for name, layer in layers.items():
+        if name in fields and (form_field := form_field_of(fields[name])):
+            yield form_field.label, ("stats", name), getattr(profile.stats, name), layer
 
 
 def _pool_model(type_: Any) -> type[BaseModel] | None:
@@ -142,7 +155,7 @@ def _changed_profile(profile: Profile, changes: list[tuple[ProfilePath, int]]) -
                 inner[outer_key].append({})
             inner = inner[outer_key]
         inner[key] = with_flat_bonus(inner[key], value) if key == "damage" else value
-    return type(profile).model_validate(fields)
+    return type(profile).model_validate(fields, context=STORED)
 
 
 def tuned_request(request: ForecastRequest, values: StatValues) -> ForecastRequest | None:

@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator, Sequence
 from itertools import product
 
 from gritkeeper.domain.fight import status
+from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast import tunable_stats
 from gritkeeper.forecast.engine.model import TableCache
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS, ForecastRequest
@@ -40,11 +41,15 @@ def propose(request: ForecastRequest, rounds: int) -> Iterator[Trial | None]:
 
 
 def _run_trial(request: ForecastRequest, values: StatValues, cache: TableCache) -> Generator[None, None, Trial]:
+    """A trial that the rules refuse, as for a division by 0, has no result, unless they refuse the fight as it is."""
     result = None
     if changed_request := tuned_request(request, values):
-        for progress in simulate(changed_request, FIRST_BATCH_SIZE, cache):
-            result = progress or result
-            yield None
+        try:
+            for progress in simulate(changed_request, FIRST_BATCH_SIZE, cache):
+                result = progress or result
+                yield None
+        except Refusal:
+            yield from (None for _ in simulate(request, FIRST_BATCH_SIZE, cache))
     return Trial(values, result)
 
 
@@ -59,8 +64,14 @@ def _candidate_lists(request: ForecastRequest) -> list[Candidates]:
     if not standing:
         return []
     defences = {members: [stat for stat in tunable_stats_of(request, members) if stat.layer] for members in standing}
-    healths = [next(stat for stat in stats if stat.layer == "health") for stats in defences.values()]
-    toughest = max(healths, key=lambda stat: stat.value * len(standing[stat.members]))
+    first_healths = (next((stat for stat in stats if stat.layer == "health"), None) for stats in defences.values())
+    healths = [stat for stat in first_healths if stat and stat.value > 0]  # a game may fix the health
+
+    def total_health(members: tuple[int, ...]) -> int:
+        profile = fight.profiles[members[0]]
+        return rulesets[profile.ruleset].full_health(profile) * len(standing[members])
+
+    toughest = max([members for members in standing if defences[members]] or standing, key=total_health)
     head_counts = [tunable_stats.head_count(fight, members) for members in standing.values() if len(members) > 1]
     healths_of_singles = [stat for stat in healths if len(standing[stat.members]) == 1]
 
@@ -70,10 +81,11 @@ def _candidate_lists(request: ForecastRequest) -> list[Candidates]:
     if head_counts and healths_of_singles:  # smaller groups, and less health for the other enemies
         lists.append(_reduced_together(head_counts + healths_of_singles))
     if len(healths) > 1:  # more or less health for everyone
-        lists.append(_scaled_together(healths, toughest.value, _default_range(toughest)))
-    profile = fight.profiles[toughest.members[0]]
+        greatest = max(healths, key=lambda stat: total_health(stat.members))
+        lists.append(_scaled_together(healths, greatest.value, _default_range(greatest)))
+    profile = fight.profiles[toughest[0]]
     advised_ranges = rulesets[profile.ruleset].forecast.tuning_ranges(profile.stats)
-    health_first = sorted(defences[toughest.members], key=lambda stat: stat.layer != "health")
+    health_first = sorted(defences[toughest], key=lambda stat: stat.layer != "health")
     for stat in health_first[:_MAX_SINGLE_STATS]:  # one stat of the toughest enemy
         _, field_name, *_ = stat.path
         lists.append([{stat: value} for value in advised_ranges.get(str(field_name), _default_range(stat))])
@@ -91,8 +103,8 @@ def _reduced_together(stats: list[TunableStat]) -> Candidates:
 
 def _default_range(stat: TunableStat) -> range:
     if stat.layer == "health":
-        return range(1, _MAX_HEALTH_FACTOR * stat.value + 1)
-    return range(max(12, 3 * stat.value) + 1)
+        return range(min(1, stat.value), _MAX_HEALTH_FACTOR * max(1, stat.value) + 1)
+    return range(min(0, stat.value), max(12, 3 * stat.value) + 1)
 
 
 def _search(

@@ -1,7 +1,8 @@
 """The state machine that exact odds and simulations both run on.
 
-A combatant's *state* is its pools and conditions. An *event*, such as a hit for 7 or the start of a turn, leads from
-one state to another. The rules are pure, so each such *transition* is worked out once, and looked up from then on.
+A combatant's *state* is its pools, its conditions and any checks that are due. An *event*, such as a hit for 7 or the
+start of a turn, leads from one state to another. The rules are pure, so each such *transition* is worked out once, and
+looked up from then on.
 
-Read the modules in this order: `attack_outcomes`, `solo_combatant`, `transitions`, `uses_table`, `model`.
+Read the modules in this order: `attack_outcomes`, `due_checks`, `solo_combatant`, `transitions`, `uses_table`, `model`.
 """

@@ -3,21 +3,34 @@
 It asks the target's ruleset for its plan, as the window does, and answers in the GM's place. It branches at each
 choice, then at each roll that the plan asks for, and last at the damage dice. Each leaf is one `AttackOutcome`.
 To keep the leaves few, results that only decide hit or miss are merged, and a miss does not branch on damage.
+A critical hit's second dice are added to the damage, and types that make no difference to the target are dropped.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
+from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 
 from pydantic import JsonValue
 
-from gritkeeper.dice.odds import MAX_RESULTS, TOO_MANY_RESULTS, Amounts, formula_odds, hit_from_amounts, roll_spec_odds
+from gritkeeper.dice.odds import (
+    MAX_RESULTS,
+    TOO_MANY_RESULTS,
+    Amounts,
+    RollResult,
+    formula_odds,
+    hit_from_amounts,
+    roll_spec_odds,
+)
+from gritkeeper.dice.rolling import dice_only
 from gritkeeper.domain.abilities import Attack
-from gritkeeper.domain.damage.notation import parse_formula
+from gritkeeper.domain.damage.hit import Hit, merge_parts
+from gritkeeper.domain.damage.notation import Formula, parse_formula
 from gritkeeper.domain.effects.modifiers import DAMAGE_DEALT
-from gritkeeper.domain.ruleset.actions import AnyTarget, Outcome
+from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.defences import with_damage_modifiers
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
@@ -55,6 +68,15 @@ class _Branch(NamedTuple):
     inputs: Inputs
 
 
+class _Verdict(NamedTuple):
+    """What a plan's rolls decide, whatever the damage."""
+
+    landed: bool
+    is_critical: bool
+    stops_all_damage: bool
+    inputs: Inputs  # they do what the rolled ones do
+
+
 class _MissingInputError(Exception):
     """The plan needs an input that has neither a default nor dice. The message is its label."""
 
@@ -73,45 +95,53 @@ def enumerate_outcomes(
     Many states call for the same rolls, so pass a `cache`. It must serve only one attacker, attack and target.
     """
     cache = {} if cache is None else cache
-    enumerator = _Enumerator(ruleset, target, attack, attacker)
-    branches = [enumerator.direct_hit()] if always_hits else list(enumerator.branch_on_choices(1, {}))
-    rolls = [
-        (inputs, [(field.path, field.roll, field.initial) for field in plan.fields]) for _, plan, inputs in branches
-    ]
-    key = repr((rolls, target.stat_modifiers, attacker.stat_modifiers))
+    if attacker.profile and attacker.profile.player_rolls_dice:  # a forecast rolls them, and so sees what they show
+        attacker = replace(attacker, profile=copy_with(attacker.profile, rolls_own=False))
+    enumerator, hints = _Enumerator(ruleset, target, attack, attacker, limit), ruleset.forecast
+    roots = enumerator.roots(always_hits)
+    rolls = [(inputs, [(field.path, field.roll, field.initial) for field in plan.fields]) for _, plan, inputs in roots]
+    state = hints.roll_state_key(target) if hints.judges_rolls_before_damage else target.stat_modifiers
+    key = repr((rolls, state, attacker.stat_modifiers))
     if key not in cache:
         try:
-            branches = [leaf for branch in branches for leaf in enumerator.branch_on_fields(branch)]
+            chances = enumerator.chances(roots, always_hits)
         except _MissingInputError as missing:
-            chances = enumerator.branch_on_damage([enumerator.direct_hit()], limit)
+            chances = enumerator.chances(enumerator.roots(always_hits=True), always_hits=True)
             cache[key] = AttackOutcomes(chances, missing_input=str(missing))
         else:
-            chances = enumerator.branch_on_damage(branches, limit)
             notes = enumerator.guess, enumerator.guess_excludes_answer, enumerator.empty_pool
             cache[key] = AttackOutcomes(chances, *notes)
     return cache[key]
 
 
 class _Enumerator:
-    def __init__(self, ruleset: AnyRuleset, target: AnyTarget, attack: Attack, attacker: AnyTarget) -> None:
+    def __init__(self, ruleset: AnyRuleset, target: AnyTarget, attack: Attack, attacker: AnyTarget, limit: int) -> None:
         self._ruleset, self._target, self._attack, self._attacker = ruleset, target, attack, attacker
-        modifying = tuple(condition for condition in target.conditions if condition.effect.modifiers)
-        unhurt = copy_with(
-            ruleset.initial_pools(target.stats), phase=target.pools.phase, set_aside=target.pools.set_aside
-        )
-        self._unhurt_target = replace(target, pools=unhurt, conditions=modifying)
-        self._modifies_damage = any(modifier.stat == DAMAGE_DEALT for modifier in attacker.stat_modifiers)
+        self._hints, self._formula, self._limit = ruleset.forecast, parse_formula(attack.formula), limit
+        self._damage_modifiers = [each.amount for each in attacker.stat_modifiers if each.stat == DAMAGE_DEALT]
         self.guess = self.empty_pool = ""  # these three are noted on the way, for `AttackOutcomes`
         self.guess_excludes_answer = False
 
-    def direct_hit(self) -> _Branch:
-        """Return the branch of a hit with no roll to hit or to defend. The ruleset still rules on its condition."""
-        plan = self._ruleset.plan(self._target, IncomingHit(None, {}, self._attack, self._attacker, direct=True))
-        return _Branch(1, plan._replace(fields=()), plan.inputs)
+    def roots(self, always_hits: bool, hit: Hit | None = None) -> list[_Branch]:
+        """Return a branch for each plan. One that always hits has no roll to hit, and keeps only what has an answer."""
+        if not always_hits:
+            return list(self._branch_on_choices(1, {}, hit))
+        plan = self._ruleset.plan(self._target, IncomingHit(hit, {}, self._attack, self._attacker, direct=True))
+        fields = tuple(field for field in plan.fields if field.roll or field.initial is not None)
+        return [_Branch(1, plan._replace(fields=fields), plan.inputs)]
 
-    def branch_on_choices(self, chance: float, inputs: Inputs) -> Iterator[_Branch]:
+    def chances(self, roots: list[_Branch], always_hits: bool) -> dict[AttackOutcome, float]:
+        chances: dict[AttackOutcome, float] = {}
+        if not self._hints.plan_reads_damage:
+            self._branch_on_damage(chances, roots, None)
+            return chances
+        for roll in formula_odds(self._formula):
+            self._branch_on_damage(chances, self.roots(always_hits, hit_from_amounts(roll.amounts)), roll)
+        return chances
+
+    def _branch_on_choices(self, chance: float, inputs: Inputs, hit: Hit | None) -> Iterator[_Branch]:
         """Take the default answer to each choice, or where there is none, every answer that has a chance."""
-        plan = self._ruleset.plan(self._target, IncomingHit(None, inputs, self._attack, self._attacker))
+        plan = self._ruleset.plan(self._target, IncomingHit(hit, inputs, self._attack, self._attacker))
         self.guess = plan.guessed_rule or self.guess
         if not plan.answers:
             yield _Branch(chance, plan, plan.inputs | inputs)
@@ -121,38 +151,23 @@ class _Enumerator:
             self.guess_excludes_answer = True
         total_weight = sum(answer.weight for answer in answers)
         for answer in answers:
-            yield from self.branch_on_choices(chance * answer.weight / total_weight, inputs | answer.inputs)
+            yield from self._branch_on_choices(chance * answer.weight / total_weight, inputs | answer.inputs, hit)
 
-    def branch_on_fields(self, root: _Branch) -> list[_Branch]:
-        """Give each field that has no dice its default, and then branch on every result of each one that has."""
+    def _branch_on_fields(self, root: _Branch) -> list[_Branch]:
+        """Give each field that has no dice its default, and then branch on every result of each one that has.
+
+        A roll that only passes or fails comes last, since what it needs may depend on another.
+        """
         branches, plan = [root], root.plan
-        for field in sorted(plan.fields, key=lambda field: field.roll is not None):
+        for field in sorted(plan.fields, key=lambda field: (field.roll is not None, field.pass_or_fail)):
+            if field.roll and len(branches) * len(roll_spec_odds(field.roll)) > self._limit:
+                raise Refusal(TOO_MANY_RESULTS)
             branches = [
                 _Branch(branch.chance * chance, plan, inputs)
                 for branch in branches
                 for chance, inputs in self._ways_to_fill(plan, field, branch.inputs)
             ]
         return branches
-
-    def branch_on_damage(self, branches: list[_Branch], limit: int) -> dict[AttackOutcome, float]:
-        chances: dict[AttackOutcome, float] = {}
-        for chance, plan, inputs in branches:
-            rolls = formula_odds(parse_formula(self._attack.formula), bool(plan.explosions_input))
-            if inputs and self._misses_whatever_the_damage(plan, inputs):
-                rolls = (rolls[0]._replace(chance=1),)  # any one roll stands for them all
-            if len(chances) + len(rolls) > limit:
-                raise Refusal(TOO_MANY_RESULTS)
-            inflicts = self._attack.condition if plan.applies_condition else ""
-            for roll in rolls:
-                all_inputs = inputs | {plan.explosions_input: roll.explosions} if roll.explosions else inputs
-                amounts = self._with_damage_modifiers(roll.amounts) if self._modifies_damage else roll.amounts
-                outcome = AttackOutcome(plan.action, json.dumps(all_inputs, sort_keys=True), amounts, inflicts)
-                chances[outcome] = chances.get(outcome, 0) + chance * roll.chance
-        return chances
-
-    def _with_damage_modifiers(self, amounts: Amounts) -> Amounts:
-        hit, _ = with_damage_modifiers(self._attacker, hit_from_amounts(amounts))
-        return tuple((min(MAX_NUMBER, part.amount), " ".join(part.type_and_tags) or None) for part in hit)
 
     def _ways_to_fill(self, plan: Plan, field: PromptField, inputs: Inputs) -> list[tuple[float, Inputs]]:
         """Return the inputs with each value that the field can take, after the chance of that value."""
@@ -165,18 +180,87 @@ class _Enumerator:
         merged: dict[object, tuple[float, Inputs]] = {}
         for chance, result in roll_spec_odds(field.roll):
             filled = _with_value(inputs, field, min(field.maximum, max(field.minimum, result)))
-            key = self._try_largest_hit(plan, filled).landed if field.pass_or_fail else result
+            verdict = self._judge(plan, filled) if field.pass_or_fail else None
+            key = (verdict.landed, verdict.is_critical) if verdict else result
             chance_so_far, _ = merged.get(key, (0, filled))
             merged[key] = chance_so_far + chance, filled
         return list(merged.values())
 
-    def _misses_whatever_the_damage(self, plan: Plan, inputs: Inputs) -> bool:
-        outcome = self._try_largest_hit(plan, inputs)
-        return not outcome.landed and outcome.pools == self._unhurt_target.pools
+    def _judge(self, plan: Plan, inputs: Inputs) -> _Verdict:
+        hints, is_before_damage = self._hints, self._hints.judges_rolls_before_damage
+        target, amounts = (self._target, ()) if is_before_damage else (self._unhurt_target, _LARGEST_HIT)
+        action = AttackOutcome(plan.action, json.dumps(inputs), amounts).to_action(self._ruleset)
+        outcome = self._ruleset.resolve(target, action, self._attacker)
+        if is_before_damage:
+            stops_all, inputs = hints.stops_all_damage(inputs, outcome), hints.simplest_inputs(inputs, outcome)
+        else:
+            stops_all = not outcome.landed and outcome.pools == target.pools
+        return _Verdict(outcome.landed, outcome.is_critical, stops_all, inputs)
 
-    def _try_largest_hit(self, plan: Plan, inputs: Inputs) -> Outcome[Any]:
-        action = AttackOutcome(plan.action, json.dumps(inputs), _LARGEST_HIT).to_action(self._ruleset)
-        return self._ruleset.resolve(self._unhurt_target, action, self._attacker)
+    @cached_property
+    def _unhurt_target(self) -> AnyTarget:
+        target = self._target
+        modifying = tuple(condition for condition in target.conditions if condition.effect.modifiers)
+        unhurt = self._ruleset.initial_pools(target.stats)
+        pools = copy_with(unhurt, phase=target.pools.phase, set_aside=target.pools.set_aside)
+        return replace(target, pools=pools, conditions=modifying)
+
+    def _branch_on_damage(
+        self, chances: dict[AttackOutcome, float], roots: list[_Branch], known: RollResult | None
+    ) -> None:
+        """Add the leaves under these roots to `chances`. `known` is the damage, if that has been rolled first."""
+        for chance, plan, inputs in (branch for root in roots for branch in self._branch_on_fields(root)):
+            verdict = self._judge(plan, inputs) if inputs else _Verdict(True, False, False, inputs)
+            rolls = self._damage_rolls(plan, verdict, known)
+            if len(chances) + len(rolls) > self._limit:
+                raise Refusal(TOO_MANY_RESULTS)
+            inflicts = self._attack.condition if plan.applies_condition else ""
+            inputs_json = json.dumps(verdict.inputs, sort_keys=True)
+            for roll in rolls:
+                explosions = {plan.explosions_input: roll.explosions}
+                text = json.dumps(verdict.inputs | explosions, sort_keys=True) if roll.explosions else inputs_json
+                outcome = AttackOutcome(plan.action, text, roll.amounts, inflicts)
+                chances[outcome] = chances.get(outcome, 0) + chance * roll.chance
+
+    def _damage_rolls(self, plan: Plan, verdict: _Verdict, known: RollResult | None) -> Sequence[RollResult]:
+        """Return the ways that the damage can fall, with the attacker's modifiers and a critical hit's dice."""
+        if verdict.stops_all_damage and self._hints.judges_rolls_before_damage:
+            return [RollResult(known.chance if known else 1, (), 0)]
+        formula = self._formula if known else self._simplest_formula(verdict.inputs)
+        rolls = (known,) if known else formula_odds(formula, bool(plan.explosions_input))
+        if verdict.stops_all_damage:
+            rolls = (rolls[0]._replace(chance=1),)  # any one roll stands for them all
+        if not (verdict.is_critical and plan.extra_dice_input and (extra := dice_only(formula))):
+            return self._with_damage_modifiers(rolls)
+        # The modifiers apply to the first roll. Unless they can use it up, they may as well apply to the sum of both.
+        penalty = -sum(amount for amount in self._damage_modifiers if amount < 0)
+        if not known and (not self._damage_modifiers or all(roll.amounts[0][0] > penalty for roll in rolls)):
+            return self._with_damage_modifiers(formula_odds(formula + extra))
+        if len(rolls) * len(formula_odds(extra)) > self._limit:
+            raise Refusal(TOO_MANY_RESULTS)
+        return [_sum_of(*pair) for pair in product(self._with_damage_modifiers(rolls), formula_odds(extra))]
+
+    def _simplest_formula(self, inputs: Inputs) -> Formula:
+        parts = merge_parts(part.as_part(0) for part in self._formula)
+        if self._hints.reads_only_total(self._target, inputs, parts):
+            return tuple(replace(part, type=None, tags=()) for part in self._formula)
+        return self._formula
+
+    def _with_damage_modifiers(self, rolls: Sequence[RollResult]) -> Sequence[RollResult]:
+        if not self._damage_modifiers:
+            return rolls
+        hits = (with_damage_modifiers(self._attacker, hit_from_amounts(roll.amounts))[0] for roll in rolls)
+        return [roll._replace(amounts=_amounts_of(hit)) for roll, hit in zip(rolls, hits, strict=True)]
+
+
+def _amounts_of(hit: Hit) -> Amounts:
+    return tuple((min(MAX_NUMBER, part.amount), " ".join(part.type_and_tags) or None) for part in hit)
+
+
+def _sum_of(first: RollResult, second: RollResult) -> RollResult:
+    """Return a roll with a critical hit's dice added. A hit of which a penalty has left no part gets none."""
+    hit = merge_parts(hit_from_amounts(first.amounts + second.amounts)) if first.amounts else ()
+    return RollResult(first.chance * second.chance, _amounts_of(hit), first.explosions)
 
 
 def _with_value(inputs: Inputs, field: PromptField, value: JsonValue) -> Inputs:

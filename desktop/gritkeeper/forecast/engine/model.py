@@ -13,10 +13,10 @@ import numpy as np
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
-from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, enumerate_outcomes
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
+from gritkeeper.forecast.engine.due_checks import checks_in
 from gritkeeper.forecast.engine.solo_combatant import HitEvent, SoloCombatant, TurnEvent
 from gritkeeper.forecast.engine.transitions import TransitionTable
 from gritkeeper.forecast.engine.uses_table import UsesTable
@@ -25,7 +25,7 @@ from gritkeeper.forecast.request import ForecastRequest
 # For all the tables together: about 130 MB of cells, and 200 MB of states.
 _MAX_CELLS, _MAX_STATES = 32_000_000, 200_000
 
-TableCache = dict[Hashable, TransitionTable]  # by ruleset, stats and side
+TableCache = dict[Hashable, TransitionTable]  # by ruleset, stats, side and watched conditions
 
 
 class Step(NamedTuple):
@@ -49,7 +49,13 @@ class ForecastModel:
     def __init__(self, request: ForecastRequest, table_cache: TableCache | None = None) -> None:
         """Pass one `table_cache` to a series of forecasts under the same rules, to reuse the last one's tables."""
         self.request, self.rulesets = request, request.rulesets()
-        self.fight = fight = request.started_fight(self.rulesets)
+        started = request.started(self.rulesets)
+        self.fight = fight = started.fight
+        self._opening_steps = [  # the checks that the start of the fight calls for
+            Step(line.who, TurnEvent("checks are due", checks=checks))
+            for line in started.lines
+            if line.who is not None and (checks := checks_in(line.offer))
+        ]
         self.lineup = [who for who in fight.lineup if not fight.participants[who].withdrawn]
         self.party = [who for who in self.lineup if fight.profiles[who].side.is_friendly]
         self.enemies = [who for who in self.lineup if fight.profiles[who].side.is_enemy]
@@ -80,11 +86,14 @@ class ForecastModel:
     def _make_tables(self, cache: TableCache) -> dict[int, TransitionTable]:
         """Return each combatant's table. Equal stats on one side share one. The cache is left with only these."""
         profiles = {who: self.fight.profiles[who] for who in sorted(self.lineup)}
-        keys = {who: (profile.ruleset, profile.stats, profile.side) for who, profile in profiles.items()}
+        hints = (self.rulesets[profile.ruleset].forecast for profile in profiles.values())
+        watched = tuple(sorted({name for each in hints for name in each.attacker_conditions}))
+        keys = {who: (profile.ruleset, profile.stats, profile.side, watched) for who, profile in profiles.items()}
         distinct = {key: profiles[who] for who, key in reversed(keys.items())}
         max_cells, max_states = (limit // max(1, len(distinct)) for limit in (_MAX_CELLS, _MAX_STATES))
         tables = {
-            key: cache.get(key) or TransitionTable(SoloCombatant(profile, self.rulesets), max_cells, max_states)
+            key: cache.get(key)
+            or TransitionTable(SoloCombatant(profile, self.rulesets, watched), max_cells, max_states)
             for key, profile in distinct.items()
         }
         cache.clear()
@@ -112,7 +121,7 @@ class ForecastModel:
     def distribution(
         self, attacker: int, attack_index: int, attacker_class: int, target: int, target_class: int
     ) -> AttackDistribution:
-        """Return the odds of one of the attacker's attacks on the target, while the two are in these roll classes."""
+        """Return the odds of one of the attacker's attacks on the target, while the two are in these classes."""
         key = attacker, attack_index, attacker_class, target, target_class
         if key not in self._distributions:
             self._distributions[key] = self._make_distribution(*key)
@@ -123,27 +132,24 @@ class ForecastModel:
     ) -> AttackDistribution:
         attack, table = self.choices[by].attacks[index], self.tables[who]
         ruleset, attack_name = table.solo.ruleset, f"{self.name(by)}'s {attack.name}"
-        attacker, target = self._example(by, attacker_class), self._example(who, target_class)
+        attacker = self.tables[by].solo.as_target(self.tables[by].attacker_classes.examples[attacker_class], by)
+        target = table.solo.as_target(table.target_classes.examples[target_class], who)
         always_hits, cache = (by, attack.name) in self.request.always_hit, self._outcome_caches[by, index, who]
         try:
             outcomes = enumerate_outcomes(ruleset, target, attack, attacker, always_hits, cache)
         except Refusal as refusal:
-            raise Refusal(f"{attack_name} cannot be forecast: {refusal}.") from refusal
-        if id(outcomes) in self._distributions_by_outcomes:  # another pair of roll classes calls for the same rolls
+            cause = f". {refusal}" if str(refusal).endswith(".") else f": {refusal}."
+            raise Refusal(f"{attack_name} cannot be forecast{cause}") from refusal
+        if id(outcomes) in self._distributions_by_outcomes:  # another pair of classes calls for the same rolls
             return self._distributions_by_outcomes[id(outcomes)]
         if outcomes.guess:
             self.guesses[outcomes.guess] = None
         if missing := outcomes.missing_input:
             self.warnings[f"{attack_name} is taken always to hit, since nothing gives its {missing}."] = None
-        # Where the target's `roll_state_key` is None, attackers share columns and `resolve` is given no attacker. So
-        # a ruleset that reads the attacker there must always return a key. It then gets the attacker as at the start.
-        named_attacker = None if ruleset.forecast.roll_state_key(target) is None else self.fight.target(by)
+        # Attackers share their columns, unless the game reads them.
+        named_attacker = self.fight.target(by) if ruleset.forecast.reads_attacker(target) else None
         columns = [table.column_of(HitEvent(outcome, named_attacker)) for outcome in outcomes.chances]
         return self._distributions_by_outcomes.setdefault(id(outcomes), AttackDistribution(columns, outcomes))
-
-    def _example(self, who: int, roll_class: int) -> AnyTarget:
-        table = self.tables[who]
-        return table.solo.as_target(table.roll_class_examples[roll_class], who)
 
     def rounds(self) -> Iterator[tuple[int, list[Step]]]:
         """Yield each round's number and steps, from now on and without end. Whoever is active has yet to attack."""
@@ -152,7 +158,7 @@ class ForecastModel:
         for round_, scheduled in schedule(slots, fight.turn):
             is_present_round = round_ == fight.turn.round
             if is_present_round:
-                steps = [Step(who, None) for who in reversed(fight.turn.interrupting)]
+                steps = [*self._opening_steps, *(Step(who, None) for who in reversed(fight.turn.interrupting))]
                 steps += self._rest_of_turn([slot for slot in slots if slot.id in acting])
             else:
                 steps = [Step(who, TurnEvent("round starts")) for group in scheduled for who in _main_owners(group)]

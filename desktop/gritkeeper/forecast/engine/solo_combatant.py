@@ -9,7 +9,8 @@ there at the start keeps its real last round, and so needs no new states as it w
 """
 
 from collections.abc import Callable
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
 from gritkeeper.domain.damage.notation import average_amount, parse_formula
@@ -18,32 +19,50 @@ from gritkeeper.domain.effects.effect import Effect
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.conditions import inflict_condition
 from gritkeeper.domain.fight.consequences import apply_consequences
+from gritkeeper.domain.fight.notifications import has_rules_for, notify
 from gritkeeper.domain.fight.state import ConditionList, EncounterInfo, Fight, Participant, TurnOrder, TurnState
 from gritkeeper.domain.fight.ticks import deal_ticks
 from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.names import base_name
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.ruleset.actions import AnyTarget, AttackMade, InflictCondition, Outcome, Target, TurnStart
+from gritkeeper.domain.ruleset.actions import (
+    AnyTarget,
+    AttackMade,
+    EndConcentration,
+    InflictCondition,
+    Outcome,
+    Remind,
+    RoundStart,
+    Target,
+    TurnEnd,
+    TurnStart,
+)
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.ruleset.stats import BasePools
-from gritkeeper.domain.values import Value, copy_with
+from gritkeeper.domain.values import Refusal, Value, copy_with
 from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome
-from gritkeeper.forecast.engine.tick_odds import TickRolls
+from gritkeeper.forecast.engine.due_checks import CheckEvent, DueCheck, DueChecks, checks_in
+from gritkeeper.forecast.engine.tick_odds import TickDice, TickRolls, tick_dice
 
 SOLO_ID = -1  # stands for the combatant's own id, so that all who share a statblock can share a table
 _NO_CONDITIONS = ConditionList()
 _THIS_ROUND = 10**12  # later than any real round in which a condition can end
+_NOTIFICATIONS: dict[str, type[Value]] = {"turn ends": TurnEnd, "round starts": RoundStart}
 
 
 class TurnEvent(NamedTuple):
-    kind: Literal["turn starts", "turn ends", "round starts", "round ends", "round passes", "has attacked"]
+    kind: Literal[
+        "turn starts", "turn ends", "round starts", "round ends", "round passes", "has attacked", "checks are due"
+    ]
     number: int = SOLO_ID  # the id of the slot whose turn it is, or the round that ends
     rolls: TickRolls = ()  # the dice of the ticks that it brings; those with no total here deal their average
+    checks: DueChecks = ()  # those that are due
 
 
 class HitEvent(NamedTuple):
     outcome: AttackOutcome
-    attacker: AnyTarget | None  # None where the target's `roll_state_key` is None
+    attacker: AnyTarget | None  # None unless the target's game reads it
 
 
 class RetaliationEvent(NamedTuple):
@@ -53,9 +72,9 @@ class RetaliationEvent(NamedTuple):
     defender: int
 
 
-Event = TurnEvent | HitEvent | RetaliationEvent
+Event = TurnEvent | HitEvent | RetaliationEvent | CheckEvent
 # These two are plain tuples, because a forecast makes tens of thousands of them.
-State = tuple[BasePools, tuple[Condition, ...]]  # pools, conditions
+State = tuple[BasePools, tuple[Condition, ...], DueChecks]  # pools, conditions, checks still to roll
 Transition = tuple[State, bool, tuple[str, ...]]  # next state, whether it was a breakthrough, conditions on attacker
 
 
@@ -65,28 +84,47 @@ def has_rounds_to_count(state: State) -> bool:
 
 
 class SoloCombatant(FightTransaction):
-    def __init__(self, profile: Profile, rulesets: RulesetRegistry) -> None:
+    def __init__(self, profile: Profile, rulesets: RulesetRegistry, watched: tuple[str, ...] = ()) -> None:
+        """`watched` has the conditions that any game in the fight reads of an attacker."""
         profile = copy_with(profile, attacks=(), traits=(), counters=())  # others with the same stats share the results
         info, order, turn = EncounterInfo(name=""), TurnOrder(slot_ids=(SOLO_ID,)), TurnState(round=_THIS_ROUND)
         fight = Fight(info, order, turn, profiles={SOLO_ID: profile}, participants={SOLO_ID: Participant()})
         super().__init__(fight, rulesets)
         self.ruleset, self._profile = rulesets[profile.ruleset], profile
+        self.name, self._watched = base_name(profile.name), watched
         self.resolve_calls = 0
         self.own_endings: dict[tuple[str, Effect], None] = {}  # the conditions met that a save or their source ends
         self.roller = self._take_roll
         self._rolls: list[tuple[str, int]] = []
         self._had_breakthrough = False
+        self._due: DueChecks = ()
+        self._offer_of = cache(DueCheck.to_offer)
 
     def state_of(self, target: AnyTarget) -> State:
         conditions = tuple(
             copy_with(condition, anchor=SOLO_ID) if condition.anchor == target.who else condition
             for condition in target.conditions
         )
-        return copy_with(target.pools, uses_spent=(), counters=()), self._condition_keys(conditions)
+        return copy_with(target.pools, uses_spent=(), counters=()), self._condition_keys(conditions), ()
 
     def as_target(self, state: State, who: int = SOLO_ID) -> AnyTarget:
-        pools, conditions = state
+        pools, conditions, _ = state
         return Target(self._profile.stats, pools, conditions, self._profile.side, who, self._profile)
+
+    def watched_conditions(self, target: AnyTarget) -> tuple[str, ...]:
+        return tuple(name for name in self._watched if target.find_condition(name)) if target.conditions else ()
+
+    def has_rules_at(self, event: TurnEvent) -> bool:
+        """Return whether the game does anything of its own at the end of this turn, or at the start of a round."""
+        notification = _NOTIFICATIONS.get(event.kind)
+        return event.number == SOLO_ID and notification in self.ruleset.notifications
+
+    def tick_dice(self, state: State) -> TickDice:
+        """Return the dice that the state's next ticks roll."""
+        if self.ruleset.forecast.gives_conditions_before_ticks:
+            with suppress(Refusal):  # the turn is refused too, if it comes to that
+                state, _, _ = self._run(state, self._start_turn_before_ticks)
+        return tick_dice(state[1]) if state[1] else ()
 
     def brings_ticks(self, event: TurnEvent) -> bool:
         return event.number == SOLO_ID and event.kind == f"{self.ruleset.ticks_at} starts"
@@ -98,13 +136,16 @@ class SoloCombatant(FightTransaction):
         if isinstance(event, RetaliationEvent):
             inflict = partial(inflict_condition, self, SOLO_ID, event.condition, event.defender)
             return lambda state: self._run(state, inflict)
+        if isinstance(event, CheckEvent):
+            return partial(self._make_check, event.roll)
         handlers = {
             "turn starts": lambda: self._start_turn(event.number, event.rolls),
-            "turn ends": lambda: turns.end_turn_of(self, (event.number,)),
-            "round starts": lambda: self._deal_ticks("round", event.rolls),
+            "turn ends": lambda: self._end_turn(event),
+            "round starts": lambda: self._start_round(event),
             "round ends": lambda: turns.end_round(self, event.number),
             "round passes": self._count_down_rounds,
             "has attacked": lambda: self.resolve(SOLO_ID, AttackMade()),
+            "checks are due": lambda: self._call_for(event.checks),
         }
         return lambda state: self._run(state, handlers[event.kind])
 
@@ -124,19 +165,48 @@ class SoloCombatant(FightTransaction):
             self.resolve_calls += 1
             target = self.as_target(state)
             outcome = resolve(target, action, attacker)
-            after, is_breakthrough = (outcome.pools, target.conditions), _is_breakthrough(outcome)
-            if not (outcome.consequences or (inflicts and outcome.landed)):
+            after: State = outcome.pools, target.conditions, ()
+            is_breakthrough = _is_breakthrough(outcome)
+            if not ((inflicts and outcome.landed) or (outcome.consequences and _has_consequences(outcome))):
                 return after, is_breakthrough, ()
             after, _, _ = self._run(after, lambda: apply_conditions(outcome))
             return after, is_breakthrough, tuple(filter(None, map(_retaliation, outcome.consequences)))
 
         return apply_hit
 
+    def _make_check(self, roll: int, state: State) -> Transition:
+        pools, conditions, (check, *later) = state
+        offer, state = self._offer_of(check), (pools, conditions, tuple(later))
+        if not self.ruleset.is_offer_open(self.as_target(state), offer):
+            return state, False, ()
+        action = self.ruleset.actions[offer.action].model.model_validate(offer.inputs | {"roll": roll})
+        return self._run(state, lambda: apply_consequences(self, SOLO_ID, self.resolve(SOLO_ID, action).consequences))
+
+    def _call_for(self, checks: DueChecks) -> None:
+        self._due += checks
+
     def _start_turn(self, slot_id: int, rolls: TickRolls) -> None:
-        turns.count_down_durations(self, slot_id)
         if slot_id == SOLO_ID:
-            self.resolve(SOLO_ID, TurnStart())
+            self._start_turn_before_ticks()
             self._deal_ticks("turn", rolls)
+        else:
+            turns.count_down_durations(self, slot_id)
+
+    def _start_turn_before_ticks(self) -> None:
+        turns.count_down_durations(self, SOLO_ID)
+        outcome = self.resolve(SOLO_ID, TurnStart())
+        if outcome.consequences and has_rules_for(self, SOLO_ID, TurnStart):
+            apply_consequences(self, SOLO_ID, outcome.consequences)
+
+    def _end_turn(self, event: TurnEvent) -> None:
+        if self.has_rules_at(event):
+            notify(self, SOLO_ID, TurnEnd(), "")
+        turns.end_turn_of(self, (event.number,))
+
+    def _start_round(self, event: TurnEvent) -> None:
+        if self.has_rules_at(event):
+            notify(self, SOLO_ID, RoundStart(), "")
+        self._deal_ticks("round", event.rolls)
 
     def _deal_ticks(self, start_of: str, rolls: TickRolls) -> None:
         self._rolls = list(rolls)
@@ -162,18 +232,24 @@ class SoloCombatant(FightTransaction):
 
     def _run(self, state: State, change_fight: Callable[[], object]) -> Transition:
         """Load the state into the fight, make the change, and read the next state back."""
-        pools, conditions = state
+        pools, conditions, self._due = state
         fight, loaded = self.fight, copy_with(_NO_CONDITIONS, conditions=conditions)
         fight.pools[SOLO_ID], fight.conditions[SOLO_ID] = pools, loaded
         self._had_breakthrough = False
         change_fight()
         if fight.conditions[SOLO_ID] is not loaded:
             conditions = self._condition_keys(fight.conditions[SOLO_ID].conditions)
-        return (fight.pools[SOLO_ID], conditions), self._had_breakthrough, ()
+        return (fight.pools[SOLO_ID], conditions, self._due), self._had_breakthrough, ()
 
     def _condition_keys(self, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
         """Return only what affects play, so that states which play alike are equal."""
-        return tuple(filter(None, map(self.ruleset.forecast.condition_key, map(self._without_ending, conditions))))
+        return tuple(filter(None, map(self._condition_key, map(self._without_ending, conditions))))
+
+    def _condition_key(self, condition: Condition) -> Condition | None:
+        key = self.ruleset.forecast.condition_key(condition)
+        if key is None and any(map(condition.counts_as, self._watched)):
+            return copy_with(condition, source="", by=None)
+        return key
 
     def _without_ending(self, condition: Condition) -> Condition:
         """Return the condition as one that neither a save nor its source ends, since a forecast plays neither."""
@@ -193,8 +269,17 @@ class SoloCombatant(FightTransaction):
     def name_of(self, who: int) -> str:
         return "someone"
 
-    def log(self, *_: Any, **__: Any) -> None:
-        pass
+    def log(self, *_: Any, **more: Any) -> None:
+        if offer := more.get("offer"):
+            self._call_for(checks_in(offer))
+
+
+def _has_consequences(outcome: Outcome[Any]) -> bool:
+    """Return whether it has any but those about concentration, since nobody sustains an effect in a forecast."""
+    return not all(
+        isinstance(each, EndConcentration) or (isinstance(each, Remind) and each.needs_concentration)
+        for each in outcome.consequences
+    )
 
 
 def _is_breakthrough(outcome: Outcome[Any]) -> bool:

@@ -8,13 +8,15 @@ table's `retaliations`, which must not pass 16 entries. The higher bits number t
 """
 
 from collections.abc import Callable, Hashable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, ErodingGauge, Gauge, PipsGauge
+from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
+from gritkeeper.forecast.engine.due_checks import DueCheck, check_odds
 from gritkeeper.forecast.engine.solo_combatant import (
     Event,
     SoloCombatant,
@@ -23,7 +25,7 @@ from gritkeeper.forecast.engine.solo_combatant import (
     TurnEvent,
     has_rounds_to_count,
 )
-from gritkeeper.forecast.engine.tick_odds import TickDice, tick_dice, tick_odds
+from gritkeeper.forecast.engine.tick_odds import TickDice, tick_odds
 
 _RETALIATION_SHIFT, _STATE_SHIFT = 1, 5
 _ONLY_AFFECT_CONDITIONS = ("turn ends", "round ends", "round starts")
@@ -45,12 +47,41 @@ class OverBudgetError(Exception):
     """Exact odds would take too much work."""
 
 
+class _StateFacts(NamedTuple):
+    """One state's element in each of the table's arrays of these names."""
+
+    tick_class: int
+    check_class: int
+    phase: int
+    target_class: int = 0
+    attacker_class: int = 0
+    can_attack: bool = False
+    down: bool = False
+    dead: bool = False
+    lingers: bool = False
+
+
+class StateClasses:
+    """Numbers the keys of states as they are first met, and keeps the first state with each as an example."""
+
+    def __init__(self) -> None:
+        self.examples: list[State] = []
+        self._numbers: dict[Hashable, int] = {}
+
+    def number_of(self, key: Hashable, state: State) -> int:
+        number = self._numbers.setdefault(key, len(self.examples))
+        if number == len(self.examples):
+            self.examples.append(state)
+        return number
+
+
 class TransitionTable:
     """Holds one statblock's transitions, and in arrays that are indexed by state, the facts that a forecast needs.
 
-    States are in one *roll class* if they call for the same dice, as attacker and as target. An attack's odds are
-    worked out once for each pair of roll classes. Most games have only one. States are in one *tick class* if their
-    ticks roll the same dice. Those that roll none are in class 0.
+    Standing states are in one *target class* if an attack on them rolls the same dice, and in one *attacker class* if
+    their own attacks do. An attack's odds are worked out once for each pair of those. Most games have only one of
+    each. States are in one *tick class* if their ticks roll the same dice, and in one *check class* if the next check
+    that they must make does. Those that roll none are in class 0.
 
     The arrays are replaced as states are added, so get a state's number before you fetch the array to index with it.
     """
@@ -59,8 +90,9 @@ class TransitionTable:
         self.solo, self._max_cells, self._max_states = solo, max_cells, max_states
         self.budget: int | None = None  # past this many of `solo.resolve_calls`, OverBudgetError is raised
         self.retaliations: list[tuple[str, ...]] = [()]  # each set of conditions that has been put on an attacker
-        self.roll_class_examples: list[State] = []  # by roll class
-        self._roll_class_by_key: dict[Hashable, int] = {}
+        self.target_classes, self.attacker_classes = StateClasses(), StateClasses()
+        self._check_class_by_dice: dict[str, int] = {}
+        self.check_distributions: dict[int, Distribution] = {}  # by check class; empty while no state has a check
         self.averaged_ticks: dict[str, None] = {}  # the formulas that had too many results to be rolled
         self._tick_class_by_dice: dict[TickDice, int] = {(): 0}
         self._tick_distributions: dict[int, Distribution] = {}  # by tick class
@@ -72,9 +104,13 @@ class TransitionTable:
         self.states: list[State] = []
         self.has_conditions = False  # whether any state has one
         self.down = np.zeros(0, bool)  # this includes the unconscious
-        self.unconscious = np.zeros(0, bool)
+        self.dead = np.zeros(0, bool)  # only where the game tracks deaths
+        self.lingers = np.zeros(0, bool)  # it is down, and may yet come back or die
+        self.some_linger = False
         self.can_attack = np.zeros(0, bool)
-        self.roll_class = np.zeros(0, np.intp)
+        self.target_class = np.zeros(0, np.intp)
+        self.attacker_class = np.zeros(0, np.intp)
+        self.check_class = np.zeros(0, np.intp)
         self.tick_class = np.zeros(0, np.intp)
         self.phase = np.zeros(0, np.intp)
         self._has_rounds_to_count = False
@@ -90,8 +126,8 @@ class TransitionTable:
 
     def _add_state(self, state: State) -> int:
         """Return the state's number. Call `_extend_arrays` after adding states."""
-        pools, conditions = state
-        key = (*vars(pools).values(), conditions)  # faster than a pydantic model; each pool must be hashable
+        pools, conditions, checks = state
+        key = (*vars(pools).values(), conditions, checks)  # faster than a pydantic model; each pool must be hashable
         number = self._numbers.setdefault(key, len(self.states))
         if number == len(self.states):
             self.states.append(state)
@@ -100,24 +136,34 @@ class TransitionTable:
     def _extend_arrays(self) -> None:
         if not (new_states := self.states[len(self.down) :]):
             return
-        ruleset, targets = self.solo.ruleset, [self.solo.as_target(state) for state in new_states]
-        by_key = self._roll_class_by_key
-        roll_classes = [by_key.setdefault(ruleset.forecast.roll_state_key(target), len(by_key)) for target in targets]
-        for state, roll_class in zip(new_states, roll_classes, strict=True):
-            if roll_class == len(self.roll_class_examples):
-                self.roll_class_examples.append(state)
-        self.has_conditions |= any(conditions for _, conditions in new_states)
-        down = [not ruleset.is_standing(target) for target in targets]
-        unconscious = [is_down and not ruleset.is_down(target) for is_down, target in zip(down, targets, strict=True)]
-        self.down, self.unconscious = np.append(self.down, down), np.append(self.unconscious, unconscious)
-        self.can_attack = np.append(self.can_attack, [ruleset.can_attack(target) for target in targets])
-        self.roll_class = np.append(self.roll_class, roll_classes)
-        self.phase = np.append(self.phase, [pools.phase for pools, _ in new_states])
-        by_dice = self._tick_class_by_dice
-        tick_classes = [by_dice.setdefault(tick_dice(each), len(by_dice)) if each else 0 for _, each in new_states]
-        self.tick_class = np.append(self.tick_class, tick_classes)
+        facts = zip(*map(self._facts_of, new_states), strict=True)
+        for name, values in zip(_StateFacts._fields, facts, strict=True):
+            setattr(self, name, np.append(getattr(self, name), values))
+        self.some_linger = self.some_linger or bool(self.lingers.any())
+        self.has_conditions = self.has_conditions or any(conditions for _, conditions, _ in new_states)
         if self.has_conditions and not self._has_rounds_to_count:
             self._has_rounds_to_count = any(map(has_rounds_to_count, new_states))
+
+    def _facts_of(self, state: State) -> _StateFacts:
+        (pools, _, checks), solo, target = state, self.solo, self.solo.as_target(state)
+        ruleset, hints, by_dice = solo.ruleset, solo.ruleset.forecast, self._tick_class_by_dice
+        tick_class = by_dice.setdefault(solo.tick_dice(state), len(by_dice))
+        shared = tick_class, self._check_class_of(checks[0]) if checks else 0, pools.phase
+        if not ruleset.is_standing(target):
+            is_dead = hints.tracks_deaths and ruleset.is_dead(target)
+            lingers = not is_dead and (hints.down_can_change or not ruleset.is_down(target))
+            return _StateFacts(*shared, down=True, dead=is_dead, lingers=lingers)
+        key = hints.roll_state_key(target)
+        attacker_key = hints.attacker_key(target, key), solo.watched_conditions(target)
+        classes = self.target_classes.number_of(key, state), self.attacker_classes.number_of(attacker_key, state)
+        return _StateFacts(*shared, *classes, ruleset.can_attack(target))
+
+    def _check_class_of(self, check: DueCheck) -> int:
+        number = self._check_class_by_dice.setdefault(check.dice, len(self._check_class_by_dice) + 1)
+        if number not in self.check_distributions:
+            chances = check_odds(check)
+            self.check_distributions[number] = Distribution(list(map(self.column_of, chances)), chances.values())
+        return number
 
     def column_of(self, event: Event) -> int:
         column = self._columns.setdefault(event, len(self._events))
@@ -164,14 +210,17 @@ class TransitionTable:
         """Return whether the event acts only on conditions of a kind that no state has. This runs no rule."""
         if event.kind == "round passes":
             return not self._has_rounds_to_count
-        return event.kind in _ONLY_AFFECT_CONDITIONS and not self.has_conditions
+        return event.kind in _ONLY_AFFECT_CONDITIONS and not (self.has_conditions or self.solo.has_rules_at(event))
 
     def changes_nothing(self, event: Event) -> bool:
         """Return whether the event leaves every known state as it is, so that a simulation can skip it."""
         checked = self._unchanged_states.get(event, 0)
         if 0 <= checked < len(self.states):
-            unchecked = np.arange(checked, len(self.states))
-            is_unchanged = np.array_equal(next_states(self.look_up_event(unchecked, event)), unchecked)
+            unchecked = checked + np.flatnonzero(self.check_class[checked:] == 0)
+            try:
+                is_unchanged = np.array_equal(next_states(self.look_up_event(unchecked, event)), unchecked)
+            except Refusal:  # the event may never come to the state that refuses it
+                is_unchanged = False
             self._unchanged_states[event] = len(self.states) if is_unchanged else -1
         return self._unchanged_states[event] >= 0
 
@@ -203,7 +252,11 @@ class TransitionTable:
             apply_event = events[column]
             if not callable(apply_event):
                 apply_event = events[column] = self.solo.transition_function(apply_event)
-            after, is_breakthrough, retaliation = apply_event(states[row])
+            try:
+                after, is_breakthrough, retaliation = apply_event(states[row])
+            except Refusal as refusal:
+                self._extend_arrays()
+                raise Refusal(f"{self.solo.name} cannot be forecast. {refusal}") from refusal
             cell = self._add_state(after) << _STATE_SHIFT | is_breakthrough
             if retaliation:
                 if retaliation not in self.retaliations:
@@ -255,6 +308,8 @@ class TransitionTable:
         return np.fromiter(map(self._damage_hash, distinct.tolist()), np.intp)[inverse]
 
     def _damage_hash(self, state: int) -> int:
-        pools, _ = self.states[state]
+        target = self.solo.as_target(self.states[state])
+        if (lasting := self.solo.ruleset.forecast.lasting_values(target)) is not None:
+            return hash((target.pools.temp, bool(self.down[state]), repr(lasting)))  # -1 and -2 have the same hash
         values = (gauge.next_full if isinstance(gauge, PipsGauge) else gauge.value for gauge in self.gauges(state))
-        return hash((pools.temp, *values))
+        return hash((target.pools.temp, *values))

@@ -21,6 +21,13 @@ def describe_tactic(request: ForecastRequest) -> str:
     return " ".join(sentences)
 
 
+def describe_games(request: ForecastRequest) -> str:
+    """Return how the choices are made that the games in this fight leave to the table."""
+    rulesets = request.rulesets()
+    notes = (rulesets[profile.ruleset].forecast.assumptions for profile in request.fight.profiles.values())
+    return " ".join(note for note in dict.fromkeys(notes) if note)
+
+
 def describe_first_order(request: ForecastRequest) -> str:
     """Return the turn order that is assumed for a fight that has none yet."""
     if request.goes_side_by_side:

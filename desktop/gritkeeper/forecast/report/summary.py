@@ -60,6 +60,8 @@ def describe_simulation(result: SimulationResult, with_guesses: bool = True) -> 
             sentences.append(f"{frailest.name} goes down {as_frequency(chance)}.")
         else:
             sentences.append("Hardly anyone goes down.")
+    if (chance := result.with_a_death / result.fights) >= _RARE:
+        sentences.append(f"Someone in the party dies {as_frequency(chance)}.")
     return " ".join(sentences) + caveat
 
 

@@ -34,7 +34,10 @@ def simulation_table(result: SimulationResult) -> ResultTable:
         estimates.append(("The party", f"loses in round {round_}", result.chance_of(result.lost_in[round_])))
     for combatant in result.combatants.values():
         estimates.append((combatant.name, "chance to go down", result.chance_of(combatant.times_down)))
-        estimates += [(combatant.name, f"{gauge} at the end", left.mean) for gauge, left in combatant.left.items()]
+        if combatant.deaths_to_show is not None:
+            estimates.append((combatant.name, "chance to die", result.chance_of(combatant.deaths_to_show)))
+        for id_, left in combatant.left.items():
+            estimates.append((combatant.name, f"{combatant.labels[id_]} at the end", left.mean))
     rows = [[name, what, *_estimate_cells(estimate)] for name, what, estimate in estimates]
     return ResultTable(("Who", "What", "Value", "Low (95%)", "High (95%)"), rows)
 
@@ -50,7 +53,7 @@ def one_target_table(result: OneTargetResult) -> ResultTable:
     columns["Down by then"] = [sum(result.down_in_round[: index + 1]) for index in range(len(result.down_in_round))]
     if result.breakthrough_in_round:
         columns["Breakthrough"] = result.breakthrough_in_round
-    columns |= {f"{gauge} left": means for gauge, means in result.left_after_round.items()}
+    columns |= {f"{result.labels[id_]} left": means for id_, means in result.left_after_round.items()}
     rows = [
         [result.first_round + index, *(round(column[index], 6) for column in columns.values())]
         for index in range(rounds_to_show(result))
@@ -98,6 +101,7 @@ def simulation_json(result: SimulationResult, seed: int) -> JsonObject:
         combatant.name: {
             "side": combatant.side,
             "goes_down": result.chance_of(combatant.times_down)._asdict(),
+            "dies": None if combatant.times_dead is None else result.chance_of(combatant.times_dead)._asdict(),
             "left": {id_: left.mean._asdict() for id_, left in combatant.left.items()},
         }
         for combatant in result.combatants.values()

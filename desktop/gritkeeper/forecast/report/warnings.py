@@ -50,7 +50,7 @@ def futile_attack_warnings(model: ForecastModel, attackers: Sequence[int], targe
         return []
     # Of combatants that are alike, only the first is tried. Targets that share a table are alike, however hurt.
     first_attackers = {
-        (*choices[who].used.values(), tables[who], _start_roll_class(model, who)): who for who in reversed(armed)
+        (*choices[who].used.values(), tables[who], _start_attacker_class(model, who)): who for who in reversed(armed)
     }
     first_targets = {tables[who]: who for who in reversed(targets) if not model.starts_down(who)}
     warnings = []
@@ -78,9 +78,10 @@ def _can_affect(model: ForecastModel, who: int, index: int, target: int) -> bool
 
 
 def _appearance(table: TransitionTable, state: int) -> tuple[object, ...]:
-    """Return what the GM can see of a state."""
-    _, conditions = table.states[state]
-    return table.gauges(state), conditions, table.down[state]
+    """Return what the GM can see of a state. A game with lasting values of its own has pools that no gauge shows."""
+    (pools, conditions, checks), solo = table.states[state], table.solo
+    has_counters = solo.ruleset.forecast.lasting_values(solo.as_target(table.states[state])) is not None
+    return pools if has_counters else table.gauges(state), conditions, checks, table.down[state]
 
 
 def _why_futile(model: ForecastModel, who: int, index: int, target_id: int) -> str:
@@ -133,11 +134,11 @@ def _breaks_through(model: ForecastModel, attacks: Sequence[tuple[int, int]], ta
     return False
 
 
-def _start_roll_class(model: ForecastModel, who: int) -> int:
+def _start_attacker_class(model: ForecastModel, who: int) -> int:
     state = model.start_state(who)
-    return int(model.tables[who].roll_class[state])
+    return int(model.tables[who].attacker_class[state])
 
 
 def _distribution(model: ForecastModel, who: int, attack: int, target: int, target_state: int) -> AttackDistribution:
-    attacker_class = _start_roll_class(model, who)
-    return model.distribution(who, attack, attacker_class, target, int(model.tables[target].roll_class[target_state]))
+    attacker_class = _start_attacker_class(model, who)
+    return model.distribution(who, attack, attacker_class, target, int(model.tables[target].target_class[target_state]))

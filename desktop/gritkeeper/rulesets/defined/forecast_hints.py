@@ -1,32 +1,58 @@
-"""Tells a forecast which conditions and pools a defined game's formulas read."""
+"""Tells a forecast which conditions, pools, stats and damage types a defined game's formulas read."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
 
-from gritkeeper.definitions.names import ATTACKER_PREFIX, IS_DOWN, condition_names, names_used_in
+from gritkeeper.definitions.expressions import Expression
+from gritkeeper.definitions.field_types import ALL_TYPES, NONMAGICAL_PREFIX
+from gritkeeper.definitions.model import DamageLayer, Game, Input, label_of
+from gritkeeper.definitions.names import ATTACKER_PREFIX, MARGIN, condition_names, expressions_of, names_used_in
+from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.damage.hit import Hit
+from gritkeeper.domain.effects.modifiers import Resistance
+from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
 from gritkeeper.domain.ruleset.shared_actions import CONCENTRATING
-from gritkeeper.domain.values import copy_with
-from gritkeeper.rulesets.defined.models import DefinedStats, DefinedTarget, Pools
+from gritkeeper.domain.values import Inputs, Layer, Refusal, copy_with
+from gritkeeper.rulesets.defined.models import (
+    DefinedStats,
+    DefinedTarget,
+    Pools,
+    column_of,
+    given_stats,
+    health_stat_of,
+)
 from gritkeeper.rulesets.defined.program import Program
 from gritkeeper.rulesets.defined.state import State
 
+_TIMES_IN_A_FIGHT = ("hit", "heal", "turn_start", "turn_end")
+
 
 class DefinedForecastHints(ForecastHints[DefinedStats, Pools]):
+    down_can_change = judges_rolls_before_damage = True
+
     def __init__(self, program: Program) -> None:
         self._program = program
-        game = program.game
-        conditions = condition_names(game)
-        named = {name.removeprefix(ATTACKER_PREFIX) for name in program.used_names}
-        self._read_conditions = [conditions[key] for key in conditions if key in named]
+        game = self._game = program.game
+        conditions, used = condition_names(game), program.used_names
+        self.attacker_conditions = tuple(conditions[key] for key in conditions if ATTACKER_PREFIX + key in used)
+        self._read_conditions = [conditions[key] for key in conditions if key in used]
         self._read_conditions += [CONCENTRATING] if any(check.concentration for check in game.checks.values()) else []
-        in_rolls = names_used_in((game.attack, game.saves, game.inputs)) | set(game.saves.stats if game.saves else ())
-        roll_conditions = {name.removeprefix(ATTACKER_PREFIX) for name in in_rolls}
-        self._roll_conditions = [conditions[key] for key in conditions if key in roll_conditions]
-        pool_keys = (key for pool in program.pools.values() for key in (pool.id, pool.max, pool.before))
-        self._roll_pool_keys = [key for key in pool_keys if key in in_rolls]
-        self._rolls_read_state = bool(game.attack or game.saves or any(each.is_asked for each in game.inputs.values()))
-        self._rolls_read_down = IS_DOWN in in_rolls
+        self.tracks_deaths = game.dead is not None
+        self.gives_conditions_before_ticks = any(rule.give for rule in game.rules if rule.on == "turn_start")
+        self.plan_reads_damage = bool(names_used_in(game.inputs) & {"damage", "dealt"})
+        self.assumptions = " ".join(_assumptions(game))
+
+        in_rolls = [expression for _, expression in expressions_of((game.attack, game.saves, game.inputs))]
+        self._roll_conditions = [conditions[key] for key in conditions if any(key in each.names for each in in_rolls)]
+        pool_names = {f"{id_}{suffix}" for id_ in game.pools for suffix in ("", "_max", "_before")}
+        state_names = {*pool_names, *game.stats, *conditions, "is_party"}
+        reading_pools = [each for each in in_rolls if pool_names.intersection(each.names)]
+        # A formula such as `slots > 0` has fewer results than its pools have values, unless it also reads the hit.
+        self._roll_formulas = [each for each in reading_pools if state_names.issuperset(each.names)]
+        others = (each for each in reading_pools if each not in self._roll_formulas)
+        self._roll_pool_names = sorted(pool_names & names_used_in(tuple(others)))
 
     def condition_key(self, condition: Condition) -> Condition | None:
         if any(map(condition.counts_as, self._read_conditions)):
@@ -34,12 +60,104 @@ class DefinedForecastHints(ForecastHints[DefinedStats, Pools]):
         return super().condition_key(condition)
 
     def roll_state_key(self, target: DefinedTarget) -> Hashable:
-        """A combatant that attacks another game's has its conditions read too, which the base key leaves out."""
-        key = super().roll_state_key(target)
+        modifiers = tuple(modifier for _, modifier in target.modifiers)
         held = tuple(name for name in self._roll_conditions if target.conditions and target.find_condition(name))
-        if not (self._roll_pool_keys or self._rolls_read_down or (self._rolls_read_state and self._program.game.dead)):
-            return (key, held) if held else key
-        state = State(self._program, target)
-        levels = tuple(state.values[name] for name in self._roll_pool_keys)
-        is_out = state.is_dead or (self._rolls_read_down and state.is_down)
-        return (key, held, levels, state.is_dead, is_out) if held or levels or is_out else key
+        if not (self._roll_formulas or self._roll_pool_names):
+            return modifiers, held
+        values = State(self._program, target).values
+        results = tuple(_result_of(each, values) for each in self._roll_formulas)
+        return modifiers, held, results, tuple(values[name] for name in self._roll_pool_names)
+
+    def attacker_key(self, attacker: DefinedTarget, roll_state_key: Hashable) -> Hashable:
+        return attacker.stat_modifiers
+
+    def reads_attacker(self, target: DefinedTarget) -> bool:
+        return False
+
+    def simplest_inputs(self, inputs: Inputs, outcome: Outcome[Pools]) -> Inputs:
+        """Put the verdict on a roll to hit in the place of its dice, as the GM may."""
+        if "roll" not in inputs:
+            return inputs
+        if not outcome.landed:
+            return {"roll": 0, "verdict": "miss"}
+        roll = inputs["roll"] if MARGIN in self._program.used_names else 0
+        others = {key: value for key, value in inputs.items() if key not in ("bonus", "edge")}
+        return others | {"roll": roll, "verdict": "critical" if outcome.is_critical else "hit"}
+
+    def stops_all_damage(self, inputs: Inputs, outcome: Outcome[Pools]) -> bool:
+        save = inputs.get("save")
+        return not outcome.landed and not (isinstance(save, dict) and save.get("success") != "none")
+
+    def reads_only_total(self, target: DefinedTarget, inputs: Inputs, parts: Hit) -> bool:
+        has_several = len(parts) > 1  # whatever rounds each part, or changes each by a number, then matters
+        if (has_several and "save" in inputs) or any(isinstance(each, Resistance) for _, each in target.modifiers):
+            return False
+        sheet, types = State(self._program, target).sheet, {part.type for part in parts}
+        for layer in self._game.layers:
+            named = sheet.tables[layer.table] if layer.table else sheet.types[layer.types] if layer.types else ()
+            if NONMAGICAL_PREFIX + ALL_TYPES in named or types & {key.removeprefix(NONMAGICAL_PREFIX) for key in named}:
+                return False
+            acts_on_each = ALL_TYPES in named or (layer.kind == "scale" and not layer.types)
+            if has_several and acts_on_each and not _scales_exactly(layer):
+                return False
+        return True
+
+    def lasting_values(self, target: DefinedTarget) -> Hashable:
+        levels = tuple(level for level in target.pools.levels if level[0] not in self._passing_pools)
+        return levels, target.stat_modifiers
+
+    @cached_property
+    def _passing_pools(self) -> set[str]:
+        """The pools that are full again in every round."""
+        return {
+            id_ for id_, stat in self._game.pools.items() if stat.refill in ("turn", "round") and not stat.refill_by
+        }
+
+    def tunable_layers(self, attacks: Sequence[Attack]) -> Mapping[str, Layer | None]:
+        game, health_stat = self._game, health_stat_of(self._game)
+        rules = tuple(rule for rule in game.rules if rule.on in _TIMES_IN_A_FIGHT)
+        checks = tuple(check for check in game.checks.values() if not check.concentration)
+        states = game.down, game.dead, game.cannot_attack
+        read = names_used_in((game.stats, game.inputs, game.attack, game.layers, rules, checks, states))
+        read |= {name.removesuffix("_max").removesuffix("_before") for name in read}
+        read |= {id_ for layer in game.layers for id_ in (layer.pool, layer.lives) if id_}
+        if game.saves:
+            named = {save for attack in attacks if isinstance(save := getattr(attack, "save", None), str)}
+            read |= named | {id_ for save in named if (id_ := game.stat_meaning(f"{save} save"))}
+        layers: dict[str, Layer | None] = {health_stat: "health"} if health_stat else {}
+        for id_, stat in given_stats(game).items():
+            if stat.kind in ("number", "pool") and (id_ in read or (stat.is_pool and stat.column)):
+                layers.setdefault(id_, column_of(game, id_) or ("guard" if stat.is_pool else None))
+        return layers
+
+
+def _result_of(expression: Expression, values: Mapping[str, int]) -> Hashable:
+    try:
+        return expression.exact(values)
+    except Refusal:
+        return None
+
+
+def _scales_exactly(layer: DamageLayer) -> bool:
+    """Return whether the layer multiplies by a fixed whole number, and so rounds nothing."""
+    return layer.kind == "scale" and layer.by is not None and layer.by.text.isdigit()
+
+
+def _assumptions(game: Game) -> Iterator[str]:
+    if rolled := [label_of(id_, check) for id_, check in game.checks.items() if not check.concentration]:
+        yield f"Checks are rolled until the fight ends: {', '.join(rolled)}."
+    if game.dead and (game.down or game.checks):
+        yield "Nobody attacks one who is down."
+    if any(check.concentration for check in game.checks.values()):
+        yield "Concentration on an effect is never lost."
+    asked = {id_: each for id_, each in game.inputs.items() if each.is_asked}
+    if answers := [f"{label_of(id_, each)}: {_answer(each)}" for id_, each in asked.items()]:
+        yield f"Each hit is answered the same way ({'; '.join(answers)})."
+
+
+def _answer(input_: Input) -> str:
+    if input_.kind == "switch":
+        return "yes" if input_.default else "no"
+    if input_.kind == "choice":
+        return next((label for label, number in input_.choices.items() if number == input_.default_number), "")
+    return "rolled" if input_.dice else str(input_.default_number)

@@ -67,14 +67,15 @@ class Chart(QWidget):
         self.plot.getAxis("bottom").setTicks([_ticks(x_labels)])
         self.plot.setXRange(-0.6, len(x_labels) - 0.4, padding=0)
 
-    def _scale_y_axis(self, top: float, as_percent: bool) -> None:
-        top = top or 1
+    def _scale_y_axis(self, top: float, as_percent: bool, bottom: float = 0) -> None:
+        span = top - bottom or 1
+        top = bottom + span
         round_steps = (unit * 10.0**power for power in range(-3, 9) for unit in (1, 2, 5))
-        step = next(step for step in round_steps if top / step <= 5)
-        levels = [step * index for index in range(int(top / step + 1e-9) + 1)]
+        step = next(step for step in round_steps if span / step <= 5)
+        levels = [step * index for index in range(int(bottom / step), int(top / step + 1e-9) + 1)]
         self.plot.getAxis("left").setTicks([[(y, f"{100 * y:g}%" if as_percent else f"{y:g}") for y in levels]])
-        self.plot.setYRange(-0.03 * top, top * 1.28, padding=0)  # with room above for the legend and the labels
-        for y in levels[1:]:
+        self.plot.setYRange(bottom - 0.03 * span, top + 0.28 * span, padding=0)  # room above for the legend and labels
+        for y in (level for level in levels if level != bottom):
             self.plot.addLine(y=y, pen=faded("text", 0.08)).setZValue(-1)
 
     def _add_text(self, x: float, y: float, text: str, anchor: tuple[float, float]) -> None:
@@ -111,8 +112,8 @@ class Chart(QWidget):
             legend = html.escape(name) if len(series) > 1 else None
             if (is_known := np.isfinite(values)).any():
                 self.plot.plot(np.flatnonzero(is_known), np.compress(is_known, values), name=legend, **style)
-        top = max((value for _, values in series.values() for value in values if np.isfinite(value)), default=1)
-        self._scale_y_axis(1 if as_percent else top, as_percent)
+        known = [0, *(value for _, values in series.values() for value in values if np.isfinite(value))]
+        self._scale_y_axis(1 if as_percent else max(known), as_percent, min(known))
 
     def draw_heat_map(self, titles: Sequence[str], labels: Sequence[Sequence[int]], cells: HeatMapCells) -> None:
         """Draw a grid of cells. `titles` and `labels` each hold the x axis's and then the y axis's."""

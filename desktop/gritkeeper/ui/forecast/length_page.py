@@ -72,7 +72,7 @@ class LengthPage(Page[Trial]):
 
     def on_job_completed(self) -> None:
         if not self.proposals:
-            self.show_message("There is no enemy left to tune.")
+            self.show_message("No enemy is left that has a stat to tune.")
         elif result := self.proposals[0].result:
             caveat = summary.guess_caveat(result.guesses)
             self.method.setText(f"Each suggestion is based on {FIRST_BATCH_SIZE:,} simulated fights.{caveat}")

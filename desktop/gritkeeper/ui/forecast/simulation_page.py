@@ -3,6 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import assumptions, summary, tables
 from gritkeeper.forecast.request import ForecastRequest
@@ -28,6 +29,7 @@ class _Row(NamedTuple):
 
     combatant: CombatantResult
     goes_down: Estimate
+    dies: Estimate | None
 
 
 class SimulationPage(Page[SimulationResult]):
@@ -45,13 +47,11 @@ class SimulationPage(Page[SimulationResult]):
         self.setLayout(vbox(self.sentence, self.warnings, self.status_row, Stretch(middle), self._assumptions))
 
     def set_request(self, request: ForecastRequest) -> None:
-        rulesets, fight = request.rulesets(), request.fight
-        notes = [assumptions.describe_tactic(request), _ASSUMPTIONS]
-        notes += (rulesets[profile.ruleset].forecast.assumptions for profile in fight.profiles.values())
+        notes = [assumptions.describe_tactic(request), _ASSUMPTIONS, assumptions.describe_games(request)]
         notes.append(assumptions.describe_first_order(request))
-        if fight.has_begun:
+        if request.fight.has_begun:
             notes.append("The active turn's attack is still to come.")
-        self._assumptions.setText(" ".join(note for note in dict.fromkeys(notes) if note))
+        self._assumptions.setText(join_nonempty(" ", *notes))
         self.start_job(partial(jobs.simulate, request, FIGHTS), steps=FIGHTS)
 
     def show_result(self, result: SimulationResult) -> None:
@@ -68,8 +68,7 @@ class SimulationPage(Page[SimulationResult]):
         lost = [result.lost_in[round_] / fights for round_ in rounds]
         self.chart.draw_bars(rounds, "Round", {"The party wins": ("health", won), "It loses": ("harm", lost)})
         combatants = sorted(result.combatants.values(), key=lambda combatant: combatant.side.is_enemy)
-        rows = [_Row(combatant, result.chance_of(combatant.times_down)) for combatant in combatants]
-        self.combatants.refill(rows, lambda row: False)
+        self.combatants.refill([_row_of(result, combatant) for combatant in combatants], lambda row: False)
         self.combatants.clearSelection()
 
     def clear(self) -> None:
@@ -78,10 +77,21 @@ class SimulationPage(Page[SimulationResult]):
         self.combatants.rows.fill(())
 
 
+def _row_of(result: SimulationResult, combatant: CombatantResult) -> _Row:
+    deaths = combatant.deaths_to_show
+    return _Row(combatant, result.chance_of(combatant.times_down), None if deaths is None else result.chance_of(deaths))
+
+
 def _cells(row: _Row) -> list[str]:
-    gauges = (f"{id_} {summary.with_interval(left.mean)}" for id_, left in reversed(row.combatant.left.items()))
-    goes_down = "is down" if row.combatant.is_down_already else summary.with_interval(row.goes_down, True)
-    return [row.combatant.name, goes_down, " · ".join(gauge.replace(" ", "\N{NO-BREAK SPACE}") for gauge in gauges)]
+    combatant = row.combatant
+    left = reversed(combatant.left.items())
+    gauges = (f"{combatant.labels[id_]} {summary.with_interval(each.mean)}" for id_, each in left)
+    goes_down = "is down" if combatant.is_down_already else summary.with_interval(row.goes_down, True)
+    if combatant.is_dead_already:
+        goes_down = "is dead"
+    elif row.dies:
+        goes_down += f"\ndies {summary.with_interval(row.dies, True)}"
+    return [combatant.name, goes_down, " · ".join(gauge.replace(" ", "\N{NO-BREAK SPACE}") for gauge in gauges)]
 
 
 def _colour(row: _Row, column: int) -> str:

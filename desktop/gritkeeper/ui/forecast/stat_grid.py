@@ -11,7 +11,7 @@ from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.timers import single_shot
 
 _PAUSE_MS = 350
-_MINIMUM_BY_LAYER = {"health": 1, None: -MAX_NUMBER}  # a stat with no layer is a bonus, which may be negative
+_MINIMUM_BY_LAYER = {"health": 1, None: -MAX_NUMBER}  # a stat with no layer may be negative, as a bonus may
 
 
 def number_box(name: str, minimum: int = -MAX_NUMBER, maximum: int = MAX_NUMBER) -> QSpinBox:
@@ -47,6 +47,7 @@ class StatGrid(QWidget):
         self.boxes = dict(zip(stats, self.boxes.values(), strict=True))
         self._shown = {stat: tried.get(stat, stat.value) for stat in stats}
         for (stat, box), real_value in zip(self.boxes.items(), self._real_values, strict=True):
+            box.setMinimum(min(stat.value, self._shown[stat], _MINIMUM_BY_LAYER.get(stat.layer, 0)))
             if box.value() != self._shown[stat]:
                 box.setValue(self._shown[stat])
             real_value.setText(f"{stat.value} →" if stat in tried else "")
@@ -62,7 +63,7 @@ class StatGrid(QWidget):
     def _add_row(self, stat: TunableStat, row: int) -> QSpinBox:
         name = ElidedLabel(stat.layer or "text", 14)
         name.setText(stat.label)
-        box = number_box(stat.label, _MINIMUM_BY_LAYER.get(stat.layer, 0))
+        box = number_box(stat.label)
         box.valueChanged.connect(lambda: self._pause.start())
         self._grid.addWidget(name, row, 0)
         self._real_values.append(label("", "guard", font(13)))

@@ -63,7 +63,7 @@ class Axis(QWidget):
         if stat := self.stat:
             step = max(1, stat.value // 6)
             minimum = stat.value % step or (0 if stat.allows(self._fight, 0) else step)
-            first = max(minimum, stat.value - 3 * step)
+            first = max(minimum, stat.value - 3 * step) if stat.value >= 0 else stat.value - 3 * step
             self.first.setValue(first)
             self.last.setValue(first + step * (_DEFAULT_VALUES - 1))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
+from itertools import cycle
 
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.forecast import jobs
@@ -74,9 +75,11 @@ class TargetPage(Page[OneTargetResult]):
             self._breakthrough_chart.draw_bars(rounds, "Round", {"Breakthrough": ("guard", chances[:count])})
 
         def draw_gauges(chart: Chart, ids: list[str], colours: Iterable[str]) -> None:
-            series = {id_: (colour, left[id_][:count]) for id_, colour in zip(ids, colours, strict=False)}
+            series = {
+                result.labels[id_]: (colour, left[id_][:count]) for id_, colour in zip(ids, colours, strict=False)
+            }
             chart.setVisible(bool(ids))
-            chart.title.setText(f"{' and '.join(ids)[:40]}, on average")
+            chart.title.setText(f"{' and '.join(series)[:40]}, on average")
             chart.draw_lines(rounds, "After round", series)
 
         health = [id_ for id_, layer in result.layers.items() if layer == "health"]
@@ -84,7 +87,7 @@ class TargetPage(Page[OneTargetResult]):
         # A guard is drawn only if it erodes.
         armor = [id_ for id_ in armor if result.layers[id_] != "guard" or left[id_][-1] < result.full[id_] - 1e-6]
         draw_gauges(self._armor_chart, armor, map(armor_colour, range(len(armor))))
-        draw_gauges(self._health_chart, health, ("health", "harm"))
+        draw_gauges(self._health_chart, health, cycle(("health", "harm", "text")))
 
     def clear(self) -> None:
         super().clear()

@@ -1,17 +1,27 @@
 """The part of a ruleset that tells a forecast what matters, and what it may tune."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Generic
 
+from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.effects.effect import NO_EFFECT
-from gritkeeper.domain.ruleset.actions import PoolsT, StatsT, Target
+from gritkeeper.domain.ruleset.actions import Outcome, PoolsT, StatsT, Target
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.values import copy_with
+from gritkeeper.domain.values import Inputs, Layer, copy_with
 
 
 class ForecastHints(Generic[StatsT, PoolsT]):
     guessed_odds_field = ""  # the house rule that holds the GM's guesses at odds that the game does not publish
     assumptions = ""  # a sentence on how a forecast makes the choices that the game leaves to the table
+    attacker_conditions: tuple[str, ...] = ()  # those that its plans read of an attacker, who may be of another game
+    down_can_change = False  # as turns pass, one who is down may come back or die
+    tracks_deaths = False  # the forecast reports who dies, besides who goes down
+    gives_conditions_before_ticks = False  # the start of a turn may give a condition, which then ticks at once
+    plan_reads_damage = False  # what the GM is asked depends on the damage, so each roll needs its own plan
+    # A hit with no damage shows what the rolls decide, on the target as it is. Otherwise the largest hit is tried, on
+    # an unhurt target.
+    judges_rolls_before_damage = False
 
     def condition_key(self, condition: Condition) -> Condition | None:
         """Return the part of a condition that affects play, if any. The forecast merges states whose keys are equal.
@@ -25,12 +35,45 @@ class ForecastHints(Generic[StatsT, PoolsT]):
         )
 
     def roll_state_key(self, target: Target[StatsT, PoolsT]) -> Hashable:
-        """Return all of the combatant's state that the rolls of a plan depend on, as attacker or as target.
+        """Return all of a standing combatant's state that the rolls of an attack on it depend on.
 
-        A forecast works out an attack's odds once for each pair of keys. None stands for the stats as written,
-        and `resolve` is given no attacker for a target whose key is None.
+        A forecast works out an attack's odds once for each pair of this key and an `attacker_key`. None stands for
+        the stats as written.
         """
         return target.stat_modifiers or None
+
+    def attacker_key(self, attacker: Target[StatsT, PoolsT], roll_state_key: Hashable) -> Hashable:
+        """Return all of its state that the rolls of its own attacks depend on, besides any `attacker_conditions`."""
+        return roll_state_key
+
+    def reads_attacker(self, target: Target[StatsT, PoolsT]) -> bool:
+        """Return whether `resolve` needs the attacker. It is then given the attacker as it was at the start."""
+        return self.roll_state_key(target) is not None
+
+    def simplest_inputs(self, inputs: Inputs, outcome: Outcome[PoolsT]) -> Inputs:
+        """Return inputs that do what these do, and that as many other attacks as possible share.
+
+        This and `stops_all_damage` are called if the game `judges_rolls_before_damage`, with the outcome of the rolls.
+        """
+        return inputs
+
+    def stops_all_damage(self, inputs: Inputs, outcome: Outcome[PoolsT]) -> bool:
+        return not outcome.landed
+
+    def reads_only_total(self, target: Target[StatsT, PoolsT], inputs: Inputs, parts: Hit) -> bool:
+        """Return whether any hit with parts of these types does what one untyped part of the same total does."""
+        return False
+
+    def lasting_values(self, target: Target[StatsT, PoolsT]) -> Hashable:
+        """Return all that stays the same while a fight is at a standstill, or None if the gauges show that."""
+        return None
+
+    def tunable_layers(self, attacks: Sequence[Attack]) -> Mapping[str, Layer | None] | None:
+        """Return the stats that matter against these attacks, each with its layer, or None to go by the forms.
+
+        The one that decides the maximum health comes before any other of the health layer.
+        """
+        return None
 
     def tuning_ranges(self, stats: StatsT) -> Mapping[str, range]:
         """Return the values that tuning may propose, by the name of each stat on which the game gives advice."""
