@@ -4,6 +4,7 @@ Making a strategy costs far more than drawing from one, so each here is made onc
 """
 
 from functools import cache, lru_cache
+from random import Random
 
 from hypothesis import note
 from hypothesis import strategies as st
@@ -32,7 +33,8 @@ from gritkeeper.domain.fight.clocks import Clock
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import copy_with
-from gritkeeper.rulesets import built_in_rulesets
+from tests.games.data_games import data_games, ruleset_with_id
+from tests.games.random_games import random_stats
 
 
 def dict_of(**fields):
@@ -203,11 +205,60 @@ BOSS_PARTS = {
 }
 
 
+def stats_of(ruleset_id):
+    if ruleset_id in STATS:
+        return STATS[ruleset_id]
+    return st.integers(0, 2**32).map(lambda seed: random_stats(Random(seed), data_games()[ruleset_id]))
+
+
+def _input_values(ruleset_id, inputs):
+    """Return a strategy for each of these inputs of a defined game, by its field's name."""
+    by_kind = {"switch": flags, "die": small, "number": signed}
+    name = ruleset_with_id(ruleset_id).input_field_name
+    return {
+        name(id_): sampled(*each["choices"].values()) if "choices" in each else by_kind[each.get("kind", "number")]
+        for id_, each in inputs.items()
+    }
+
+
+@cache
+def hit_inputs(ruleset_id):
+    """Return the inputs of each action that is a hit, by its verb."""
+    if ruleset_id in HIT_INPUTS:
+        return HIT_INPUTS[ruleset_id]
+    game = data_games()[ruleset_id]
+    own = _input_values(ruleset_id, game.get("inputs", {}))
+    by_verb = {"damage": partial_dict(**own)}
+    if "saves" in game:
+        save = dict_of(total=small, dc=small, success=sampled("half", "none"))
+        by_verb["damage"] |= partial_dict({"save": save, "saving": sampled(*game["saves"]["stats"])}, **own)
+    if "attack" in game:
+        dice = st.sampled_from([[{"amount": 3}], [{"amount": 2, "type": "fire"}]])
+        rolled = {"roll": st.integers(1, 24), "bonus": few}
+        by_verb["attack"] = partial_dict(rolled, verdict=sampled("critical", "miss"), critical_dice=dice, **own)
+    return by_verb
+
+
+@cache
+def other_inputs(ruleset_id):
+    if ruleset_id in OTHER_INPUTS:
+        return OTHER_INPUTS[ruleset_id]
+    game = data_games()[ruleset_id]
+    rests = [
+        partial_dict({"kind": st.just(id_)}, **_input_values(ruleset_id, rest.get("inputs", {})))
+        for id_, rest in game.get("rests", {}).items()
+    ]
+    roll = dict_of(roll=sampled(1, 4, 10, 17, 20)) | dict_of(total=small, against=small)
+    checks = {f"check_{id_}": roll for id_ in game.get("checks", ())}
+    return {"heal": heal, "rest": st.one_of(rests) if rests else partial_dict(), **checks}
+
+
 @cache
 def modifier_texts(ruleset_id):
     """Draw modifiers to any of the game's stats. Half of the stats drawn are its maximum health."""
-    ruleset = built_in_rulesets()[ruleset_id]
-    stats = st.just(ruleset.health_stat) | sampled(*ruleset.stats_model.modifier_labels())
+    ruleset = ruleset_with_id(ruleset_id)
+    ids = tuple(ruleset.stats_model.modifier_labels())
+    stats = st.just(ruleset.health_stat or ids[0]) | sampled(*ids)
     resistances = sampled("resist fire", "vulnerable to cold", "immune to fire")
     clauses = st.tuples(stats, st.integers(-6, 6)).map(lambda pair: f"{pair[0]} {pair[1]:+}")
     return st.lists(clauses | resistances, max_size=2).map(", ".join)
@@ -224,7 +275,7 @@ def boss_profiles(ruleset_id):
         plain["stats"]["phases"] = [*plain["stats"].get("phases", ()), rage]
         plain["stats"]["items"] = [] if item is None else [{"name": "Relic", "modifiers": item}]
         attacks = [attack for attack in BOSS_PARTS["attacks"] if item is not None or "item" not in attack]
-        model = built_in_rulesets()[ruleset_id].profile_model
+        model = ruleset_with_id(ruleset_id).profile_model
         return model.model_validate(plain | BOSS_PARTS | fields | {"attacks": attacks})
 
     modifiers, percent, turns = modifier_texts(ruleset_id), sampled(50, 90), sampled(1, 2)
@@ -249,10 +300,10 @@ def hazards(ruleset_id):
 @cache
 def profiles(ruleset_id):
     def as_profile(fields):
-        return built_in_rulesets()[ruleset_id].profile_model.model_validate({"ruleset": ruleset_id, **fields})
+        return ruleset_with_id(ruleset_id).profile_model.model_validate({"ruleset": ruleset_id, **fields})
 
     names, sides = sampled("Goblin", "Ogre", "Vex"), sampled("enemy", "party", "ally")
-    return dict_of(name=names, side=sides, stats=STATS[ruleset_id]).map(as_profile)
+    return dict_of(name=names, side=sides, stats=stats_of(ruleset_id)).map(as_profile)
 
 
 class CommandDrawer:
@@ -272,13 +323,13 @@ class CommandDrawer:
         return DealDamage(targets=(self.damage_target(),), hit=self.draw(hits), by=by, weapon=weapon if by else "")
 
     def damage_target(self):
-        action, inputs = self.action_from(HIT_INPUTS)
+        action, inputs = self.action_from(hit_inputs)
         half, inflicts = self.draw(flags), self.draw(condition_or_blank)
         inputs = inputs | self.pick(({}, {"pierce": 2}))
         return DamageTarget(who=self.who, half=half, action=action, inputs=inputs, inflicts=inflicts)
 
     def action(self):
-        action, inputs = self.action_from(OTHER_INPUTS)
+        action, inputs = self.action_from(other_inputs)
         return RunAction(action=action, targets=(self.who,), inputs=inputs)
 
     def condition(self):
@@ -341,8 +392,8 @@ class CommandDrawer:
         )
         return self.pick(makers)()
 
-    def action_from(self, inputs_by_ruleset):
-        action, inputs = self.pick(list(inputs_by_ruleset[self.ruleset_id].items()))
+    def action_from(self, inputs_of):
+        action, inputs = self.pick(list(inputs_of(self.ruleset_id).items()))
         return action, self.draw(inputs)
 
     def duration(self):

@@ -4,11 +4,12 @@ import csv
 import io
 import json
 import re
+import tomllib
 from contextlib import suppress
 from copy import deepcopy
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
-import atheris
+import tomli_w
 import yaml
 
 NUMBERS = [0, 1, -1, 7, 101, 401, 65_536, 10**6, 10**6 + 1, 2**31, 2**32 - 1, 2**63, -(2**63), 10**30, 10**400]
@@ -36,6 +37,8 @@ def _encoded(text):
 
 
 def mutate_bytes(data, rng):
+    import atheris  # late, so that the ordinary tests can use the mutators that do without it
+
     return atheris.Mutate(data, len(data) + 64)
 
 
@@ -157,3 +160,46 @@ def _mutate_zip_member(data, rng):
         for name in names:
             new.writestr(name, _mutate_xml(old.read(name), rng) if name == chosen else old.read(name))
     return file.getvalue()
+
+
+GAME_WORDS = [
+    *["hp", "hp_max", "hp_before", "damage", "dealt", "tick", "roll", "critical", "is_down", "is_prone", "def", "max"],
+    *["items", "copy", "construct", "model_dump", "model_config", "model_fields", "mro", "_x", "__class__", "temp"],
+    *["0", "1/0", "1/hp", "hp/(damage-3)", "damage*damage*damage", "-999999*999999", "1/3", "not hp", "()", "1(2)"],
+    *["pool", "types", "table", "switch", "scale", "convert", "choice", "die", "turn", "round", "turn_end", "a-b"],
+    *["Bleeding 9999999", "Burning 1d6", "X: hp -5, 1 turn", "X: 2d6 fire each turn", ": ,", "{hp/0}", "{", "20d100"],
+]
+GAME_KEYS = [
+    *["max", "floor", "start", "refill", "refill_by", "column", "default", "boxes", "means", "formerly", "label"],
+    *["kind", "when", "as", "by", "wear", "lives", "bands", "to", "if", "set", "give", "clear", "remind", "dead"],
+]
+
+
+def mutate_definition(definition, rng):
+    """Change a game's JSON in place, mostly in ways that leave it valid, and return it."""
+    places, word = list(_places(definition)), rng.choice(GAME_WORDS)
+    container, key = rng.choice(places)
+    match rng.randrange(6):
+        case 0:
+            return _mutate_value(definition, rng)
+        case 1:
+            old, new = rng.choice([*definition["stats"], *definition.get("inputs", ())]), json.dumps(word)[1:-1]
+            return json.loads(re.sub(rf"\b{re.escape(old)}(?=\b|_max|_before)", lambda _: new, json.dumps(definition)))
+        case 2 if isinstance(container, dict):
+            container[rng.choice(GAME_KEYS)] = rng.choice((word, word, rng.choice(VALUES), rng.choice(WORDS)))
+        case 3:
+            del container[key]
+        case _:
+            container, key = rng.choice([place for place in places if isinstance(place[0][place[1]], str)])
+            container[key] = rng.choice((word, f"{container[key]} {rng.choice('+-*/<')} {word}", rng.choice(WORDS)))
+    return definition
+
+
+@_with_text_fallback
+def mutate_game_json(data, rng):
+    return json.dumps(mutate_definition(json.loads(data), rng)).encode()
+
+
+@_with_text_fallback
+def mutate_game_file(data, rng):
+    return _encoded(tomli_w.dumps(mutate_definition(tomllib.loads(data.decode()), rng)))

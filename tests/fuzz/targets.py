@@ -12,6 +12,7 @@ from typing import NamedTuple
 from zipfile import ZipFile
 from zlib import crc32
 
+import tomli_w
 import xlsxwriter
 
 from gritkeeper.campaign.bestiary.starters import starter_statblocks
@@ -36,7 +37,8 @@ from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
 from tests.exchange.sample_sheets import SAVED_SHEETS
 from tests.exchange.sample_tool_files import TOOL_FILES
-from tests.fuzz import mutators
+from tests.fuzz import games, mutators
+from tests.games.data_games import data_games
 
 AMOUNTS = ["7", "2d6+3 fire + 4", "4d6!kh3 cold, d% acid", "1d6e6 − 1", "+5", "7 fire @que", "all @s1, s2", "bleed 3"]
 LINES = ["Cultist, 9 HITS", "Cultist 9 hp", "Ogre, 30, DR 2, AC 12, STR 18, 1d6 fire, Club 2d8+4"]
@@ -185,6 +187,10 @@ def _workbook_seeds(folder):
     return [SAVED_SHEETS["book.xlsx"], SAVED_SHEETS["book.ods"], *(path.read_bytes() for path in folder.glob("seed.*"))]
 
 
+def _game_seeds(dumps, folder):
+    return [dumps(definition).encode() for definition in data_games().values()]
+
+
 class Target(NamedTuple):
     make_check: Callable  # takes a folder to work in, and returns the function that checks one input
     seeds: Callable  # takes a folder to work in, and returns the first inputs
@@ -200,4 +206,7 @@ TARGETS = {
     "ours": Target(partial(_import_check, "a.json"), _native_json_seeds, mutators.mutate_json),
     "tools": Target(partial(_import_check, "a.json"), _seeds_with_suffix(TOOL_FILES, ".json"), mutators.mutate_json),
     "notes": Target(partial(_import_check, "a.md"), _seeds_with_suffix(TOOL_FILES, ".md"), mutators.mutate_note),
+    "formula": Target(lambda _: games.check_formula, partial(_as_seeds, games.FORMULAS), mutators.mutate_text),
+    "game": Target(lambda _: games.check_game_file, partial(_game_seeds, tomli_w.dumps), mutators.mutate_game_file),
+    "game-json": Target(lambda _: games.check_game_json, partial(_game_seeds, json.dumps), mutators.mutate_game_json),
 }

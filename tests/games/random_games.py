@@ -3,7 +3,7 @@
 # Many of these are words that Python, pydantic or the app has its own use for.
 IDS = (
     *("hp", "armor", "shield", "luck", "t1", "AP", "ap", "max_hp", "def", "str", "int", "max", "min", "floor", "ceil"),
-    *("round", "roll", "total", "critical", "level", "type", "name", "class", "in", "is", "None", "self", "cls", "id"),
+    *("round", "roll", "total", "critical", "level", "type", "name", "class", "in", "is", "True_", "self", "cls", "id"),
     *("healed", "margin", "ranged", "is_down", "is_prone", "to_hit", "resist", "immune", "vulnerable", "heal", "save"),
     *("hit", "kind", "side", "phase", "uses", "levels", "construct", "copy", "json", "schema", "equipped", "register"),
     *("v0", "v1", "min_", "divide_", "model_year", "stats", "values", "amount", "target", "half", "note", "gear"),

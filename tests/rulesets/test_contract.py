@@ -1,4 +1,7 @@
-"""What must hold in every ruleset, the toy one and a mix of them all, for any combatants and any commands."""
+"""What must hold in every ruleset, the toy one, games that are data and a mix, for any combatants and commands.
+
+Set RANDOM_GAMES=200 to play that many random definitions, and so more examples.
+"""
 
 import pickle
 from contextlib import closing, suppress
@@ -10,8 +13,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import open_campaign, unsaved_campaign
+from gritkeeper.campaign.games.shipped import SHIPPED_GAMES
 from gritkeeper.domain.commands.base import build_fight
 from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.commands.encounter import EndFight
@@ -24,24 +27,29 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.printing.statblock import combatant_sheet, statblock_html
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 from gritkeeper.ui.board.table.rows import row_of
+from tests.games.data_games import RANDOM_IDS, rules_for, ruleset_with_id
 from tests.strategies import (
-    HIT_INPUTS,
     HOUSES,
-    OTHER_INPUTS,
     SHARED_INPUTS,
     CommandDrawer,
     any_profiles,
     damage_commands,
     draw_command,
+    hit_inputs,
+    other_inputs,
     profiles,
     sampled,
 )
 
 ALL_IDS = (*built_in_rulesets(), "candles")
+RANDOM_BATCHES = [RANDOM_IDS[first : first + 12] for first in range(0, len(RANDOM_IDS), 12)]
+MIX = (*ALL_IDS, "5e", "structure", RANDOM_IDS[0])
 
 pytestmark = pytest.mark.usefixtures("candles")
 each_ruleset_and_a_mix = pytest.mark.parametrize(
-    "ruleset_ids", [*((id_,) for id_ in ALL_IDS), ALL_IDS], ids=[*ALL_IDS, "mixed"]
+    "ruleset_ids",
+    [*((id_,) for id_ in ALL_IDS), SHIPPED_GAMES, *RANDOM_BATCHES, MIX],
+    ids=[*ALL_IDS, "shipped", *(batch[0] for batch in RANDOM_BATCHES), "mixed"],
 )
 
 
@@ -59,7 +67,7 @@ def draw_setup(data, ruleset_ids, kind=any_profiles):
     """Return the commands that set up and begin a fight, and its rules."""
     lineup = enumerate(data.draw(lineups(ruleset_ids, kind)), 1)
     setup = [AddCombatants(profile=profile, newcomers=(Newcomer(who=who),)) for who, profile in lineup]
-    return [*setup, SetTurnOrder(begin=True)], rules_with_defaults({"house": data.draw(HOUSES)})
+    return [*setup, SetTurnOrder(begin=True)], rules_for(ruleset_ids, house=data.draw(HOUSES))
 
 
 def draw_campaign(data, ruleset_ids):
@@ -102,12 +110,12 @@ def gauge_values(ruleset, target):
     return {gauge.id: gauge.value for gauge in ruleset.display.gauges(target)}
 
 
-@pytest.mark.parametrize("id_", ALL_IDS)
+@pytest.mark.parametrize("id_", [*ALL_IDS, *SHIPPED_GAMES, *RANDOM_IDS[:3]])
 def test_the_strategies_cover_every_action(id_):
-    assert built_in_rulesets()[id_].id == id_
+    assert ruleset_with_id(id_).id == id_
     assert (
-        {*HIT_INPUTS[id_], *OTHER_INPUTS[id_], *SHARED_INPUTS}
-        == set(built_in_rulesets()[id_].actions)
+        {*hit_inputs(id_), *other_inputs(id_), *SHARED_INPUTS}
+        == set(ruleset_with_id(id_).actions)
         >= {"damage", "heal"}
     )
 
@@ -120,9 +128,9 @@ def test_a_receipt_accounts_for_the_whole_hit_and_for_every_gauge_that_moves(rul
         assert sum(step.points or 0 for step in tx.lines[0].receipt) == hit_total(command.hit)
         values = gauge_values(tx.ruleset_of(who), before.target(who))
         for step in (step for line in tx.lines if line.who == who for step in line.receipt):
-            if step.rule in values and step.before is not None:
-                assert step.before == values[step.rule]
-                values[step.rule] = step.after
+            if step.gauge_id in values and step.before is not None:
+                assert step.before == values[step.gauge_id]
+                values[step.gauge_id] = step.after
         assert values == gauge_values(tx.ruleset_of(who), tx.fight.target(who))
 
 
@@ -133,9 +141,11 @@ def test_with_effects_a_receipt_still_adds_up_and_temporary_health_goes_before_h
     for command, who, before, tx in draw_hits(data, ruleset_ids, 6, with_effects=True):
         receipt, temp = tx.lines[0].receipt, tx.fight.pools[who].temp
         assert sum(step.points or 0 for step in receipt) == hit_total(command.hit)
-        assert before.pools[who].temp - temp == sum(step.before - step.after for step in receipt if step.rule == "Temp")
-        health_steps = [step for step in receipt if step.layer == "health" and step.rule != "Temp"]
-        assert not (temp and any(step.points and step.before != step.after for step in health_steps))
+        spent = sum(step.before - step.after for step in receipt if step.gauge_id == "Temp")
+        assert before.pools[who].temp - temp == spent
+        health_steps = [step for step in receipt if step.layer == "health" and step.gauge_id != "Temp"]
+        if tx.ruleset_of(who).id not in RANDOM_IDS:  # those may spend it anywhere
+            assert not (temp and any(step.points and step.before != step.after for step in health_steps))
 
 
 @examples(100)
@@ -188,7 +198,7 @@ def test_each_command_equals_its_preview_and_leaves_a_valid_state_that_can_be_sh
             if update:
                 assert (update.lines, encounter.fight) == (preview.lines, preview.fight)
                 stored = command.model_dump(mode="json")
-                assert type(command).model_validate(stored, context=built_in_rulesets()) == command
+                assert type(command).model_validate(stored, context=campaign.rulesets) == command
                 assert_is_consistent(encounter.fight)
                 for who in encounter.fight.lineup:
                     assert_can_be_shown(campaign, who)
@@ -240,9 +250,14 @@ def assert_is_consistent(fight):
 def assert_can_be_shown(campaign, who):
     fight, ruleset = campaign.encounter.fight, campaign.encounter.ruleset_of(who)
     target, gauges = fight.target(who), row_of(fight, campaign.rulesets, who).gauges
-    assert all(0 <= gauge.value <= gauge.full for gauge in gauges)
-    assert all(0 <= editable.value <= editable.maximum for editable in ruleset.editable_values(target))
-    assert len({gauge.label for gauge in gauges}) == len(gauges)
+    editables = ruleset.editable_values(target)
+    assert all(each.minimum <= each.value <= each.maximum for each in editables)
+    if ruleset.id in ALL_IDS:  # a defined game may have negative numbers, and may give two stats one label
+        assert all(0 <= gauge.value <= gauge.full for gauge in gauges)
+        assert all(each.minimum == 0 for each in editables)
+        assert len({gauge.label for gauge in gauges}) == len(gauges)
+    assert all(gauge.value <= gauge.full for gauge in gauges)
+    assert len({gauge.id for gauge in gauges}) == len(gauges)
     facts = [fact for section in ruleset.display.details(target) for fact in section.facts]
     buttons = [*ruleset.display.turn_actions(target), *(fact.action for fact in facts if fact.action)]
     assert all(ruleset.actions[button.action].model.model_validate(button.inputs) for button in buttons)

@@ -68,7 +68,7 @@ class Expression:
         source, self.names = _to_python(text)
         try:
             tree = _MakeExact().visit(ast.parse(source, mode="eval"))
-            SafeAST(_MODEL).visit(tree)
+            _Whitelist(_MODEL).visit(tree)
             code = compile(tree, "<formula>", "eval")
         except (SyntaxError, EvalException):
             raise ExpressionError(_INCOMPLETE) from None
@@ -102,7 +102,7 @@ class Expression:
         return parse_expression, (self.text,)
 
 
-@lru_cache(2048)
+@lru_cache(16384)  # the largest file has fewer
 def parse_expression(text: str) -> Expression:
     if len(text) > MAX_EXPRESSION_LENGTH:
         raise ExpressionError(f"A formula has {MAX_EXPRESSION_LENGTH} characters at most.")
@@ -152,8 +152,15 @@ def _explain(token: re.Match[str]) -> str:
     return "Compare with ==, and not with =." if written == "=" else f"“{written}” does not belong in a formula."
 
 
+class _Whitelist(SafeAST):  # type: ignore[misc]
+    visit = SafeAST.generic_visit  # it checks every kind of node alike, so this saves the search for a method
+
+
 class _MakeExact(ast.NodeTransformer):
     """Makes a division give a fraction, and `and` and `or` give 1 or 0. It also checks each call."""
+
+    def visit_Constant(self, node: ast.Constant) -> ast.AST:
+        return node  # the inherited method does the same, slowly
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)

@@ -101,7 +101,7 @@ class Program:
         places = (("rules",), ("checks", "", "pass"), ("attack", "advantage_if"))
         self.zeros = dict.fromkeys(self.used_names & {name for path in places for name in names_at(game, path)}, 0)
         self.zeros |= {"damage": 0, "dealt": 0, "pierce": 0, "tick": 0}
-        self._sheets: dict[tuple[object, ...], tuple[DefinedStats, Sheet]] = {}
+        self._sheets: dict[tuple[object, ...], tuple[object, Sheet]] = {}
 
     def _layers_with_temp(self) -> list[DamageLayer]:
         layers = list(self.game.layers)
@@ -123,19 +123,27 @@ class Program:
         unhurt = self._sheet(target.stats, target.side.is_party, None)
         if not (target.conditions or target.pools.set_aside or target.pools.phase):
             return unhurt, unhurt
+        key = id(unhurt), id(target.conditions), target.pools.set_aside, target.pools.phase  # modifiers hash slowly
+        if cached := self._sheets.get(key):
+            return unhurt, cached[1]
         own = target if unhurt.stats is target.stats else replace(target, stats=unhurt.stats)
-        return unhurt, self._sheet(target.stats, target.side.is_party, tuple(own.modifiers))
+        sheet = self._sheet(target.stats, target.side.is_party, tuple(own.modifiers))
+        return unhurt, self._keep(key, (unhurt, target.conditions), sheet)
 
     def _sheet(self, stats: DefinedStats, is_party: bool, modifiers: tuple[ActiveModifier, ...] | None) -> Sheet:
         """With no modifiers given, those of all the items apply."""
         key = id(stats), is_party, modifiers  # to hash the stats would take as long as the rest of a hit
         if cached := self._sheets.get(key):
             return cached[1]
-        if len(self._sheets) >= _MAX_SHEETS:
-            self._sheets.clear()
         own = own_stats(self.models, stats)
         sheet = self._make_sheet(own, is_party, own.standing_modifiers() if modifiers is None else list(modifiers))
-        self._sheets[key] = stats, sheet  # holding the stats keeps their id from being reused
+        return self._keep(key, stats, sheet)
+
+    def _keep(self, key: tuple[object, ...], owners: object, sheet: Sheet) -> Sheet:
+        """Cache the sheet. Holding the objects whose ids are in the key keeps those ids from being reused."""
+        if len(self._sheets) >= _MAX_SHEETS:
+            self._sheets.clear()
+        self._sheets[key] = owners, sheet
         return sheet
 
     def _make_sheet(self, stats: DefinedStats, is_party: bool, modifiers: list[ActiveModifier]) -> Sheet:

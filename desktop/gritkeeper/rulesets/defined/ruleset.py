@@ -1,7 +1,7 @@
 """The ruleset that plays a definition: its actions, and how its pools are made, edited and reported."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from gritkeeper.definitions.names import HEALED
 from gritkeeper.definitions.reading import game_text
@@ -50,6 +50,7 @@ from gritkeeper.rulesets.defined.program import Program
 from gritkeeper.rulesets.defined.state import State
 
 MAX_CONDITIONS_HELD = 40
+_MAX_STATUSES = 2048
 # For each notification, the time of the pools that it refills, and of the rules that then run.
 _TIMES: dict[type[Value], tuple[str, str]] = {
     TurnStart: ("turn", "turn_start"),
@@ -57,6 +58,12 @@ _TIMES: dict[type[Value], tuple[str, str]] = {
     RoundStart: ("round", ""),
     EncounterEnd: ("fight", "fight_end"),
 }
+
+
+class _Status(NamedTuple):
+    is_down: bool
+    is_dead: bool
+    owners: object  # holding the objects whose ids are in its key keeps those ids from being reused
 
 
 class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
@@ -74,6 +81,7 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
             kind for kind, (refills, runs) in _TIMES.items() if refills in program.refills or runs in program.rules
         )
         self.limits_read_conditions = program.limits_read_conditions
+        self._statuses: dict[tuple[object, ...], _Status] = {}
         against = game.attack.against.text if game.attack else ""
         self._against_label = game.stat_label(against) if against in game.stats else ""
         super().__init__(house, catalogue)
@@ -212,11 +220,23 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
         check = self._game.checks.get(offer.action.removeprefix(CHECK_PREFIX))
         return check is None or rules.is_due(self._state(target), check)
 
+    def _status(self, target: DefinedTarget) -> _Status:
+        """The window asks this of every combatant many times for each hit, so the answer is kept."""
+        key = id(target.stats), id(target.pools), id(target.conditions), target.side
+        if (status := self._statuses.get(key)) is None:
+            if len(self._statuses) >= _MAX_STATUSES:
+                self._statuses.clear()
+            state = self._state(target)
+            is_down = not target.side.is_hazard and state.is_down
+            owners = target.stats, target.pools, target.conditions
+            status = self._statuses[key] = _Status(is_down, is_down and state.is_dead, owners)
+        return status
+
     def is_down(self, target: DefinedTarget) -> bool:
-        return self._state(target).is_down and not target.side.is_hazard
+        return self._status(target).is_down
 
     def is_dead(self, target: DefinedTarget) -> bool:
-        return self._game.dead is not None and self._state(target).is_dead and not target.side.is_hazard
+        return self._game.dead is not None and self._status(target).is_dead
 
     def takes_ticks(self, target: DefinedTarget) -> bool:
         return not (self.is_dead(target) if self._game.ticks_when_down else self.is_down(target))
@@ -224,8 +244,8 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
     def can_attack(self, target: DefinedTarget) -> bool:
         if target.side.is_hazard:
             return True
-        state, unable = self._state(target), self._game.cannot_attack
-        return not (state.is_down or (unable and state.holds(unable)))
+        unable = self._game.cannot_attack
+        return not (self.is_down(target) or (unable and self._state(target).holds(unable)))
 
     def report(self, target: DefinedTarget) -> Inputs:
         state = self._state(target)
