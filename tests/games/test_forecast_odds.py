@@ -167,6 +167,7 @@ EXACT_CASES = {
     "5e disadvantage": alone("5e", blow("1d3", to_hit=5), give(1, "Poisoned"), rounds=2, hp=4, ac=12),
     "5e paralysed": alone("5e", blow("1d2", to_hit=1, condition="Paralyzed"), hp=5, ac=15),
     "5e saves": alone("5e", blow("1d3+2 fire", save="dex_save", dc=12, condition="Stunned"), hp=7, dex_save=1),
+    "5e saves halve each part": alone("5e", blow("1d2 fire + 1d3 cold", save="con_save", dc=11), rounds=2, hp=4),
     "5e saves for none": alone("5e", blow("1d2+1", save="wis_save", dc=12, success="none"), hp=5),
     "5e with a penalty": (
         (

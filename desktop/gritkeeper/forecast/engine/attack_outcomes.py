@@ -27,12 +27,13 @@ from gritkeeper.dice.odds import (
 )
 from gritkeeper.dice.rolling import dice_only
 from gritkeeper.domain.abilities import Attack
-from gritkeeper.domain.damage.hit import Hit, merge_parts
+from gritkeeper.domain.damage.hit import Hit, halved_hit, merge_parts
 from gritkeeper.domain.damage.notation import Formula, parse_formula
 from gritkeeper.domain.effects.modifiers import DAMAGE_DEALT
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.defences import with_damage_modifiers
+from gritkeeper.domain.ruleset.parts.forecast_hints import SimplestHit
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, Refusal, Value, copy_with
 
@@ -73,8 +74,7 @@ class _Verdict(NamedTuple):
 
     landed: bool
     is_critical: bool
-    stops_all_damage: bool
-    inputs: Inputs  # they do what the rolled ones do
+    hit: SimplestHit
 
 
 class _MissingInputError(Exception):
@@ -192,10 +192,9 @@ class _Enumerator:
         action = AttackOutcome(plan.action, json.dumps(inputs), amounts).to_action(self._ruleset)
         outcome = self._ruleset.resolve(target, action, self._attacker)
         if is_before_damage:
-            stops_all, inputs = hints.stops_all_damage(inputs, outcome), hints.simplest_inputs(inputs, outcome)
-        else:
-            stops_all = not outcome.landed and outcome.pools == target.pools
-        return _Verdict(outcome.landed, outcome.is_critical, stops_all, inputs)
+            return _Verdict(outcome.landed, outcome.is_critical, hints.simplest_hit(plan.action, inputs, outcome))
+        is_stopped = not outcome.landed and outcome.pools == target.pools
+        return _Verdict(outcome.landed, False, SimplestHit(plan.action, inputs, "none" if is_stopped else "all"))
 
     @cached_property
     def _unhurt_target(self) -> AnyTarget:
@@ -210,25 +209,27 @@ class _Enumerator:
     ) -> None:
         """Add the leaves under these roots to `chances`. `known` is the damage, if that has been rolled first."""
         for chance, plan, inputs in (branch for root in roots for branch in self._branch_on_fields(root)):
-            verdict = self._judge(plan, inputs) if inputs else _Verdict(True, False, False, inputs)
-            rolls = self._damage_rolls(plan, verdict, known)
+            verdict = self._judge(plan, inputs) if inputs else _Verdict(True, False, SimplestHit(plan.action, {}))
+            (action, simplest, damage), rolls = verdict.hit, self._damage_rolls(plan, verdict, known)
             if len(chances) + len(rolls) > self._limit:
                 raise Refusal(TOO_MANY_RESULTS)
-            inflicts = self._attack.condition if plan.applies_condition else ""
-            inputs_json = json.dumps(verdict.inputs, sort_keys=True)
+            inflicts = self._attack.condition if plan.applies_condition and damage != "half" else ""
+            inputs_json = json.dumps(simplest, sort_keys=True)
             for roll in rolls:
                 explosions = {plan.explosions_input: roll.explosions}
-                text = json.dumps(verdict.inputs | explosions, sort_keys=True) if roll.explosions else inputs_json
-                outcome = AttackOutcome(plan.action, text, roll.amounts, inflicts)
+                text = json.dumps(simplest | explosions, sort_keys=True) if roll.explosions else inputs_json
+                amounts = _amounts_of(halved_hit(hit_from_amounts(roll.amounts))) if damage == "half" else roll.amounts
+                outcome = AttackOutcome(action, text, amounts, inflicts)
                 chances[outcome] = chances.get(outcome, 0) + chance * roll.chance
 
     def _damage_rolls(self, plan: Plan, verdict: _Verdict, known: RollResult | None) -> Sequence[RollResult]:
         """Return the ways that the damage can fall, with the attacker's modifiers and a critical hit's dice."""
-        if verdict.stops_all_damage and self._hints.judges_rolls_before_damage:
+        damage = verdict.hit.damage
+        if damage == "none" and self._hints.judges_rolls_before_damage:
             return [RollResult(known.chance if known else 1, (), 0)]
-        formula = self._formula if known else self._simplest_formula(verdict.inputs)
+        formula = self._formula if known else self._simplest_formula(is_halved=damage == "half")
         rolls = (known,) if known else formula_odds(formula, bool(plan.explosions_input))
-        if verdict.stops_all_damage:
+        if damage == "none":
             rolls = (rolls[0]._replace(chance=1),)  # any one roll stands for them all
         if not (verdict.is_critical and plan.extra_dice_input and (extra := dice_only(formula))):
             return self._with_damage_modifiers(rolls)
@@ -240,9 +241,9 @@ class _Enumerator:
             raise Refusal(TOO_MANY_RESULTS)
         return [_sum_of(*pair) for pair in product(self._with_damage_modifiers(rolls), formula_odds(extra))]
 
-    def _simplest_formula(self, inputs: Inputs) -> Formula:
+    def _simplest_formula(self, is_halved: bool) -> Formula:
         parts = merge_parts(part.as_part(0) for part in self._formula)
-        if self._hints.reads_only_total(self._target, inputs, parts):
+        if not (is_halved and len(parts) > 1) and self._hints.reads_only_total(self._target, parts):
             return tuple(replace(part, type=None, tags=()) for part in self._formula)
         return self._formula
 

@@ -5,14 +5,14 @@ from functools import cached_property
 
 from gritkeeper.definitions.expressions import Expression
 from gritkeeper.definitions.field_types import ALL_TYPES, NONMAGICAL_PREFIX
-from gritkeeper.definitions.model import DamageLayer, Game, Input, label_of
+from gritkeeper.definitions.model import CRITICAL, DamageLayer, Game, Input, label_of
 from gritkeeper.definitions.names import ATTACKER_PREFIX, MARGIN, condition_names, expressions_of, names_used_in
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.effects.modifiers import Resistance
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
+from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints, SimplestHit
 from gritkeeper.domain.ruleset.shared_actions import CONCENTRATING
 from gritkeeper.domain.values import Inputs, Layer, Refusal, copy_with
 from gritkeeper.rulesets.defined.models import (
@@ -22,10 +22,12 @@ from gritkeeper.rulesets.defined.models import (
     column_of,
     given_stats,
     health_stat_of,
+    input_field_name,
 )
 from gritkeeper.rulesets.defined.program import Program
 from gritkeeper.rulesets.defined.state import State
 
+_ROLL_INPUTS = ("roll", "bonus", "edge", "verdict", "save", "saving")
 _TIMES_IN_A_FIGHT = ("hit", "heal", "turn_start", "turn_end")
 
 
@@ -74,24 +76,28 @@ class DefinedForecastHints(ForecastHints[DefinedStats, Pools]):
     def reads_attacker(self, target: DefinedTarget) -> bool:
         return False
 
-    def simplest_inputs(self, inputs: Inputs, outcome: Outcome[Pools]) -> Inputs:
-        """Put the verdict on a roll to hit in the place of its dice, as the GM may."""
+    def simplest_hit(self, action: str, inputs: Inputs, outcome: Outcome[Pools]) -> SimplestHit:
+        """Once a save or a roll to hit is judged, the rest is plain damage, unless a formula reads the margin."""
+        kept = {key: value for key, value in inputs.items() if key not in _ROLL_INPUTS}
+        if isinstance(save := inputs.get("save"), dict):
+            if outcome.landed or save.get("success") != "none":
+                return SimplestHit("damage", kept, "all" if outcome.landed else "half")
+            return SimplestHit(action, inputs, "none")
         if "roll" not in inputs:
-            return inputs
+            return SimplestHit(action, inputs)
         if not outcome.landed:
-            return {"roll": 0, "verdict": "miss"}
-        roll = inputs["roll"] if MARGIN in self._program.used_names else 0
-        others = {key: value for key, value in inputs.items() if key not in ("bonus", "edge")}
-        return others | {"roll": roll, "verdict": "critical" if outcome.is_critical else "hit"}
+            return SimplestHit(action, kept | {"roll": 0, "verdict": "miss"}, "none")
+        critical = self._game.inputs.get(CRITICAL)
+        if MARGIN in self._program.used_names or (critical and critical.kind != "switch"):
+            verdict = "critical" if outcome.is_critical else "hit"
+            return SimplestHit(action, kept | {"roll": inputs["roll"], "verdict": verdict})
+        mark = {input_field_name(self._game, CRITICAL): True} if critical and outcome.is_critical else {}
+        return SimplestHit("damage", kept | mark)
 
-    def stops_all_damage(self, inputs: Inputs, outcome: Outcome[Pools]) -> bool:
-        save = inputs.get("save")
-        return not outcome.landed and not (isinstance(save, dict) and save.get("success") != "none")
-
-    def reads_only_total(self, target: DefinedTarget, inputs: Inputs, parts: Hit) -> bool:
-        has_several = len(parts) > 1  # whatever rounds each part, or changes each by a number, then matters
-        if (has_several and "save" in inputs) or any(isinstance(each, Resistance) for _, each in target.modifiers):
+    def reads_only_total(self, target: DefinedTarget, parts: Hit) -> bool:
+        if any(isinstance(modifier, Resistance) for _, modifier in target.modifiers):
             return False
+        has_several = len(parts) > 1  # whatever rounds each part, or changes each by a number, then matters
         sheet, types = State(self._program, target).sheet, {part.type for part in parts}
         for layer in self._game.layers:
             named = sheet.tables[layer.table] if layer.table else sheet.types[layer.types] if layer.types else ()

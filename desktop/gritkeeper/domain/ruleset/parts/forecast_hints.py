@@ -1,7 +1,7 @@
 """The part of a ruleset that tells a forecast what matters, and what it may tune."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Generic
+from typing import Generic, Literal, NamedTuple
 
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import Hit
@@ -9,6 +9,12 @@ from gritkeeper.domain.effects.effect import NO_EFFECT
 from gritkeeper.domain.ruleset.actions import Outcome, PoolsT, StatsT, Target
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.values import Inputs, Layer, copy_with
+
+
+class SimplestHit(NamedTuple):
+    action: str
+    inputs: Inputs
+    damage: Literal["all", "half", "none"] = "all"  # how much of the rolled damage the action is given
 
 
 class ForecastHints(Generic[StatsT, PoolsT]):
@@ -50,17 +56,14 @@ class ForecastHints(Generic[StatsT, PoolsT]):
         """Return whether `resolve` needs the attacker. It is then given the attacker as it was at the start."""
         return self.roll_state_key(target) is not None
 
-    def simplest_inputs(self, inputs: Inputs, outcome: Outcome[PoolsT]) -> Inputs:
-        """Return inputs that do what these do, and that as many other attacks as possible share.
+    def simplest_hit(self, action: str, inputs: Inputs, outcome: Outcome[PoolsT]) -> SimplestHit:
+        """Return a hit that does what this one does, and that as many other attacks as possible share.
 
-        This and `stops_all_damage` are called if the game `judges_rolls_before_damage`, with the outcome of the rolls.
+        It is called if the game `judges_rolls_before_damage`, with the outcome of the rolls alone.
         """
-        return inputs
+        return SimplestHit(action, inputs, "all" if outcome.landed else "none")
 
-    def stops_all_damage(self, inputs: Inputs, outcome: Outcome[PoolsT]) -> bool:
-        return not outcome.landed
-
-    def reads_only_total(self, target: Target[StatsT, PoolsT], inputs: Inputs, parts: Hit) -> bool:
+    def reads_only_total(self, target: Target[StatsT, PoolsT], parts: Hit) -> bool:
         """Return whether any hit with parts of these types does what one untyped part of the same total does."""
         return False
 
