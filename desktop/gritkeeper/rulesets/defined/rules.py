@@ -1,6 +1,7 @@
 """Runs a game's refills, rules and checks."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from gritkeeper.definitions.field_types import fill_in, roll_spec_of
 from gritkeeper.definitions.model import Change, GameCheck, Rule, label_of
@@ -105,21 +106,28 @@ def _call_for_check(state: State, id_: str) -> None:
     check = state.program.game.checks[id_]
     if not is_due(state, check):
         return
-    label, against = label_of(id_, check), _within_range(check.against.whole(state.values))
-    roll = roll_spec_of(check.dice, _within_range(check.bonus.whole(state.values)))
-    subject = f"{label}: {_describe_goal(state, check, against)}"
-    text = f"{subject}, on {roll}"
-    offer = Offer(
+    against, bonus = _within_range(check.against.whole(state.values)), _within_range(check.bonus.whole(state.values))
+    label, goal = label_of(id_, check), _describe_goal(state, check, against)
+    text, offer = _offer_of_check(id_, label, goal, against, check.dice, bonus, check.concentration)
+    needs_concentration = check.concentration and not state.target.find_condition(CONCENTRATING)
+    state.consequences.append(Remind(text, offer, needs_concentration))
+
+
+@lru_cache(256)  # every hit may call for a check, and a forecast resolves thousands
+def _offer_of_check(
+    id_: str, label: str, goal: str, against: int, dice: str, bonus: int, needs_concentration: bool
+) -> tuple[str, Offer]:
+    subject = f"{label}: {goal}"
+    text = f"{subject}, on {roll_spec_of(dice, bonus)}"
+    return text, Offer(
         text=f"· {text}",
         label=label,
         action=CHECK_PREFIX + id_,
         inputs={"against": against},
         ability=subject,
-        dice=check.dice,
-        needs_concentration=check.concentration,
+        dice=dice,
+        needs_concentration=needs_concentration,
     )
-    needs_concentration = check.concentration and not state.target.find_condition(CONCENTRATING)
-    state.consequences.append(Remind(text, offer, needs_concentration))
 
 
 def make_check(state: State, action: MakeCheck) -> str:
