@@ -5,8 +5,8 @@ from contextlib import closing
 
 import pytest
 
-from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.files.open import open_campaign
+from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.damage import FullRestore, SetValues
 from gritkeeper.domain.commands.placement import SetPlacement

@@ -16,8 +16,8 @@ import tomli_w
 import xlsxwriter
 
 from gritkeeper.campaign.bestiary.starters import starter_statblocks
-from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
+from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.damage.notation import NotationError, average_amount, parse_formula, without_types

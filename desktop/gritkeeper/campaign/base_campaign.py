@@ -32,6 +32,7 @@ class BaseCampaign:
             meta,
             self.damaged_records,
             self.redo_guard,
+            self.notify,
             lambda changes, undo: plan_for_edit(self.statblocks, changes, undo),
         )
         self.rulebook = Rulebook(self.history)

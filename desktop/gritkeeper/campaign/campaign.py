@@ -18,7 +18,7 @@ from gritkeeper.domain.commands.base import Command, build_fight
 from gritkeeper.domain.commands.statblock_sync import with_turns_reset
 from gritkeeper.domain.fight.clocks import ClockList
 from gritkeeper.domain.fight.records import FightRecord, records_of
-from gritkeeper.domain.fight.state import EncounterInfo, TurnOrder, TurnState
+from gritkeeper.domain.fight.state import EncounterInfo, Fight, TurnOrder, TurnState
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.values import copy_with
 from gritkeeper.storage.errors import DamagedFileError, StorageError
@@ -39,7 +39,7 @@ class Campaign(BaseCampaign):
     def __init__(self, file: "CampaignFile") -> None:
         meta = file.meta()
         super().__init__(file, meta)
-        self.games = Games(self.history)
+        self.games = Games(self, self._unfinished_fights)
         self.encounter = self._load_or_fall_back(meta.open_encounter)  # the one on the Fight screen
         # The id of the one that the players are shown: the last running fight to have been on the Fight screen.
         self.live_encounter = self.encounter.id if self.encounter.fight.is_running else meta.live_encounter
@@ -68,6 +68,11 @@ class Campaign(BaseCampaign):
         """Return whether that encounter exists, has begun and has not ended."""
         summary = self.encounter_summaries().get(id_)
         return bool(summary and summary.turn.round and not summary.turn.ended)
+
+    def _unfinished_fights(self) -> list[Fight]:
+        """Return the fights that are running, and then those that are prepared."""
+        ids = [id_ for id_, summary in self.encounter_summaries().items() if not summary.turn.ended]
+        return sorted((self.get_encounter(id_).fight for id_ in ids), key=lambda fight: fight.is_prepared)
 
     def get_encounter(self, id_: int) -> Encounter:
         """Return that encounter. Any but the open one is read afresh, and is valid until the campaign next changes."""
@@ -127,6 +132,7 @@ class Campaign(BaseCampaign):
     def _unplayed_copy(self, id_: int, name: str) -> list[FightRecord]:
         encounter = self.get_encounter(id_)
         fight = with_turns_reset(encounter.fight_before_start(), self.rulesets)
+        self.history.require_games({profile.ruleset for profile in encounter.synced(fight).profiles.values()})
         info = copy_with(fight.info, name=name, notes=encounter.fight.info.notes)
         own_clocks = ClockList(clocks=tuple(clock for clock in fight.clocks.clocks if not clock.of_campaign))
         return records_of(replace(fight, info=info, clocks=own_clocks))

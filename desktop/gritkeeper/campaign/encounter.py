@@ -1,18 +1,19 @@
 """Changes an encounter. Each step is worked out, then committed to the file, and only then swapped in and announced."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.base_encounter import BaseEncounter
-from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.bestiary.write_back_undo import plan_for_entry
 from gritkeeper.campaign.corruption import raise_if_damaged
+from gritkeeper.campaign.games.reloading import fight_under
 from gritkeeper.campaign.history import CampaignChanged, StepKind
 from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
 from gritkeeper.campaign.scene import Update, combatants_in
+from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.campaign.tolerant_load import load_fight_tolerantly
 from gritkeeper.campaign.write_back import carry_over, party_reads
 from gritkeeper.domain.commands.base import Command, PassesTurn
@@ -64,6 +65,8 @@ class Encounter(BaseEncounter):
     def on_campaign_changed(self, change: CampaignChanged) -> None:
         if self._is_announcing_write_backs:  # the change is this encounter's own
             return
+        if change.rules_changed:
+            self.stored = fight_under(self.stored, self.rulesets)
         before, self.fight = self.fight, self.synced(self.stored)
         self._party_may_have_changed = True
         if change.rules_changed or self.fight != before:
@@ -102,6 +105,7 @@ class Encounter(BaseEncounter):
         """Save a finished replay as one undo step."""
         if replay.original is not self.stored:
             raise Refusal("The fight has moved on since that was worked out.")
+        self._require_games(replay.fight, (write_back.after.profile.ruleset for write_back in replay.write_backs))
         changed, revision = changes_between(self.stored, replay.fight), self.campaign.history.rules_revision
         summary = LogEntry(replay.label, revision, None, (), changed, write_backs=replay.write_backs)
         rows = [entry.as_row() for entry in (*replay.entries, summary)]
@@ -156,6 +160,8 @@ class Encounter(BaseEncounter):
         if entry.write_backs:
             statblock_changes = self._file.statblock_changes.of_step(self.id, row.number)
             plan = plan_for_entry(self.campaign.statblocks, statblock_changes, entry.write_backs, is_undo)
+        if self._require_games(fight, (record.summary.ruleset for record in plan.put)):
+            return self._undo_or_redo(is_undo)
         done = row.parent if is_undo else row.number
         labels, is_correction = self._read_labels(self.id, done), entry.command is None
         erosion = self._log_at(self.id, done).erosion_history() if is_correction else self.erosion
@@ -169,6 +175,12 @@ class Encounter(BaseEncounter):
         self._swap_in(fight, done, how, entry.label, [*_put_keys(plan), *plan.dropped])
         touched = frozenset(self.fight.profiles) if fight.is_prepared or is_correction else combatants_in(entry.changes)
         return self._announce(Update(how, entry.label, row.number, entry.lines, touched, is_correction, plan.note))
+
+    def _require_games(self, fight: Fight, others: Iterable[str]) -> bool:
+        """Make sure that the campaign has the games of a step that may bring someone back. See `require_games`."""
+        if any(profile.ruleset not in self.campaign.rulesets for profile in fight.profiles.values()):
+            others = [*others, *(profile.ruleset for profile in self.synced(fight).profiles.values())]
+        return self.campaign.history.require_games(set(others))
 
     def _dropping_redo(self) -> AbstractContextManager[None]:
         steps = self._file.entries.count_undone_steps(self.id, self.done) if self.redo_label else 0

@@ -1,16 +1,20 @@
 """The campaign's own undo history: edits to its rules and its statblocks, and encounters that are deleted or reset."""
 
+import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
 from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.events import Event
+from gritkeeper.campaign.games.usage import changed_games, describe_users
 from gritkeeper.campaign.redo_guard import RedoGuard
-from gritkeeper.campaign.tolerant_load import load_rules_tolerantly
+from gritkeeper.campaign.statblock_records import to_record
+from gritkeeper.campaign.tolerant_load import last_sound_rules, load_rules_tolerantly
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.statblock import Statblock
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.storage.values import CampaignEdit, StatblockChange, UndoRedoPlan
 
 if TYPE_CHECKING:
@@ -44,11 +48,12 @@ class History:
         meta: "CampaignMetaRow",
         damaged_records: DamagedRecords,
         redo_guard: RedoGuard,
+        notify: Callable[[str], None],
         plan_undo_redo: Callable[[Sequence[StatblockChange], bool], UndoRedoPlan],
     ) -> None:
         """`plan_undo_redo(changes, is_undo)` says what happens to the statblocks that fights have written back."""
         self._file, self._damaged_records = file, damaged_records
-        self._plan_undo_redo, self._redo_guard = plan_undo_redo, redo_guard
+        self._plan_undo_redo, self._redo_guard, self._notify = plan_undo_redo, redo_guard, notify
         self.last_key = meta.last_key  # the highest that any statblock has had
         self.rules_revision = 0  # no revision has this id, so `_load` reads the rules
         self._other_rulesets: dict[int, RulesetRegistry] = {}  # by revision
@@ -103,7 +108,23 @@ class History:
         return self._other_rulesets[revision]
 
     def _read_rules(self, revision: int) -> tuple[CampaignRules, RulesetRegistry]:
-        return load_rules_tolerantly(self._file.history.rules(revision), self._damaged_records)
+        store = self._file.history
+        return load_rules_tolerantly(store.rules(revision), self._damaged_records, store.rules_with_game)
+
+    def require_games(self, ids: Collection[str]) -> bool:
+        """Put back any of these games that has been removed, as a step of its own. Return whether there was one."""
+        missing, store = sorted(id_ for id_ in ids if id_ not in self.rulesets), self._file.history
+        for id_ in missing:
+            name = self.rulesets[id_].name
+            if any(id_ in self.rulesets_at(revision) for revision in store.undone_revisions(self.done)):
+                raise Refusal(f"That needs {name}, whose adding was undone. Redo that on the Rules screen first.")
+            rules, old = self.rules, last_sound_rules(id_, store.rules_with_game)
+            assert old is not None
+            games, conditions = rules.games | {id_: old.games[id_]}, rules.conditions | {id_: old.conditions[id_]}
+            rules = copy_with(rules, games=games, conditions=conditions, house=rules.house | {id_: {}})
+            self.apply_edit(CampaignEdit(f"bring back {name}", rules=rules.model_dump(mode="json")))
+            self._notify(f"{name} had been removed, and is in the campaign again.")
+        return bool(missing)
 
     def _on_saved(self, edit: CampaignEdit) -> None:
         keys = {*(record.summary.key for record in edit.put), *edit.dropped}
@@ -114,9 +135,30 @@ class History:
         edit_number = max(done, self.done)
         changes = self._file.statblock_changes.of_step(None, edit_number)
         plan = self._plan_undo_redo(changes, how == "undone")
+        if (revision := self._file.history.edit(done).rules_revision) != self.rules_revision and self.rules.games:
+            rules, rulesets = self._read_rules(revision)
+            for id_ in self.rules.games.keys() - rules.games.keys():
+                if users := describe_users(self._file, id_, done, plan):
+                    raise Refusal(f"“{label}” cannot be {how}, since {self.rulesets[id_].name} is used by {users}.")
+            plan = self._with_fresh_summaries(plan, changed_games(self.rules, rules), rulesets)
         keys = self._file.history.keys_changed_by(edit_number) | {change.key for change in changes}
+        keys |= {record.summary.key for record in plan.put}
         self._file.history.move_to(done, plan)
         return self._move_to(done, how, label, keys, plan.note)
+
+    def _with_fresh_summaries(
+        self, plan: UndoRedoPlan, games: Collection[str], rulesets: RulesetRegistry
+    ) -> UndoRedoPlan:
+        """Return the plan with the tracked statblocks of these games as lists must show them under those rulesets."""
+        put = {record.summary.key: record for record in plan.put}
+        tracked = {record.summary.key: record for record in self._file.history.tracked_statblocks(self.done, games)}
+        for key, record in (tracked | put).items():
+            if record.summary.ruleset in games and key not in plan.dropped:
+                with self._damaged_records.flag_errors(f"The statblock of {record.summary.name}"):
+                    fresh = to_record(key, Statblock.from_json(json.loads(record.data), rulesets), rulesets)
+                    if fresh.summary != record.summary:
+                        put[key] = fresh
+        return plan._replace(put=list(put.values()))
 
     def _move_to(self, done: int, how: StepKind, label: str, keys: Collection[int], note: str = "") -> CampaignChanged:
         edit_number, old_revision = max(done, self.done), self.rules_revision

@@ -1,6 +1,7 @@
 """A read-only view of an encounter as it was after one of its log entries, with the rulesets of that time."""
 
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.games.reloading import command_under, fight_under
 from gritkeeper.campaign.log.entries import LogEntry
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.commands.base import Command
@@ -24,7 +25,9 @@ class Snapshot(Scene):
         log = self.encounter.log
         entry, fight, erosion = log.entry(number), self.encounter.fight_after(number), log.erosion_history(number)
         self._rulesets = self.campaign.history.rulesets_at(entry.rules_revision)
-        self.id, self.done, self.entry, self.fight, self.erosion = self.encounter.id, number, entry, fight, erosion
+        self.entry = entry._replace(command=entry.command and command_under(entry.command, self._rulesets))
+        self.id, self.done, self.erosion = self.encounter.id, number, erosion
+        self.fight = fight_under(fight, self._rulesets)
         self._announce(Update("revised"))
 
     def execute(self, command: Command) -> Update:

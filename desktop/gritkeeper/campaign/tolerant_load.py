@@ -1,19 +1,22 @@
 """Loads the undamaged parts of a fight or of the rules, and flags the rest. Nothing here writes to the file."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 
-from gritkeeper.campaign.corruption import DamagedRecords
+from gritkeeper.campaign.corruption import CorruptRecord, DamagedRecords
 from gritkeeper.campaign.default_rules import rules_with_defaults
+from gritkeeper.campaign.games.shipped import PLAINEST_GAME, shipped_definition
 from gritkeeper.domain.fight.records import FIGHT_RECORDS, FightRecord, JsonObject, load_records
 from gritkeeper.domain.fight.state import COMBATANT_ATTRIBUTES, EncounterInfo, Fight, Participant
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.values import Inputs, copy_with
-from gritkeeper.rulesets import RulesetMakers
+from gritkeeper.domain.values import Inputs, Refusal, copy_with
+from gritkeeper.rulesets import RulesetMakers, rulesets_under
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
+
+RulesWithGame = Callable[[str], Iterable[JsonObject]]  # gives the stored revisions that define a game, the latest first
 
 
 def load_fight_tolerantly(
@@ -62,38 +65,78 @@ def remove_damaged(fight: Fight, damaged: Collection[int]) -> Fight:
     return fight
 
 
-def load_rules_tolerantly(stored: JsonObject, damaged_records: DamagedRecords) -> tuple[CampaignRules, RulesetRegistry]:
+def load_rules_tolerantly(
+    stored: JsonObject, damaged_records: DamagedRecords, rules_with_game: RulesWithGame
+) -> tuple[CampaignRules, RulesetRegistry]:
     """Return the rules and their rulesets, with the default in place of each part that is damaged."""
     try:
         rules = rules_with_defaults(stored)
     except MALFORMED_DATA_ERRORS as error:
         damaged_records.flag("A part of the rules", error)
         rules = rules_with_defaults(_valid_parts(stored) if isinstance(stored, dict) else {})
-    return rules, _TolerantRegistry(rules, damaged_records)
+    return rules, _TolerantRegistry(rules, damaged_records, rules_with_game)
 
 
 def _valid_parts(stored: JsonObject) -> JsonObject:
     """Add the stored parts one by one, and keep those that validate. A dict is split into a part for each ruleset."""
     valid: JsonObject = {}
+    if isinstance(games := stored.get("games"), dict):  # first, since the default ruleset may be one of them
+        valid["games"] = {id_: {} for id_ in games}  # a game that stays empty is flagged when it is played
     for key, value in stored.items():
         parts = [{id_: inner} for id_, inner in value.items()] if isinstance(value, dict) else [value]
         for part in parts:
-            candidate = valid | {key: valid[key] | part if key in valid else part}
             with suppress(*MALFORMED_DATA_ERRORS):
+                candidate = valid | {key: valid[key] | part if key in valid else part}
                 rules_with_defaults(candidate)
                 valid = candidate
     return valid
 
 
-class _TolerantRegistry(RulesetRegistry):
-    """Flags a ruleset whose house rules are damaged when it is first used, and gives it its default ones."""
+def last_sound_rules(game_id: str, rules_with_game: RulesWithGame) -> CampaignRules | None:
+    """Return the latest revision that has this game undamaged."""
+    for stored in rules_with_game(game_id):
+        with suppress(Refusal, *MALFORMED_DATA_ERRORS):
+            rules = rules_with_defaults(stored)
+            if rulesets_under(rules)[game_id].id == game_id:
+                return rules
+    return None
 
-    def __init__(self, rules: CampaignRules, damaged_records: DamagedRecords) -> None:
+
+class _TolerantRegistry(RulesetRegistry):
+    """Flags a ruleset whose house rules or definition are damaged when it is first used, and gives it sound ones.
+
+    It also gives, but does not list, a game that only another revision has. Old statblocks and logs may name one.
+    """
+
+    def __init__(self, rules: CampaignRules, damaged_records: DamagedRecords, rules_with_game: RulesWithGame) -> None:
         super().__init__(RulesetMakers(rules.games), rules)
-        self._damaged_records = damaged_records
+        self._games, self._damaged_records, self._rules_with_game = rules.games, damaged_records, rules_with_game
 
     def _make(self, id_: str, house: Inputs) -> AnyRuleset:
+        if id_ not in self:
+            if (other := last_sound_rules(id_, self._rules_with_game)) is None:
+                raise KeyError(id_)
+            return rulesets_under(other)[id_]
+        if id_ in self._games:
+            return self._make_defined(id_)
         with_defaults = super()._make(id_, {})
         with self._damaged_records.flag_errors(f"A house rule of {with_defaults.name}"):
             return super()._make(id_, house)
         return with_defaults
+
+    def _make_defined(self, id_: str) -> AnyRuleset:
+        try:
+            if (ruleset := super()._make(id_, {})).id == id_:
+                return ruleset
+            cause = "it has another game's id"
+        except Refusal as refusal:
+            cause = str(refusal)[:1].lower() + str(refusal)[1:].rstrip(".")
+        # The stand-in goes into the rules themselves, from which a forecast or an import makes its own rulesets.
+        if other := last_sound_rules(id_, self._rules_with_game):
+            self._games[id_], stand_in = other.games[id_], "Its last sound version"
+        else:
+            self._games[id_] = shipped_definition(PLAINEST_GAME) | {"id": id_, "name": id_}
+            stand_in = "Until it is imported again, plain hit points"
+        ruleset = super()._make(id_, {})
+        self._damaged_records.flag(f"The game {ruleset.name}", CorruptRecord(f"{cause}. {stand_in} will be played"))
+        return ruleset

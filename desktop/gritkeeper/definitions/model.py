@@ -174,6 +174,7 @@ class Game(Value):
     format: StrictInt = FILE_FORMAT
     id: GameId
     name: Label = ""
+    formerly: Annotated[tuple[Name, ...], _FEW] = ()  # earlier names, which a spreadsheet may still use
     description: Sentence = ""
     health: Id
     down: ExpressionField | None = None

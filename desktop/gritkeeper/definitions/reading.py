@@ -136,6 +136,6 @@ def game_from_toml(content: bytes) -> Game:
 
 
 def game_to_toml(game: Game) -> str:
-    import tomli_w  # late, since only an export needs it
+    from gritkeeper.definitions.toml_layout import toml_text  # late, since only an export needs it
 
-    return tomli_w.dumps(game.to_json())
+    return toml_text(game.to_json())

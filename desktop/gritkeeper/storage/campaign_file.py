@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from sqlalchemy import Connection as Transaction
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, case
 from sqlmodel import SQLModel, col, delete, func, insert, select, update
 
 from gritkeeper.domain.fight.records import FIGHT_RECORDS, FightRecord, JsonObject
@@ -148,6 +148,24 @@ class CampaignFile:
         for id_, kind, data in self.connection.fetch_rows(query.order_by(col(RecordRow.encounter))):
             records.setdefault(id_, {})[kind] = data
         return records
+
+    def encounters_with_ruleset(self, done: int, ruleset: str) -> dict[int, str]:
+        """Return the names, by id, of the encounters that have a combatant of this ruleset.
+
+        A party member does not count before the fight begins, since the encounter then only mirrors the party.
+        """
+
+        def combatants(kind: str, path: str, value: object) -> set[tuple[int, int]]:
+            found = case((func.json_valid(RecordRow.data), func.json_extract(RecordRow.data, path)))
+            query = select(RecordRow.encounter, RecordRow.who).where(RecordRow.kind == kind, found == value)
+            return {(encounter, who) for encounter, who in self.connection.fetch_rows(query)}
+
+        members, prepared = combatants("origins", "$.in_party", 1), combatants("turn", "$.round", 0)
+        prepared -= combatants("turn", "$.ended", 1)
+        playing = combatants("profiles", "$.ruleset", ruleset)
+        ids = {id_ for id_, who in playing if (id_, who) not in members or (id_, 0) not in prepared}
+        headings = {id_: records.get("heading") for id_, records in self.fight_records(done).items() if id_ in ids}
+        return {id_: str(each.get("name")) if isinstance(each, dict) else str(id_) for id_, each in headings.items()}
 
     def clock_records(self) -> Mapping[int, JsonObject]:
         """Return the "clocks" record of each encounter that has one, by id. Deleted encounters are included.

@@ -4,9 +4,9 @@ Throughout, `done` is the number of the last campaign edit that is not undone.
 """
 
 import json
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, String, cast
 from sqlalchemy import Connection as Transaction
 from sqlalchemy import select as select_columns
 from sqlmodel import col, delete, func, insert, or_, select, update
@@ -21,6 +21,7 @@ from gritkeeper.storage.tables import (
     EncounterRow,
     PortraitRow,
     RulesRevisionRow,
+    StatblockChangeRow,
     StatblockRow,
 )
 from gritkeeper.storage.values import CampaignEdit, StatblockRecord, StatblockSummary, UndoRedoPlan
@@ -61,6 +62,27 @@ class HistoryStore:
 
     def rules_revisions(self) -> Sequence[int]:
         return self._connection.fetch_all(select(RulesRevisionRow.id))
+
+    def rules_with_game(self, game_id: str) -> Iterator[JsonObject]:
+        """Yield each revision of the rules that defines this game, the latest first."""
+        has_games = cast(RulesRevisionRow.data, String).contains('"games"')
+        query = select(RulesRevisionRow.id).where(has_games).order_by(col(RulesRevisionRow.id).desc())
+        for rules in map(self.rules, self._connection.fetch_all(query)):
+            if isinstance(rules, dict) and isinstance(games := rules.get("games"), dict) and game_id in games:
+                yield rules
+
+    def undone_revisions(self, done: int) -> Sequence[int]:
+        """Return the revisions of the rules that a redo could bring."""
+        return self._connection.fetch_all(
+            select(CampaignHistoryRow.rules_revision).where(done < _EDIT_NUMBER).distinct()
+        )
+
+    def tracked_statblocks(self, done: int, rulesets: Collection[str]) -> list[StatblockRecord]:
+        """Return the current versions that an undo does not switch, since a fight has read or written them."""
+        is_tracked = _KEY.in_(select(StatblockChangeRow.key)) & col(StatblockRow.ruleset).in_(rulesets)
+        query = select_columns(*_SUMMARY, _IN_PARTY, col(StatblockRow.data)).where(is_tracked, _is_current(done))
+        rows = self._connection.fetch_rows(query)
+        return [StatblockRecord(StatblockSummary(*summary), in_party, data) for *summary, in_party, data in rows]
 
     def summaries(self, done: int, in_party: bool, keys: Collection[int] | None = None) -> list[StatblockSummary]:
         query = select_columns(*_SUMMARY).where(_is_current(done))

@@ -7,8 +7,8 @@ from multiprocessing import active_children
 import pytest
 from PySide6.QtWidgets import QApplication, QLabel, QProgressBar
 
-from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.files.open import open_campaign
+from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.values import CampaignEdit

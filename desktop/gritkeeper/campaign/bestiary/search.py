@@ -10,7 +10,7 @@ from unicodedata import normalize
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
-from gritkeeper.campaign.bestiary.statblocks import HAZARD_HEALTH
+from gritkeeper.campaign.statblock_records import HAZARD_HEALTH
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.storage.values import StatblockSummary
 

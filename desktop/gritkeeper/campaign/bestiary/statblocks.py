@@ -1,19 +1,17 @@
 """The campaign's statblocks, which are those of the bestiary and of the party. They are read on demand."""
 
-import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.corruption import DamagedRecords, raise_if_damaged
 from gritkeeper.campaign.history import CampaignChanged, History
+from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS
-from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.statblock import MAX_STATBLOCKS, Statblock, describe_gauges
+from gritkeeper.domain.statblock import MAX_STATBLOCKS, Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.domain.views.ability_text import describe_result
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
 from gritkeeper.storage.values import CampaignEdit, StatblockRecord, StatblockSummary
 
@@ -21,25 +19,6 @@ if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
 
 _PAGE_SIZE = 200
-HAZARD_HEALTH = 0  # in a summary; every creature has at least 1
-
-
-def _describe_hazard(profile: Profile) -> str:
-    attacks = (f"{attack.name} {describe_result(attack)}" for attack in profile.attacks[:2])
-    return " · ".join(("Hazard", *attacks))
-
-
-def to_record(key: int, statblock: Statblock, rulesets: RulesetRegistry) -> StatblockRecord:
-    profile, ruleset = statblock.profile, rulesets[statblock.profile.ruleset]
-    health, stat_line = max(1, ruleset.full_health(profile)), describe_gauges(ruleset, statblock.target(ruleset))
-    if profile.side.is_hazard:
-        health, stat_line = HAZARD_HEALTH, _describe_hazard(profile)
-    if statblock.state is not None and not statblock.in_party:
-        stat_line = f"Kept · {stat_line}"
-    tags = ", ".join(profile.tags)
-    summary = StatblockSummary(key, profile.name, profile.ruleset, profile.role, tags, health, stat_line)
-    data = json.dumps(statblock.to_json(), separators=(",", ":"), ensure_ascii=False)
-    return StatblockRecord(summary, statblock.in_party, data)
 
 
 def load_statblock(stored: JsonObject, rulesets: RulesetRegistry) -> Statblock:

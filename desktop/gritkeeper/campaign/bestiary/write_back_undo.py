@@ -10,8 +10,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gritkeeper.campaign.bestiary.statblocks import Statblocks, load_statblock, to_record
+from gritkeeper.campaign.bestiary.statblocks import Statblocks, load_statblock
 from gritkeeper.campaign.log.entries import WriteBack
+from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.domain.commands.roster import three_way_merge
 from gritkeeper.domain.names import join_names
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
@@ -88,7 +89,7 @@ def _merge(
         merged_fields = three_way_merge(old_fields, new_fields, fields)
         if three_way_merge(new_fields, old_fields, merged_fields) != fields:
             return None  # a field that the step changes has changed since
-        result = current.with_profile(ruleset, type(current.profile).model_validate(merged_fields))
+        result = current.with_profile(ruleset, ruleset.load_profile(merged_fields))
     except MALFORMED_DATA_ERRORS:
         return None
     if edit_only:

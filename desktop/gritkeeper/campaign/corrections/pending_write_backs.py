@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 
 from gritkeeper.campaign.bestiary.statblocks import Statblocks
+from gritkeeper.campaign.games.reloading import statblock_under
 from gritkeeper.campaign.log.entries import LogEntry, WriteBack
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command
@@ -14,7 +15,8 @@ from gritkeeper.domain.values import copy_with
 
 
 class PendingWriteBacks:
-    def __init__(self) -> None:
+    def __init__(self, rulesets: RulesetRegistry) -> None:
+        self._rulesets = rulesets  # the encounter's, under which its log is read
         # In each, `before` is what the party was given, and `after` is what it should have been given.
         self._fixes: dict[int, WriteBack] = {}
 
@@ -40,7 +42,9 @@ class PendingWriteBacks:
                 if fight and who in fight.origins and fight.origins[who].key == key:
                     ruleset = rulesets[written.profile.ruleset]
                     if corrected != written or state_from_target(ruleset, fight.target(who)) != written.state:
-                        corrected = corrected.after_fight(ruleset, carry_over.target_on_leaving(fight, rulesets, who))
+                        leaving = carry_over.target_on_leaving(fight, rulesets, who)
+                        as_then = statblock_under(corrected, rulesets).after_fight(ruleset, leaving)
+                        corrected = statblock_under(as_then, self._rulesets)
                     write_backs.append(WriteBack(key, before, corrected))
             self._fixes[key] = WriteBack(key, written, corrected)
         return write_backs

@@ -13,6 +13,7 @@ from gritkeeper.campaign.corrections.played_turns import PlayedTurns, tick_rolls
 from gritkeeper.campaign.corrections.taken_offers import TakenOffers
 from gritkeeper.campaign.corrections.unrolled_damage import may_be_unrolled, needs_damage
 from gritkeeper.campaign.corruption import raise_if_damaged
+from gritkeeper.campaign.games.reloading import command_under, fight_under, statblock_under
 from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command, PassesTurn
@@ -20,7 +21,7 @@ from gritkeeper.domain.commands.damage import DealDamage
 from gritkeeper.domain.commands.encounter import LinkStatblock
 from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
 from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.fight.records import changes_between, records_before
+from gritkeeper.domain.fight.records import changes_between, records_before, with_records
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction, TickRoll
 from gritkeeper.domain.fight.weapons import attack_named
@@ -68,13 +69,14 @@ class Replay:
         with raise_if_damaged(encounter.campaign.path):
             old_records = records_before(entry.changes for entry in reversed(self._old_entries.values()))
             self.fight = encounter.with_records(self.original, old_records)  # as the last new entry leaves it
+        self._rulesets = encounter.rulesets  # those whose models the fights have
         self._syncs: list[StatblockSync] = []  # these wait for the next new entry
         self._synced_fight = self.fight  # with those applied
         self._uncorrected = self.fight  # only its profiles are kept up to date, as the old entries had them
         self._turns = PlayedTurns(self._old_entries)
         self._spare_rolls: list[TickRoll] = []  # from entries that are left out, whose ticks come with the next turn
         self._skipped_attack: DealDamage | None = None  # it began an action, and no attack has been played since
-        self._pending_write_backs, self._offers = PendingWriteBacks(), TakenOffers()
+        self._pending_write_backs, self._offers = PendingWriteBacks(encounter.rulesets), TakenOffers()
 
     @property
     def entry_count(self) -> int:
@@ -96,6 +98,7 @@ class Replay:
             if isinstance(command, PassesTurn):  # it takes the place of the next entry that passed the turn
                 later = (tick_rolls_of(old) for old in self._old_entries.values() if old.turn_change)
                 self._spare_rolls = next(later, [])
+            self._use_rulesets(self._rulesets_of(self._chosen_entry))
             self._play_correction(command, LogEntry("", self._chosen_entry.rules_revision, command, (), []), "insert")
         for count, (number, old) in enumerate(self._old_entries.items()):
             yield count
@@ -107,28 +110,43 @@ class Replay:
                 self._skip(old)
             else:
                 self._play_again(number, old)
+        self._use_rulesets(self._encounter.rulesets)
         self._collect_write_backs()
+
+    def _use_rulesets(self, rulesets: RulesetRegistry) -> None:
+        """Read the combatants as that revision's games do. Before and after the replay, it is the encounter's."""
+        if rulesets is not self._rulesets:
+            fights = (fight_under(fight, rulesets) for fight in (self.fight, self._synced_fight, self._uncorrected))
+            self._rulesets, (self.fight, self._synced_fight, self._uncorrected) = rulesets, fights
+
+    def _in_play(self, command: Command) -> Command:
+        return command if self._rulesets is self._encounter.rulesets else command_under(command, self._rulesets)
+
+    def _for_the_log(self, command: Command) -> Command:
+        rulesets = self._encounter.rulesets
+        return command if self._rulesets is rulesets else command_under(command, rulesets)
 
     def _rulesets_of(self, old: LogEntry) -> RulesetRegistry:
         return self._encounter.campaign.history.rulesets_at(old.rules_revision)
 
     def _prepare_for(self, number: int, old: LogEntry) -> None:
+        self._use_rulesets(self._rulesets_of(old))
         if self._synced_fight.is_prepared:
             for sync in old.syncs:
                 fight = self._synced_fight
                 # Those who come in must take the ids that later commands know them by.
                 fight = replace(fight, order=copy_with(fight.order, last_id=max(fight.order.last_id, sync.last_id)))
-                self._synced_fight = sync_with_statblocks(fight, self._rulesets_of(old), sync.statblocks)
+                statblocks = {key: statblock_under(each, self._rulesets) for key, each in sync.statblocks.items()}
+                self._synced_fight = sync_with_statblocks(fight, self._rulesets, statblocks)
                 self._syncs.append(sync)
         if profiles := [change.new_record for change in old.changes if change.kind == "profiles"]:
             with raise_if_damaged(self._encounter.campaign.path):
-                self._uncorrected = self._encounter.with_records(self._uncorrected, profiles)
+                self._uncorrected = with_records(self._uncorrected, profiles, self._rulesets)
         self._turns.move_to(number)
 
     def _play(self, command: Command, old: LogEntry, is_corrected: bool) -> LogEntry:
         """Add a new entry in place of `old`, which has no label if the command is inserted."""
-        rulesets = self._rulesets_of(old)
-        tx = FightTransaction(self._synced_fight, rulesets, self._turns.recorded if old.label else None)
+        tx = FightTransaction(self._synced_fight, self._rulesets, self._turns.recorded if old.label else None)
         tx.given_rolls += self._spare_rolls
         try:
             label = command.apply(tx)
@@ -140,9 +158,10 @@ class Replay:
             tx.lines[0] = copy_with(tx.lines[0], corrected=True)
         if isinstance(command, LinkStatblock):
             self._check_saved_copy(command, old)
-        write_backs = self._pending_write_backs.replay(old, self._synced_fight, rulesets)
+        write_backs = self._pending_write_backs.replay(old, self._synced_fight, self._rulesets)
         self._offers.pair_up(old.lines, tx.lines)
         changed = changes_between(self.fight, tx.fight)
+        command = self._for_the_log(command)
         new = LogEntry(label, old.rules_revision, command, tx.lines, changed, tx.turn_change, self._syncs, write_backs)
         self.entries.append(new)
         self._turns.follow(new)
@@ -161,13 +180,13 @@ class Replay:
         return copy_with(command, tick_rolls=tuple(tx.tick_rolls))
 
     def _play_correction(self, command: Command, old: LogEntry, verb: str) -> None:
-        new = self._play(command, old, is_corrected=True)
+        new = self._play(self._in_play(command), old, is_corrected=True)
         self.corrected_lines, self.label = new.lines, f"{verb} {old.label or new.label}"
 
     def _play_again(self, number: int, old: LogEntry) -> None:
         assert old.command is not None
         try:
-            command = old.command.rebased(old.changes, self._synced_fight)
+            command = self._in_play(old.command).rebased(old.changes, self._synced_fight)
             command = self._pending_write_backs.with_corrected_state(command)
             command = self._offers.updated(command, old, self._synced_fight)
             if isinstance(command, DealDamage):
@@ -188,7 +207,7 @@ class Replay:
 
     def _skip(self, old: LogEntry) -> None:
         self._offers.pair_up(old.lines, ())
-        self._pending_write_backs.replay(old, None, self._rulesets_of(old))
+        self._pending_write_backs.replay(old, None, self._rulesets)
         if self._turns.is_still_to_begin(self._synced_fight):
             self._spare_rolls += tick_rolls_of(old)
         if isinstance(old.command, DealDamage) and not old.command.continues:
@@ -204,7 +223,7 @@ class Replay:
 
     def _with_corrected_stats(self, command: DealDamage, old: LogEntry) -> DealDamage:
         """Return a later hit as it would have been given with the corrected stats of its attacker and targets."""
-        fight, rulesets, old_profiles = self._synced_fight, self._rulesets_of(old), self._uncorrected.profiles
+        fight, rulesets, old_profiles = self._synced_fight, self._rulesets, self._uncorrected.profiles
         involved = [who for who in (command.by, *(target.who for target in command.targets)) if who is not None]
         if not all(who in old_profiles and who in fight.profiles for who in involved):
             return command
@@ -226,7 +245,7 @@ class Replay:
 
     def _check_moved_rolls(self, command: Command, old: LogEntry) -> None:
         """Warn about a roll that a corrected hit takes along to another target or attacker."""
-        old_command, fight, rulesets = old.command, self._synced_fight, self._rulesets_of(old)
+        old_command, fight, rulesets = old.command, self._synced_fight, self._rulesets
         if not (isinstance(old_command, DealDamage) and isinstance(command, DealDamage)):
             return
         if len(old_command.targets) != len(command.targets):
@@ -240,7 +259,7 @@ class Replay:
 
     def _check_unrolled_damage(self, miss: DealDamage, corrected: DealDamage, old_fight: Fight, old: LogEntry) -> None:
         """Warn about a miss that now hits. `old_fight` has the stats that the miss was played with."""
-        rulesets = self._rulesets_of(old)
+        rulesets = self._rulesets
         if any(line.landed for line in old.lines if line.event == "hit") or not may_be_unrolled(old_fight, miss):
             return
         if needs_damage(rulesets, self._synced_fight, corrected) and not needs_damage(rulesets, old_fight, miss):
@@ -249,7 +268,7 @@ class Replay:
 
     def _check_saved_copy(self, link: LinkStatblock, old: LogEntry) -> None:
         """Warn about a combatant that was saved as a statblock, with a state that the correction changes."""
-        fight, rulesets = self._synced_fight, self._rulesets_of(old)
+        fight, rulesets = self._synced_fight, self._rulesets
         if link.origin.state or link.origin.in_party:
             ruleset = rulesets[fight.profiles[link.who].ruleset]
             target = carry_over.target_on_leaving(fight, rulesets, link.who, link.cleared)

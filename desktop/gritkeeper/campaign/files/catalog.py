@@ -25,7 +25,9 @@ def read_summary(path: Path) -> CampaignSummary:
         with CampaignFile.open_without_upgrade(path) as file:
             summary = file.summary()
             revision = file.history.edit(summary.done).rules_revision
-            rules, rulesets = load_rules_tolerantly(file.history.rules(revision), DamagedRecords())
+            rules, rulesets = load_rules_tolerantly(
+                file.history.rules(revision), DamagedRecords(), file.history.rules_with_game
+            )
             return CampaignSummary(path, summary.name, rulesets[rules.ruleset].name, file.last_played())
     except StorageError as error:
         return CampaignSummary(path, path.stem, error=str(error))

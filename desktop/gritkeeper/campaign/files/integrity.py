@@ -46,10 +46,10 @@ def _check_records(file: CampaignFile, damaged: DamagedRecords) -> Iterator[floa
     """Read everything, and flag what is damaged. Yield the fraction that is done now and then."""
     meta, history = file.meta(), file.history
     for revision in history.rules_revisions():
-        _, rulesets = load_rules_tolerantly(history.rules(revision), damaged)
-        list(rulesets.values())  # making a ruleset checks its house rules
+        _, rulesets = load_rules_tolerantly(history.rules(revision), damaged, history.rules_with_game)
+        list(rulesets.values())  # making a ruleset checks its house rules or its definition
     edits = [history.edit(number) for number in range(max(0, meta.done) + 1)]  # raises if one is missing
-    _, rulesets = load_rules_tolerantly(history.rules(edits[-1].rules_revision), damaged)
+    _, rulesets = load_rules_tolerantly(history.rules(edits[-1].rules_revision), damaged, history.rules_with_game)
     with damaged.flag_errors("The list of what the campaign holds"):
         keys = [summary.key for in_party in (True, False) for summary in history.summaries(meta.done, in_party)]
         _require(len(set(keys)) == len(keys), "a statblock is in it twice")

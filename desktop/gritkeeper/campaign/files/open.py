@@ -6,11 +6,11 @@ from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
 
-from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.campaign import FIRST_ENCOUNTER, Campaign
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.user_folders import data_folder
+from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.domain.commands.base import Command, build_fight
 from gritkeeper.domain.fight.records import records_of
 from gritkeeper.domain.fight.state import EncounterInfo

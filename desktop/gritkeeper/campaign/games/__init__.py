@@ -1,1 +1,1 @@
-"""The games that ship as data, of which a campaign gets its own copies."""
+"""What all scenes need of the games that are data: those that ship, who uses one, and reading under a version."""

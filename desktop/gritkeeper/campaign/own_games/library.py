@@ -1,61 +1,82 @@
-"""The games that a campaign defines."""
+"""The games that a campaign defines. The rest of this folder is imported on first use, for a quick start."""
 
-import re
-from itertools import count
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from gritkeeper.campaign.default_rules import default_conditions
-from gritkeeper.campaign.games.shipped import SHIPPED_GAMES
-from gritkeeper.campaign.history import History
-from gritkeeper.domain.values import copy_with
+from gritkeeper.campaign.base_campaign import BaseCampaign
+from gritkeeper.campaign.games.usage import describe_users
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
+from gritkeeper.domain.values import Refusal
+from gritkeeper.storage.values import CampaignEdit
 
 if TYPE_CHECKING:
+    from gritkeeper.campaign.own_games.change import GameChange
     from gritkeeper.definitions.model import Game
-
-_MAX_STEM_LENGTH = 50  # which leaves room for a number
 
 
 class Games:
-    def __init__(self, history: History) -> None:
-        self._history = history
+    def __init__(self, campaign: BaseCampaign, unfinished_fights: Callable[[], list[Fight]]) -> None:
+        self._campaign, self._unfinished_fights = campaign, unfinished_fights
+        self.next_is_default = False  # the next game that is added becomes the default ruleset
+
+    @property
+    def sound_rules(self) -> CampaignRules:
+        """The campaign's rules, with every definition read. A damaged one is flagged, and another stands in for it."""
+        for id_ in self._campaign.rules.games:
+            self._campaign.rulesets[id_]
+        return self._campaign.rules
 
     def definition(self, id_: str) -> "Game":
         """Return the game, with the conditions that the campaign now has for it."""
-        from gritkeeper.definitions.reading import read_game
+        from gritkeeper.campaign.own_games.revising import definition_in
 
-        rules = self._history.rules
-        return copy_with(read_game(rules.games[id_]), conditions=rules.conditions[id_])
+        return definition_in(self.sound_rules, id_)
 
     def free_id(self, name: str) -> str:
         """Return an id, made from the name, that no game of the campaign's has, and no shipped one."""
-        stem = "-".join(re.findall(r"[^\W_]+", name.casefold()))[:_MAX_STEM_LENGTH].rstrip("-") or "game"
-        ids = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-        return next(id_ for id_ in ids if id_ not in self._history.rulesets and id_ not in SHIPPED_GAMES)
+        from gritkeeper.campaign.own_games.revising import free_id
+
+        return free_id(self._campaign.rules, name)
 
     def free_name(self, name: str) -> str:
         """Return the name, with a number after it if one of the campaign's games has it."""
-        taken = {ruleset.name.casefold() for ruleset in self._history.rulesets.values()}
-        names = (name if number == 1 else f"{name[:_MAX_STEM_LENGTH]} {number}" for number in count(1))
-        return next(each for each in names if each.casefold() not in taken)
+        from gritkeeper.campaign.own_games.revising import free_name
+
+        return free_name(self._campaign.rules, name)
+
+    def change_to(self, rules: CampaignRules) -> "GameChange":
+        from gritkeeper.campaign.own_games.change import GameChange
+
+        return GameChange(self._campaign, rules, self._unfinished_fights)
+
+    def change_for(self, game: "Game") -> "GameChange":
+        """Return the change that adds the game, or replaces the one with its id."""
+        from gritkeeper.campaign.own_games.revising import rules_with_default_game, rules_with_game
+
+        rules = rules_with_game(self.sound_rules, game)
+        if self.next_is_default and game.id not in self._campaign.rules.games and not self._is_default_in_use():
+            rules = rules_with_default_game(rules, game)
+        return self.change_to(rules)
+
+    def _is_default_in_use(self) -> bool:
+        return bool(self.users_of(self._campaign.rules.ruleset))
 
     def save(self, game: "Game") -> None:
-        from gritkeeper.campaign.rulebook import Rulebook
-        from gritkeeper.definitions.reading import read_game
+        """Add or change a game as one undo step, without asking."""
+        for _ in self.change_for(game).run().saving():
+            pass
 
-        rules, data = self._history.rules, read_game(game.to_json()).to_json()
-        games = rules.games | {game.id: data}
-        Rulebook(self._history).revise(
-            f"{'change' if game.id in rules.games else 'add'} {game.title}",
-            games=games,
-            house=rules.house | {game.id: {}},
-            conditions=rules.conditions | {game.id: default_conditions(game.id, games)},
-        )
+    def users_of(self, id_: str) -> str:
+        return describe_users(self._campaign.file, id_, self._campaign.history.done)
 
     def remove(self, id_: str) -> None:
-        from gritkeeper.campaign.rulebook import Rulebook
+        from gritkeeper.campaign.own_games.revising import rules_without_game
 
-        rules = self._history.rules
-        parts = {
-            key: {k: v for k, v in getattr(rules, key).items() if k != id_} for key in ("games", "house", "conditions")
-        }
-        Rulebook(self._history).revise(f"remove {self._history.rulesets[id_].name}", **parts)
+        rules, name = self._campaign.rules, self._campaign.rulesets[id_].name
+        if users := self.users_of(id_):
+            raise Refusal(f"{name} cannot be removed, since it is used by {users}.")
+        if id_ == rules.ruleset:
+            raise Refusal(f"{name} is the campaign's default ruleset. Choose another under This campaign first.")
+        edit = CampaignEdit(f"remove {name}", rules=rules_without_game(rules, id_).model_dump(mode="json"))
+        self._campaign.history.apply_edit(edit)

@@ -179,7 +179,7 @@ def member_after_fight(
     if with_edits:
         fields = three_way_merge(*_three_profiles(encounter, who, member))
         try:
-            profile = type(profile).model_validate(fields | {"name": profile.name, "side": profile.side})
+            profile = encounter.ruleset_of(who).load_profile(fields | {"name": profile.name, "side": profile.side})
         except ValidationError:
             raise Refusal(f"The changes to {profile.name} here do not go with those made in the party.") from None
     if profile == member.profile:

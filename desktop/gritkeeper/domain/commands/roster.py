@@ -25,6 +25,7 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.triggers import end_sustained
 from gritkeeper.domain.names import numbered_names
 from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.ruleset.stats import STORED
 from gritkeeper.domain.statblock import Origin, target_from_state, with_stats_of
 from gritkeeper.domain.values import Positive, Refusal, Value, copy_with, omitted_while, stored_as
 
@@ -160,7 +161,7 @@ class EditCombatant(Command, stored_as="Edit"):
         if base and current and current.ruleset == self.profile.ruleset:
             with suppress(ValidationError):  # the edit and the correction are not valid together
                 fields = three_way_merge(base, self.profile.model_dump(mode="json"), current.model_dump(mode="json"))
-                return copy_with(self, profile=type(current).model_validate(fields))
+                return copy_with(self, profile=type(current).model_validate(fields, context=STORED))
         return self
 
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from gritkeeper.campaign.bestiary.statblocks import portrait_hash, to_record
+from gritkeeper.campaign.bestiary.statblocks import portrait_hash
+from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.registry import RulesetRegistry

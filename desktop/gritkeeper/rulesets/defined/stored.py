@@ -7,7 +7,7 @@ A change to a game rewrites no fight and no log. A stored value for which the ga
 import json
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import JsonValue, TypeAdapter, ValidationError
 
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.fight.records import JsonObject
@@ -15,9 +15,11 @@ from gritkeeper.domain.ruleset.stats import STORED, BaseStats
 from gritkeeper.domain.values import Value
 from gritkeeper.rulesets.defined.models import DefinedProfile, DefinedStats, GameModels
 
+_RETIRED = TypeAdapter(dict[str, list[JsonValue]])  # a key has several values if its stat has been of several kinds
+
 
 def load_profile(models: GameModels, stored: JsonObject) -> DefinedProfile:
-    parts = [stored["stats"], *stored.get("attacks", ())]
+    parts = [stored.get("stats", {}), *stored.get("attacks", ())]
     if not any("retired" in part for part in parts):
         try:
             return models.profile.model_validate(stored, context=STORED)
@@ -37,17 +39,24 @@ def own_stats(models: GameModels, stats: DefinedStats) -> DefinedStats:
 
 
 def _fitted(model: type[Value], shared: type[Value], stored: JsonObject) -> JsonObject:
-    """Return the fields with those that do not fit the model in `retired`. Those of `shared` must fit as they are."""
-    was_retired: JsonObject = json.loads(stored.get("retired", "{}"))
+    """Return the fields with those that do not fit the model in `retired`. Those of `shared` must fit as they are.
+
+    The result does not depend on the versions that the fields have been through, so a log stays consistent.
+    """
     fields = {key: value for key, value in stored.items() if key != "retired"}
-    retired = {}
+    retired = _RETIRED.validate_json(stored.get("retired", "{}"))
     for key in _unfit_keys(model, fields) - shared.model_fields.keys():
-        retired[key] = fields.pop(key)
-    returning = {key: value for key, value in was_retired.items() if key not in fields}
-    for key in returning.keys() - _unfit_keys(model, fields | returning):
-        fields[key] = was_retired.pop(key)
-    retired = was_retired | retired
-    return fields | {"retired": json.dumps(retired, sort_keys=True)} if retired else fields
+        value = fields.pop(key)
+        if value or shared is not Attack:  # an attack stores a field that it was never given, as 0
+            retired[key] = [value, *retired.get(key, ())]
+    for key in (retired.keys() & model.model_fields.keys()) - fields.keys() - {"retired"}:
+        fitting = (index for index, value in enumerate(retired[key]) if not _unfit_keys(model, {key: value}))
+        if (index := next(fitting, None)) is not None:
+            fields[key] = retired[key].pop(index)
+    in_order = {
+        key: sorted(retired[key], key=lambda value: type(value).__name__) for key in sorted(retired) if retired[key]
+    }
+    return fields | {"retired": json.dumps(in_order)} if in_order else fields
 
 
 def _unfit_keys(model: type[Value], fields: JsonObject) -> set[Any]:

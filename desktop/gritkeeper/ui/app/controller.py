@@ -192,8 +192,10 @@ class AppController:
         cast("BestiaryScreen", self.current_screen).select_and_show(keys)
 
     def show_first_step(self) -> None:
-        """Take the GM of a new campaign to the party if it is empty, and otherwise to the choice of enemies."""
-        if self.campaign.statblocks.party:
+        """Take the GM of a new campaign to its own game, to the party if that is empty, or to the choice of enemies."""
+        if self.campaign.games.next_is_default:
+            self.show_screen("rules")
+        elif self.campaign.statblocks.party:
             self.screens.fight.open_picker()
         else:
             self.show_screen("party")

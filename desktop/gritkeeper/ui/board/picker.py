@@ -8,10 +8,10 @@ from PySide6.QtGui import QAction, QContextMenuEvent, QIntValidator, QKeyEvent, 
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
 from gritkeeper.campaign.bestiary.search import Search
-from gritkeeper.campaign.bestiary.statblocks import to_record
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import CampaignChanged
+from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, Placement
 from gritkeeper.domain.names import base_name

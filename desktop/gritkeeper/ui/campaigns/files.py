@@ -144,11 +144,13 @@ class CampaignFiles:
         from gritkeeper.ui.campaigns.new_dialog import ask_new_campaign
 
         def save_and_show(campaign: Campaign) -> None:
-            self._remember_and_show(save_new_in(self.use_user_dirs().data_folder, campaign, campaign.name))
+            saved = save_new_in(self.use_user_dirs().data_folder, campaign, campaign.name)
+            saved.games.next_is_default = campaign.games.next_is_default
+            self._remember_and_show(saved)
             self.host.show_first_step()
 
         if self.host.may_leave(self.ask_new):
-            ask_new_campaign(self.window, save_and_show)
+            ask_new_campaign(self.window, self.campaign.rules.ruleset, save_and_show)
 
     def ask_open(self) -> None:
         folder = self.use_user_dirs().data_folder

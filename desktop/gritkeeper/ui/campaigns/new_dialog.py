@@ -10,27 +10,51 @@ from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import unsaved_campaign
+from gritkeeper.campaign.games.shipped import CAMPAIGN_GAMES, PLAINEST_GAME, shipped_definition
 from gritkeeper.domain.values import FormField, Name, Value
 from gritkeeper.rulesets import built_in_rulesets
-from gritkeeper.ui.forms.dialog import open_form
-from gritkeeper.ui.forms.vocabulary import ruleset_field
+from gritkeeper.ui.forms.dialog import FormDialog
+from gritkeeper.ui.forms.form import Form
+from gritkeeper.ui.forms.vocabulary import choice_annotation
+from gritkeeper.ui.widgets.labels import label, set_text_or_hide
+from gritkeeper.ui.widgets.theme import font
 
+OWN_GAME = "own game"  # no game's id has a space
 _PARTY_CHOICES = ("My own: I will type or import them", "The game's sample party of four")
+_OWN_GAME_HINT = "Next, you build it from pieces such as armor and shields, or import a game's file."
 
 
-def ask_new_campaign(parent: QWidget, on_created: Callable[[Campaign], object]) -> None:
+def ask_new_campaign(parent: QWidget, last_ruleset: str, on_created: Callable[[Campaign], object]) -> None:
+    """A campaign for a game of the GM's own starts with the plainest game, and takes the next one as its default."""
+
     def create(answer: Any) -> None:
-        with_party, starters = answer.party == "sample", starter_statblocks(answer.ruleset)
+        is_own = answer.ruleset == OWN_GAME
+        with_party, starters = answer.party == "sample", [] if is_own else starter_statblocks(answer.ruleset)
         statblocks = [starter for starter in starters if (with_party if starter.in_party else answer.bestiary)]
-        rules = rules_with_defaults({"ruleset": answer.ruleset})
-        on_created(unsaved_campaign(answer.name, rules=rules, statblocks=statblocks))
+        rules = rules_with_defaults({"ruleset": PLAINEST_GAME if is_own else answer.ruleset})
+        campaign = unsaved_campaign(answer.name, rules=rules, statblocks=statblocks)
+        campaign.games.next_is_default = is_own
+        on_created(campaign)
 
-    model = create_model(
-        "NewCampaign",
-        __base__=Value,
-        name=Annotated[Name, FormField("Campaign name", width=6)],
-        ruleset=ruleset_field(built_in_rulesets(), "Game", 6),
-        party=Annotated[Literal["own", "sample"], FormField("Party", choices=_PARTY_CHOICES, width=6)],
-        bestiary=Annotated[bool, FormField("Start with the game's starter bestiary")],
-    )
-    open_form(parent, "New campaign", model, {"name": "My campaign", "bestiary": True}, create, "Start")
+    def show_hint() -> None:
+        set_text_or_hide(hint, hints.get(form.editor("ruleset").read(), ""))
+
+    names = {id_: shipped_definition(id_)["name"] for id_ in CAMPAIGN_GAMES}
+    names |= {id_: ruleset.full_name for id_, ruleset in built_in_rulesets().items()}
+    hints = {id_: shipped_definition(id_).get("description", "") for id_ in CAMPAIGN_GAMES} | {OWN_GAME: _OWN_GAME_HINT}
+    is_own_game = ("ruleset", OWN_GAME)
+    party = FormField("Party", choices=_PARTY_CHOICES, width=6, unless=is_own_game)
+    fields: dict[str, Any] = {
+        "name": Annotated[Name, FormField("Campaign name", width=6)],
+        "ruleset": choice_annotation(names | {OWN_GAME: "A game of my own…"}, FormField("Game", width=6)),
+        "party": (Annotated[Literal["own", "sample"], party], "own"),
+        "bestiary": (Annotated[bool, FormField("Start with the game's starter bestiary", unless=is_own_game)], True),
+    }
+    model = create_model("NewCampaign", __base__=Value, **fields)
+    ruleset = last_ruleset if last_ruleset in names else CAMPAIGN_GAMES[0]
+    form = Form(model, {"name": "My campaign", "ruleset": ruleset, "bestiary": True})
+    hint = label("", "muted", font(13), wrap=True)
+    form.changed.connect(show_hint)
+    dialog = FormDialog(parent, "New campaign", form, create, "Start", under=[hint])
+    show_hint()
+    dialog.open()

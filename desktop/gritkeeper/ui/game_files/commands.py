@@ -1,16 +1,22 @@
 """What a GM can do with a game as a whole. Each command reports its own refusals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.files.open import free_path
+from gritkeeper.campaign.own_games.revising import has_game, separate_copy, with_free_name
 from gritkeeper.definitions.model import Game
-from gritkeeper.definitions.reading import GAME_SUFFIX, game_to_toml, read_game_file
+from gritkeeper.definitions.reading import GAME_SUFFIX, read_game_file
 from gritkeeper.domain.values import Refusal
+from gritkeeper.exchange.writers.game_file import write_game
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.game_files.change_dialog import GameChangeDialog
+from gritkeeper.ui.tasks.progress import run_with_progress
 from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 
@@ -18,39 +24,75 @@ OnSaved = Callable[[str], object]  # takes the game's id
 _FILE_FILTER = f"Games (*{GAME_SUFFIX})"
 
 
-def save_game(parent: QWidget, campaign: Campaign, game: Game, on_saved: OnSaved) -> None:
-    """Add or change a game as one undo step. `on_saved` is not called after a refusal or a cancel."""
+@contextmanager
+def _reporting(parent: QWidget, before: str = "", after: str = "") -> Iterator[None]:
     try:
-        campaign.games.save(game)
+        yield
     except (Refusal, StorageError) as error:
-        show_message_box(parent, str(error))
-    else:
-        on_saved(game.id)
+        show_message_box(parent, f"{before}{error}{after}")
+
+
+def save_game(parent: QWidget, campaign: Campaign, game: Game, on_saved: OnSaved) -> None:
+    """Add or change a game as one undo step, after showing what that does if the game is in use.
+
+    `on_saved` is not called after a refusal or a cancel.
+    """
+    with _reporting(parent, after="\n\nNothing was changed."):
+        change = campaign.games.change_for(game)
+        if not run_with_progress(parent, "Working out what changes…", change.steps(), change.total):
+            return
+
+        def save(over: QWidget) -> bool:
+            return run_with_progress(over, "Saving…", change.saving(), len(change.refreshed))
+
+        if change.is_in_use:
+            dialog: GameChangeDialog = GameChangeDialog(parent, change, lambda: save(dialog))
+            dialog.accepted.connect(lambda: on_saved(game.id))
+            dialog.open()
+        elif save(parent):
+            on_saved(game.id)
 
 
 def remove_game(parent: QWidget, campaign: Campaign, id_: str) -> None:
-    campaign.games.remove(id_)
+    with _reporting(parent):
+        campaign.games.remove(id_)
 
 
 def export_game(parent: QWidget, campaign: Campaign, id_: str) -> None:
     game = campaign.games.definition(id_)
-    start = free_path(Path.home(), game.title, GAME_SUFFIX)
-    choose_file(
-        parent, "Export the game", start, _FILE_FILTER, lambda path: path.write_text(game_to_toml(game), "utf-8")
-    )
+
+    def write(path: Path) -> None:
+        with _reporting(parent):
+            write_game(game, path)
+            campaign.notify(f"Exported {game.title} to {path}")
+
+    choose_file(parent, "Export the game", free_path(Path.home(), game.title, GAME_SUFFIX), _FILE_FILTER, write)
 
 
 def import_game(parent: QWidget, campaign: Campaign, on_saved: OnSaved, path: Path | None = None) -> None:
+    """Import a game's file, after asking for one if none is given. `on_saved` is also called if it is here already."""
     if path is None:
         choose_file(
-            parent,
-            "Import a game",
-            Path.home(),
-            _FILE_FILTER,
-            lambda chosen: import_game(parent, campaign, on_saved, chosen),
+            parent, "Import a game", Path.home(), _FILE_FILTER, partial(import_game, parent, campaign, on_saved)
         )
         return
-    try:
-        save_game(parent, campaign, read_game_file(path), on_saved)
-    except Refusal as error:
-        show_message_box(parent, f"{path.name}: {error}")
+    with _reporting(parent, f"{path.name} was not imported. "):
+        game, rules = read_game_file(path), campaign.games.sound_rules
+
+        def add(added: Game) -> None:
+            if has_game(campaign.rules, added):
+                on_saved(added.id)
+                campaign.notify(f"The campaign has this game already, as {campaign.rulesets[added.id].name}.")
+            else:
+                save_game(parent, campaign, with_free_name(campaign.rules, added), on_saved)
+
+        if game.id in rules.games and not has_game(rules, game):
+            question = (
+                f"The campaign has another version of {campaign.rulesets[game.id].name} than {path.name} does.\n\n"
+                "Replace it, or keep both as separate games? If it is in use, you will see first what replacing does."
+            )
+            choices = {"Replace…": partial(add, game), "Keep both": partial(add, separate_copy(rules, game))}
+            show_message_box(parent, question, choices, is_good_news=True)
+        else:
+            is_built_in = game.id in campaign.rulesets and game.id not in rules.games
+            add(separate_copy(rules, game) if is_built_in else game)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage, QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from gritkeeper.bundled import resource
+from gritkeeper.campaign.games.shipped import CAMPAIGN_GAMES
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.widgets.controls import list_widget
 from gritkeeper.ui.widgets.dialogs import Dialog
@@ -22,7 +23,8 @@ _GENERAL_PAGES = (
 def _read_pages() -> dict[str, str]:
     """Return each page's Markdown by its name, in the order of the contents. A ruleset's page is named by its id."""
     files = {"fight": resource("manual", "fight.md")}
-    files |= {id_: file for id_ in built_in_rulesets() if (file := resource("rulesets", id_, "manual.md")).exists()}
+    games = (*CAMPAIGN_GAMES, *built_in_rulesets())
+    files |= {id_: file for id_ in games if (file := resource("rulesets", id_, "manual.md")).exists()}
     files |= {name: resource("manual", f"{name}.md") for name in _GENERAL_PAGES}
     return {name: file.read_text(encoding="utf-8") for name, file in files.items()}
 
