@@ -89,6 +89,14 @@ class Expression:
         """Return the result, rounded down."""
         return floor(self.exact(values))
 
+    def syntax_tree(self) -> ast.expr:
+        """Return the formula as it is written, with the game's own names. It is for wording, and is never run."""
+        tree = ast.parse(_to_python(self.text)[0], mode="eval").body
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Name):
+                node.id = node.id[:-1] if node.id.endswith("_") else self.names[int(node.id[1:])]
+        return tree
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Expression) and self.text == other.text
 

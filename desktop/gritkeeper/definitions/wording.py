@@ -2,10 +2,20 @@
 
 import re
 
-from gritkeeper.definitions.expressions import Expression, with_names_replaced
-from gritkeeper.definitions.model import Change, DamageLayer, Game, GameCheck, Rule, Stat, label_of
-from gritkeeper.definitions.names import Path, general_names, names_at
-from gritkeeper.domain.names import join_names, join_nonempty
+from gritkeeper.definitions.expressions import Expression, parse_expression
+from gritkeeper.definitions.field_types import roll_spec_of
+from gritkeeper.definitions.formula_wording import FormulaWording, listed
+from gritkeeper.definitions.model import Change, DamageLayer, Game, GameCheck, Input, RestKind, Rule, Stat, label_of
+from gritkeeper.definitions.names import (
+    ATTACKER_PREFIX,
+    IS_DOWN,
+    RANGED,
+    Path,
+    condition_names,
+    general_names,
+    names_at,
+)
+from gritkeeper.domain.names import join_nonempty
 
 REFILL_TIMES = {
     "turn": "as its turn starts",
@@ -29,8 +39,7 @@ WEAR_TIMES = {
     "exceeded": "when damage gets past it",
 }
 _KIND_LABELS = {"scale": "Multiplier", "reduce": "Reduction", "add": "Extra damage", "convert": "Conversion"}
-_SYMBOLS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "*": "×", "-": "−"}
-_FACTORS = {"0": "Ignores", "1/2": "Halves", "2": "Doubles", "3": "Triples"}
+_FACTORS = {"0": "ignored", "1/2": "halved", "2": "doubled", "3": "tripled"}
 
 
 def layer_label(game: Game, layer: DamageLayer) -> str:
@@ -41,110 +50,195 @@ def layer_label(game: Game, layer: DamageLayer) -> str:
     return layer.label or own
 
 
+def capitalized(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def _sentences(*texts: str) -> str:
-    return " ".join(f"{text[:1].upper()}{text[1:].rstrip('.')}." for text in texts if text)
+    return " ".join(f"{capitalized(text).rstrip('.')}." for text in texts if text)
+
+
+def _formula_wording(game: Game) -> FormulaWording:
+    places: tuple[Path, ...] = (("rules",), ("checks", "", "pass"), ("attack", "advantage_if"))
+    amounts = {name: text for path in places for name, text in names_at(game, path).items()} | general_names(game)
+    own = {*game.stats, *game.inputs}
+    amounts |= {} if "damage" in own else {"damage": "the damage that is left"}
+    amounts |= {f"{id_}_before": f"the earlier {game.stat_label(id_)}" for id_ in game.pools}
+    for layer in game.layers:
+        if layer.as_name:
+            amounts[layer.as_name] = f"the damage after “{layer_label(game, layer)}”"
+    conditions = condition_names(game)
+    true_or_false = {"tick", "is_party", IS_DOWN, RANGED, *game.rests, *conditions}
+    true_or_false |= {ATTACKER_PREFIX + name for name in conditions}
+    clauses = {name: amounts[name] for name in true_or_false - own if " is " in amounts.get(name, "")}
+    clauses |= {"tick": "the hit is a tick"} if "tick" in clauses else {}
+    clauses |= {id_: f"it is “{amounts[id_]}”" for id_, stat in game.stats.items() if stat.kind == "switch"}
+    for id_, each in game.inputs.items():
+        if each.kind == "switch":
+            clauses[id_] = f"“{amounts[id_]}” is chosen" if each.is_asked else f"the hit is marked “{amounts[id_]}”"
+    return FormulaWording(amounts, clauses)
 
 
 class Wording:
     def __init__(self, game: Game) -> None:
-        self._game = game
-        places: tuple[Path, ...] = (("rules",), ("checks", "", "pass"), ("attack", "advantage_if"))
-        self._words = {name: text for path in places for name, text in names_at(game, path).items()}
-        self._words |= general_names(game)
+        self._game, self._formulas = game, _formula_wording(game)
 
     def expression(self, expression: Expression) -> str:
-        """Return the formula with labels in place of its names: "Plating − pierce"."""
-        text = re.sub(r"[<>=!]=|[*-]", lambda match: _SYMBOLS[match[0]], expression.text)
-        return with_names_replaced(text, self._words).replace("not it is ", "it is not ")
+        """Return the formula as an amount, "Plating − pierce", or as a test if it can only be true or false."""
+        return self._formulas.amount_or_test(expression)
+
+    def test(self, expression: Expression) -> str:
+        """Return the formula as something that is true or false: "HP is 0"."""
+        return self._formulas.test(expression)
 
     def layer(self, layer: DamageLayer) -> str:
         if layer.text:
             return layer.text
-        wear = layer.wear
-        wears = (
-            wear and f"{self._game.stat_label(wear.pool)} drops by {self.expression(wear.by)} {WEAR_TIMES[wear.when]}"
-        )
-        return _sentences(
-            self._effect_of(layer), wears or "", f"only if {self.expression(layer.when)}" if layer.when else ""
-        )
+        effect, wear, wears = self._effect_of(layer), layer.wear, ""
+        if wear:
+            wears = (
+                f"{self._game.stat_label(wear.pool)} drops by {self._formulas.amount(wear.by)} {WEAR_TIMES[wear.when]}"
+            )
+        return _sentences(f"if {self.test(layer.when)}, {effect}" if layer.when else effect, wears)
 
     def _effect_of(self, layer: DamageLayer) -> str:
-        label, by = self._game.stat_label, self.expression(layer.by) if layer.by else ""
+        label, by = self._game.stat_label, self._formulas.amount(layer.by) if layer.by else ""
         if layer.kind == "scale":
-            what = f"the types in {label(layer.types)}" if layer.types else "the damage"
-            verb = _FACTORS.get(by.replace(" ", ""))
+            what = f"damage of a type under “{label(layer.types)}”" if layer.types else "the damage"
             rounding = f", rounding {layer.round}" if "/" in by else ""
-            return f"{verb} {what}{rounding}" if verb else f"multiplies {what} by {by}{rounding}"
+            return f"{what} is {_FACTORS.get(by, f'multiplied by {by}')}{rounding}"
         if layer.table:
             verb = "loses" if layer.kind == "reduce" else "gains"
-            return f"each type of damage {verb} its number in {label(layer.table)}"
+            return f"each type of damage {verb} its number under “{label(layer.table)}”"
         if layer.by:
-            return f"takes {by} off the hit" if layer.kind == "reduce" else f"adds {by} to the hit"
+            return f"the hit {'loses' if layer.kind == 'reduce' else 'gains'} {by}"
         if layer.to:
-            return f"the hit becomes {self.expression(layer.to)}"
+            return f"the hit becomes {self._formulas.amount(layer.to)}"
         if layer.bands is not None:
-            bands = ", ".join(map(self.expression, layer.bands)) or "none"
+            bands = "; ".join(map(self._formulas.amount, layer.bands)) or "none"
             return f"the hit becomes 1 point for each of these that it reaches: {bands}"
         if layer.pool and layer.lives:
-            refills = f"When it runs out, {label(layer.lives)} drops by 1 and, if any is left, it is full again"
-            return f"{label(layer.pool)} takes the damage. {refills}"
+            pool, lives = label(layer.pool), label(layer.lives)
+            refills = f"Each time that it runs out, {lives} drops by 1. If any is left, {pool} is full again"
+            return f"the damage comes off {pool}. {refills}, and takes the rest"
         if layer.pool:
-            is_last = layer.pool == self._game.health
-            return f"{label(layer.pool)} takes {'the damage' if is_last else 'what it can, and the rest goes on'}"
-        return "temporary health takes what it can"
+            is_last = layer.pool == next((each.pool for each in reversed(self._game.layers) if each.pool), layer.pool)
+            if is_last:
+                return f"what is left comes off {label(layer.pool)}"
+            return f"{label(layer.pool)} takes what it can, and the rest goes on"
+        return "any temporary health is spent first"
+
+    def stat(self, id_: str) -> str:
+        """Return the stat's help and what is special about it, or "" if there is neither."""
+        stat = self._game.stats[id_]
+        return join_nonempty(" ", _sentences(stat.help), self.pool(stat) if stat.is_pool else "")
 
     def pool(self, stat: Stat) -> str:
         """Return what is special about a pool, or "" if nothing is."""
         refills = ""
         if stat.refill:
-            amount = f"regains {self.expression(stat.refill_by)}" if stat.refill_by else "is full again"
+            amount = f"regains {self._formulas.amount(stat.refill_by)}" if stat.refill_by else "is full again"
             refills = f"it {amount} {REFILL_TIMES[stat.refill]}"
         return _sentences(
-            f"its maximum is {self.expression(stat.max)}" if stat.max else "",
-            "it starts empty" if stat.start == "empty" else "",
-            "" if stat.floor.text == "0" else f"it goes down to {self.expression(stat.floor)}",
+            f"its maximum is {self._formulas.amount(stat.max)}" if stat.max else "",
+            "it starts at 0" if stat.start == "empty" else "",
+            "" if stat.floor.text == "0" else f"it goes down to {self._formulas.amount(stat.floor)}",
             refills,
         )
 
-    def rule(self, rule: Rule) -> str:
-        check = f"roll {label_of(rule.check, self._game.checks[rule.check])}" if rule.check else ""
-        return rule.text or _sentences(
-            f"{RULE_TIMES[rule.on]}{', ' if rule.only_if else ': '}{self._change(rule, check)}"
-        )
+    def input(self, input_: Input) -> str:
+        kinds = {"switch": "yes or no", "number": "a number", "die": f"a roll of {input_.dice}"}
+        choices = [f"{label} ({number})" for label, number in input_.choices.items()]
+        what = kinds.get(input_.kind) or listed(choices, "or")
+        what += ", from the target" if input_.asked == "target" else ""
+        return _sentences(f"{what}, if {self.test(input_.when)}" if input_.when else what, input_.help)
 
-    def _change(self, change: Change, also: str = "") -> str:
-        effects = [f"{self._game.stat_label(id_)} becomes {self.expression(to)}" for id_, to in change.set.items()]
+    def states(self) -> list[tuple[str, str]]:
+        """Return each word for how a combatant stands, with when it applies."""
+        game = self._game
+        down = self.test(game.down) if game.down else f"{game.stat_label(game.health)} is 0 or less"
+        states = [("Down", _sentences(f"while {down}"))]
+        if game.dead:
+            states.append(("Dead", _sentences(f"when {self.test(game.dead)}", "no hit or healing changes the dead")))
+        others = [("Cannot attack", game.cannot_attack), *game.states.items()]
+        return states + [(word, _sentences(f"while {self.test(test)}")) for word, test in others if test]
+
+    def rule(self, rule: Rule) -> str:
+        check = f"it must roll “{label_of(rule.check, self._game.checks[rule.check])}”" if rule.check else ""
+        return rule.text or _sentences(self._change(RULE_TIMES[rule.on], rule, check))
+
+    def _change(self, when: str, change: Change, also: str = "") -> str:
+        effects = [self._formulas.assignment(id_, to) for id_, to in change.set.items()]
         effects += [f"it gets {name}" for name in change.give] + [f"{name} ends" for name in change.clear]
         effects += ["its concentration ends"] if change.ends_concentration else []
-        effects += [f"“{change.remind}” is shown"] if change.remind else []
-        text = join_names([*effects, *filter(None, [also])]) or "nothing happens"
-        return f"if {self.expression(change.only_if)}: {text}" if change.only_if else text
+        effects += [f"remember “{self._reminder(change.remind)}”"] if change.remind else []
+        effects += [also] if also else []
+        text = "; ".join(effects) if any("," in each or " if " in each for each in effects) else listed(effects)
+        when += f", if {self.test(change.only_if)}" if change.only_if else ""
+        return f"{when}: {text or 'nothing happens'}"
+
+    def _reminder(self, template: str) -> str:
+        return re.sub(
+            r"\{([^{}]*)\}", lambda braces: f"[{self._formulas.amount(parse_expression(braces[1]))}]", template
+        )
 
     def check(self, check: GameCheck) -> str:
-        bonus = "" if check.bonus.text == "0" else f" + {self.expression(check.bonus)}"
-        roll = f"{check.dice}{bonus} passes on {self.expression(check.against)} or {'less' if check.under else 'more'}"
-        passing = "; ".join(map(self._change, check.on_pass))
-        failing = join_nonempty("; ", *map(self._change, check.on_fail), "its concentration ends" * check.concentration)
+        bonus = "" if check.bonus.text == "0" else f" + {self._formulas.amount(check.bonus)}"
+        against = f"{self._formulas.amount(check.against)} or {'less' if check.under else 'more'}"
         return check.text or _sentences(
-            roll, passing and f"on a pass, {passing}", failing and f"on a failure, {failing}"
+            f"roll {check.dice}{bonus}. It passes on {against}",
+            f"it is rolled only while {self.test(check.when)}" if check.when else "",
+            *(self._change("on a pass", change) for change in check.on_pass),
+            *(self._change("on a failure", change) for change in check.on_fail),
+            "only one who is concentrating rolls it, and a failure ends that" if check.concentration else "",
+        )
+
+    def rest(self, rest: RestKind) -> str:
+        times = ("rest", "long_rest") if rest.long else ("rest",)
+        pools = [self._game.stat_label(id_) for id_, stat in self._game.pools.items() if stat.refill in times]
+        return _sentences(
+            f"it can be taken if {self.test(rest.when)}" if rest.when else "",
+            f"it refills {listed(pools)}" if pools else "",
+            f"it gives back the uses that last until {'any kind of' if rest.long else 'a short'} rest",
         )
 
     def attack(self) -> str:
         attack = self._game.attack
         if attack is None:
             return ""
+        dice = roll_spec_of(attack.dice)
+        or_more = "" if attack.critical_from == dice.dice * dice.sides else " or more"
+        or_less = "" if attack.miss_up_to == dice.dice else " or less"
         return _sentences(
-            f"{attack.dice} and the attack's bonus must reach {self.expression(attack.against)}",
-            f"a natural {attack.critical_from} or more is a critical hit" if attack.critical_from else "",
-            f"a natural {attack.miss_up_to} or less misses" if attack.miss_up_to else "",
+            f"roll {attack.dice} and add the attack's bonus",
+            f"it hits on {self._formulas.amount(attack.against)} or more",
+            f"a natural {attack.critical_from}{or_more} is a critical hit" if attack.critical_from else "",
+            f"a natural {attack.miss_up_to}{or_less} misses" if attack.miss_up_to else "",
             "a critical hit rolls its damage dice twice" if attack.critical_doubles_dice else "",
-            "with advantage or disadvantage, roll twice and keep the better or the worse" if attack.advantage else "",
+            "with advantage, roll twice and keep the better; with disadvantage, the worse" if attack.advantage else "",
         )
+
+    def attack_cases(self) -> list[tuple[str, str]]:
+        """Return when an attack on a combatant has advantage or disadvantage, and when any hit is critical."""
+        attack = self._game.attack
+        if attack is None:
+            return []
+        cases = {"Advantage": attack.advantage_if, "Disadvantage": attack.disadvantage_if}
+        cases["Any hit is critical"] = attack.critical_if
+        return [(name, _sentences(f"if {self.test(test)}")) for name, test in cases.items() if test]
 
     def saves(self) -> str:
         saves = self._game.saves
         if saves is None:
             return ""
         return _sentences(
-            f"{saves.dice} and the save's bonus must reach the DC", "success takes half or nothing, as the attack says"
+            f"the target rolls {saves.dice} and adds its bonus. On the DC or more, it takes half damage or none, "
+            "as the attack says"
         )
+
+    def failed_saves(self) -> list[tuple[str, str]]:
+        """Return the saves that can fail whatever is rolled, with when they do."""
+        labels: dict[Expression, list[str]] = {}
+        for id_, test in self._game.saves.fail_if.items() if self._game.saves else ():
+            labels.setdefault(test, []).append(self._game.stat_label(id_))
+        return [(listed(each), _sentences(f"it fails if {self.test(test)}")) for test, each in labels.items()]

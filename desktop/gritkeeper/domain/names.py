@@ -82,5 +82,9 @@ def join_names(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
+def shortened(text: str, max_length: int) -> str:
+    return text if len(text) <= max_length else f"{text[: max_length - 1].rstrip()}…"
+
+
 def join_nonempty(separator: str, *texts: str) -> str:
     return separator.join(filter(None, texts))

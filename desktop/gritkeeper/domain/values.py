@@ -97,18 +97,21 @@ class FormField:
     only_if: tuple[str, object] | None = None  # show it only while the field at this dotted path has this value
     unless: tuple[str, object] | None = None  # hide it while the field at this dotted path has this value
     advanced: bool = False  # a form keeps it out of view until it has a value, or the GM asks for it
+    group: str = ""  # an advanced field comes into view with the others that have this name
     is_gear: bool = False  # for a list in the stats: each row belongs to the item that has the row's name
     width: int = 0  # in columns of the form; with 0, the field's type decides
     lines: int = 1
     after_lists: bool = False  # put it after the form's lists, where a one-line field would come before them
     prefixes_labels: bool = False  # for a nested model: put this label before each of its fields' labels
-    suggest: Literal["damage types", "conditions"] | None = None  # the words to complete from
+    # The words to complete from. A table is text such as "fire 5, cold 2", and names are a list with no details.
+    suggest: Literal["damage types", "type table", "conditions", "condition names"] | None = None
     is_damage: bool = False  # it holds a formula such as "2d6 fire", whose damage types are checked
     dice: str = ""  # a formula that the app offers to roll for the field
     in_tray: bool = False  # on the "damage" action only: the tray shows it as a mark, which the GM sets before a hit
     counts_explosions: bool = False  # the tray offers to fill it with the number of dice that exploded
     other_headings: tuple[str, ...] = ()  # what a spreadsheet may call its column, besides the label and the name
     is_needed: bool = False  # a form refuses to leave it empty, though the model has a default for it
+    follows_default: bool = False  # left at its default, it is not stored, and so follows a change to that default
     is_tunable: bool = True  # false keeps the forecast from tuning a stat that has a layer
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import DEFAULT_RNG, roll
 from gritkeeper.domain.abilities import Attack, Trait
-from gritkeeper.domain.damage.hit import MAGICAL, fold_case
+from gritkeeper.domain.damage.hit import MAGICAL, fold_case, without_wildcards
 from gritkeeper.domain.damage.notation import TEMP_WORD, Formula, NotationError, parse_formula, pierce_of
 from gritkeeper.domain.effects.effect import NO_EFFECT
 from gritkeeper.domain.effects.modifiers import EffectError, Resistance
@@ -252,9 +252,11 @@ class ActionBuilder:
     ) -> PendingCondition:
         if details.effect.damage:
             self._refuse_unknown_types(parse_formula(details.effect.damage))
-        for modifier in details.effect.modifiers:
-            if isinstance(modifier, Resistance) and modifier.type not in self._scene.damage_types():
-                raise UnknownDamageType(modifier.type)
+        resisted = [modifier.type for modifier in details.effect.modifiers if isinstance(modifier, Resistance)]
+        if any(ruleset.stats_model.has_type_wildcards for ruleset in self.rulesets):
+            resisted = without_wildcards(resisted)
+        if unknown := [type_ for type_ in resisted if type_ not in self._scene.damage_types()]:
+            raise UnknownDamageType(unknown[0])
         return PendingCondition(name, amount, self.attacker, tag, details)
 
     def with_marks(self, pending: PendingHit) -> PendingHit:

@@ -145,14 +145,6 @@ class PendingHit:
             rolled=self.answer_faces.get(who, ""),
         )
 
-    def doubles_dice_on(self, scene: Scene, who: int) -> bool:
-        """Return whether it is a critical hit on this target, in a game where that rolls the damage dice twice."""
-        if self.roll is None or not self.plan_for(scene, who).extra_dice_input:
-            return False
-        ruleset, target = scene.ruleset_of(who), self._damage_target(scene, who)
-        action = ruleset.actions[target.action].model.model_validate({**target.inputs, "hit": self.roll.hit})
-        return ruleset.resolve(scene.fight.target(who), action).is_critical
-
     def to_command(self, scene: Scene, targets: Sequence[int]) -> DealDamage | RunAction:
         assert self.roll is not None
         weapon = self.attack.name if self.attack else ""

@@ -8,7 +8,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.effects.modifiers import signed
 from gritkeeper.domain.fight.clocks import Clock
 from gritkeeper.domain.fight.state import Fight, is_extra_slot
-from gritkeeper.domain.names import join_nonempty
+from gritkeeper.domain.names import join_nonempty, shortened
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
@@ -22,7 +22,7 @@ from gritkeeper.domain.views.player_view import VisibleClock, VisibleCombatant
 from gritkeeper.domain.views.statblock_sheet import condition_text, own_sections, status_notes
 from gritkeeper.printing.templates import InlineImage, render
 
-_MAX_BOXES, _MAX_ATTACKS, _ROUND_BOXES = 60, 6, 10
+_MAX_BOXES, _MAX_ATTACKS, _ROUND_BOXES, _MAX_LABEL_LENGTH = 60, 6, 10, 30
 LEGEND = "Tick □ for each point lost or spent. ○ is a meter that resets: use pencil."
 
 
@@ -48,6 +48,7 @@ class Row(NamedTuple):
 
 
 def _track(gauge: Gauge) -> Track:
+    label = shortened(gauge.label, _MAX_LABEL_LENGTH)
     counts_up = isinstance(gauge, PipsGauge) or (isinstance(gauge, BoxesGauge) and gauge.counts_harm)
     ticked = min(gauge.full, gauge.value if counts_up else gauge.full - gauge.value)
     reading = f"{gauge.value}/{gauge.full}" if ticked else str(gauge.full)
@@ -56,9 +57,9 @@ def _track(gauge: Gauge) -> Track:
     if gauge.modifier:
         reading += f" {signed(gauge.modifier)}"
     if gauge.full > _MAX_BOXES:
-        return Track(gauge.label, reading, "→ ____ " * 5)
+        return Track(label, reading, "→ ____ " * 5)
     filled, empty = ("●", "○") if isinstance(gauge, PipsGauge) else ("■", "□")
-    return Track(gauge.label, reading, tick_boxes(ticked, gauge.full, filled, empty))
+    return Track(label, reading, tick_boxes(ticked, gauge.full, filled, empty))
 
 
 def _split_gauges(gauges: Iterable[Gauge]) -> tuple[str, list[Track]]:
@@ -77,7 +78,8 @@ def _split_gauges(gauges: Iterable[Gauge]) -> tuple[str, list[Track]]:
             tracks.append(_track(BarGauge("health", "Temp", gauge.temp, gauge.temp)))
         if isinstance(gauge, BarGauge) and gauge.notch is not None:
             fixed.append(f"{gauge.notch_label} {gauge.notch}")
-    return " · ".join(text.replace(" ", "\N{NO-BREAK SPACE}") for text in fixed), tracks
+    unbroken = (text.replace(" ", "\N{NO-BREAK SPACE}") if len(text) <= _MAX_LABEL_LENGTH else text for text in fixed)
+    return " · ".join(unbroken), tracks
 
 
 def round_boxes(round_: int) -> str:
@@ -86,7 +88,7 @@ def round_boxes(round_: int) -> str:
 
 def _combat_facts(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any]) -> tuple[list[Fact], list[Fact]]:
     """Return the facts that a row shares with others of its kind, and then those that it has to track for itself."""
-    attacks, tracked = list[Fact](), ability_facts.counter_facts(target)
+    attacks, tracked = list[Fact](), ability_facts.counter_facts(ruleset, target)
     for attack in ability_facts.not_set_aside(ruleset, target, profile.attacks):
         is_tracked = attack.is_limited or attack.trigger or attack.phase
         (tracked if is_tracked else attacks).append(ability_facts.attack_fact(ruleset, profile, target, attack))

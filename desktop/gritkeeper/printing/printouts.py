@@ -24,8 +24,12 @@ from gritkeeper.printing.reference import reference_sections, rules_in_brief
 from gritkeeper.printing.statblock import combatant_sheet, statblock_html, stored_sheet
 from gritkeeper.printing.templates import inline_image, render
 
-_STATBLOCK_FONT_SIZE, _SHEET_FONT_SIZE, _REFERENCE_FONT_SIZES = 12, 11, (14, 13, 12, 11, 10)
-_MAX_FACTS_PER_BLOCK = 20
+_STATBLOCK_FONT_SIZE, _SHEET_FONT_SIZE, _REFERENCE_FONT_SIZES = (
+    12,
+    11,
+    (14, 13, 12, 11, 10, 12),
+)  # the last is for two pages or more
+_MAX_FACTS_PER_BLOCK, _MAX_BLOCK_LENGTH = 20, 500
 
 
 class Printout(NamedTuple):
@@ -98,9 +102,14 @@ def cards(campaign: BaseCampaign, selection: Selection) -> Printout:
 def _section_blocks(sections: Iterable[Section], font_size: int) -> Iterator[str]:
     """Yield the HTML of each section. A long one comes as several blocks, so that a column can end within it."""
     for title, facts in sections:
-        for start in range(0, len(facts), _MAX_FACTS_PER_BLOCK):
-            section = Section(title if start == 0 else "", facts[start : start + _MAX_FACTS_PER_BLOCK])
-            yield render("section", section=section, font_size=font_size)
+        blocks: list[list[Fact]] = []
+        for fact in facts:
+            length = sum(len(each.name) + len(each.text) for each in blocks[-1]) if blocks else 0
+            if not blocks or len(blocks[-1]) == _MAX_FACTS_PER_BLOCK or length > _MAX_BLOCK_LENGTH:
+                blocks.append([])
+            blocks[-1].append(fact)
+        for index, block in enumerate(blocks):
+            yield render("section", section=Section("" if index else title, block), font_size=font_size)
 
 
 def _row_pages(size: QSizeF, title: str, round_: int, rows: Iterable[str], footnotes: list[Section]) -> Iterator[Page]:
@@ -141,7 +150,7 @@ def _handout(view: PlayerView, rulesets: RulesetRegistry, load_portrait: Callabl
 
 
 def rules_reference(campaign: BaseCampaign, ruleset_ids: Sequence[str]) -> Printout:
-    """Print each ruleset in the largest font that fits one page. Only a very long list of conditions needs more."""
+    """Print each ruleset in the largest font that fits one page. If none does, it runs on to more pages."""
 
     def pages(size: QSizeF) -> Iterator[Page]:
         page_number = 1

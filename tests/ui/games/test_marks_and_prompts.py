@@ -92,7 +92,7 @@ def test_advantage_rolls_two_dice_and_can_be_turned_off(fifth):
     gm.tray.marks.set_input("5e:critical", True)  # this reopens the prompt
     assert gm.prompt_roll_fields()[0].faces == faces
     gm.press("Return")
-    assert last_inputs(gm)["edge"] is None
+    assert last_inputs(gm)["edge"] == "normal"
 
 
 def test_one_roll_against_targets_that_differ_in_advantage_is_not_rolled_again(fifth):
@@ -112,7 +112,7 @@ def test_a_player_is_told_to_roll_the_dice_twice_on_a_natural_20(fifth):
     gm = fifth
     gm.attack("Ana", "Orc")
     gm.type("24")
-    assert gm.sentences(gm.prompt) == ["A critical hit. Enter the damage, with its dice rolled twice."]
+    assert "dice are rolled twice" in gm.shown_text(gm.prompt)
     gm.press("Return")
     gm.enter("17")
     assert levels(gm, "Orc")["hp"] == 13

@@ -4,6 +4,7 @@ Some of a hit's inputs only repeat a statblock, such as an attack's DC. Those ch
 An input that differs from what the statblock gave is the GM's own, and stays.
 """
 
+import re
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -15,11 +16,12 @@ from gritkeeper.dice.rolling import describe_faces
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.weapons import attack_named, likely_weapons
-from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Inputs, Value, copy_with
 
 InputPath = tuple[str, ...]  # the keys that lead to a nested input, such as ("save", "dc")
+_EDGE = ("edge",)  # it says how the dice were rolled at the table, which no correction changes
 
 
 class HitPlan(NamedTuple):
@@ -45,9 +47,10 @@ def plan_hit(rulesets: RulesetRegistry, fight: Fight, command: DealDamage, targe
     attacker = command.by if command.by in fight.profiles else None
     attack = attack_named(fight, attacker, command.weapon)
     damage_type = " ".join(command.hit[0].type_and_tags) if command.hit else None
+    worked_out = ruleset.forms.inputs_from_statblocks(attack)
     incoming = IncomingHit(
         hit=command.hit or None,
-        inputs=target.inputs,
+        inputs={key: value for key, value in target.inputs.items() if key not in worked_out},
         attack=attack,
         attacker=None if attacker is None else fight.target(attacker),
         as_attack=target.action != "damage",
@@ -71,7 +74,7 @@ def with_new_plan(target: DamageTarget, old: HitPlan | None, new: HitPlan | None
     for path in old_values | new_values:
         old_value, new_value, field = old_values.get(path), new_values.get(path), fields.get(path)
         is_gms_own = (_get_input(given, path) or None) != (old_value or None)
-        if new_value == old_value or is_gms_own:
+        if new_value == old_value or is_gms_own or path == _EDGE:
             continue
         if new_value is None and field:  # the GM would now be asked for it, and the old value is the only answer
             continue
@@ -102,12 +105,23 @@ def _with_new_bonuses(target: DamageTarget, old: HitPlan, new: HitPlan) -> Damag
         result = _get_input(inputs, path)
         if not (old_roll and field.roll and field.roll.success_on is None and isinstance(result, int)):
             continue
-        face = result - old_roll.bonus
-        description = describe_faces(old_roll, [face])
-        if description in app_rolls:
-            app_rolls[app_rolls.index(description)] = describe_faces(field.roll, [face])
-            _set_input(inputs, path, face + field.roll.bonus)
+        for index, text in enumerate(app_rolls):
+            if found := _read_roll(text, old_roll, result):
+                as_rolled, faces = found[0]._replace(bonus=field.roll.bonus), found[1]
+                app_rolls[index] = describe_faces(as_rolled, faces)
+                _set_input(inputs, path, as_rolled.result(faces))
+                break
     return copy_with(target, inputs=inputs, rolled="; ".join(app_rolls))
+
+
+def _read_roll(text: str, usual: RollSpec, result: int) -> tuple[RollSpec, list[int]] | None:
+    """Return the dice and their faces, if the text describes this roll. It may have had advantage, or have lost it."""
+    faces = [int(face) for face in re.findall(r"(?<= )[0-9]+\b", text)]
+    plain = usual._replace(dice=1, keep=0) if usual.keep else usual
+    for spec in (plain, *(plain._replace(dice=2, keep=keep) for keep in (1, -1))):
+        if faces and describe_faces(spec, faces) == text and spec.result(faces) == result:
+            return spec, faces
+    return None
 
 
 def _with_defaults(model: type[Value], inputs: Inputs) -> Inputs:

@@ -12,11 +12,19 @@ from gritkeeper.domain.values import Label, Value, copy_with
 
 MAX_TYPES, MAX_PART_TAGS = 200, 5
 MAGICAL = "magical"
+# A defined game's lists and tables of damage types may also have these two wildcards.
+ALL_TYPES = "all"  # it matches every part
+NONMAGICAL_PREFIX = "nonmagical-"  # before a type, it matches only the parts that lack the tag "magical"
 TYPE_WORD_PATTERN = r"[^\W\d_]+(?:[-_'][^\W\d_]+)*"  # letters, which -, _ or ' may join
 
 
 def fold_case(word: str) -> str:
     return word.lower().replace("\u0307", "")  # lowering İ adds this combining dot, which is not a letter
+
+
+def without_wildcards(words: Iterable[str]) -> list[str]:
+    """Return the damage types that the words name: "nonmagical-fire" names fire, and "all" names none."""
+    return [type_ for word in words if (type_ := word.removeprefix(NONMAGICAL_PREFIX)) != ALL_TYPES]
 
 
 def replace_word(text: str, old: str, new: str) -> str:

@@ -98,6 +98,20 @@ class BoxesGauge(Gauge):
 
 
 @dataclass(frozen=True)
+class CounterGauge(Gauge):
+    """A pool that has no column, such as failed death saves."""
+
+    start: int
+    minimum: int = 0
+    help: str = ""
+
+    @property
+    def chip_text(self) -> str:
+        """The text for its row: "Failures 2". One that can only be set or not needs no number."""
+        return self.label if (self.start, self.value, self.full) == (0, 1, 1) else f"{self.label} {self.value}"
+
+
+@dataclass(frozen=True)
 class NumberGauge(Gauge):
     """A number with no maximum to show."""
 

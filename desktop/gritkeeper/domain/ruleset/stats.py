@@ -67,6 +67,7 @@ class BaseStats(Value):
     other_modifiable: ClassVar[Mapping[str, str]] = {}  # the labels, by id, of what else the rules read modifiers to
     former_labels: ClassVar[Mapping[str, str]] = {}  # the ids of stats that have been renamed, by their old labels
     resists_by_percent: ClassVar[bool] = False
+    has_type_wildcards: ClassVar[bool] = False  # it can resist "all", or "nonmagical-slashing"
 
     phases: Annotated[tuple[Phase, ...], PHASES_CONSTRAINT, FormField("Phases", row_name="phase", advanced=True)] = (
         omitted_while(())

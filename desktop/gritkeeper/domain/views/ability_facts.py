@@ -10,6 +10,7 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.gauges import CounterGauge
 from gritkeeper.domain.ruleset.parts.display import Fact, Section
 from gritkeeper.domain.values import copy_with
 from gritkeeper.domain.views import ability_text
@@ -75,9 +76,15 @@ def trait_facts(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, only_t
     ]
 
 
-def counter_facts(target: AnyTarget) -> list[Fact]:
+def _game_counter_fact(counter: CounterGauge) -> Fact:
+    if counter.minimum or counter.full > MAX_TICK_BOXES:
+        return Fact(counter.label, f"{counter.value} of {counter.full} → ____")
+    return Fact(counter.label, tick_boxes(abs(counter.value - counter.start), counter.full))
+
+
+def counter_facts(ruleset: AnyRuleset, target: AnyTarget) -> list[Fact]:
     """Tick a box for each point that is spent or, if the counter starts empty, for each that has built up."""
-    facts = []
+    facts = list(map(_game_counter_fact, ruleset.display.counters(target)))
     for counter in target.counters:
         value = uses.counter_value(target, counter)
         boxes = f"{value} → ____"

@@ -5,6 +5,7 @@
 - A secret condition is left out of the badges and gauges (`ConditionCatalogue.is_shown`). Damage that it dealt shows.
 - An enemy's abilities, uses, counters, items, readied action and coming phases are never read here.
 - An enemy's health and defences are shown only as far as the `Disclosure` allows.
+- So are a defined game's own counters, and the states that are worked out from its stats (`Display.as_disclosed`).
 - A ruleset takes the GM's own words, and changes that are yet to apply, out of its gauges (`Display.public_gauges`).
 
 Before a fight gets here, `campaign/players/` hides that a hidden combatant's turn has begun. Its hits still show.
@@ -144,6 +145,9 @@ class PlayerPerspective:
             return is_about_health and line.event != "phase"
         if self.fight.profiles[who].side.is_friendly or (step.layer is None and line.event != "hit"):
             return True
+        secret_gauges = self._rulesets[self.fight.profiles[who].ruleset].display.secret_gauges
+        if step.gauge in secret_gauges and self._disclosure.defences != "all":
+            return False
         return (self._disclosure.health if is_about_health else self._disclosure.defences) != "nothing"
 
     def _moment(self, line: LogLine, call_out: str) -> Moment:
@@ -199,16 +203,20 @@ class PlayerPerspective:
         """The ruleset's display gets no secret condition, so that no warning, reminder or gauge gives one away."""
         fight, profile, participant = self.fight, self.fight.profiles[who], self.fight.participants[who]
         ruleset = self._rulesets[profile.ruleset]
-        display, target = ruleset.display, _without_secret_conditions(ruleset, actual)
+        target = _without_secret_conditions(ruleset, actual)
         health, defences = Disclosure("numbers", "all") if profile.side.is_friendly else self._disclosure
         if profile.side.is_hazard:
             health = defences = "nothing"
+        display = ruleset.display.as_disclosed(health, defences)
 
         def is_shown(gauge: Gauge) -> bool:
             if gauge.layer == "health":
                 return health == "numbers"
             return defences == "all" or (defences == "usual" and gauge.id not in display.secret_gauges)
 
+        gauges = tuple(filter(is_shown, display.public_gauges(target)))
+        if health == "numbers" and all(gauge.layer != "health" for gauge in gauges):  # the game keeps it secret
+            health = "words"
         is_down, fraction, state = ruleset.is_down(actual), display.health_fraction(target), ""
         has_withdrawn = bool(participant.withdrawn) and not is_down
         if is_down:
@@ -220,7 +228,8 @@ class PlayerPerspective:
         elif health == "words":
             state = next(text for text, minimum in _MIN_HEALTH_FRACTION.items() if fraction >= minimum)
         warnings = display.warnings(target) if health == "numbers" and not has_withdrawn else ()
-        badges = [Badge(text, is_warning=True, is_prediction=text not in display.states(target)) for text in warnings]
+        facts = (*display.states(target), *(each.chip_text for each in display.counters(target))) if warnings else ()
+        badges = [Badge(text, is_warning=True, is_prediction=text not in facts) for text in warnings]
         if participant.readied is not None and profile.side.is_friendly:
             badges.append(READIED)
         badges += [condition_badge(condition, profile, fight.turn.round) for condition in target.conditions]
@@ -229,7 +238,7 @@ class PlayerPerspective:
             name=self.names[who],
             side=profile.side,
             ruleset=profile.ruleset,
-            gauges=tuple(filter(is_shown, display.public_gauges(target))),
+            gauges=gauges,
             state=state,
             reminder="" if is_down or has_withdrawn or defences == "nothing" else display.player_reminder(target),
             badges=tuple(badges),

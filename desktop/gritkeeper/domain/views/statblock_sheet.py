@@ -89,7 +89,7 @@ def make_sheet(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, round_:
     sections = [
         *own_sections(ruleset, target),
         Section("Turns", [Fact("", turns)] if (turns := _turns_text(profile)) else []),
-        Section("Counters", ability_facts.counter_facts(target)),
+        Section("Counters", ability_facts.counter_facts(ruleset, target)),
         Section("Attacks", ability_facts.attack_facts(ruleset, profile, target)),
         Section("Traits", ability_facts.trait_facts(ruleset, profile, target)),
         Section("Items", ability_facts.item_facts(profile, target)),

@@ -6,11 +6,12 @@ from itertools import accumulate
 
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH, LogLine
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.names import join_names, join_nonempty, pluralize
+from gritkeeper.domain.names import join_names, join_nonempty, pluralize, shortened
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import Layer
 
 _MIXED_RULESET_LAYER_NAMES: Mapping[Layer, str] = {"guard": "Guard", "armor": "Armor"}
+_MAX_NAME_LENGTH = 24  # of a pool, in a heading
 _FIRST_HEADINGS = ("Landed", "Damage")
 _LATER_HEADING_ENDINGS = ("Breakthroughs", "stripped", "removed", "dealt")  # in the order of their columns
 
@@ -56,7 +57,9 @@ def _totals_of(line: LogLine, layer_names: Mapping[Layer, str]) -> Counter[str]:
         if step.layer == "health" and lost < 0 and step.call_out:  # such as a wound; healing has no call-out
             totals[f"{step.rule} dealt"] -= lost
         elif step.layer and lost > 0:
-            totals[f"{step.rule} removed" if step.layer == "health" else f"{layer_names[step.layer]} stripped"] += lost
+            has_own_column = step.layer == "health" or (step.gauge and layer_names is not _MIXED_RULESET_LAYER_NAMES)
+            name = shortened(step.rule, _MAX_NAME_LENGTH) if has_own_column else layer_names[step.layer]
+            totals[f"{name} {'removed' if step.layer == 'health' else 'stripped'}"] += lost
     if line.landed or totals:  # half of a hit may get past a save
         # Rules may add to a hit or take from it, so its damage is the largest that it was at any step.
         damage = max(accumulate((step.points or 0 for step in reversed(line.receipt)), initial=0))

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gritkeeper.definitions.field_types import roll_spec_of
-from gritkeeper.definitions.model import CRITICAL
+from gritkeeper.definitions.model import CRITICAL, label_of
 from gritkeeper.definitions.names import IS_DOWN, MARGIN, RANGED
 from gritkeeper.domain.abilities import Trait
 from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP
@@ -39,6 +39,8 @@ def resolve_hit(state: State, action: DefinedDamage, against_label: str) -> tupl
             values[CRITICAL] = int(is_critical)
     elif action.save:
         hit, landed = _make_save(state, action)
+    if hit and (said := _inputs_in_words(state)):
+        state.steps.append(ReceiptStep("With", said, said))
     if is_critical and hit and action.critical_dice:
         text = f"the dice are rolled again, for {describe_hit(action.critical_dice)}"
         added = hit_total(action.critical_dice)
@@ -46,6 +48,16 @@ def resolve_hit(state: State, action: DefinedDamage, against_label: str) -> tupl
         hit = merge_parts((*hit, *action.critical_dice))
     deal(state, hit)
     return landed, is_critical
+
+
+def _inputs_in_words(state: State) -> str:
+    """Return the hit's inputs that are not 0, which tell the GM why a layer has acted or been passed by."""
+    game, texts = state.program.game, []
+    for id_, each in game.inputs.items():
+        if (value := state.values[id_]) and not (id_ == CRITICAL and game.attack):
+            choice = next((label for label, number in each.choices.items() if number == value), value)
+            texts.append(label_of(id_, each) if each.kind == "switch" else f"{label_of(id_, each)} {choice}")
+    return ", ".join(texts)
 
 
 def deal(state: State, hit: Hit) -> None:

@@ -1,11 +1,13 @@
 """A defined game's hints for the forms, and the checks that its combatants can roll."""
 
 from gritkeeper.definitions.field_types import roll_spec_of
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.parts.checks import Check, Checks
 from gritkeeper.domain.ruleset.parts.form_hints import FormHints
-from gritkeeper.domain.values import Refusal, Value
-from gritkeeper.rulesets.defined.models import DefinedStats, DefinedTarget, Pools
+from gritkeeper.domain.values import Inputs, Refusal, Value
+from gritkeeper.rulesets.defined.damage import fails_save
+from gritkeeper.rulesets.defined.models import DefinedStats, DefinedTarget, Pools, health_stat_of, input_field_name
 from gritkeeper.rulesets.defined.program import Program
 from gritkeeper.rulesets.defined.state import State
 
@@ -15,16 +17,35 @@ class DefinedFormHints(FormHints[Value, DefinedStats, Pools]):
         super().__init__(house)
         self._program = program
 
+    def default_inputs(self, target: DefinedTarget, action: str) -> Inputs:
+        game = self._program.game
+        inputs = (item for rest in game.rests.values() for item in rest.inputs.items()) if action == "rest" else ()
+        return {
+            input_field_name(game, id_): bool(each.default) if each.kind == "switch" else each.default_number
+            for id_, each in inputs
+            if each.default is not None
+        }
+
+    def inputs_from_statblocks(self, attack: Attack | None) -> tuple[str, ...]:
+        game = self._program.game
+        own = [input_field_name(game, id_) for id_ in game.inputs if hasattr(attack, f"input_{id_}")]
+        return ("edge", *own, "saving") if getattr(attack, "save", None) else ("edge", *own)
+
     def stat_advice(self, stats: DefinedStats) -> tuple[str, ...]:
         try:
             state = State(self._program, Target(stats, Pools()), is_strict=True)
             starts_down = state.is_down
         except Refusal as refusal:
             return (f"With these stats, nothing can happen to it. {refusal}",)
-        worked_out = (pool for pool in self._program.pools.values() if pool.stat.max and pool.stat.max.names)
+        own_stats = {name + suffix for name in self._program.game.stats for suffix in ("", "_max")}
+        pools = self._program.pools.values()
+        worked_out = (pool for pool in pools if pool.stat.max and not own_stats.isdisjoint(pool.stat.max.names))
         maxima = ", ".join(f"{pool.label} {state.values[pool.max]}" for pool in worked_out)
         advice = [f"These give {maxima}."] if maxima else []
-        return (*advice, "With these stats, it is down from the start.") if starts_down else tuple(advice)
+        health_stat = health_stat_of(self._program.game)
+        if starts_down and (not health_stat or health_stat in stats.model_fields_set):  # not while the form is empty
+            advice.append("With these stats, it is down from the start.")
+        return tuple(advice)
 
 
 class DefinedChecks(Checks[Value, DefinedStats, Pools]):
@@ -35,8 +56,11 @@ class DefinedChecks(Checks[Value, DefinedStats, Pools]):
             self.difficulty_label = "DC"
 
     def options(self, target: DefinedTarget, skill: str = "") -> list[Check]:
-        game, values = self._program.game, State(self._program, target).values
+        game, state = self._program.game, State(self._program, target)
         if game.saves is None:
             return super().options(target, skill)
-        saves = [Check(game.stat_label(id_), roll_spec_of(game.saves.dice, values[id_])) for id_ in game.saves.stats]
+        saves = []
+        for id_ in game.saves.stats:
+            note = "As things stand, this save fails whatever the roll." if fails_save(state, id_) else ""
+            saves.append(Check(game.stat_label(id_), roll_spec_of(game.saves.dice, state.values[id_]), note))
         return [*saves, Check("Check", roll_spec_of(game.saves.dice), "Add their bonus to the result, as in 12+3")]

@@ -1,6 +1,7 @@
 """Makes the models of a defined game's stats, attacks and action inputs."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal
 from weakref import WeakValueDictionary
@@ -24,6 +25,7 @@ from gritkeeper.domain.values import Flag, FormField, Label, Layer, NonNegative,
 Verdict = Literal["critical", "hit", "miss"]
 Edge = Literal["normal", "advantage", "disadvantage"]
 _EMPTY_VALUES = {"number": 0, "switch": False, "types": (), "table": "", "pool": 0}
+_MAX_UNFOLDED_STATS, _LETTERS_PER_COLUMN = 8, 13
 _SAVE_HELP = "An area effect or a hazard: each target makes this save"
 
 
@@ -43,6 +45,8 @@ def _blank_instance(text: str, role: str) -> object:
 
 
 class DefinedStats(BaseStats, _Generated):
+    has_type_wildcards: ClassVar[bool] = True
+
     retired: str = omitted_while("")  # as JSON, the values of stats that the game once had; see `stored.py`
 
     @model_serializer(mode="wrap")
@@ -81,6 +85,8 @@ DefinedTarget = Target[DefinedStats, Pools]
 class DefinedDamage(DamageAction):
     """A hit. A game's subclass has a field for each of its inputs, and may make these three fields visible."""
 
+    doubles_dice: ClassVar[bool] = False  # on a critical hit, in this game
+
     ranged: Flag = False
     critical_dice: Hit = ()  # the attack's dice, rolled a second time; only a critical hit adds them
     save: Save | None = None
@@ -101,7 +107,7 @@ class MakeCheck(Value):
     check_id: ClassVar[str]
 
     roll: Signed | None = None
-    total: Annotated[Signed | None, FormField("Or the total", "With the bonus added", width=2)] = None
+    total: Annotated[Signed | None, FormField("The total", "With the bonus added", width=2)] = None
     against: Annotated[Signed | None, FormField("Against", placeholder="as usual", width=2)] = None
 
 
@@ -148,23 +154,42 @@ def health_stat_of(game: Game) -> str:
     return id_
 
 
-def _stat_field(game: Game, id_: str, stat: Stat) -> tuple[Any, Any]:
-    label, default, layer = label_of(id_, stat), default_value(stat), column_of(game, id_)
-    is_needed = id_ == health_stat_of(game) and not default
-    if stat.kind == "types":
-        is_damage = stat.means != "condition_immune"
-        help_ = stat.help or ("Types, with commas between, or all" if is_damage else "With commas between")
-        suggest: Any = "damage types" if is_damage else None
-        form = FormField(label, help_, "" if default else "nothing", suggest=suggest, width=2)
+def _form_groups(game: Game) -> dict[str, str]:
+    """Return, by id, the group of each stat that a form folds away. A game with few stats shows them all."""
+    given = given_stats(game)
+    if len(given) <= _MAX_UNFOLDED_STATS:
+        return {}
+    saves, in_layers = game.saves.stats if game.saves else (), names_used_in(game.layers)
+    others = [id_ for id_, stat in given.items() if not (stat.is_pool or column_of(game, id_))]
+    groups = {id_: "Resistances" for id_ in others if given[id_].kind in ("types", "table") or id_ in in_layers}
+    groups |= {id_: "Saves" for id_ in others if id_ in saves}
+    rest = [id_ for id_ in others if id_ not in groups]
+    groups |= dict.fromkeys(rest if len(rest) > _MAX_UNFOLDED_STATS else (), "Other stats")
+    return {id_: group for id_, group in groups.items() if id_ != health_stat_of(game)}
+
+
+def _width_for(label: str, least: int) -> int:
+    return max(least, min(3, 1 + len(label) // _LETTERS_PER_COLUMN))
+
+
+def _stat_field(game: Game, id_: str, stat: Stat, group: str) -> tuple[Any, Any]:
+    label, default = label_of(id_, stat), default_value(stat)
+    form = FormField(
+        label, stat.help, width=_width_for(label, 2), advanced=bool(group), group=group, follows_default=True
+    )
+    if stat.means == "condition_immune":
+        help_ = stat.help or "With commas between"
+        form = replace(form, help=help_, placeholder="" if default else "none", suggest="condition names")
+    elif stat.kind == "types":
+        help_ = stat.help or "Types, with commas between. You can also write all, or nonmagical-slashing"
+        form = replace(form, help=help_, placeholder="" if default else "nothing", suggest="damage types")
     elif stat.kind == "table":
-        form = FormField(
-            label, stat.help or "A number for each type, such as fire 5, all 2", default or "none", width=2
-        )
-    elif stat.kind == "switch":
-        form = FormField(label, stat.help, width=2)
-    else:
-        placeholder = "" if is_needed else str(default)
-        form = FormField(label, stat.help, placeholder, layer, other_headings=stat.formerly, is_needed=is_needed)
+        help_ = stat.help or "A number for each type, such as fire 5, all 2"
+        form = replace(form, help=help_, placeholder="" if default else "such as fire 5", suggest="type table")
+    elif stat.kind != "switch":
+        is_needed = id_ == health_stat_of(game) and not default
+        form = replace(form, placeholder="" if is_needed else str(default), is_needed=is_needed)
+        form = replace(form, layer=column_of(game, id_), other_headings=stat.formerly, width=_width_for(label, 1))
     return Annotated[VALUE_TYPES[stat.kind], form], default
 
 
@@ -197,7 +222,8 @@ class GameModels:
     @cached_property
     def stats(self) -> type[DefinedStats]:
         game, given = self.game, given_stats(self.game)
-        fields = {id_: _stat_field(game, id_, stat) for id_, stat in given.items()}
+        groups = _form_groups(game)
+        fields = {id_: _stat_field(game, id_, stat, groups.get(id_, "")) for id_, stat in given.items()}
         others = {id_: game.stat_label(id_) for id_, stat in game.stats.items() if stat.max or stat.kind == "switch"}
         model: type[DefinedStats] = self._stored_model(
             "stats",
@@ -226,7 +252,7 @@ class GameModels:
         if game.saves:
             fields["save"] = self._save_stat("Or a save"), omitted_while(None)
             fields["dc"] = Annotated[NonNegative | None, FormField("DC")], omitted_while(None)
-            fields["success"] = Annotated[Success, SUCCESS_FORM_FIELD], omitted_while("half")
+            fields["success"] = Annotated[Success, replace(SUCCESS_FORM_FIELD, advanced=True)], omitted_while("half")
         if RANGED in names_used_in(game) and RANGED not in game.stats | game.inputs:
             fields["ranged"] = Annotated[Flag, FormField("Ranged", width=2, advanced=True)], omitted_while(False)
         for id_, input_ in game.inputs.items():
@@ -257,7 +283,7 @@ class GameModels:
         saves: dict[str, Any] = {"save": (None, None), "saving": (None, None)}
         if game.saves:
             saves = {"save": (Annotated[Save | None, FormField("Save")], None)}
-            saves["saving"] = self._save_stat("Save", in_tray=True), None
+            saves["saving"] = self._save_stat("Save", in_tray=True, width=2), None
         actions = {
             "damage": ActionKind(_action_model(DefinedDamage, inputs | saves), "Damage"),
             "heal": ActionKind(HealAction, "Heal"),
@@ -266,6 +292,9 @@ class GameModels:
         if game.attack:
             no_saves = {"save": (None, None), "saving": (None, None)}
             actions["attack"] = ActionKind(_action_model(AttackRoll, inputs | no_saves), "Attack")
+        for kind in actions.values():
+            if issubclass(kind.model, DefinedDamage):
+                kind.model.doubles_dice = bool(game.attack and game.attack.critical_doubles_dice)
         for id_, check in game.checks.items():
             roll = Annotated[Signed | None, FormField("The dice", "With no bonus", dice=check.dice, width=2)], None
             model = _action_model(MakeCheck, {"roll": roll})

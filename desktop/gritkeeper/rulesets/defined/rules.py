@@ -93,7 +93,7 @@ def is_due(state: State, check: GameCheck) -> bool:
 def require_rest_allowed(state: State, id_: str) -> None:
     game = state.program.game
     if (when := game.rests[id_].when) and not state.holds(when):
-        raise Refusal(f"The rest “{label_of(id_, game.rests[id_])}” needs {Wording(game).expression(when)}.")
+        raise Refusal(f"The rest “{label_of(id_, game.rests[id_])}” can be taken only if {Wording(game).test(when)}.")
 
 
 def _describe_goal(state: State, check: GameCheck, against: int) -> str:

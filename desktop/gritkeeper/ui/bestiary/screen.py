@@ -123,9 +123,23 @@ class BestiaryScreen(Screen):
                 if editor is self.editor:
                     self._show_page(QWidget())
                 self._editors.drop(editor.key)
+        if change.rules_changed:
+            self._drop_editors_of_changed_games()
         if self.isVisible() and self._is_stale:
             self._reload_list()
         self.changed.emit()
+
+    def _drop_editors_of_changed_games(self) -> None:
+        """A form has the fields that its game had when it was built."""
+        rulesets = self.campaign.rulesets
+        for editor in list(self._editors.pages.values()):
+            id_ = editor.statblock.profile.ruleset
+            if id_ not in rulesets or rulesets[id_].profile_model is not editor.form.model:
+                editor.live.abandon()
+                if editor is self.editor:
+                    self._show_page(QWidget())
+                    self._open_timer.start()
+                self._editors.drop(editor.key)
 
     def _reload_list(self) -> None:
         """Index and search the bestiary again. The selected statblocks stay listed even if they no longer match."""
@@ -199,7 +213,7 @@ class BestiaryScreen(Screen):
     def new(self, ruleset_id: str) -> None:
         """Add a statblock with default stats. If the search found nothing, its text becomes the name."""
         ruleset = self.campaign.rulesets[ruleset_id]
-        stats = Draft({ruleset.health_stat: 5}, [])
+        stats = Draft({ruleset.health_stat: 5} if ruleset.health_stat else {}, [])
         ruleset.conversion.from_creature(Creature(""), stats)
         name = "" if self.listed_statblocks else self.field.text().strip()[:MAX_NAME_LENGTH]
         profile = ruleset.profile_model(ruleset=ruleset_id, name=name or "New creature", stats=stats.fields)

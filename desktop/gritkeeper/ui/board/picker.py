@@ -115,9 +115,9 @@ class Picker(QFrame):
 
     def _update_placeholder(self) -> None:
         ruleset = self._typed_ruleset()
-        health = form_field_of(ruleset.stats_model.model_fields[ruleset.health_stat])
-        example = f"{ruleset.forms.example_health} {health.label if health else ''}"
-        self.field.setPlaceholderText(f"4 goblin, or Cultist, {example}")
+        health = form_field_of(ruleset.stats_model.model_fields[ruleset.health_stat]) if ruleset.health_stat else None
+        example = f", or Cultist, {ruleset.forms.example_health} {health.label}" if health else ""
+        self.field.setPlaceholderText(f"4 goblin{example}")
 
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
         self._search_is_stale |= bool(change.keys)
@@ -149,8 +149,9 @@ class Picker(QFrame):
         name, profiles = text.strip(" ,")[:30] or "Cultist", self._get_encounter().fight.profiles.values()
         if any(base_name(profile.name).lower() == name.lower() for profile in profiles):
             return f"For another {name} like the one in the fight, select it and use Duplicate."
-        health = self._typed_ruleset().forms.example_health
-        return f"No match. To create one, type {name}, {health}."
+        if not (ruleset := self._typed_ruleset()).health_stat:
+            return "No match. To create one, click New…"
+        return f"No match. To create one, type {name}, {ruleset.forms.example_health}."
 
     def _missing_party_members(self) -> list[StatblockSummary]:
         """Return the members who can join. One who is absent or dead can join only after the fight has begun."""

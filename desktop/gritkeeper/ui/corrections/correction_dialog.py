@@ -67,7 +67,7 @@ class CorrectionDialog(ChangeDialog):
         fight = self._snapshot.fight
         self._retitle("Insert what was forgotten", "Insert it")
         self._entry_label.setText(f"After this. {self._entry_label.text()}")
-        commands = insertable_commands(fight, likely_target(fight, who, selected_now))
+        commands = insertable_commands(self._snapshot, likely_target(fight, who, selected_now))
         self.kind = choice_editor("What was forgotten", commands)
         self.heading.addWidget(self.kind.widget)
         self.kind.widget.setMinimumWidth(180)

@@ -11,7 +11,7 @@ from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.values import copy_with
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.ui.board.dialogs.combatant_dialogs import SetValuesForm
 from gritkeeper.ui.board.dialogs.condition import ConditionForm, change_form, duration_from, duration_values
 from gritkeeper.ui.corrections.ability_editor import ability_editor
@@ -80,6 +80,10 @@ def _condition_change_editor(scene: Scene, command: ChangeCondition) -> CommandE
 def _run_action_editor(scene: Scene, command: RunAction) -> CommandEditor:
     def build(values: Any, targets: tuple[int, ...]) -> RunAction:
         kind.check_required_inputs(values)
+        for who in targets:
+            other = scene.ruleset_of(who).actions.get(command.action, kind).model
+            if other is not kind.model and values.model_fields_set and other.model_fields != kind.model.model_fields:
+                raise Refusal(f"{scene.fight.profiles[who].name} has another game's rules for that.")
         inputs = values.model_dump(mode="json", exclude_defaults=True)
         rolled = command.rolled if inputs == command.inputs else ""
         return copy_with(command, targets=targets, inputs=inputs, rolled=rolled)
@@ -95,6 +99,7 @@ def _profile_editor(scene: Scene, command: AddCombatants | EditCombatant) -> Com
             return copy_with(command, profile=values, origin=copy_with(command.origin, is_synced=False))
         return copy_with(command, profile=values)
 
-    profile = command.profile
-    vocabulary = Vocabulary(scene, scene.rulesets[profile.ruleset])
+    ruleset = scene.rulesets[command.profile.ruleset]
+    profile = ruleset.load_profile(command.profile.model_dump(mode="json"))  # as the game was at this entry
+    vocabulary = Vocabulary(scene, ruleset)
     return CommandEditor(ProfileForm(type(profile), profile.model_dump(mode="json"), vocabulary), build)

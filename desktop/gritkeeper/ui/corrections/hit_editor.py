@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Annotated, Any
 
-from pydantic import ValidatorFunctionWrapHandler, WrapValidator, create_model
+from pydantic import ValidationError, ValidatorFunctionWrapHandler, WrapValidator, create_model
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -28,6 +28,7 @@ from gritkeeper.pending.pending_action import PendingHit
 from gritkeeper.pending.type_question import with_type_settled
 from gritkeeper.ui.board.dialogs.condition import NOBODY, combatant_field
 from gritkeeper.ui.corrections.command_editor import CommandEditor, TargetRow, next_target
+from gritkeeper.ui.corrections.critical_dice_field import CriticalDiceField
 from gritkeeper.ui.forms.editors import Editor
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
@@ -40,6 +41,16 @@ def _common_inputs(plan: Plan) -> Inputs:
     """Return the inputs that hold whichever answer is picked, such as the defence that a band is rolled with."""
     first, *others = [answer.inputs for answer in plan.answers.values() if answer.allowed] or [{}]
     return {key: value for key, value in first.items() if all(other.get(key) == value for other in others)}
+
+
+def _without_foreign_values(model: type[Value], inputs: Inputs) -> Inputs:
+    """Drop the inputs that another kind of hit has left and this form cannot show, such as another game's save."""
+    try:
+        model.model_validate(inputs | {"hit": ()})
+    except ValidationError as error:
+        foreign = {each["loc"] for each in error.errors() if each["type"] in ("literal_error", "none_required")}
+        return {key: value for key, value in inputs.items() if (key,) not in foreign}
+    return inputs
 
 
 class _HitTargetRow(TargetRow):
@@ -66,6 +77,9 @@ class _HitTargetRow(TargetRow):
         self.inflicts.setChecked(True)
         for index, widget in enumerate((self.action, self.half, self.inflicts), 1):
             self._top_line.insertWidget(index, widget)
+        self.critical_dice = CriticalDiceField(scene, command.hit, target.inputs)
+        self._page.addWidget(self.critical_dice)
+        self.critical_dice.changed.connect(self.changed)
         self.retarget()
         self.action.currentIndexChanged.connect(self._on_action_changed)
         self.half.toggled.connect(self.changed)
@@ -77,7 +91,7 @@ class _HitTargetRow(TargetRow):
         return self._by_editor.read() or None
 
     def in_tab_order(self) -> list[QWidget]:
-        inputs = self.form.in_tab_order() if self.form else []
+        inputs = [*(self.form.in_tab_order() if self.form else []), *self.critical_dice.in_tab_order()]
         return [self.choice, self.action, self.half, self.inflicts, *inputs, self.remove_button]
 
     def retarget(self) -> None:
@@ -169,19 +183,22 @@ class _HitTargetRow(TargetRow):
         unused = ruleset.forms.unused_hit_inputs(self._scene.fight.target(self.who))
         inputs = self._presets | self.draft.inputs
         initial = {key: value for key, value in inputs.items() if key in self._model.model_fields and key not in unused}
+        initial = _without_foreign_values(self._model, initial)
         self.form = Form(self._model, initial | {"hit": ()}, Vocabulary(self._scene, ruleset), unused)
-        self._page.addWidget(self.form)
+        self._page.insertWidget(1, self.form)
         self.form.show()
+        self.critical_dice.show_for(self._model)
         self.form.changed.connect(self.changed)
 
-    def to_target(self) -> DamageTarget:
+    def to_target(self, hit: Hit) -> DamageTarget:
         values = self.form and self.form.valid_values()
         assert values
+        inputs = values.model_dump(mode="json", exclude={"hit"}, exclude_defaults=True)
         return DamageTarget(
             who=self.who,
             half=self.half.isChecked(),
             action=self._action_ids[self.action.currentIndex()],
-            inputs=values.model_dump(mode="json", exclude={"hit"}, exclude_defaults=True),
+            inputs=self.critical_dice.applied_to(inputs, hit),
             inflicts=self._condition if self.inflicts.isChecked() else "",
             rolled=self.draft.rolled if values == self._rolled_values else "",
         )
@@ -271,7 +288,7 @@ def hit_editor(scene: Scene, old: DealDamage) -> CommandEditor:
             hit = roll_once(values.damage).hit
             faces = roll_once(values.damage).faces or (old.rolled if hit_total(hit) == hit_total(old.hit) else "")
         weapon = old.weapon if attacker == old.by or attack_named(fight, attacker, old.weapon) else ""
-        targets = tuple(row.to_target() for row in rows)
+        targets = tuple(row.to_target(hit) for row in rows)
         continues = old.continues and attacker == old.by
         new = DealDamage(targets=targets, hit=hit, by=attacker, weapon=weapon, rolled=faces, continues=continues)
         typed = form.editor("damage").read()

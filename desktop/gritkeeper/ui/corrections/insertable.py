@@ -1,5 +1,6 @@
 """The kinds of entry that can be inserted, each as the command that its editor starts from."""
 
+from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.abilities import UseAbility
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.clocks import AdvanceClock
@@ -8,6 +9,7 @@ from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunActio
 from gritkeeper.domain.commands.log_only import RollDice, WriteLogNote
 from gritkeeper.domain.commands.placement import Withdraw
 from gritkeeper.domain.commands.turn_order import NextTurn, SetRound
+from gritkeeper.domain.damage.receipt import CHECK_PREFIX
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.ui.corrections.ability_editor import abilities_to_use
 from gritkeeper.ui.corrections.log_editors import own_clocks
@@ -24,9 +26,9 @@ def likely_target(fight: Fight, selected_then: int | None, selected_now: int | N
     return next((who for who in (*others, selected_then, *creatures) if who in creatures), None)
 
 
-def insertable_commands(fight: Fight, who: int | None) -> dict[str, Command]:
+def insertable_commands(scene: Scene, who: int | None) -> dict[str, Command]:
     """Return those that this fight has a use for, by label. `model_construct` leaves a required field empty."""
-    commands: dict[str, Command] = {}
+    fight, commands = scene.fight, dict[str, Command]()
     if who:
         commands["A hit"] = DealDamage(targets=(DamageTarget(who=who),), hit=(), by=fight.active)
         commands["Healing"] = RunAction(action="heal", targets=(who,))
@@ -36,6 +38,9 @@ def insertable_commands(fight: Fight, who: int | None) -> dict[str, Command]:
             by, name = max(abilities, key=lambda ability: ability[0] == fight.active)
             commands["An ability"] = UseAbility(by=by, name=name)
         commands["Fleeing"] = Withdraw(targets=(who,), how="fled")
+        for id_, kind in scene.ruleset_of(who).actions.items():
+            if id_.startswith(CHECK_PREFIX):
+                commands[f"A check: {kind.label}"] = RunAction(action=id_, targets=(who,))
     commands["Next turn"] = NextTurn()
     if clocks := own_clocks(fight):
         commands["A clock's advance"] = AdvanceClock(id=clocks[0].id)

@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt, SignalInstance
-from PySide6.QtGui import QIcon, QKeyEvent
-from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtGui import QFont, QIcon, QKeyEvent
+from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLabel, QLineEdit, QPlainTextEdit, QWidget
 
 from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_total
@@ -18,10 +18,11 @@ from gritkeeper.domain.values import FormField, unwrap_type
 from gritkeeper.ui.forms.completion import ClauseLineEdit, CompletingLineEdit
 from gritkeeper.ui.forms.vocabulary import CONTENT_PROPERTY, Vocabulary, split_words
 from gritkeeper.ui.widgets.controls import ComboBox, button_text
-from gritkeeper.ui.widgets.labels import tooltip
+from gritkeeper.ui.widgets.labels import ElidedLabel, label, tooltip
 from gritkeeper.ui.widgets.layouts import container, hbox
 
 COLUMNS = 6  # of a form
+_LETTERS_PER_COLUMN = 20  # a longer label might not fit its columns
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,8 @@ def editor_for(
         editor = _checkboxes_editor(get_args(item_type))
     elif type_ is bool:
         box = QCheckBox(button_text(form_field.label, 600))
+        if len(form_field.label) > _LETTERS_PER_COLUMN * (form_field.width or COLUMNS):
+            box.setMinimumWidth(60)  # it is cut short, and does not widen the form
         editor = Editor(box, box.isChecked, lambda value: box.setChecked(bool(value)), box.toggled, 6, captioned=False)
     elif form_field.lines > 1:
         editor = _multiline_editor(form_field.lines)
@@ -78,9 +81,20 @@ def editor_for(
     editor.widget.setAccessibleName(form_field.label)
     editor.widget.setToolTip(tooltip(form_field.help))
     # A field with a placeholder starts empty, even if it has a default, so that the placeholder shows.
-    if not field.is_required() and not form_field.placeholder:
+    if not (field.is_required() or form_field.placeholder or form_field.is_needed):
         editor.write(field.default)
     return editor
+
+
+def field_caption(form_field: FormField, colour: str, face: QFont) -> QLabel:
+    """Return the label for above a field. One that is too long is elided, and does not widen the form."""
+    if len(form_field.label) <= _LETTERS_PER_COLUMN * (form_field.width or 2):
+        return label(form_field.label, colour, face)
+    elided = ElidedLabel(colour, face.pixelSize())
+    elided.setFont(face)
+    elided.setText(form_field.label)
+    elided.setToolTip(tooltip(form_field.label))
+    return elided
 
 
 def choice_editor(accessible_name: str, values_by_label: Mapping[str, Any]) -> Editor:
@@ -150,8 +164,14 @@ def _line_for(field: FieldInfo, form_field: FormField, vocabulary: Vocabulary | 
     line: QLineEdit
     if vocabulary and holds_modifiers:
         line = modifiers_line(vocabulary)
+    elif vocabulary and form_field.suggest == "condition names":
+        line = ClauseLineEdit(lambda: vocabulary.conditions)
+    elif vocabulary and form_field.suggest == "conditions":
+        line = CompletingLineEdit(vocabulary.conditions)
+    elif vocabulary and form_field.suggest and vocabulary.has_type_wildcards:
+        line = ClauseLineEdit(vocabulary.types_and_wildcards, accepted_by=", ")
     elif vocabulary and form_field.suggest:
-        line = CompletingLineEdit(vocabulary.types() if form_field.suggest == "damage types" else vocabulary.conditions)
+        line = CompletingLineEdit(vocabulary.types())
     elif form_field.dice:
         line = RollLineEdit(lambda: line.setText(str(roll_total(form_field.dice))), form_field.dice)
     else:

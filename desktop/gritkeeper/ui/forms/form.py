@@ -8,15 +8,16 @@ from itertools import pairwise
 from typing import Any, Generic, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QWidget
 
-from gritkeeper.domain.damage.hit import replace_word
+from gritkeeper.domain.damage.hit import NONMAGICAL_PREFIX, replace_word
 from gritkeeper.domain.effects.text import read_condition_text
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import FormField, Refusal, form_field_of, unwrap_type
-from gritkeeper.ui.forms.editors import COLUMNS, NO_OVERRIDES, Cell, Editor, Overrides, editor_for
+from gritkeeper.ui.forms.editors import COLUMNS, NO_OVERRIDES, Cell, Editor, Overrides, editor_for, field_caption
 from gritkeeper.ui.forms.placed_field import PlacedField, Section, read_fields
 from gritkeeper.ui.forms.rows import RowsEditor, value_of
 from gritkeeper.ui.forms.vocabulary import (
@@ -24,12 +25,11 @@ from gritkeeper.ui.forms.vocabulary import (
     UnknownWordPrompt,
     Vocabulary,
     damage_types_in,
-    unknown_types_in,
 )
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import caption, label, set_style_property, set_text_or_hide
 from gritkeeper.ui.widgets.layouts import container, hbox, vbox
-from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.theme import caption_font, font
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 _TOP_LEVEL = FormField("")
@@ -44,6 +44,12 @@ def focus_and_select(widget: QWidget) -> None:
     widget.setFocus()
     if isinstance(widget, QLineEdit):
         widget.selectAll()
+
+
+def _without_form_fields(info: FieldInfo, values: JsonObject) -> JsonObject:
+    """Return those of a nested model's values that no form shows."""
+    fields = getattr(unwrap_type(info.annotation), "model_fields", {})
+    return {name: value for name, value in values.items() if name in fields and not form_field_of(fields[name])}
 
 
 class Form(QWidget, Generic[ModelT]):
@@ -61,12 +67,14 @@ class Form(QWidget, Generic[ModelT]):
     ) -> None:
         """`omit` names fields not to show, and `fold` those to treat as advanced.
 
-        Top-level values in `initial` with no editor pass through unchanged.
+        Values in `initial` with no editor pass through unchanged.
         """
         super().__init__()
         self.model, self.vocabulary, self._initial = model, vocabulary, initial
         self._omitted, self._also_advanced = omit, fold
-        self._fields = sorted(self._build_fields(model, (), _TOP_LEVEL), key=PlacedField.section)
+        fields = list(self._build_fields(model, (), _TOP_LEVEL))
+        groups = [field.form_field.group for field in fields]
+        self._fields = sorted(fields, key=lambda field: (field.section(), groups.index(field.form_field.group)))
         self._links = self._build_links()  # by their text; a link leaves this once its fields are unfolded
         self._link_row = container(hbox(*self._links.values(), None, gap=2, margins=(0, 2)))
         self._link_row.setParent(self)
@@ -117,7 +125,7 @@ class Form(QWidget, Generic[ModelT]):
                 unless=form_field.unless or outer.unless,
                 advanced=form_field.advanced or outer.advanced or (not path and name in self._also_advanced),
             )
-            link_text = outer.label if outer.advanced else ""
+            link_text = outer.label if outer.advanced else form_field.group
             if form_field.row_name:
                 rows = RowsEditor(get_args(type_)[0], form_field.row_name, self.make_editor)
                 rows.panel_toggled.connect(self._on_unfolded)
@@ -126,9 +134,11 @@ class Form(QWidget, Generic[ModelT]):
             else:
                 editor = self.make_editor(model, name, form_field)
             # A check box that shares a row gets a blank caption, to line it up with the fields beside it.
-            blank_caption = " " if form_field.width else ""
-            text = form_field.label if editor.captioned else blank_caption
-            heading = [caption(text, form_field.layer or "muted")] if text else []
+            heading = [caption(" ")] if form_field.width else []
+            if editor.captioned:
+                heading = (
+                    [field_caption(form_field, form_field.layer or "muted", caption_font())] if form_field.label else []
+                )
             box = container(vbox(*heading, editor.widget, gap=4 if editor.captioned else 11, margins=(0, 6)))
             box.setParent(self)
             yield PlacedField((*path, name), form_field, editor, box, editor.read(), link_text)
@@ -168,20 +178,24 @@ class Form(QWidget, Generic[ModelT]):
 
     def read(self, overrides: Overrides = NO_OVERRIDES) -> JsonObject:
         # A field that `only_if` hides is left out, and so gets its default.
-        values = self._fixed_values | self._hidden_models() | read_fields(self._shown, overrides)
+        values = self._fixed_values | self._hidden_models() | read_fields(self._shown, overrides, self._initial)
         for name, info in self.model.model_fields.items():
             # An optional nested model is left out until one of its required fields is filled in.
             if info.default is None and isinstance(values.get(name), dict) and name not in self._fixed_values:
                 nested_fields = unwrap_type(info.annotation).model_fields
                 if not any(nested_fields[key].is_required() for key in values[name]):
                     del values[name]
+            if isinstance(values.get(name), dict) and isinstance(self._initial.get(name), dict):
+                values[name] = _without_form_fields(info, self._initial[name]) | values[name]
         return values
 
     def _hidden_models(self) -> JsonObject:
         """Return the nested models that `unless` hides: as typed, or else as they started, or else not at all."""
         hidden = (field for field in self._fields if len(field.path) > 1 and self._is_ruled_out(field.form_field))
         kept = {}
-        for name, typed in read_fields(filter(lambda field: self._applies(field.form_field), hidden), {}).items():
+        for name, typed in read_fields(
+            filter(lambda field: self._applies(field.form_field), hidden), {}, self._initial
+        ).items():
             for candidate in (self._initial.get(name), typed):
                 with suppress(ValidationError):
                     unwrap_type(self.model.model_fields[name].annotation).model_validate(candidate)
@@ -199,6 +213,9 @@ class Form(QWidget, Generic[ModelT]):
         """Return the values as a model. If any is invalid or is an unknown word, show that and return None."""
         self._clear_errors()
         self._check_texts()
+        for field in self._shown:
+            if field.form_field.is_needed and field.editor.read() is None:
+                self._mark_invalid(field, field.editor.widget, f"{field.form_field.label} is needed.")
         try:
             values = self.model.model_validate(self.read())
         except ValidationError as error:
@@ -255,12 +272,11 @@ class Form(QWidget, Generic[ModelT]):
         """Mark unknown damage types and misspelled conditions, and ask about the first."""
         if not (self.word_prompt and self.vocabulary):
             return
-        known = self.vocabulary.types()
         for line in self._line_edits():
             if line in self._invalid:
                 continue
             field = next(field for field in self._shown if field.box.isAncestorOf(line))
-            unknown_types = unknown_types_in(line, known)
+            unknown_types = self.vocabulary.unknown_types_in(line)
             condition = line.text().strip() if line.property(CONTENT_PROPERTY) == "conditions" else ""
             may_be_typo = condition and condition not in self._accepted_spellings
             suggestion = self.vocabulary.likely_condition(condition) if may_be_typo else None
@@ -279,8 +295,9 @@ class Form(QWidget, Generic[ModelT]):
         for line in self._line_edits():
             if line.property(CONTENT_PROPERTY) == "conditions" and line.text().strip() == word:
                 line.setText(spelling)
-            elif word in damage_types_in(line):
-                line.setText(replace_word(line.text(), word, spelling))
+            for prefix in ("", NONMAGICAL_PREFIX):
+                if prefix + word in damage_types_in(line):
+                    line.setText(replace_word(line.text(), prefix + word, prefix + spelling))
         self._clear_errors()
         self.spelling_chosen.emit()
 
@@ -404,10 +421,11 @@ class Form(QWidget, Generic[ModelT]):
         places: list[tuple[Section, PlacedField | None]] = [(field.section(), field) for field in self._in_view]
         if links:
             places.append((Section.LINKS, None))
-        row, column, last_section = 0, 0, Section.SHORT_FIELDS
+        row, column, last_part = 0, 0, (Section.SHORT_FIELDS, "")
         for section, placed in sorted(places, key=lambda place: place[0]):
             width = (placed.form_field.width or placed.editor.width) if placed else COLUMNS
-            if column + width > COLUMNS or (column and section != last_section):
+            part = section, placed.form_field.group if placed else ""
+            if column + width > COLUMNS or (column and part != last_part):
                 row, column = row + 1, 0
             if row == len(self._messages):
                 self._messages.append(label("", "harm", font(13), wrap=True))
@@ -417,4 +435,4 @@ class Form(QWidget, Generic[ModelT]):
             self._grid.addWidget(box, 2 * row, column, 1, width, Qt.AlignmentFlag.AlignTop)
             if placed:
                 placed.message = self._messages[row]
-            column, last_section = column + width, section
+            column, last_part = column + width, part

@@ -8,14 +8,13 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import FormField, unwrap_type
-from gritkeeper.ui.forms.editors import COLUMNS, Editor
-from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.forms.editors import COLUMNS, Editor, field_caption
 from gritkeeper.ui.widgets.layouts import container, vbox
 from gritkeeper.ui.widgets.theme import font
 
 
 def column_heading(form_field: FormField) -> QWidget:
-    return label(form_field.label, "muted", font(12))
+    return field_caption(form_field, "muted", font(12))
 
 
 def is_set(model: type[BaseModel], name: str, value: Any) -> bool:

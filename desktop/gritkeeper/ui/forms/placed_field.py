@@ -17,6 +17,7 @@ class Section(IntEnum):
     """The parts of a form, in their order. Each starts a new row."""
 
     SHORT_FIELDS = auto()
+    GROUPS = auto()  # of advanced fields, such as a game's saves
     LISTS = auto()
     ADVANCED_LISTS = auto()
     ADVANCED_FIELDS = auto()
@@ -37,6 +38,8 @@ class PlacedField:
 
     def section(self) -> Section:
         is_list = isinstance(self.editor.widget, RowsEditor)
+        if self.form_field.group:
+            return Section.GROUPS
         if self.form_field.advanced:
             return Section.ADVANCED_LISTS if is_list else Section.ADVANCED_FIELDS
         if self.form_field.lines > 1:
@@ -52,12 +55,18 @@ class PlacedField:
         return value
 
 
-def read_fields(fields: Iterable[PlacedField], overrides: Overrides) -> JsonObject:
+def read_fields(fields: Iterable[PlacedField], overrides: Overrides, initial: JsonObject) -> JsonObject:
     values: JsonObject = {}
     for field in fields:
         parent = values
         for key in field.path[:-1]:
             parent = parent.setdefault(key, {})
-        if (value := value_of(field.editor, overrides)) is not None:
+        value = value_of(field.editor, overrides)
+        if field.form_field.follows_default and field.blank is not None:  # its editor starts with the default
+            if value is None:
+                value = ""  # the GM has cleared a text
+            elif value == field.blank != field.value_in(initial):
+                continue
+        if value is not None:
             parent[field.path[-1]] = value
     return values

@@ -1,7 +1,7 @@
 """What a form offers from the open campaign: damage types, conditions and other choices. It queries unknown words."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from difflib import get_close_matches
@@ -11,7 +11,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gritkeeper.campaign.scene import Scene
-from gritkeeper.domain.damage.hit import fold_case
+from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, TYPE_WORD_PATTERN, fold_case, without_wildcards
 from gritkeeper.domain.damage.notation import TEMP_WORD, NotationError, parse_formula, types_and_tags_in
 from gritkeeper.domain.effects.effect import NO_EFFECT, Effect
 from gritkeeper.domain.effects.modifiers import EffectError, Resistance
@@ -29,7 +29,7 @@ from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import Stretch, hbox
 from gritkeeper.ui.widgets.theme import font
 
-# The name of a Qt property that says what a line edit holds: "damage", "damage types", "conditions" or "modifiers".
+# The name of a Qt property that says what a line edit holds: "damage", "modifiers", or its `FormField.suggest`.
 CONTENT_PROPERTY = "content"
 
 
@@ -37,9 +37,20 @@ class Vocabulary:
     def __init__(self, scene: Scene, *rulesets: AnyRuleset) -> None:
         self._scene, self._rulesets = scene, rulesets
         self.conditions = list(dict.fromkeys(kind.name for ruleset in rulesets for kind in ruleset.catalogue))
+        self.has_type_wildcards = any(ruleset.stats_model.has_type_wildcards for ruleset in rulesets)
 
     def types(self) -> list[str]:
         return self._scene.damage_types(*self._rulesets)
+
+    def types_and_wildcards(self) -> list[str]:
+        types = [*self.types(), ALL_TYPES]
+        return [*types, *(NONMAGICAL_PREFIX + type_ for type_ in types)]
+
+    def unknown_types_in(self, line: QLineEdit) -> list[str]:
+        words, known = damage_types_in(line), self.types()
+        if words and line.property(CONTENT_PROPERTY) == "damage":
+            return unrecognized_words(parse_formula(line.text()), known)
+        return [word for word in (without_wildcards(words) if self.has_type_wildcards else words) if word not in known]
 
     @property
     def stat_labels(self) -> dict[str, str]:
@@ -106,6 +117,11 @@ class Vocabulary:
                 return f"{kind.name} needs its {missing}, as in {kind.name} {'3' if missing == 'amount' else 'fire'}."
         return ""
 
+    def _misspelled_condition(self, name: str) -> str:
+        names = {each.lower(): each for each in self.conditions}
+        close = [] if name.lower() in names else get_close_matches(name.lower(), names, n=1, cutoff=0.8)
+        return f"“{name}” is not a condition. Did you mean {names[close[0]]}?" if close else ""
+
     def problem_in(self, line: QLineEdit, in_list: bool) -> str:
         """Return a sentence on a mistake in a field that its model cannot place, or "" if there is none."""
         content, text = line.property(CONTENT_PROPERTY), line.text().strip()
@@ -113,6 +129,8 @@ class Vocabulary:
             return self.modifiers_problem(text)
         if content == "conditions" and text and in_list:  # outside a list, the amount and tag have their own fields
             return self.condition_problem(text)
+        if content == "condition names":
+            return next(filter(None, map(self._misspelled_condition, split_words(text))), "")
         if content == "damage" and in_list and not text.startswith("+") and TEMP_WORD in text.lower().split():
             return f"Temporary health starts with a plus, as in +5 {TEMP_WORD}."
         return ""
@@ -142,18 +160,13 @@ def damage_types_in(line: QLineEdit) -> list[str]:
             words += types_and_tags_in(parse_formula(line.text()))
     elif line.property(CONTENT_PROPERTY) == "damage types":
         words += split_words(line.text())
+    elif line.property(CONTENT_PROPERTY) == "type table":
+        words += re.findall(TYPE_WORD_PATTERN, line.text())
     elif line.property(CONTENT_PROPERTY) == "conditions":
         words += _types_in_effect(read_condition_text(line.text()).details.effect)
     elif line.property(CONTENT_PROPERTY) == "modifiers":
         words += _types_in_effect(_effect_in(line.text()))
     return [fold_case(word) for word in words if word and word.lower() != TEMP_WORD]
-
-
-def unknown_types_in(line: QLineEdit, known: Collection[str]) -> list[str]:
-    words = damage_types_in(line)
-    if words and line.property(CONTENT_PROPERTY) == "damage":
-        return unrecognized_words(parse_formula(line.text()), known)
-    return [word for word in words if word not in known]
 
 
 def choice_annotation(labels_by_value: Mapping[Any, str], form_field: FormField) -> Any:

@@ -51,5 +51,5 @@ def _paint_bar(painter: QPainter, rect: QRectF, gauge: Gauge, colour: str) -> No
         draw_box(painter, rect.adjusted(rect.width() - width, 0, 0, 0), fill_of(TEMP_COLOUR), 7)
         rect = rect.adjusted(0, 0, -width - 3, 0)
     draw_box(painter, rect, unfilled(), 7)
-    filled = max(6, rect.width() * min(1, gauge.value / gauge.full)) if gauge.value else 0
+    filled = max(6, rect.width() * min(1, gauge.value / gauge.full)) if gauge.value > 0 else 0
     draw_box(painter, QRectF(rect.left(), rect.top(), filled, rect.height()), fill_of(colour), 7)

@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple, Self
 
 from gritkeeper.domain.damage.receipt import Phrase
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import HouseT, PoolsT, StatsT, Target
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.gauges import Gauge
+from gritkeeper.domain.ruleset.gauges import CounterGauge, Gauge
 from gritkeeper.domain.values import Inputs, Layer
 
 
@@ -63,6 +63,17 @@ class Display(ABC, Generic[HouseT, StatsT, PoolsT]):
     def public_gauges(self, target: Target[StatsT, PoolsT]) -> tuple[Gauge, ...]:
         """Return the gauges as the players may see them: without the GM's own words, or what is yet to apply."""
         return self.gauges(target)
+
+    def as_disclosed(self, health: str, defences: str) -> Self:
+        """Return the display for players who are told this much, in the words of a `Disclosure`.
+
+        It leaves out any state, counter or health gauge that would give away what they are not told.
+        """
+        return self
+
+    def counters(self, target: Target[StatsT, PoolsT]) -> tuple[CounterGauge, ...]:
+        """Return the game's own counters. Each one's id is that of an editable value."""
+        return ()
 
     def health_fraction(self, target: Target[StatsT, PoolsT]) -> Fraction:
         """Return how healthy the combatant is, from 0 to 1. Phases and the players' words follow this."""

@@ -2,6 +2,7 @@
 
 from typing import Generic
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.actions import HouseT, PoolsT, StatsT, Target
 from gritkeeper.domain.values import Inputs
@@ -23,6 +24,10 @@ class FormHints(Generic[HouseT, StatsT, PoolsT]):
 
     def unused_hit_inputs(self, target: Target[StatsT, PoolsT]) -> tuple[str, ...]:
         """Return the inputs of a hit that mean nothing on this target. A correction does not ask for them."""
+        return ()
+
+    def inputs_from_statblocks(self, attack: Attack | None) -> tuple[str, ...]:
+        """Return the inputs of a hit that a plan works out only if they are not given. A correction has it do so."""
         return ()
 
     def stat_advice(self, stats: StatsT) -> tuple[str, ...]:

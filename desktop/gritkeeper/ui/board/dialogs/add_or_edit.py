@@ -92,7 +92,9 @@ class CombatantDialog(FormDialog[Value]):
             title, confirm_text = "Add combatant" if in_fight else "Add a character", "Add"
             title = "Add a hazard" if initial.get("side") == Side.HAZARD else title
         else:
-            initial = profiles[who].model_dump(mode="json")
+            # The game may have changed since the combatant joined.
+            self._unedited = scene.ruleset_of(who).load_profile(profiles[who].model_dump(mode="json"))
+            initial = self._unedited.model_dump(mode="json")
             title, confirm_text = f"Edit {profiles[who].name}", "Save"
         self._is_joining_fight, self._wants_another = who is None and in_fight, False
         self.advice = label("", "muted", font(13), wrap=True)
@@ -166,7 +168,7 @@ class CombatantDialog(FormDialog[Value]):
         scene, model = self._scene, self._ruleset.profile_model
         profile = model.model_validate(values.model_dump(include=set(model.model_fields)))
         if self._who is not None:
-            if profile != scene.fight.profiles[self._who]:
+            if profile != self._unedited:
                 scene.execute(EditCombatant(who=self._who, profile=profile))
             return
         arrival = values if self._is_joining_fight else _Arrival()

@@ -51,10 +51,14 @@ class SetValuesForm(Form[Any]):
         editables = scene.ruleset_of(who).editable_values(scene.fight.target(who))
         fields: dict[str, Any] = {}
         for editable in editables:
+            if editable.display_name and editable.minimum == editable.value == editable.maximum:
+                continue  # a pool of a defined game that this combatant lacks
             if editable.is_checkbox:
                 fields[editable.id] = Annotated[bool, FormField(editable.label)]
             else:
-                limits = Field(strict=True, ge=0, le=max(MAX_NUMBER, editable.maximum, editable.value))
+                limits = Field(
+                    strict=True, ge=min(0, editable.minimum), le=max(MAX_NUMBER, editable.maximum, editable.value)
+                )
                 form_field = FormField(editable.label, editable.help, layer=editable.layer, width=2)
                 fields[editable.id] = Annotated[int, limits, form_field]
         self._initial = {editable.id: editable.value for editable in editables}

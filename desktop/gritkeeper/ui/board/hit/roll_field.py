@@ -74,11 +74,6 @@ class RollField(QWidget):
         return None if self.error else self._editor.read()
 
     @property
-    def is_set_to_none(self) -> bool:
-        """Whether the GM has chosen None, such as a normal roll, in place of another default."""
-        return self.spec.kind == "choice" and self.value is None and self.spec.initial is not None
-
-    @property
     def needs_value(self) -> bool:
         return bool(self.error) or (self.value is None and not self.spec.if_empty)
 
@@ -90,7 +85,7 @@ class RollField(QWidget):
         return f"Enter: {self.spec.if_empty}." if self.value is None else "Enter goes on."
 
     def copy_from(self, other: "RollField") -> None:
-        if other.value is not None or other.is_set_to_none:
+        if other.value is not None:
             self._set_rolled(other.value, other.faces)
 
     def roll(self) -> None:

@@ -38,9 +38,7 @@ def _to_inputs(fields: Iterable[RollField]) -> Inputs:
     for field in fields:
         if isinstance(field, AnswerField):
             inputs |= field.inputs
-        elif field.value is None and not field.is_set_to_none:
-            continue
-        elif not (field.spec.omit_if_unchanged and field.value == field.spec.initial):
+        elif field.value is not None and not (field.spec.omit_if_unchanged and field.value == field.spec.initial):
             *parents, key = field.spec.path
             reduce(lambda inner, name: inner.setdefault(name, {}), parents, inputs)[key] = field.value
     return inputs
@@ -284,8 +282,6 @@ class RollPrompt(Prompt):
         assert pending.roll is not None
         lines, has_fields = self._scene.preview(pending.to_command(self._scene, [who])).lines, self._plans[who].fields
         is_miss = bool(has_fields) and lines[0].is_miss
-        if lacks_total and pending.doubles_dice_on(self._scene, who):
-            return (Span("A critical hit. ", "alert"), Span("Enter the damage, with its dice rolled twice.")), False
         if lacks_total and not is_miss:
             return (Span("It hits. Now enter the damage." if has_fields else "", "muted"),), False
         result, faces = result_with_effects(lines), pending.answer_faces.get(who)
@@ -302,6 +298,8 @@ class RollPrompt(Prompt):
         set_text_or_hide(self.message, next(filter(None, problems), ""))
         self.roll_button.setVisible(any(field.roll_dice for field in self._unfilled))
         if self._grid and (contents := self._grid.widget()):
+            if layout := contents.layout():
+                layout.activate()  # a result may now take two lines
             size = contents.sizeHint()
             width, height = size.width() + 12, size.height()
             if width > _MAX_GRID_WIDTH:

@@ -22,13 +22,14 @@ _TOP_MARGIN, _BOTTOM_MARGIN, _CLICK_DISTANCE, _MAX_LABEL_WIDTH, _TEXT_SIZE = 17,
 _Label = tuple[QPointF, str, str]  # the point that it names, its text and its colour
 
 
-def _describe(step: ErosionStep) -> str:
+def _describe(step: ErosionStep, pools: list[Gauge]) -> str:
     when = f"Round {step.round}" if step.round else "Before the fight"
-    return f"{when} · {step.cause}: {step.gauge} {step.before} → {step.after}"
+    label = next(pool.label for pool in pools if pool.id == step.gauge)
+    return f"{when} · {step.cause}: {label} {step.before} → {step.after}"
 
 
 def _y_of(value: int, highest: int, plot: QRectF) -> int:
-    return round(plot.bottom() - plot.height() * value / highest)
+    return round(plot.bottom() - plot.height() * max(0, value) / highest)
 
 
 class ErosionChart(QWidget):
@@ -60,7 +61,7 @@ class ErosionChart(QWidget):
             self._refresh()
 
     def _refresh(self) -> None:
-        lines = [_describe(step) for step in self.steps] or ["No erosion yet"]
+        lines = [_describe(step, self.pools) for step in self.steps] or ["No erosion yet"]
         name = self._modifier_name or "Modifiers"
         lines += [f"{name}: {pool.label} {signed(pool.modifier)}" for pool in self.pools if pool.modifier]
         self.setAccessibleDescription("\n".join(lines))
@@ -71,7 +72,7 @@ class ErosionChart(QWidget):
             step = self._step_at(QPointF(event.pos()))
             text = self.accessibleDescription()
             if step:
-                text = f"{_describe(step)}\nClick to see the fight at that moment."
+                text = f"{_describe(step, self.pools)}\nClick to see the fight at that moment."
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)

@@ -21,6 +21,7 @@ from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.inspector.ability_list import AbilityList
 from gritkeeper.ui.board.inspector.acting_pane import ActingPane
 from gritkeeper.ui.board.inspector.condition_list import ConditionList
+from gritkeeper.ui.board.inspector.counter_list import CounterList
 from gritkeeper.ui.board.inspector.details import Details
 from gritkeeper.ui.board.inspector.erosion_chart import ErosionChart
 from gritkeeper.ui.board.inspector.gauge_cards import GaugeCards
@@ -66,7 +67,7 @@ class Inspector(QWidget):
             AbilityList(scene, tray, execute, is_acting=False),
         )
         self.acting_area = scroll_area(vbox(self.acting, None, gap=0), "inspector")
-        self.selected_area = self._build_selected_area(actions)
+        self.selected_area = self._build_selected_area(actions, execute)
         areas = (self.acting_area, self.selected_area)
         for area in areas:
             area.setMinimumHeight(_MIN_PANE_HEIGHT)
@@ -75,15 +76,15 @@ class Inspector(QWidget):
         self.acting_area.hide()
         self.setLayout(vbox(self.splitter))
 
-    def _build_selected_area(self, actions: Mapping[str, QAction]) -> QWidget:
+    def _build_selected_area(self, actions: Mapping[str, QAction], execute: Callable[[Command], bool]) -> QWidget:
         self.name, self.subtitle = shrinkable(label(face=font(16, BOLD))), shrinkable(label("", "muted", font(12)))
         self.notes, self.fight_notes = shrinkable(label("", "muted")), shrinkable(label("", "muted"))
         self._fight_notes_section = container(vbox(caption("This encounter"), self.fight_notes, gap=6))
         self.portrait, self.cards = label(), GaugeCards()
         self.cards.clicked.connect(self._set_by_hand.trigger)
-        self.next_hit_hint = RichLabel()
+        self.counters, self.next_hit_hint = CounterList(execute), RichLabel()
         self.chart, self.conditions = ErosionChart(), ConditionList()
-        self._caption, self._chart_title = caption("Selected"), caption("")
+        self._caption, self._chart_title = caption("Selected"), shrinkable(caption(""))
         self._chart_section = container(vbox(self._chart_title, self.chart, gap=0))
         self._notes_section = container(vbox(caption("Notes"), self.notes, gap=6))
         self.action_buttons, self.details = ChipRow(), Details()
@@ -94,6 +95,7 @@ class Inspector(QWidget):
         sections = vbox(
             hbox(self.portrait, vbox(title, self.subtitle, gap=0), gap=10),
             self.cards,
+            self.counters,
             self.next_hit_hint,
             self._chart_section,
             vbox(hbox(caption("Conditions"), None, add_condition), self.conditions, gap=0),
@@ -168,6 +170,8 @@ class Inspector(QWidget):
         stats = () if is_hazard else (ruleset.name, *ruleset.display.extra_stats(target.effective_stats))
         set_text_or_hide(self.subtitle, join_nonempty(" · ", role, progress, *stats))
         self.cards.fill(row.gauges)
+        self.counters.fill(who, ruleset.display.counters(target))
+        self.counters.setEnabled(not scene.fight.turn.ended)
         self.action_buttons.setVisible(not (scene.fight.turn.ended or is_hazard))
         hint = () if is_hazard else ruleset.display.next_hit_hint(target)
         self.next_hit_hint.fill(hint)

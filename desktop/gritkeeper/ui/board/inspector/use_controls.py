@@ -63,12 +63,14 @@ class Pips(QWidget):
 class Stepper(QWidget):
     """A value and its maximum, between a − and a + button."""
 
-    def __init__(self, name: str, maximum: int, change: Change) -> None:
+    def __init__(self, name: str, maximum: int, change: Change, minimum: int = 0) -> None:
         super().__init__()
-        self._maximum, self._change, self._value = maximum, change, 0
+        self._minimum, self._maximum, self._change, self._value = minimum, maximum, change, 0
         self._text = label(face=font(13, STRONG))
         self._text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._text.setFixedWidth(text_width(f"{'0' * len(str(maximum))} of {maximum}", 13, STRONG) + 4)
+        self._text.setFixedWidth(
+            text_width(f"{'0' * max(len(str(minimum)), len(str(maximum)))} of {maximum}", 13, STRONG) + 4
+        )
         less, more = (button(text, partial(self._step, step), "step") for text, step in (("−", -1), ("+", 1)))
         less.setAccessibleName(f"Lower {name}")
         more.setAccessibleName(f"Raise {name}")
@@ -81,7 +83,7 @@ class Stepper(QWidget):
 
     def _step(self, step: int) -> None:
         # The buttons stay enabled at the limits. A disabled one would lose the focus, and pass clicks to its card.
-        if 0 <= self._value + step <= self._maximum:
+        if self._minimum <= self._value + step <= self._maximum:
             self._change(step)
 
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF
 from PySide6.QtGui import QPainter
 
 from gritkeeper.domain.effects.modifiers import signed
+from gritkeeper.domain.names import shortened
 from gritkeeper.domain.ruleset.gauges import (
     BandsGauge,
     BarGauge,
@@ -27,6 +28,7 @@ from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, armor_colour, fade
 RIGHT_PADDING = 10  # of a cell; text may run into it, and shapes may not
 _LINE_HEIGHT, _SHARED_LINE_HEIGHT = 20, 16  # in a cell with one line, and in a cell with two
 _COUNT_WIDTH = 66  # kept free after pips and boxes, for text such as "3 of 9"
+_MAX_LABEL_LENGTH = 14  # of a label that shares a line with its value
 _MORE_WIDTH = 22  # kept free for the "+2" that counts the gauges that do not fit
 _MIN_PITCH, _MAX_PITCH = 6, 18  # from the left of one pip to the left of the next
 MAX_BAR_WIDTH, _MAX_BANDS_WIDTH, _DOT_PITCH, _DOT_RADIUS = 200, 240, 7, 2.2
@@ -50,6 +52,8 @@ def paint_gauges(painter: QPainter, cell: QRect, row: Row, after: Row, layer: La
 
 def health_colour(gauge: Gauge) -> str:
     """Return the colour of a health gauge: green above a half, amber above a quarter, and then red."""
+    if isinstance(gauge, BoxesGauge) and gauge.counts_harm:
+        return "harm"
     if gauge.value * 2 > gauge.full:
         return "health"
     return "guard" if gauge.value * 4 > gauge.full else "harm"
@@ -102,8 +106,14 @@ def _count_text(now: Gauge, after: Gauge, label: str) -> str:
     return f"{label} {value}/{after.full}" if after.value == now.value else f"{label} {value}"
 
 
+def _count_width(gauge: Gauge, label: str) -> int:
+    if not label:
+        return _COUNT_WIDTH
+    return max(_COUNT_WIDTH + 10, text_width(_count_text(gauge, gauge, label), size=12) - RIGHT_PADDING + 6)
+
+
 def filled_part(track: QRectF, value: int, full: int) -> QRectF:
-    width = max(3, track.width() * value / full) if value else 0  # any value above 0 shows, however large the pool
+    width = max(3, track.width() * value / full) if value > 0 else 0  # it shows, however large the pool
     return QRectF(track.left(), track.top(), width, track.height())
 
 
@@ -117,7 +127,7 @@ def _paint_eroding(painter: QPainter, cell: QRect, row: Row, pairs: _Pairs, head
     for pool, history in enumerate(histories if width else ()):
         step_width, points = area.width() / len(history), []
         for step, value in enumerate(history):
-            y = round(area.bottom() - (area.height() - 1) * value / highest)
+            y = round(area.bottom() - (area.height() - 1) * max(0, value) / highest)
             points += [QPointF(round(area.left() + edge * step_width), y) for edge in (step, step + 1)]
         painting.draw_area_chart(painter, area, points, armor_colour(pool), opacity=0.15)
 
@@ -165,8 +175,8 @@ def _paint_lines(painter: QPainter, cell: QRect, pairs: _Pairs, heading: str) ->
     if numbers:
         _paint_numbers(painter, lines.pop(0), numbers, heading)
     for line, (now, after) in zip(lines, (pair for pair in meters if pair in visible), strict=True):
-        label = "" if now.label == heading else now.label
-        room_for_boxes = line.width() - _COUNT_WIDTH - (10 if label else 0) - _temp_width(now, after)
+        label = "" if now.label == heading else shortened(now.label, _MAX_LABEL_LENGTH)
+        room_for_boxes = line.width() - _count_width(now, label) - _temp_width(now, after)
         if isinstance(now, PipsGauge) and isinstance(after, PipsGauge):
             _paint_pips(painter, line, now, after, label)
         elif isinstance(after, BandsGauge):
@@ -182,7 +192,9 @@ def _paint_numbers(painter: QPainter, line: QRect, numbers: _Pairs, heading: str
     size, gap = 16 if line.height() == _LINE_HEIGHT else 13, 12
     for gauge, after in numbers:
         if gauge.label != heading:
-            x = draw_text(painter, x, middle + 1, right, f"{gauge.label} ", "muted", size=12)
+            x = draw_text(
+                painter, x, middle + 1, right, f"{shortened(gauge.label, _MAX_LABEL_LENGTH)} ", "muted", size=12
+            )
         x = draw_text(painter, x, middle, right, gauge.statblock_text, gauge.layer, size, STRONG)
         x = _paint_modifier(painter, x, middle, right, gauge, after) + gap
 
@@ -275,14 +287,15 @@ def _paint_bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, label: 
         temp_width = min(whole // 2, max(temp_width, min(room, whole * temp // (full + temp))))
         track.setWidth(whole - temp_width - 1)
         _paint_temp(painter, QRect(line.left() + whole - temp_width, top, temp_width, height), now, after)
-        if text_width(text, size, STRONG) + 10 > track.width():
-            text = _value_text(now, after)
+    if text_width(text, size, STRONG) + 10 > track.width():
+        text = _value_text(now, after)
     solid = filled_part(track, min(after.value, now.value), full)
     left, right, is_changing = line.left(), int(track.right()), after.value != now.value
     draw_box(painter, track, unfilled(), radius=4)
     if is_changing:
         hatched = filled_part(track, max(after.value, now.value), full)
-        draw_box(painter, hatched, hatching("harm" if after.value < now.value else "health"), radius=4)
+        gets_worse = (after.value > now.value) == (isinstance(now, BoxesGauge) and now.counts_harm)
+        draw_box(painter, hatched, hatching("harm" if gets_worse else "health"), radius=4)
     draw_box(painter, solid, COLOUR[f"{_colour_of(after)}_bar"], radius=4)
     backing_width = text_width(text, size, STRONG) + 10
     if is_changing and solid.width() < backing_width + 4:
@@ -290,7 +303,7 @@ def _paint_bar(painter: QPainter, line: QRect, now: Gauge, after: Gauge, label: 
         left = max(left, min(round(hatched.right()), right - backing_width - 5))
         draw_box(painter, QRect(left + 3, top + 2, backing_width, height - 4), faded("deep", 0.9), radius=3)
     text_end = draw_text(painter, left + 8, middle, right, text, size=size, weight=STRONG)
-    if not is_changing:
+    if not is_changing or (label and height != _LINE_HEIGHT and left == line.left()):
         text_end = draw_text(painter, text_end + 6, middle, right - 3, label, size=11)
     if isinstance(now, BarGauge) and now.notch is not None and now.notch < full:
         notch_x = round(filled_part(track, now.notch, full).right())

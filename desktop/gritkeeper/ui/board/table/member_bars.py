@@ -71,7 +71,7 @@ def _paint_bar(painter: QPainter, bar: QRect, member: MemberHealth, now: Gauge, 
     low, high = sorted((now.value, after.value))
     if low != high:
         draw_box(painter, filled_part(track, high, full), hatching("harm" if after.value == low else "health"), 3)
-    if low and member.is_standing:
+    if low > 0 and member.is_standing:
         draw_box(painter, filled_part(track, low, full), COLOUR[f"{health_colour(after)}_bar"], 3)
     if after.temp:
         painter.fillRect(bar.right() - 2, bar.top(), 3, bar.height(), COLOUR["armor_3"])

@@ -79,7 +79,7 @@ def is_worth_showing(gauge: Gauge) -> bool:
     if isinstance(gauge, PipsGauge):
         return bool(gauge.full or gauge.next_full or gauge.uneroded)
     is_guard_number = isinstance(gauge, NumberGauge) and gauge.layer == "guard"
-    return bool(gauge.full or gauge.modifier) or is_guard_number or isinstance(gauge, BandsGauge)
+    return bool(gauge.full or gauge.value < 0 or gauge.modifier) or is_guard_number or isinstance(gauge, BandsGauge)
 
 
 def main_health(gauges: Sequence[Gauge]) -> Gauge | None:
@@ -130,7 +130,7 @@ def describe_chips(fight: Fight, rulesets: RulesetRegistry, who: int) -> list[st
 
 def _with_previewed_hit(gauge: Gauge, receipt: Receipt) -> Gauge:
     for step in receipt:
-        if step.band_starts and step.rule == gauge.id and isinstance(gauge, BandsGauge):
+        if step.band_starts and step.gauge_id == gauge.id and isinstance(gauge, BandsGauge):
             return replace(gauge, starts=step.band_starts, previewed_hit=step.points)
     return gauge
 

@@ -22,6 +22,7 @@ from gritkeeper.ui.widgets.theme import BOLD, COLOUR, faded, fill_of
 
 _INITIATIVE_WIDTH, _MIN_UNUSED_WIDTH, _MAX_NAME_WIDTH, _MAX_GAUGES_WIDTH = 46, 62, 320, 660
 _NAME_SHARE, _GAUGES_SHARE = 0.235, 0.485  # of the table's width; conditions get the rest
+_MAX_WIDTH_PER_SHARE = 23
 _MIN_ROW_HEIGHT, _MAX_ROW_HEIGHT = 38, 56  # of a full row
 _CALL_OUT_MS, _PHASE_MS, _BANNER_HEIGHT, _BANNER_PADDING = 2200, 4500, 28, 14
 
@@ -68,6 +69,8 @@ class CombatantTable(QTreeView):
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.header().setSectionsMovable(False)
+        self.header().setMinimumSectionSize(0)  # for a layer that the game lacks
+        self.header().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.flash = Flash(self, _CALL_OUT_MS)
         self.flash.advanced.connect(self._repaint_call_outs)
@@ -207,6 +210,8 @@ class CombatantTable(QTreeView):
         self.setColumnWidth(NAME, min(_MAX_NAME_WIDTH, round(width * _NAME_SHARE)))
         for (column, layer), share in zip(LAYERS.items(), shares, strict=True):
             column_width = round(min(_MAX_GAUGES_WIDTH, width * _GAUGES_SHARE) * share / sum(shares))
+            if 0 in shares:  # the columns that the game does have take no more than they can use
+                column_width = min(column_width, share * _MAX_WIDTH_PER_SHARE)
             if layer not in self.rows.used_layers:
                 column_width = min(column_width, max(_MIN_UNUSED_WIDTH, self.header().sectionSizeHint(column)))
             self.setColumnWidth(column, column_width)

@@ -21,7 +21,7 @@ from gritkeeper.ui.widgets.labels import label, set_style_property
 from gritkeeper.ui.widgets.layouts import clear_layout, hbox
 
 _MAX_NUMBER_ON_MENU = 12
-_LABEL_WIDTH, _MAX_MARK_WIDTH = 40, 150
+_LABEL_WIDTH, _MAX_MARK_WIDTH, _SLACK = 40, 150, 16
 _MAX_BUTTONS = 3  # with more than this, counting Attack and Pierce, the rulesets' own marks share one menu
 
 
@@ -128,6 +128,8 @@ class MarksBar(QWidget):
             if each in own or not each.isHidden()
         )
         is_crowded = len(self.inputs) + self._builder.has_attack_rolls > _MAX_BUTTONS or needed + _LABEL_WIDTH > room
+        if len(own) == 1 and own[0].sizeHint().width() <= self._marks_menu.sizeHint().width() + _SLACK:
+            is_crowded = False  # the menu would save next to nothing
         self._marks_menu.setVisible(bool(own) and is_crowded)
         for own_button in own:
             own_button.setVisible(not is_crowded)
