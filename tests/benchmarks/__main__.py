@@ -19,7 +19,7 @@ from gritkeeper.domain.effects.text import parse_details
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.widgets.theme import init_theme
-from tests.benchmarks import bestiary, forecast, frozen_app, large_campaign, printing
+from tests.benchmarks import bestiary, forecast, frozen_app, games, large_campaign, printing
 from tests.benchmarks.measuring import (
     PaintWatcher,
     medians,
@@ -96,7 +96,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--starts", type=int, default=15)
     parser.add_argument("--drops", type=int, default=300)
-    parser.add_argument("--only", choices=("starts", "frozen", "drops", "bestiary", "paper", "large", "forecast"))
+    groups = ("starts", "frozen", "drops", "bestiary", "paper", "large", "forecast", "games")
+    parser.add_argument("--only", choices=groups)
     options = parser.parse_args()
     with TemporaryDirectory() as folder, x_display() as display:
         os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb")
@@ -118,6 +119,8 @@ def main():
             large_campaign.measure(Path(folder), options.starts)
         if options.only in (None, "forecast"):
             forecast.measure()
+        if options.only in (None, "games"):
+            games.measure(Path(folder), options.starts, options.drops)
         app.shutdown()
 
 

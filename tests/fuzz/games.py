@@ -3,7 +3,6 @@
 import json
 import pickle
 import warnings
-from collections import defaultdict
 from contextlib import suppress
 from fractions import Fraction
 from random import Random
@@ -39,7 +38,7 @@ def check_formula(data):
         assert parse_expression(expression.text) == expression
         for number in (0, 3, -(MAX_NUMBER**3)):
             with suppress(Refusal):
-                assert type(expression.exact(defaultdict(lambda number=number: number))) in (int, bool, Fraction)
+                assert type(expression.exact(dict.fromkeys(expression.names, number))) in (int, bool, Fraction)
 
 
 def check_game_file(data):
