@@ -105,7 +105,7 @@ def test_a_game_in_which_no_stat_decides_health_has_a_picker_and_new_statblocks(
     join(gm, "fixed", "Pawn")
     gm.add_statblocks(profile_in(gm, "fixed", "Rook"))
     gm.menu("pick")
-    gm.type("Knight")
+    gm.type("Knight, 5")
     assert "click New…" in gm.text_in_view()
     gm.show_screen("bestiary").new("fixed")
     assert gm.statblock("New creature").profile.model_dump()["stats"] == {}
@@ -137,3 +137,14 @@ def test_the_table_has_no_column_for_a_layer_that_the_game_lacks(gm):
     assert [gm.combatant_table.columnWidth(column) > 0 for column in (2, 3, 4)] == [False, False, True]
     gm.add("Drone", dr=2, grit=3)
     assert all(gm.combatant_table.columnWidth(column) > 0 for column in (2, 3, 4))
+
+
+def test_the_inspector_offers_a_death_save_only_to_the_dying(gm):
+    add_games(gm, "5e")
+    join(gm, "5e", "Ana", "party", hp=5)
+    gm.select("Ana")
+    assert gm.button_starting("Death save") is None
+    gm.hit("Ana", 5)
+    gm.tool("Death save")
+    gm.enter("12")
+    assert levels(gm, "Ana")["successes"] == 1

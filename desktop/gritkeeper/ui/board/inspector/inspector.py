@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.damage.receipt import Offer
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import AnyTarget
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.gauges import ErodingGauge, Gauge
 from gritkeeper.domain.views.ability_text import describe_progress
 from gritkeeper.storage.errors import StorageError
@@ -57,6 +59,7 @@ class Inspector(QWidget):
         # What the widgets were last filled from. They are filled again only when it changes.
         self._profile: Profile | None = None
         self._ruleset: object = None
+        self._listed_actions: list[tuple[str, str]] | None = None
         self._turn: object = None
         self._charted: object = None
         self._modifier_sources: tuple[str, ...] = ()
@@ -172,6 +175,7 @@ class Inspector(QWidget):
         self.cards.fill(row.gauges)
         self.counters.fill(who, ruleset.display.counters(target))
         self.counters.setEnabled(not scene.fight.turn.ended)
+        self._show_actions(ruleset, target)
         self.action_buttons.setVisible(not (scene.fight.turn.ended or is_hazard))
         hint = () if is_hazard else ruleset.display.next_hit_hint(target)
         self.next_hit_hint.fill(hint)
@@ -179,6 +183,18 @@ class Inspector(QWidget):
         self.details.fill(sections_with_items(scene, who))
         self._show_chart(row, target)
         self.conditions.rows.fill(scene, who)
+
+    def _show_actions(self, ruleset: AnyRuleset, target: AnyTarget) -> None:
+        """List the game's actions, without a check that cannot be made now, such as a death save at full health."""
+        actions = [
+            (id_, kind.label)
+            for id_, kind in ruleset.actions.items()
+            if kind.in_menu and ruleset.is_offer_open(target, Offer(text="", label="", action=id_))
+        ]
+        if actions != self._listed_actions:
+            self._listed_actions = actions
+            own = (button(text, partial(self.action_requested.emit, id_), "link") for id_, text in actions)
+            self.action_buttons.fill([button("Set by hand", self._set_by_hand.trigger, "link"), *own])
 
     def _show_chart(self, row: Row, target: AnyTarget) -> None:
         eroding = (gauge for gauge in row.gauges if isinstance(gauge, ErodingGauge))
@@ -214,12 +230,6 @@ class Inspector(QWidget):
         if picture:
             self.portrait.setPixmap(thumbnail(picture, _PORTRAIT_SIZE, self.devicePixelRatioF()))
         self._chart_title.setText(f"{ruleset.display.columns['armor']} erosion")
-        if ruleset is not self._ruleset:
-            self._ruleset = ruleset
-            buttons = [button("Set by hand", self._set_by_hand.trigger, "link")]
-            for id_, action in ruleset.actions.items():
-                if action.in_menu:
-                    buttons.append(button(action.label, partial(self.action_requested.emit, id_), "link"))
-            self.action_buttons.fill(buttons)
+        self._ruleset = ruleset
         self.notes.setText(profile.notes)
         self._notes_section.setVisible(bool(profile.notes))
