@@ -14,7 +14,7 @@ MAX_USES, MAX_TIMES, RECHARGE_DIE = 99, 20, 6
 Period = Literal["fight", "turn", "round", "rest", "long_rest"]  # in a game with one kind of rest, each is long
 Trigger = Literal[
     "turn_start", "turn_end", "other_turn_end", "round_start", "round_end",
-    "hit", "failed_save", "breakthrough", "phase", "down",
+    "hit", "after_hit", "failed_save", "breakthrough", "phase", "down",
 ]  # fmt: skip
 Aim = Literal["target", "area", "friend", "self"]
 TRIGGER_TEXTS: Mapping[Trigger, str] = {
@@ -24,6 +24,7 @@ TRIGGER_TEXTS: Mapping[Trigger, str] = {
     "round_start": "as a round starts",
     "round_end": "as a round ends",
     "hit": "when it is hit",
+    "after_hit": "after its attack hits",
     "failed_save": "when it fails a save",
     "breakthrough": "on a breakthrough",
     "phase": "as a phase begins",

@@ -11,7 +11,7 @@ from gritkeeper.domain.damage.receipt import Receipt, ReceiptStep
 from gritkeeper.domain.fight.conditions import end_conditions_on_rest, inflict_condition
 from gritkeeper.domain.fight.consequences import apply_consequences
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.fight.triggers import after_outcome, remind
+from gritkeeper.domain.fight.triggers import after_outcome, remind, remind_after_hit
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.actions import ActionKind, AttackMade, SetByHand
@@ -103,6 +103,8 @@ class DealDamage(Command, stored_as="Strike"):
         # A game whose action has `pass_with` has asked about such a trait in the prompt.
         if outcome.landed and target.inputs.get("save") and "pass_with" not in kind.model.model_fields:
             remind(tx, target.who, "failed_save", self.by)
+        if outcome.landed and self.by is not None and self.weapon:
+            remind_after_hit(tx, self.by, self.weapon, target.who)
 
 
 class RunAction(Command, stored_as="Act"):

@@ -93,6 +93,19 @@ def remind_everyone(tx: FightTransaction, trigger: Trigger) -> None:
             remind(tx, who, trigger)
 
 
+def remind_after_hit(tx: FightTransaction, who: int, weapon: str, target: int) -> None:
+    """Offer what may follow the attacker's hit. An ability named "Bite: venom" follows only attacks called Bite."""
+    following = [ability for ability in tx.fight.profiles[who].abilities if ability.trigger == "after_hit"]
+    if any(ability.name == weapon for ability in following) or status.loses_turn(tx.rulesets, tx.fight, target):
+        return
+    attacker = tx.fight.target(who)
+    for ability in following:
+        attack, colon, _ = ability.name.partition(":")
+        is_due = not colon or f"{weapon} ".lower().startswith(f"{attack.strip()} ".lower())
+        if is_due and tx.ruleset_of(who).can_use(attacker, ability) and not uses.shortage(attacker, ability):
+            _offer_ability(tx, who, ability, target)
+
+
 def remind_between_turns(tx: FightTransaction, left_out: Container[int]) -> None:
     """Offer what is used as another's turn ends, to all but those whose turn has just ended or begun."""
     fight = tx.fight

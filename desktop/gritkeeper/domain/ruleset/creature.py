@@ -20,6 +20,7 @@ class NeutralAttack:
     dc: int | None = None
     half_on_save: bool = True  # if false, a successful save avoids all the damage
     ruleset_fields: dict[str, Any] = field(default_factory=dict)  # fields given in the ruleset's own terms
+    ranged: bool = False
 
     @property
     def heals(self) -> bool:
@@ -45,6 +46,12 @@ class Creature:
     ruleset_fields: dict[str, Any] = field(default_factory=dict)  # stats given in the ruleset's own terms
     guesses: list[str] = field(default_factory=list)  # notes on what the importer had to guess
     unmapped_fields: dict[str, str] = field(default_factory=dict)  # text for the notes, by the source's label
+    # As `damage_traits`, for nonmagical damage only. A game that has no place for them relies on `unmapped_fields`.
+    nonmagical_traits: dict[str, list[str]] = field(default_factory=dict)
+    nonmagical_notes: list[str] = field(default_factory=list)  # the labels of unmapped fields that say only that
+    condition_immunities: list[str] = field(default_factory=list)
+    damage_threshold: int | None = None
+    labelled_stats: dict[str, Any] = field(default_factory=dict)  # all of a defined game's, by label in lower case
 
     def ability_modifier(self, ability: str) -> int | None:
         return (self.scores[ability] - 10) // 2 if ability in self.scores else None

@@ -20,12 +20,17 @@ from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, copy_wit
 from gritkeeper.exchange.importer.abilities import AbilityConverter, drop_unknown_names
 from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
 from gritkeeper.exchange.parsing.cells import field_label
+from gritkeeper.exchange.parsing.columns import attack_model
+from gritkeeper.exchange.parsing.described_abilities import read_described_abilities
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge_fields
+from gritkeeper.exchange.parsing.prose import CONDITION_IMMUNITIES
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, Unreadable
 from gritkeeper.exchange.parsing.text import compose_accents, quoted
 
 # A terminal's colour code (`ESC[1m`), a control character other than tab and newline, or half a surrogate pair.
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
+_FIELD_LABELS = {"armor_class": "AC", "size": "Size", **DAMAGE_TRAITS}
+_FIELD_LABELS |= {"condition_immunities": CONDITION_IMMUNITIES, "damage_threshold": "Damage threshold"}
 
 
 class Converted(NamedTuple):
@@ -46,6 +51,8 @@ def _clean_and_cut(text: str, max_length: int = MAX_NAME_LENGTH) -> str:
 
 
 def health_label(ruleset: AnyRuleset) -> str:
+    if not ruleset.health_stat:
+        return ruleset.conversion.health_headings[-1]
     return field_label(ruleset.health_stat, ruleset.stats_model.model_fields[ruleset.health_stat])
 
 
@@ -54,9 +61,11 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
         raise Unreadable("It has no name.")
     if creature.health is not None and creature.health < 1:
         raise Unreadable(f"{health_label(ruleset)} is {creature.health}, and must be at least 1.")
+    if isinstance(creature, AbilityCreature) and creature.is_described:
+        read_described_abilities(creature, plays_saves="save" in attack_model(ruleset).model_fields)
     stats = _convert_stats(creature, ruleset)
     unmapped = _unsupported_fields(creature, ruleset)
-    merge_fields(unmapped, creature.unmapped_fields)
+    merge_fields(unmapped, fields_for_notes(creature, ruleset))
     attacks, rejected_attacks = _convert_attacks(creature, ruleset, stats.guesses)
     if rejected_attacks:
         unmapped["Attack"] = as_text([unmapped.get("Attack"), *rejected_attacks])
@@ -100,7 +109,7 @@ def _convert_stats(creature: Creature, ruleset: AnyRuleset) -> Draft:
     stats = Draft(dict(creature.ruleset_fields), list(creature.guesses))
     if not creature.side.is_hazard:
         ruleset.conversion.from_creature(creature, stats)
-        if ruleset.health_stat not in stats.fields:
+        if ruleset.conversion.needs_health and ruleset.health_stat not in stats.fields:
             raise Unreadable(f"{health_label(ruleset)} is missing.")
     elif creature.health is not None:
         stats.note_guess(f"a hazard has no health, so {creature.health} is not used")
@@ -110,11 +119,21 @@ def _convert_stats(creature: Creature, ruleset: AnyRuleset) -> Draft:
 def _unsupported_fields(creature: Creature, ruleset: AnyRuleset) -> dict[str, str]:
     """Return, as text by label, what the ruleset's stats have no place for, and always the abilities and saves."""
     values = {"armor_class": creature.armor_class, "size": creature.size, **creature.damage_traits}
-    labels, supported = {"armor_class": "AC", "size": "Size", **DAMAGE_TRAITS}, ruleset.conversion.supported_fields
+    values |= {"condition_immunities": creature.condition_immunities, "damage_threshold": creature.damage_threshold}
+    labels, supported = _FIELD_LABELS, ruleset.conversion.supported_fields
     fields = {labels[name]: as_text(value) for name, value in values.items() if name not in supported}
     fields["Abilities"] = ", ".join(f"{ability} {score}" for ability, score in creature.scores.items())
     fields["Saves"] = ", ".join(f"{ability} {bonus:+}" for ability, bonus in creature.saves.items())
-    return fields
+    rolls = ((attack.name, ruleset.conversion.unused_roll(attack)) for attack in creature.attacks[:MAX_LIST_LENGTH])
+    return fields | {"Rolls": "; ".join(f"{name} {roll}" for name, roll in rolls if roll)}
+
+
+def fields_for_notes(creature: Creature, ruleset: AnyRuleset) -> dict[str, str]:
+    """Return the unmapped fields, except those that are only about nonmagical damage in a game that plays that."""
+    supported = ruleset.conversion.supported_fields
+    traits = (trait for trait in DAMAGE_TRAITS if {trait, "nonmagical_traits"} <= set(supported))
+    played = {f"{DAMAGE_TRAITS[trait]}, at times" for trait in traits}.intersection(creature.nonmagical_notes)
+    return {label: text for label, text in creature.unmapped_fields.items() if label not in played}
 
 
 def _convert_attacks(creature: Creature, ruleset: AnyRuleset, guesses: list[str]) -> tuple[list[JsonObject], list[str]]:
@@ -206,7 +225,7 @@ def _to_creature(profile: Profile, ruleset: AnyRuleset) -> AbilityCreature:
         attacks=[ruleset.conversion.to_neutral_attack(attack) for attack in profile.attacks],
         traits=[(trait.name, trait.text) for trait in profile.traits],
         notes=[profile.notes],
-        unmapped_fields={f"In {ruleset.name}": "; ".join(original)},
+        unmapped_fields=creature.unmapped_fields | {f"In {ruleset.name}": "; ".join(original)},
     )
 
 

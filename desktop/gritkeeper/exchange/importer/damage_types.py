@@ -6,6 +6,7 @@ from typing import get_args, get_origin
 
 from pydantic import BaseModel
 
+from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX
 from gritkeeper.domain.damage.notation import parse_formula, types_and_tags_in
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import form_field_of, unwrap_type
@@ -35,4 +36,5 @@ def _types_in(value: BaseModel | tuple[BaseModel | str, ...] | str | None) -> It
 def damage_types_in(statblock: Statblock) -> tuple[str, ...]:
     formulas = (parse_formula(attack.damage) for attack in statblock.profile.attacks)
     in_attacks = (word for formula in formulas for word in types_and_tags_in(formula))
-    return tuple(dict.fromkeys((*in_attacks, *_types_in(statblock.profile.stats))))
+    in_stats = (word.removeprefix(NONMAGICAL_PREFIX) for word in _types_in(statblock.profile.stats))
+    return tuple(dict.fromkeys((*in_attacks, *(word for word in in_stats if word != ALL_TYPES))))

@@ -19,13 +19,14 @@ from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
 from gritkeeper.domain.values import copy_with, form_field_of
-from gritkeeper.exchange.importer.convert import Converted, convert_creature, health_label
+from gritkeeper.exchange.importer.convert import Converted, convert_creature, fields_for_notes, health_label
 from gritkeeper.exchange.parsing.cells import field_label
 from gritkeeper.exchange.parsing.columns import PROFILE_FIELDS, UNMAPPED, identify_columns, is_attack_field
+from gritkeeper.exchange.parsing.prose import PRESET_TYPES_PATTERN
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.parsing.text import quoted
 from gritkeeper.exchange.readers.grids import Grid, Row
-from gritkeeper.exchange.readers.rows import PRESET_TYPES_PATTERN, read_grid
+from gritkeeper.exchange.readers.rows import read_grid
 
 _WITH_NUMBER = re.compile(r"(?P<before>[^\d+-]*?)[\s:]*(?P<number>[-+]?\d+)\s*(?P<after>\D*)")  # `DR 2 fire`, `9 HITS`
 _WITH_WORDS = re.compile(r"(?P<heading>[^\s:]+)(?: to)?[\s:]+(?P<cell>\D+)")  # `immune to fire`
@@ -37,6 +38,7 @@ _PIERCE = re.compile(r"(ap|pierce) ?\d+", re.IGNORECASE)
 # The headings for words that would be too vague in a spreadsheet.
 _HEADINGS = {"turns": PROFILE_FIELDS["turns"], "at": PROFILE_FIELDS["acts_at"]}
 _HEADINGS |= {name: f"Attack {name}" for name in ("uses", "recharge", "times")}
+_MAX_WORDS, _MAX_LABEL_WORDS = 30, 4  # of a line with no commas, and of a stat's label in any line
 _NOT_IN_A_LINE = (UNMAPPED, "name", "ruleset", "rolls_own", "absent", "state")
 
 
@@ -60,7 +62,7 @@ def parse_typed_line(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) 
 
     Its health is in the ruleset's own terms, and is not converted.
     """
-    with_commas = text if "," in text else _BEFORE_HEALTH.sub(",", text, 1)
+    with_commas = text if "," in text else _with_commas(text, ruleset) or _BEFORE_HEALTH.sub(",", text, 1)
     name, *texts = (part.strip() for part in with_commas.split(","))
     if not name or not any(re.search(r"\d", part) for part in texts):
         return None
@@ -78,7 +80,59 @@ def parse_typed_line(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) 
     profile = copy_with(profile, notes="\n".join(creature.notes))  # only what was typed, without the guesses
     converted = converted._replace(statblock=replace(converted.statblock, profile=profile))
     dice = next((part.cell for part in parts if _is_health(part.meaning, ruleset) and "d" in part.cell.lower()), "")
-    return _with_health_dice(converted, dice, ruleset) if re.fullmatch(_DICE, dice, re.IGNORECASE) else converted
+    is_rolled = re.fullmatch(_DICE, dice, re.IGNORECASE) and not ruleset.conversion.derives_health
+    return _with_health_dice(converted, dice, ruleset) if is_rolled else converted
+
+
+def _meaning_of(heading: str, ruleset: AnyRuleset) -> str:
+    return identify_columns([heading], ruleset)[0].meaning
+
+
+def _with_commas(text: str, ruleset: AnyRuleset) -> str:
+    """Return `Goblin 7 hp ac 15 bite 1d6` with commas between its parts, or "" if it is no such line."""
+    words = re.sub(r"(?<=\d)(?=[^\W\d]{2})", " ", text).split()  # `7hp`
+    if len(words) > _MAX_WORDS or not re.search(r"\d", text):
+        return ""
+    for start in range(1, len(words)):
+        stats, rest = list[tuple[str, str]](), words[start:]
+        while found := _leading_stat(rest, ruleset):
+            length, meaning = found
+            stats.append((" ".join(rest[:length]), meaning))
+            rest = rest[length:]
+        has_health = any(_is_health(meaning, ruleset) for _, meaning in stats) or not ruleset.conversion.needs_health
+        if stats and has_health and (not rest or re.search(r"d\d", " ".join(rest))):
+            return ", ".join((" ".join(words[:start]), *(part for part, _ in stats), " ".join(rest)))
+    return ""
+
+
+def _leading_stat(words: list[str], ruleset: AnyRuleset) -> tuple[int, str] | None:
+    """Return how many of the first words are a stat and its number, in either order, and the stat's meaning."""
+    for length in range(min(len(words), _MAX_LABEL_WORDS + 1), 1, -1):
+        first, *middle, last = words[:length]
+        for number, label in ((first, [*middle, last]), (last, [first, *middle])):
+            if re.fullmatch(r"[-+]?\d+", number) and not any(word[0].isdigit() for word in label):
+                meaning = _meaning_of(" ".join(label), ruleset)
+                if meaning in ("health", "armor_class", "initiative") or meaning.startswith("stats."):
+                    return length, meaning
+    return None
+
+
+def _is_list(meaning: str, ruleset: AnyRuleset) -> bool:
+    return meaning.startswith("stats.") and meaning.removeprefix("stats.") in ruleset.conversion.empty_values
+
+
+def _switch_or_list(text: str, ruleset: AnyRuleset) -> _Part | None:
+    """Read a stat of a GM's own game that is not one number: `flying`, `immune to conditions prone`, `weak fire 5`."""
+    words = text.replace(":", " ").split() if ruleset.conversion.named_stats else []
+    for length in range(min(len(words), _MAX_LABEL_WORDS), 0, -1):
+        heading, cell = " ".join(words[:length]), " ".join(words[length:])
+        meaning = UNMAPPED if re.search(r"\d", heading) else _meaning_of(heading, ruleset)
+        name = meaning.removeprefix("stats.")
+        if name != meaning and not cell and ruleset.stats_model.model_fields[name].annotation is bool:
+            return _Part(text, heading, meaning, "yes")
+        if cell and (meaning == "condition_immunities" or _is_list(meaning, ruleset)):
+            return _Part(text, heading, meaning, cell.removeprefix("to "))
+    return None
 
 
 def _is_health(meaning: str, ruleset: AnyRuleset) -> bool:
@@ -102,10 +156,10 @@ def _parse_parts(texts: Iterable[str], ruleset: AnyRuleset, damage_pattern: re.P
     for text in texts:
         attacks = [index for index, part in enumerate(parts) if part.is_full_attack or part.meaning == "damage"]
         match = _PIERCE.fullmatch(text)
-        if match and attacks and identify_columns([match[1]], ruleset)[0].meaning == UNMAPPED:
+        if match and attacks and _meaning_of(match[1], ruleset) == UNMAPPED:
             parts[attacks[-1]] = parts[attacks[-1]]._replace(cell=f"{parts[attacks[-1]].cell} {text}")
         else:
-            parts.append(_parse_part(text, ruleset, damage_pattern))
+            parts.append(_switch_or_list(text, ruleset) or _parse_part(text, ruleset, damage_pattern))
     return parts
 
 
@@ -114,7 +168,7 @@ def _parse_part(text: str, ruleset: AnyRuleset, damage_pattern: re.Pattern[str])
         return _Part(text, "Side", "side", text)
     if (match := _DICE_AND_WORDS.fullmatch(text)) and bool(match["before"]) != bool(match["after"]):
         heading = match["before"] or match["after"]
-        if _is_health(meaning := identify_columns([heading], ruleset)[0].meaning, ruleset):
+        if _is_health(meaning := _meaning_of(heading, ruleset), ruleset):
             return _Part(text, heading, meaning, match["dice"])
     heading = cell = ""
     has_dice = bool(re.search(r"d\d", text, re.IGNORECASE))
@@ -126,7 +180,7 @@ def _parse_part(text: str, ruleset: AnyRuleset, damage_pattern: re.Pattern[str])
     heading = _HEADINGS.get(heading.lower(), heading)
     if stat := ruleset.conversion.stat_abbreviations.get(heading.upper()):
         heading = field_label(stat, ruleset.stats_model.model_fields[stat])
-    meaning = identify_columns([heading], ruleset)[0].meaning if heading else UNMAPPED
+    meaning = _meaning_of(heading, ruleset) if heading else UNMAPPED
     if has_dice:  # `Shield 1d4` is an attack, though Shield may be a stat
         is_field = meaning == "damage" or meaning.startswith("attacks.") or _is_a_choice(cell, meaning, ruleset)
     else:
@@ -173,7 +227,8 @@ def _assign_to_attacks(parts: Sequence[_Part], ruleset: AnyRuleset) -> list[_Par
 def _read_as_row(name: str, parts: Sequence[_Part], ruleset: AnyRuleset) -> Creature:
     headings, cells = ["Name"], [name]
     for part in parts:
-        if part.numbered_heading in headings and not re.search(r"\d", part.cell):  # `resist fire, resist cold`
+        is_list = _is_list(part.meaning, ruleset) or not re.search(r"\d", part.cell)
+        if part.numbered_heading in headings and is_list:  # `resist fire, resist cold`
             cells[headings.index(part.numbered_heading)] += f"; {part.cell}"
         else:
             headings.append(part.numbered_heading)
@@ -188,12 +243,12 @@ def _read_as_row(name: str, parts: Sequence[_Part], ruleset: AnyRuleset) -> Crea
         raise Unreadable(f"Give its health, as in {name}, {ruleset.forms.example_health} {health_label(ruleset)}.")
     creature = result.read()
     assert isinstance(creature, Creature)
-    if creature.unmapped_fields:
-        heading, cell = next(iter(creature.unmapped_fields.items()))
+    if unmapped := [item for item in fields_for_notes(creature, ruleset).items() if item[1]]:
+        heading, cell = unmapped[0]
         as_typed = (part.text for part in parts if (part.numbered_heading, part.cell) == (heading, cell))
         text = next(as_typed, cell if heading == "Attack" else f"{heading} {cell}")
         raise Unreadable(f"{quoted(text)} is not understood here.")
-    if creature.health is None:
+    if creature.health is None or ruleset.conversion.derives_health:
         return creature
     if ruleset.health_stat in creature.ruleset_fields:
         raise Unreadable(f"{quoted(_text_of(parts, 'health'))} gives {health_label(ruleset)} a second time.")

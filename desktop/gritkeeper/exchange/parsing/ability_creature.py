@@ -1,4 +1,4 @@
-"""A creature with what only Gritkeeper's own sources can say: counters, turns, and the limits of its traits."""
+"""A creature with more than stats and plain attacks: counters, turns, and the limits of its traits."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,3 +12,6 @@ class AbilityCreature(Creature):
 
     profile_fields: dict[str, Any] = field(default_factory=dict)
     trait_fields: dict[int, dict[str, Any]] = field(default_factory=dict)  # by index in `traits`
+    is_described: bool = False  # its names and texts may say more, which `read_described_abilities` finds
+    action_names: set[str] = field(default_factory=set)  # those of its traits that the source lists as actions
+    legendary_actions: int = 0  # a round, if the source gives the number in a field

@@ -83,7 +83,7 @@ def _parse_option(text: str, options: tuple[str | int, ...], label: str) -> str 
         if isinstance(option, int):
             if key.removeprefix("d") == str(option):
                 return option
-        elif key == lookup_key(option) or (option.isupper() and key[:3] == option.lower()):
+        elif lookup_key(option) in (key, f"{key}save") or (option.isupper() and key[:3] == option.lower()):
             return option
     raise Unreadable(f"{label} is {quoted(text)}, and must be one of {', '.join(map(str, options))}.")
 

@@ -16,7 +16,7 @@ from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS
 from gritkeeper.domain.values import form_field_of, unwrap_type
 from gritkeeper.exchange.parsing.cells import field_label
-from gritkeeper.exchange.parsing.prose import ABILITY_NAMES
+from gritkeeper.exchange.parsing.prose import ABILITY_NAMES, CONDITION_IMMUNITIES
 from gritkeeper.exchange.parsing.text import lookup_key
 
 UNMAPPED, SKIP = "stray", "skip"  # the column is kept in the notes, or is left out
@@ -59,9 +59,16 @@ _NEUTRAL = {
     "resist": (DAMAGE_TRAITS["resist"], "resists resist resistance resistances damageresistances"),
     "vulnerable": (DAMAGE_TRAITS["vulnerable"], _VULNERABLE_KEYS),
     "immune": (DAMAGE_TRAITS["immune"], "immuneto immune immunities damageimmunities"),
+    "condition_immunities": (CONDITION_IMMUNITIES, "conditionimmunities conditionimmunity immunetoconditions"),
+    "saves": ("Saves", "savingthrows saves"),
 } | {ability: (ability, f"{ability.lower()} {name}") for ability, name in ABILITY_NAMES.items()}
 _SYNONYMS = {"armorpoints": "ap", "damagereduction": "dr", "defense": "defence", "defencetn": "defensetn"}
 _SYNONYMS |= {"lightthreshold": "light", "heavythreshold": "heavy"}
+# An export has columns with these headings, so no stat can take them.
+_EXPORTED = ("name", "side", "role", "tags", "initiative", "notes", "ruleset", "rolls_own", "absent", "state")
+_EXPORTED_KEYS = {lookup_key(_COMMON[meaning][0]) for meaning in _EXPORTED}
+_EXPORTED_KEYS |= set(map(lookup_key, (*PROFILE_FIELDS.values(), ITEMS_HEADING, "Phases")))
+_EXPORTED_ABILITY = re.compile(r"(attack|damage|trait)\d")  # the start of a heading's key
 _MERGED = {"notes", "tags", UNMAPPED, SKIP}  # any number of columns may have these meanings
 _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")  # the `(avg)` of `HP (avg)`
 
@@ -83,7 +90,10 @@ def common_label(meaning: str) -> str:
 
 def _meanings(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[str, str]]:
     """Return every meaning that a column can have in this ruleset, in the form of `_COMMON`."""
-    meanings = dict(_COMMON) if is_native else _COMMON | _NEUTRAL
+    meanings = dict(_COMMON)
+    if not is_native:
+        own_keys = " ".join(map(lookup_key, ruleset.conversion.health_headings))
+        meanings |= _NEUTRAL | {"health": ("Health", f"{own_keys} {_HEALTH_KEYS}")}
     for group, model in (("stats", ruleset.stats_model), ("attacks", attack_model(ruleset))):
         for name, field in model.model_fields.items():
             label = field_label(name, field)
@@ -108,6 +118,8 @@ def _meanings(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[str, str]
 def meaning_choices(ruleset: AnyRuleset) -> dict[str, str]:
     """Return the meanings that the GM can choose for a column, with their labels."""
     reachable = {meaning for meaning, _ in _meanings_by_key(ruleset, is_native=False).values()}
+    reachable |= set(_named_stats_by_key(ruleset).values())
+    reachable -= {"stats.retired", "attacks.retired"}  # only an export has what a changed game has set aside
     labels = {meaning: label for meaning, (label, _) in _meanings(ruleset, False).items() if meaning in reachable}
     return {UNMAPPED: "Keep in the notes", SKIP: "Leave out", **labels, "health": ruleset.display.columns["health"]}
 
@@ -125,12 +137,45 @@ def _meanings_by_key(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[st
     return known
 
 
+def stat_heading(ruleset: AnyRuleset, name: str) -> str:
+    """Return the heading under which a stat is exported: its label, unless that would be read as something else."""
+    label = field_label(name, ruleset.stats_model.model_fields[name])
+    if name not in ruleset.conversion.named_stats:
+        return ITEMS_HEADING if name == "items" else label
+    key = lookup_key(label)
+    is_taken = key in _EXPORTED_KEYS or _EXPORTED_ABILITY.match(key)
+    return f"Stat: {name}" if is_taken or _named_stats_by_key(ruleset).get(key) != f"stats.{name}" else label
+
+
+@lru_cache(64)
+def _named_stats_by_key(ruleset: AnyRuleset) -> dict[str, str]:
+    """Return the meaning of each heading that names a stat of a GM's own game. Labels come before ids."""
+    fields = {name: ruleset.stats_model.model_fields[name] for name in ruleset.conversion.named_stats}
+    headings = [(f"stat {name}", name) for name in fields]
+    headings += [(field_label(name, field), name) for name, field in fields.items()]
+    headings += [(name, name) for name in fields]
+    keys = ((lookup_key(heading), name) for heading, name in reversed(headings))
+    return {key: f"stats.{name}" for key, name in keys if key and key not in _EXPORTED_KEYS}
+
+
 def is_attack_field(meaning: str) -> bool:
     return meaning in ATTACK_MEANINGS or meaning.startswith("attacks.")
 
 
 def _is_numbered(meaning: str) -> bool:
     return is_attack_field(meaning) or meaning in ("trait", "trait_text") or meaning.startswith("traits.")
+
+
+def _named_stat(ruleset: AnyRuleset, heading: str, usual_meaning: str, is_native: bool) -> str | None:
+    """Return the stat that a GM has given this name, unless the usual meaning leads to it and reads more."""
+    known, conversion, key = _named_stats_by_key(ruleset), ruleset.conversion, lookup_key(heading)
+    stat = known and (known.get(key) or known.get(lookup_key(_BRACKETED.sub("", heading))))
+    if not stat or (is_native and _EXPORTED_ABILITY.match(key)):
+        return None
+    name = stat.removeprefix("stats.")
+    if usual_meaning == "health" and name == ruleset.health_stat and not conversion.derives_health:
+        return None
+    return None if conversion.empty_values.get(name) == [] and usual_meaning in conversion.supported_fields else stat
 
 
 def identify_columns(
@@ -145,6 +190,8 @@ def identify_columns(
         meaning, rank = known.get(_SYNONYMS.get(letters, letters), (UNMAPPED, 0))
         if digits and not _is_numbered(meaning):
             meaning = UNMAPPED
+        if stat := _named_stat(ruleset, heading, meaning, is_native):
+            meaning, rank, digits = stat, 0, None
         if heading in chosen and (not is_native or chosen[heading] in (*_COMMON, UNMAPPED, SKIP)):
             meaning, rank = chosen[heading], -1
         ranked.append((rank, index, Column(meaning, int(digits[0]) if digits and _is_numbered(meaning) else 1)))

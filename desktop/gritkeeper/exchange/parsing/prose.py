@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from gritkeeper.domain.damage.hit import TYPE_WORD_PATTERN, fold_case
+from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, NeutralAttack
+from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
 from gritkeeper.exchange.parsing.text import is_blank
 
 ABILITY_NAMES = {
     name[:3].upper(): name for name in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 }
 PHYSICAL_TYPES = {"bludgeoning", "piercing", "slashing"}
+PRESET_TYPES_PATTERN = "|".join(type_ for preset in TYPE_PRESETS.values() for type_ in preset)  # `acid|cold|...`
+CONDITION_IMMUNITIES = "Condition immunities"  # their label in the notes
 _MAX_LENGTH = 5000  # of the text that is searched
 _ABILITY = r"\b(str|dex|con|int|wis|cha)[a-z]{0,9}"  # `Dex`, `Dexterity`
 _DICE = r"\d{1,4} ?d ?\d{1,4}(?: ?[-+] ?\d{1,6}(?: ?d\d{1,4})?){0,4}"  # `2d6 + 1d4 + 3`
@@ -22,20 +27,22 @@ _DAMAGE = re.compile(  # `7 (1d8 + 3) piercing damage`, `1 damage`, `plus 1d4 co
 _TO_HIT = re.compile(r"([-+] ?\d{1,3}) to hit|attack roll: ?([-+]\d{1,3})", re.IGNORECASE)  # `+5 to hit`
 # `DC 11 Dexterity saving throw`, or `Dexterity Saving Throw: DC 11`
 _SAVE = re.compile(rf"DC (\d{{1,3}}) {_ABILITY} sav|{_ABILITY} saving throw: ?DC (\d{{1,3}})", re.IGNORECASE)
+_HALF = re.compile(r"(?i)\bhalf\b(?! (its|his|her|their|of its|the distance|cover|speed))|\bhalves\b")
+_NONMAGICAL = re.compile(r"(?:from |by )?non-?magical(?: (?:weapons?|attacks?|damage|weapon attacks))?")
 _ORDINARY_MELEE_ATTACK = re.compile(  # `Melee Attack: +5 to hit, reach 5 ft. Hit:~ plus~.`, where ~ is any damage
     r"melee (weapon )?attack( roll)?: \S+( to hit)?, reach 5 ft\.(, one (target|creature)\.)? hit:(~| plus)+\.?",
     re.IGNORECASE,
 )
 
 
-def _without_markup(text: str) -> str:
+def without_markup(text: str) -> str:
     text = re.sub(r"`dice: ?([^`|]{1,60})[^`]{0,200}`", r"\1", text[:_MAX_LENGTH])  # Obsidian's `dice: 1d6|avg`
     return " ".join(re.sub("[*_]", "", text).replace("−", "-").replace("–", "-").split())
 
 
 def find_damage(text: str) -> str:
     """Return the first damage in the text, plus whatever its sentence always adds: `1d8+3 piercing + 1d4 cold`."""
-    text = _without_markup(text)
+    text = without_markup(text)
     if not (first := _DAMAGE.search(text)):
         return ""
     sentence = re.split(r"\. [A-Z]|saving throw", text[first.start() :], maxsplit=1)[0]  # to a full stop or a save
@@ -47,24 +54,50 @@ def find_damage(text: str) -> str:
     return " + ".join(dict.fromkeys(parts))
 
 
+def sentences_of(text: str) -> list[str]:
+    return re.split(r"(?<=\.) (?=[A-Z])", text)
+
+
+class Save(NamedTuple):
+    ability: str
+    dc: int
+    start: int  # of its words in the text
+    end: int
+
+
+def find_save(text: str) -> Save | None:
+    if not (match := _SAVE.search(text)):
+        return None
+    dc_before, ability_after, ability_before, dc_after = match.groups()
+    return Save((ability_before or ability_after).upper(), int(dc_before or dc_after), *match.span())
+
+
+def is_half_on_save(text: str) -> bool:
+    """Return whether the text speaks of half the damage, and not only of half of something else, such as speed."""
+    return bool(_HALF.search(text))
+
+
+def find_to_hit(text: str) -> int | None:
+    match = _TO_HIT.search(text)
+    return int((match[1] or match[2]).replace(" ", "")) if match else None
+
+
 def find_attack(name: str, text: str) -> NeutralAttack | None:
-    text = _without_markup(text)
+    text = without_markup(text)
     if to_hit := _TO_HIT.search(text):
-        [bonus] = filter(None, to_hit.groups())
         damage = find_damage(text[to_hit.end() :])
-        return NeutralAttack(name, damage, int(bonus.replace(" ", ""))) if damage else None
-    if (save := _SAVE.search(text)) and (damage := find_damage(text[save.end() :]) or find_damage(text)):
-        dc_before, ability_after, ability_before, dc_after = save.groups()
-        ability, dc = (ability_before or ability_after).upper(), int(dc_before or dc_after)
-        return NeutralAttack(name, damage, save=ability, dc=dc, half_on_save="half" in text.lower())
+        return NeutralAttack(name, damage, find_to_hit(text)) if damage else None
+    if (save := find_save(text)) and (damage := find_damage(text[save.end :]) or find_damage(text)):
+        return NeutralAttack(name, damage, save=save.ability, dc=save.dc, half_on_save=is_half_on_save(text))
     return None
 
 
-def add_action(creature: Creature, name: str, text: str, fallback: NeutralAttack | None = None) -> None:
+def add_action(creature: AbilityCreature, name: str, text: str, fallback: NeutralAttack | None = None) -> None:
     """Add the attack that the text describes. The text is kept as a trait too, unless the attack says it all."""
     if attack := find_attack(name, text) or fallback:
         creature.attacks.append(attack)
-    outline = _DAMAGE.sub("~", _without_markup(text)).replace(" ~", "~")
+    creature.action_names.add(name)
+    outline = _DAMAGE.sub("~", without_markup(text)).replace(" ~", "~")
     if not attack or (text and not _ORDINARY_MELEE_ATTACK.fullmatch(outline)):
         creature.traits.append((name, text))
 
@@ -78,6 +111,35 @@ def add_damage_traits(creature: Creature, trait: str, entries: Sequence[str]) ->
     creature.damage_traits[trait] = list(dict.fromkeys((*creature.damage_traits.get(trait, ()), *new_types)))
     if note := "; ".join(conditional for _, conditional in clauses if conditional):
         creature.unmapped_fields[f"{DAMAGE_TRAITS[trait]}, at times"] = note
+        _add_nonmagical(creature, trait, note)
+
+
+def _add_nonmagical(creature: Creature, trait: str, note: str) -> None:
+    """Read `piercing and slashing from nonmagical attacks`, or `nonmagical slashing`."""
+    says_more = len(note) > _MAX_LENGTH
+    for clause in [] if says_more else note.lower().split(";"):
+        words = re.findall("[a-z]+", _NONMAGICAL.sub("", clause))
+        # What a spell or a form gives, as in `(from stoneskin)`, does not always hold.
+        is_always = _NONMAGICAL.search(clause) and not re.search(r"\(|\b(?:while|when|in)\b", clause)
+        types = [word for word in words if word in PHYSICAL_TYPES] if is_always else []
+        if types:
+            creature.nonmagical_traits[trait] = list(
+                dict.fromkeys((*creature.nonmagical_traits.get(trait, ()), *types))
+            )
+        says_more |= not set(words) <= {*types, "and", "or", "damage"}
+    if not says_more:
+        creature.nonmagical_notes.append(f"{DAMAGE_TRAITS[trait]}, at times")
+
+
+def add_condition_immunities(creature: Creature, text: str) -> None:
+    """Add the conditions of a list such as `charmed, poisoned`. An entry that says more goes to the notes."""
+    for entry in (entry.strip(" .") for entry in re.split(r"[,;]| and (?![^(]*\))", text[:_MAX_LENGTH])):
+        if re.fullmatch(TYPE_WORD_PATTERN, entry) and not is_blank(entry) and len(entry) <= 40:
+            creature.condition_immunities.append(entry)
+        elif not is_blank(entry):
+            creature.add_unmapped_field(CONDITION_IMMUNITIES, entry)
+    if len(text) > _MAX_LENGTH:
+        creature.add_unmapped_field(CONDITION_IMMUNITIES, text[_MAX_LENGTH:])
 
 
 def _split_clause(clause: str) -> tuple[list[str], str]:

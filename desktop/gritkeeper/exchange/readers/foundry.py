@@ -7,8 +7,21 @@ from typing import Any
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature, NeutralAttack
+from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
+from gritkeeper.exchange.parsing.described_abilities import LAIR, LEGENDARY, REACTION, tag_as_magical
+from gritkeeper.exchange.parsing.limits import split_limits
 from gritkeeper.exchange.parsing.loose_record import as_list, as_text, read_number
-from gritkeeper.exchange.parsing.prose import PHYSICAL_TYPES, add_damage_traits, find_attack
+from gritkeeper.exchange.parsing.prose import (
+    PHYSICAL_TYPES,
+    PRESET_TYPES_PATTERN,
+    add_condition_immunities,
+    add_damage_traits,
+    find_attack,
+    find_damage,
+    find_save,
+    is_half_on_save,
+    without_markup,
+)
 from gritkeeper.exchange.readers.foundry_text import plain_text
 from gritkeeper.exchange.readers.srd import challenge_tag
 
@@ -17,6 +30,8 @@ _ONLY_AN_ATTACK = re.compile(r"\S+ to hit\. [\w+ -]+ damage\.")  # `+5 to hit. 1
 _SIZES = {"tiny": "Tiny", "sm": "Small", "med": "Medium", "lg": "Large", "huge": "Huge", "grg": "Gargantuan"}
 _DAMAGE_TRAIT_KEYS = {"resist": "dr", "vulnerable": "dv", "immune": "di"}
 _BYPASSES = {"mgc": "magical", "sil": "silvered", "ada": "adamantine"}  # weapons that ignore a resistance
+_ACTIVATION_SUFFIXES = {"legendary": LEGENDARY, "lair": LAIR, "reaction": REACTION}
+_PERIODS = {"day": "Day", "lr": "Day", "dawn": "Day", "dusk": "Day", "sr": "Rest", "turn": "Turn", "turnStart": "Turn"}
 _MAX_ACTIVITIES = 50  # of one item, since each reads the whole item again
 _MAX_DEX_BONUS = {"light": 99, "medium": 2, "heavy": 0}  # to AC, by kind of armor
 # Foundry's ways to calculate AC without armor: the base, and the ability that is added besides Dexterity.
@@ -58,7 +73,10 @@ class _ActorReader:
         self._system = system = data["system"]
         self._items = as_list(data.get("items"))
         self._item_names = {_text(item, "_id"): _text(item, "name") for item in self._items}
-        self.creature = creature = Creature(_text(data, "name"), size=_SIZES.get(_text(system, "traits.size"), ""))
+        self.creature = creature = AbilityCreature(_text(data, "name"), is_described=True)
+        creature.size = _SIZES.get(_text(system, "traits.size"), "")
+        creature.legendary_actions = max(0, _int(system, "resources.legact.max"))
+        creature.damage_threshold = _int(system, "attributes.hp.dt") or None
         creature.side = Side.PARTY if data.get("type") == "character" else Side.ENEMY
         creature.role = _text(system, "details.type.value").capitalize()
         creature.health = read_number(creature, "HP", _get(system, "attributes.hp.max"), required=True)
@@ -133,8 +151,12 @@ class _ActorReader:
             add_damage_traits(self.creature, trait, [type_ for type_ in types if type_ not in bypassed])
             unless = f"{', '.join(bypassed)}, unless {' or '.join(bypasses)}" if bypassed else ""
             unmapped[f"{DAMAGE_TRAITS[trait]}, at times"] = as_text([unless, _get(traits, f"{key}.custom")])
-        for label, key in (("Condition immunities", "ci"), ("Languages", "languages")):
-            unmapped[label] = as_text([_get(traits, f"{key}.value"), _get(traits, f"{key}.custom")])
+            if bypassed and "magical" in bypasses:
+                self.creature.nonmagical_traits[trait] = bypassed
+                if bypasses == ["magical"] and not _text(traits, f"{key}.custom"):
+                    self.creature.nonmagical_notes.append(f"{DAMAGE_TRAITS[trait]}, at times")
+        add_condition_immunities(self.creature, as_text([_get(traits, "ci.value"), _get(traits, "ci.custom")]))
+        unmapped["Languages"] = as_text([_get(traits, "languages.value"), _get(traits, "languages.custom")])
         for label, path in _PATHS_FOR_NOTES.items():
             stored = _get(self._system, path)
             if isinstance(stored, dict):
@@ -148,23 +170,60 @@ class _ActorReader:
             return
         stored = _get(system, "activities")
         activities = list(stored.values())[:_MAX_ACTIVITIES] if isinstance(stored, dict) else [_legacy_activity(system)]
+        name = self._name_with_limits(name, system, activities[0] if activities else None)
+        if any(
+            _text(activity, "activation.type") in ("action", "bonus", *_ACTIVATION_SUFFIXES) for activity in activities
+        ):
+            self.creature.action_names.add(name)
         attacks = [self._attack_of(name, system, activity) for activity in activities]
         ids = [_text(activity, "_id") for activity in activities]
 
         def evaluate(verb: str, arguments: str) -> str:
-            """Evaluate a macro for the activity that it names (`activity=abc123`), or else for the first."""
+            """Evaluate a macro for the activity that it names (`activity=abc123`), or else for the first of its kind."""
             if not activities:
                 return self._evaluate_macro(verb, arguments, None, None)
             named = re.search(r"activity=(?P<id>\w+)", arguments)
-            index = ids.index(named["id"]) if named and named["id"] in ids else 0
+            of_kind = (index for index, activity in enumerate(activities) if _text(activity, "type") == verb)
+            index = ids.index(named["id"]) if named and named["id"] in ids else next(of_kind, 0)
             return self._evaluate_macro(verb, arguments, attacks[index], activities[index])
 
         text = plain_text(_text(system, "description.value"), evaluate)
         usable = (attack for attack in attacks if attack.damage and (attack.save or attack.to_hit is not None))
         if attack := next(usable, None) or find_attack(name, text):
             self.creature.attacks.append(attack)
+            self._complete_from_text(attack, without_markup(text))
         if not attack or (text and not _ONLY_AN_ATTACK.fullmatch(text)):
             self.creature.traits.append((name, text))
+
+    def _complete_from_text(self, attack: NeutralAttack, text: str) -> None:
+        """Foundry says "half" of a save by default, and may have a damage type only in the text."""
+        if attack.save and find_save(text) and find_damage(text) and not is_half_on_save(text):
+            attack.half_on_save = False
+        if re.fullmatch(r"[\dd+-]+", attack.damage):
+            typed = re.search(rf"{re.escape(attack.damage)}\)? ({PRESET_TYPES_PATTERN}) damage", text, re.IGNORECASE)
+            attack.damage += f" {typed[1].lower()}" if typed else ""
+            if not typed:
+                self.creature.guesses.append(f"the file gives no damage type for {split_limits(attack.name)[0]}")
+
+    def _name_with_limits(self, name: str, system: Any, activity: Any) -> str:
+        """Return the name as a printed statblock has it: `Breath (Recharge 5)`. An activity's own uses count too."""
+        uses = _get(activity, "uses") if _get(activity, "uses.recovery") else _get(system, "uses")
+        recovery = next(iter(as_list(_get(uses, "recovery"))), None)
+        period, count = _text(recovery, "period") or _text(uses, "per"), _int(uses, "max")
+        if name.startswith("Legendary Resistance") and (resistances := _int(self._system, "resources.legres.max")):
+            period, count = "day", resistances
+        limits = []
+        if recharge := _int(recovery, "formula") if period == "recharge" else _int(system, "recharge.value"):
+            limits.append(f"Recharge {recharge}")
+        elif count and period in _PERIODS and _text(activity, "type") != "cast":
+            limits.append(f"{count}/{_PERIODS[period]}")
+        activation = _text(activity, "activation.type")
+        if activation == "legendary" and (
+            cost := _int(activity, "activation.value") or _int(activity, "activation.cost")
+        ):
+            limits.append(f"Costs {cost} Actions")
+        understood = (f" ({limit})" for limit in limits if split_limits(f"Name ({limit})")[1])
+        return name + "".join(understood) + _ACTIVATION_SUFFIXES.get(activation, "")
 
     def _evaluate_macro(self, verb: str, arguments: str, attack: NeutralAttack | None, activity: Any) -> str:
         subject = arguments.partition(" ")[0].lstrip("@.")
@@ -181,13 +240,18 @@ class _ActorReader:
         if attack is None:
             return ""
         if verb == "lookup":
-            return str(attack.dc or "") if subject.startswith("save.dc") else _text(activity, subject)
+            return str(attack.dc or "") if subject.startswith("save.dc") else self._look_up(activity, subject)
         if verb == "attack":
             return f"{attack.to_hit or 0:+} to hit"
         if verb == "damage" and not re.search(r"\dd\d", arguments):  # with dice of its own (`2d6`), it shows those
             damage = f"{attack.damage} damage" if "extended" in arguments else attack.damage
             return "more" if "twoHanded" in arguments else damage
         return f"DC {attack.dc} {attack.save}" if verb == "save" and attack.save else ""
+
+    def _look_up(self, activity: Any, path: str) -> str:
+        if path == "healing.formula":
+            return self._damage_part(_get(activity, "healing"), 0).partition(" ")[0]
+        return _text(activity, path)
 
     def _ability_used(self, system: Any, activity: Any) -> str:
         chosen = _text(activity, "attack.ability") or _text(activity, "save.dc.calculation")
@@ -197,8 +261,7 @@ class _ActorReader:
             return chosen
         if "fin" in as_list(_get(system, "properties")):  # a finesse weapon
             return max(("str", "dex"), key=self._modifier)
-        is_ranged = _text(activity, "attack.type.value") == "ranged" or _text(system, "type.value").endswith("R")
-        return "dex" if is_ranged else "str"  # the types of ranged weapon are `simpleR` and `martialR`
+        return "dex" if _is_ranged(system, activity) else "str"
 
     def _attack_of(self, name: str, system: Any, activity: Any) -> NeutralAttack:
         kind, modifier = _text(activity, "type"), self._modifier(self._ability_used(system, activity))
@@ -207,6 +270,7 @@ class _ActorReader:
         if kind == "attack":
             if _get(activity, "damage.includeBase"):
                 parts.insert(0, self._damage_part(_get(system, "damage.base"), modifier, bonus=modifier + magic_bonus))
+            attack.ranged = _is_ranged(system, activity)
             attack.to_hit = self._total(_text(activity, "attack.bonus"), modifier)
             attack.to_hit += 0 if _get(activity, "attack.flat") else modifier + magic_bonus + self._proficiency
         elif kind == "save" and (ability := _text(activity, "save.ability")[:3].upper()) in ABILITIES:
@@ -214,6 +278,10 @@ class _ActorReader:
             attack.save, attack.dc = ability, calculated_dc or self._total(_text(activity, "save.dc.formula")) or None
             attack.half_on_save = _text(activity, "damage.onSave") != "none"
         attack.damage = " + ".join(filter(None, parts)).lstrip("+ ")  # a leading + would heal
+        if magic_bonus or "mgc" in as_list(_get(system, "properties")):
+            tag_as_magical(attack)
+        if kind == "save" and _text(activity, "target.template.type"):
+            attack.ruleset_fields["aim"] = "area"
         return attack
 
     def _damage_part(self, part: Any, modifier: int, bonus: int = 0) -> str:
@@ -226,6 +294,11 @@ class _ActorReader:
             formula += f"+{bonus}"
         type_ = _text(part, "types").partition(",")[0]
         return f"{self._simplify(formula, modifier)} {type_}".strip() if formula else ""
+
+
+def _is_ranged(system: Any, activity: Any) -> bool:
+    """Return whether the attack is ranged. The types of ranged weapon are `simpleR` and `martialR`."""
+    return _text(activity, "attack.type.value") == "ranged" or _text(system, "type.value").endswith("R")
 
 
 def _legacy_activity(system: Any) -> JsonObject:
@@ -246,4 +319,5 @@ def _legacy_activity(system: Any) -> JsonObject:
             "dc": {"formula": _text(system, "save.dc"), "calculation": calculation},
         },
         "damage": {"parts": parts},
+        "activation": _get(system, "activation"),
     }

@@ -3,9 +3,16 @@
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature
+from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge_fields, read_number
-from gritkeeper.exchange.parsing.prose import add_action, add_damage_traits
-from gritkeeper.exchange.readers.srd import ACTION_SUFFIXES, DAMAGE_TRAIT_FIELDS, challenge_tag, note_other_fields
+from gritkeeper.exchange.parsing.prose import add_action, add_condition_immunities, add_damage_traits
+from gritkeeper.exchange.readers.srd import (
+    ACTION_SUFFIXES,
+    DAMAGE_TRAIT_FIELDS,
+    challenge_tag,
+    note_other_fields,
+    usage_in_brackets,
+)
 
 _SIZES = ("Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan")
 
@@ -24,7 +31,7 @@ def read(data: JsonObject) -> Creature:
     record = LooseRecord(character.take("StatBlock") or data)
     record.drop("Id Version ImageURL LastUpdateMs")
     name, type_line = record.take_text("Name"), record.take_text("Type")
-    creature = Creature(character.take_text("Name") or name, role=type_line)
+    creature = AbilityCreature(character.take_text("Name") or name, role=type_line, is_described=True)
     creature.notes = [record.take_text("Description"), character.take_text("Notes")]
     first_word, _, rest = type_line.partition(" ")
     if first_word in _SIZES:  # `Small humanoid (goblinoid), neutral evil`
@@ -40,6 +47,7 @@ def read(data: JsonObject) -> Creature:
     creature.tags.append(record.take_text("Path"))
     for trait, field in DAMAGE_TRAIT_FIELDS.items():
         add_damage_traits(creature, trait, [as_text(entry) for entry in record.take_list(field)])
+    add_condition_immunities(creature, record.take_text("ConditionImmunities"))
     creature.traits = [_read_entry(creature, entry) for entry in record.take_list("Traits")]
     for field in ("actions", "bonus_actions", "reactions", "legendary_actions", "mythic_actions"):
         for entry in record.take_list(field):
@@ -75,7 +83,7 @@ def _read_abilities(creature: Creature, record: LooseRecord) -> None:
 def _read_entry(creature: Creature, entry: object) -> tuple[str, str]:
     """Return the name and text of a trait or action, and keep its other fields for the notes."""
     record = LooseRecord(entry if isinstance(entry, dict) else {"Content": entry})
-    name = record.take_text("Name")
-    text = "\n".join(filter(None, (record.take_text("Content"), record.take_text("Usage"))))
+    name, usage = record.take_text("Name"), record.take_text("Usage")
+    text = "\n".join(filter(None, (record.take_text("Content"), usage)))
     note_other_fields(creature, name, text, record)
-    return name, text
+    return name + usage_in_brackets(usage), text

@@ -12,26 +12,32 @@ from pydantic.fields import FieldInfo
 from gritkeeper.domain.abilities import Trait
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature
 from gritkeeper.domain.values import unwrap_type
 from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
 from gritkeeper.exchange.parsing.cells import field_label, is_unset, parse_cell, parse_flag
-from gritkeeper.exchange.parsing.columns import ATTACK_MEANINGS, SKIP, Column, attack_model, identify_columns
+from gritkeeper.exchange.parsing.columns import (
+    ATTACK_MEANINGS,
+    SKIP,
+    Column,
+    attack_model,
+    identify_columns,
+    stat_heading,
+)
 from gritkeeper.exchange.parsing.json_text import load_json
-from gritkeeper.exchange.parsing.loose_record import read_bonus, read_number
+from gritkeeper.exchange.parsing.loose_record import as_text, read_bonus, read_number
 from gritkeeper.exchange.parsing.numbers import parse_number
-from gritkeeper.exchange.parsing.prose import add_damage_traits
+from gritkeeper.exchange.parsing.prose import PRESET_TYPES_PATTERN, add_condition_immunities, add_damage_traits
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, ReadResult, Unreadable, failed_result
 from gritkeeper.exchange.parsing.text import is_blank, lookup_key, quoted
 from gritkeeper.exchange.readers.attack_cells import AttackCells, add_attacks
 from gritkeeper.exchange.readers.grids import Grid, Row
+from gritkeeper.exchange.readers.srd import split_saves
 
 _SIDES = dict.fromkeys(("party", "player", "pc"), Side.PARTY) | dict.fromkeys(("ally", "friend"), Side.ALLY)
 _SIDES |= dict.fromkeys(("enemy", "foe", "hostile"), Side.ENEMY) | {"hazard": Side.HAZARD}
 _MODIFIERS_GUESS = "its abilities are modifiers, and not scores"
 _TOTALS = ("total", "totals", "sum", "grandtotal")
-PRESET_TYPES_PATTERN = "|".join(type_ for preset in TYPE_PRESETS.values() for type_ in preset)  # `acid|cold|...`
 # Words in brackets that are no preset's damage type: the end of `3 (leather)`, but not of `3 (fire)` or `3 (vs. fire)`.
 _REMARK = re.compile(rf" ?\((?!(?:vs\.? |against )?(?:{PRESET_TYPES_PATTERN})\))[^()\d]*\)", re.IGNORECASE)
 
@@ -46,8 +52,11 @@ def read_grid(
     if "name" not in index_of:
         yield failed_result(grid.sheet, "", f"No column is headed Name. {found}")
         return
-    if not any(meaning in ("health", "ruleset") or meaning.startswith("stats.") for meaning in index_of):
-        yield failed_result(grid.sheet, "", f"No column is headed HITS, HP, Health or Hit Points. {found}")
+    has_stats = any(meaning in ("health", "ruleset") or meaning.startswith("stats.") for meaning in index_of)
+    if ruleset.conversion.needs_health and not has_stats:
+        own = stat_heading(ruleset, ruleset.health_stat) if ruleset.conversion.named_stats else "HITS"
+        expected = ", ".join(dict.fromkeys((own, "HP", "Health")))
+        yield failed_result(grid.sheet, "", f"No column is headed {expected} or Hit Points. {found}")
         return
     nameable = rulesets.values() if "ruleset" in index_of else ()
     rulesets_by_key = {lookup_key(name): other for other in nameable for name in (other.id, other.name)}
@@ -111,7 +120,9 @@ class _RowReader:
 
     def _read_model_field(self, column: Column, heading: str, text: str) -> None:
         group, _, name = column.meaning.partition(".")
-        if group == "stats":
+        if group == "stats" and is_blank(text) and name in self._ruleset.conversion.empty_values:
+            self._creature.ruleset_fields[name] = self._ruleset.conversion.empty_values[name]
+        elif group == "stats":
             self._set_field(self._creature.ruleset_fields, self._ruleset.stats_model, name, heading, text)
         elif group == "attacks":
             fields = self._attacks[column.number].setdefault("own", {})
@@ -129,8 +140,8 @@ class _RowReader:
             setattr(creature, meaning, read_bonus(creature, heading, text))
         elif meaning in ABILITIES:
             self._read_ability(meaning, heading, text)
-        elif meaning in DAMAGE_TRAITS:
-            add_damage_traits(creature, meaning, [text])
+        elif meaning in (*DAMAGE_TRAITS, "condition_immunities", "saves"):
+            self._read_defences(meaning, heading, text)
         elif meaning == "tags":
             creature.tags += [tag.strip() for tag in re.split("," if self._is_native else "[,;]", text)]
         elif meaning == "notes":
@@ -139,6 +150,17 @@ class _RowReader:
             creature.side = _SIDES[text.lower()]
         elif not (meaning == "ruleset" and self._is_native):
             creature.add_unmapped_field(heading, text)
+
+    def _read_defences(self, meaning: str, heading: str, text: str) -> None:
+        creature = self._creature
+        if meaning == "saves":
+            saves, others = split_saves([text])
+            creature.saves |= {ability: int(bonus) for ability, bonus in saves.items()}
+            creature.add_unmapped_field(heading, as_text(others))
+        elif meaning == "condition_immunities":
+            add_condition_immunities(creature, text)
+        else:
+            add_damage_traits(creature, meaning, [text])
 
     def _read_ability(self, ability: str, heading: str, text: str) -> None:
         if (value := read_number(self._creature, heading, text)) is not None:
@@ -192,6 +214,7 @@ class _RowReader:
         if not self._is_native:
             for cells in attacks:
                 add_attacks(creature, cells, self._ruleset)
+            creature.is_described = bool(creature.traits) or any("(" in attack.name for attack in creature.attacks)
             return creature
         data = {
             "ruleset": self._ruleset.id,

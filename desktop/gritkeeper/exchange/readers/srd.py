@@ -7,7 +7,10 @@ from typing import Any
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature, NeutralAttack
+from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
+from gritkeeper.exchange.parsing.described_abilities import LAIR, LEGENDARY, REACTION
 from gritkeeper.exchange.parsing.json_text import replace_lone_surrogates
+from gritkeeper.exchange.parsing.limits import split_limits
 from gritkeeper.exchange.parsing.loose_record import (
     LooseRecord,
     as_list,
@@ -16,7 +19,13 @@ from gritkeeper.exchange.parsing.loose_record import (
     read_bonus,
     read_number,
 )
-from gritkeeper.exchange.parsing.prose import ABILITY_NAMES, add_action, add_damage_traits, find_attack
+from gritkeeper.exchange.parsing.prose import (
+    ABILITY_NAMES,
+    add_action,
+    add_condition_immunities,
+    add_damage_traits,
+    find_attack,
+)
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.parsing.text import quoted
 
@@ -30,10 +39,10 @@ ACTION_SUFFIXES = {  # what is added to the name of an action, by the field that
     "actions": "",
     "attacks": "",
     "bonus_actions": " (bonus action)",
-    "reactions": " (reaction)",
-    "legendary_actions": " (legendary)",
+    "reactions": REACTION,
+    "legendary_actions": LEGENDARY,
     "mythic_actions": " (mythic)",
-    "lair_actions": " (lair)",
+    "lair_actions": LAIR,
 }
 _IGNORED_FIELDS = (
     "index url slug id pk model route image img_main layout statblock updated_at created_at document document__slug "
@@ -47,7 +56,7 @@ _SAVE = re.compile(r"(?P<name>[a-z]{3,12}):? ?(?P<bonus>[-+]?\d{1,3})", re.IGNOR
 def read(data: JsonObject) -> Creature:
     record = LooseRecord(_apply_list_edits(dict(_unpack_json_field(name, value) for name, value in data.items())))
     record.drop(_IGNORED_FIELDS)
-    creature = Creature(record.take_text("name"), size=record.take_text("size"))
+    creature = AbilityCreature(record.take_text("name"), size=record.take_text("size"), is_described=True)
     creature.role = record.take_text("role", "type").capitalize()
     _read_health(creature, record)
     _read_armor_class(creature, record.take_list("armor_class", "ac"))
@@ -58,6 +67,8 @@ def read(data: JsonObject) -> Creature:
         creature.tags.append(challenge_tag(rating))
     for trait, field in DAMAGE_TRAIT_FIELDS.items():
         add_damage_traits(creature, trait, [as_text(entry) for entry in record.take_list(field)])
+    add_condition_immunities(creature, record.take_text("condition_immunities"))
+    creature.damage_threshold = read_number(creature, "Damage threshold", record.take("damage_threshold"))
     for entries in (record.take_list("special_abilities"), record.take_list("traits")):
         for name, text, trait_fields in map(_split_entry, entries):
             if name or text:
@@ -82,6 +93,7 @@ def challenge_tag(rating: str) -> str:
 
 def note_other_fields(creature: Creature, name: str, text: str, entry: LooseRecord) -> None:
     """Keep the unread fields of a trait or action for the notes, except ids and those that repeat its text."""
+    name, _ = split_limits(name)
     entry.drop(f"id index key slug url {_PARSED_TEXT_FIELDS if text else ''}")
     numbers_in_text = {"0", *re.findall(r"\d+", text)}  # Open5e gives a bonus of 0 to what is no attack
     for label, value in entry.remaining_fields().items():
@@ -135,7 +147,7 @@ def _read_abilities(creature: Creature, record: LooseRecord) -> None:
     scores = dict(zip(ABILITIES, stats, strict=True)) if len(stats) == len(ABILITIES) else {}
     if stats and not scores:
         creature.unmapped_fields["Stats"] = as_text(stats)
-    saves, other_saves = _split_saves(record.take_list("saves"))
+    saves, other_saves = split_saves(record.take_list("saves"))
     skills = []
     for proficiency in map(LooseRecord, record.take_list("proficiencies")):  # 5e-bits: `Skill: Stealth`
         kind, _, name = LooseRecord(proficiency.take("proficiency")).take_text("name").partition(": ")
@@ -156,7 +168,7 @@ def _read_abilities(creature: Creature, record: LooseRecord) -> None:
     creature.initiative = read_bonus(creature, "Initiative", record.take("modifier", "initiative"))
 
 
-def _split_saves(entries: list[Any]) -> tuple[dict[str, Any], list[Any]]:
+def split_saves(entries: list[Any]) -> tuple[dict[str, Any], list[Any]]:
     """Return the bonuses by ability, and the saves that name none. An entry is `{"dex": 4}` or `Dex +4, Con +2`."""
     saves: dict[str, Any] = {}
     others: list[Any] = []
@@ -177,11 +189,24 @@ def _is_ability(name: object) -> bool:
     return str(name)[:3].upper() in ABILITIES
 
 
+def usage_in_brackets(usage: object) -> str:
+    """Return a limit that has a field of its own as most sources write it, after the name: ` (3/Day)`."""
+    record = LooseRecord(usage)
+    written = {
+        "per day": f"{record.take_text('times')}/Day",
+        "recharge on roll": f"Recharge {record.take_text('min_value')}",
+        "recharge after rest": "1/Rest" if "short" in record.take_text("rest_types") else "1/Day",
+    }
+    brackets = f" ({written.get(record.take_text('type'), as_text(usage))})"
+    return brackets if usage and split_limits(f"Name{brackets}")[0] == "Name" else ""
+
+
 def _split_entry(entry: object) -> tuple[str, str, LooseRecord]:
     """Return the name, text and other fields of a trait or action, which may be a dict, a pair or only text."""
     if isinstance(entry, dict):
         record = LooseRecord(entry)
-        name, usage = record.take_text("name"), record.take_text("usage").removeprefix("type ")
+        stored = record.take("usage")
+        name, usage = record.take_text("name") + usage_in_brackets(stored), as_text(stored).removeprefix("type ")
         return name, "\n".join(filter(None, (record.take_text("desc", "description", "text"), usage))), record
     name, *text = entry if isinstance(entry, list) and entry else ("", entry)
     return as_text(name), as_text(text), LooseRecord(None)

@@ -16,8 +16,8 @@ from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.ruleset.stats import BaseStats
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.parsing.cells import escape_formula, field_label, format_cell
-from gritkeeper.exchange.parsing.columns import ITEMS_HEADING, PROFILE_FIELDS, common_label
+from gritkeeper.exchange.parsing.cells import escape_formula, format_cell
+from gritkeeper.exchange.parsing.columns import PROFILE_FIELDS, common_label, stat_heading
 from gritkeeper.exchange.writers.atomic import atomic_write
 
 Cell = str | int
@@ -60,8 +60,9 @@ def _cells(statblock: Statblock, rulesets: RulesetRegistry) -> Iterator[tuple[_S
     for index, (name, field) in enumerate(_stat_fields(profile)):
         value = getattr(profile.stats, name)
         if index == 0 or field.is_required() or value != field.default:
-            heading = ITEMS_HEADING if name == "items" else field_label(name, field)
-            yield (_STATS, ruleset_index, index), heading, format_cell(value, field.annotation)
+            cell = format_cell(value, field.annotation)
+            is_emptied = cell == "" and value != field.default and name in ruleset.conversion.empty_values
+            yield (_STATS, ruleset_index, index), stat_heading(ruleset, name), "none" if is_emptied else cell
     for index, (name, heading) in enumerate(PROFILE_FIELDS.items()):
         field = type(profile).model_fields[name]
         if (value := getattr(profile, name)) != field.default:

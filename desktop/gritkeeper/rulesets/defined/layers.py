@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Container, Mapping
 
-from gritkeeper.definitions.field_types import ALL_TYPES, NONMAGICAL_PREFIX
 from gritkeeper.definitions.model import DamageLayer, Wear
 from gritkeeper.domain.damage.arithmetic import gauge_step
-from gritkeeper.domain.damage.hit import DamagePart, Hit
+from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, DamagePart, Hit
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH, ReceiptStep
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.defences import TEMP

@@ -90,7 +90,7 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
         house, program = self.house, self._program
         self.display, self.forms = DefinedDisplay(house, program), DefinedFormHints(house, program)
         self.checks, self.forecast = DefinedChecks(house, program), DefinedForecastHints(program)
-        self.conversion = DefinedConversion(self.health_stat, self._game)
+        self.conversion = DefinedConversion(self.health_stat, program)
 
     def load_profile(self, data: JsonObject) -> Profile:
         return stored.load_profile(self._models, data)

@@ -11,9 +11,16 @@ from gritkeeper.domain.values import Inputs
 class Conversion(Generic[StatsT]):
     """By default only health, and the names and damage of attacks, are converted."""
 
-    # Which of "armor_class", "size" and the keys of DAMAGE_TRAITS the stats have a place for. The rest become notes.
+    # Which of these the stats have a place for: "armor_class", "size", "condition_immunities", "damage_threshold",
+    # "nonmagical_traits" and the keys of DAMAGE_TRAITS. The rest become notes.
     supported_fields: tuple[str, ...] = ()
     stat_abbreviations: Mapping[str, str] = {}  # names of fields of the stats, by what a GM may type, in upper case
+    # The stats that a GM has named. A column with the label of one is that stat, whatever the word usually means.
+    named_stats: tuple[str, ...] = ()
+    empty_values: Mapping[str, object] = {}  # what "none" means for each stat that lists damage types or conditions
+    health_headings: tuple[str, ...] = ()  # the game's own words for health, where that is no stat
+    needs_health = True  # a statblock must give `health_stat`
+    derives_health = False  # the maximum health is not `health_stat` itself, but is worked out or fixed
 
     def __init__(self, health_stat: str) -> None:
         self.health_stat = health_stat
@@ -24,6 +31,10 @@ class Conversion(Generic[StatsT]):
 
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
         """Fill in the fields that this ruleset adds to an attack. The draft has its name and damage already."""
+
+    def unused_roll(self, source: NeutralAttack) -> str:
+        """Return the attack's bonus or save in words, if the game has no place for it and the GM may want it."""
+        return ""
 
     def split_attack(self, text: str) -> tuple[str, Inputs]:
         """Split a spreadsheet's attack cell into its ordinary text and the ruleset's own fields that end it."""
