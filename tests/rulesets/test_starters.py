@@ -8,6 +8,8 @@ import pytest
 
 from gritkeeper.bundled import resource
 from gritkeeper.campaign.default_rules import rules_with_defaults
+from gritkeeper.campaign.games.shipped import CAMPAIGN_GAMES
+from gritkeeper.domain.damage.hit import NONMAGICAL_PREFIX
 from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.effects.effect import NO_EFFECT
 from gritkeeper.domain.effects.text import parse_condition_text
@@ -18,7 +20,10 @@ from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 
 RANKS = {"mook", "regular", "elite", "boss"}
 
-pytestmark = pytest.mark.parametrize("ruleset_id", list(built_in_rulesets()))
+RULESETS = dict(built_in_rulesets())
+RULESETS |= {id_: rulesets_under(rules_with_defaults({"ruleset": id_}))[id_] for id_ in CAMPAIGN_GAMES}
+
+pytestmark = pytest.mark.parametrize("ruleset_id", list(RULESETS))
 
 
 def read_bundled(ruleset_id, name):
@@ -27,7 +32,7 @@ def read_bundled(ruleset_id, name):
 
 def starters(ruleset_id):
     return [
-        Statblock.from_json(statblock, built_in_rulesets()).profile
+        Statblock.from_json(statblock, RULESETS).profile
         for statblock in read_bundled(ruleset_id, "bestiary.json")["statblocks"]
     ]
 
@@ -42,7 +47,7 @@ def new_campaign(ruleset_id):
 
 
 def fields_never_set(model, values):
-    fields = model.model_fields.items()
+    fields = [(name, field) for name, field in model.model_fields.items() if name != "retired"]
     return [name for name, field in fields if all(getattr(value, name) == field.default for value in values)]
 
 
@@ -99,16 +104,11 @@ def test_names_are_unique(ruleset_id):
 
 
 def test_every_stat_is_set_by_somebody(ruleset_id):
-    assert (
-        fields_never_set(
-            built_in_rulesets()[ruleset_id].stats_model, [profile.stats for profile in starters(ruleset_id)]
-        )
-        == []
-    )
+    assert fields_never_set(RULESETS[ruleset_id].stats_model, [profile.stats for profile in starters(ruleset_id)]) == []
 
 
 def test_every_field_of_an_attack_is_set_by_somebody(ruleset_id):
-    model, _ = get_args(built_in_rulesets()[ruleset_id].profile_model.model_fields["attacks"].annotation)
+    model, _ = get_args(RULESETS[ruleset_id].profile_model.model_fields["attacks"].annotation)
     assert fields_never_set(model, attacks(ruleset_id)) == []
 
 
@@ -116,6 +116,7 @@ def test_a_new_campaign_knows_every_damage_type(ruleset_id):
     rules, ruleset = new_campaign(ruleset_id)
     dealt = {part.type for attack in attacks(ruleset_id) if not attack.heals for part in parse_formula(attack.formula)}
     named = {type_ for profile in starters(ruleset_id) for type_ in suggested_words("damage types", profile)}
+    named = {type_.removeprefix(NONMAGICAL_PREFIX) for type_ in named}
     tags = {
         ruleset.catalogue.parse(text)[2]
         for attack in attacks(ruleset_id)
@@ -136,6 +137,8 @@ def test_a_new_campaign_knows_every_condition(ruleset_id):
 
 
 def test_every_combatant_of_the_demo_is_a_starter(ruleset_id):
+    if ruleset_id in CAMPAIGN_GAMES:
+        pytest.skip("A game that is data has no demo.")
     by_name = {profile.name: profile for profile in starters(ruleset_id)}
     for combatant in read_bundled(ruleset_id, "demo.json")["combatants"]:
         fields = {key: value for key, value in combatant.items() if key not in ("initiative", "group", "hidden")}

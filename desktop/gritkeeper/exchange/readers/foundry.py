@@ -179,7 +179,7 @@ class _ActorReader:
         ids = [_text(activity, "_id") for activity in activities]
 
         def evaluate(verb: str, arguments: str) -> str:
-            """Evaluate a macro for the activity that it names (`activity=abc123`), or else for the first of its kind."""
+            """Evaluate a macro for the activity that it names (`activity=abc123`), or else the first of its kind."""
             if not activities:
                 return self._evaluate_macro(verb, arguments, None, None)
             named = re.search(r"activity=(?P<id>\w+)", arguments)

@@ -4,11 +4,10 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from gritkeeper.definitions.expressions import Expression
-from gritkeeper.definitions.field_types import ALL_TYPES, NONMAGICAL_PREFIX
 from gritkeeper.definitions.model import CRITICAL, DamageLayer, Game, Input, label_of
 from gritkeeper.definitions.names import ATTACKER_PREFIX, MARGIN, condition_names, expressions_of, names_used_in
 from gritkeeper.domain.abilities import Attack
-from gritkeeper.domain.damage.hit import Hit
+from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, Hit
 from gritkeeper.domain.effects.modifiers import Resistance
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.conditions import Condition
