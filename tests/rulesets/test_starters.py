@@ -32,7 +32,7 @@ def read_bundled(ruleset_id, name):
 
 def starters(ruleset_id):
     return [
-        Statblock.from_json(statblock, RULESETS).profile
+        Statblock.from_json(statblock, RULESETS, is_stored=False).profile
         for statblock in read_bundled(ruleset_id, "bestiary.json")["statblocks"]
     ]
 

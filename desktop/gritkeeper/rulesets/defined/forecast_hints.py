@@ -149,7 +149,8 @@ def _scales_exactly(layer: DamageLayer) -> bool:
 
 
 def _assumptions(game: Game) -> Iterator[str]:
-    if rolled := [label_of(id_, check) for id_, check in game.checks.items() if not check.concentration]:
+    called = {id_: check for id_, check in game.checks.items() if any(rule.check == id_ for rule in game.rules)}
+    if rolled := [label_of(id_, check) for id_, check in called.items() if not check.concentration]:
         yield f"Checks are rolled until the fight ends: {', '.join(rolled)}."
     if game.dead and (game.down or game.checks):
         yield "Nobody attacks one who is down."

@@ -185,7 +185,8 @@ class TurnBar(QFrame):
         else:
             self._row.addWidget(button(offer.label + key, self.take_offer, "small"))
         for name in offer.choices if len(offer.choices) <= _MAX_CHOICE_BUTTONS else ():
-            self._row.addWidget(button(name[:30], partial(self.ability_chosen.emit, line.who, name), "small"))
+            short_name = name.partition(" (")[0][:30]  # the offer says already that it is legendary
+            self._row.addWidget(button(short_name, partial(self.ability_chosen.emit, line.who, name), "small"))
         if line.who is not None and offer.action != NOTE_ACTION:
             skip = button("Skip" if offer.ability else "Dismiss", self.dismiss, "small")
             self._row.addWidget(with_key_hints(skip, "Take it off the list{skip_offer}"))
