@@ -69,7 +69,7 @@ def remind(tx: FightTransaction, who: int, trigger: Trigger, against: int | None
 
 def remind_at_turn_start(tx: FightTransaction, who: int) -> None:
     target = tx.fight.target(who)
-    for ability in {ability.name.lower(): ability for ability in target.abilities}.values():
+    for ability in {ability.name.lower(): ability for ability in target.abilities if ability.recharge}.values():
         if uses.needs_recharge(target, ability):
             text = f"recharges {ability.name} on {uses.recharge_range(ability)}."
             offer = _immediate(text, "It does", "recharge_ability", ability.name, {"name": ability.name})

@@ -46,9 +46,9 @@ class Creature:
     ruleset_fields: dict[str, Any] = field(default_factory=dict)  # stats given in the ruleset's own terms
     guesses: list[str] = field(default_factory=list)  # notes on what the importer had to guess
     unmapped_fields: dict[str, str] = field(default_factory=dict)  # text for the notes, by the source's label
-    # As `damage_traits`, for nonmagical damage only. A game that has no place for them relies on `unmapped_fields`.
-    nonmagical_traits: dict[str, list[str]] = field(default_factory=dict)
-    nonmagical_notes: list[str] = field(default_factory=list)  # the labels of unmapped fields that say only that
+    # As `damage_traits`, with `all` and words such as `nonmagical-fire`. `unmapped_fields` says it for other games.
+    qualified_traits: dict[str, list[str]] = field(default_factory=dict)
+    qualified_notes: list[str] = field(default_factory=list)  # the labels of unmapped fields that say only that
     condition_immunities: list[str] = field(default_factory=list)
     damage_threshold: int | None = None
     labelled_stats: dict[str, Any] = field(default_factory=dict)  # all of a defined game's, by label in lower case

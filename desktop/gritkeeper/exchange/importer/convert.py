@@ -117,22 +117,23 @@ def _convert_stats(creature: Creature, ruleset: AnyRuleset) -> Draft:
 
 
 def _unsupported_fields(creature: Creature, ruleset: AnyRuleset) -> dict[str, str]:
-    """Return, as text by label, what the ruleset's stats have no place for, and always the abilities and saves."""
+    """Return, as text by label, what the ruleset's stats have no place for, and always the abilities."""
     values = {"armor_class": creature.armor_class, "size": creature.size, **creature.damage_traits}
     values |= {"condition_immunities": creature.condition_immunities, "damage_threshold": creature.damage_threshold}
     labels, supported = _FIELD_LABELS, ruleset.conversion.supported_fields
     fields = {labels[name]: as_text(value) for name, value in values.items() if name not in supported}
     fields["Abilities"] = ", ".join(f"{ability} {score}" for ability, score in creature.scores.items())
-    fields["Saves"] = ", ".join(f"{ability} {bonus:+}" for ability, bonus in creature.saves.items())
+    if "saves" not in supported:
+        fields["Saves"] = ", ".join(f"{ability} {bonus:+}" for ability, bonus in creature.saves.items())
     rolls = ((attack.name, ruleset.conversion.unused_roll(attack)) for attack in creature.attacks[:MAX_LIST_LENGTH])
     return fields | {"Rolls": "; ".join(f"{name} {roll}" for name, roll in rolls if roll)}
 
 
 def fields_for_notes(creature: Creature, ruleset: AnyRuleset) -> dict[str, str]:
-    """Return the unmapped fields, except those that are only about nonmagical damage in a game that plays that."""
+    """Return the unmapped fields, except those that only repeat `qualified_traits` in a game that plays them."""
     supported = ruleset.conversion.supported_fields
-    traits = (trait for trait in DAMAGE_TRAITS if {trait, "nonmagical_traits"} <= set(supported))
-    played = {f"{DAMAGE_TRAITS[trait]}, at times" for trait in traits}.intersection(creature.nonmagical_notes)
+    traits = (trait for trait in DAMAGE_TRAITS if {trait, "qualified_traits"} <= set(supported))
+    played = {f"{DAMAGE_TRAITS[trait]}, at times" for trait in traits}.intersection(creature.qualified_notes)
     return {label: text for label, text in creature.unmapped_fields.items() if label not in played}
 
 

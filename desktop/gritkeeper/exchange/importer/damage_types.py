@@ -6,8 +6,8 @@ from typing import get_args, get_origin
 
 from pydantic import BaseModel
 
-from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX
-from gritkeeper.domain.damage.notation import parse_formula, types_and_tags_in
+from gritkeeper.domain.damage.hit import ALL_TYPES, MAGICAL, NONMAGICAL_PREFIX
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import form_field_of, unwrap_type
 
@@ -34,7 +34,7 @@ def _types_in(value: BaseModel | tuple[BaseModel | str, ...] | str | None) -> It
 
 
 def damage_types_in(statblock: Statblock) -> tuple[str, ...]:
-    formulas = (parse_formula(attack.damage) for attack in statblock.profile.attacks)
-    in_attacks = (word for formula in formulas for word in types_and_tags_in(formula))
+    parts = (part for attack in statblock.profile.attacks for part in parse_formula(attack.damage))
+    in_attacks = (word for part in parts for word in part.type_and_tags if word != MAGICAL or word == part.type)
     in_stats = (word.removeprefix(NONMAGICAL_PREFIX) for word in _types_in(statblock.profile.stats))
     return tuple(dict.fromkeys((*in_attacks, *(word for word in in_stats if word != ALL_TYPES))))

@@ -100,7 +100,7 @@ def _with_commas(text: str, ruleset: AnyRuleset) -> str:
             stats.append((" ".join(rest[:length]), meaning))
             rest = rest[length:]
         has_health = any(_is_health(meaning, ruleset) for _, meaning in stats) or not ruleset.conversion.needs_health
-        if stats and has_health and (not rest or re.search(r"d\d", " ".join(rest))):
+        if stats and has_health and (not rest or re.match(r"(?:[^\W\d].*)?\d*d\d", " ".join(rest))):
             return ", ".join((" ".join(words[:start]), *(part for part, _ in stats), " ".join(rest)))
     return ""
 

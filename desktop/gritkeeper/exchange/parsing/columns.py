@@ -69,6 +69,7 @@ _EXPORTED = ("name", "side", "role", "tags", "initiative", "notes", "ruleset", "
 _EXPORTED_KEYS = {lookup_key(_COMMON[meaning][0]) for meaning in _EXPORTED}
 _EXPORTED_KEYS |= set(map(lookup_key, (*PROFILE_FIELDS.values(), ITEMS_HEADING, "Phases")))
 _EXPORTED_ABILITY = re.compile(r"(attack|damage|trait)\d")  # the start of a heading's key
+_UNNUMBERED_RANK = 100  # in an export, a bare `Attack` is another game's stat, and must not displace `Attack 1`
 _MERGED = {"notes", "tags", UNMAPPED, SKIP}  # any number of columns may have these meanings
 _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")  # the `(avg)` of `HP (avg)`
 
@@ -190,6 +191,8 @@ def identify_columns(
         meaning, rank = known.get(_SYNONYMS.get(letters, letters), (UNMAPPED, 0))
         if digits and not _is_numbered(meaning):
             meaning = UNMAPPED
+        if is_native and not digits and _is_numbered(meaning):
+            rank += _UNNUMBERED_RANK
         if stat := _named_stat(ruleset, heading, meaning, is_native):
             meaning, rank, digits = stat, 0, None
         if heading in chosen and (not is_native or chosen[heading] in (*_COMMON, UNMAPPED, SKIP)):

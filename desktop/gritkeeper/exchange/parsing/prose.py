@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from gritkeeper.domain.damage.hit import TYPE_WORD_PATTERN, fold_case
+from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, TYPE_WORD_PATTERN, fold_case
 from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, NeutralAttack
 from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
@@ -28,6 +28,8 @@ _TO_HIT = re.compile(r"([-+] ?\d{1,3}) to hit|attack roll: ?([-+]\d{1,3})", re.I
 # `DC 11 Dexterity saving throw`, or `Dexterity Saving Throw: DC 11`
 _SAVE = re.compile(rf"DC (\d{{1,3}}) {_ABILITY} sav|{_ABILITY} saving throw: ?DC (\d{{1,3}})", re.IGNORECASE)
 _HALF = re.compile(r"(?i)\bhalf\b(?! (its|his|her|their|of its|the distance|cover|speed))|\bhalves\b")
+# An entry of a list as a defined game writes it: `all`, `nonmagical-fire`.
+_QUALIFIED_WORD = re.compile(rf"(?i)(?:^|(?<=[,;])) ?({ALL_TYPES}|{NONMAGICAL_PREFIX}[^\W\d_]{{1,30}})(?=[,;]|$)")
 _NONMAGICAL = re.compile(r"(?:from |by )?non-?magical(?: (?:weapons?|attacks?|damage|weapon attacks))?")
 _ORDINARY_MELEE_ATTACK = re.compile(  # `Melee Attack: +5 to hit, reach 5 ft. Hit:~ plus~.`, where ~ is any damage
     r"melee (weapon )?attack( roll)?: \S+( to hit)?, reach 5 ft\.(, one (target|creature)\.)? hit:(~| plus)+\.?",
@@ -106,29 +108,32 @@ def add_damage_traits(creature: Creature, trait: str, entries: Sequence[str]) ->
     """Add the types under a key of DAMAGE_TRAITS. A conditional one (`from nonmagical weapons`) goes to the notes."""
     # Some exports split a clause at its commas, and some give each clause whole.
     text = ("; " if any("," in entry for entry in entries) else ", ").join(entries)
-    clauses = [_split_clause(clause) for clause in text.split(";")] if len(text) <= _MAX_LENGTH else [([], text)]
+    if len(text) > _MAX_LENGTH:
+        creature.unmapped_fields[f"{DAMAGE_TRAITS[trait]}, at times"] = text
+        return
+    own_words = _QUALIFIED_WORD.findall(text)
+    clauses = [_split_clause(clause) for clause in _QUALIFIED_WORD.sub("", text).split(";")]
     new_types = [type_ for types, _ in clauses for type_ in types]
     creature.damage_traits[trait] = list(dict.fromkeys((*creature.damage_traits.get(trait, ()), *new_types)))
-    if note := "; ".join(conditional for _, conditional in clauses if conditional):
-        creature.unmapped_fields[f"{DAMAGE_TRAITS[trait]}, at times"] = note
-        _add_nonmagical(creature, trait, note)
+    conditional = [text for _, text in clauses if text]
+    if conditional or own_words:
+        label = f"{DAMAGE_TRAITS[trait]}, at times"
+        creature.unmapped_fields[label] = "; ".join((*conditional, *own_words))
+        read = [_nonmagical_types(clause) for clause in conditional]
+        if words := [*(NONMAGICAL_PREFIX + type_ for types, _ in read for type_ in types), *map(fold_case, own_words)]:
+            creature.qualified_traits[trait] = list(dict.fromkeys(words))
+        if all(is_whole for _, is_whole in read):
+            creature.qualified_notes.append(label)
 
 
-def _add_nonmagical(creature: Creature, trait: str, note: str) -> None:
-    """Read `piercing and slashing from nonmagical attacks`, or `nonmagical slashing`."""
-    says_more = len(note) > _MAX_LENGTH
-    for clause in [] if says_more else note.lower().split(";"):
-        words = re.findall("[a-z]+", _NONMAGICAL.sub("", clause))
-        # What a spell or a form gives, as in `(from stoneskin)`, does not always hold.
-        is_always = _NONMAGICAL.search(clause) and not re.search(r"\(|\b(?:while|when|in)\b", clause)
-        types = [word for word in words if word in PHYSICAL_TYPES] if is_always else []
-        if types:
-            creature.nonmagical_traits[trait] = list(
-                dict.fromkeys((*creature.nonmagical_traits.get(trait, ()), *types))
-            )
-        says_more |= not set(words) <= {*types, "and", "or", "damage"}
-    if not says_more:
-        creature.nonmagical_notes.append(f"{DAMAGE_TRAITS[trait]}, at times")
+def _nonmagical_types(clause: str) -> tuple[list[str], bool]:
+    """Return the types in `piercing and slashing from nonmagical attacks`, and whether the clause says only that."""
+    clause = clause.lower()
+    if not _NONMAGICAL.search(clause) or re.search(r"\(|\b(?:while|when|in)\b", clause):  # `(from a spell)`
+        return [], False
+    words = re.findall("[a-z]+", _NONMAGICAL.sub("", clause))
+    types = [word for word in words if word in PHYSICAL_TYPES]
+    return types, bool(types) and set(words) <= {*types, "and", "or", "damage"}
 
 
 def add_condition_immunities(creature: Creature, text: str) -> None:

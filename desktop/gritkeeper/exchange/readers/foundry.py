@@ -4,6 +4,7 @@ import re
 from itertools import filterfalse
 from typing import Any
 
+from gritkeeper.domain.damage.hit import NONMAGICAL_PREFIX
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature, NeutralAttack
@@ -152,9 +153,9 @@ class _ActorReader:
             unless = f"{', '.join(bypassed)}, unless {' or '.join(bypasses)}" if bypassed else ""
             unmapped[f"{DAMAGE_TRAITS[trait]}, at times"] = as_text([unless, _get(traits, f"{key}.custom")])
             if bypassed and "magical" in bypasses:
-                self.creature.nonmagical_traits[trait] = bypassed
+                self.creature.qualified_traits[trait] = [NONMAGICAL_PREFIX + type_ for type_ in bypassed]
                 if bypasses == ["magical"] and not _text(traits, f"{key}.custom"):
-                    self.creature.nonmagical_notes.append(f"{DAMAGE_TRAITS[trait]}, at times")
+                    self.creature.qualified_notes.append(f"{DAMAGE_TRAITS[trait]}, at times")
         add_condition_immunities(self.creature, as_text([_get(traits, "ci.value"), _get(traits, "ci.custom")]))
         unmapped["Languages"] = as_text([_get(traits, "languages.value"), _get(traits, "languages.custom")])
         for label, path in _PATHS_FOR_NOTES.items():

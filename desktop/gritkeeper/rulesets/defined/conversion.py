@@ -31,7 +31,9 @@ class DefinedConversion(Conversion[DefinedStats]):
         self._ids = {meaning: id_ for meaning in meanings if (id_ := game.stat_meaning(meaning)) in given and id_}
         if _THRESHOLD in given and given[_THRESHOLD].kind == "number" and not given[_THRESHOLD].means:
             self._ids[_THRESHOLD] = _THRESHOLD
-        self.supported_fields = ("nonmagical_traits", *(_FIELDS[each] for each in _FIELDS if each in self._ids))
+        self.supported_fields = ("qualified_traits", *(_FIELDS[each] for each in _FIELDS if each in self._ids))
+        if all(f"{ability} save" in self._ids for ability in ABILITIES):
+            self.supported_fields += ("saves",)
         self.derives_health = health_stat != game.health
         self.needs_health = bool(health_stat) and not default_value(given[health_stat])
         self.health_headings = (game.health, game.stat_label(game.health)) if self.derives_health else ()
@@ -55,16 +57,15 @@ class DefinedConversion(Conversion[DefinedStats]):
             self._fit_health(creature.health, stats)
         if (id_ := self._ids.get("armor_class", "")) and isinstance(default := self._game.stats[id_].default, int):
             stats.set_guess(id_, default, f"{self._game.stat_label(id_)} {default}, with none given")
-        for trait in creature.nonmagical_traits.keys() & self._ids.keys():
-            if f"{DAMAGE_TRAITS[trait]}, at times" not in creature.nonmagical_notes:
+        for trait in creature.qualified_traits.keys() & self._ids.keys():
+            if f"{DAMAGE_TRAITS[trait]}, at times" not in creature.qualified_notes:
                 stats.note_guess("only magical damage gets past a nonmagical- type: see the notes for what else should")
 
     def _neutral_values(self, creature: Creature) -> dict[str, Any]:
         values: dict[str, Any] = {"armor_class": creature.armor_class, _THRESHOLD: creature.damage_threshold}
         values["condition_immune"] = [fold_case(name) for name in creature.condition_immunities]
         for trait in DAMAGE_TRAITS:
-            nonmagical = [NONMAGICAL_PREFIX + type_ for type_ in creature.nonmagical_traits.get(trait, ())]
-            values[trait] = [*creature.damage_traits.get(trait, ()), *nonmagical]
+            values[trait] = [*creature.damage_traits.get(trait, ()), *creature.qualified_traits.get(trait, ())]
         for ability in ABILITIES:
             modifier = creature.ability_modifier(ability)
             values |= {ability: creature.scores.get(ability), f"{ability} modifier": modifier}
@@ -101,6 +102,8 @@ class DefinedConversion(Conversion[DefinedStats]):
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
         if self._game.attack:
             attack.set_default("to_hit", source.to_hit)
+            if "to_hit" not in attack.fields and not (source.save or "save" in attack.fields or source.damage == "0"):
+                attack.note_guess("+0 to hit for an attack with no bonus given")
         if source.ranged and "ranged" in self._program.models.attack.model_fields:
             attack.set_default("ranged", True)
         if stat := self._save_stat(source):
@@ -126,14 +129,12 @@ class DefinedConversion(Conversion[DefinedStats]):
             labelled_stats={self._game.stat_label(id_).lower(): getattr(stats, id_) for id_ in self._given},
         )
         for trait in (trait for trait in DAMAGE_TRAITS if values.get(trait)):
-            for type_ in values[trait]:
-                plain = type_.removeprefix(NONMAGICAL_PREFIX)
-                types = self._game.damage_types if plain == ALL_TYPES else [plain]
-                traits = creature.damage_traits if plain == type_ else creature.nonmagical_traits
-                traits[trait] = list(dict.fromkeys((*traits.get(trait, ()), *types)))
-            if nonmagical := creature.nonmagical_traits.get(trait):
-                creature.nonmagical_notes.append(label := f"{DAMAGE_TRAITS[trait]}, at times")
-                creature.unmapped_fields[label] = f"nonmagical {', '.join(nonmagical)}"
+            qualified = [each for each in values[trait] if each == ALL_TYPES or each.startswith(NONMAGICAL_PREFIX)]
+            creature.damage_traits[trait] = [type_ for type_ in values[trait] if type_ not in qualified]
+            if qualified:
+                creature.qualified_traits[trait] = qualified
+                creature.qualified_notes.append(label := f"{DAMAGE_TRAITS[trait]}, at times")
+                creature.unmapped_fields[label] = ", ".join(qualified)
         return creature
 
     def to_neutral_attack(self, attack: Any) -> NeutralAttack:

@@ -72,7 +72,8 @@ class TurnBar(QFrame):
 
     @property
     def offers(self) -> list[LogLine]:
-        return self._offers.lines
+        """A choice of abilities is on offer in most turns, so it gives way to a paused volley."""
+        return [line for line in self._offers.lines if not (self.volley_status and line.offer and line.offer.choices)]
 
     def on_scene_changed(self, update: Update) -> None:
         self._offers.on_scene_changed(update)
@@ -171,11 +172,12 @@ class TurnBar(QFrame):
         self._row.addStretch(1)
         if missed:
             self._show_missed(missed)
-        set_style_property(self, "offering", bool(self.offers or self.volley_status))
+        is_urgent = any(line.offer and not line.offer.choices for line in self.offers)
+        set_style_property(self, "offering", is_urgent or bool(self.volley_status))
         self.setVisible(bool(self.offers or self.volley_status or self.turn_actions or missed))
 
     def _show_offer(self, line: LogLine, offer: Offer) -> None:
-        self._add_sentence(join_nonempty(" ", line.name[:30], offer.text))
+        self._add_sentence(join_nonempty(" ", line.name[:30], offer.text), "muted" if offer.choices else "guard")
         key = KEY_HINTS["offer"]
         if offer.is_check:
             self._show_check(line, offer)
@@ -214,9 +216,9 @@ class TurnBar(QFrame):
         self._row.addWidget(button(text, self._bring_back, "link", "\n".join(("Bring back:", *names))))
         self._row.addWidget(button("Forget", self._drop_missed, "link", "Do not offer these again"))
 
-    def _add_sentence(self, text: str) -> None:
+    def _add_sentence(self, text: str, colour: str = "guard") -> None:
         """Add text that is as wide as it needs to be, and is cut short only if the bar is too narrow."""
-        sentence = label(text, "guard", font(13, STRONG))
+        sentence = label(text, colour, font(13, STRONG))
         sentence.setMinimumWidth(1)
         sentence.setToolTip(tooltip(text))
         self._row.addWidget(sentence)

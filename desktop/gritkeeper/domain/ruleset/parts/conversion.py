@@ -12,7 +12,7 @@ class Conversion(Generic[StatsT]):
     """By default only health, and the names and damage of attacks, are converted."""
 
     # Which of these the stats have a place for: "armor_class", "size", "condition_immunities", "damage_threshold",
-    # "nonmagical_traits" and the keys of DAMAGE_TRAITS. The rest become notes.
+    # "qualified_traits", "saves" and the keys of DAMAGE_TRAITS. The rest become notes.
     supported_fields: tuple[str, ...] = ()
     stat_abbreviations: Mapping[str, str] = {}  # names of fields of the stats, by what a GM may type, in upper case
     # The stats that a GM has named. A column with the label of one is that stat, whatever the word usually means.
