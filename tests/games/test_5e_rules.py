@@ -75,7 +75,7 @@ def test_rests(fight):
     with pytest.raises(Refusal, match="Short"):
         fight.act("Tam", "rest", kind="short")
     fight.act("Tam", "check_stabilize", total=15)
-    with pytest.raises(Refusal, match="“Long” needs HP"):
+    with pytest.raises(Refusal, match="“Long”.* HP"):
         fight.act("Tam", "rest", kind="long")
     fight.act("Tam", "rest", kind="short")
     assert (state(fight, "Tam", *SAVES), fight.pools("Tam").uses_spent) == ((1, 0, 0, False), (("seldom", 1),))

@@ -234,7 +234,8 @@ def test_a_typed_line_is_refused_if_a_part_has_no_place():
     [
         (
             "5e",
-            "Name,HP,Saves,Condition Immunities,Resists,Damage threshold\nIt,9,Dex +2,Prone,acid; nonmagical-piercing,3",
+            "Name,HP,Saves,Condition Immunities,Resists,Damage threshold\n"
+            "It,9,Dex +2,Prone,acid; nonmagical-piercing,3",
             {
                 "hp": 9,
                 "dex_save": 2,

@@ -7,14 +7,12 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, PlainValidator
 
 from gritkeeper.definitions.expressions import Expression, ExpressionError, Values, parse_expression
-from gritkeeper.domain.damage import hit
 from gritkeeper.domain.damage.hit import MAX_TYPES, TYPE_WORD_PATTERN, fold_case
 from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.domain.values import MAX_NUMBER, one_line
 
 MAX_ID_LENGTH, MAX_SENTENCE_LENGTH = 60, 300
 MAX_ROLLED_DICE, MAX_DIE_SIDES = 20, 100
-ALL_TYPES, NONMAGICAL_PREFIX = hit.ALL_TYPES, hit.NONMAGICAL_PREFIX
 
 _DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,4})", re.IGNORECASE)
 _BRACES = re.compile(r"\{([^{}]*)\}")

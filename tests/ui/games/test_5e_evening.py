@@ -76,8 +76,7 @@ def play_ambush(gm, hound, look):
     use(gm, "Brannoch", "Anchor", hound)
     assert gm.prompt_field("Roll").value == "disadvantage"
     answer(gm, Attack=26)
-    assert "A natural 20 is a total of 26." in gm.shown_text(gm.prompt)
-    assert "rolled twice" in " ".join(gm.sentences(gm.prompt))
+    assert "The damage dice are rolled twice" in gm.shown_text(gm.prompt)
     look()
     answer(gm, Damage=20)
     apply(gm)

@@ -60,9 +60,9 @@ def _cells(statblock: Statblock, rulesets: RulesetRegistry) -> Iterator[tuple[_S
     for index, (name, field) in enumerate(_stat_fields(profile)):
         value = getattr(profile.stats, name)
         if index == 0 or field.is_required() or value != field.default:
-            cell = format_cell(value, field.annotation)
-            is_emptied = cell == "" and value != field.default and name in ruleset.conversion.empty_values
-            yield (_STATS, ruleset_index, index), stat_heading(ruleset, name), "none" if is_emptied else cell
+            written = format_cell(value, field.annotation)
+            is_emptied = written == "" and value != field.default and name in ruleset.conversion.empty_values
+            yield (_STATS, ruleset_index, index), stat_heading(ruleset, name), "none" if is_emptied else written
     for index, (name, heading) in enumerate(PROFILE_FIELDS.items()):
         field = type(profile).model_fields[name]
         if (value := getattr(profile, name)) != field.default:

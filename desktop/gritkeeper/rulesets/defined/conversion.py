@@ -47,7 +47,7 @@ class DefinedConversion(Conversion[DefinedStats]):
             stats.set_default(self.health_stat, creature.health)
         values = self._neutral_values(creature)
         for id_, stat in self._given.items():
-            value = creature.labelled_stats.get(self._game.stat_label(id_).lower())
+            value: Any = creature.labelled_stats.get(self._game.stat_label(id_).lower())
             if type(value) is type(default_value(stat)) and not (stat.is_pool and value < 0):
                 stats.set_default(id_, value)
         for meaning, id_ in self._ids.items():

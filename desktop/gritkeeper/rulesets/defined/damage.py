@@ -81,7 +81,7 @@ def number_to_hit(state: State) -> int:
     return max(-MAX_NUMBER, min(MAX_NUMBER, state.whole(state.program.game.attack.against)))
 
 
-def _verdict_of(state: State, total: int, bonus: int | None, is_marked_critical: bool) -> tuple[Verdict, str]:
+def verdict_of(state: State, total: int, bonus: int | None, is_marked_critical: bool) -> tuple[Verdict, str]:
     """Return what a roll to hit comes to, and the roll in words. `bonus` is the part that is not dice, if known."""
     rule, against = state.program.game.attack, number_to_hit(state)
     assert rule is not None
@@ -99,7 +99,7 @@ def _verdict_of(state: State, total: int, bonus: int | None, is_marked_critical:
 
 def _judge_roll(state: State, action: AttackRoll, is_marked_critical: bool, against_label: str) -> Verdict:
     against = number_to_hit(state)
-    verdict, roll_text = _verdict_of(state, action.roll, action.bonus, is_marked_critical)
+    verdict, roll_text = verdict_of(state, action.roll, action.bonus, is_marked_critical)
     if action.verdict and action.verdict != verdict:
         verdict, roll_text = action.verdict, f"{action.roll}, as the GM rules,"
     text = f"{roll_text} {_VERBS[verdict]} {against_label} {against}".replace("  ", " ")

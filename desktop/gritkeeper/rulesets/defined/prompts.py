@@ -11,7 +11,7 @@ from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.ruleset.saves import save_fields
 from gritkeeper.domain.values import Inputs
-from gritkeeper.rulesets.defined.damage import fails_save, number_to_hit, save_traits
+from gritkeeper.rulesets.defined.damage import fails_save, number_to_hit, save_traits, verdict_of
 from gritkeeper.rulesets.defined.models import Edge, input_field_name
 from gritkeeper.rulesets.defined.rules import set_own_name
 from gritkeeper.rulesets.defined.state import State
@@ -132,16 +132,21 @@ def _attack_plan(
     player_calls = incoming.attacker and incoming.attacker.profile and incoming.attacker.profile.player_rolls_dice
     bonus = None if player_calls and not own_bonus else roll.bonus
     known: Inputs = {} if bonus is None else {"bonus": bonus}
-    note = _critical_note(state, bonus) if player_calls and rule.critical_doubles_dice else ""
+    note = _critical_note(state, incoming, bonus) if player_calls and rule.critical_doubles_dice else ""
     question = f"roll against {against_label} {against}".replace("  ", " ")
     return Plan("attack", inputs | known, question, fields=(field, *choices, *asked), note=note)
 
 
-def _critical_note(state: State, bonus: int | None) -> str:
-    """Return how to tell a critical hit from the total that a player calls."""
-    rule = state.program.game.attack
+def _critical_note(state: State, incoming: IncomingHit, bonus: int | None) -> str:
+    """Return what to tell a player who rolls their own damage, since the app cannot double those dice."""
+    rule, total, verdict = state.program.game.attack, incoming.inputs.get("roll"), incoming.inputs.get("verdict")
     assert rule is not None
-    if state.values.get(CRITICAL) or (rule.critical_if and state.holds(rule.critical_if)):
+    is_marked = bool(state.values.get(CRITICAL))
+    if not verdict and isinstance(total, int):
+        verdict, _ = verdict_of(state, total, bonus, is_marked)
+    if verdict == "critical":
+        return "A critical hit! The damage dice are rolled twice."
+    if is_marked or (rule.critical_if and state.holds(rule.critical_if)):
         return "Any hit is a critical one."
     if rule.critical_from and bonus is not None:
         return f"A natural {rule.critical_from} is a total of {rule.critical_from + bonus}."
