@@ -18,7 +18,8 @@ from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 
 class RulesetPage(QWidget):
-    def __init__(self, autosave: Autosave, ruleset_id: str, attempt: Attempt) -> None:
+    def __init__(self, autosave: Autosave, ruleset_id: str, attempt: Attempt, top: QWidget | None = None) -> None:
+        """A game that the campaign defines has no house rules, and gives `top` to show in their place."""
         super().__init__()
         campaign = autosave.campaign
         self._campaign, self._ruleset_id, ruleset = campaign, ruleset_id, campaign.rulesets[ruleset_id]
@@ -30,8 +31,13 @@ class RulesetPage(QWidget):
         form = Form(ruleset.house_model, self.saved_values(), Vocabulary(campaign.encounter, ruleset))
         self.live = autosave.add(title, form, save)
         self.catalogue = Catalogue(campaign, ruleset_id, attempt)
-        manual = button("Its rules, and our rulings", lambda: ManualDialog(self.window(), ruleset_id).show())
         self.note = label("", "muted", font(13), wrap=True)
+        if top:
+            self.setLayout(vbox(top, self.note, self.live, Stretch(self.catalogue), gap=14))
+            self.live.hide()
+            self.refresh()
+            return
+        manual = button("Its rules, and our rulings", lambda: ManualDialog(self.window(), ruleset_id).show())
         house_rules = vbox(label("House rules", face=font(16, STRONG)), self.note, self.live, gap=2)
         if not ruleset.house_model.model_fields:
             house_rules.insertWidget(1, label("This game has no house rules to set.", "muted"))

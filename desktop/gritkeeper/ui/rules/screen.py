@@ -1,11 +1,16 @@
 """Puts the Rules screen's pages together, and keeps them in step with the campaign."""
 
+import json
 from collections.abc import Callable
+from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.history import CampaignChanged
+from gritkeeper.domain.damage.hit import MAX_TYPES
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.page_slot import PageSlot
@@ -13,11 +18,16 @@ from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
-from gritkeeper.ui.widgets.controls import action_button, list_widget
+from gritkeeper.ui.widgets.controls import action_button, button, list_widget
 from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.timers import call_soon
+
+
+def _part_of(rules: CampaignRules, id_: str) -> tuple[object, ...]:
+    return rules.house.get(id_), rules.conditions.get(id_), json.dumps(rules.games.get(id_))
 
 
 class RulesScreen(Screen):
@@ -27,49 +37,113 @@ class RulesScreen(Screen):
         super().__init__(parent, context)
         campaign, actions = context.campaign, context.actions
         self._is_stale = False
+        self._owes_new_game = campaign.games.next_is_default and not campaign.rules.games  # the GM asked for one
         self._rules_before_undo = campaign.rules  # set by `leave`, which runs before each undo and redo
         note = label("Changes apply from now on, and leave the logs as they are.", "muted", font(13))
-        bar = self.make_top_bar(action_button(actions["print"], "Print"), note)
-        titles = ["This campaign", *(ruleset.full_name for ruleset in campaign.rulesets.values())]
-        self.contents = list_widget("contents", "Pages", titles)
+        new_game = button("New game…", self._new_game, "primary", "Describe a game of your own, or add another")
+        bar = self.make_top_bar(new_game, action_button(actions["print"], "Print"), note)
+        self.contents = list_widget("contents", "Pages", [])
         self.contents.setFixedWidth(210)
-        self.contents.setCurrentRow(0)
+        self._ids: list[str] = []  # of the ruleset in each row; the campaign's own page has ""
+        self._keys: dict[str, int] = {}  # of each page in the slot, since rows change as games come and go
+        self._shown_games = self._games()
         self._slot = PageSlot[CampaignPage | RulesetPage](margins=(28, 20))
         self.setLayout(vbox(bar, hbox(self.contents, scroll_area(self._slot.layout), gap=0), gap=0))
         self.page: CampaignPage | RulesetPage
-        self._show_page()
+        self._show("")
         self.contents.currentRowChanged.connect(self._show_page)
         subscribe(self, campaign.history.changed, self._on_campaign_changed)
 
+    def _games(self) -> tuple[str, str]:
+        """Return what the list and the games' pages are made from: the definitions, and the default ruleset."""
+        rules = self.campaign.rules
+        return json.dumps(rules.games), rules.ruleset if rules.games else ""
+
+    @property
+    def _current_id(self) -> str:
+        return self._ids[self.contents.currentRow()]
+
+    def _show(self, id_: str) -> None:
+        """Bring the list up to date, and show the page of this ruleset. If it has gone, show the campaign's."""
+        titles = {"": "This campaign"} | {each.id: each.full_name for each in self.campaign.rulesets.values()}
+        for gone in self._keys.keys() - titles.keys():
+            self._slot.drop(self._keys[gone])
+        self._ids, self._shown_games = list(titles), self._games()
+        with QSignalBlocker(self.contents):
+            self.contents.clear()
+            self.contents.addItems(list(titles.values()))
+            self.contents.setCurrentRow(self._ids.index(id_) if id_ in titles else 0)
+        self._show_page()
+
+    def show_game(self, id_: str) -> None:
+        self._show(id_)
+        self.contents.setFocus()
+
     def _show_page(self) -> None:
         """Build the selected page anew, unless it holds unsaved typing and its rules have not changed elsewhere."""
-        self._is_stale, row = False, self.contents.currentRow()
-        existing = self._slot.pages.get(row)
+        self._is_stale, id_ = False, self._current_id
+        key = self._keys.setdefault(id_, len(self._keys))
+        existing = self._slot.pages.get(key)
         if existing and existing.live.is_unsaved and existing.live.has_saved(existing.saved_values()):
             self.page = existing
             existing.refresh()
         else:
-            self._slot.drop(row)
-            self.page = self._new_page(row)
+            self._slot.drop(key)
+            self.page = self._new_page(id_)
             self.page.setMaximumWidth(1040)
-        self._slot.show(row, self.page, self.page.live)
+        self._slot.show(key, self.page, self.page.live)
 
-    def _new_page(self, row: int) -> CampaignPage | RulesetPage:
-        if row == 0:
+    def _new_page(self, id_: str) -> CampaignPage | RulesetPage:
+        if not id_:
             return CampaignPage(self.context.autosave, self._attempt_or_warn)
-        return RulesetPage(self.context.autosave, list(self.campaign.rulesets)[row - 1], self._attempt_or_warn)
+        top = None
+        if id_ in self.campaign.rules.games:
+            from gritkeeper.ui.rules.game_panel import GamePanel  # late, since it brings in the editor
+
+            top = GamePanel(self, id_, self.show_game, self._make_default)
+        return RulesetPage(self.context.autosave, id_, self._attempt_or_warn, top)
+
+    def _new_game(self) -> None:
+        from gritkeeper.ui.game_editor.new_game import NewGameDialog
+
+        def on_added(id_: str, is_default: bool) -> None:
+            if is_default:
+                self._make_default(id_)
+            self.show_game(id_)
+
+        self.leave()
+        NewGameDialog(self, self.campaign, on_added).open()
+
+    def _make_default(self, id_: str) -> None:
+        """Use a defined game for new combatants, with its initiative. Its damage types come first in the tray."""
+        rules, game = self.campaign.rules, self.campaign.games.definition(id_)
+        types = tuple(dict.fromkeys((*game.damage_types, *rules.damage_types)))
+        changes = {"ruleset": id_, "initiative": game.initiative or rules.initiative}
+        changes_types = {"damage_types": types} if len(types) <= MAX_TYPES else {}
+        revise = partial(self.campaign.rulebook.revise, f"use {game.title} for new combatants")
+        self._attempt_or_warn(partial(revise, **changes, **changes_types))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:
-            self._show_page()
+            self._show(self._current_id)
 
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
-        if change.rules_changed:
+        if not change.rules_changed:
+            return
+        definitions, default = self._games()
+        is_outdated = definitions != self._shown_games[0] or (self._current_id and default != self._shown_games[1])
+        if not self.isVisible():  # other screens change some rules too
+            self._is_stale = True
+        elif is_outdated:
+            self._show(self._current_id)
+        if self._current_id in ("", *self.campaign.rulesets):
             self.page.refresh()
-            self._is_stale |= not self.isVisible()  # other screens change some rules too
 
     def enter(self) -> None:
         self.contents.setFocus()
+        if self._owes_new_game:
+            self._owes_new_game = False
+            call_soon(self, self._new_game)
 
     def leave(self) -> None:
         self.page.live.flush()
@@ -78,13 +152,9 @@ class RulesScreen(Screen):
     def after_undo_redo(self) -> None:
         """Show the page whose rules were changed."""
         before, after = self._rules_before_undo, self.campaign.rules
-        changed = [
-            (before.house[id_], before.conditions[id_]) != (after.house[id_], after.conditions[id_])
-            for id_ in self.campaign.rulesets
-        ]
+        changed = (id_ for id_ in self.campaign.rulesets if _part_of(before, id_) != _part_of(after, id_))
         self.contents.setFocus()
-        self.contents.setCurrentRow(changed.index(True) + 1 if any(changed) else 0)
-        self._show_page()
+        self._show(next(changed, ""))
 
     def _attempt_or_warn(self, change: Callable[[], object]) -> bool:
         try:
