@@ -10,9 +10,10 @@ from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.open import open_campaign, read_campaign, save_as, unsaved_campaign
 from gritkeeper.campaign.files.user_folders import data_folder
+from gritkeeper.cli.ruleset_option import choose_ruleset
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.exchange.importer.commit import DuplicatePolicy, ImportCommit
-from gritkeeper.exchange.importer.messages import ImportedRow, ImportRequest
+from gritkeeper.exchange.importer.messages import GamePolicy, ImportBatch, ImportedRow, ImportRequest
 from gritkeeper.exchange.importer.read_files import read_sources
 from gritkeeper.exchange.writers.json_file import json_pieces
 from gritkeeper.printing.portraits import scaled_portrait
@@ -24,7 +25,8 @@ def _open_or_create(path: Path, ruleset: str | None) -> Campaign:
     """Open the campaign, or make one in memory, so that an import that fails leaves no file behind."""
     if not is_missing(path):
         return open_campaign(path)
-    rules = rules_with_defaults({"ruleset": ruleset} if ruleset else {})
+    id_, games = choose_ruleset(ruleset, rules_with_defaults({}))
+    rules = rules_with_defaults({"ruleset": id_, "games": {game["id"]: game for game in games}})
     return unsaved_campaign(path.stem[:MAX_NAME_LENGTH], rules=rules)
 
 
@@ -35,21 +37,35 @@ def _back_up(campaign: Campaign, path: Path) -> None:
         print(f"No backup was made. {error}", file=sys.stderr)
 
 
-def import_files(files: Sequence[Path], path: Path, ruleset: str | None, policy: DuplicatePolicy, convert: bool) -> int:
+def import_files(
+    files: Sequence[Path],
+    path: Path,
+    ruleset: str | None,
+    policy: DuplicatePolicy,
+    convert: bool,
+    game_policy: GamePolicy,
+) -> int:
     try:
         with closing(_open_or_create(path, ruleset)) as campaign:
-            rules, rows = campaign.rules, list[ImportedRow]()
-            request = ImportRequest(files, ruleset or rules.ruleset, rules, convert, scale_portrait=scaled_portrait)
+            rules, rows, batch = campaign.games.sound_rules, list[ImportedRow](), ImportBatch(0)
+            id_, games = choose_ruleset(ruleset, rules)
+            request = ImportRequest(
+                files, id_, rules, convert, scale_portrait=scaled_portrait, games=games, game_policy=game_policy
+            )
             for batch in read_sources(request):
                 if batch.refusal:
                     raise Refusal(batch.refusal)
                 rows += batch.rows
-            commit = ImportCommit(campaign, rows)
+            commit = ImportCommit(campaign, rows, batch)
             report, imports_any = commit.report(policy), bool(commit.rows_to_import(policy))
             if imports_any:
                 if campaign.path:
                     _back_up(campaign, path)
-                campaign.history.apply_edit(commit.build_edit(policy))
+                edit = commit.build_edit(policy)
+                if change := commit.game_change(policy):
+                    edit = change.run().joined_with(edit)
+                    report[:0] = [f"{title}: {effect.text}" for title, effects in change.sections for effect in effects]
+                campaign.history.apply_edit(edit)
                 if campaign.path is None:
                     save_as(path, campaign)
     except (Refusal, StorageError) as error:

@@ -6,10 +6,12 @@ from contextlib import closing
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.files.open import SUFFIX, read_campaign
+from gritkeeper.campaign.files.open import SUFFIX, read_campaign, unsaved_campaign
+from gritkeeper.cli.ruleset_option import choose_ruleset
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.values import Refusal
 from gritkeeper.domain.views.player_view import Disclosure
+from gritkeeper.exchange.importer.games import rules_on_offer
 from gritkeeper.printing import printouts
 from gritkeeper.printing.headless import start_qt
 from gritkeeper.printing.pages import PrintError, default_paper, page_size, write_pdf
@@ -44,6 +46,14 @@ def _selection(campaign: Campaign, options: Namespace) -> printouts.Selection:
     return printouts.select_combatants(encounter, _filter_by_name(names, options.only, encounter.fight.info.name))
 
 
+def _reference(campaign: Campaign, option: str | None) -> printouts.Printout:
+    id_, games = choose_ruleset(option, campaign.rules)
+    if games or id_ not in campaign.rulesets:  # a reference reads only the rules, so the copy can be closed at once
+        with closing(unsaved_campaign(campaign.name, rules=rules_on_offer(campaign.rules, games))) as with_game:
+            return printouts.rules_reference(with_game, [id_])
+    return printouts.rules_reference(campaign, [id_])
+
+
 def _printout(campaign: Campaign, options: Namespace) -> printouts.Printout:
     match options.layout:
         case "cards":
@@ -53,7 +63,7 @@ def _printout(campaign: Campaign, options: Namespace) -> printouts.Printout:
         case "handout":
             return printouts.handout(_find_encounter(campaign, options.encounter), Disclosure())
         case "reference":
-            return printouts.rules_reference(campaign, [options.ruleset or campaign.rules.ruleset])
+            return _reference(campaign, options.ruleset)
     return printouts.statblocks(campaign, _selection(campaign, options))
 
 

@@ -3,6 +3,7 @@
 import json
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from gritkeeper.campaign.encounter import Encounter
@@ -15,7 +16,11 @@ from gritkeeper.storage.errors import StorageError
 def resolve(path: Path, as_json: bool, campaign_path: Path | None) -> int:
     try:
         scenario = read_scenario(path)
-        encounter = set_up_in_file(campaign_path, scenario) if campaign_path else set_up_in_memory(scenario).encounter
+        encounter = (
+            set_up_in_file(campaign_path, scenario, partial(print, file=sys.stderr))
+            if campaign_path
+            else set_up_in_memory(scenario).encounter
+        )
         with closing(encounter.campaign):
             return _play(path, scenario, encounter, as_json)
     except (ScenarioError, Refusal) as error:  # a game's formula may refuse the first turn

@@ -13,10 +13,12 @@ def _parser(name: str, description: str, statuses: str) -> ArgumentParser:
 
 
 def _add_ruleset_option(parser: ArgumentParser, purpose: str) -> None:
-    from gritkeeper.rulesets import built_in_rulesets
+    from gritkeeper.campaign.games.shipped import SHIPPED_GAMES
+    from gritkeeper.rulesets import CLASS_PATHS
 
-    help_text = f"{purpose} (default: the campaign's own)"
-    parser.add_argument("--ruleset", choices=list(built_in_rulesets()), metavar="R", help=help_text)
+    ids = ", ".join((*CLASS_PATHS, *SHIPPED_GAMES))
+    choices = f"{ids}, the id of a game of the campaign's, or a game's .toml file"
+    parser.add_argument("--ruleset", metavar="R", help=f"{purpose}: {choices} (default: the campaign's own)")
 
 
 def _resolve(arguments: list[str]) -> int:
@@ -39,10 +41,10 @@ def _resolve(arguments: list[str]) -> int:
 def _check(arguments: list[str]) -> int:
     parser = _parser(
         "check",
-        "Run SQLite's checks and ours on a campaign file, without changing it.",
-        "0 if it is sound; 1 if it is damaged; 2 if it cannot be checked.",
+        "Run SQLite's checks and ours on a campaign file, or check a game's .toml file, without changing it.",
+        "0 if it is sound; 1 if it is damaged or not valid; 2 if it cannot be checked.",
     )
-    parser.add_argument("file", type=Path, metavar="FILE", help="a campaign file")
+    parser.add_argument("file", type=Path, metavar="FILE", help="a campaign file, or a game's")
     options = parser.parse_args(arguments)
     from gritkeeper.cli.check import check
 
@@ -78,18 +80,26 @@ def _import(arguments: list[str]) -> int:
     parser = _parser("import", "Bring statblocks into a campaign, and report on standard error.", statuses)
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a spreadsheet, JSON, a note or a folder")
     parser.add_argument("--campaign", required=True, type=Path, metavar="C", help="a campaign file; made if need be")
-    _add_ruleset_option(parser, "%(choices)s")
+    _add_ruleset_option(parser, "to convert to")
     parser.add_argument(
         "--existing",
         choices=("skip", "replace", "both"),
         default="skip",
         help="what to do where the campaign has one of that name (default: skip)",
     )
+    parser.add_argument(
+        "--game",
+        choices=("keep", "replace", "both"),
+        default="keep",
+        help="what to do where the campaign has another version of a game that is imported (default: keep its own)",
+    )
     parser.add_argument("--convert", action="store_true", help="turn statblocks of our other rulesets into R too")
     options = parser.parse_intermixed_args(arguments)
     from gritkeeper.cli.exchange import import_files
 
-    return import_files(options.files, options.campaign, options.ruleset, options.existing, options.convert)
+    return import_files(
+        options.files, options.campaign, options.ruleset, options.existing, options.convert, options.game
+    )
 
 
 def _export(arguments: list[str]) -> int:

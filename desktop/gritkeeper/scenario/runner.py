@@ -1,7 +1,7 @@
 """Plays a scenario through the commands that the window uses, and checks what it expects."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from gritkeeper.campaign.clocks import current_clocks
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.files.open import open_campaign, save_as, unsaved_campaign
+from gritkeeper.campaign.own_games import revising
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset import phases, uses
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
@@ -22,8 +23,11 @@ def set_up_in_memory(scenario: Scenario) -> Campaign:
     return unsaved_campaign(scenario.name, scenario.name, scenario.setup, scenario.rules)
 
 
-def set_up_in_file(path: Path, scenario: Scenario) -> Encounter:
-    """Make the scenario a campaign's open encounter, played by its own rules. An existing campaign's do not change."""
+def set_up_in_file(path: Path, scenario: Scenario, warn: Callable[[str], object]) -> Encounter:
+    """Make the scenario a campaign's open encounter, played by its own rules.
+
+    An existing campaign gets the games that it lacks, and its other rules do not change.
+    """
     if is_missing(path):
         first_ruleset = next((member.ruleset.id for member in scenario.cast.values()), scenario.rules.ruleset)
         own_rules = {"house": scenario.rules.house, "turn_order": scenario.rules.turn_order}
@@ -33,12 +37,24 @@ def set_up_in_file(path: Path, scenario: Scenario) -> Encounter:
         return open_campaign(path).encounter
     campaign = open_campaign(path)
     try:
+        _add_games(campaign, scenario, warn)
         encounter = campaign.new_encounter_with_rules(scenario.name, scenario.setup, scenario.rules)
         campaign.encounter.switch_to(encounter.id)
-    except StorageError:
+    except (Refusal, StorageError):
         campaign.close()
         raise
     return encounter
+
+
+def _add_games(campaign: Campaign, scenario: Scenario, warn: Callable[[str], object]) -> None:
+    rules = campaign.games.sound_rules
+    for id_ in scenario.rules.games:
+        game = revising.definition_in(scenario.rules, id_)
+        if id_ not in rules.games:
+            rules = revising.rules_with_game(rules, revising.with_free_name(rules, game))
+        elif not revising.has_game(rules, game):
+            warn(f"The campaign keeps its own version of {game.title}, by which the fight will go on.")
+    campaign.games.change_to(rules).save()
 
 
 def play_step(encounter: Encounter, step: ScenarioStep) -> JsonObject:

@@ -136,3 +136,8 @@ class GameChange:
         edit = self.joined_with(CampaignEdit(self.label, rules=self.rules.model_dump(mode="json")))
         if self._added or self._changed:
             yield from self._campaign.history.apply_edit_in_batches(edit)
+
+    def save(self) -> None:
+        """Work the change out and save it, without asking."""
+        for _ in self.run().saving():
+            pass

@@ -1,6 +1,6 @@
 """The games that a campaign defines. The rest of this folder is imported on first use, for a quick start."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
@@ -33,6 +33,13 @@ class Games:
 
         return definition_in(self.sound_rules, id_)
 
+    def used_by(self, keys: Iterable[int]) -> list["Game"]:
+        """Return the definitions of the games of these statblocks."""
+        statblocks, games = self._campaign.statblocks, self._campaign.rules.games
+        summaries = {**statblocks.bestiary, **statblocks.party} if games else {}
+        used = {summaries[key].ruleset for key in keys if key in summaries}
+        return [self.definition(id_) for id_ in list(games) if id_ in used]
+
     def free_id(self, name: str) -> str:
         """Return an id, made from the name, that no game of the campaign's has, and no shipped one."""
         from gritkeeper.campaign.own_games.revising import free_id
@@ -64,8 +71,7 @@ class Games:
 
     def save(self, game: "Game") -> None:
         """Add or change a game as one undo step, without asking."""
-        for _ in self.change_for(game).run().saving():
-            pass
+        self.change_for(game).save()
 
     def users_of(self, id_: str) -> str:
         return describe_users(self._campaign.file, id_, self._campaign.history.done)

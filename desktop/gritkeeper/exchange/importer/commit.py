@@ -3,21 +3,27 @@
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from gritkeeper.campaign.bestiary.statblocks import portrait_hash
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.damage.hit import MAX_TYPES
 from gritkeeper.domain.names import pluralize
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with
-from gritkeeper.exchange.importer.messages import ImportedRow
+from gritkeeper.exchange.importer.messages import ImportBatch, ImportedRow
+from gritkeeper.rulesets import rulesets_under
 from gritkeeper.storage.values import CampaignEdit, StatblockRecord
+
+if TYPE_CHECKING:
+    from gritkeeper.campaign.own_games.change import GameChange
 
 DuplicatePolicy = Literal["skip", "replace", "both"]
 _Identity = tuple[str, str, bool]  # the name with its case folded, the ruleset, and whether it is in the party
 _MAX_FIELDS_LISTED = 50
+_NO_BATCH = ImportBatch(1)
 _SPECIFICS = re.compile(r"-?\d+|“.*”")  # the 8 and the “7/8” in `HP 8, from “7/8”`
 
 
@@ -28,8 +34,11 @@ def _identity(record: StatblockRecord) -> _Identity:
 class ImportCommit:
     """A row is a duplicate if the campaign has its name already, in the same ruleset and list (party or bestiary)."""
 
-    def __init__(self, campaign: Campaign, rows: Sequence[ImportedRow]) -> None:
+    def __init__(self, campaign: Campaign, rows: Sequence[ImportedRow], last_batch: ImportBatch = _NO_BATCH) -> None:
+        """The last batch says which games the rows need."""
         self._campaign, self._rows = campaign, rows
+        self._games, self.differing_games = last_batch.games, last_batch.differing_games
+        self.rulesets = rulesets_under(self._rules_with(self._games)) if self._games else campaign.rulesets
         self._existing_keys: dict[_Identity, list[int]] = {}
         for in_party, summaries in ((False, campaign.statblocks.bestiary), (True, campaign.statblocks.party)):
             for key, summary in sorted(summaries.items()):
@@ -37,6 +46,25 @@ class ImportCommit:
         self.readable_rows = [(row, row.record) for row in rows if row.record]
         self._new = [(row, record) for row, record in self.readable_rows if not self.is_duplicate(record)]
         self.duplicate_count = len(self.readable_rows) - len(self._new)
+
+    def _rules_with(self, game_ids: Iterable[str]) -> CampaignRules:
+        rules = self._campaign.rules
+        for id_ in game_ids:
+            from gritkeeper.campaign.own_games.revising import rules_with_game
+            from gritkeeper.definitions.reading import read_game
+
+            rules = rules_with_game(rules, read_game(self._games[id_]))
+        return rules
+
+    def _games_to_save(self, policy: DuplicatePolicy) -> list[str]:
+        used = {record.summary.ruleset for _, record in self.rows_to_import(policy)}
+        return [id_ for id_ in self._games if id_ in used]
+
+    def game_change(self, policy: DuplicatePolicy) -> "GameChange | None":
+        """Return the change to work out and join with the edit, if the import replaces a game."""
+        ids = self._games_to_save(policy)
+        is_replacing = any(id_ in self._campaign.rules.games for id_ in ids)
+        return self._campaign.games.change_to(self._rules_with(ids)) if is_replacing else None
 
     def is_duplicate(self, record: StatblockRecord) -> bool:
         return _identity(record) in self._existing_keys
@@ -47,7 +75,7 @@ class ImportCommit:
     def _new_damage_types(self, policy: DuplicatePolicy) -> tuple[list[str], list[str]]:
         """Return the new types that the campaign has room for, and the rest."""
         rows, campaign_types = self.rows_to_import(policy), self._campaign.rules.damage_types
-        rulesets = [self._campaign.rulesets[id_] for id_ in {record.summary.ruleset for _, record in rows}]
+        rulesets = [self.rulesets[id_] for id_ in {record.summary.ruleset for _, record in rows}]
         known = {*campaign_types, *(type_ for ruleset in rulesets for type_ in ruleset.damage_types)}
         new = dict.fromkeys(type_ for row, _ in rows for type_ in row.damage_types if type_ not in known)
         room = MAX_TYPES - len(campaign_types)
@@ -68,12 +96,13 @@ class ImportCommit:
             records.append(record.with_key(old_key or next(new_keys)))
         campaign.statblocks.check_has_room(records)
         new_types, _ = self._new_damage_types(policy)
-        rules = copy_with(campaign.rules, damage_types=(*campaign.rules.damage_types, *new_types))
+        games = self._games_to_save(policy)
+        rules = copy_with(self._rules_with(games), damage_types=(*campaign.rules.damage_types, *new_types))
         return CampaignEdit(
             f"import {records[0].summary.name}" if len(records) == 1 else f"import {len(records):,} statblocks",
             records,
             portraits={portrait_hash(row.portrait): row.portrait for row, _ in rows if row.portrait},
-            rules=rules.model_dump(mode="json") if new_types else None,
+            rules=rules.model_dump(mode="json") if new_types or games else None,
         )
 
     def _numbered_copy(self, record: StatblockRecord, numbers: Iterator[int]) -> StatblockRecord:
@@ -90,7 +119,10 @@ class ImportCommit:
         new_types, left_over = self._new_damage_types(policy)
         if more := left_over[_MAX_FIELDS_LISTED:]:
             left_over[_MAX_FIELDS_LISTED:] = [f"and {len(more):,} more"]
+        games, had = self._games_to_save(policy), self._campaign.rules.games
         lists = {
+            "Games added to the campaign": ", ".join(self.rulesets[id_].name for id_ in games if id_ not in had),
+            "Games replaced by the file's": ", ".join(self.rulesets[id_].name for id_ in games if id_ in had),
             "Kept in the notes": fields,
             "New damage types": ", ".join(new_types),
             f"Damage types not added, since a campaign has {MAX_TYPES} at most": ", ".join(left_over),
@@ -115,6 +147,8 @@ class ImportCommit:
                 similar_guesses[_SPECIFICS.sub("", guess)].append(f"{row.name}: {guess}")
         for first, *more in similar_guesses.values():
             lines.append(f"Guessed: {first} (and likewise for {len(more):,} more)." if more else f"Guessed: {first}.")
+        if self.differing_games:
+            lines.append(f"The campaign had another version of: {', '.join(self.differing_games)}.")
         lines += self.remarks(policy)
         if self.duplicate_count:
             outcome = {"skip": "skipped", "replace": "replaced", "both": "kept, beside the new"}[policy]

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64decode
+from collections.abc import Container
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args, get_origin
 
@@ -14,6 +15,7 @@ from gritkeeper.domain.profile import GUESSED_NOTE_PREFIX, MAX_LIST_LENGTH, MAX_
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
+from gritkeeper.domain.ruleset.stats import STORED
 from gritkeeper.domain.statblock import Statblock, describe_state
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, copy_with, unwrap_type
@@ -26,6 +28,7 @@ from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge
 from gritkeeper.exchange.parsing.prose import CONDITION_IMMUNITIES
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, Unreadable
 from gritkeeper.exchange.parsing.text import compose_accents, quoted
+from gritkeeper.rulesets import built_in_rulesets
 
 # A terminal's colour code (`ESC[1m`), a control character other than tab and newline, or half a surrogate pair.
 _UNPRINTABLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -160,8 +163,14 @@ def _convert_attacks(creature: Creature, ruleset: AnyRuleset, guesses: list[str]
     return attacks, rejected
 
 
-def convert_native(native: NativeStatblock, rulesets: RulesetRegistry, convert_to: str | None) -> Converted:
-    """Validate a statblock in a ruleset's own terms. If `convert_to` names another, its state becomes a note."""
+def convert_native(
+    native: NativeStatblock, rulesets: RulesetRegistry, convert_to: str | None, carried: Container[str] = ()
+) -> Converted:
+    """Validate a statblock in a ruleset's own terms. If `convert_to` names another, its state becomes a note.
+
+    `carried` has the ids of the games that came with it. A campaign exported such a one, so it may have what that
+    campaign had kept: a modifier to a stat that the game has lost, say.
+    """
     if not isinstance(id_ := native.data["ruleset"], str) or id_ not in rulesets:
         raise Unreadable(f"Its ruleset is {quoted(str(id_))}, and must be one of {', '.join(rulesets)}.")
     ruleset, data = rulesets[id_], dict(native.data)
@@ -175,7 +184,10 @@ def convert_native(native: NativeStatblock, rulesets: RulesetRegistry, convert_t
     except (ValueError, TypeError):
         raise Unreadable("Its portrait is not a picture in base64.") from None
     try:
-        statblock = Statblock.from_json(data, rulesets, is_stored=False)
+        if id_ not in built_in_rulesets():  # a defined game would set aside a wrong value, and say nothing
+            fields = {key: value for key, value in data.items() if key not in ("state", "absent")}
+            ruleset.profile_model.model_validate(fields, context=STORED if id_ in carried else None)
+        statblock = Statblock.from_json(data, rulesets)
     except ValidationError as error:
         raise _as_unreadable(error, ruleset) from None
     if statblock.state is not None and not _state_fits_stats(statblock, ruleset):

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.storage.values import StatblockRecord
 
 IMPORT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".md", ".markdown")
+# For a game of which the campaign has another version: keep the campaign's, replace it, or add the file's beside it.
+GamePolicy = Literal["keep", "replace", "both"]
 
 
 class ImportRequest(NamedTuple):
@@ -18,6 +21,8 @@ class ImportRequest(NamedTuple):
     column_meanings: Mapping[str, str] = {}  # that the GM has chosen for columns, by heading
     as_party: bool = False  # put everyone in the party, except for records that name their ruleset
     scale_portrait: Callable[[bytes], bytes] = bytes  # passed in because it needs Qt, which this package may not import
+    games: Sequence[JsonObject] = ()  # checked definitions, which count as carried by every source
+    game_policy: GamePolicy = "keep"
 
 
 class ImportedRow(NamedTuple):
@@ -45,3 +50,5 @@ class ImportBatch(NamedTuple):
     rows: Sequence[ImportedRow] = ()
     headings: Mapping[str, ColumnPreview] = {}
     refusal: str = ""  # why the whole import is refused
+    games: Mapping[str, JsonObject] = {}  # the definitions that the rows so far need added or replaced, by id
+    differing_games: Sequence[str] = ()  # the names of those that `game_policy` has applied to so far

@@ -1,7 +1,8 @@
 """Reads files into statblocks that are ready to be stored. It needs no campaign, so a worker process can run it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -10,18 +11,28 @@ from gritkeeper.campaign.bestiary.statblocks import portrait_hash
 from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.registry import RulesetRegistry
+from gritkeeper.domain.ruleset.campaign_rules import MAX_GAMES
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.exchange.importer.convert import convert_creature, convert_native
 from gritkeeper.exchange.importer.damage_types import damage_types_in
+from gritkeeper.exchange.importer.games import ImportedGames, checked_definition
 from gritkeeper.exchange.importer.messages import ColumnPreview, ImportBatch, ImportedRow, ImportRequest
 from gritkeeper.exchange.parsing import read_result
 from gritkeeper.exchange.parsing.columns import identify_columns
-from gritkeeper.exchange.parsing.read_result import MAX_BYTES, NativeStatblock, ReadResult, Unreadable, failed_result
+from gritkeeper.exchange.parsing.game_cells import CELL_PREFIX, GAME_HEADING, unpack_game
+from gritkeeper.exchange.parsing.read_result import (
+    MAX_BYTES,
+    CarriedGame,
+    NativeStatblock,
+    ReadResult,
+    Unreadable,
+    failed_result,
+)
+from gritkeeper.exchange.parsing.text import lookup_key
 from gritkeeper.exchange.readers import grids, markdown, rows, workbook_checks
 from gritkeeper.exchange.readers.json_file import read_json
-from gritkeeper.rulesets import rulesets_under
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.paths import is_file, is_folder
 
 _BATCH_SIZE = 200
@@ -30,12 +41,12 @@ _WORKBOOK_SIGNATURES = (workbook_checks.ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")  # t
 
 
 def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
-    rulesets, record_count = rulesets_under(request.rules), 0
+    games, record_count = ImportedGames(request), 0
     folders = [source for source in request.sources if isinstance(source, Path) and is_folder(source)]
     named = [source for source in request.sources if source not in folders]
     sources = [*named, *(file for folder in folders for file in _files_in(folder))]
     for index, source in enumerate(sources):
-        results, headings = _read_source(source, request, rulesets)
+        results, headings = _read_source(source, request, games)
         if not results and index < len(named):  # a file in a folder may be about anything, so that is not reported
             results = [failed_result("", "", "It holds no statblocks.")]
         record_count += len(results)
@@ -46,8 +57,9 @@ def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
         size = max(1, len(results))  # a source with no records still yields a batch, for its progress
         for start in range(0, size, _BATCH_SIZE):
             end = min(size, start + _BATCH_SIZE)
-            imported = [_convert_record(name, result, request, rulesets) for result in results[start:end]]
-            yield ImportBatch((index + end / size) / len(sources), imported, headings if start == 0 else {})
+            imported = [_convert_record(name, result, request, games) for result in results[start:end]]
+            progress, first_headings = (index + end / size) / len(sources), headings if start == 0 else {}
+            yield ImportBatch(progress, imported, first_headings, "", dict(games.saved), tuple(games.differing))
     if not record_count:
         yield ImportBatch(1, refusal="There are no statblocks in that.")
 
@@ -76,7 +88,7 @@ def _decode(data: bytes) -> str:
     return str(best)
 
 
-def _parse_source(source: Path | str, ruleset: AnyRuleset) -> Sequence[ReadResult | grids.Grid]:
+def _parse_source(source: Path | str, ruleset: AnyRuleset) -> Sequence[ReadResult | CarriedGame | grids.Grid]:
     """Pick a reader by the content and the suffix. Return the records, and any tables that are still to be read."""
     data = _read_bytes(source) if isinstance(source, Path) else source.encode(errors="replace")
     title, suffix = (source.stem, source.suffix.lower()) if isinstance(source, Path) else ("Pasted", "")
@@ -84,6 +96,8 @@ def _parse_source(source: Path | str, ruleset: AnyRuleset) -> Sequence[ReadResul
         raise Unreadable(f"It is over {MAX_BYTES // 10**6} MB, which is the most that one file may be.")
     if data.startswith(b"SQLite format"):
         raise Unreadable("It is a campaign or another database. Open the campaign, and copy from its bestiary.")
+    if suffix == ".toml":
+        raise Unreadable("It is a game, and holds no statblocks. Import it by itself, as a game.")
     if data.startswith(_WORKBOOK_SIGNATURES):
         return [*workbook_checks.check_workbook(data), *grids.from_workbook(data, ruleset)]
     if suffix == ".json" and not data.strip():
@@ -97,16 +111,28 @@ def _parse_source(source: Path | str, ruleset: AnyRuleset) -> Sequence[ReadResul
 
 
 def _read_source(
-    source: Path | str, request: ImportRequest, rulesets: RulesetRegistry
+    source: Path | str, request: ImportRequest, games: ImportedGames
 ) -> tuple[list[ReadResult], dict[str, ColumnPreview]]:
-    ruleset, headings = rulesets[request.ruleset], dict[str, ColumnPreview]()
+    headings = dict[str, ColumnPreview]()
     try:
-        parsed = _parse_source(source, ruleset)
+        parsed = _parse_source(source, games.as_in_file[request.ruleset])
     except Unreadable as error:
         return [failed_result("", "", str(error))], {}
     results = [item for item in parsed if isinstance(item, ReadResult)]
     tables = [item for item in parsed if isinstance(item, grids.Grid)]
+    carried = [item for item in parsed if isinstance(item, CarriedGame)]
+    tables = [_without_games(grid, carried) for grid in tables]
+    definitions = []
+    for location, read in carried[:MAX_GAMES]:
+        try:
+            definitions.append(checked_definition(read()))
+        except Unreadable as error:
+            results.append(failed_result(location, "Its game", str(error)))
+    games.start_file(definitions)
+    ruleset, ids = games.as_in_file[request.ruleset], games.nameable_ids()
+    rulesets = {id_: games.as_in_file[id_] for id_ in (*built_in_rulesets(), *ids.values())} if tables else {}
     for grid in tables:
+        _name_games_by_id(grid, ruleset, ids, rulesets)
         sheet = grid.sheet if len(tables) > 1 else ""  # the report names the sheet only if there are several
         results += rows.read_grid(grid._replace(sheet=sheet), ruleset, rulesets, request.column_meanings)
         for index, column in enumerate(identify_columns(grid.headings, ruleset, request.column_meanings)):
@@ -115,18 +141,47 @@ def _read_source(
     return results, headings
 
 
-def _convert_record(
-    source_name: str, result: ReadResult, request: ImportRequest, rulesets: RulesetRegistry
-) -> ImportedRow:
+def _without_games(grid: grids.Grid, carried: list[CarriedGame]) -> grids.Grid:
+    """Return the table without the cells that hold the definitions of games, and add those to `carried`."""
+    columns = [index for index, heading in enumerate(grid.headings) if heading.startswith(GAME_HEADING)]
+    seen = set()
+    for row in grid.rows if columns else ():
+        cells = tuple(row.cell(index) for index in columns if row.cell(index).startswith(CELL_PREFIX))
+        if cells and cells not in seen:  # a row may have been copied, to make another statblock
+            seen.add(cells)
+            carried.append(CarriedGame(row.location(grid.sheet), partial(unpack_game, cells)))
+    if not seen:
+        return grid
+    kept = [index for index in range(len(grid.headings)) if index not in columns]
+    kept_rows = [grids.Row(row.number, [row.cell(index) for index in kept]) for row in grid.rows]
+    return grids.Grid(grid.sheet, [grid.headings[index] for index in kept], kept_rows)
+
+
+def _name_games_by_id(
+    grid: grids.Grid, ruleset: AnyRuleset, ids: Mapping[str, str], rulesets: Mapping[str, AnyRuleset]
+) -> None:
+    """Put a game's id in place of each name in the Ruleset column that the game no longer has."""
+    meanings = [column.meaning for column in identify_columns(grid.headings, ruleset)]
+    if "ruleset" in meanings:
+        index, present = meanings.index("ruleset"), {lookup_key(each.name) for each in rulesets.values()}
+        former = {lookup_key(name): id_ for name, id_ in ids.items() if lookup_key(name) not in present}
+        for row in grid.rows:
+            if row.cell(index) and (id_ := former.get(lookup_key(row.cell(index)))):
+                row.cells[index] = id_
+
+
+def _convert_record(source_name: str, result: ReadResult, request: ImportRequest, games: ImportedGames) -> ImportedRow:
     location = ", ".join(filter(None, (source_name, result.location)))
     name = " ".join(result.name.split())[:100]
     try:
         record = result.read()
         if isinstance(record, NativeStatblock):
-            converted = convert_native(record, rulesets, request.ruleset if request.convert else None)
+            convert_to = request.ruleset if request.convert else None
+            converted = convert_native(record, games.as_in_file, convert_to, games.brought)
         else:
             creature = replace(record, side=Side.PARTY) if request.as_party else record
-            converted = convert_creature(creature, rulesets[request.ruleset])
+            converted = convert_creature(creature, games.as_in_file[request.ruleset])
+        statblock, losses = games.admit(converted.statblock)
     except Unreadable as error:
         return ImportedRow(location, name, error=str(error))
     except RecursionError:
@@ -135,12 +190,12 @@ def _convert_record(
         is_too_long = "integer string conversion" in str(error)  # Python's limit on digits has no error of its own
         reason = read_result.TOO_MANY_DIGITS if is_too_long else f"Reading it gave an unexpected error: {error}."
         return ImportedRow(location, name, error=reason)
-    statblock, guesses, portrait = converted.statblock, tuple(converted.guesses), b""
+    guesses, portrait = (*converted.guesses, *losses), b""
     if converted.portrait:
         try:
             portrait = request.scale_portrait(converted.portrait)
             statblock = replace(statblock, profile=copy_with(statblock.profile, portrait=portrait_hash(portrait)))
         except Refusal as refusal:
             guesses += (f"No portrait, since it cannot be read: {refusal}",)
-    stored, noted = to_record(0, statblock, rulesets), tuple(converted.noted_fields)  # the commit gives it a key
+    stored, noted = to_record(0, statblock, games.rulesets), tuple(converted.noted_fields)  # the commit gives it a key
     return ImportedRow(location, statblock.profile.name, stored, guesses, noted, damage_types_in(statblock), portrait)

@@ -25,6 +25,13 @@ class NativeStatblock(NamedTuple):
     unmapped_fields: dict[str, str]  # text for the notes, by label
 
 
+class CarriedGame(NamedTuple):
+    """The definition of a game that a file holds beside its statblocks."""
+
+    location: str
+    read: Callable[[], object]  # returns its JSON, which is not validated yet
+
+
 class ReadResult(NamedTuple):
     location: str  # within its file, such as "row 5"
     name: str

@@ -11,8 +11,10 @@ from gritkeeper.exchange.writers.atomic import atomic_write
 
 
 def json_pieces(campaign: Campaign, keys: Sequence[int]) -> Iterator[str]:
-    """Yield the document in pieces: its opening, a line for each statblock, and its end."""
-    yield f'{{"format": "{FORMAT}", "version": {VERSION}, "statblocks": ['
+    """Yield the document in pieces: its opening with the games, a line for each statblock, and its end."""
+    games = ",\n ".join(json.dumps(game.to_json(), ensure_ascii=False) for game in campaign.games.used_by(keys))
+    games = games and f'"games": [\n {games}\n], '
+    yield f'{{"format": "{FORMAT}", "version": {VERSION}, {games}"statblocks": ['
     for index, statblock in enumerate(campaign.statblocks.iterate(keys)):
         portrait = b64encode(campaign.statblocks.portrait(statblock.profile.portrait) or b"").decode()
         data = {"name": statblock.profile.name, **statblock.to_json(), "portrait": portrait}

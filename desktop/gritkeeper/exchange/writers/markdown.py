@@ -1,4 +1,4 @@
-"""Writes statblocks as Markdown notes for Obsidian, one to a file."""
+"""Writes statblocks as Markdown notes for Obsidian, one to a file, beside the files of their games."""
 
 import json
 import re
@@ -52,6 +52,10 @@ def write_notes(campaign: Campaign, keys: Sequence[int], folder: Path) -> Iterat
         raise Refusal(f"{folder} is there already.")
     with atomic_write(folder) as temporary:
         temporary.mkdir()
+        for game in campaign.games.used_by(keys):
+            from gritkeeper.exchange.writers.game_file import write_game
+
+            write_game(game, free_path(temporary, game.title, ".toml"))
         for done, statblock in enumerate(campaign.statblocks.iterate(keys), 1):
             profile, ruleset = statblock.profile, campaign.rulesets[statblock.profile.ruleset]
             path = free_path(temporary, re.sub(r"[#^\[\]]", " ", profile.name), ".md")  # these break Obsidian's links

@@ -1,6 +1,7 @@
 """Writes statblocks as rows of a CSV or XLSX file. An import gives back all but portraits and spaces around texts."""
 
 import csv
+import json
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -11,6 +12,7 @@ from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.abilities import Ability
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.ruleset.stats import BaseStats
@@ -18,10 +20,11 @@ from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.parsing.cells import escape_formula, format_cell
 from gritkeeper.exchange.parsing.columns import PROFILE_FIELDS, common_label, stat_heading
+from gritkeeper.exchange.parsing.game_cells import GAME_HEADING, pack_game
 from gritkeeper.exchange.writers.atomic import atomic_write
 
 Cell = str | int
-_FIRST, _STATS, _PROFILE, _ATTACKS, _TRAITS, _LAST = range(6)  # the sections of a row, from left to right
+_FIRST, _STATS, _PROFILE, _ATTACKS, _TRAITS, _LAST, _GAME = range(7)  # the sections of a row, from left to right
 _SortKey = tuple[int, int, int]  # of a column: its section, which ruleset, attack or trait, and which field of that
 
 
@@ -79,12 +82,19 @@ def _cells(statblock: Statblock, rulesets: RulesetRegistry) -> Iterator[tuple[_S
     yield from (((_LAST, 0, index), common_label(meaning), cell) for index, (meaning, cell) in enumerate(last.items()))
 
 
+def _game_cells(definition: JsonObject | None) -> Iterator[tuple[_SortKey, str, Cell]]:
+    for number, cell in enumerate(pack_game(json.dumps(definition)) if definition else (), 1):
+        yield (_GAME, 0, number), f"{GAME_HEADING} {number}" if number > 1 else GAME_HEADING, cell
+
+
 def _build_table(campaign: Campaign, keys: Sequence[int]) -> Generator[int, None, Iterator[Sequence[Cell]]]:
     """Return the header and the rows. Meanwhile yield progress, of which this is the first half."""
     sort_keys, rows = dict[str, _SortKey](), list[dict[str, Cell]]()
+    games = {game.id: game.to_json() for game in campaign.games.used_by(keys)}
     for statblock in campaign.statblocks.iterate(keys):
         rows.append({})
-        for sort_key, heading, cell in _cells(statblock, campaign.rulesets):
+        game_cells = _game_cells(games.pop(statblock.profile.ruleset, None))  # only its first row has a game
+        for sort_key, heading, cell in chain(_cells(statblock, campaign.rulesets), game_cells):
             if cell != "":
                 rows[-1][heading] = cell
                 sort_keys[heading] = min(sort_key, sort_keys.get(heading, sort_key))

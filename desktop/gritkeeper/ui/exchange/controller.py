@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication
 from gritkeeper.campaign.bestiary.starters import starters_file
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.domain.names import pluralize
-from gritkeeper.domain.values import Value
+from gritkeeper.domain.values import FormField, Value
+from gritkeeper.exchange.importer.games import ruleset_choices
 from gritkeeper.exchange.importer.messages import IMPORT_SUFFIXES
 from gritkeeper.exchange.writers.json_file import json_pieces, write_json
 from gritkeeper.exchange.writers.markdown import write_notes
@@ -20,13 +21,15 @@ from gritkeeper.storage.values import CampaignEdit
 from gritkeeper.ui.app_context import AppContext
 from gritkeeper.ui.exchange.import_dialog import ImportDialog
 from gritkeeper.ui.forms.dialog import open_form
-from gritkeeper.ui.forms.vocabulary import choice_field, ruleset_field
+from gritkeeper.ui.forms.vocabulary import choice_annotation, choice_field
 from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
 from gritkeeper.ui.tasks.progress import run_with_progress
 from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.file_dialogs import choose_file, choose_files, choose_folder
 
-_FILE_FILTER = f"Statblocks ({' '.join(f'*{suffix}' for suffix in IMPORT_SUFFIXES)});;All files (*)"
+_GAME_SUFFIX = ".toml"
+_PATTERNS = " ".join(f"*{suffix}" for suffix in IMPORT_SUFFIXES)
+_FILE_FILTER = f"Statblocks ({_PATTERNS});;All files (*)"
 _EXPORT_FORMATS = {  # each has a suffix and a writer. One with no suffix writes a folder.
     "JSON, which loses nothing": (".json", write_json),
     "Excel workbook": (".xlsx", write_xlsx),
@@ -40,7 +43,12 @@ class ImportExportController:
         self._app = app
 
     def ask_files(self) -> None:
-        choose_files(self._app.window, "Import statblocks", _FILE_FILTER, self.import_files)
+        choose_files(
+            self._app.window,
+            "Import statblocks",
+            f"Statblocks and games ({_PATTERNS} *{_GAME_SUFFIX});;All files (*)",
+            self.import_files,
+        )
 
     def ask_party_files(self) -> None:
         def preview(paths: Sequence[Path]) -> None:
@@ -62,10 +70,28 @@ class ImportExportController:
             self._preview([starters_file(answer.ruleset)], "Import the starter bestiary and party")
 
         window, campaign = self._app.window, self._app.campaign
-        model = create_model("Starters", __base__=Value, ruleset=ruleset_field(campaign.rulesets, "Game", 6))
-        open_form(window, "Starter bestiary and party", model, {"ruleset": campaign.rules.ruleset}, preview, "Preview")
+        names = {id_: name for name, id_ in ruleset_choices(campaign.rules).items() if starters_file(id_).exists()}
+        model = create_model("Starters", __base__=Value, ruleset=choice_annotation(names, FormField("Game", width=6)))
+        initial = {"ruleset": campaign.rules.ruleset} if campaign.rules.ruleset in names else {}
+        open_form(window, "Starter bestiary and party", model, initial, preview, "Preview")
+
+    def import_game(self, path: Path | None = None) -> None:
+        from gritkeeper.ui.game_files.commands import import_game
+
+        app, done = self._app, self._app.campaign.history.done
+
+        def on_saved(id_: str) -> None:
+            if app.campaign.history.done != done:
+                app.show_screen("rules")
+                app.campaign.notify(f"Imported {app.campaign.rulesets[id_].name}. Undo takes that back.")
+
+        app.current_screen.leave()
+        import_game(app.window, app.campaign, on_saved, path)
 
     def import_files(self, paths: Sequence[Path]) -> None:
+        if len(paths) == 1 and paths[0].suffix.lower() == _GAME_SUFFIX:
+            self.import_game(paths[0])
+            return
         self._preview(paths, f"Import {paths[0].name if len(paths) == 1 else pluralize(len(paths), 'file')}")
 
     def _preview(
@@ -157,7 +183,8 @@ class ImportExportController:
                 convert_to = None if answer.ruleset == source_ruleset else answer.ruleset
                 self._preview_copy(paths[answer.campaign], "".join(pieces), what, convert_to)
 
-        ruleset = ruleset_field(app.campaign.rulesets, "Ruleset", 6)
+        names = {id_: name for name, id_ in ruleset_choices(app.campaign.rules).items()}
+        ruleset = choice_annotation(names, FormField("Ruleset", width=6))
         model = create_model("Copy", __base__=Value, campaign=choice_field("Campaign", paths), ruleset=ruleset)
         open_form(app.window, f"Copy {what} to", model, {"ruleset": source_ruleset}, copy, "Preview")
 
@@ -166,7 +193,8 @@ class ImportExportController:
             self._preview([json_text], f"Copy {what}", convert_to)
             return
         app, other = self._app, self._app.files.load(path)
-        dialog = ImportDialog(app.window, other, [json_text], f"Copy {what} to {other.name}", convert_to)
+        games = [app.campaign.games.definition(id_).to_json() for id_ in app.campaign.rules.games if id_ == convert_to]
+        dialog = ImportDialog(app.window, other, [json_text], f"Copy {what} to {other.name}", convert_to, games=games)
         dialog.accepted.connect(lambda: app.current_screen.notify(f"Copied to {other.name}."))
         folder = app.files.data_folder
         scheduler = BackupScheduler(dialog, other, path, folder, lambda error: show_message_box(dialog, str(error)))

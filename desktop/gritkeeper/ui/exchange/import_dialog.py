@@ -9,14 +9,18 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QProgressBar, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.names import pluralize
+from gritkeeper.domain.fight.records import JsonObject
+from gritkeeper.domain.names import join_names, pluralize
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.importer.commit import ImportCommit
+from gritkeeper.exchange.importer.games import rules_on_offer, ruleset_choices
 from gritkeeper.exchange.importer.messages import ColumnPreview, ImportBatch, ImportedRow, ImportRequest
 from gritkeeper.exchange.importer.read_files import read_sources
 from gritkeeper.printing.portraits import scaled_portrait
+from gritkeeper.rulesets import rulesets_under
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.storage.values import CampaignEdit
 from gritkeeper.ui.exchange.column_mapping import ColumnMapping
 from gritkeeper.ui.forms.editors import choice_editor
 from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
@@ -31,6 +35,11 @@ from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.two_line_list import TwoLineList, TwoLineText
 
 _DUPLICATE_POLICIES = {"Skip them": "skip", "Replace them": "replace", "Keep both": "both"}
+_GAME_POLICIES = {
+    "Keep the campaign's version": "keep",
+    "Replace it with the file's": "replace",
+    "Keep both, as two games": "both",
+}
 
 
 def _join_parts(*parts: str) -> str:
@@ -49,14 +58,19 @@ class ImportDialog(Dialog):
         title: str,
         convert_to: str | None = None,
         as_party: bool = False,
+        games: Sequence[JsonObject] = (),
     ) -> None:
+        """`games` are definitions to convert to, which the campaign may lack."""
         super().__init__(parent, "Import")
         self.resize(min(1120, parent.window().width() - 40), min(760, parent.window().height() - 30))
         self._campaign, self._sources, self._as_party = campaign, sources, as_party  # a `str` source is pasted text
-        self._commit = ImportCommit(campaign, [])
+        self._commit, self._last_batch, self._games = ImportCommit(campaign, []), ImportBatch(0), games
+        self._rules = campaign.games.sound_rules
+        self._offered = rulesets_under(rules_on_offer(self._rules, games))
         self._rows: list[ImportedRow] = []
         self._columns: dict[str, ColumnPreview] = {}
-        self.ruleset = choice_editor("Ruleset", campaign.rulesets.ids_by_full_name())
+        self.ruleset = choice_editor("Ruleset", ruleset_choices(self._rules, games))
+        self.game_policy = choice_editor("A game that differs", _GAME_POLICIES)
         self.duplicate_policy = choice_editor("Names already in the campaign", _DUPLICATE_POLICIES)
         self.ruleset.write(convert_to or campaign.rules.ruleset)
         self.convert = QCheckBox("Convert statblocks from other rulesets")
@@ -66,6 +80,7 @@ class ImportDialog(Dialog):
         self.finished.connect(self.read_task.close)
         self.ruleset.changed.connect(self._on_ruleset_changed)
         self.convert.toggled.connect(self._read)
+        self.game_policy.changed.connect(self._read)
         self.mapping.changed.connect(self._read)
         self.duplicate_policy.changed.connect(self._show_summary)
         self.row_list.selectionModel().selectionChanged.connect(self._show_selected_row)
@@ -80,6 +95,9 @@ class ImportDialog(Dialog):
         self.confirm = button("Import", self.accept, "primary")
         self._duplicate_count = label("", "muted")
         self._duplicates_box = container(hbox(self._duplicate_count, self.duplicate_policy.widget))
+        self._differing = shrinkable(label("", "guard"))
+        self._games_box = container(hbox(Stretch(self._differing), self.game_policy.widget))
+        self.game_policy.widget.setMinimumWidth(280)
         title_label = shrinkable(label(title, face=font(18, BOLD)))
         heading = hbox(Stretch(title_label), self.convert, label("Ruleset", "muted"), self.ruleset.widget)
         details = container(vbox(self.row_note, self.preview))
@@ -91,16 +109,16 @@ class ImportDialog(Dialog):
         buttons.addButton(button("Cancel", self.reject), QDialogButtonBox.ButtonRole.RejectRole)
         footer = hbox(Stretch(self.status), self._duplicates_box, buttons, gap=10)
         body = hbox(self.mapping, self.row_list, details, gap=14)
-        self.setLayout(vbox(heading, body, remarks, self.progress, footer, gap=10, margins=(18, 14)))
+        self.setLayout(vbox(heading, self._games_box, body, remarks, self.progress, footer, gap=10, margins=(18, 14)))
         self.confirm.setDefault(True)
-        for widget in (self.mapping, self._duplicates_box, self.convert):
+        for widget in (self.mapping, self._duplicates_box, self._games_box, self.convert):
             widget.hide()
 
     def _list_lines(self, row: ImportedRow) -> TwoLineText:
         if row.record is None:
             return TwoLineText(_join_parts(row.name, row.location), row.error, "left out", "harm")
         summary, guess_count = row.record.summary, len(row.guesses)
-        other_game = "" if summary.ruleset == self.ruleset.read() else self._campaign.rulesets[summary.ruleset].name
+        other_game = "" if summary.ruleset == self.ruleset.read() else self._commit.rulesets[summary.ruleset].name
         details = _join_parts("Party" if row.record.in_party else "", other_game, summary.summary)
         if self._commit.is_duplicate(row.record):
             return TwoLineText(summary.name, details, "already here", "armor")
@@ -114,13 +132,15 @@ class ImportDialog(Dialog):
         self._read()
 
     def _read(self) -> None:
-        self._rows, self._columns = [], {}
+        self._rows, self._columns, self._last_batch = [], {}, ImportBatch(0)
         self.confirm.setEnabled(False)
         self.progress.setValue(0)
         self.progress.show()
         self._set_status("Reading…")
         options = self.convert.isChecked(), dict(self.mapping.meanings), self._as_party, scaled_portrait
-        request = ImportRequest(self._sources, self.ruleset.read(), self._campaign.rules, *options)
+        request = ImportRequest(
+            self._sources, self.ruleset.read(), self._rules, *options, self._games, self.game_policy.read()
+        )
         self.read_task.close()  # an earlier read may be in the middle of a large file, and slow to cancel
         self.read_task.start(partial(read_sources, request), self._on_batch, self._on_read_finished)
 
@@ -130,6 +150,7 @@ class ImportDialog(Dialog):
             return
         self._rows += batch.rows
         self._columns |= batch.headings
+        self._last_batch = batch
         self.progress.setValue(round(1000 * batch.progress))
         self._set_status(f"Reading… {len(self._rows):,}")
 
@@ -147,8 +168,10 @@ class ImportDialog(Dialog):
     def _show_results(self) -> None:
         self.read_task.close()
         self.progress.hide()
-        self._commit, ruleset_id = ImportCommit(self._campaign, self._rows), self.ruleset.read()
-        self.mapping.fill(self._columns, self._campaign.rulesets[ruleset_id])
+        self._commit, ruleset_id = ImportCommit(self._campaign, self._rows, self._last_batch), self.ruleset.read()
+        self.mapping.fill(self._columns, self._offered[ruleset_id])
+        self._differing.setText(f"The campaign has another version of {join_names(self._commit.differing_games)}.")
+        self._games_box.setVisible(bool(self._commit.differing_games))
         has_other_rulesets = any(record.summary.ruleset != ruleset_id for _, record in self._commit.readable_rows)
         self.convert.setVisible(has_other_rulesets or self.convert.isChecked())
         self._duplicate_count.setText(f"{self._commit.duplicate_count:,} already here")
@@ -184,15 +207,35 @@ class ImportDialog(Dialog):
         set_style_property(self.row_note, "tint", "harm" if row.error else "guard")
         self.preview.setVisible(row.record is not None)
         if row.record:
-            self.preview.show_statblock(Statblock.from_json(json.loads(row.record.data), self._campaign.rulesets))
+            rulesets = self._commit.rulesets
+            self.preview.show_statblock(Statblock.from_json(json.loads(row.record.data), rulesets), rulesets)
 
     def accept(self) -> None:
         try:
-            edit = self._commit.build_edit(self.duplicate_policy.read())
-            if self.backup_scheduler and not self.backup_scheduler.before_import(self):
+            policy = self.duplicate_policy.read()
+            edit, change = self._commit.build_edit(policy), self._commit.game_change(policy)
+            if change and not run_with_progress(self, "Working out what changes…", change.steps(), change.total):
                 return
-            if run_with_progress(self, "Importing…", self._campaign.history.apply_edit_in_batches(edit), len(edit.put)):
-                self.imported.emit(edit)
-                super().accept()
+            whole = change.joined_with(edit) if change else edit
+            if change and change.is_in_use:
+                from gritkeeper.ui.game_files.change_dialog import GameChangeDialog
+
+                question: GameChangeDialog = GameChangeDialog(
+                    self, change, lambda: self._save(question, whole), "Change the game and import"
+                )
+                question.accepted.connect(lambda: self._finish(edit))
+                question.open()
+            elif self._save(self, whole):
+                self._finish(edit)
         except (Refusal, StorageError) as error:
             self._set_status(f"{error} Nothing was changed.", "harm")
+
+    def _save(self, over: QWidget, edit: CampaignEdit) -> bool:
+        """Apply the edit, and return False if the GM cancels."""
+        if self.backup_scheduler and not self.backup_scheduler.before_import(over):
+            return False
+        return run_with_progress(over, "Importing…", self._campaign.history.apply_edit_in_batches(edit), len(edit.put))
+
+    def _finish(self, edit: CampaignEdit) -> None:
+        self.imported.emit(edit)
+        super().accept()

@@ -5,8 +5,10 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QMenu, QTextEdit
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.printing.statblock import statblock_html, stored_sheet
+from gritkeeper.domain.views.statblock_sheet import make_sheet
+from gritkeeper.printing.statblock import statblock_html
 from gritkeeper.ui.widgets.theme import font
 
 
@@ -23,10 +25,13 @@ class StatblockPreview(QTextEdit):
         self.setFont(font(13))
         self.document().setDocumentMargin(14)
 
-    def show_statblock(self, statblock: Statblock) -> None:
+    def show_statblock(self, statblock: Statblock, rulesets: RulesetRegistry | None = None) -> None:
+        """`rulesets` is for a statblock of a game that the campaign does not have yet."""
+        ruleset = (rulesets or self._campaign.rulesets)[statblock.profile.ruleset]
+        sheet = make_sheet(ruleset, statblock.profile, statblock.target(ruleset))
         scroll = self.verticalScrollBar().value()
         line_width = 40 if self.width() > 330 or not self.isVisible() else 30  # the room for gauges, in characters
-        self.setHtml(statblock_html(self._campaign, stored_sheet(self._campaign, statblock), 13, line_width))
+        self.setHtml(statblock_html(self._campaign, sheet, 13, line_width))
         self.verticalScrollBar().setValue(scroll)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
