@@ -7,6 +7,7 @@ from typing import get_args
 
 from pydantic import create_model
 
+import gritkeeper.definitions
 import gritkeeper.domain
 import gritkeeper.rulesets
 from gritkeeper.domain.commands.codec import COMMAND_CLASSES
@@ -19,6 +20,7 @@ from gritkeeper.domain.ruleset.actions import (
     RoundStart,
     SetByHand,
     Tick,
+    TurnEnd,
     TurnStart,
 )
 from gritkeeper.domain.values import Value
@@ -27,7 +29,7 @@ from tests.storage.formats import RELEASED
 from tests.storage.formats.schema import model_lines, schema_lines, stored_models
 
 FORMATS = Path(__file__).with_name("formats")
-NEVER_STORED = {ConditionApplied, AttackMade, Details, EncounterEnd, RoundStart, SetByHand, Tick, TurnStart}
+NEVER_STORED = {ConditionApplied, AttackMade, Details, EncounterEnd, RoundStart, SetByHand, Tick, TurnEnd, TurnStart}
 
 
 def committed(version):
@@ -60,7 +62,7 @@ def test_each_command_states_its_own_stored_name():
     assert create_model("_Renamed", __base__=COMMAND_CLASSES["Strike"]).stored_name == ""
 
 
-def test_the_schema_covers_every_model_of_the_domain_and_the_rulesets():
+def test_the_schema_covers_every_model_of_the_domain_the_definitions_and_the_rulesets():
     covered = set()
 
     def cover(annotation):
@@ -75,7 +77,7 @@ def test_the_schema_covers_every_model_of_the_domain_and_the_rulesets():
         cover(model)
     modules = [
         importlib.import_module(found.name)
-        for package in (gritkeeper.domain, gritkeeper.rulesets)
+        for package in (gritkeeper.domain, gritkeeper.definitions, gritkeeper.rulesets)
         for found in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
     ]
     defined = {each for module in modules for each in vars(module).values() if isinstance(each, type(Value))}

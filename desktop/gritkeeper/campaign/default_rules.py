@@ -17,7 +17,7 @@ def rules_with_defaults(given: JsonObject) -> CampaignRules:
     games = rules["games"] = {**given.get("games", {})}
     if rules["ruleset"] in SHIPPED_GAMES:
         games.setdefault(rules["ruleset"], shipped_definition(rules["ruleset"]))
-    if game := games.get(rules["ruleset"]):
+    if (game := games.get(rules["ruleset"])) is not None:
         rules["initiative"] = given.get("initiative") or game.get("initiative") or rules["initiative"]
         rules.setdefault("damage_types", game.get("damage_types") or TYPE_PRESETS["Fantasy"])
     elif rules["ruleset"] not in rulesets:

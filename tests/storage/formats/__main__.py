@@ -20,6 +20,7 @@ from gritkeeper.domain.fight.clocks import Clock
 from gritkeeper.domain.values import copy_with
 from gritkeeper.storage.migrations.runner import latest_format
 from tests.effects import add, give_effect
+from tests.games.ships import WITHOUT_PLATING, add_ship, ship
 from tests.plain_demo import plain_demo
 from tests.storage.formats import RELEASED, held_by
 from tests.storage.formats.schema import schema_lines
@@ -95,11 +96,25 @@ def with_a_boss_fight(table):
     table.do(Withdraw(targets=(minion,), how="fled"))
 
 
+def with_a_game_that_changes(table):
+    table.campaign.games.save(ship())
+    table.open_new_encounter("A game of our own")
+    add_ship(table, "Raider", hull=20, plating=3, resist=["fire"], attacks=[{"name": "Gun", "damage": "4"}])
+    add_ship(table, "Hauler", hull=9, plating=1, shield=2)
+    table.begin()
+    table.hit("Raider", "9 fire")
+    table.campaign.games.save(ship(**WITHOUT_PLATING, name="Bare hulls"))
+    table.hit("Raider", 5)
+    table.do(EditCombatant(who=table.who("Hauler"), profile=table.target("Hauler").profile.with_name("Barge")))
+    table.next_turns(2)
+
+
 if latest_format() in RELEASED:
     sys.exit(f"Format {latest_format()} has been released. Add a migration first.")
 table = Table(plain_demo())
 with_every_kind_of_command(table)
 with_a_boss_fight(table)
+with_a_game_that_changes(table)
 path = Path(__file__).with_name(f"{latest_format()}.gritkeeper")
 save_as(path, table.campaign)
 path.with_suffix(".json").write_text(json.dumps(held_by(table.campaign), ensure_ascii=False) + "\n", encoding="utf-8")

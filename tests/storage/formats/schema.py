@@ -6,8 +6,13 @@ The lines have no Python name in them, so renaming a class changes none, and add
 import json
 from contextlib import closing
 
+from pydantic.json_schema import GenerateJsonSchema
+
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.campaign.log.entries import StatblockSync, WriteBack
+from gritkeeper.definitions.expressions import Expression
+from gritkeeper.definitions.model import Game
 from gritkeeper.domain.commands.codec import COMMAND_CLASSES
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import COMBATANT_RECORDS, FIGHT_RECORDS, RecordChange
@@ -15,9 +20,33 @@ from gritkeeper.domain.fight.saved_volley import SavedVolley
 from gritkeeper.domain.fight.transaction import TurnChange
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.statblock import _StatblockExtras
-from gritkeeper.rulesets import built_in_rulesets
+from gritkeeper.rulesets import rulesets_under
 
 _PROSE = ("title", "description")
+# A game that uses every part which a generated model stores. A shipped one would not do, since it may be edited freely.
+EVERY_PART = {
+    "id": "any",
+    "health": "pool",
+    "stats": {kind: {"kind": kind} for kind in ("pool", "number", "switch", "types", "table")},
+    "inputs": {
+        "count": {},
+        "mark": {"kind": "switch"},
+        "choice": {"kind": "choice", "choices": {"One": 1, "Two": 2}},
+        "die": {"kind": "die", "dice": "1d6"},
+    },
+    "attack": {"against": "number + ranged", "advantage": True, "critical_from": 20, "critical_doubles_dice": True},
+    "saves": {"stats": ["number"]},
+    "layers": [{"kind": "pool", "pool": "pool"}],
+    "checks": {"nerve": {"against": "10"}},
+    "rests": {"short": {"long": False, "inputs": {"spent": {}}}, "long": {}},
+}
+
+
+class _Generator(GenerateJsonSchema):
+    ignored_warning_kinds = {"skipped-choice", "non-serializable-default"}
+
+    def encode_default(self, default):
+        return default.text if isinstance(default, Expression) else super().encode_default(default)
 
 
 def stored_models():
@@ -25,7 +54,8 @@ def stored_models():
     models = {"rules": CampaignRules, "line": LogLine, "statblock": _StatblockExtras, "volley": SavedVolley}
     models |= {f"record {name}": kind.model for name, kind in (FIGHT_RECORDS | COMBATANT_RECORDS).items() if kind.model}
     models |= {f"command {name}": command for name, command in COMMAND_CLASSES.items()}
-    for id_, ruleset in built_in_rulesets().items():
+    models["game"] = Game
+    for id_, ruleset in rulesets_under(rules_with_defaults({"games": {"any": EVERY_PART}})).items():
         models |= {
             f"{id_} profile": ruleset.profile_model,
             f"{id_} pools": ruleset.pools_model,
@@ -46,7 +76,7 @@ def schema_lines():
 
 
 def model_lines(place, model):
-    schema = model.model_json_schema()
+    schema = model.model_json_schema(schema_generator=_Generator)
     return list(_lines(place, schema, schema.pop("$defs", {})))
 
 

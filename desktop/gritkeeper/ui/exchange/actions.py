@@ -25,6 +25,8 @@ EXCHANGE_ACTIONS: list[MenuAction[AppContext]] = [
     MenuAction("paste", "Import copied rows…", "Ctrl+V", EVERYWHERE, lambda app: import_export(app).paste()),
     MenuAction("starters", "Import the starter statblocks…", "", EVERYWHERE,
                lambda app: import_export(app).ask_starters()),
+    MenuAction("import_game", "Import a game…", "", EVERYWHERE, lambda app: import_export(app).import_game(),
+               keywords="toml ruleset rules"),
     MenuAction("export", "Export statblocks…", "Ctrl+E", EVERYWHERE, lambda app: import_export(app).ask_export()),
     MenuAction("copy_statblocks", "Copy to a campaign or ruleset…", "", BESTIARY + PARTY,
                lambda app: import_export(app).ask_copy(), enabled=lambda app: app.current_screen.has_selection),
