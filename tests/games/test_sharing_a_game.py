@@ -180,7 +180,9 @@ def test_the_ruleset_option_takes_a_file_a_shipped_id_or_the_campaigns_own(run, 
     assert (status, "“chess”" in output, "ships" in output) == (2, True, True)
     write_game(ship(id="rafts", name="Rafts"), game)
     for option, title in ((game, "Rafts"), ("structure", shipped_definition("structure")["name"])):
-        run_gritkeeper("print", "--campaign", campaign, "--pdf", tmp_path / "r.pdf", "--layout", "reference", "--ruleset", option)
+        run_gritkeeper(
+            "print", "--campaign", campaign, "--pdf", tmp_path / "r.pdf", "--layout", "reference", "--ruleset", option
+        )
         assert pdf_pages(tmp_path / "r.pdf")[0].startswith(title)
 
 
@@ -204,7 +206,7 @@ def test_a_scenario_with_games_leaves_a_campaign_that_opens_whole(table, run, tm
         {"name": "Drone", "ruleset": "ships", "side": "enemy", "stats": {"hull": 9, "plating": 2}},
         {"name": "Ogre", "ruleset": "5e", "side": "enemy", "stats": {"hp": 9}},
     ]
-    steps = [{"do": "damage", "target": "Drone", "damage": [{"amount": 5}], "expect": {"Drone": {"hull": 6}}}]
+    steps = [{"do": "damage", "target": "Drone", "damage": "5", "expect": {"Drone": {"hull": 6}}}]
     (tmp_path / "s.json").write_text(
         json.dumps({"games": [ship().to_json()], "combatants": combatants, "steps": steps})
     )

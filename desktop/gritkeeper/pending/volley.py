@@ -168,6 +168,8 @@ class ActiveVolley:
 
     def on_scene_changed(self, update: Update) -> None:
         """Forget the attacks that were undone, once another command has taken their place in the log."""
+        if update.how == "revised":  # a game may have changed, and with it the attacks
+            self._hits = ()
         if update.how == "done" and not self._is_executing:
             kept = tuple(entry for entry in self._saved.entries if entry < update.entry)
             if kept != self._saved.entries:

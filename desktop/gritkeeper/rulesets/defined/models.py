@@ -177,6 +177,7 @@ def _stat_field(game: Game, id_: str, stat: Stat, group: str) -> tuple[Any, Any]
     form = FormField(
         label, stat.help, width=_width_for(label, 2), advanced=bool(group), group=group, follows_default=True
     )
+    form = replace(form, other_headings=stat.formerly)
     if stat.means == "condition_immune":
         help_ = stat.help or "With commas between"
         form = replace(form, help=help_, placeholder="" if default else "none", suggest="condition names")
@@ -189,7 +190,7 @@ def _stat_field(game: Game, id_: str, stat: Stat, group: str) -> tuple[Any, Any]
     elif stat.kind != "switch":
         is_needed = id_ == health_stat_of(game) and not default
         form = replace(form, placeholder="" if is_needed else str(default), is_needed=is_needed)
-        form = replace(form, layer=column_of(game, id_), other_headings=stat.formerly, width=_width_for(label, 1))
+        form = replace(form, layer=column_of(game, id_), width=_width_for(label, 1))
     return Annotated[VALUE_TYPES[stat.kind], form], default
 
 

@@ -218,7 +218,9 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
 
     def is_offer_open(self, target: DefinedTarget, offer: Offer) -> bool:
         check = self._game.checks.get(offer.action.removeprefix(CHECK_PREFIX))
-        return check is None or rules.is_due(self._state(target), check)
+        if check is None:  # the game may have lost the check since it was offered
+            return not offer.action.startswith(CHECK_PREFIX)
+        return rules.is_due(self._state(target), check)
 
     def _status(self, target: DefinedTarget) -> _Status:
         """The window asks this of every combatant many times for each hit, so the answer is kept."""

@@ -7,10 +7,11 @@ from pydantic import BaseModel
 from PySide6.QtWidgets import QLineEdit
 
 from gritkeeper.domain.abilities import Ability
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import FormField
 from gritkeeper.ui.forms.completion import ClauseLineEdit
-from gritkeeper.ui.forms.editors import Editor, editor_for
+from gritkeeper.ui.forms.editors import NO_OVERRIDES, Editor, Overrides, editor_for
 from gritkeeper.ui.forms.effect_fields import add_effect_button
 from gritkeeper.ui.forms.form import Form
 
@@ -32,6 +33,18 @@ class ProfileForm(Form[Any]):
         if form_field.suggest == "conditions" and self.vocabulary and isinstance(editor.widget, QLineEdit):
             add_effect_button(editor.widget, self.vocabulary)
         return editor
+
+    def read(self, overrides: Overrides = NO_OVERRIDES) -> JsonObject:
+        """Keep the values that a defined game has set aside, which no field shows. An attack's go by its name."""
+        values, attacks = super().read(overrides), self._initial.get("attacks", ())
+        pairs = [(self._initial.get("stats", {}), values.get("stats", {}))]
+        pairs += [
+            (old, new) for old in attacks for new in values.get("attacks", ()) if old.get("name") == new.get("name")
+        ]
+        for old, new in pairs:
+            if "retired" in old:
+                new["retired"] = old["retired"]
+        return values
 
     def meets(self, path: str, wanted: object) -> bool:
         # A hazard's attack needs the fields of an enemy's, such as the TN to defend against.
