@@ -8,6 +8,7 @@ from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.definitions.reading import read_game_file
 from gritkeeper.exchange.writers.game_file import write_game
 from gritkeeper.exchange.writers.json_file import write_json
+from gritkeeper.ui.forms.profile_form import ProfileForm
 from gritkeeper.ui.game_files.commands import export_game, remove_game, save_game
 from tests.games.ships import HULL, WITHOUT_PLATING, add_ship, levels, ship, ship_profile, stat_line, stats
 from tests.table import Table
@@ -110,7 +111,7 @@ def test_the_past_is_shown_and_corrected_under_the_game_as_it_was(ships):
     assert "Plating 2 of 3" in str(gm.rows(gm.screen.history_browser.pane.table))
     gm.screen.history_browser.go_to(added.entry, None)
     gm.menu("correct")
-    gm.dialog.findChild(type(gm.dialog.editor.form)).editor("stats", "plating").write(5)
+    gm.dialog.findChild(ProfileForm).editor("stats", "plating").write(5)
     gm.wait_until(gm.dialog.confirm.isEnabled)
     gm.press("Return")
     gm.wait_until(lambda: gm.dialog is None, seconds=5)

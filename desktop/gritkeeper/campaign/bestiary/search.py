@@ -62,6 +62,7 @@ ORDERS: dict[str, Callable[[_Indexed], Any]] = {
 
 class Search:
     _items: list[_Indexed]
+    _rulesets: RulesetRegistry
 
     def __init__(
         self,
@@ -72,7 +73,8 @@ class Search:
     ) -> None:
         """Index the summaries, reusing what `earlier` has indexed."""
         ruleset_text = cache(lambda id_: f"{_fold(rulesets[id_].full_name)} {id_}")
-        known = {item.summary: item for item in earlier._items} if earlier else {}
+        self._rulesets = rulesets  # under others, a game may have another name
+        known = {item.summary: item for item in earlier._items} if earlier and earlier._rulesets is rulesets else {}
         items = (known.get(summary) or _index(summary, ruleset_text(summary.ruleset)) for summary in summaries)
         self._items = sorted(items, key=attrgetter("sort_key"))
         self._items.sort(key=ORDERS[order])

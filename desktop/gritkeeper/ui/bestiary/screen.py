@@ -111,7 +111,7 @@ class BestiaryScreen(Screen):
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
         """Update the list, and close any editor whose statblock was changed elsewhere or has joined the party."""
         self._last_changed = change.keys
-        self._is_stale |= bool(change.keys)
+        self._is_stale |= bool(change.keys) or change.rules_changed
         for editor in [editor for key, editor in self._editors.pages.items() if key in change.keys]:
             stored = self.campaign.statblocks.read([editor.key]).get(editor.key)
             if stored and stored.in_party:
