@@ -108,8 +108,9 @@ def test_notes_come_with_the_file_of_their_game(export):
     assert read_game_file(export("") / "Ships.toml").stats == ship().stats
 
 
-def test_json_keeps_what_its_game_has_set_aside(table, export):
-    bring_in(table, export(".json", ship(**WITHOUT_PLATING)))
+@pytest.mark.parametrize("suffix", WRITERS)
+def test_an_export_keeps_what_its_game_has_set_aside(table, export, suffix):
+    bring_in(table, export(suffix, ship(**WITHOUT_PLATING)))
     assert stat_line(table, "Drone") == "Hull 5"
     table.campaign.games.save(ship())
     assert stat_line(table, "Drone") == "Plating 3 · Hull 5"

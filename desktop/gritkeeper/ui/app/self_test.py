@@ -13,14 +13,20 @@ from PySide6.QtCore import QThread, qInstallMessageHandler
 from PySide6.QtGui import QFontInfo, QIcon, QImage
 
 from gritkeeper.bundled import resource
+from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.campaign.corrections.replay import Correction, Replay
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.backups import Backups
 from gritkeeper.campaign.files.integrity import find_damage
-from gritkeeper.campaign.files.open import open_campaign, save_new_in
+from gritkeeper.campaign.files.open import open_campaign, save_new_in, unsaved_campaign
 from gritkeeper.campaign.files.restore import restore
+from gritkeeper.campaign.games.shipped import CAMPAIGN_GAMES, SHIPPED_GAMES
+from gritkeeper.campaign.own_games.revising import has_game
+from gritkeeper.definitions.reading import read_game_file
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.damage.hit import DamagePart
+from gritkeeper.exchange.writers.game_file import write_game
 from gritkeeper.exchange.writers.spreadsheet import write_xlsx
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
@@ -70,6 +76,20 @@ def _check_hit(ruleset_id: str, app: AppController, folder: Path) -> None:
         who = next(who for who in fight.lineup if fight.profiles[who].side.is_enemy)
         update = campaign.encounter.execute(DealDamage(targets=(DamageTarget(who=who),), hit=(DamagePart(amount=30),)))
         _require(update.lines[0].receipt and campaign.encounter.fight.pools[who] != fight.pools[who], "30 did nothing")
+
+
+def _check_defined_games(app: AppController, folder: Path) -> None:
+    path = folder / "game.toml"
+    for id_ in SHIPPED_GAMES:
+        rules = rules_with_defaults({"ruleset": id_})
+        with closing(unsaved_campaign(id_, rules=rules, statblocks=starter_statblocks(id_))) as campaign:
+            write_game(campaign.games.definition(id_), path)
+            _require(has_game(rules, read_game_file(path)), f"{id_} came back changed from its file")
+            if id_ in CAMPAIGN_GAMES:
+                fight = campaign.encounter.fight
+                _require(fight.lineup and campaign.statblocks.bestiary, f"{id_} has no starters")
+                campaign.encounter.execute(DealDamage(targets=(DamageTarget(who=1),), hit=(DamagePart(amount=3),)))
+                _require(campaign.encounter.fight.pools[1] != fight.pools[1], f"3 did nothing in {id_}")
 
 
 def _check_dice(app: AppController, folder: Path) -> None:
@@ -127,11 +147,13 @@ def _check_import(app: AppController, folder: Path) -> None:
     (folder / "sheet.csv").write_text("Name;HP\nGöblin;7\n", encoding="cp1252")
     (folder / "note.md").write_text("```statblock\nname: Wisp\nhp: 3\n```\n", encoding="utf-8")
     count_before = len(bestiary)
-    dialog = ImportDialog(app.window, app.campaign, [*folder.glob("sheet.*"), folder / "note.md"], "Import", None)
+    (folder / "defined.json").write_text('{"name": "Imp", "ruleset": "5e", "stats": {"hp": 3}}', encoding="utf-8")
+    sources = [*folder.glob("sheet.*"), folder / "note.md", folder / "defined.json"]
+    dialog = ImportDialog(app.window, app.campaign, sources, "Import", None)
     _wait_while(lambda: dialog.read_task.is_busy)
     status = dialog.status.text()
     dialog.confirm.click()
-    _require(len(bestiary) == count_before + 3 and "Göblin" in {card.name for card in bestiary.values()}, status)
+    _require(len(bestiary) == count_before + 4 and "Göblin" in {card.name for card in bestiary.values()}, status)
 
 
 def _check_forecast(app: AppController, folder: Path) -> None:
@@ -163,6 +185,7 @@ def self_test() -> int:
     """Run the checks, each on what the earlier ones left open, and return the exit status."""
     checks: dict[str, Callable[[AppController, Path], None]] = {
         **{f"{id_} resolves a hit": partial(_check_hit, id_) for id_ in built_in_rulesets()},
+        "the games that are data are read, written and played": _check_defined_games,
         "dice are rolled": _check_dice,
         "a campaign is written and reopened": _check_campaign,
         "a backup is restored, checked and replayed": _check_backup,
