@@ -127,8 +127,17 @@ def choose_attack(tx, request, by):
     return max(limited or ordinary or usable, key=strength, default=None)
 
 
-def take_action(tx, request, by, foes, tactic, rng):
-    attack, who = choose_attack(tx, request, by), None
+def offered_between_turns(tx, lines):
+    """Yield each combatant that these lines offer an attack as another's turn ends, with its strongest."""
+    for line in lines:
+        names = (line.offer.ability, *line.offer.choices) if line.offer and line.who else ()
+        attacks = tx.fight.profiles[line.who].attacks if names else ()
+        if offered := [each for each in attacks if each.name in names and each.trigger == "other_turn_end"]:
+            yield line.who, max(offered, key=lambda each: sum(map(average_amount, parse_formula(each.formula))))
+
+
+def take_action(tx, request, by, foes, tactic, rng, attack=None):
+    attack, who = attack or choose_attack(tx, request, by), None
     for number, weapon in enumerate(tx.fight.profiles[by].attack_sequence(attack) if attack else ()):
         standing = [foe for foe in foes if tx.fight.has_arrived(foe) and status.is_standing(tx.rulesets, tx.fight, foe)]
         if standing and can_attack(tx.rulesets, tx.fight, by):
@@ -169,7 +178,7 @@ def play_fight(request: ForecastRequest, rulesets, rng, fallen=None):
     """
     tx = request.started(rulesets)
     roll_checks(tx, rng)
-    fight, first_round = tx.fight, tx.fight.turn.round
+    fight, first_round, first_line = tx.fight, tx.fight.turn.round, 0
     enemies = [who for who in fight.lineup if fight.profiles[who].side.is_enemy]
     party = [who for who in fight.lineup if fight.profiles[who].side.is_friendly]
 
@@ -182,12 +191,14 @@ def play_fight(request: ForecastRequest, rulesets, rng, fallen=None):
         return not (any(map(is_standing, party)) and any(map(is_standing, enemies)))
 
     while fight.turn.round < first_round + MAX_ROUNDS:
-        for by in [*reversed(fight.turn.interrupting), *map(fight.owner_of, acting_slots(tx))]:
+        acting = [*reversed(fight.turn.interrupting), *map(fight.owner_of, acting_slots(tx))]
+        for by, attack in [*offered_between_turns(tx, tx.lines[first_line:]), *((who, None) for who in acting)]:
             if by is not None and not is_over():
                 foes, tactic = (enemies, request.party_tactic) if by in party else (party, request.enemy_tactic)
-                take_action(tx, request, by, foes, tactic, rng)
+                take_action(tx, request, by, foes, tactic, rng, attack)
         if is_over():
             return tx, any(map(is_standing, party))
+        first_line = len(tx.lines)
         pass_turn(tx, rng)
     return tx, None
 

@@ -122,8 +122,8 @@ GAMES = {id_: shipped_definition(id_) for id_ in SHIPPED_GAMES} | {
 RULESETS = rulesets_under(rules_with_defaults({"games": GAMES}))
 
 
-def foe(game_id, *attacks, name="Foe", side="enemy", **stats):
-    fields = {"ruleset": game_id, "name": name, "side": side, "attacks": attacks, "stats": stats}
+def foe(game_id, *attacks, name="Foe", side="enemy", counters=(), **stats):
+    fields = {"ruleset": game_id, "name": name, "side": side, "attacks": attacks, "stats": stats, "counters": counters}
     return RULESETS[game_id].profile_model.model_validate(fields)
 
 
@@ -282,6 +282,24 @@ def test_a_mixed_fight_in_which_the_down_get_up_agrees_with_play():
     )
     result = assert_agrees_with_play(request, 120)
     assert 0 < result.combatants[1].times_dead < result.combatants[1].times_down
+
+
+@pytest.mark.parametrize("points", [3, 9])
+def test_legendary_actions_are_used_when_the_table_offers_them(points):
+    """No die is rolled. A skipped turn brings no offer, and nor do the turns next to the dragon's own."""
+    legendary = {"trigger": "other_turn_end", "counter": "Legendary"}
+    attacks = blow("1"), blow("2", name="Tail", **legendary), blow("5", name="Wing", cost=2, **legendary)
+    counters = [{"name": "Legendary", "maximum": points, "resets": "turn"}]
+    party = [
+        hero("structure", blow("3"), name=name, hp=hp, structure=1)
+        for name, hp in zip("ABCD", (9, 90, 9, 9), strict=True)
+    ]
+    dragon, whelp = foe("hit-points", *attacks, hp=40, counters=counters), foe("hit-points", name="Whelp", hp=5)
+    result = assert_agrees_with_play(
+        request_for(party[0], whelp, party[1], dragon, *party[2:], enemy_tactic="focus"), 1
+    )
+    assert result.combatants[3].left["hp"].mean.value < 80
+    assert not any("Tail" in warning for warning in result.warnings)
 
 
 def test_a_counter_that_is_still_moving_is_no_stalemate():

@@ -42,7 +42,8 @@ def forecast(
     if as_json:
         print(json.dumps(report, ensure_ascii=False))
     else:
-        method = join_nonempty(" ", method, assumptions.describe_tactic(request), assumptions.describe_games(request))
+        tactic = assumptions.describe_tactic(request, is_whole_fight=target is None)
+        method = join_nonempty(" ", method, tactic, assumptions.describe_games(request))
         print(report["sentence"], *report["warnings"], method, "", *_table_lines(table), sep="\n")
     return 0
 

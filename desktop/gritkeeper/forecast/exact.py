@@ -79,8 +79,9 @@ class _TargetDistribution:
         model, table, result = self._model, self._table, self._empty_result()
         quiet_rounds, last_damage = 0, None
         for round_, steps in islice(model.rounds(), MAX_ROUNDS):
-            for who, event in steps:
-                self._take_step(who, event, round_)
+            for who, event, starting in steps:
+                if not starting:
+                    self._take_step(who, event, round_)
             self._finish_round(result)
             if self._now.chances.sum() < _NEGLIGIBLE_CHANCE:
                 break
@@ -96,7 +97,7 @@ class _TargetDistribution:
             yield None
         table.budget = None
         result.guesses, result.warnings = list(model.guesses), [*self._warnings(), *model.warnings]
-        result.warnings += left_out_warnings(model, [*self._attackers, self._target], with_areas=False)
+        result.warnings += left_out_warnings(model, [*self._attackers, self._target], is_whole_fight=False)
         yield result
 
     def _empty_result(self) -> OneTargetResult:

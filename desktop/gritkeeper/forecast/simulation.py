@@ -19,6 +19,7 @@ from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.model import ForecastModel, TableCache
 from gritkeeper.forecast.engine.solo_combatant import RetaliationEvent, TurnEvent
 from gritkeeper.forecast.engine.transitions import TransitionTable, next_states, retaliation_indexes
+from gritkeeper.forecast.engine.uses_table import NO_ACTION
 from gritkeeper.forecast.report.left_out import left_out_warnings
 from gritkeeper.forecast.report.warnings import futile_attack_warnings, hazard_warnings, no_attack_warnings
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS, ForecastRequest
@@ -60,8 +61,8 @@ def _empty_result(model: ForecastModel, who: int) -> CombatantResult:
     full = {gauge.id: gauge.full for gauge in gauges}
     result = CombatantResult(model.name(who), side, full, model.starts_down(who), model.is_companion(who))
     result.left, result.labels = {id_: RunningMean() for id_ in full}, gauge_labels(gauges)
-    result.is_dead_already = bool(table.dead[start])
-    result.times_dead = 0 if table.solo.ruleset.forecast.tracks_deaths else None
+    if table.solo.ruleset.forecast.tracks_deaths:
+        result.times_dead, result.is_dead_already = 0, bool(table.dead[start])
     return result
 
 
@@ -74,6 +75,7 @@ class _Batch:
         self._uses = {who: np.zeros(size, np.intp) for who in model.uses}  # states of the uses tables
         self._is_running = np.ones(size, bool)
         self._is_standing = {who: ~self._tables[who].down[states] for who, states in self._states.items()}
+        self._had_last_turn = {who: np.full(size, who in model.acting) for who in model.between_turns}
         self._has_risen: dict[int, NDArray[np.bool_]] = {}  # only for those that have, in some fight
         self._party_standing = self._count_standing(model.party)
         self._enemies_standing = self._count_standing(model.enemies)
@@ -84,13 +86,13 @@ class _Batch:
     def run(self) -> Iterator[None]:
         last_damage, quiet_rounds = np.zeros(0, np.intp), 0
         for rounds_played, (round_, steps) in enumerate(islice(self._model.rounds(), MAX_ROUNDS), 1):
-            for who, event in steps:
+            for who, event, starting in steps:
                 if event:
                     self._apply_event(who, event)
                     if who in self._uses:
                         self._restore_uses(who, event)
                 else:
-                    self._act(who, round_)
+                    self._act(who, round_, starting)
                     yield None
             self._drop_finished_fights(round_)
             fights_left = len(self._is_running)
@@ -182,15 +184,28 @@ class _Batch:
             states = np.where(self._rng.random(len(states)) < chance, table.after_recharge(states, attack), states)
         self._uses[who] = states
 
-    def _act(self, who: int, round_: int) -> None:
+    def _act(self, who: int, round_: int, starting: tuple[int, ...]) -> None:
         sequences = self._model.choices[who].sequences
         if who not in self._uses:
             self._make_attacks(who, sequences[0], self._is_running, round_)
             return
-        actions = self._model.uses[who].actions(self._uses[who], self._tables[who].phase.take(self._states[who]))
+        phases = self._tables[who].phase.take(self._states[who])
+        actions = self._model.uses[who].actions(self._uses[who], phases, between_turns=bool(starting))
+        if starting:
+            actions[~(self._is_between_turns(who, starting) & self._model.has_arrived(who, round_))] = NO_ACTION
         for action, sequence in enumerate(sequences):
             if (takes_it := actions == action).any():
                 self._make_attacks(who, sequence, takes_it, round_)
+
+    def _is_between_turns(self, who: int, starting: tuple[int, ...]) -> NDArray[np.bool_]:
+        """Return the fights in which this turn is played, and neither it nor the last one is the combatant's own."""
+        is_played = np.zeros_like(self._is_running)
+        for each in starting:  # the turn of a fallen enemy is skipped, and so is that of a dead friend
+            table = self._tables[each]
+            is_played |= ~(table.down if each in self._enemies else table.dead).take(self._states[each])
+        is_between = is_played & ~self._had_last_turn[who] & (who not in starting)
+        self._had_last_turn[who][is_played] = who in starting
+        return is_between
 
     def _make_attacks(self, who: int, sequence: AttackSequence, acts: NDArray[np.bool_], round_: int) -> None:
         """Play one action, in the fights for which `acts` is true."""
@@ -269,6 +284,7 @@ class _Batch:
         self._uses = {who: states.take(running) for who, states in self._uses.items()}
         self._is_standing = {who: is_standing.take(running) for who, is_standing in self._is_standing.items()}
         self._party_standing, self._enemies_standing = self._party_standing[running], self._enemies_standing[running]
+        self._had_last_turn = {who: had_it.take(running) for who, had_it in self._had_last_turn.items()}
         self._has_risen = {who: has_risen.take(running) for who, has_risen in self._has_risen.items()}
         self._is_running = self._is_running[running]
 

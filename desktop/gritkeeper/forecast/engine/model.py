@@ -33,6 +33,7 @@ class Step(NamedTuple):
 
     who: int
     event: TurnEvent | None
+    starting: tuple[int, ...] = ()  # if the turn of these is starting, the combatant may act between turns instead
 
 
 class AttackDistribution(Distribution):
@@ -63,6 +64,8 @@ class ForecastModel:
         self.choices = choices = request.attack_choices
         # Only for those whose action varies. Each of the others has one action at most.
         self.uses = {who: UsesTable(fight.target(who), choices[who]) for who in self.lineup if choices[who].varies}
+        self.between_turns = [who for who in self.lineup if choices[who].acts_between_turns]
+        self.acting = [fight.owner_of(slot_id) for slot_id in turns.acting_slots(started)]
         self.tables = self._make_tables({} if table_cache is None else table_cache)
         # These two are ordered sets, which grow as the odds of attacks are worked out.
         self.guesses: dict[str, None] = {}
@@ -164,7 +167,7 @@ class ForecastModel:
                 steps = [Step(who, TurnEvent("round starts")) for group in scheduled for who in _main_owners(group)]
             for group in scheduled:
                 starting = [slot for slot in group if not (is_present_round and slot.id in fight.turn.delayed)]
-                steps += [*self._start_of_turn(starting), *self._rest_of_turn(group)]
+                steps += [*self._start_of_turn(starting), *self._between_turns(group), *self._rest_of_turn(group)]
             yield round_, [step for step in (*steps, *self._end_of_round(round_)) if self._is_played(step)]
 
     def _is_played(self, step: Step) -> bool:
@@ -175,6 +178,10 @@ class ForecastModel:
             yield from (Step(other, TurnEvent("turn starts", slot.id)) for other in self._anchored_to.get(slot.id, ()))
             if slot.owner is not None:
                 yield Step(slot.owner, TurnEvent("turn starts"))
+
+    def _between_turns(self, slots: list[TurnSlot]) -> list[Step]:
+        starting = tuple(who for who in _owners(slots) if who in self.tables)
+        return [Step(who, None, starting) for who in self.between_turns if starting]
 
     def _rest_of_turn(self, slots: list[TurnSlot]) -> Iterator[Step]:
         yield from (Step(who, None) for who in _owners(slots))

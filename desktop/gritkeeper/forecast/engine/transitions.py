@@ -104,7 +104,7 @@ class TransitionTable:
         self.states: list[State] = []
         self.has_conditions = False  # whether any state has one
         self.down = np.zeros(0, bool)  # this includes the unconscious
-        self.dead = np.zeros(0, bool)  # only where the game tracks deaths
+        self.dead = np.zeros(0, bool)
         self.lingers = np.zeros(0, bool)  # it is down, and may yet come back or die
         self.some_linger = False
         self.can_attack = np.zeros(0, bool)
@@ -150,7 +150,7 @@ class TransitionTable:
         tick_class = by_dice.setdefault(solo.tick_dice(state), len(by_dice))
         shared = tick_class, self._check_class_of(checks[0]) if checks else 0, pools.phase
         if not ruleset.is_standing(target):
-            is_dead = hints.tracks_deaths and ruleset.is_dead(target)
+            is_dead = ruleset.is_dead(target)
             lingers = not is_dead and (hints.down_can_change or not ruleset.is_down(target))
             return _StateFacts(*shared, down=True, dead=is_dead, lingers=lingers)
         key = hints.roll_state_key(target)

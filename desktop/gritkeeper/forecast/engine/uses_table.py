@@ -43,16 +43,16 @@ class UsesTable:
             total += attack.max_uses or (ceil(counter.maximum / abs(attack.cost)) if counter and attack.cost else 0)
         return total
 
-    def actions(self, states: IntArray, phases: IntArray) -> IntArray:
+    def actions(self, states: IntArray, phases: IntArray, between_turns: bool = False) -> IntArray:
         """Return the index of each state's action in the choice's `sequences`, or NO_ACTION."""
 
         def choose(key: int) -> int:
             state, phase = divmod(key, MAX_PHASES + 1)
-            attacker = self._states[state]
-            sequence = self._choice.sequence_for(replace(attacker, pools=copy_with(attacker.pools, phase=phase)))
+            attacker = replace(self._states[state], pools=copy_with(self._states[state].pools, phase=phase))
+            sequence = self._choice.sequence_for(attacker, between_turns)
             return self._choice.sequences.index(sequence) if sequence else NO_ACTION
 
-        return self._look_up("action", states * (MAX_PHASES + 1) + phases, choose)
+        return self._look_up(("action", between_turns), states * (MAX_PHASES + 1) + phases, choose)
 
     def after_paying(self, states: IntArray, index: int) -> IntArray:
         attack = self._choice.attacks[index]

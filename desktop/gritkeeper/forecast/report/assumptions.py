@@ -6,18 +6,21 @@ from gritkeeper.forecast.request import ForecastRequest
 
 _TACTIC = "Each uses its strongest limited attack while it can pay, and otherwise its ordinary attack."
 _PHASE_TACTIC = "A stronger attack that a phase brings becomes the ordinary one."
+_BETWEEN_TURNS_TACTIC = "Between the turns of others, each uses the strongest such attack that it can pay for."
 _ORDERS = {
     "reroll": "Initiative is rolled each round, but the order is taken to stay as it is.",
     "picked": "You pick who is next, but the order is taken to stay as it is.",
 }
 
 
-def describe_tactic(request: ForecastRequest) -> str:
+def describe_tactic(request: ForecastRequest, is_whole_fight: bool = True) -> str:
     """Return how the attacks are chosen, or nothing if every combatant always makes the same ones."""
     choices = request.attack_choices.values()
     sentences = [_TACTIC] if any(choice.limited for choice in choices) else []
     if any(attack.phase and not attack.is_limited for choice in choices for attack in choice.used.values()):
         sentences.append(_PHASE_TACTIC)
+    if is_whole_fight and any(choice.acts_between_turns for choice in choices):
+        sentences.append(_BETWEEN_TURNS_TACTIC)
     return " ".join(sentences)
 
 

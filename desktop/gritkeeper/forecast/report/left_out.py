@@ -8,7 +8,7 @@ from gritkeeper.forecast.report.assumptions import turn_order_warnings
 _MAX_NAMES = 3
 
 
-def left_out_warnings(model: ForecastModel, combatants: Sequence[int], with_areas: bool = True) -> Iterator[str]:
+def left_out_warnings(model: ForecastModel, combatants: Sequence[int], is_whole_fight: bool = True) -> Iterator[str]:
     """Call this once the fight has been played, since only then is it known which conditions came up."""
     fight, choices = model.fight, model.request.attack_choices
     standing = [who for who in combatants if not model.starts_down(who)]
@@ -18,10 +18,11 @@ def left_out_warnings(model: ForecastModel, combatants: Sequence[int], with_area
     used = [attack for who in standing for attack in choices[who].used.values()]
     tables = list(dict.fromkeys(model.tables[who] for who in standing))
     effects = [pair for table in tables for pair in table.solo.own_endings]
+    played = used if is_whole_fight else []
     names = {
-        "reactions and reminders": (ability.name for ability in abilities if ability.trigger),
+        "reactions and reminders": (each.name for each in abilities if each.trigger and each not in played),
         "wards and healing": (attack.name for attack in attacks if not (attack.is_offensive or attack.trigger)),
-        "all but one target of an area": (attack.name for attack in used if attack.aim == "area" and with_areas),
+        "all but one target of an area": (attack.name for attack in used if attack.aim == "area" and is_whole_fight),
         "saves that end a condition": (name for name, effect in effects if effect.save is not None),
         "the end of a sustained effect": (name for name, effect in effects if effect.sustained),
         "readied actions": (model.name(who) for who in standing if fight.participants[who].readied is not None),

@@ -114,7 +114,8 @@ def _can_break_through(model: ForecastModel, attackers: Sequence[int], target: i
             attacks += [(who, attack) for attack in sequence * len(model.fight.slots_of(who))]
         if _breaks_through(model, attacks, target):
             return True
-    return model.tables[target].has_tick_dice  # which may roll above their average
+    # Ticks may roll above their average, and attacks between turns come on top of the others.
+    return model.tables[target].has_tick_dice or any(who in model.between_turns for who in attackers)
 
 
 def _breaks_through(model: ForecastModel, attacks: Sequence[tuple[int, int]], target: int) -> bool:

@@ -50,7 +50,8 @@ class TargetPage(Page[OneTargetResult]):
 
         present = (who for who in fight.lineup if not fight.participants[who].withdrawn)
         self.request, self._enemies = request, [who for who in present if fight.profiles[who].side.is_enemy]
-        self._assumptions.setText(join_nonempty(" ", _ASSUMPTIONS, assumptions.describe_tactic(request)))
+        tactic = assumptions.describe_tactic(request, is_whole_fight=False)
+        self._assumptions.setText(join_nonempty(" ", _ASSUMPTIONS, tactic))
         target = max(self._enemies, key=priority, default=None)
         self.choice.clear()
         self.choice.addItems([fight.profiles[who].name for who in self._enemies])
