@@ -294,8 +294,8 @@ def brute_force(request: ForecastRequest, target, rounds):
         for chance, tx in ways:
             fight, about_it = tx.fight, [line for line in tx.lines if line.who == target]
             falls = [line for line in about_it if {"down", "dead"} & {step.call_out for step in line.receipt}]
-            if falls:  # its turn may since have been skipped, into the next round
-                down_in[falls[0].round - 1] += chance
+            if not status.is_standing(rulesets, fight, target):  # its turn may have been skipped, into the next round
+                down_in[(falls[0].round if falls else fight.turn.round) - 1] += chance
             elif fight.turn.round <= rounds:
                 key = fight.turn, *fight.pools.values(), *fight.conditions.values()
                 merged[key] = merged.get(key, (0,))[0] + chance, fight

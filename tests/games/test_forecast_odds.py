@@ -3,6 +3,7 @@
 import pickle
 from collections import Counter
 from itertools import product
+from random import Random
 
 import pytest
 
@@ -14,6 +15,7 @@ from gritkeeper.domain.commands.damage import SetValues
 from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast import exact
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.report import assumptions, summary, tables
@@ -30,6 +32,7 @@ from tests.forecasts import (
     one_attack,
     take_action,
 )
+from tests.games.random_games import GameMaker, random_stats
 from tests.table import grit_profile
 
 HP = {"hp": {"label": "Vigour", "kind": "pool", "column": "health"}}
@@ -208,6 +211,38 @@ def test_exact_odds_agree_with_brute_force(case):
     assert (result.fights, [*result.down_in_round, 0, 0][:rounds]) == (None, pytest.approx(expected, abs=1e-12))
 
 
+def random_request(seed):
+    """Return a small fight in a random game. A third combatant keeps the target's last check apart from the round."""
+    rng = Random(seed)
+    definition = GameMaker(rng).extended()
+    for part in (definition.get("attack", {}), definition["checks"]["nerve"], *definition["inputs"].values()):
+        if "against" in part:
+            part |= {"dice": "1d4", "against": f"({part['against']}) - 7"}
+        part |= {key: small for key, small in (("dice", "1d3"), ("critical_from", 3)) if key in part}
+    games, attack = {"random": definition}, blow("1d2 fire + 2 cold", condition=rng.choice(("", "Marked", "Stunned")))
+    if "saves" in definition and rng.random() < 0.4:
+        attack |= {"save": definition["saves"]["stats"][0], "dc": 9}
+    model = rulesets_under(rules_with_defaults({"games": games}))["random"].profile_model
+    stats = {
+        id_: min(value, 5) if id_ == definition["health"] else value
+        for id_, value in random_stats(rng, definition).items()
+    }
+    shared = {"ruleset": "random", "stats": stats}
+    attacker = model.model_validate(shared | {"name": "Ana", "side": "party", "attacks": [attack]})
+    target = model.model_validate(shared | {"name": "Foe"})
+    return make_request(attacker, target, grit_profile("Bystander"), games=games)
+
+
+@pytest.mark.parametrize(
+    "seed", [1, 9, 11, 12, 13, 32, 36, 42, 46, 67, 86, 87, 97]
+)  # in these, the target's fall is in doubt
+def test_exact_odds_in_a_random_game_agree_with_brute_force(seed, monkeypatch):
+    monkeypatch.setattr(exact, "MAX_ROUNDS", 2)
+    request = random_request(seed)
+    result = final_result(against_one_target(request, 2))
+    assert (result.fights, [*result.down_in_round, 0][:2]) == (None, pytest.approx(brute_force(request, 2, 2)))
+
+
 def test_a_target_of_200_hp_still_has_exact_odds():
     damages = ("2d6+4 slashing", "1d8+3 piercing + 2d6 radiant", "2d10 fire", "1d6+3 bludgeoning")
     party = [hero("5e", blow(each, to_hit=4 + at), name=f"Hero{at}", hp=30) for at, each in enumerate(damages)]
@@ -361,6 +396,6 @@ def test_tables_have_labels_and_json_has_ids():
 
 def test_the_assumptions_name_the_checks_and_the_answers():
     text = assumptions.describe_games(request_for(hero("5e", hp=5), foe("block", hp=5)))
-    assert "Death save" in text
+    assert "Checks are rolled until the fight ends: Death save." in text
     assert "Concentration on an effect is never lost." in text
     assert "(Block: yes; Stance: High; Brace: 1)" in text

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from gritkeeper.definitions.expressions import Expression
-from gritkeeper.definitions.model import CRITICAL, DamageLayer, Game, Input, label_of
+from gritkeeper.definitions.model import CRITICAL, DamageLayer, Game, GameCheck, Input, label_of
 from gritkeeper.definitions.names import ATTACKER_PREFIX, MARGIN, condition_names, expressions_of, names_used_in
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, Hit
@@ -53,7 +53,8 @@ class DefinedForecastHints(ForecastHints[DefinedStats, Pools]):
         # A formula such as `slots > 0` has fewer results than its pools have values, unless it also reads the hit.
         self._roll_formulas = [each for each in reading_pools if state_names.issuperset(each.names)]
         others = (each for each in reading_pools if each not in self._roll_formulas)
-        self._roll_pool_names = sorted(pool_names & names_used_in(tuple(others)))
+        saves = game.saves.stats if game.saves else ()
+        self._roll_pool_names = sorted(pool_names & {*names_used_in(tuple(others)), *saves})
 
     def condition_key(self, condition: Condition) -> Condition | None:
         if any(map(condition.counts_as, self._read_conditions)):
@@ -121,7 +122,7 @@ class DefinedForecastHints(ForecastHints[DefinedStats, Pools]):
     def tunable_layers(self, attacks: Sequence[Attack]) -> Mapping[str, Layer | None]:
         game, health_stat = self._game, health_stat_of(self._game)
         rules = tuple(rule for rule in game.rules if rule.on in _TIMES_IN_A_FIGHT)
-        checks = tuple(check for check in game.checks.values() if not check.concentration)
+        checks = tuple(_rolled_checks(game).values())
         states = game.down, game.dead, game.cannot_attack
         read = names_used_in((game.stats, game.inputs, game.attack, game.layers, rules, checks, states))
         read |= {name.removesuffix("_max").removesuffix("_before") for name in read}
@@ -148,9 +149,14 @@ def _scales_exactly(layer: DamageLayer) -> bool:
     return layer.kind == "scale" and layer.by is not None and layer.by.text.isdigit()
 
 
+def _rolled_checks(game: Game) -> dict[str, GameCheck]:
+    """Return the checks that the rules call for in a fight, except those for concentration."""
+    called = {rule.check for rule in game.rules if rule.on in _TIMES_IN_A_FIGHT}
+    return {id_: check for id_, check in game.checks.items() if id_ in called and not check.concentration}
+
+
 def _assumptions(game: Game) -> Iterator[str]:
-    called = {id_: check for id_, check in game.checks.items() if any(rule.check == id_ for rule in game.rules)}
-    if rolled := [label_of(id_, check) for id_, check in called.items() if not check.concentration]:
+    if rolled := [label_of(id_, check) for id_, check in _rolled_checks(game).items()]:
         yield f"Checks are rolled until the fight ends: {', '.join(rolled)}."
     if game.dead and (game.down or game.checks):
         yield "Nobody attacks one who is down."
