@@ -1,5 +1,6 @@
 """Forecasts of games that are data, against the same fights played through the ordinary commands."""
 
+import json
 import pickle
 from collections import Counter
 from itertools import product
@@ -9,6 +10,7 @@ import pytest
 
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.games.shipped import SHIPPED_GAMES, shipped_definition
+from gritkeeper.cli.forecast import forecast
 from gritkeeper.dice.odds import formula_odds
 from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.domain.commands.damage import SetValues
@@ -399,3 +401,14 @@ def test_the_assumptions_name_the_checks_and_the_answers():
     assert "Checks are rolled until the fight ends: Death save." in text
     assert "Concentration on an effect is never lost." in text
     assert "(Block: yes; Stance: High; Brace: 1)" in text
+
+
+def test_the_command_line_forecasts_a_shipped_game(tmp_path, capsys):
+    ana = {"name": "Ana", "side": "party", "stats": {"hp": 9}, "attacks": one_attack("1d2", to_hit=0)}
+    combatants = [each | {"ruleset": "5e"} for each in (ana, {"name": "Foe", "stats": {"hp": 3, "ac": 30}})]
+    path = tmp_path / "fight.json"
+    path.write_text(json.dumps({"combatants": combatants, "steps": []}))
+    assert forecast(path, "Foe", True, 100, 0, ("focus", "spread")) == 0
+    assert json.loads(capsys.readouterr().out)["down_in_round"][0] == pytest.approx(1 / 20 * 3 / 4)
+    assert forecast(path, None, False, 100, 0, ("focus", "spread")) == 0
+    assert "HP at the end" in capsys.readouterr().out

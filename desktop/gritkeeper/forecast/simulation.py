@@ -203,7 +203,7 @@ class _Batch:
         for each in starting:  # the turn of a fallen enemy is skipped, and so is that of a dead friend
             table = self._tables[each]
             is_played |= ~(table.down if each in self._enemies else table.dead).take(self._states[each])
-        is_between = is_played & ~self._had_last_turn[who] & (who not in starting)
+        is_between: NDArray[np.bool_] = is_played & ~self._had_last_turn[who] & (who not in starting)
         self._had_last_turn[who][is_played] = who in starting
         return is_between
 
