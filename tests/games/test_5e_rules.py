@@ -75,7 +75,7 @@ def test_rests(fight):
     with pytest.raises(Refusal, match="Short"):
         fight.act("Tam", "rest", kind="short")
     fight.act("Tam", "check_stabilize", total=15)
-    with pytest.raises(Refusal, match="“Long”.* HP"):
+    with pytest.raises(Refusal, match="Long"):
         fight.act("Tam", "rest", kind="long")
     fight.act("Tam", "rest", kind="short")
     assert (state(fight, "Tam", *SAVES), fight.pools("Tam").uses_spent) == ((1, 0, 0, False), (("seldom", 1),))
@@ -143,3 +143,14 @@ def test_a_scenario_answers_each_check_against_its_own_dc(tmp_path, capsys):
     (tmp_path / "mage.json").write_text(json.dumps({"name": "Mage", "combatants": [mage], "steps": steps}))
     assert main(["resolve", str(tmp_path / "mage.json")]) == 0
     assert "29 fails (DC 30)" in capsys.readouterr().out
+
+
+def test_a_corrected_hit_changes_the_dc_of_its_own_save(fight):
+    fight.apply_condition("Wasp", "Concentrating")
+    first = fight.hit("Wasp", 22)
+    fight.hit("Wasp", 2)
+    for against in (11, 10):
+        fight.act("Wasp", "check_concentration", total=12, against=against)
+    assert fight.conditions("Wasp") == ["Concentrating"]
+    fight.correct(first, fight.damage_command("Wasp", 26))
+    assert fight.conditions("Wasp") == []

@@ -47,6 +47,8 @@ class OpenOffers:
             self._take_in(update.lines)
         else:
             self._read_from_log()
+        if fight.turn.ended:
+            self.lines, self.missed = [line for line in self.lines if not _is_check(line)], []
         rulesets, last_round = self._scene.rulesets, fight.turn.round - 1
         self.lines = [line for line in self.lines if _still_applies(rulesets, fight, line)]
         self.missed = [

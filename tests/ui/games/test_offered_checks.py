@@ -124,3 +124,11 @@ def test_legendary_actions_are_one_offer_after_the_turns_of_others(fight):
     fight.apply_condition("Wyrm", "Stunned")
     fight.press("N")
     assert offered(fight) == []
+
+
+def test_the_end_of_the_fight_ends_its_checks(fight):
+    fight.hit("Mira", 200)
+    fight.press("N", "N")
+    assert fight.turn_bar.isVisible()
+    fight.press("Shift+E", "Return")
+    assert not fight.turn_bar.isVisible()

@@ -7,6 +7,7 @@ from gritkeeper.domain.ruleset.creature import NeutralAttack
 from gritkeeper.exchange.parsing.limits import base_name
 from gritkeeper.exchange.parsing.prose import sentences_of
 
+_MAX_LENGTH = 600  # of the text that is read, since each count in it is tried with each attack
 _COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}
 _COUNT = rf"(?:{'|'.join(_COUNTS)})"
 _NEXT_OPTION = re.compile(rf"\bor (?=(?:it )?(?:makes? |uses? )?{_COUNT}\b|uses?\b)")
@@ -56,7 +57,7 @@ def apply_multiattack(text: str, attacks: Sequence[NeutralAttack]) -> bool:
     An attack has one number of times. So of two options that share an attack, only the first is kept.
     """
     used: set[str] = set()
-    all_sentences = (_REMARK.sub("", each.lower()) for each in sentences_of(text))
+    all_sentences = (_REMARK.sub("", each.lower()) for each in sentences_of(text[:_MAX_LENGTH]))
     sentences = (each for each in all_sentences if not _IS_AN_EXCEPTION.search(each))
     for part in (part for sentence in sentences for part in _NEXT_OPTION.split(sentence)):
         for option in _read_option(part, attacks):
