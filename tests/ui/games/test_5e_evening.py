@@ -168,3 +168,10 @@ def test_an_evening(gm, tmp_path):
     assert gm.pools("Brannoch") == dead
     gm.press("Ctrl+Z")
     assert offered(gm)[0] == "Death save: DC 10"
+
+
+def test_goblins_are_typed_in_one_line(gm):
+    play_5e(gm)
+    gm.press("B")
+    gm.enter("4 goblins 7 hp ac 15")
+    assert [(profile.stats.hp, profile.stats.ac) for profile in gm.fight.profiles.values()] == [(7, 15)] * 4

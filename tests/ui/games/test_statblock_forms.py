@@ -105,8 +105,10 @@ def test_a_game_in_which_no_stat_decides_health_has_a_picker_and_new_statblocks(
     join(gm, "fixed", "Pawn")
     gm.add_statblocks(profile_in(gm, "fixed", "Rook"))
     gm.menu("pick")
-    gm.type("Knight, 5")
+    gm.type("Knight")
     assert "click New…" in gm.text_in_view()
+    gm.type(", 5")
+    assert "HP is 3 by this game's rules, and not 5." in gm.text_in_view()
     gm.show_screen("bestiary").new("fixed")
     assert gm.statblock("New creature").profile.model_dump()["stats"] == {}
 

@@ -164,8 +164,6 @@ class Picker(QFrame):
     def _parse_new_creature(self, text: str) -> tuple[list[StatblockSummary], str, str]:
         """Return the rows to list, a message, and its colour. The message is empty if the text is only a name."""
         encounter, rulesets, ruleset = self._get_encounter(), self._campaign.rulesets, self._typed_ruleset()
-        if not ruleset.health_stat:  # a typed creature is its name and its health
-            return [], "", "muted"
         known_types = encounter.damage_types(ruleset)
         try:
             parsed = parse_typed_line(text, ruleset, known_types)
