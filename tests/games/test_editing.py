@@ -146,6 +146,16 @@ def test_own_wording_goes_when_what_it_describes_changes(change):
     assert [layer.text for layer in draft.game.layers] == ["", "The rest hurts."]
 
 
+def test_a_rules_sentence_follows_a_renamed_stat():
+    draft = shipped_draft("hit-points")
+    with draft.edit():
+        draft.insert(("rules",), {"on": "hit", "set": {"hp": "1"}})
+    assert "HP" in draft.describe_rule(draft.game.rules[0])
+    with draft.edit():
+        draft.relabel(("stats", "hp"), "Vigor")
+    assert "Vigor" in draft.describe_rule(draft.game.rules[0])
+
+
 def test_a_refused_edit_changes_nothing():
     draft = new_draft(*["armor"] * 19)
     with pytest.raises(Refusal, match="20 layers at most"), draft.edit():

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
@@ -7,6 +10,7 @@ from gritkeeper.campaign.games.shipped import SHIPPED_GAMES, shipped_definition
 from gritkeeper.definitions.reading import read_game
 from gritkeeper.ui.game_editor.cards import CardHead
 from gritkeeper.ui.game_editor.pages import CardsPage
+from tests.table import child_environment
 
 
 def new_game(gm, *pieces):
@@ -239,6 +243,26 @@ def test_a_campaign_that_was_started_for_a_game_of_its_own_asks_for_it_once(gm):
     gm.show_screen("party")
     gm.show_screen("rules")
     assert gm.dialog is None
+
+
+def test_the_chart_of_bands_shows_each_step_and_the_typed_hit(gm):
+    editor = new_game(gm, "Bands", "Health with wounds")
+    retype(gm, "Damage to try", "19")
+    receipt(gm, editor)
+    assert [lost for _, lost in editor.bench.chart.points] == [0] + [1] * 4 + [2] * 5 + [3] * 10
+
+
+def test_a_division_by_0_is_named_on_the_bench(gm):
+    editor = new_game(gm, "Custom layer")
+    retype(gm, "By", "1 / 0")
+    receipt(gm, editor)
+    assert "divides by 0" in editor.bench.message.text()
+
+
+def test_the_rules_screen_does_not_import_the_editor():
+    code = "import sys, gritkeeper.ui.rules.screen; print([name for name in sys.modules if 'game_editor' in name])"
+    result = subprocess.run([sys.executable, "-c", code], env=child_environment(), capture_output=True, text=True)
+    assert result.stdout.strip() == "[]"
 
 
 def test_pasted_text_replaces_the_game_and_bad_text_stops_a_save(gm):

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from gritkeeper.definitions.checking import Problem, is_reserved_stat_id
 from gritkeeper.definitions.editing.advice import advice_on
-from gritkeeper.definitions.editing.references import Json, places, rename_key, replace_uses, uses_of
+from gritkeeper.definitions.editing.references import Json, all_uses, places, rename_key, replace_uses, uses_of
 from gritkeeper.definitions.model import (
     CRITICAL,
     MAX_CONDITIONS,
@@ -21,11 +21,12 @@ from gritkeeper.definitions.model import (
     MAX_RULES,
     MAX_STATS,
     Game,
+    Rule,
 )
 from gritkeeper.definitions.names import HEALED, IS_DOWN, MARGIN, RANGED, ROLL, TOTAL, Path
 from gritkeeper.definitions.reading import GameError, game_text, read_game
 from gritkeeper.definitions.wording import Wording
-from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
+from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal, copy_with
 
 _LABELLED_TABLES = ("stats", "inputs", "checks", "rests")
 _MEANT_BY_ID = ("resist", "vulnerable", "immune")
@@ -60,6 +61,8 @@ class GameDraft:
         self._redo_steps: list[str] = []
         self._merge_key: object = None
         self._is_editing = self._is_reshaped = False
+        self._rule_sentences: dict[str, str] = {}
+        self._besides_rules = ""  # the rest of the definition, as it was when those were written
         self._check()
 
     def _check(self) -> None:
@@ -75,7 +78,16 @@ class GameDraft:
         if not self.problems:
             self.game = self.outline
         self.advice = list(advice_on(self.game)) if self.game else []
-        self.wording = Wording(self.outline)
+        self.wording, self.uses = Wording(self.outline), list(all_uses(self.data))
+        if (besides_rules := copy_with(self.outline, rules=()).model_dump_json()) != self._besides_rules:
+            self._rule_sentences, self._besides_rules = {}, besides_rules
+
+    def describe_rule(self, rule: Rule) -> str:
+        """Return a rule in words. These are kept, since a game's rules may have hundreds of formulas."""
+        key = rule.model_dump_json()
+        if key not in self._rule_sentences:
+            self._rule_sentences[key] = self.wording.rule(rule)
+        return self._rule_sentences[key]
 
     def _repeated_labels(self) -> Iterator[Problem]:
         for table in _LABELLED_TABLES:

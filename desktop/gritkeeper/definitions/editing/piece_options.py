@@ -142,7 +142,8 @@ def set_refill(draft: GameDraft, path: Path, time: str | None) -> None:
 
 def add_band(draft: GameDraft, index: int) -> None:
     path = ("layers", index, "bands")
-    draft.insert(path, draft.add(("stats",), f"Band {len(draft.get(path, ())) + 1}"))
+    count = len(draft.get(path, ()))
+    draft.insert(path, draft.add(("stats",), f"Band {count + 1}", default=max(1, 5 * count)))
 
 
 def remove_with_its_stats(draft: GameDraft, path: Path) -> None:

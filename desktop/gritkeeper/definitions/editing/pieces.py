@@ -66,12 +66,12 @@ def _bands(draft: GameDraft) -> Json:
     return {
         "kind": "convert",
         "label": "Bands",
-        "bands": ["1", draft.add(_STATS, "Major"), draft.add(_STATS, "Severe")],
+        "bands": ["1", draft.add(_STATS, "Major", default=5), draft.add(_STATS, "Severe", default=10)],
     }
 
 
 def _steps(draft: GameDraft) -> Json:
-    id_ = draft.add(_STATS, "Toughness")
+    id_ = draft.add(_STATS, "Toughness", default=5)
     return {"kind": "convert", "label": draft.label(("stats", id_)), "to": f"(damage - max(0, {id_} - pierce)) / 4"}
 
 

@@ -1,7 +1,7 @@
 """Finds and renames the places where a definition's JSON uses a stat, an input, a rest or a check."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gritkeeper.definitions.expressions import NAME_PATTERN, with_names_replaced
@@ -58,7 +58,8 @@ def names_in(formula: str | None) -> set[str]:
     return set(re.findall(NAME_PATTERN, formula or ""))
 
 
-def _all_uses(data: Json) -> Iterator[tuple[Path, set[str]]]:
+def all_uses(data: Json) -> Iterator[tuple[Path, set[str]]]:
+    """Yield each place that uses any names or ids, with those."""
     for path, holder in places(data, *_FORMULAS):
         yield path, names_in(holder[path[-1]])
     for path, holder in places(data, *_TEMPLATES):
@@ -74,17 +75,20 @@ def _names_of(data: Json, table: str, id_: str) -> list[str]:
     return [id_, f"{id_}_max", f"{id_}_before"] if is_pool else [id_]
 
 
-def uses_of(data: Json, table: str, id_: str) -> list[Path]:
-    """Return the places that use an entry of a table such as "stats", except those within that entry."""
+def uses_of(data: Json, table: str, id_: str, known: Iterable[tuple[Path, set[str]]] | None = None) -> list[Path]:
+    """Return the places that use an entry of a table such as "stats", except those within that entry.
+
+    To ask about many entries, pass the result of `all_uses` as `known`.
+    """
     if table == "checks":
         return [path for path, rule in places(data, "rules.*.check") if rule["check"] == id_]
     names = set(_names_of(data, table, id_))
-    return [path for path, used in _all_uses(data) if used & names and path[:2] != (table, id_)]
+    return [path for path, used in known or all_uses(data) if used & names and path[:2] != (table, id_)]
 
 
 def used_within(data: Json, within: Path) -> list[tuple[str, str]]:
     """Return the table and the id of each stat and input that this part of the definition uses."""
-    used = {name for path, names in _all_uses(data) if path[: len(within)] == within for name in names}
+    used = {name for path, names in all_uses(data) if path[: len(within)] == within for name in names}
     entries = ((table, id_) for table in ("stats", "inputs") for id_ in data.get(table, {}))
     return [(table, id_) for table, id_ in entries if used.intersection(_names_of(data, table, id_))]
 

@@ -15,6 +15,7 @@ from gritkeeper.ui.widgets.painting import ANTIALIASING, NO_PEN, draw_box, pen
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG, font
 
 _ARROW_GAP, _PLAIN_GAP, _ARROW_X = 16, 7, 41
+_MAX_SENTENCE_LENGTH = 400
 _ARROWS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
@@ -70,7 +71,8 @@ class CardHead(QAbstractButton):
     def fill(self, heading: Heading, message: str, is_error: bool) -> None:
         self._title.setText(heading.title)
         self._kind.setText("" if heading.kind.casefold() == heading.title.casefold() else heading.kind)
-        set_text_or_hide(self._sentence, heading.sentence)
+        is_long = len(heading.sentence) > _MAX_SENTENCE_LENGTH
+        set_text_or_hide(self._sentence, f"{heading.sentence[:_MAX_SENTENCE_LENGTH]}…" if is_long else heading.sentence)
         set_text_or_hide(self._message, message)
         set_style_property(self._message, "tint", "harm" if is_error else "guard")
         self._emblem.emblem = heading.emblem

@@ -1,6 +1,7 @@
 """The test bench's chart of health lost against damage dealt."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from time import perf_counter
 
 from PySide6.QtCore import QEvent, QPointF, QRectF
@@ -14,6 +15,12 @@ from gritkeeper.ui.widgets.timers import single_shot
 
 _SLICE_SECONDS, _MIN_HEIGHT = 0.012, 132
 Point = tuple[int, int]  # the damage dealt, and the health lost
+
+
+def _without_long_tail(points: list[Point], typed: int) -> list[Point]:
+    """Drop most of the level stretch at the end, which would squeeze the part that matters."""
+    last_change = max((point[0] for earlier, point in pairwise(points) if point[1] != earlier[1]), default=None)
+    return points if last_change is None else [each for each in points if each[0] <= max(last_change * 1.5 + 2, typed)]
 
 
 class LossChart(QWidget):
@@ -51,7 +58,7 @@ class LossChart(QWidget):
                     return
         except Refusal as refusal:
             self._note = str(refusal)
-        self.points = self._found
+        self.points = _without_long_tail(self._found, self._typed or 0)
         self.setAccessibleDescription("; ".join(f"{dealt} costs {lost}" for dealt, lost in self.points[::4]))
         self.update()
 

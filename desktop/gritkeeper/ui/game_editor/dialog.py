@@ -156,7 +156,7 @@ class GameEditor(Dialog):
         if self.draft.problems:
             problem = self.draft.problems[0]
             place = place_name(self.draft, problem.path) if problem.path else ""
-            text = as_sentence(problem, f"In {place}, something" if problem.path[2:] else place[:1].upper() + place[1:])
+            text = as_sentence(problem, f"In {place}, a field" if problem.path[2:] else place[:1].upper() + place[1:])
         self.problem.setText(text)
         self.problem.setToolTip(tooltip(text))
         self._show_problem.setVisible(bool(text))

@@ -27,7 +27,7 @@ from gritkeeper.pending.pending_action import PendingCondition, PendingHit
 from gritkeeper.rulesets import rulesets_under
 
 WHO, _GAME_ID = 1, "test-bench"
-_MAX_CHART_POINTS = 48
+_CHART_STEPS, _SMALL_HITS = 48, 25  # the chart also has a point for each hit that is smaller than the second
 
 
 def sample_stats(game: Game) -> dict[str, Any]:
@@ -139,6 +139,7 @@ class Dummy(Scene):
         gauges = self.ruleset.display.gauges(self.fight.target(WHO))
         enough = before + sum(max(0, gauge.value) for gauge in gauges if gauge.layer != "health")
         most = min(MAX_NUMBER, max(10, enough + enough // 8 + 1, hit_total(like.roll.hit)))
-        for amount in sorted({most * step // _MAX_CHART_POINTS for step in range(_MAX_CHART_POINTS + 1)}):
+        spread = (most * step // _CHART_STEPS for step in range(_CHART_STEPS + 1))
+        for amount in sorted({*spread, *range(min(most, _SMALL_HITS)), min(most, hit_total(like.roll.hit))}):
             hit = replace(like, roll=replace(like.roll, hit=(copy_with(part, amount=amount),)))
             yield amount, before - self._health(self.preview(hit.to_command(self, [WHO])).fight)

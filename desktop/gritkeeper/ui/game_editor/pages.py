@@ -143,7 +143,7 @@ class CardsPage(Page):
                 card.panel.refresh()
             found, message = problem or advice, ""
             if found and not (card.panel and card.panel.field_for(found.path)):
-                message = as_sentence(found, "Something here") if problem else found.text
+                message = as_sentence(found, "A field of this card") if problem else found.text
             card.head.fill(heading, message, is_error=bool(problem))
             card.outline = "harm" if problem else heading.emblem.colour if card.panel else "edge"
             card.update()

@@ -62,14 +62,17 @@ def _words(draft: GameDraft, path: Path, model: type[_PartT], describe: Callable
         return ""
 
 
+def _layer_title(draft: GameDraft, index: int) -> str:
+    title = _words(draft, ("layers", index), DamageLayer, partial(layer_label, draft.outline))
+    return title or str(draft.get(("layers", index, "label"), PIECES[piece_at(draft, index)].name))
+
+
 def layer_heading(draft: GameDraft, index: int) -> Heading:
     path, piece = ("layers", index), piece_at(draft, index)
-    title = _words(draft, path, DamageLayer, partial(layer_label, draft.outline))
     sentence, pool = _words(draft, path, DamageLayer, draft.wording.layer), draft.get((*path, "pool"))
     if pool and not draft.get((*path, "text")):
         sentence = join_nonempty(" ", sentence, _words(draft, ("stats", pool), Stat, draft.wording.pool))
-    name = PIECES[piece].name
-    return Heading(title or draft.get((*path, "label"), name), name, sentence, PIECE_EMBLEMS[piece])
+    return Heading(_layer_title(draft, index), PIECES[piece].name, sentence, PIECE_EMBLEMS[piece])
 
 
 def _in_formulas(draft: GameDraft, path: Path) -> str:
@@ -110,7 +113,7 @@ def _rule_heading(draft: GameDraft, index: int) -> Heading:
     path = ("rules", index)
     title = draft.get((*path, "label"), f"Rule {index + 1}")
     return Heading(
-        title[:1].upper() + title[1:], "", _words(draft, path, Rule, draft.wording.rule), SECTIONS["rules"].emblem
+        title[:1].upper() + title[1:], "", _words(draft, path, Rule, draft.describe_rule), SECTIONS["rules"].emblem
     )
 
 
@@ -164,7 +167,7 @@ def place_name(draft: GameDraft, path: Path) -> str:
     if table not in SECTIONS or len(path) < 2:
         return _PLACES.get(table, f"the {table}")
     if table == "layers":
-        title = layer_heading(draft, int(path[1])).title
+        title = _layer_title(draft, int(path[1]))
     elif table == "rules":
         title = draft.get((*path[:2], "label"), str(int(path[1]) + 1))
     else:
@@ -173,7 +176,7 @@ def place_name(draft: GameDraft, path: Path) -> str:
 
 
 def _users(draft: GameDraft, path: Path) -> str:
-    uses = uses_of(draft.data, str(path[0]), draft.id_at(path))
+    uses = uses_of(draft.data, str(path[0]), draft.id_at(path), draft.uses)
     parts = list(dict.fromkeys(use[: 2 if use[0] in SECTIONS else 1] for use in uses))
     more = [f"{len(parts) - 3} more"] if parts[3:] else []
     return join_names([*(place_name(draft, part) for part in parts[:3]), *more]) if parts else ""
