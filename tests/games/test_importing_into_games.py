@@ -1,13 +1,17 @@
 """Imports, typed lines, spreadsheets and conversions, for games that are data."""
 
+import json
 from copy import deepcopy
 
 import pytest
 
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.games.shipped import SHIPPED_GAMES, shipped_definition
+from gritkeeper.domain.statblock import Statblock
 from gritkeeper.exchange.importer.convert import convert_creature, convert_native
 from gritkeeper.exchange.importer.damage_types import damage_types_in
+from gritkeeper.exchange.importer.messages import ImportRequest
+from gritkeeper.exchange.importer.read_files import read_sources
 from gritkeeper.exchange.importer.typed_line import parse_typed_line
 from gritkeeper.exchange.parsing.limits import split_limits
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, Unreadable
@@ -272,8 +276,8 @@ def test_a_sheet_that_is_exported_and_imported_loses_nothing(table, tmp_path):
     ]
     profiles = [RULESETS[each["ruleset"]].profile_model.model_validate(each) for each in given]
     list(write_csv(table.campaign, table.add_statblocks(*profiles), tmp_path / "all.csv"))
-    natives = read_sheet((tmp_path / "all.csv").read_text("utf-8-sig"), "grit")
-    back = [convert_native(native, RULESETS, None).statblock.profile for native in natives]
+    [batch] = read_sources(ImportRequest([tmp_path / "all.csv"], "grit", RULES))
+    back = [Statblock.from_json(json.loads(row.record.data), RULESETS).profile for row in batch.rows]
     assert [each.model_dump(exclude_defaults=True) for each in back] == [
         each.model_dump(exclude_defaults=True) for each in profiles
     ]
