@@ -173,6 +173,7 @@ class GameMaker:
         game |= some(rng, 0.6, attack=(attack,), saves=(saves,), states=({"Shaken": of_state()},))
         game |= some(rng, 0.3, cannot_attack=("is_stunned",), ticks_when_down=(True,), initiative=("2d6",))
         rests = {"breather": {"long": False, "inputs": {"mended": {"kind": "die", "dice": "1d8"}}}, "night": {}}
+        rests["night"] |= some(rng, 0.3, when=of_state)
         game |= some(rng, 0.5, rests=(rests,))
         times = ("hit", "heal", "turn_start", "turn_end", "rest", "fight_end")
         of_rests = ("breather", "mended") if "rests" in game else ()

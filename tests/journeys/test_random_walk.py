@@ -1,4 +1,4 @@
-"""A short run of `python -m tests.walk` in each game."""
+"""A short run of `python -m tests.walk` in each built-in game, and in one that is data."""
 
 import re
 import subprocess
@@ -16,7 +16,7 @@ def names_counted(report, title):
     return set(re.findall(r"[a-z]+", re.search(f"{title}: (.*)", report)[1]))
 
 
-@pytest.mark.parametrize("game", list(built_in_rulesets()))
+@pytest.mark.parametrize("game", [*built_in_rulesets(), "5e"])
 def test_a_short_random_walk_over_every_screen_logs_no_error(game):
     command = [sys.executable, "-m", "tests.walk", "--game", game, "--steps", "250", "--seed", "1"]
     result = subprocess.run(

@@ -141,7 +141,7 @@ def test_with_effects_a_receipt_still_adds_up_and_temporary_health_goes_before_h
     for command, who, before, tx in draw_hits(data, ruleset_ids, 6, with_effects=True):
         receipt, temp = tx.lines[0].receipt, tx.fight.pools[who].temp
         assert sum(step.points or 0 for step in receipt) == hit_total(command.hit)
-        spent = sum(step.before - step.after for step in receipt if step.gauge_id == "Temp")
+        spent = sum(step.before - step.after for step in receipt if step.gauge_id == "Temp" and step.before)
         assert before.pools[who].temp - temp == spent
         health_steps = [step for step in receipt if step.layer == "health" and step.gauge_id != "Temp"]
         if tx.ruleset_of(who).id not in RANDOM_IDS:  # those may spend it anywhere

@@ -9,9 +9,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+from gritkeeper.campaign.games.shipped import CAMPAIGN_GAMES
 from gritkeeper.rulesets import built_in_rulesets
 from tests.table import child_environment
 
+GAMES = (*built_in_rulesets(), *CAMPAIGN_GAMES)
 _FOLDER_VARIABLES = (
     *("HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_RUNTIME_DIR"),
     *("USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA", "TMPDIR", "TEMP", "TMP"),
@@ -56,17 +58,15 @@ def run_walk(game, options):
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.walk", description="A random walk over the real window.")
-    parser.add_argument(
-        "--game", choices=list(built_in_rulesets()), action="append", help="may be repeated; the default is every game"
-    )
+    parser.add_argument("--game", choices=GAMES, action="append", help="may be repeated; the default is every game")
     parser.add_argument("--steps", type=int, default=1000, help="how many steps to take in each game")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--campaign", type=abspath, help="a campaign to walk a copy of, in place of a new one")
-    parser.add_argument("--jobs", type=int, default=len(built_in_rulesets()), help="how many games are walked at once")
+    parser.add_argument("--jobs", type=int, default=len(GAMES), help="how many games are walked at once")
     parser.add_argument("--last", type=int, default=30, help="how many of the last steps a failure prints")
     options = parser.parse_args()
     with ThreadPoolExecutor(options.jobs) as pool:
-        games = options.game or built_in_rulesets()
+        games = options.game or GAMES
         walks = [pool.submit(run_walk, game, options) for game in games]
         for walk in as_completed(walks):
             print(walk.result().report, flush=True)
