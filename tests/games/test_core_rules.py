@@ -7,6 +7,8 @@ import pytest
 from gritkeeper.definitions.expressions import parse_expression
 from gritkeeper.domain.commands.damage import SetValues
 from gritkeeper.domain.commands.encounter import EndFight
+from gritkeeper.domain.effects.text import parse_modifiers
+from gritkeeper.domain.ruleset.stats import modifiers_as_text
 from gritkeeper.domain.values import Refusal
 from tests.games.dummy import HP, Dummy, game, pool
 
@@ -95,7 +97,7 @@ def test_modifiers_change_numbers_switches_and_maxima():
 def test_a_modifier_finds_its_stat_by_id_before_any_label():
     stats = {"armor": {"label": "guard"}, "guard": {"label": "Ward"}, "heal": {}}
     assert (
-        Dummy(watching("armor + 10 * guard + 100 * heal", stats=stats)).give("Up", "guard +1, heal +2").hit(1)["seen"]
+        Dummy(watching("armor + 10 * guard + 100 * heal", stats=stats)).give("Up", "guard +1, +2 heal").hit(1)["seen"]
         == 210
     )
 
@@ -304,3 +306,8 @@ def test_a_modifier_that_makes_a_maximum_divide_by_0_is_refused_and_its_end_lose
     dummy.give("Grown", "size +1").give("Shrunk", "size -1").clear("Grown")
     assert dummy.ruleset.display.gauges(dummy.target)
     assert dummy.clear("Shrunk")["hp"] == 10
+
+
+def test_json_can_modify_a_stat_whose_id_reads_as_healing():
+    [modifier] = parse_modifiers(modifiers_as_text({"heal": 2}))
+    assert (modifier.stat, modifier.amount) == ("heal", 2)

@@ -53,7 +53,7 @@ _CLAUSES: Mapping[str, Callable[[re.Match[str]], dict[str, Any]]] = {
     r"secret|shown": lambda match: {"shown": match[0].lower() == "shown"},
     rf"{_RESISTANCE} (?P<type>{TYPE_WORD_PATTERN})(?: damage)?(?: (?P<percent>\d+) ?%)?": _resistance,
     rf"(?:heals? |\+)(.+){_EACH_TURN}": _healing,
-    r"heals? (?![-+−–] ?\d+$)(.+)": _healing,  # with a sign, it modifies a stat of that name
+    r"heals? (.+)": _healing,
     rf"(.+){_EACH_TURN}": lambda match: {"damage": match[1]},
     rf"(?P<stat>[^\W\d]\D*?) ?{_AMOUNT}": _stat_modifier,
     rf"{_AMOUNT} (?:to (?!hit$))?(?P<stat>\D+)": _stat_modifier,

@@ -38,7 +38,8 @@ PHASES_CONSTRAINT = Field(max_length=MAX_PHASES)
 def modifiers_as_text(given: object) -> object:
     """Turn modifiers that JSON gives as `{"dr": 2}` into the text that a GM would write."""
     if isinstance(given, dict) and all(type(amount) is int for amount in given.values()):
-        return ", ".join(f"{stat} {amount:+}" for stat, amount in given.items())
+        heals = ("heal", "heals")  # a game may have such a stat, but "heal +2" is healing
+        return ", ".join(f"{n:+} {stat}" if stat.lower() in heals else f"{stat} {n:+}" for stat, n in given.items())
     return given
 
 
