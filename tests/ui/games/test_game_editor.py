@@ -236,8 +236,7 @@ def test_a_die_that_is_asked_for_can_be_the_armor(gm):
 
 
 def test_a_campaign_that_was_started_for_a_game_of_its_own_asks_for_it_once(gm):
-    gm.campaign.games.next_is_default = True
-    gm.show_screen("rules")
+    gm.menu("new_game")
     gm.wait_until(lambda: gm.dialog)
     gm.click_button("Cancel")
     gm.show_screen("party")

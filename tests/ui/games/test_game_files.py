@@ -203,17 +203,16 @@ def test_a_new_campaign_can_be_of_a_shipped_game(start, id_):
     gm.press("Ctrl+Shift+N")
     gm.fill(name="Tolls", ruleset=id_, party="sample")
     gm.press("Return")
-    assert (gm.campaign.rules.ruleset, len(gm.names), len(gm.bestiary) > 5) == (id_, 4, True)
+    assert (gm.campaign.rules.ruleset, len(gm.names) > 3, len(gm.bestiary) > 5) == (id_, True, True)
 
 
-def test_a_new_campaign_for_ones_own_game_takes_that_as_its_default(start):
+def test_a_new_campaign_for_ones_own_game_asks_for_that_next(start, tmp_path):
     gm = start()
+    write_game(ship(initiative="2d6"), tmp_path / "ships.toml")
     gm.press("Ctrl+Shift+N")
     gm.fill(name="Tolls", ruleset="own game")
     gm.press("Return")
-    assert (gm.app.current_screen.name, gm.bestiary, gm.dialog.windowTitle()) == ("rules", [], "New game")
-    gm.press("Esc")
-    change(gm, ship(initiative="2d6"))
-    assert (gm.campaign.rules.ruleset, gm.campaign.rules.initiative) == ("ships", "2d6")
-    change(gm, ship(id="rafts", name="Rafts"))
-    assert gm.campaign.rules.ruleset == "ships"
+    gm.wait_until(lambda: gm.dialog and gm.dialog.windowTitle() == "New game", seconds=5)
+    gm.click_button("From a file…")
+    gm.name_the_file(tmp_path / "ships.toml")
+    assert (gm.campaign.rules.ruleset, gm.campaign.rules.initiative, gm.bestiary) == ("ships", "2d6", [])

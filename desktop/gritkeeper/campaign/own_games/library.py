@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 class Games:
     def __init__(self, campaign: BaseCampaign, unfinished_fights: Callable[[], list[Fight]]) -> None:
         self._campaign, self._unfinished_fights = campaign, unfinished_fights
-        self.next_is_default = False  # the next game that is added becomes the default ruleset
 
     @property
     def sound_rules(self) -> CampaignRules:
@@ -59,28 +58,19 @@ class Games:
 
     def change_for(self, game: "Game") -> "GameChange":
         """Return the change that adds the game, or replaces the one with its id."""
-        from gritkeeper.campaign.own_games.revising import rules_with_default_game, rules_with_game
+        from gritkeeper.campaign.own_games.revising import rules_with_game
 
-        rules = rules_with_game(self.sound_rules, game)
-        if self.next_is_default and game.id not in self._campaign.rules.games and not self._is_default_in_use():
-            rules = rules_with_default_game(rules, game)
-        return self.change_to(rules)
-
-    def _is_default_in_use(self) -> bool:
-        return bool(self.users_of(self._campaign.rules.ruleset))
+        return self.change_to(rules_with_game(self.sound_rules, game))
 
     def save(self, game: "Game") -> None:
         """Add or change a game as one undo step, without asking."""
         self.change_for(game).save()
 
-    def users_of(self, id_: str) -> str:
-        return describe_users(self._campaign.file, id_, self._campaign.history.done)
-
     def remove(self, id_: str) -> None:
         from gritkeeper.campaign.own_games.revising import rules_without_game
 
         rules, name = self._campaign.rules, self._campaign.rulesets[id_].name
-        if users := self.users_of(id_):
+        if users := describe_users(self._campaign.file, id_, self._campaign.history.done):
             raise Refusal(f"{name} cannot be removed, since it is used by {users}.")
         if id_ == rules.ruleset:
             raise Refusal(f"{name} is the campaign's default ruleset. Choose another under This campaign first.")

@@ -124,12 +124,6 @@ def rules_with_game(rules: CampaignRules, game: Game) -> CampaignRules:
     return copy_with(rules, games=games, house=rules.house | {id_: {}}, conditions=conditions, initiative=initiative)
 
 
-def rules_with_default_game(rules: CampaignRules, game: Game) -> CampaignRules:
-    """Return the rules with this game of theirs as the default ruleset, with its initiative and its damage types."""
-    initiative, damage_types = game.initiative or rules.initiative, game.damage_types or rules.damage_types
-    return copy_with(rules, ruleset=game.id, initiative=initiative, damage_types=damage_types)
-
-
 def rules_without_game(rules: CampaignRules, id_: str) -> CampaignRules:
     parts: dict[str, Mapping[str, object]] = {
         "games": rules.games,

@@ -34,6 +34,8 @@ APP_ACTIONS: list[MenuAction["AppContext"]] = [
                enabled=lambda app: app.current_screen.redo_label,
                current_label=lambda app: f"Redo {app.current_screen.redo_label or ''}"),
     *(_show_screen_action(name, f"Ctrl+{number}") for number, name in enumerate(SCREENS, 1)),
+    MenuAction("new_game", "New game…", "", EVERYWHERE, lambda app: app.ask_new_game(),
+               keywords="own ruleset rules editor homebrew"),
     MenuAction("palette", "Command palette…", "Ctrl+K", EVERYWHERE, _open_palette),
     MenuAction("keys", "Keys…", "?; Ctrl+/", EVERYWHERE, _open_shortcuts, keywords="shortcuts rebind keyboard"),
     MenuAction("appearance", "Theme, text size and animation…", "Ctrl+,", EVERYWHERE,

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from gritkeeper.ui.bestiary.screen import BestiaryScreen
     from gritkeeper.ui.player_display.controller import PlayerDisplayController
     from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
+    from gritkeeper.ui.rules.screen import RulesScreen
 
 _BACKUP_DELAY_MS, _RETRY_OPEN_MS = 1000, 200
 
@@ -192,13 +193,16 @@ class AppController:
         cast("BestiaryScreen", self.current_screen).select_and_show(keys)
 
     def show_first_step(self) -> None:
-        """Take the GM of a new campaign to its own game, to the party if that is empty, or to the choice of enemies."""
-        if self.campaign.games.next_is_default:
-            self.show_screen("rules")
-        elif self.campaign.statblocks.party:
+        """Take the GM of a new campaign to the party if it is empty, and otherwise to the choice of enemies."""
+        if self.campaign.statblocks.party:
             self.screens.fight.open_picker()
         else:
             self.show_screen("party")
+
+    def ask_new_game(self) -> None:
+        self.show_screen("rules")
+        screen = cast("RulesScreen", self.current_screen)
+        call_soon(screen, screen.ask_new_game)  # once any dialog that led here has closed
 
     def restore_layout(self) -> None:
         """Go back to the screen and the player display as the GM left them, and remember the screen on closing."""

@@ -32,7 +32,8 @@ if TYPE_CHECKING:
 MENUS = {
     "file": ("&File", [
         "campaigns", "new_campaign", "open", "demo", "save_copy", "carry_on", "restore", "check", "flaws", SEPARATOR,
-        "import", "import_party", "import_folder", "paste", "starters", "import_game", "export", "print", SEPARATOR,
+        "import", "import_party", "import_folder", "paste", "starters", "export", "print", SEPARATOR,
+        "new_game", "import_game", SEPARATOR,
         "quit",
     ]),
     "edit": ("&Edit", [

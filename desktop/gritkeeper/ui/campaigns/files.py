@@ -37,6 +37,8 @@ class CampaignHost(Protocol):
 
     def show_first_step(self) -> None: ...
 
+    def ask_new_game(self) -> None: ...
+
     def update_title(self) -> None: ...
 
 
@@ -143,11 +145,12 @@ class CampaignFiles:
     def ask_new(self) -> None:
         from gritkeeper.ui.campaigns.new_dialog import ask_new_campaign
 
-        def save_and_show(campaign: Campaign) -> None:
-            saved = save_new_in(self.use_user_dirs().data_folder, campaign, campaign.name)
-            saved.games.next_is_default = campaign.games.next_is_default
-            self._remember_and_show(saved)
-            self.host.show_first_step()
+        def save_and_show(campaign: Campaign, wants_own_game: bool) -> None:
+            self._remember_and_show(save_new_in(self.use_user_dirs().data_folder, campaign, campaign.name))
+            if wants_own_game:
+                self.host.ask_new_game()
+            else:
+                self.host.show_first_step()
 
         if self.host.may_leave(self.ask_new):
             ask_new_campaign(self.window, self.campaign.rules.ruleset, save_and_show)

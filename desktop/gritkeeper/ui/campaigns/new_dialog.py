@@ -20,21 +20,19 @@ from gritkeeper.ui.widgets.labels import label, set_text_or_hide
 from gritkeeper.ui.widgets.theme import font
 
 OWN_GAME = "own game"  # no game's id has a space
-_PARTY_CHOICES = ("My own: I will type or import them", "The game's sample party of four")
+_PARTY_CHOICES = ("My own: I will type or import them", "The game's sample party")
 _OWN_GAME_HINT = "Next, you build it from pieces such as armor and shields, or import a game's file."
 
 
-def ask_new_campaign(parent: QWidget, last_ruleset: str, on_created: Callable[[Campaign], object]) -> None:
-    """A campaign for a game of the GM's own starts with the plainest game, and takes the next one as its default."""
+def ask_new_campaign(parent: QWidget, last_ruleset: str, on_created: Callable[[Campaign, bool], object]) -> None:
+    """`on_created` is also told whether the GM wants a game of their own. Until they add it, the plainest is played."""
 
     def create(answer: Any) -> None:
         is_own = answer.ruleset == OWN_GAME
         with_party, starters = answer.party == "sample", [] if is_own else starter_statblocks(answer.ruleset)
         statblocks = [starter for starter in starters if (with_party if starter.in_party else answer.bestiary)]
         rules = rules_with_defaults({"ruleset": PLAINEST_GAME if is_own else answer.ruleset})
-        campaign = unsaved_campaign(answer.name, rules=rules, statblocks=statblocks)
-        campaign.games.next_is_default = is_own
-        on_created(campaign)
+        on_created(unsaved_campaign(answer.name, rules=rules, statblocks=statblocks), is_own)
 
     def show_hint() -> None:
         set_text_or_hide(hint, hints.get(form.editor("ruleset").read(), ""))

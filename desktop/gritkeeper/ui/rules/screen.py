@@ -23,7 +23,6 @@ from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import font
-from gritkeeper.ui.widgets.timers import call_soon
 
 
 def _part_of(rules: CampaignRules, id_: str) -> tuple[object, ...]:
@@ -37,10 +36,9 @@ class RulesScreen(Screen):
         super().__init__(parent, context)
         campaign, actions = context.campaign, context.actions
         self._is_stale = False
-        self._owes_new_game = campaign.games.next_is_default and not campaign.rules.games  # the GM asked for one
         self._rules_before_undo = campaign.rules  # set by `leave`, which runs before each undo and redo
         note = label("Changes apply from now on, and leave the logs as they are.", "muted", font(13))
-        new_game = button("New game…", self._new_game, "primary", "Describe a game of your own, or add another")
+        new_game = button("New game…", self.ask_new_game, "primary", "Describe a game of your own, or add another")
         bar = self.make_top_bar(new_game, action_button(actions["print"], "Print"), note)
         self.contents = list_widget("contents", "Pages", [])
         self.contents.setFixedWidth(210)
@@ -103,7 +101,7 @@ class RulesScreen(Screen):
             top = GamePanel(self, id_, self.show_game, self._make_default)
         return RulesetPage(self.context.autosave, id_, self._attempt_or_warn, top)
 
-    def _new_game(self) -> None:
+    def ask_new_game(self) -> None:
         from gritkeeper.ui.game_editor.new_game import NewGameDialog
 
         def on_added(id_: str, is_default: bool) -> None:
@@ -141,9 +139,6 @@ class RulesScreen(Screen):
 
     def enter(self) -> None:
         self.contents.setFocus()
-        if self._owes_new_game:
-            self._owes_new_game = False
-            call_soon(self, self._new_game)
 
     def leave(self) -> None:
         self.page.live.flush()
