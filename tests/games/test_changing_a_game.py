@@ -91,6 +91,12 @@ def test_the_preview_names_what_no_longer_applies_and_a_division_by_zero(table, 
     assert not any("Shielded" in line for line in lines)
 
 
+def test_a_rest_that_the_game_forbids_is_no_warning(table, games):
+    add_ship(table, "Raider", hull=5)
+    forbidding = ship(rests={"dock": {"when": "hull > 10"}})
+    assert preview(games, forbidding)["First encounter (prepared)"] == ["Nobody's numbers change."]
+
+
 def test_the_preview_warns_when_a_new_stat_takes_over_a_modifier(table, games):
     games.save(ship(stats=stats(plating={"label": "Armor"})))
     table.add_statblocks(ship_profile(table, "Tank", hull=9, items=[{"name": "Slab", "modifiers": "Armor +2"}]))

@@ -54,6 +54,10 @@ _PLACE: dict[str, Any] = {"lineno": 1, "col_offset": 0}  # the compiler needs th
 _INCOMPLETE = "It is not a whole formula. Look for a missing number, name, sign or bracket."
 
 
+class DivisionByZero(Refusal):
+    """A formula cannot be worked out for this combatant, so the step is refused."""
+
+
 class ExpressionError(ValueError):
     """The text is no formula. The message is a sentence for the GM."""
 
@@ -82,7 +86,7 @@ class Expression:
         try:
             result: Number = eval(self._code, _RENAMED_GLOBALS, values)
         except ZeroDivisionError:
-            raise Refusal(f"The formula “{self.text}” divides by 0.") from None
+            raise DivisionByZero(f"The formula “{self.text}” divides by 0.") from None
         return result
 
     def whole(self, values: Values) -> int:

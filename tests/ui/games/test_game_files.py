@@ -197,6 +197,16 @@ def test_the_starters_of_a_game_that_the_campaign_lacks_bring_it(gm):
     assert {summary.ruleset for summary in gm.campaign.statblocks.bestiary.values()} == {"5e"}
 
 
+def test_the_starters_are_fitted_to_a_shipped_game_that_has_been_changed(gm):
+    gm.campaign.games.save(ship(id="5e", name="House 5E", health="hp", stats={"hp": {"kind": "pool"}}, layers=[]))
+    gm.menu("starters")
+    gm.fill(ruleset="5e")
+    gm.press("Return")
+    gm.wait_until(gm.dialog.confirm.isEnabled)
+    assert "left out" not in gm.dialog.status.text()
+    assert "with guesses" in gm.dialog.status.text()
+
+
 @pytest.mark.parametrize("id_", ["5e", "hit-points"])
 def test_a_new_campaign_can_be_of_a_shipped_game(start, id_):
     gm = start()

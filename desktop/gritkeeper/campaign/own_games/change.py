@@ -19,7 +19,7 @@ from gritkeeper.rulesets import rulesets_under
 from gritkeeper.storage.values import CampaignEdit, StatblockRecord, StatblockSummary
 
 _MAX_LINES = 12  # of one section, for the warnings and again for the rest
-_PAGE_SIZE = 100
+_PAGE_SIZE = 40
 
 
 class Section(NamedTuple):

@@ -1,8 +1,10 @@
 """Says in plain words what a new version of a game does to one statblock or combatant."""
 
+import re
 from collections.abc import Iterator
 
 from gritkeeper.campaign.own_games.comparison import Effect
+from gritkeeper.definitions.expressions import DivisionByZero
 from gritkeeper.definitions.model import Game
 from gritkeeper.definitions.names import expressions_of
 from gritkeeper.domain.abilities import Attack
@@ -20,13 +22,14 @@ _NOTIFICATIONS = {
     RoundStart: "A new round",
     EncounterEnd: "Ending the fight",
 }
+_RISKY_DIVISION = re.compile(r"/(?!\s*[1-9])")  # by anything but a plain number above 0
 _TRIAL_HITS = (1, 10, 1000)
 
 
 class CombatantEffects:
     def __init__(self, old: AnyRuleset, new: AnyRuleset, new_game: Game) -> None:
         self._old, self._new = old, new
-        divides = any("/" in placed.expression.text for placed in expressions_of(new_game))
+        divides = any(_RISKY_DIVISION.search(placed.expression.text) for placed in expressions_of(new_game))
         self._trials = list(self._trial_actions()) if divides else []
         self._refusals: dict[AnyTarget, list[Effect]] = {}
 
@@ -110,8 +113,10 @@ class CombatantEffects:
             for words, action in self._trials:
                 try:
                     self._new.resolve(target, action)
-                except Refusal as refusal:
+                except DivisionByZero as refusal:
                     steps_by_cause.setdefault(str(refusal), words.lower())
+                except Refusal:  # the game means to forbid it, as it may a rest
+                    continue
             effects = [Effect(f"{step} would be refused. {cause}", True) for cause, step in steps_by_cause.items()]
             self._refusals[key] = effects
         return self._refusals[key]

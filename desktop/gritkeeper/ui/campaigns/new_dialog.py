@@ -39,7 +39,8 @@ def ask_new_campaign(parent: QWidget, last_ruleset: str, on_created: Callable[[C
 
     names = {id_: shipped_definition(id_)["name"] for id_ in CAMPAIGN_GAMES}
     names |= {id_: ruleset.full_name for id_, ruleset in built_in_rulesets().items()}
-    hints = {id_: shipped_definition(id_).get("description", "") for id_ in CAMPAIGN_GAMES} | {OWN_GAME: _OWN_GAME_HINT}
+    hints = {id_: f"{names[id_]}: {shipped_definition(id_)['description']}" for id_ in CAMPAIGN_GAMES}
+    hints[OWN_GAME] = _OWN_GAME_HINT
     is_own_game = ("ruleset", OWN_GAME)
     party = FormField("Party", choices=_PARTY_CHOICES, width=6, unless=is_own_game)
     fields: dict[str, Any] = {
@@ -52,6 +53,7 @@ def ask_new_campaign(parent: QWidget, last_ruleset: str, on_created: Callable[[C
     ruleset = last_ruleset if last_ruleset in names else CAMPAIGN_GAMES[0]
     form = Form(model, {"name": "My campaign", "ruleset": ruleset, "bestiary": True})
     hint = label("", "muted", font(13), wrap=True)
+    hint.setContentsMargins(0, 8, 0, 0)
     form.changed.connect(show_hint)
     dialog = FormDialog(parent, "New campaign", form, create, "Start", under=[hint])
     show_hint()

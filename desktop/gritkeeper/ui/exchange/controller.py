@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.bestiary.starters import starters_file
 from gritkeeper.campaign.files.open import free_path
+from gritkeeper.campaign.games.shipped import SHIPPED_GAMES, shipped_definition
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.values import FormField, Value
 from gritkeeper.exchange.importer.games import ruleset_choices
@@ -67,7 +69,9 @@ class ImportExportController:
 
     def ask_starters(self) -> None:
         def preview(answer: Any) -> None:
-            self._preview([starters_file(answer.ruleset)], "Import the starter bestiary and party")
+            # The starters are written for the shipped version, and the campaign may have changed its own.
+            games = [shipped_definition(answer.ruleset)] if answer.ruleset in SHIPPED_GAMES else []
+            self._preview([starters_file(answer.ruleset)], "Import the starter bestiary and party", games=games)
 
         window, campaign = self._app.window, self._app.campaign
         names = {id_: name for name, id_ in ruleset_choices(campaign.rules).items() if starters_file(id_).exists()}
@@ -95,10 +99,15 @@ class ImportExportController:
         self._preview(paths, f"Import {paths[0].name if len(paths) == 1 else pluralize(len(paths), 'file')}")
 
     def _preview(
-        self, sources: Sequence[Path | str], title: str, convert_to: str | None = None, as_party: bool = False
+        self,
+        sources: Sequence[Path | str],
+        title: str,
+        convert_to: str | None = None,
+        as_party: bool = False,
+        games: Sequence[JsonObject] = (),
     ) -> None:
         self._app.current_screen.leave()
-        dialog = ImportDialog(self._app.window, self._app.campaign, sources, title, convert_to, as_party)
+        dialog = ImportDialog(self._app.window, self._app.campaign, sources, title, convert_to, as_party, games)
         dialog.backup_scheduler = self._app.backup_scheduler
         dialog.imported.connect(lambda edit: self._show_imported(edit))  # unlike a bound method, it keeps `self` alive
         dialog.open()

@@ -60,7 +60,7 @@ class ImportDialog(Dialog):
         as_party: bool = False,
         games: Sequence[JsonObject] = (),
     ) -> None:
-        """`games` are definitions to convert to, which the campaign may lack."""
+        """`games` are definitions that count as carried by the sources."""
         super().__init__(parent, "Import")
         self.resize(min(1120, parent.window().width() - 40), min(760, parent.window().height() - 30))
         self._campaign, self._sources, self._as_party = campaign, sources, as_party  # a `str` source is pasted text

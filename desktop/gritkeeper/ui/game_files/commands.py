@@ -88,8 +88,8 @@ def import_game(parent: QWidget, campaign: Campaign, on_saved: OnSaved, path: Pa
 
         if game.id in rules.games and not has_game(rules, game):
             question = (
-                f"The campaign has another version of {campaign.rulesets[game.id].name} than {path.name} does.\n\n"
-                "Replace it, or keep both as separate games? If it is in use, you will see first what replacing does."
+                f"{path.name} holds another version of {campaign.rulesets[game.id].name}, which the campaign has.\n\n"
+                "Replace the campaign's, or keep both? If it is in use, you will first see what replacing it does."
             )
             choices = {"Replace…": partial(add, game), "Keep both": partial(add, separate_copy(rules, game))}
             show_message_box(parent, question, choices, is_good_news=True)
