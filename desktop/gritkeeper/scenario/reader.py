@@ -10,7 +10,6 @@ from typing import Any
 from pydantic import ConfigDict, Field, StrictStr, ValidationError
 
 from gritkeeper.campaign.default_rules import rules_with_defaults
-from gritkeeper.definitions.reading import GameError, read_game
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.fight.records import JsonObject
@@ -101,6 +100,8 @@ def read_scenario(path: Path) -> Scenario:
 def _read_games(definitions: list[Any]) -> dict[str, JsonObject]:
     games: dict[str, JsonObject] = {}
     for number, data in enumerate(definitions, 1):
+        from gritkeeper.definitions.reading import GameError, read_game  # late, so that the demo does not load it
+
         try:
             game = read_game(data)
         except GameError as error:
