@@ -257,8 +257,8 @@ def other_inputs(ruleset_id):
 def modifier_texts(ruleset_id):
     """Draw modifiers to any of the game's stats. Half of the stats drawn are its maximum health."""
     ruleset = ruleset_with_id(ruleset_id)
-    ids = tuple(ruleset.stats_model.modifier_labels())
-    stats = st.just(ruleset.health_stat or ids[0]) | sampled(*ids)
+    ids = tuple(id_ for id_ in ruleset.stats_model.modifier_labels() if id_ != "heal")  # "heal +2" is healing
+    stats = st.just(ruleset.health_stat if ruleset.health_stat in ids else ids[0]) | sampled(*ids)
     resistances = sampled("resist fire", "vulnerable to cold", "immune to fire")
     clauses = st.tuples(stats, st.integers(-6, 6)).map(lambda pair: f"{pair[0]} {pair[1]:+}")
     return st.lists(clauses | resistances, max_size=2).map(", ".join)

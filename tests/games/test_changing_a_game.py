@@ -233,7 +233,7 @@ def test_a_game_in_use_cannot_be_removed(table, games):
     table.remove("Raider")
     table.campaign.statblocks.write("delete", dict.fromkeys(keys))
     table.campaign.rulebook.revise("default", ruleset="ships")
-    with pytest.raises(Refusal, match="default ruleset"):
+    with pytest.raises(Refusal, match="default game"):
         games.remove("ships")
     table.campaign.history.undo()
     games.remove("ships")

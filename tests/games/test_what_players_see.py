@@ -82,7 +82,7 @@ def test_a_breakthrough_of_a_secret_guard_is_a_secret(table, defences, is_announ
     table.begin()
     table.hit("Imp", 5)
     lines = [str(line) for lines in player_log(table.encounter, Disclosure("words", defences)) for line in lines]
-    assert any("breakthrough" in line for line in lines) == is_announced
+    assert any("depleted" in line for line in lines) == is_announced
 
 
 @pytest.mark.parametrize(

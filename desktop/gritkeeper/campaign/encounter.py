@@ -20,6 +20,7 @@ from gritkeeper.domain.commands.base import Command, PassesTurn
 from gritkeeper.domain.commands.damage import DealDamage
 from gritkeeper.domain.fight.records import JsonObject, changes_between
 from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal, copy_with
@@ -27,6 +28,8 @@ from gritkeeper.storage.values import StatblockEffects, UndoRedoPlan
 
 if TYPE_CHECKING:  # so that a start does not import the code for corrections
     from gritkeeper.campaign.corrections.replay import Replay
+
+_GAME_CHANGED_NOTE = "The game was changed after that, and stays changed. The Rules screen can undo that."
 
 
 class Encounter(BaseEncounter):
@@ -174,7 +177,17 @@ class Encounter(BaseEncounter):
         how: StepKind = "undone" if is_undo else "redone"
         self._swap_in(fight, done, how, entry.label, [*_put_keys(plan), *plan.dropped])
         touched = frozenset(self.fight.profiles) if fight.is_prepared or is_correction else combatants_in(entry.changes)
-        return self._announce(Update(how, entry.label, row.number, entry.lines, touched, is_correction, plan.note))
+        note = join_nonempty(" ", plan.note, _GAME_CHANGED_NOTE if is_undo and self._game_changed_since(entry) else "")
+        return self._announce(Update(how, entry.label, row.number, entry.lines, touched, is_correction, note))
+
+    def _game_changed_since(self, entry: LogEntry) -> bool:
+        """Return whether a game in this fight had another definition when the entry was played."""
+        history, now = self.campaign.history, self.campaign.rules.games
+        if self._own_revision or not now or entry.rules_revision == history.rules_revision:
+            return False
+        then = history.rulesets_at(entry.rules_revision)
+        played = {profile.ruleset for profile in self.fight.profiles.values()} & now.keys()
+        return any(id_ in then and then[id_].profile_model is not self.rulesets[id_].profile_model for id_ in played)
 
     def _require_games(self, fight: Fight, others: Iterable[str]) -> bool:
         """Make sure that the campaign has the games of a step that may bring someone back. See `require_games`."""

@@ -111,7 +111,10 @@ class Wording:
             verb = "loses" if layer.kind == "reduce" else "gains"
             return f"each type of damage {verb} its number under “{label(layer.table)}”"
         if layer.by:
-            return f"the hit {'loses' if layer.kind == 'reduce' else 'gains'} {by}"
+            if layer.kind == "add":
+                return f"the hit gains {by}"
+            own, has_pierce = by.removesuffix(" − pierce"), by.endswith(" − pierce")
+            return f"it stops damage up to {own}{', less any pierce' if has_pierce else ''}"
         if layer.to:
             return f"the hit becomes {self._formulas.amount(layer.to)}"
         if layer.bands is not None:

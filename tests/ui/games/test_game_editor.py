@@ -86,7 +86,7 @@ def test_the_list_follows_games_as_they_come_and_go(gm):
     gm.press("Down")
     gm.dialog.is_default.click()
     gm.click_button("Add it as it is")
-    assert listed(gm) == [*before, "5E compatible"]
+    assert listed(gm) == [before[0], "5E compatible", *before[1:]]
     assert screen.contents.currentItem().text() == "5E compatible"
     assert gm.campaign.rules.ruleset == "grit"
     gm.click_button("Remove the game")

@@ -21,7 +21,7 @@ def edit(gm, name):
 def test_a_goblin_needs_only_its_hp_and_its_saves_are_a_click_away(gm):
     add_games(gm, "5e")
     gm.screen.dialogs.add()
-    gm.pick_option("Ruleset", "5E compatible")
+    gm.pick_option("Game", "5E compatible")
     gm.fill(name="Goblin")
     gm.click_button("Add")
     assert "HP is needed." in gm.text_in_view()

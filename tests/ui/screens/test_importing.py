@@ -45,7 +45,7 @@ def test_pasted_rows_with_unknown_headings_are_mapped_by_hand(gm):
     for heading, meaning in {"Wer": "name", "Leben": "health", "Preis": "skip"}.items():
         box = gm.control(f"The column {heading}")
         box.activated.emit(box.findData(meaning))
-    gm.pick_option("Ruleset", "Armor Points (Altered Realms)")
+    gm.pick_option("Game", "Armor Points (Altered Realms)")
     gm.preview()
     gm.click_button("Import 1 statblock")
     ratte = gm.statblock("Ratte").profile

@@ -60,7 +60,7 @@ def test_the_default_ruleset_is_the_one_that_the_form_opens_with(gm):
     open_page(gm, CAMPAIGN)
     gm.form.write({"ruleset": "armor-points"})
     gm.press("Ctrl+1", "Ins")
-    assert gm.control("Ruleset").currentText() == "Armor Points (Altered Realms)"
+    assert gm.control("Game").currentText() == "Armor Points (Altered Realms)"
     assert gm.screen.model.headerData(2, Qt.Orientation.Horizontal) == "AC"
 
 

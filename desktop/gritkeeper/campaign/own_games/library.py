@@ -73,6 +73,6 @@ class Games:
         if users := describe_users(self._campaign.file, id_, self._campaign.history.done):
             raise Refusal(f"{name} cannot be removed, since it is used by {users}.")
         if id_ == rules.ruleset:
-            raise Refusal(f"{name} is the campaign's default ruleset. Choose another under This campaign first.")
+            raise Refusal(f"{name} is the campaign's default game. Choose another under This campaign first.")
         edit = CampaignEdit(f"remove {name}", rules=rules_without_game(rules, id_).model_dump(mode="json"))
         self._campaign.history.apply_edit(edit)

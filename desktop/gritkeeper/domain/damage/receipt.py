@@ -7,6 +7,7 @@ from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.values import Inputs, Layer, Value, omitted_while, stored_as
 
 BREAKTHROUGH = "breakthrough"  # the call-out for a hit that breaks through the target's guard
+DEPLETED = "depleted"  # a defined game's word for that: the hit has emptied a guard pool, such as a shield
 NOTE_ACTION = "note"  # the `action` of an offer that is only to be read
 CHECK_PREFIX = "check_"  # an action whose id starts so is a check that a game's rules call for, such as a death save
 
@@ -31,6 +32,10 @@ class ReceiptStep:
     @property
     def gauge_id(self) -> str:
         return self.gauge or self.rule
+
+    @property
+    def is_breakthrough(self) -> bool:
+        return self.call_out in (BREAKTHROUGH, DEPLETED)
 
     @property
     def points_text(self) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Sequence
 from typing import Any
 
 from gritkeeper.domain.abilities import RECHARGE_DIE, Ability, Attack, Trigger
-from gritkeeper.domain.damage.receipt import BREAKTHROUGH, Offer, ReceiptStep
+from gritkeeper.domain.damage.receipt import Offer, ReceiptStep
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
@@ -39,7 +39,7 @@ def after_outcome(
         return
     for phase in phases.reached_phases(after)[before.pools.phase :] if after.pools.phase else ():
         _announce_phase(tx, after, phase)
-    if any(step.call_out == BREAKTHROUGH for step in outcome.receipt):
+    if any(step.is_breakthrough for step in outcome.receipt):
         remind(tx, who, "breakthrough", attacker)
     if is_hit and outcome.landed:
         remind(tx, who, "hit", attacker)

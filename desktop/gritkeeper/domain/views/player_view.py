@@ -17,7 +17,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from gritkeeper.domain.commands.damage import ENVIRONMENT
-from gritkeeper.domain.damage.receipt import BREAKTHROUGH, LogLine, ReceiptStep
+from gritkeeper.domain.damage.receipt import LogLine, ReceiptStep
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.clocks import Clock
 from gritkeeper.domain.fight.public_names import public_names, renumber_for_players
@@ -156,7 +156,8 @@ class PlayerPerspective:
         if line.event == "phase":
             return Moment(call_out, name, kind=MomentKind.PHASE)
         is_routine = _is_tick(line) and not self.fight.profiles[line.who].is_boss
-        kind = MomentKind.BREAKTHROUGH if call_out == BREAKTHROUGH and not is_routine else MomentKind.MINOR
+        is_breakthrough = any(step.is_breakthrough and step.call_out == call_out for step in line.receipt)
+        kind = MomentKind.BREAKTHROUGH if is_breakthrough and not is_routine else MomentKind.MINOR
         subject = f"{by} → {name}" if by and by != name else name
         return Moment(call_out, subject, self.combatant(line.who).reminder, kind)
 

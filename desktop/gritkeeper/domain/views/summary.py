@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
-from gritkeeper.domain.damage.receipt import BREAKTHROUGH, LogLine
+from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import join_names, join_nonempty, pluralize, shortened
 from gritkeeper.domain.ruleset.base import AnyRuleset
@@ -52,7 +52,7 @@ def _totals_of(line: LogLine, layer_names: Mapping[Layer, str]) -> Counter[str]:
     totals = Counter[str]()
     for step in line.receipt:
         lost = (step.before or 0) - (step.after or 0)
-        if step.call_out == BREAKTHROUGH:
+        if step.is_breakthrough:
             totals["Breakthroughs"] += 1
         if step.layer == "health" and lost < 0 and step.call_out:  # such as a wound; healing has no call-out
             totals[f"{step.rule} dealt"] -= lost

@@ -14,7 +14,6 @@ from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
 from gritkeeper.domain.damage.notation import average_amount, parse_formula
-from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.effects.effect import Effect
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.conditions import inflict_condition
@@ -283,7 +282,7 @@ def _has_consequences(outcome: Outcome[Any]) -> bool:
 
 
 def _is_breakthrough(outcome: Outcome[Any]) -> bool:
-    return BREAKTHROUGH in [step.call_out for step in outcome.receipt]
+    return any([step.is_breakthrough for step in outcome.receipt if step.call_out])  # noqa: C419, a list is quicker
 
 
 def _retaliation(consequence: object) -> str:

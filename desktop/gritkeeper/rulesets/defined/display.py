@@ -1,6 +1,6 @@
 """How a combatant of a defined game is shown."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from gritkeeper.definitions.model import Game, label_of
 from gritkeeper.definitions.names import IS_DOWN
-from gritkeeper.definitions.wording import REFILL_TIMES
+from gritkeeper.definitions.wording import REFILL_TIMES, WEAR_TIMES
 from gritkeeper.domain.damage.receipt import Phrase
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.profile import Profile
@@ -39,6 +39,15 @@ def _column_share(game: Game, layer: Layer, ids: list[str]) -> int:
     return max(for_pools, 3 if is_one_short_number else min(12, 5 * number_count))
 
 
+def _order_met(game: Game, ids: Container[str]) -> list[str]:
+    """Return those of the stats that a hit meets, in the order that it meets them."""
+    names = list(game.attack.against.names) if game.attack else []
+    for layer in game.layers:
+        expressions = (layer.by, layer.to, *(layer.bands or ()))
+        names += [layer.pool or "", layer.lives or "", *(name for each in expressions if each for name in each.names)]
+    return [name for name in dict.fromkeys(names) if name in ids]
+
+
 def _is_secret(game: Game, id_: str) -> bool:
     stat = game.stats[id_]
     return not stat.is_pool if stat.secret is None else stat.secret
@@ -50,7 +59,12 @@ class DefinedDisplay(Display[Value, DefinedStats, Pools]):
         self._program, self._game = program, program.game
         game = program.game
         columns = {id_: column for id_ in dict.fromkeys((game.health, *game.stats)) if (column := column_of(game, id_))}
-        self._shown = sorted(columns.items(), key=lambda item: _LAYERS.index(item[1]))  # each stat, with its column
+        met = _order_met(game, columns)
+        layers_met = [columns[id_] for id_ in met if columns[id_] != "health"]
+        self.armor_comes_first = layers_met[:1] == ["armor"] and "guard" in layers_met
+        order = ("armor", "guard", "health") if self.armor_comes_first else _LAYERS
+        in_order = {id_: columns[id_] for id_ in (game.health, *met, *columns)}
+        self._shown = sorted(in_order.items(), key=lambda item: order.index(item[1]))  # each stat, with its column
         ids_in = {layer: [id_ for id_, column in self._shown if column == layer] for layer in _LAYERS}
         self.columns = {layer: _heading(layer, list(map(game.stat_label, ids))) for layer, ids in ids_in.items()}
         guard, armor, health = (_column_share(game, layer, ids) for layer, ids in ids_in.items())
@@ -198,7 +212,7 @@ class DefinedDisplay(Display[Value, DefinedStats, Pools]):
         return facts
 
     def _pool_facts(self, state: State) -> list[Fact]:
-        """Return what no gauge says of the pools during a fight: how low they go, and how they refill."""
+        """Return what no gauge says of the pools during a fight: how low they go, and how they refill and wear."""
         facts, values = [], state.values
         for pool in map(self._program.pools.__getitem__, self._game.pools):
             refill, by, texts = pool.stat.refill, pool.stat.refill_by, []
@@ -206,6 +220,9 @@ class DefinedDisplay(Display[Value, DefinedStats, Pools]):
                 texts.append(f"goes down to {values[pool.floor]}")
             if refill in ("turn", "round") and values[pool.max]:
                 texts.append(f"{f'regains {state.whole(by)}' if by else 'is full again'} {REFILL_TIMES[str(refill)]}")
+            wears = (layer.wear for layer in self._game.layers if layer.wear and layer.wear.pool == pool.id)
+            if values[pool.max] and (wear := next(wears, None)) and pool.column == "armor":
+                texts.append(f"wears {WEAR_TIMES[wear.when]}")
             if texts:
                 facts.append(Fact(pool.label, ", and ".join(texts), affects_hits=True))
         return facts

@@ -5,12 +5,12 @@ from collections.abc import Callable, Container, Mapping
 from gritkeeper.definitions.model import DamageLayer, Wear
 from gritkeeper.domain.damage.arithmetic import gauge_step
 from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, DamagePart, Hit
-from gritkeeper.domain.damage.receipt import BREAKTHROUGH, ReceiptStep
+from gritkeeper.domain.damage.receipt import DEPLETED, ReceiptStep
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.defences import TEMP
 from gritkeeper.domain.values import MAX_NUMBER, Refusal
 from gritkeeper.rulesets.defined.program import Pool
-from gritkeeper.rulesets.defined.state import State
+from gritkeeper.rulesets.defined.state import WEARS, State
 
 MAX_DAMAGE = MAX_NUMBER**3  # layers that multiply the damage by itself could otherwise fill the memory
 MAX_LIMITS_REDONE = 400  # how often one hit may work out a pool's limits again because a life is lost
@@ -124,7 +124,7 @@ class HitPath:
         when = wear.when
         if when == "reached" or (reduction > 0 if when == "absorbed" else damage >= reduction + (when == "exceeded")):
             pool = self.state.program.pools[wear.pool]
-            self.state.set_pool(pool, self.values[pool.id] - wear.by.whole(self.values), cause="wears")
+            self.state.set_pool(pool, self.values[pool.id] - wear.by.whole(self.values), cause=WEARS)
 
     def _convert(self, layer: DamageLayer, label: str) -> None:
         values, damage = self.values, self.values["damage"]
@@ -157,7 +157,7 @@ class HitPath:
             if layer.lives:
                 self._spend_lives(pool, state.program.pools[layer.lives])
             elif pool.column == "guard":
-                state.call_out(BREAKTHROUGH, max(i for i, step in enumerate(state.steps) if step.gauge == pool.id))
+                state.call_out(DEPLETED, max(i for i, step in enumerate(state.steps) if step.gauge == pool.id))
 
     def _take_from(self, pool: Pool) -> bool:
         """Let the pool take what it can. Return whether that has brought it to its floor."""

@@ -10,6 +10,8 @@ from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets.defined.models import DefinedTarget, Pools
 from gritkeeper.rulesets.defined.program import Pool, Program, whole
 
+WEARS = "wears"  # as the cause of a change
+
 
 class State:
     """`values` has every name that a formula can use. Change a pool only with `set_pool` or `set_pools`."""
@@ -87,6 +89,8 @@ class State:
         if after != before:
             change = f"{before} → {after}"
             text, brief = f"{cause}, {change}" if cause else change, f"{pool.label} {change}"
+            if cause == WEARS:
+                brief = f"{pool.label} {WEARS} {change}"
         elif points is None:
             return
         else:

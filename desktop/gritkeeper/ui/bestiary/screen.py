@@ -46,7 +46,7 @@ class BestiaryScreen(Screen):
         self.results = TwoLineList[StatblockSummary]("Bestiary", lambda summary: card_lines(summary, campaign))
         self.results.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.results.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.field = SearchField(self.results, "Search names, tags, rulesets")
+        self.field = SearchField(self.results, "Search names, tags, games")
         self.order, self.count = ComboBox("Sort by", ORDERS), label("", "muted", font(12))
         self.order.setCurrentText(context.preferences.bestiary_order)
         self.order.currentTextChanged.connect(partial(setattr, context.preferences, "bestiary_order"))

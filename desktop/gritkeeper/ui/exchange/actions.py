@@ -28,6 +28,6 @@ EXCHANGE_ACTIONS: list[MenuAction[AppContext]] = [
     MenuAction("import_game", "Import a game…", "", EVERYWHERE, lambda app: import_export(app).import_game(),
                keywords="toml ruleset rules"),
     MenuAction("export", "Export statblocks…", "Ctrl+E", EVERYWHERE, lambda app: import_export(app).ask_export()),
-    MenuAction("copy_statblocks", "Copy to a campaign or ruleset…", "", BESTIARY + PARTY,
+    MenuAction("copy_statblocks", "Copy to a campaign or game…", "", BESTIARY + PARTY,
                lambda app: import_export(app).ask_copy(), enabled=lambda app: app.current_screen.has_selection),
 ]

@@ -193,7 +193,7 @@ class ImportExportController:
                 self._preview_copy(paths[answer.campaign], "".join(pieces), what, convert_to)
 
         names = {id_: name for name, id_ in ruleset_choices(app.campaign.rules).items()}
-        ruleset = choice_annotation(names, FormField("Ruleset", width=6))
+        ruleset = choice_annotation(names, FormField("Game", width=6))
         model = create_model("Copy", __base__=Value, campaign=choice_field("Campaign", paths), ruleset=ruleset)
         open_form(app.window, f"Copy {what} to", model, {"ruleset": source_ruleset}, copy, "Preview")
 

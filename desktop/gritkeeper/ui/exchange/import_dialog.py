@@ -69,11 +69,11 @@ class ImportDialog(Dialog):
         self._offered = rulesets_under(rules_on_offer(self._rules, games))
         self._rows: list[ImportedRow] = []
         self._columns: dict[str, ColumnPreview] = {}
-        self.ruleset = choice_editor("Ruleset", ruleset_choices(self._rules, games))
+        self.ruleset = choice_editor("Game", ruleset_choices(self._rules, games))
         self.game_policy = choice_editor("A game that differs", _GAME_POLICIES)
         self.duplicate_policy = choice_editor("Names already in the campaign", _DUPLICATE_POLICIES)
         self.ruleset.write(convert_to or campaign.rules.ruleset)
-        self.convert = QCheckBox("Convert statblocks from other rulesets")
+        self.convert = QCheckBox("Convert statblocks from other games")
         self.convert.setChecked(convert_to is not None)
         self._lay_out(title)
         self.read_task = ProcessTask(self)
@@ -99,7 +99,7 @@ class ImportDialog(Dialog):
         self._games_box = container(hbox(Stretch(self._differing), self.game_policy.widget))
         self.game_policy.widget.setMinimumWidth(280)
         title_label = shrinkable(label(title, face=font(18, BOLD)))
-        heading = hbox(Stretch(title_label), self.convert, label("Ruleset", "muted"), self.ruleset.widget)
+        heading = hbox(Stretch(title_label), self.convert, label("Game", "muted"), self.ruleset.widget)
         details = container(vbox(self.row_note, self.preview))
         details.setFixedWidth(380)
         remarks = scroll_area(vbox(self.remarks, None))

@@ -87,7 +87,11 @@ class TargetPage(Page[OneTargetResult]):
         armor = [id_ for id_ in result.layers if id_ not in health]
         # A guard is drawn only if it erodes.
         armor = [id_ for id_ in armor if result.layers[id_] != "guard" or left[id_][-1] < result.full[id_] - 1e-6]
-        draw_gauges(self._armor_chart, armor, map(armor_colour, range(len(armor))))
+        guards = [id_ for id_ in armor if result.layers[id_] == "guard"][:1]
+        others = [id_ for id_ in armor if id_ not in guards]
+        draw_gauges(
+            self._armor_chart, guards + others, ["guard"] * len(guards) + list(map(armor_colour, range(len(others))))
+        )
         draw_gauges(self._health_chart, health, cycle(("health", "harm", "text")))
 
     def clear(self) -> None:

@@ -47,6 +47,8 @@ def _starts(campaign: Campaign) -> list[_Start]:
         text = TwoLineText(data["name"], data.get("description", ""))
         starts.append(_Start(text, partial(read_game, data), id_))
     for id_, own in campaign.rules.games.items():
+        if id_ in SHIPPED_GAMES and own == shipped_definition(id_):
+            continue
         text = TwoLineText(
             str(own.get("name") or id_), str(own.get("description") or "A copy of this game."), "in this campaign"
         )

@@ -26,7 +26,7 @@ from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
 
 Attempt = Callable[[Callable[[], object]], bool]  # makes a change, or else shows why it failed and returns False
 _DAMAGE_TYPE: TypeAdapter[str] = TypeAdapter(DamageType)
-_UNDO_LABELS = {"ruleset": "the default ruleset", "turn_order": "the turn order", "initiative": "the initiative dice"}
+_UNDO_LABELS = {"ruleset": "the default game", "turn_order": "the turn order", "initiative": "the initiative dice"}
 
 
 def _save(campaign: Campaign, answer: Any) -> None:
@@ -39,7 +39,7 @@ class CampaignPage(QWidget):
         super().__init__()
         self._rulebook, self._attempt = autosave.campaign.rulebook, attempt
         initiative = Annotated[FormulaText, FormField("Enemies roll initiative with", width=3)]
-        ruleset = ruleset_field(autosave.campaign.rulesets, "Default ruleset", 3)
+        ruleset = ruleset_field(autosave.campaign.rulesets, "Default game", 3)
         turn_order = Annotated[TurnOrderMode, FormField("Turn order", choices=tuple(TURN_ORDERS.values()), width=3)]
         model = create_model("General", __base__=Value, ruleset=ruleset, initiative=initiative, turn_order=turn_order)
         self.live = autosave.add("this campaign's rules", Form(model, self.saved_values()), _save)

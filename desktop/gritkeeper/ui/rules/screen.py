@@ -38,6 +38,7 @@ class RulesScreen(Screen):
         self._is_stale = False
         self._rules_before_undo = campaign.rules  # set by `leave`, which runs before each undo and redo
         note = label("Changes apply from now on, and leave the logs as they are.", "muted", font(13))
+        note.setMinimumWidth(1)  # a narrow window cuts it short
         new_game = button("New game…", self.ask_new_game, "primary", "Describe a game of your own, or add another")
         bar = self.make_top_bar(new_game, action_button(actions["print"], "Print"), note)
         self.contents = list_widget("contents", "Pages", [])
@@ -63,7 +64,11 @@ class RulesScreen(Screen):
 
     def _show(self, id_: str) -> None:
         """Bring the list up to date, and show the page of this ruleset. If it has gone, show the campaign's."""
-        titles = {"": "This campaign"} | {each.id: each.full_name for each in self.campaign.rulesets.values()}
+        rules, rulesets = self.campaign.rules, self.campaign.rulesets
+        own_first = sorted(
+            rulesets, key=lambda each: (each not in rules.games, each != rules.ruleset and bool(rules.games))
+        )
+        titles = {"": "This campaign"} | {each: rulesets[each].full_name for each in own_first}
         for gone in self._keys.keys() - titles.keys():
             self._slot.drop(self._keys[gone])
         self._ids, self._shown_games = list(titles), self._games()

@@ -42,6 +42,7 @@ class Section(NamedTuple):
 class Display(ABC, Generic[HouseT, StatsT, PoolsT]):
     columns: Mapping[Layer, str]  # the table's headings
     column_shares: tuple[int, int, int] = (1, 1, 1)  # the relative widths of those columns
+    armor_comes_first = False  # a hit meets the armor before the guard, so those two columns change places
     down_label = "Down"
     secret_gauges: tuple[str, ...] = ()  # the ids of an enemy's defences that the players do not see by default
 

@@ -100,10 +100,10 @@ class CombatantDialog(FormDialog[Value]):
         self.advice = label("", "muted", font(13), wrap=True)
         super().__init__(parent, title, self._build_form(initial), self._save, confirm_text, 880, [self.advice])
         if who is None:
-            self.ruleset = choice_editor("Ruleset", scene.rulesets.ids_by_full_name())
+            self.ruleset = choice_editor("Game", scene.rulesets.ids_by_full_name())
             self.ruleset.write(ruleset_id)
             self.ruleset.changed.connect(self._change_ruleset)
-            self.heading.addWidget(label("Ruleset", "muted"))
+            self.heading.addWidget(label("Game", "muted"))
             self.heading.addWidget(self.ruleset.widget)
             self._update_tab_order()
             tip = f"Adds this one, and clears the form for the next ({key_name('Ctrl+Enter')})"

@@ -13,6 +13,7 @@ from gritkeeper.dice.rolling import Roll, roll, roll_from_spec
 from gritkeeper.domain.damage.hit import hit_total, merge_parts
 from gritkeeper.domain.damage.notation import Formula, PartFormula, parse_formula
 from gritkeeper.domain.damage.receipt import Phrase, Span
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset.prompts import Plan, PromptField
 from gritkeeper.domain.values import MAX_NUMBER, Inputs
 from gritkeeper.pending.pending_action import PendingHit
@@ -139,7 +140,7 @@ class RollPrompt(Prompt):
 
     def _total_field(self, part: PartFormula) -> RollField:
         noun = "Damage" if any(plan.fields for plan in self._plans.values()) else "Total"
-        text = "Healing" if self._pending.heals else f"{noun}, {' '.join(part.type_and_tags) or 'untyped'}"
+        text = "Healing" if self._pending.heals else join_nonempty(", ", noun, " ".join(part.type_and_tags))
         return RollField(PromptField((), text, minimum=0), roller=partial(self._roll_part, part))
 
     def _roll_part(self, part: PartFormula) -> tuple[int, str]:

@@ -50,6 +50,7 @@ class CombatantModel(FlatTableModel):
         gauge_headers = _MIXED_HEADERS if others else [ruleset.display.columns[layer] for layer in LAYERS.values()]
         self.headers = ["Init", "Name", *gauge_headers, "Conditions"]
         self.gauge_column_shares = _MIXED_SHARES if others else ruleset.display.column_shares
+        self.armor_comes_first = ruleset.display.armor_comes_first and not others
         self.used_layers: set[Layer] = set()  # until the next reset this only grows, so that columns seldom move
         self._add_used_layers(self._fight.profiles)
         self._coming_turns = self._find_coming_turns()

@@ -12,7 +12,7 @@ from gritkeeper.domain.commands.turn_order import MoveInTurnOrder
 from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.ui.board.table.gauge_painter import RIGHT_PADDING
 from gritkeeper.ui.board.table.member_bars import member_at
-from gritkeeper.ui.board.table.model import CONDITIONS, HEALTH, INITIATIVE, LAYERS, NAME, CombatantModel
+from gritkeeper.ui.board.table.model import ARMOR, CONDITIONS, GUARD, HEALTH, INITIATIVE, LAYERS, NAME, CombatantModel
 from gritkeeper.ui.board.table.outline import RowSize
 from gritkeeper.ui.board.table.row_painter import LEFT_PADDING, RowPainter
 from gritkeeper.ui.widgets.flash import Flash
@@ -206,6 +206,8 @@ class CombatantTable(QTreeView):
     def _fit_columns(self) -> None:
         """Share out the width. A gauge column that no row uses keeps only enough for its heading and a preview."""
         shares, width = self.rows.gauge_column_shares, self.width()
+        if (self.header().visualIndex(ARMOR) < self.header().visualIndex(GUARD)) != self.rows.armor_comes_first:
+            self.header().swapSections(GUARD, ARMOR)
         self.setColumnWidth(INITIATIVE, _INITIATIVE_WIDTH)
         self.setColumnWidth(NAME, min(_MAX_NAME_WIDTH, round(width * _NAME_SHARE)))
         for (column, layer), share in zip(LAYERS.items(), shares, strict=True):
