@@ -25,7 +25,7 @@ VALUE_TYPES: dict[StatKind, Any] = {  # of what a statblock gives for a stat
     "table": TableText,
     "pool": NonNegative,
 }
-_POOL_KEYS = ("max", "floor", "start", "refill", "refill_by", "boxes")
+_POOL_KEYS = ("max", "floor", "start", "refill", "refill_by", "boxes", "shows_taken", "at_zero")
 _KEYS_BY_LAYER_KIND = {
     "scale": ("by", "types", "round"),
     "reduce": ("by", "table", "wear"),
@@ -126,6 +126,8 @@ def _stat_problems(path: Path, stat: Stat) -> Iterator[Problem]:
     yield from (Problem((*path, key), f"is for a pool, and this stat's kind is {stat.kind}") for key in misplaced)
     if stat.column and stat.kind not in ("pool", "number"):
         yield Problem((*path, "column"), f"is for a pool or a number, and this stat's kind is {stat.kind}")
+    if stat.at_zero:
+        yield from _given_condition((*path, "at_zero"), stat.at_zero)
     if stat.refill_by and not stat.refill:
         yield Problem((*path, "refill_by"), "needs refill, to say when")
     holds_words = stat.means in ("resist", "vulnerable", "immune", "condition_immune")
@@ -165,8 +167,15 @@ def _layer_problems(game: Game, path: Path, layer: DamageLayer) -> Iterator[Prob
     yield from _stat_references(game, path, layer, types=("types",), table=("table",), pool=("pool",), lives=("pool",))
     if layer.wear:
         yield from _stat_references(game, (*path, "wear"), layer.wear, pool=("pool",))
+    if layer.reach:
+        yield from _given_condition((*path, "reach", "give"), layer.reach.give)
     if layer.lives and layer.lives == layer.pool:
         yield Problem((*path, "lives"), "must be another pool")
+
+
+def _given_condition(path: Path, text: str) -> Iterator[Problem]:
+    if not 0 < len(read_condition_text(text).head) <= MAX_NAME_LENGTH:
+        yield Problem(path, f"must have a condition's name, of 1 to {MAX_NAME_LENGTH} characters")
 
 
 def _rule_problems(game: Game) -> Iterator[Problem]:
@@ -178,8 +187,7 @@ def _rule_problems(game: Game) -> Iterator[Problem]:
         for pool in change.set:
             yield from _stat_reference(game, (*path, "set"), pool, ("pool",))
         for text in change.give:
-            if not 0 < len(read_condition_text(text).head) <= MAX_NAME_LENGTH:
-                yield Problem((*path, "give"), f"must have a condition's name, of 1 to {MAX_NAME_LENGTH} characters")
+            yield from _given_condition((*path, "give"), text)
     if sum(len(change.give) + len(change.clear) for _, change in changes) > MAX_CONDITIONS:
         yield Problem(("rules",), f"must give and clear at most {MAX_CONDITIONS} conditions in all, with the checks")
     for index, rule in enumerate(game.rules):

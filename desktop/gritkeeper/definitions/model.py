@@ -56,6 +56,8 @@ class Stat(Value):
     refill: RefillTime | None = None
     refill_by: ExpressionField | None = None
     boxes: Flag = False
+    shows_taken: Flag = False  # it is shown as its maximum less what it holds; formulas still see what it holds
+    at_zero: Sentence = ""  # a condition that is given as the pool runs out, and ends once it is above 0 again
 
     @property
     def is_pool(self) -> bool:
@@ -92,6 +94,14 @@ class Wear(Value):
     by: ExpressionField = parse_expression("1")
 
 
+class Reach(Value):
+    """A condition for a hit that comes to a layer with this much damage or more."""
+
+    at: ExpressionField
+    give: Sentence
+    again: Flag = False  # for one who already has the condition, such a hit leaves the layer as 1 at least
+
+
 class DamageLayer(Value):
     kind: LayerKind
     label: Label = ""
@@ -107,6 +117,13 @@ class DamageLayer(Value):
     bands: Annotated[tuple[ExpressionField, ...], Field(max_length=MAX_BANDS)] | None = None
     pool: Id | None = None
     lives: Id | None = None
+    reach: Reach | None = None
+
+    @property
+    def is_threshold(self) -> bool:
+        """Whether it makes a hit 0 by how much damage that has, and lets any other pass by."""
+        is_zero = self.kind == "scale" and not self.types and self.by is not None and self.by.text == "0"
+        return is_zero and self.when is not None and "damage" in self.when.names
 
 
 class Change(Value):

@@ -1,12 +1,13 @@
 """The names that a formula may use, which depend on where in the definition it stands."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from gritkeeper.definitions.expressions import Expression
 from gritkeeper.definitions.field_types import expressions_in
 from gritkeeper.definitions.model import Change, Game, label_of
+from gritkeeper.domain.effects.text import read_condition_text
 
 Path = tuple[str | int, ...]  # the keys and indexes that lead to a part of the definition's JSON
 
@@ -31,6 +32,11 @@ def condition_names(game: Game) -> dict[str, str]:
     }
 
 
+def amount_label(game: Game, id_: str) -> str:
+    """Return the words for a stat's value. A pool that shows what is taken has "Wounds left"."""
+    return f"{game.stat_label(id_)} left" if game.stats[id_].shows_taken else game.stat_label(id_)
+
+
 def general_names(game: Game) -> dict[str, str]:
     """Return the names that any formula may use, each with its meaning in words."""
     names = {key: f"it is {name}" for key, name in condition_names(game).items()} | COMMON_NAMES
@@ -38,7 +44,11 @@ def general_names(game: Game) -> dict[str, str]:
     for id_, stat in game.stats.items():
         label = label_of(id_, stat)
         if stat.is_pool:
-            names |= {id_: label, f"{id_}_max": f"maximum {label}", f"{id_}_before": f"{label} before"}
+            names |= {
+                id_: amount_label(game, id_),
+                f"{id_}_max": f"maximum {label}",
+                f"{id_}_before": f"{label} before",
+            }
         elif stat.kind in ("number", "switch"):
             names[id_] = label
     return names
@@ -111,3 +121,19 @@ def pools_that_limit(game: Game, pool: str) -> list[str]:
     # A floor may be worked out from the pool's own maximum, which comes first.
     is_own_max_only = not names_used_in(stat.max) & {f"{pool}_max"} and not names & {pool, f"{pool}_before"}
     return [id_ for id_ in others if id_ != pool or not is_own_max_only]
+
+
+def order_met(game: Game, ids: Container[str]) -> list[str]:
+    """Return those of the stats that a hit meets, in the order that it meets them."""
+    names = list(game.attack.against.names) if game.attack else []
+    for layer in game.layers:
+        expressions = (layer.by, layer.to, *(layer.bands or ()), layer.when if layer.is_threshold else None)
+        names += [layer.pool or "", layer.lives or "", *(name for each in expressions if each for name in each.names)]
+    return [name for name in dict.fromkeys(names) if name in ids]
+
+
+def names_given_by(text: str) -> tuple[str, ...]:
+    """Return what the condition that this text gives may be called. The last word of "Bleeding 3" may be no name."""
+    head = read_condition_text(text).head
+    name, _, amount = head.rpartition(" ")
+    return (head, name) if name and amount.isdecimal() else (head,)

@@ -11,6 +11,7 @@ from gritkeeper.definitions.names import (
     IS_DOWN,
     RANGED,
     Path,
+    amount_label,
     condition_names,
     general_names,
     names_at,
@@ -63,7 +64,7 @@ def _formula_wording(game: Game) -> FormulaWording:
     amounts = {name: text for path in places for name, text in names_at(game, path).items()} | general_names(game)
     own = {*game.stats, *game.inputs}
     amounts |= {} if "damage" in own else {"damage": "the damage that is left"}
-    amounts |= {f"{id_}_before": f"the earlier {game.stat_label(id_)}" for id_ in game.pools}
+    amounts |= {f"{id_}_before": f"the earlier {amount_label(game, id_)}" for id_ in game.pools}
     for layer in game.layers:
         if layer.as_name:
             amounts[layer.as_name] = f"the damage after “{layer_label(game, layer)}”"
@@ -94,12 +95,15 @@ class Wording:
     def layer(self, layer: DamageLayer) -> str:
         if layer.text:
             return layer.text
-        effect, wear, wears = self._effect_of(layer), layer.wear, ""
+        effect, wear, wears, reach = self._effect_of(layer), layer.wear, "", []
+        if layer.reach:
+            reach.append(f"a hit that reaches {self._formulas.amount(layer.reach.at)} here gives {layer.reach.give}")
+            reach.append("if it has that already, such a hit costs at least 1" if layer.reach.again else "")
         if wear:
             wears = (
                 f"{self._game.stat_label(wear.pool)} drops by {self._formulas.amount(wear.by)} {WEAR_TIMES[wear.when]}"
             )
-        return _sentences(f"if {self.test(layer.when)}, {effect}" if layer.when else effect, wears)
+        return _sentences(f"if {self.test(layer.when)}, {effect}" if layer.when else effect, wears, *reach)
 
     def _effect_of(self, layer: DamageLayer) -> str:
         label, by = self._game.stat_label, self._formulas.amount(layer.by) if layer.by else ""
@@ -147,6 +151,8 @@ class Wording:
             "it starts at 0" if stat.start == "empty" else "",
             "" if stat.floor.text == "0" else f"it goes down to {self._formulas.amount(stat.floor)}",
             refills,
+            "it is shown as what is taken, from 0 up" if stat.shows_taken else "",
+            f"running out gives {stat.at_zero}, until some of it is back" if stat.at_zero else "",
         )
 
     def input(self, input_: Input) -> str:

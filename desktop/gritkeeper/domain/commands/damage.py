@@ -179,11 +179,13 @@ class SetValues(Command, stored_as="SetDials"):
                 raise Refusal(f"{name} has no {id_}.")
             editable = before[id_]
             if not editable.minimum <= value <= editable.maximum:
-                raise Refusal(f"{editable.label} must be from {editable.minimum:,} to {editable.maximum:,}.", id_)
+                least, most = sorted(map(editable.shown, (editable.minimum, editable.maximum)))
+                raise Refusal(f"{editable.label} must be from {least:,} to {most:,}.", id_)
         wanted = {id_: editable.value for id_, editable in before.items()} | self.values
         target = tx.fight.target(self.who)
         outcome = tx.resolve(self.who, SetByHand(values=wanted))
         tx.log(self.who, "set by hand", (*value_changes(tx, self.who, before), *outcome.receipt))
+        apply_consequences(tx, self.who, outcome.consequences)
         after_outcome(tx, target, outcome)
         return f"set {name} by hand"
 
@@ -222,5 +224,6 @@ def value_changes(tx: FightTransaction, who: int, before: dict[str, EditableValu
 
 
 def _value_step(now: EditableValue, before: int) -> ReceiptStep:
-    step = gauge_step(now.label, now.layer, before, now.value, None)
+    step = gauge_step(now.label, now.layer, now.shown(before), now.shown(now.value), None)
+    step = replace(step, before=before, after=now.value)
     return step if now.label == now.id else replace(step, gauge=now.id)

@@ -28,6 +28,7 @@ class ReceiptStep:
     ruling: bool = False  # the game's text does not cover this case, so the result is our own ruling
     band_starts: Annotated[tuple[int, ...], stored_as("among")] = ()  # where a gauge's bands start for this hit
     gauge: str = ""  # the gauge's id, where that may differ from its label
+    converts: bool = False  # it turns the hit into another number, so its points would mislead, and are not shown
 
     @property
     def gauge_id(self) -> str:
@@ -39,13 +40,13 @@ class ReceiptStep:
 
     @property
     def points_text(self) -> str:
-        if self.points is None:
+        if self.points is None or self.converts:
             return ""
         return f"+{-self.points}" if self.points < 0 else str(self.points)
 
     def __str__(self) -> str:
         unit = "point" if self.points in (1, -1) else "points"
-        heading = self.rule if self.points is None else f"{self.rule} ({self.points_text} {unit})"
+        heading = f"{self.rule} ({self.points_text} {unit})" if self.points_text else self.rule
         text = f"{self.text}, {self.call_out}" if self.call_out else self.text
         return f"{heading}: {text} (our ruling)" if self.ruling else f"{heading}: {text}"
 

@@ -166,10 +166,15 @@ class EditableValue:
     is_checkbox: bool = False  # the value is 1 or 0
     display_name: str = ""  # the label, if that is not the id
     minimum: int = 0
+    shows_taken: bool = False  # the GM sees and types the maximum less the value
 
     @property
     def label(self) -> str:
         return self.display_name or self.id
+
+    def shown(self, value: int) -> int:
+        """Return a value as the GM sees it. The same call turns what the GM typed back into a value."""
+        return self.maximum - value if self.shows_taken else value
 
     @classmethod
     def checkbox(cls, id_: str, is_checked: bool) -> "EditableValue":

@@ -43,7 +43,7 @@ def describe_differences(old: Fight, new: Fight, rulesets: RulesetRegistry) -> l
 def _describe_change(old: EditableValue, new: EditableValue) -> str:
     if new.is_checkbox:
         return f"{'now' if new.value else 'no longer'} {new.label}"
-    return f"{new.label} {old.value} → {new.value}"
+    return f"{new.label} {old.shown(old.value)} → {new.shown(new.value)}"
 
 
 def _diff_stats(old: Fight, new: Fight, who: int, ruleset: AnyRuleset) -> Iterator[str]:

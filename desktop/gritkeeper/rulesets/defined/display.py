@@ -1,13 +1,13 @@
 """How a combatant of a defined game is shown."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Self
 
 from gritkeeper.definitions.model import Game, label_of
-from gritkeeper.definitions.names import IS_DOWN
+from gritkeeper.definitions.names import IS_DOWN, order_met
 from gritkeeper.definitions.wording import REFILL_TIMES, WEAR_TIMES
 from gritkeeper.domain.damage.receipt import Phrase
 from gritkeeper.domain.names import join_nonempty
@@ -39,15 +39,6 @@ def _column_share(game: Game, layer: Layer, ids: list[str]) -> int:
     return max(for_pools, 3 if is_one_short_number else min(12, 5 * number_count))
 
 
-def _order_met(game: Game, ids: Container[str]) -> list[str]:
-    """Return those of the stats that a hit meets, in the order that it meets them."""
-    names = list(game.attack.against.names) if game.attack else []
-    for layer in game.layers:
-        expressions = (layer.by, layer.to, *(layer.bands or ()))
-        names += [layer.pool or "", layer.lives or "", *(name for each in expressions if each for name in each.names)]
-    return [name for name in dict.fromkeys(names) if name in ids]
-
-
 def _is_secret(game: Game, id_: str) -> bool:
     stat = game.stats[id_]
     return not stat.is_pool if stat.secret is None else stat.secret
@@ -59,7 +50,7 @@ class DefinedDisplay(Display[Value, DefinedStats, Pools]):
         self._program, self._game = program, program.game
         game = program.game
         columns = {id_: column for id_ in dict.fromkeys((game.health, *game.stats)) if (column := column_of(game, id_))}
-        met = _order_met(game, columns)
+        met = order_met(game, columns)
         layers_met = [columns[id_] for id_ in met if columns[id_] != "health"]
         self.armor_comes_first = layers_met[:1] == ["armor"] and "guard" in layers_met
         order = ("armor", "guard", "health") if self.armor_comes_first else _LAYERS
@@ -115,6 +106,8 @@ class DefinedDisplay(Display[Value, DefinedStats, Pools]):
 
     def _pool_gauge(self, state: State, pool: Pool, column: Layer) -> Gauge:
         value, full = state.values[pool.id], state.values[pool.max]
+        if pool.stat.shows_taken:
+            return BoxesGauge(column, pool.id, full - value, full, counts_harm=True, display_name=pool.label)
         counts_harm = pool.id in self._counts_harm
         if value >= 0 and (counts_harm or ((pool.stat.boxes or pool.id in self._lives) and full <= _MAX_BOXES)):
             return BoxesGauge(column, pool.id, value, full, counts_harm, display_name=pool.label)

@@ -5,7 +5,14 @@ from functools import cached_property
 
 from gritkeeper.definitions.expressions import Expression
 from gritkeeper.definitions.model import CRITICAL, DamageLayer, Game, GameCheck, Input, label_of
-from gritkeeper.definitions.names import ATTACKER_PREFIX, MARGIN, condition_names, expressions_of, names_used_in
+from gritkeeper.definitions.names import (
+    ATTACKER_PREFIX,
+    MARGIN,
+    condition_names,
+    expressions_of,
+    names_given_by,
+    names_used_in,
+)
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, Hit
 from gritkeeper.domain.effects.modifiers import Resistance
@@ -40,6 +47,8 @@ class DefinedForecastHints(ForecastHints[DefinedStats, Pools]):
         self.attacker_conditions = tuple(conditions[key] for key in conditions if ATTACKER_PREFIX + key in used)
         self._read_conditions = [conditions[key] for key in conditions if key in used]
         self._read_conditions += [CONCENTRATING] if any(check.concentration for check in game.checks.values()) else []
+        repeated = (layer.reach.give for layer in game.layers if layer.reach and layer.reach.again)
+        self._read_conditions += [name for text in repeated for name in names_given_by(text)]
         self.tracks_deaths = game.dead is not None
         self.gives_conditions_before_ticks = any(rule.give for rule in game.rules if rule.on == "turn_start")
         self.plan_reads_damage = bool(names_used_in(game.inputs) & {"damage", "dealt"})

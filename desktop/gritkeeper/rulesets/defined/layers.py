@@ -1,12 +1,14 @@
 """Takes a hit through a game's layers, in order."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Collection, Container, Mapping
 
-from gritkeeper.definitions.model import DamageLayer, Wear
+from gritkeeper.definitions.model import DamageLayer, Reach, Wear
+from gritkeeper.definitions.names import amount_label, names_given_by
 from gritkeeper.domain.damage.arithmetic import gauge_step
 from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, DamagePart, Hit
 from gritkeeper.domain.damage.receipt import DEPLETED, ReceiptStep
 from gritkeeper.domain.names import pluralize
+from gritkeeper.domain.ruleset.actions import InflictCondition
 from gritkeeper.domain.ruleset.defences import TEMP
 from gritkeeper.domain.values import MAX_NUMBER, Refusal
 from gritkeeper.rulesets.defined.program import Pool
@@ -45,17 +47,33 @@ class HitPath:
         values = self.values
         values["damage"] = sum(self.amounts)
         for layer, label in self.state.program.layers:
-            if layer.when is None or layer.when.exact(values):
+            came, acts = values["damage"], layer.when is None or layer.when.exact(values)
+            reach = layer.reach
+            is_reached = reach and came and (acts or layer.is_threshold) and came >= reach.at.whole(values)
+            if acts:
                 _HANDLERS[layer.kind](self, layer, label)
                 values["damage"] = sum(self.amounts)
                 if values["damage"] > MAX_DAMAGE:
                     raise Refusal(f"The layer {label} makes the damage too large to work with.")
+            if reach and is_reached:
+                self._give(reach)
             if layer.as_name:
                 values[layer.as_name] = values["damage"]
         if left := values["damage"]:
             is_overkill = values[self.state.program.health.id] <= 0
             rule, brief = ("Overkill", f"overkill {left}") if is_overkill else ("Left over", "")
             self.state.steps.append(ReceiptStep(rule, "past the last layer", brief, left))
+
+    def _give(self, reach: Reach) -> None:
+        """The formulas of this hit still see the conditions that the target had before it."""
+        state = self.state
+        state.consequences.append(InflictCondition(reach.give))
+        if reach.again and not self.values["damage"]:
+            held = next(filter(None, map(state.target.find_condition, names_given_by(reach.give))), None)
+            if held:
+                self.amounts[0] = self.values["damage"] = 1
+                brief = f"already {held.name}, so 1"
+                state.steps.append(ReceiptStep("Again", f"already {held.name}, so it costs 1", brief, -1))
 
     def _take_off(self, points: int) -> None:
         for index, amount in enumerate(self.amounts):
@@ -130,17 +148,23 @@ class HitPath:
         values, damage = self.values, self.values["damage"]
         if layer.to:
             result = max(0, min(MAX_DAMAGE + 1, layer.to.whole(values)))
-            text = f"{damage} becomes {result}"
+            shown = self._numbers_in(layer.to.names)
         else:
             bands = [band.whole(values) for band in layer.bands or ()]
             result = sum(damage >= band for band in bands)
             shown = " / ".join(str(max(-MAX_DAMAGE, min(MAX_DAMAGE, band))) for band in bands)
-            text = f"{damage} against {shown} is {result}"
         self.parts, self.amounts = (_UNTYPED,), [result]
-        if result != damage or layer.bands:
-            self.state.steps.append(
-                ReceiptStep(label, text, f"{label}: {damage} is {result}", damage - result, "armor")
-            )
+        if result != damage or shown:
+            text = f"{damage} against {shown} is {result}" if shown else f"{damage} becomes {result}"
+            brief = text if label in shown else f"{label}: {text}"
+            self.state.steps.append(ReceiptStep(label, text, brief, damage - result, "armor", converts=True))
+
+    def _numbers_in(self, names: Collection[str]) -> str:
+        """Return the stats among a formula's names with their values, and any pierce: "Toughness 7, pierce 2"."""
+        game, values = self.state.program.game, self.values
+        stats = (name for name in names if name in game.stats and game.stats[name].kind != "switch")
+        texts = [f"{amount_label(game, id_)} {values[id_]}" for id_ in stats]
+        return ", ".join([*texts, f"pierce {values['pierce']}"] if "pierce" in names and values["pierce"] else texts)
 
     def _spend_temp(self, layer: DamageLayer, label: str) -> None:
         state = self.state
@@ -183,7 +207,7 @@ class HitPath:
             state.set_pool(lives, values[lives.id] - 1 - more)
             if values[lives.id] <= 0:
                 return
-            state.set_pool(pool, values[pool.max], cause="is full again")
+            state.set_pool(pool, values[pool.max], cause="starts afresh" if pool.stat.shows_taken else "is full again")
             if not self._take_from(pool):
                 return
 

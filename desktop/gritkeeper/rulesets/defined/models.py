@@ -129,8 +129,12 @@ def column_of(game: Game, id_: str) -> Layer | None:
         return stat.column
     if game.attack and id_ in game.attack.against.names:
         return "guard"
-    protective = [(layer.by, layer.bands) for layer in game.layers if layer.kind in ("reduce", "convert")]
-    return "armor" if id_ in names_used_in(tuple(protective)) else None
+    protective = [(layer.by, layer.to, layer.bands) for layer in game.layers if layer.kind in ("reduce", "convert")]
+    return "armor" if id_ in names_used_in(tuple(protective)) | _threshold_names(game) else None
+
+
+def _threshold_names(game: Game) -> set[str]:
+    return names_used_in(tuple(layer.when for layer in game.layers if layer.is_threshold))
 
 
 def default_value(stat: Stat) -> Any:
@@ -160,7 +164,8 @@ def _form_groups(game: Game) -> dict[str, str]:
     if len(given) <= _MAX_UNFOLDED_STATS:
         return {}
     saves, in_layers = game.saves.stats if game.saves else (), names_used_in(game.layers)
-    others = [id_ for id_, stat in given.items() if not (stat.is_pool or column_of(game, id_))]
+    rare = {id_ for id_ in _threshold_names(game) & given.keys() if not (given[id_].column or given[id_].default)}
+    others = [id_ for id_, stat in given.items() if not stat.is_pool and (id_ in rare or not column_of(game, id_))]
     groups = {id_: "Resistances" for id_ in others if given[id_].kind in ("types", "table") or id_ in in_layers}
     groups |= {id_: "Saves" for id_ in others if id_ in saves}
     rest = [id_ for id_ in others if id_ not in groups]

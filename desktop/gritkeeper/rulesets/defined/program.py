@@ -43,6 +43,10 @@ class Pool:
         values[self.max] = maximum = max(0, min(MAX_NUMBER, own + values[self.bonus]))
         values[self.floor] = max(-MAX_NUMBER, min(maximum, whole(self.stat.floor, values, is_strict)))
 
+    def shown(self, level: int, values: Values) -> int:
+        """Return a level of this pool as the table and receipts show it."""
+        return values[self.max] - level if self.stat.shows_taken and self.column else level
+
     def start(self, values: Values) -> int:
         return values[self.max] if self.stat.start == "full" else max(0, values[self.floor])
 
@@ -81,6 +85,7 @@ class Program:
         self.input_fields = {input_field_name(game, id_): id_ for id_ in game.inputs}
         self.down = game.down
         self.layers = [(layer, layer_label(game, layer)) for layer in self._layers_with_temp()]
+        self.pools_with_conditions = [pool for pool in self.pools.values() if pool.stat.at_zero]
         self.rules: dict[str, list[Rule]] = {}  # by their time
         for rule in game.rules:
             self.rules.setdefault(rule.on, []).append(rule)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from gritkeeper.definitions.field_types import fill_in, roll_spec_of
 from gritkeeper.definitions.model import Change, GameCheck, Rule, label_of
-from gritkeeper.definitions.names import ROLL, TOTAL
+from gritkeeper.definitions.names import ROLL, TOTAL, names_given_by
 from gritkeeper.definitions.wording import Wording
 from gritkeeper.domain.damage.arithmetic import note_step
 from gritkeeper.domain.damage.receipt import CHECK_PREFIX, NOTE_ACTION, Offer
@@ -39,7 +39,10 @@ def apply_changes(state: State, changes: Iterable[Change]) -> None:
     for change in changes:
         if change.only_if and not change.only_if.exact(values):
             continue
+        first = len(state.steps)
         state.set_pools({id_: expression.whole(values) for id_, expression in change.set.items()}, change.label)
+        if change.label and len(state.steps) > first:
+            state.steps[first].brief = f"{change.label}: {state.steps[first].brief}"
         for text in change.give:
             state.consequences.append(InflictCondition(text))
             _note_condition(state, read_condition_text(text).head, is_held=True)
@@ -53,6 +56,22 @@ def apply_changes(state: State, changes: Iterable[Change]) -> None:
             state.consequences.append(Remind(text, offer))
         if isinstance(change, Rule) and change.check:
             _call_for_check(state, change.check)
+
+
+def follow_empty_pools(state: State) -> None:
+    """Give the condition of each pool that this action has run out, and end that of each that it has brought back."""
+    values, pools = state.values, state.program.pools_with_conditions
+    for pool in pools:
+        text = pool.stat.at_zero
+        if values[pool.id] <= 0 < values[pool.before]:
+            state.consequences.append(InflictCondition(text))
+            _note_condition(state, read_condition_text(text).head, is_held=True)
+        elif values[pool.before] <= 0 < values[pool.id]:
+            is_still_due = any(
+                other.stat.at_zero == text and values[other.id] <= 0 < values[other.max] for other in pools
+            )
+            for name in () if is_still_due else names_given_by(text):
+                _clear(state, name)
 
 
 def _note_condition(state: State, text: str, is_held: bool) -> None:

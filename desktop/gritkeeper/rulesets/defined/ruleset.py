@@ -129,6 +129,7 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
                 pools[id_].stat.help,
                 display_name=pools[id_].label,
                 minimum=values[pools[id_].floor],
+                shows_taken=pools[id_].stat.shows_taken and bool(pools[id_].column),
             )
             for id_ in dict.fromkeys((self._game.health, *self._game.pools))
         )
@@ -157,7 +158,8 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
         if isinstance(action, SetByHand):
             state = self._state(target)
             state.set_pools({id_: level for id_, level in action.values.items() if id_ in self._program.pools})
-            return Outcome(state.pools())
+            rules.follow_empty_pools(state)
+            return Outcome(state.pools(), consequences=_without_excess_conditions(state))
         if isinstance(action, ConditionApplied) and action.is_new:
             if self._is_immune(target, action.condition):
                 return Outcome(target.pools, (note_step("Blocked", "not applied: it is immune"),), landed=False)
@@ -193,6 +195,8 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
                 refills, runs = _TIMES[type(action)]
                 rules.refill(state, refills)
                 rules.run_rules(state, runs)
+        if self._program.pools_with_conditions:
+            rules.follow_empty_pools(state)
         if self._program.changes_after_hit:
             state.end_hit()
         if state.is_down and (state.is_dead or not was_down):

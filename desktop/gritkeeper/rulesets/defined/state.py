@@ -87,14 +87,14 @@ class State:
         before = values[pool.id]
         values[pool.id] = after = max(values[pool.floor], min(values[pool.max], value))
         if after != before:
-            change = f"{before} → {after}"
+            change = f"{pool.shown(before, values)} → {pool.shown(after, values)}"
             text, brief = f"{cause}, {change}" if cause else change, f"{pool.label} {change}"
             if cause == WEARS:
                 brief = f"{pool.label} {WEARS} {change}"
         elif points is None:
             return
         else:
-            text, brief = f"stays at {before}", ""
+            text, brief = f"stays at {pool.shown(before, values)}", ""
         self.steps.append(ReceiptStep(pool.label, text, brief, points, pool.column, before, after, gauge=pool.id))
 
     def end_hit(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QObject, QSignalBlocker, Qt, Signal
@@ -13,7 +14,7 @@ from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.damage.receipt import LogLine, Phrase, ReceiptStep, Span
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.ui.actions.key_hints import with_key_hints
-from gritkeeper.ui.board.hit.receipt_card import brief_result
+from gritkeeper.ui.board.hit.receipt_card import brief_result, with_effects
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.widgets.condition_chip import chip_width, draw_condition_chip
 from gritkeeper.ui.widgets.controls import button, temporary_menu
@@ -71,7 +72,17 @@ class LogModel(QAbstractListModel):
         self.lines: list[tuple[int, LogLine]] = []  # each line with its entry's number
         self._last_unread = encounter.done  # the entries up to this number have not been read from the file
         self.viewed_entry = 0  # the table shows the fight as it was after this entry; 0 is the present
+        self.is_folded = False
         self.fetchMore(ROOT_INDEX)
+
+    def phrase(self, row: int) -> Phrase:
+        """While only one line is in view, that of a hit also says what the hit gave its target."""
+        entry, line = self.lines[row]
+        if not (self.is_folded and line.event == "hit"):
+            return line_phrase(line)
+        later = (self.lines[index] for index in reversed(range(row)))
+        following = takewhile(lambda each: each[0] == entry and each[1].event == "other", later)
+        return with_effects(line_phrase(line), line, (other for _, other in following if other.who == line.who))
 
     def on_scene_changed(self, update: Update) -> None:
         if update.how == "opened" or update.is_correction:
@@ -120,7 +131,7 @@ class LogModel(QAbstractListModel):
         if role == TOOLTIP_ROLE:
             text = tooltip("\n".join(line.text_lines()))
             return text if line.event in ("note", "reminder") else text.replace("pre-wrap", "pre")
-        text = "".join(span.text for span in line_phrase(line))
+        text = "".join(span.text for span in self.phrase(index.row()))
         return text if role == DISPLAY_ROLE else join_nonempty(", ", text, audience_word(line))
 
 
@@ -137,7 +148,7 @@ class _LogDelegate(QStyledItemDelegate):
         draw_text(painter, rect.left(), middle, rect.left() + 36, f"R{line.round}" if line.round else "–", "muted", 13)
         word, right = audience_word(line), rect.right() - 8
         text_right, colour = right - (chip_width(word) + 8 if word else 0), _TEXT_COLOURS.get(line.event, "text")
-        end = draw_phrase(painter, rect.left() + 36, middle, text_right, line_phrase(line), 13, colour)
+        end = draw_phrase(painter, rect.left() + 36, middle, text_right, self._model.phrase(index.row()), 13, colour)
         if word:
             painter.save()
             painter.setRenderHint(ANTIALIASING)
@@ -254,6 +265,7 @@ class LogPanel(QWidget):
             self._set_folded(cramped)
 
     def _set_folded(self, folded: bool) -> None:
+        self.model.is_folded = folded
         self.folded = folded
         self.view.scrollToTop()
         self._fold_button.setText("Log ↑" if folded else "Log ↓")

@@ -59,13 +59,15 @@ class SetValuesForm(Form[Any]):
                 limits = Field(
                     strict=True, ge=min(0, editable.minimum), le=max(MAX_NUMBER, editable.maximum, editable.value)
                 )
-                form_field = FormField(editable.label, editable.help, layer=editable.layer, width=2)
+                title = f"{editable.label} taken" if editable.shows_taken else editable.label
+                form_field = FormField(title, editable.help, layer=editable.layer, width=2)
                 fields[editable.id] = Annotated[int, limits, form_field]
-        self._initial = {editable.id: editable.value for editable in editables}
+        self._initial = {editable.id: editable.shown(editable.value) for editable in editables}
+        self._editables = {editable.id: editable for editable in editables}
         super().__init__(create_model("SetValuesForm", **fields), self._initial)
 
     def changes(self, values: BaseModel) -> dict[str, int]:
-        return {id_: int(value) for id_, value in values if value != self._initial[id_]}
+        return {id_: self._editables[id_].shown(int(value)) for id_, value in values if value != self._initial[id_]}
 
 
 class CombatantDialogs:

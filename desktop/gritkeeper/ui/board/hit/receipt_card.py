@@ -43,7 +43,12 @@ def brief_result(event: LogEvent, steps: Iterable[ReceiptStep]) -> Phrase:
 def result_with_effects(lines: Sequence[LogLine]) -> Phrase:
     """Return in one line the result of a hit on one target, and what followed from it, such as a condition."""
     first, *others = lines
-    spans = list(brief_result(first.event, first.receipt))
+    return with_effects(brief_result(first.event, first.receipt), first, others)
+
+
+def with_effects(phrase: Phrase, first: LogLine, others: Iterable[LogLine]) -> Phrase:
+    """Return the phrase for a hit's line, followed by what the lines after it say."""
+    spans = list(phrase)
     for line in others:
         if line.landed and line.event != "reminder":
             text = line.summary if line.who == first.who else f"{line.name}: {line.summary}"
