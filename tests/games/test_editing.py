@@ -63,15 +63,15 @@ def test_a_stat_that_a_rule_uses_outlives_its_card():
     with draft.edit():
         draft.insert(("rules",), {"on": "hit", "remind": "Armor is {armor}"})
         remove_layer(draft, 0)
-    assert list(draft.game.stats) == ["hp", "armor"]
+    assert list(draft.game.stats) == ["armor", "hp"]
 
 
-def test_a_cards_own_rule_and_death_go_with_it():
+def test_a_cards_own_condition_and_death_go_with_it():
     draft = new_draft("meter")
     with draft.edit():
-        piece_options.set_condition_at_0(draft, "stamina", "Winded")
+        draft.put(("stats", "stamina", "at_zero"), "Winded")
         piece_options.set_fate(draft, "stamina", "dead")
-    assert (draft.game.dead.text, draft.game.rules[0].give) == ("stamina <= 0", ("Winded",))
+    assert (draft.game.dead.text, draft.game.stats["stamina"].at_zero) == ("stamina <= 0", "Winded")
     with draft.edit():
         remove_layer(draft, 0)
     assert draft.game == blank_game("Mine")
@@ -104,7 +104,7 @@ def test_every_formula_counts_as_a_use(id_):
 def test_any_label_gives_an_id_that_formulas_can_use(label):
     draft = new_draft("ablating")
     with draft.edit():
-        draft.relabel(("stats", 1), label)
+        draft.relabel(("stats", "armor"), label)
     assert draft.problems == [] or label.strip().casefold() == "hp"
 
 
@@ -114,16 +114,16 @@ def test_any_label_gives_an_id_that_formulas_can_use(label):
 def test_a_label_that_is_a_word_of_the_apps_is_allowed(label):
     draft = new_draft("ablating")
     with draft.edit():
-        draft.relabel(("stats", 1), label)
+        draft.relabel(("stats", "armor"), label)
     assert draft.problems == []
     assert pieces_of(draft) == ["ablating", "health"]
 
 
 def test_labels_stay_unique():
     draft = new_draft("armor", "ablating")
-    assert list(draft.labels("stats").values()) == ["HP", "Armor", "Armor 2"]
+    assert list(draft.labels("stats").values()) == ["Armor", "Armor 2", "HP"]
     with draft.edit():
-        draft.relabel(("stats", 2), "armor")
+        draft.relabel(("stats", 1), "armor")
     assert draft.game is None
     assert "twice" in draft.problems[0].text
 
@@ -211,6 +211,11 @@ def test_clauses_join_to_the_same_formula(formula):
 )
 def test_every_offered_clause_is_valid_where_it_is_offered(path, moment):
     game = shipped_draft("5e").game
-    used = {name for clause in clauses_at(game, path, moment) for name in parse_expression(clause).names}
+    used = {
+        name
+        for group in clauses_at(game, path, moment).values()
+        for clause in group
+        for name in parse_expression(clause).names
+    }
     assert used
     assert used <= names_at(game, path).keys()

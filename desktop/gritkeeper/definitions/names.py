@@ -23,10 +23,14 @@ HEALED, MARGIN, RANGED, IS_DOWN, ROLL, TOTAL = "healed", "margin", "ranged", "is
 ATTACKER_PREFIX = "attacker_"
 
 
+def condition_key(name: str) -> str:
+    return "is_" + "_".join(re.findall(r"[^\W_]+", name.lower()))
+
+
 def condition_names(game: Game) -> dict[str, str]:
     """Return the game's own conditions, by the name that is true while a combatant has each: `is_prone`."""
     names = (kind.rule or kind.name for kind in game.conditions or ())
-    by_name = {"is_" + "_".join(re.findall(r"[^\W_]+", name.lower())): name for name in names}
+    by_name = {condition_key(name): name for name in names}
     return {
         key: name for key, name in by_name.items() if key not in {*game.stats, *game.inputs, *COMMON_NAMES, IS_DOWN}
     }

@@ -163,7 +163,7 @@ def test_cards_move_by_drag_and_by_key_and_undo_takes_each_step_back(gm):
 def test_typing_a_name_is_one_undo_step_and_tab_goes_on_to_the_next_option(gm):
     editor = new_game(gm, "Shield")
     gm.type("Force field")
-    assert list(editor.draft.data["stats"]) == ["hp", "force_field"]
+    assert list(editor.draft.data["stats"]) == ["force_field", "hp"]
     gm.press("Tab")
     assert editor.focusWidget().accessibleName() == "Recharges"
     gm.press("Tab", "Ctrl+Z")

@@ -17,6 +17,19 @@ _KINDS = {
     "pool": "a pool",
 }
 _EMPTY_VALUES = {"number": "0", "switch": "no", "types": "none", "table": "none", "pool": "0"}
+_STAT_OPTIONS = {
+    "help": "its help",
+    "column": "where it is shown",
+    "secret": "what the players see of it",
+    "means": "what imports fill in",
+    "max": "its maximum",
+    "floor": "how low it goes",
+    "start": "what it starts at",
+    "refill": "when it recharges",
+    "boxes": "how it is drawn",
+    "shows_taken": "which way it counts",
+    "at_zero": "its condition at 0",
+}
 _OTHER_PARTS = {
     "health": "which pool is health",
     "down": "who is down",
@@ -88,7 +101,12 @@ def _compare_stat(old: Game, new: Game, id_: str) -> Iterator[Effect]:
     if copy_with(before, label=after.label, formerly=after.formerly, default=after.default) != after:
         sentence = Wording(new).pool(after) if after.is_pool else ""
         is_worded = sentence and sentence != Wording(old).pool(before)
-        yield Effect(f"{label} changes. {sentence}" if is_worded else f"{label} has other options.")
+        changed = [words for key, words in _STAT_OPTIONS.items() if getattr(before, key) != getattr(after, key)]
+        yield Effect(
+            f"{label} changes. {sentence}"
+            if is_worded
+            else f"{label}: a change to {join_names(changed or ['its options'])}."
+        )
 
 
 def _not_in(parts: Iterable[Any], others: Iterable[Any]) -> list[Any]:

@@ -56,11 +56,21 @@ class Games:
 
         return GameChange(self._campaign, rules, self._unfinished_fights)
 
-    def change_for(self, game: "Game") -> "GameChange":
+    def change_for(self, game: "Game", as_default: bool = False) -> "GameChange":
         """Return the change that adds the game, or replaces the one with its id."""
-        from gritkeeper.campaign.own_games.revising import rules_with_game
+        from gritkeeper.campaign.own_games.revising import rules_with_default_game, rules_with_game
 
-        return self.change_to(rules_with_game(self.sound_rules, game))
+        rules = rules_with_game(self.sound_rules, game)
+        return self.change_to(rules_with_default_game(rules, game.id) if as_default else rules)
+
+    def make_default(self, id_: str) -> None:
+        """Use one of the campaign's games for new combatants."""
+        from gritkeeper.campaign.own_games.revising import rules_with_default_game
+
+        rules, name = rules_with_default_game(self.sound_rules, id_), self._campaign.rulesets[id_].name
+        if rules != self._campaign.rules:
+            edit = CampaignEdit(f"use {name} for new combatants", rules=rules.model_dump(mode="json"))
+            self._campaign.history.apply_edit(edit)
 
     def save(self, game: "Game") -> None:
         """Add or change a game as one undo step, without asking."""

@@ -11,6 +11,7 @@ from gritkeeper.campaign.games.shipped import SHIPPED_GAMES
 from gritkeeper.definitions.model import MAX_ENTRIES, Game
 from gritkeeper.definitions.names import condition_names, names_used_in
 from gritkeeper.definitions.reading import GameError, game_from_text, game_text, read_game
+from gritkeeper.domain.damage.hit import MAX_TYPES
 from gritkeeper.domain.ruleset.campaign_rules import MAX_GAMES, CampaignRules
 from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal, copy_with
@@ -122,6 +123,14 @@ def rules_with_game(rules: CampaignRules, game: Game) -> CampaignRules:
         data = rules.games[id_]
     games, conditions = rules.games | {id_: data}, rules.conditions | {id_: catalogue}
     return copy_with(rules, games=games, house=rules.house | {id_: {}}, conditions=conditions, initiative=initiative)
+
+
+def rules_with_default_game(rules: CampaignRules, id_: str) -> CampaignRules:
+    """Return the rules that use a game for new combatants, with its initiative. Its damage types come first."""
+    game = _stored_game(rules, id_)
+    types = tuple(dict.fromkeys((*game.damage_types, *rules.damage_types)))
+    types = types if len(types) <= MAX_TYPES else rules.damage_types
+    return copy_with(rules, ruleset=id_, initiative=game.initiative or rules.initiative, damage_types=types)
 
 
 def rules_without_game(rules: CampaignRules, id_: str) -> CampaignRules:

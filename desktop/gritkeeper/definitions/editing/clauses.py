@@ -4,9 +4,23 @@ import re
 from collections.abc import Iterable
 
 from gritkeeper.definitions.model import Game, label_of
-from gritkeeper.definitions.names import IS_DOWN, MARGIN, RANGED, ROLL, Path, names_at
+from gritkeeper.definitions.names import (
+    ATTACKER_PREFIX,
+    IS_DOWN,
+    MARGIN,
+    RANGED,
+    ROLL,
+    Path,
+    amount_label,
+    condition_names,
+    expressions_of,
+    names_at,
+)
+from gritkeeper.definitions.wording import layer_label
 
 _BRACKET_OR_KEYWORD = re.compile(r"[()]|\b(?:and|or|if)\b")
+_COMPARISON = re.compile(r"(\w+) *([<>]=?) *(.*)")
+COMPARISONS = {">=": "reaches", ">": "is above", "<": "is under", "<=": "is at most"}
 Offers = dict[str, str]  # the words for each formula
 
 
@@ -63,9 +77,6 @@ def _input_clauses(game: Game) -> Offers:
 def _hit_clauses(game: Game, is_layer: bool) -> Offers:
     offers = {"not tick": "it is not a tick, such as Burning", "tick": "it is a tick, such as Burning"}
     offers["pierce == 0"] = "the hit has no pierce"
-    name, words = ("damage", "the damage here") if is_layer else ("dealt", "the damage dealt")
-    for id_, label in stat_amounts(game).items():
-        offers |= {f"{name} < {id_}": f"{words} is under {label}", f"{name} >= {id_}": f"{words} reaches {label}"}
     if not is_layer:
         offers["damage > 0"] = "some damage is left past the last layer"
     if game.attack and MARGIN not in game.stats:
@@ -73,25 +84,60 @@ def _hit_clauses(game: Game, is_layer: bool) -> Offers:
     return offers
 
 
-def clauses_at(game: Game, path: Path, moment: str = "") -> Offers:
-    """Return the clauses that suit the formula at this path. For a rule, `moment` is its `on`."""
+def damage_subjects(game: Game, path: Path, moment: str = "") -> dict[str | int, str]:
+    """Return the amounts of damage that a clause here may compare, each by its name or by the layer that it is past."""
+    if path[0] == "layers":
+        return {"damage": "the damage here…", "dealt": "the damage dealt, before any layer…"}
+    if moment != "hit":
+        return {}
+    subjects: dict[str | int, str] = {"dealt": "the damage dealt, before any layer…"}
+    for index, layer in enumerate(game.layers[:-1]):
+        subjects[index] = f"the damage that gets past {layer_label(game, layer)}…"
+    return subjects
+
+
+def number_met_after(game: Game, subject: str | int) -> str:
+    """Return what an amount of damage is most likely to be compared with: the next layer's number, or else 1."""
+    following = game.layers[subject + 1 : subject + 2] if isinstance(subject, int) else ()
+    names = (name for _, expression in expressions_of(following) for name in expression.names)
+    return next((name for name in names if name in stat_amounts(game)), "1")
+
+
+def split_comparison(clause: str) -> tuple[str, str, str] | None:
+    """Return the name, the sign and the value of a clause such as `dealt >= toughness`."""
+    match = _COMPARISON.fullmatch(clause)
+    return (match[1], match[2], match[3]) if match else None
+
+
+def clauses_at(game: Game, path: Path, moment: str = "") -> dict[str, Offers]:
+    """Return the clauses that suit the formula at this path, by their headings. For a rule, `moment` is its `on`."""
     known, is_layer = names_at(game, path), path[0] == "layers"
-    offers = _input_clauses(game) if is_layer or moment == "hit" or path[0] == "attack" else {}
+    of_hit = _input_clauses(game) if is_layer or moment == "hit" or path[0] == "attack" else {}
     if is_layer or moment == "hit":
-        offers |= _hit_clauses(game, is_layer)
-    if moment == "rest":
-        offers |= {id_: known[id_] for id_ in game.rests}
+        of_hit |= _hit_clauses(game, is_layer)
+    groups = {"The hit": of_hit, "The rest": {id_: known[id_] for id_ in game.rests if moment == "rest"}}
     if path[0] == "checks" and ROLL in known:
-        offers |= {f"{ROLL} == {face}": f"the dice show {face}" for face in (1, 20)}
-    for id_ in game.pools:
-        offers |= _pool_clauses(id_, game.stat_label(id_), game.stats[id_].floor.text != "0", moment == "hit")
+        groups["The roll"] = {f"{ROLL} == {face}": f"the dice show {face}" for face in (1, 20)}
+    for id_, stat in game.pools.items():
+        offers = _pool_clauses(id_, amount_label(game, id_), stat.floor.text != "0", moment == "hit")
+        groups.setdefault(game.stat_label(id_), {}).update(offers)
+    own = groups.setdefault("The combatant", {})
     for id_ in (id_ for id_, stat in game.stats.items() if stat.kind == "switch"):
-        offers |= {id_: f"it has {game.stat_label(id_)}", f"not {id_}": f"it does not have {game.stat_label(id_)}"}
-    offers |= {"is_party": "it is in the party", "not is_party": "it is not in the party"}
-    for name, words in known.items():
-        if name not in offers and (name in (RANGED, IS_DOWN) or name.startswith(("is_", "attacker_is_"))):
-            offers |= {name: words, f"not {name}": words.replace(" is ", " is not ", 1)}
-    return offers
+        own |= {id_: f"it has {game.stat_label(id_)}", f"not {id_}": f"it does not have {game.stat_label(id_)}"}
+    own |= {"is_party": "it is in the party", "not is_party": "it is not in the party"}
+    conditions = condition_names(game)
+    for name, words in sorted(known.items()):
+        if name in conditions:
+            headings = "Conditions that it has", "Conditions that it lacks"
+        elif name.removeprefix(ATTACKER_PREFIX) in conditions:
+            headings = "Conditions that the attacker has", "Conditions that the attacker lacks"
+        elif name in (RANGED, IS_DOWN) and name not in game.stats | game.inputs:
+            headings = ("The hit", "The hit") if name == RANGED else ("The combatant", "The combatant")
+        else:
+            continue
+        groups.setdefault(headings[0], {})[name] = words
+        groups.setdefault(headings[1], {})[f"not {name}"] = words.replace(" is ", " is not ", 1)
+    return {heading: offers for heading, offers in groups.items() if offers}
 
 
 def _pool_clauses(pool: str, label: str, goes_below_0: bool, is_after_hit: bool) -> Offers:
@@ -116,6 +162,10 @@ def new_levels(game: Game, pool: str, is_after_hit: bool) -> Offers:
     """Return what a rule commonly sets a pool to."""
     offers = {f"{pool} + 1": "goes up by 1", f"{pool} - 1": "goes down by 1"}
     offers |= {f"{pool}_max": "is full", "0": "is 0", "1": "is 1"}
+    stat = game.stats.get(pool)
+    if stat and stat.shows_taken:
+        taken = {f"{pool} - 1": "1 more is taken", f"{pool} + 1": "1 is healed"}
+        return taken | {f"{pool}_max": "all are healed", "0": "all are taken", "1": "1 is left"}
     if is_after_hit:
         offers[f"{pool} + dealt"] = "goes up by the damage dealt"
         offers[f"{pool} + damage"] = "goes up by what is left past the last layer"

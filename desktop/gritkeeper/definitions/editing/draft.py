@@ -11,6 +11,7 @@ from pydantic import ValidationError
 
 from gritkeeper.definitions.checking import Problem, is_reserved_stat_id
 from gritkeeper.definitions.editing.advice import advice_on
+from gritkeeper.definitions.editing.following import advice_on_unlisted, list_given_conditions, stats_in_step
 from gritkeeper.definitions.editing.references import Json, all_uses, places, rename_key, replace_uses, uses_of
 from gritkeeper.definitions.model import (
     CRITICAL,
@@ -25,7 +26,7 @@ from gritkeeper.definitions.model import (
 )
 from gritkeeper.definitions.names import HEALED, IS_DOWN, MARGIN, RANGED, ROLL, TOTAL, Path
 from gritkeeper.definitions.reading import GameError, game_text, read_game
-from gritkeeper.definitions.wording import Wording
+from gritkeeper.definitions.wording import Wording, layer_label
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal, copy_with
 
 _LABELLED_TABLES = ("stats", "inputs", "checks", "rests")
@@ -39,7 +40,8 @@ _LIMITS = {
     "inputs": MAX_INPUTS,
     "conditions": MAX_CONDITIONS,
 }
-_WORDING_KEYS = ("text", "label", "help", "default", "column", "secret", "means", "boxes", "as")  # they change no rule
+# These keys change no rule.
+_WORDING_KEYS = ("text", "label", "help", "default", "column", "secret", "means", "boxes", "shows_taken", "as")
 _MAX_UNDO_STEPS, _MAX_ID_STEM = 200, 30
 
 
@@ -60,6 +62,7 @@ class GameDraft:
         self._undo_steps: list[str] = []
         self._redo_steps: list[str] = []
         self._merge_key: object = None
+        self._added_conditions: set[str] = set()  # the names of those that are listed only because something gives them
         self._is_editing = self._is_reshaped = False
         self._rule_sentences: dict[str, str] = {}
         self._besides_rules = ""  # the rest of the definition, as it was when those were written
@@ -77,7 +80,7 @@ class GameDraft:
                 self.outline = Game.model_validate(self.data, by_name=False)
         if not self.problems:
             self.game = self.outline
-        self.advice = list(advice_on(self.game)) if self.game else []
+        self.advice = [*advice_on(self.game), *advice_on_unlisted(self.data)] if self.game else []
         self.wording, self.uses = Wording(self.outline), list(all_uses(self.data))
         if (besides_rules := copy_with(self.outline, rules=()).model_dump_json()) != self._besides_rules:
             self._rule_sentences, self._besides_rules = {}, besides_rules
@@ -109,6 +112,7 @@ class GameDraft:
             yield
             return
         before, self._is_editing, self._is_reshaped = game_text(self.data), True, False
+        data, outline = self.data, self.outline
         try:
             yield
         except BaseException:
@@ -120,8 +124,18 @@ class GameDraft:
             if merge_key is None or merge_key != self._merge_key:
                 self._undo_steps = [*self._undo_steps[1 - _MAX_UNDO_STEPS :], before]
             self._merge_key, self._redo_steps = merge_key, []
+            is_in_place = self.data is data  # a whole file that is typed or pasted is taken as it is
+            if is_in_place:
+                list_given_conditions(json.loads(before), data, self._added_conditions)
             self._check()
+            if is_in_place and self._is_reshaped and self.game:
+                self._sort_stats(stats_in_step(outline, self.game))
         self.on_change(self._is_reshaped)
+
+    def _sort_stats(self, ids: list[str]) -> None:
+        if ids != list(self.data["stats"]):
+            self.data["stats"] = {id_: self.data["stats"][id_] for id_ in ids}
+            self._check()
 
     def mark_reshaped(self) -> None:
         """Say that this edit changes which parts there are, so that what shows them must be built again."""
@@ -262,6 +276,9 @@ class GameDraft:
         part = self.get(path)
         entries = list(part.items() if isinstance(part, dict) else part)
         entries.insert(new, entries.pop(old))
+        if path in (("layers",), ("rules",)):
+            for entry in part[min(old, new) : max(old, new) + 1]:  # their wording may say what comes before or after
+                entry.pop("text", None)
         part.clear()
         (part.update if isinstance(part, dict) else part.extend)(entries)
         self.mark_reshaped()
@@ -293,6 +310,13 @@ class GameDraft:
             self.get(path).setdefault("means", old)
         replace_uses(self.data, table, old, new)
         rename_key(self.get(path[:-1]), old, new)
+
+    def name_past(self, index: int) -> str:
+        """Return the name that formulas have for the damage that gets past a layer, and give it one if need be."""
+        if not self.get(("layers", index, "as")):
+            label = layer_label(self.outline, self.outline.layers[index])
+            self.put(("layers", index, "as"), self._free_id(f"past {label}", self._ids_in_use()))
+        return str(self.get(("layers", index, "as")))
 
     def _ids_in_use(self, besides: str = "") -> set[str]:
         found = places(self.data, *(f"{table}.*" for table in _LABELLED_TABLES), "rests.*.inputs.*")

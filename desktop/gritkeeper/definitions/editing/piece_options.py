@@ -3,12 +3,12 @@
 import re
 from typing import NamedTuple
 
-from gritkeeper.definitions.editing.clauses import join_clauses, runs_out, split_clauses
+from gritkeeper.definitions.editing.clauses import join_clauses, split_clauses
 from gritkeeper.definitions.editing.draft import GameDraft
 from gritkeeper.definitions.editing.references import Json, used_within, uses_of
 from gritkeeper.definitions.names import Path
 
-_POOL_KEYS = ("max", "floor", "start", "refill", "refill_by", "boxes")
+_POOL_KEYS = ("max", "floor", "start", "refill", "refill_by", "boxes", "shows_taken", "at_zero")
 _ARMOR = re.compile(
     r"(?:\(ceil\((?P<half>.+)/2\)if_(?P<mark>\w+)_else_?(?P=half)\)|(?P<whole>.+?))(?P<pierce>-pierce)?",
 )
@@ -43,7 +43,7 @@ def set_layer_kind(draft: GameDraft, index: int, kind: str) -> None:
     layer = draft.get(("layers", index))
     if kind != layer["kind"]:
         start = _LAYER_STARTS.get(kind, {"to": "damage"} if kind == "convert" else {"pool": draft.data["health"]})
-        kept = ("label", "when", "as", *start)
+        kept = ("label", "when", "as", "reach", *start)
         draft.put(("layers", index), {"kind": kind, **start, **{key: layer[key] for key in kept if key in layer}})
 
 
@@ -91,9 +91,12 @@ class Steps(NamedTuple):
     counts_reaching: bool  # reaching the number is already 1
 
     @property
+    def number(self) -> str:
+        return f"max(0, {self.stat} - pierce)" if self.is_pierced else self.stat
+
+    @property
     def formula(self) -> str:
-        value = f"max(0, {self.stat} - pierce)" if self.is_pierced else self.stat
-        return f"(damage - {value}) / {self.size}{' + 1' if self.counts_reaching else ''}"
+        return f"(damage - {self.number}) / {self.size}{' + 1' if self.counts_reaching else ''}"
 
 
 def steps_of(draft: GameDraft, layer: Json) -> Steps | None:
@@ -117,7 +120,7 @@ def set_effect_by_type(draft: GameDraft, index: int, effect: str) -> None:
     set_stat_kind(draft, ("stats", stat), kind)
     if not is_shared and effect in _MEANINGS:
         draft.put(("stats", stat, "means"), free_meaning(draft, _MEANINGS[effect], stat))
-    kept = {key: layer[key] for key in ("label", "when", "as", "round") if key in layer}
+    kept = {key: layer[key] for key in ("label", "when", "as", "reach", "round") if key in layer}
     if kind == "table":
         kept.pop("round", None)
     own = {"kind": effect, "table": stat} if kind == "table" else {"kind": "scale", "types": stat, "by": effect}
@@ -128,7 +131,7 @@ def set_has_lives(draft: GameDraft, index: int, has_lives: bool) -> None:
     path = ("layers", index, "lives")
     lives = draft.get(path)
     if has_lives and not lives:
-        draft.put(path, draft.add(("stats",), "Wounds", kind="pool", column="health", default=3))
+        draft.put(path, draft.add(("stats",), "Wounds", kind="pool", column="health", default=3, shows_taken=True))
     elif lives and not has_lives:
         draft.remove(path)
         draft.remove_unused([("stats", lives)])
@@ -191,19 +194,15 @@ def set_fate(draft: GameDraft, pool: str, fate: str | None) -> None:
         layer.pop("text", None)
 
 
-def condition_rule_of(draft: GameDraft, pool: str) -> int | None:
-    """Return the position of the rule that does nothing but give a condition when this pool runs out."""
-    for index, rule in enumerate(draft.data.get("rules", ())):
-        is_plain = rule.keys() <= {"on", "if", "give", "label", "text"} and len(rule.get("give", ())) == 1
-        if is_plain and rule["on"] == "hit" and rule.get("if") == runs_out(pool):
-            return index
-    return None
+def set_reach_condition(draft: GameDraft, index: int, condition: str | None, at: str) -> None:
+    """Set the condition for a hit that reaches a layer's number. `at` is that number, unless one is set already."""
+    path = ("layers", index, "reach")
+    draft.put(path, {"at": at, **draft.get(path, {}), "give": condition} if condition else None)
 
 
-def set_condition_at_0(draft: GameDraft, pool: str, condition: str | None) -> None:
-    index = condition_rule_of(draft, pool)
-    if index is not None:
-        draft.put(("rules", index, "give") if condition else ("rules", index), [condition] if condition else None)
-    elif condition:
-        rule = {"on": "hit", "if": runs_out(pool), "give": [condition]}
-        draft.put(("rules",), [*draft.data.get("rules", ()), rule])
+def remove_band(draft: GameDraft, index: int, band: int) -> None:
+    """Remove a band, with its stat and any condition for reaching it."""
+    path = ("layers", index, "bands", band)
+    if draft.get(("layers", index, "reach", "at")) == draft.get(path):
+        draft.put(("layers", index, "reach"), None)
+    remove_with_its_stats(draft, path)

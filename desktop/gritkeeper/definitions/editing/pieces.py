@@ -8,15 +8,13 @@ from gritkeeper.definitions.editing.clauses import split_clauses
 from gritkeeper.definitions.editing.draft import GameDraft
 from gritkeeper.definitions.editing.piece_options import (
     armor_of,
-    condition_rule_of,
     fate_of,
     free_meaning,
-    set_condition_at_0,
     set_fate,
     set_has_lives,
     steps_of,
 )
-from gritkeeper.definitions.editing.references import Json, used_within
+from gritkeeper.definitions.editing.references import Json, all_uses, used_within
 from gritkeeper.definitions.model import Game
 from gritkeeper.definitions.reading import read_game
 
@@ -36,13 +34,19 @@ def blank_game(name: str) -> Game:
     return read_game({"id": "new-game", "name": name, "health": "hp", "stats": stats, "layers": layers})
 
 
+def _less_pierce(draft: GameDraft, id_: str) -> str:
+    """Return the formula for new armor. Pierce is not used up, so only the first layer to take it does so."""
+    is_taken = any(path[0] == "layers" and "pierce" in names for path, names in all_uses(draft.data))
+    return id_ if is_taken else f"{id_} - pierce"
+
+
 def _armor(draft: GameDraft) -> Json:
-    return {"kind": "reduce", "by": f"{draft.add(_STATS, 'Armor')} - pierce"}
+    return {"kind": "reduce", "by": _less_pierce(draft, draft.add(_STATS, "Armor"))}
 
 
 def _ablating_armor(draft: GameDraft) -> Json:
     id_ = draft.add(_STATS, "Armor", kind="pool", column="armor")
-    return {"kind": "reduce", "by": f"{id_} - pierce", "wear": {"pool": id_, "when": "exceeded"}}
+    return {"kind": "reduce", "by": _less_pierce(draft, id_), "wear": {"pool": id_, "when": "exceeded"}}
 
 
 def _pool(label: str, **keys: str) -> Callable[[GameDraft], Json]:
@@ -72,7 +76,7 @@ def _bands(draft: GameDraft) -> Json:
 
 def _steps(draft: GameDraft) -> Json:
     id_ = draft.add(_STATS, "Toughness", default=5)
-    return {"kind": "convert", "label": draft.label(("stats", id_)), "to": f"(damage - max(0, {id_} - pierce)) / 4"}
+    return {"kind": "convert", "label": draft.label(("stats", id_)), "to": f"(damage - {id_}) / 4"}
 
 
 def _marked_hit(draft: GameDraft) -> Json:
@@ -175,9 +179,6 @@ def remove_layer(draft: GameDraft, index: int) -> None:
     used, pool = used_within(draft.data, ("layers", index)), draft.get(("layers", index, "pool"))
     draft.remove(("layers", index))
     is_last_use = pool and all(layer.get("pool") != pool for layer in draft.data["layers"])
-    if is_last_use and pool != draft.data["health"]:
-        if condition_rule_of(draft, pool) is not None:
-            set_condition_at_0(draft, pool, None)
-        if fate_of(draft, pool):
-            set_fate(draft, pool, None)
+    if is_last_use and pool != draft.data["health"] and fate_of(draft, pool):
+        set_fate(draft, pool, None)
     draft.remove_unused(used)

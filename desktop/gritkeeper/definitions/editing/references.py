@@ -24,7 +24,7 @@ _FORMULAS = (
     ),
     *(f"stats.*.{key}" for key in ("max", "floor", "refill_by")),
     *(f"attack.{key}" for key in ("against", "critical_if", "advantage_if", "disadvantage_if")),
-    *(f"layers.*.{key}" for key in ("when", "by", "to", "bands.*", "wear.by")),
+    *(f"layers.*.{key}" for key in ("when", "by", "to", "bands.*", "wear.by", "reach.at")),
     *(f"checks.*.{key}" for key in ("bonus", "against", "when")),
     *(f"{change}.{key}" for change in _CHANGES for key in ("if", "set.*")),
 )
@@ -52,6 +52,12 @@ def _places(part: Any, steps: list[str], path: Path) -> Iterator[tuple[Path, Any
 def places(data: Json, *patterns: str) -> list[tuple[Path, Any]]:
     """Return the path of each value that fits a pattern, with the list or the table that holds it."""
     return [place for pattern in patterns for place in _places(data, pattern.split("."), ())]
+
+
+def given_conditions(data: Json) -> list[tuple[Path, str]]:
+    """Return the text of each condition that a rule, a check, a layer or a pool gives, with its path."""
+    found = places(data, *(f"{change}.give.*" for change in _CHANGES), "layers.*.reach.give", "stats.*.at_zero")
+    return [(path, holder[path[-1]]) for path, holder in found]
 
 
 def names_in(formula: str | None) -> set[str]:

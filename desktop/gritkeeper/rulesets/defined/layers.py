@@ -72,8 +72,8 @@ class HitPath:
             held = next(filter(None, map(state.target.find_condition, names_given_by(reach.give))), None)
             if held:
                 self.amounts[0] = self.values["damage"] = 1
-                brief = f"already {held.name}, so 1"
-                state.steps.append(ReceiptStep("Again", f"already {held.name}, so it costs 1", brief, -1))
+                text = f"already {held.name}: costs 1"
+                state.steps.append(ReceiptStep("Again", text, text, -1))
 
     def _take_off(self, points: int) -> None:
         for index, amount in enumerate(self.amounts):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal
 
 from pydantic import create_model
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.bestiary.starters import starter_statblocks
@@ -16,10 +17,11 @@ from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import choice_annotation
-from gritkeeper.ui.widgets.labels import label, set_text_or_hide
+from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.theme import font
 
 OWN_GAME = "own game"  # no game's id has a space
+_HINT_LINES = 3
 _PARTY_CHOICES = ("My own: I will type or import them", "The game's sample party")
 _OWN_GAME_HINT = "Next, you build it from pieces such as armor and shields, or import a game's file."
 
@@ -35,25 +37,29 @@ def ask_new_campaign(parent: QWidget, last_ruleset: str, on_created: Callable[[C
         on_created(unsaved_campaign(answer.name, rules=rules, statblocks=statblocks), is_own)
 
     def show_hint() -> None:
-        set_text_or_hide(hint, hints.get(form.editor("ruleset").read(), ""))
+        """Fields are disabled and not hidden, and the hint keeps its height, so that the buttons stay in place."""
+        chosen = form.editor("ruleset").read()
+        hint.setText(hints.get(chosen, ""))
+        for field in ("party", "bestiary"):
+            form.editor(field).widget.setEnabled(chosen != OWN_GAME)
 
     names = {id_: shipped_definition(id_)["name"] for id_ in CAMPAIGN_GAMES}
     names |= {id_: ruleset.full_name for id_, ruleset in built_in_rulesets().items()}
     hints = {id_: f"{names[id_]}: {shipped_definition(id_)['description']}" for id_ in CAMPAIGN_GAMES}
     hints[OWN_GAME] = _OWN_GAME_HINT
-    is_own_game = ("ruleset", OWN_GAME)
-    party = FormField("Party", choices=_PARTY_CHOICES, width=6, unless=is_own_game)
+    party = FormField("Party", choices=_PARTY_CHOICES, width=6)
     fields: dict[str, Any] = {
         "name": Annotated[Name, FormField("Campaign name", width=6)],
         "ruleset": choice_annotation(names | {OWN_GAME: "A game of my own…"}, FormField("Game", width=6)),
         "party": (Annotated[Literal["own", "sample"], party], "own"),
-        "bestiary": (Annotated[bool, FormField("Start with the game's starter bestiary", unless=is_own_game)], True),
+        "bestiary": (Annotated[bool, FormField("Start with the game's starter bestiary")], True),
     }
     model = create_model("NewCampaign", __base__=Value, **fields)
     ruleset = last_ruleset if last_ruleset in names else CAMPAIGN_GAMES[0]
     form = Form(model, {"name": "My campaign", "ruleset": ruleset, "bestiary": True})
     hint = label("", "muted", font(13), wrap=True)
-    hint.setContentsMargins(0, 8, 0, 0)
+    hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+    hint.setFixedHeight(_HINT_LINES * hint.fontMetrics().lineSpacing() + 2)
     form.changed.connect(show_hint)
     dialog = FormDialog(parent, "New campaign", form, create, "Start", under=[hint])
     show_hint()

@@ -67,9 +67,12 @@ def _bar(layout: QLayout) -> QFrame:
 class GameEditor(Dialog):
     """Changes nothing in the campaign until Save. A game that `is_new` then gets an id from its name."""
 
-    def __init__(self, parent: QWidget, campaign: Campaign, game: Game, is_new: bool, on_saved: OnSaved) -> None:
+    def __init__(
+        self, parent: QWidget, campaign: Campaign, game: Game, is_new: bool, on_saved: OnSaved, as_default: bool = False
+    ) -> None:
         super().__init__(parent, "New game" if is_new else "Edit the game")
         self._campaign, self._is_new, self._on_saved = campaign, is_new, on_saved
+        self._as_default = as_default
         self.draft = draft = GameDraft(copy_with(game, conditions=catalogue_of(game)), is_saved=not is_new)
         self.name = TextField("The game's name", key_option(draft, ("name",)), "The game's name")
         self.name.setFont(font(17, BOLD))
@@ -182,7 +185,8 @@ class GameEditor(Dialog):
             self.name.setFocus()
             show_message_box(self, "Give the game a name first.")
         elif self._is_new:
-            save_game(self, self._campaign, copy_with(game, id=self._campaign.games.free_id(game.name)), self._finish)
+            game = copy_with(game, id=self._campaign.games.free_id(game.name))
+            save_game(self, self._campaign, game, self._finish, self._as_default)
         elif self.draft.is_modified:
             save_game(self, self._campaign, game, self._finish)
         else:

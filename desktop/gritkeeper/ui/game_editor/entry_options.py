@@ -16,11 +16,14 @@ from gritkeeper.ui.game_editor.fields import ChoiceField, ListField, NumberField
 from gritkeeper.ui.game_editor.formula_fields import AmountField, ClausesField
 from gritkeeper.ui.game_editor.panel import Panel
 from gritkeeper.ui.game_editor.shared_options import (
+    NAME_IN_LOG,
     change_rows,
+    condition_field,
     floor_row,
     name_row,
     refill_row,
     sentence_row,
+    taken_row,
     wording_row,
 )
 
@@ -32,7 +35,11 @@ STAT_KINDS = {
     "table": "a number for each damage type",
 }
 INPUT_KINDS = {"switch": "a mark", "number": "a number", "choice": "a choice", "die": "a die"}
-_COLUMNS = {"guard": "the guard column", "armor": "the armor column", "health": "the health column"}
+_COLUMNS = {
+    "guard": "the table, with shields and the number to hit",
+    "armor": "the table, with armor",
+    "health": "the table, with health",
+}
 _LIST_MEANINGS = {
     "resist": "resistances",
     "vulnerable": "vulnerabilities",
@@ -73,6 +80,8 @@ def stat_options(panel: Panel, index: int) -> None:
         panel.row("Starts", starts, TickField("Drawn as boxes", panel.key(*path, "boxes", default=False)))
         refill_row(panel, path)
         floor_row(panel, path)
+        panel.row("At 0, it gets", condition_field("At 0, it gets", panel.key(*path, "at_zero")))
+        taken_row(panel, path)
     if kind in ("number", "pool"):
         unset = "the inspector, as a counter" if kind == "pool" else "wherever suits its use"
         panel.row("Shown in", ChoiceField("Shown in", panel.key(*path, "column"), {None: unset, **_COLUMNS}))
@@ -166,7 +175,7 @@ def state_options(panel: Panel, index: int) -> None:
 
 def rule_options(panel: Panel, index: int) -> None:
     draft, path = panel.draft, ("rules", index)
-    panel.row("Name", TextField("Name", panel.key(*path, "label"), "As receipts call it"))
+    panel.row("Name", TextField("Name", panel.key(*path, "label"), NAME_IN_LOG))
     times = {time: words[:1].lower() + words[1:] for time, words in RULE_TIMES.items()}
     panel.row("When", ChoiceField("When", panel.key(*path, "on"), times))
     change_rows(panel, path)
@@ -201,7 +210,7 @@ def check_options(panel: Panel, index: int) -> None:
         for number in range(len(draft.get((*path, key), ()))):
             outcome, prefix = (*path, key, number), f"{title} {number + 1}: "
             panel.heading(f"{title}, then" if number else title)
-            name = TextField(f"{prefix}Name", panel.key(*outcome, "label"), "As receipts call it")
+            name = TextField(f"{prefix}Name", panel.key(*outcome, "label"), NAME_IN_LOG)
             panel.row("Name", name, panel.button("×", partial(draft.remove, outcome), f"{prefix}Remove"))
             change_rows(panel, outcome, prefix)
     add_pass, add_fail = (partial(_add_outcome, draft, (*path, key)) for key in ("pass", "fail"))

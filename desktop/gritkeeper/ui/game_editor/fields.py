@@ -5,13 +5,14 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from gritkeeper.definitions.editing.draft import GameDraft
 from gritkeeper.definitions.names import Path
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.ui.widgets.controls import ComboBox, button_text
+from gritkeeper.ui.widgets.theme import COLOUR, caption_font
 
 Items = Mapping[Any, str] | Callable[[], Mapping[Any, str]]  # the words for each value
 _NUMBER_WIDTH = 64
@@ -139,6 +140,12 @@ class TickField(QCheckBox, Field):
         self.setChecked(bool(value))
 
 
+class GroupHeading(NamedTuple):
+    """As the value of an item, it makes that a heading, which cannot be chosen."""
+
+    title: str
+
+
 class ChoiceField(ComboBox, Field):
     """A value that is not among the items is shown as one more, so that nothing is lost by looking at it."""
 
@@ -158,8 +165,17 @@ class ChoiceField(ComboBox, Field):
         if [text for _, text in listed] != [text for _, text in self._listed]:
             self.clear()
             self.addItems(list(items.values()))
+            self._style_headings(list(items))
         self._listed = listed
         self.setCurrentIndex(list(items).index(value))
+
+    def _style_headings(self, values: list[Any]) -> None:
+        model = self.model()
+        assert isinstance(model, QStandardItemModel)
+        for row in (row for row, value in enumerate(values) if isinstance(value, GroupHeading)):
+            model.item(row).setEnabled(False)
+            model.item(row).setFont(caption_font())
+            model.item(row).setForeground(COLOUR["guard"])
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(520, self.view().sizeHintForColumn(0) + 30))

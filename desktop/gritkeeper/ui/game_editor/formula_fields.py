@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -9,16 +10,26 @@ from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCompleter, QWidget
 
-from gritkeeper.definitions.editing.clauses import clauses_at, join_clauses, split_clauses
+from gritkeeper.definitions.editing.clauses import (
+    COMPARISONS,
+    clauses_at,
+    damage_subjects,
+    join_clauses,
+    number_met_after,
+    split_clauses,
+    split_comparison,
+    stat_amounts,
+)
 from gritkeeper.definitions.expressions import MAX_EXPRESSION_LENGTH, NAME_PATTERN
 from gritkeeper.definitions.names import Path, names_at
-from gritkeeper.ui.game_editor.fields import ChoiceField, Field, Items, Option, TextField
+from gritkeeper.ui.game_editor.fields import ChoiceField, Field, GroupHeading, Items, Option, TextField
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import tooltip
 from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, hbox, vbox
 
 _FUNCTIONS = {"min(": "the lowest of", "max(": "the highest of", "floor(": "rounded down", "ceil(": "rounded up"}
 _NAME_ROLE = Qt.ItemDataRole.UserRole
+_TOP = Qt.AlignmentFlag.AlignTop
 _WORD_AT_END = re.compile(rf"(?<!\w){NAME_PATTERN}$")
 _CUSTOM = object()  # the item that stands for a formula of the GM's own
 
@@ -106,7 +117,10 @@ class AmountField(QWidget, Field):
         self.formula = FormulaField(f"{name}, as a formula", option._replace(put=self._type), "", empty, place)
         self.formula.hide()
         self.setFocusProxy(self.choice)
-        self.setLayout(hbox(Stretch(self.choice), Stretch(self.formula), gap=6))
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        self.setLayout(hbox(Stretch(self.choice), Stretch(self.formula, 2), gap=6))
 
     def _offered(self) -> Mapping[Any, str]:
         return self._items() if callable(self._items) else self._items
@@ -137,6 +151,64 @@ class AmountField(QWidget, Field):
         self.refusal = self.choice.refusal
 
 
+@dataclass(frozen=True)
+class _Subject:
+    """The item for an amount of damage to compare: its name, or the position of the layer that it is past."""
+
+    key: str | int
+
+
+class ClauseField(AmountField):
+    """One clause. Under its list come the comparison for an amount of damage, or the field for a formula."""
+
+    def __init__(self, name: str, option: Option, items: Items, place: Path | None) -> None:
+        draft = option.draft
+        sign, value = (Option(draft, partial(self._part, index), partial(self._set_part, index)) for index in (1, 2))
+        self._sign = ChoiceField(f"{name}: comparison", sign, COMPARISONS)
+        self._value = AmountField(f"{name}: compared with", value, lambda: stat_amounts(draft.outline), place=place)
+        self._sign.setFixedWidth(112)
+        self._comparison = container(hbox(self._sign, Stretch(self._value), gap=6))
+        super().__init__(name, option, items, "a formula…", place=place)
+
+    def _lay_out(self) -> None:
+        self.setLayout(vbox(self.choice, self._comparison, self.formula, gap=6))
+        self._comparison.hide()
+
+    def _part(self, index: int) -> str:
+        return (split_comparison(self.option.get()) or ("", ">=", ""))[index]
+
+    def _set_part(self, index: int, text: str) -> None:
+        self.option.put(" ".join(text if each == index else self._part(each) for each in range(3)))
+
+    def _chosen_item(self) -> object:
+        item, name = super()._chosen_item(), self._part(0)
+        if item is not _CUSTOM or self._is_custom or not name:
+            return item
+        for subject in (each for each in self._offered() if isinstance(each, _Subject)):
+            if name == (
+                subject.key if isinstance(subject.key, str) else self.option.draft.get(("layers", subject.key, "as"))
+            ):
+                return subject
+        return _CUSTOM
+
+    def _choose(self, item: Any) -> None:
+        if isinstance(item, _Subject):
+            draft, is_comparing = self.option.draft, isinstance(self._chosen_item(), _Subject)
+            name = item.key if isinstance(item.key, str) else draft.name_past(item.key)
+            sign, value = (
+                (self._part(1), self._part(2)) if is_comparing else (">=", number_met_after(draft.outline, item.key))
+            )
+            item = f"{name} {sign} {value}"
+        super()._choose(item)
+
+    def show_value(self, value: Any) -> None:
+        super().show_value(value)
+        self._comparison.setVisible(is_comparing := isinstance(self._chosen_item(), _Subject))
+        if is_comparing:
+            self._sign.refresh()
+            self._value.refresh()
+
+
 class ClausesField(QWidget, Field):
     """A formula that is true or false, as clauses in plain words that "and" or "or" joins."""
 
@@ -163,7 +235,15 @@ class ClausesField(QWidget, Field):
     def show_value(self, value: Any) -> None:
         draft, path = self.option.draft, self.option.path or ()
         moment = draft.get((*path[:2], "on"), "") if path[0] == "rules" else ""
-        self._offers = {**self._more(), **clauses_at(draft.outline, draft.by_keys(path), moment)}
+        subjects = damage_subjects(draft.outline, path, moment)
+        groups: list[tuple[str, Mapping[Any, str]]] = list(
+            clauses_at(draft.outline, draft.by_keys(path), moment).items()
+        )
+        if subjects:
+            groups.insert(0, ("The damage", {_Subject(key): words for key, words in subjects.items()}))
+        self._offers = dict(self._more())
+        for title, offers in groups:
+            self._offers |= {GroupHeading(title): title.upper(), **offers}
         if value != self._formula:
             joiner, clauses = split_clauses(value)
             if any(_spaceless(offer) == _spaceless(value) for offer in self._offers if value):
@@ -189,7 +269,7 @@ class ClausesField(QWidget, Field):
         for index in range(len(self._clauses)):
             name = f"{self._name}, clause {index + 1}" if index else self._name
             clause = Option(draft, partial(self._clause, index), partial(self._set_clause, index))
-            row = AmountField(name, clause, partial(self._items, index), "a formula…", place=self.option.path)
+            row = ClauseField(name, clause, partial(self._items, index), self.option.path)
             self.rows.append(row)
             self._fields.append(row)
             line = hbox(Stretch(row), gap=6)
@@ -198,13 +278,13 @@ class ClausesField(QWidget, Field):
                 joins = ChoiceField(f"{name}: joined by", joiner, {"and": "and", "or": "or"})
                 joins.setFixedWidth(72)
                 self._fields.append(joins)
-                line.insertWidget(0, joins)
+                line.insertWidget(0, joins, 0, _TOP)
             if self._clauses[1:]:
                 remove = button("×", partial(self._remove_clause, index), "step", "Remove this clause")
                 remove.setAccessibleName(f"{name}: remove")
-                line.addWidget(remove)
+                line.addWidget(remove, 0, _TOP)
             if index == len(self._clauses) - 1:
-                line.addWidget(self._add)
+                line.addWidget(self._add, 0, _TOP)
             self._layout.addWidget(container(line))
 
     def _clause(self, index: int) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from PySide6.QtWidgets import QWidget
+
 from gritkeeper.definitions.editing import piece_options as options
 from gritkeeper.definitions.editing.clauses import stat_amounts
 from gritkeeper.definitions.editing.draft import GameDraft
@@ -15,7 +17,15 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.game_editor.fields import ChoiceField, NumberField, Option, TextField, TickField, label_option
 from gritkeeper.ui.game_editor.formula_fields import AmountField, ClausesField, FormulaField
 from gritkeeper.ui.game_editor.panel import Panel
-from gritkeeper.ui.game_editor.shared_options import floor_row, name_row, refill_row, wording_row
+from gritkeeper.ui.game_editor.shared_options import (
+    NAME_IN_LOG,
+    condition_field,
+    floor_row,
+    name_row,
+    refill_row,
+    taken_row,
+    wording_row,
+)
 
 _KINDS = {
     "scale": "multiplies the damage",
@@ -70,14 +80,14 @@ class LayerOptions:
         self._applies_rows()
 
     def _label_row(self, title: str = "Name") -> None:
-        self._panel.row(title, TextField(title, self._key("label"), "As receipts call it"))
+        self._panel.row(title, TextField(title, self._key("label"), NAME_IN_LOG))
 
     def _stat_name_rows(self, id_: str) -> Path:
         """Add the row that names the layer's own stat, and return that stat's path."""
         stat = self._draft.path_of("stats", id_)
         name_row(self._panel, stat)
         if self._layer.get("label", self._draft.label(stat)) != self._draft.label(stat):
-            self._label_row("In receipts")
+            self._label_row("In the log")
         return stat
 
     def _applies_rows(self) -> None:
@@ -98,22 +108,26 @@ class LayerOptions:
         pool = partial(draft.id_at, stat)
         refill_row(panel, stat)
 
-        def condition() -> str | None:
-            rule = options.condition_rule_of(draft, pool())
-            return None if rule is None else str(draft.get(("rules", rule, "give", 0)))
-
         fate = panel.option(lambda: options.fate_of(draft, pool()), lambda to: options.set_fate(draft, pool(), to))
-        gives = panel.option(condition, lambda name: options.set_condition_at_0(draft, pool(), name))
-        given = TextField("At 0, it gets the condition", gives, "no condition")
+        given = condition_field("At 0, it gets the condition", panel.key(*stat, "at_zero"))
         given.setFixedWidth(120)
         panel.row("At 0", ChoiceField("At 0", fate, _FATES), "and gets", given)
-        if draft.get((*stat, "column")) == "health" or draft.get((*stat, "floor")) or pool() == draft.data["health"]:
+        is_health = draft.get((*stat, "column")) == "health" or pool() == draft.data["health"]
+        if is_health or draft.get((*stat, "floor")):
             floor_row(panel, stat)
         has_lives = panel.option(lambda: "lives" in self._layer, partial(options.set_has_lives, draft, index))
         boxes = TickField("Drawn as boxes", panel.key(*stat, "boxes", default=False))
-        panel.row("", TickField("Refills at the cost of a wound", has_lives), boxes)
+        panel.row(
+            "",
+            TickField("Refills at the cost of a wound", has_lives),
+            panel.only_while(lambda: not draft.get((*stat, "shows_taken")), boxes),
+        )
+        if is_health:
+            taken_row(panel, stat)
         if draft.kind_of(self._layer.get("lives")):
-            name_row(panel, draft.path_of("stats", self._layer["lives"]), "Wounds' name")
+            lives = draft.path_of("stats", self._layer["lives"])
+            name_row(panel, lives, "Wounds' name")
+            panel.row("", TickField("The wounds count up from 0", panel.key(*lives, "shows_taken", default=False)))
 
     def _part(self, read: Callable[[GameDraft, Json], Any], key: str, field: str) -> Option:
         """Return the option for one field of an `Armor` or a `Steps`, whose formula the layer has under this key."""
@@ -121,7 +135,11 @@ class LayerOptions:
         def put(value: Any) -> None:
             if field in ("cap", "size") and value is not None and not (isinstance(value, int) and value > 0):
                 raise Refusal("This must be a whole number above 0.")
-            self._draft.put((*self._path, key), read(self._draft, self._layer)._replace(**{field: value}).formula)
+            old = read(self._draft, self._layer)
+            new = old._replace(**{field: value})
+            self._draft.put((*self._path, key), new.formula)
+            if isinstance(old, options.Steps) and self._key("reach", "at").get() == old.number:
+                self._key("reach", "at").put(new.number)
 
         return self._panel.option(lambda: getattr(read(self._draft, self._layer), field), put)
 
@@ -184,14 +202,31 @@ class LayerOptions:
         self._rounding_row()
 
     def _threshold(self) -> None:
-        self._stat_name_rows(threshold_of(self._draft, self._layer) or "")
+        stat = self._stat_name_rows(threshold_of(self._draft, self._layer) or "")
+        self._reach_rows(partial(self._draft.id_at, stat))
+
+    def _reach_rows(self, number: Callable[[], str], *more: tuple[str, QWidget]) -> None:
+        """Add the rows for the condition that a hit gives if it reaches the layer's number."""
+        panel, reach = self._panel, self._key("reach")
+        gives = self._key("reach", "give")._replace(
+            put=lambda name: options.set_reach_condition(self._draft, self._index, name, number())
+        )
+        panel.row("Reaching it gives", condition_field("Reaching it gives", gives))
+        for title, field in more:
+            panel.row(title, field, only_while=reach.get)
+        again = TickField(
+            "If it has that already, the hit costs at least 1", self._key("reach", "again", default=False)
+        )
+        panel.row("", again, only_while=lambda: reach.get() and (again.option.get() or "bands" not in self._layer))
 
     def _bands(self) -> None:
         panel, draft = self._panel, self._draft
         self._label_row()
         for index, band in enumerate(self._layer["bands"]):
             path, title = (*self._path, "bands", index), f"{index + 1} lost from"
-            remove = panel.button("×", partial(options.remove_with_its_stats, draft, path), f"Remove band {index + 1}")
+            remove = panel.button(
+                "×", partial(options.remove_band, draft, self._index, index), f"Remove band {index + 1}"
+            )
             if draft.kind_of(band):
                 panel.row(
                     title, "the stat", TextField(title, label_option(draft, draft.path_of("stats", band))), remove
@@ -199,6 +234,13 @@ class LayerOptions:
             else:
                 panel.row(title, FormulaField(title, panel.key(*path), empty=""), "damage", remove)
         panel.row("", panel.button("+ Add a band", partial(options.add_band, draft, self._index)))
+
+        def bands() -> dict[Any, str]:
+            return {band: f"{count} or more" for count, band in enumerate(self._layer["bands"], 1)}
+
+        if self._layer["bands"]:
+            costs = ChoiceField("If the hit costs", self._key("reach", "at"), bands)
+            self._reach_rows(lambda: self._layer["bands"][-1], ("If the hit costs", costs))
 
     def _steps(self) -> None:
         part = partial(self._part, options.steps_of, "to")
@@ -208,6 +250,7 @@ class LayerOptions:
         )
         reaching = TickField("Reaching it already costs 1", part("counts_reaching"))
         self._panel.row("", reaching, TickField("Pierce lowers it", part("is_pierced")))
+        self._reach_rows(part("number").get)
 
     def _temp(self) -> None:
         self._panel.note("Without this card, temporary health is spent just before health.")
@@ -239,6 +282,9 @@ class LayerOptions:
             panel.row("Refills from", self._stat_choice("Refills from", self._key("lives"), "pool", "nothing"))
         if kind == "reduce":
             self._wear_rows()
+        self._reach_rows(
+            lambda: "1", ("From", FormulaField("From this much damage", self._key("reach", "at"), empty=""))
+        )
         panel.row("Only if", FormulaField("Only if", self._key("when"), "always"))
         panel.row("Call the result", TextField("Call the result", self._key("as"), "a name for later formulas to use"))
         wording_row(panel, path)

@@ -28,17 +28,19 @@ class _Start(NamedTuple):
     shipped_id: str = ""
 
 
-def edit_copy(parent: QWidget, campaign: Campaign, game: Game, on_saved: OnSaved) -> None:
+def edit_copy(parent: QWidget, campaign: Campaign, game: Game, on_saved: OnSaved, as_default: bool = False) -> None:
     """Open the editor on a new game that starts as this one."""
     stats = {id_: copy_with(stat, formerly=()) for id_, stat in game.stats.items()}
     copy = copy_with(game, name=campaign.games.free_name(game.title), formerly=(), stats=stats)
-    GameEditor(parent, campaign, copy, True, on_saved).open()
+    GameEditor(parent, campaign, copy, True, on_saved, as_default).open()
 
 
 def _starts(campaign: Campaign) -> list[_Start]:
     starts = [
         _Start(
-            TwoLineText("From nothing", "Only HP. Add armor, shields and more, with a click each."),
+            TwoLineText(
+                "From nothing", "HP, and the common conditions such as Prone. Add armor and more, with a click each."
+            ),
             lambda: blank_game("My game"),
         )
     ]
@@ -57,8 +59,7 @@ def _starts(campaign: Campaign) -> list[_Start]:
 
 
 class NewGameDialog(Dialog):
-    def __init__(self, parent: QWidget, campaign: Campaign, on_added: Callable[[str, bool], object]) -> None:
-        """`on_added` takes the game's id, and whether it is to be the one for new combatants."""
+    def __init__(self, parent: QWidget, campaign: Campaign, on_added: OnSaved) -> None:
         super().__init__(parent, "New game")
         self._parent, self._campaign, self._on_added = parent, campaign, on_added
         self.list = TwoLineList[_Start]("Start from", lambda start: start.text)
@@ -86,19 +87,16 @@ class NewGameDialog(Dialog):
         id_ = self._start.shipped_id
         self._as_it_is.setEnabled(bool(id_) and id_ not in self._campaign.rules.games)
 
-    def _close(self) -> OnSaved:
-        """Close the dialog, and return what is to be called once the game is saved."""
-        on_added, is_default = self._on_added, self.is_default.isChecked()
-        self.accept()
-        return lambda id_: on_added(id_, is_default)
-
     def _edit(self) -> None:
-        edit_copy(self._parent, self._campaign, self._start.game(), self._close())
+        self.accept()
+        edit_copy(self._parent, self._campaign, self._start.game(), self._on_added, self.is_default.isChecked())
 
     def _add_unchanged(self) -> None:
         game = self._start.game()
         named = copy_with(game, name=self._campaign.games.free_name(game.title))
-        save_game(self._parent, self._campaign, named, self._close())
+        self.accept()
+        save_game(self._parent, self._campaign, named, self._on_added, self.is_default.isChecked())
 
     def _import(self) -> None:
-        import_game(self._parent, self._campaign, self._close())
+        self.accept()
+        import_game(self._parent, self._campaign, self._on_added, as_default=self.is_default.isChecked())

@@ -149,7 +149,7 @@ SECTIONS = {section.table: section for section in (
             Emblem("alert", "sight"), _input_heading, entry_options.input_options),
     Section("states", "state", "A state is a word that the table shows while it is true.",
             Emblem("harm", "!"), _state_heading, entry_options.state_options),
-    Section("rules", "rule", "Rules run in this order, once each: after a hit or healing, on a turn, or on a rest.",
+    Section("rules", "rule", "Rules run from the top, once each. Each sees what those above it did.",
             Emblem("armor_2", "→"), _rule_heading, entry_options.rule_options),
     Section("checks", "check", "A check is a roll that a rule calls for, such as a death save. Forecasts roll it too.",
             Emblem("guard", "?"), _check_heading, entry_options.check_options),

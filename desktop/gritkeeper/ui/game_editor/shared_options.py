@@ -9,10 +9,11 @@ from gritkeeper.definitions.editing.piece_options import set_refill
 from gritkeeper.definitions.field_types import MAX_SENTENCE_LENGTH
 from gritkeeper.definitions.names import Path
 from gritkeeper.domain.values import Refusal
-from gritkeeper.ui.game_editor.fields import ChoiceField, ListField, TextField, TickField, label_option
+from gritkeeper.ui.game_editor.fields import ChoiceField, ListField, Option, TextField, TickField, label_option
 from gritkeeper.ui.game_editor.formula_fields import AmountField, ClausesField, FormulaField
 from gritkeeper.ui.game_editor.panel import Panel
 
+NAME_IN_LOG = "What the log calls it"
 _REFILLS = {
     None: "never",
     "turn": "each turn",
@@ -41,6 +42,16 @@ def refill_row(panel: Panel, stat: Path) -> None:
     when = ChoiceField("Recharges", panel.option(refills, partial(set_refill, draft, stat)), _REFILLS)
     by = FormulaField("Recharges by", panel.key(*stat, "refill_by"), "all of it")
     panel.row("Recharges", when, panel.only_while(refills, "by"), panel.only_while(refills, by))
+
+
+def condition_field(name: str, option: Option) -> TextField:
+    return TextField(name, option, "no condition", length=MAX_SENTENCE_LENGTH)
+
+
+def taken_row(panel: Panel, stat: Path) -> None:
+    panel.row(
+        "", TickField("Shown as what is taken: 0 of 4, filling up", panel.key(*stat, "shows_taken", default=False))
+    )
 
 
 def floor_row(panel: Panel, stat: Path) -> None:

@@ -32,13 +32,13 @@ def _reporting(parent: QWidget, before: str = "", after: str = "") -> Iterator[N
         show_message_box(parent, f"{before}{error}{after}")
 
 
-def save_game(parent: QWidget, campaign: Campaign, game: Game, on_saved: OnSaved) -> None:
+def save_game(parent: QWidget, campaign: Campaign, game: Game, on_saved: OnSaved, as_default: bool = False) -> None:
     """Add or change a game as one undo step, after showing what that does if the game is in use.
 
-    `on_saved` is not called after a refusal or a cancel.
+    With `as_default`, that step also uses it for new combatants. `on_saved` is not called after a refusal or a cancel.
     """
     with _reporting(parent, after="\n\nNothing was changed."):
-        change = campaign.games.change_for(game)
+        change = campaign.games.change_for(game, as_default)
         if not run_with_progress(parent, "Working out what changes…", change.steps(), change.total):
             return
 
@@ -69,11 +69,17 @@ def export_game(parent: QWidget, campaign: Campaign, id_: str) -> None:
     choose_file(parent, "Export the game", free_path(Path.home(), game.title, GAME_SUFFIX), _FILE_FILTER, write)
 
 
-def import_game(parent: QWidget, campaign: Campaign, on_saved: OnSaved, path: Path | None = None) -> None:
+def import_game(
+    parent: QWidget, campaign: Campaign, on_saved: OnSaved, path: Path | None = None, as_default: bool = False
+) -> None:
     """Import a game's file, after asking for one if none is given. `on_saved` is also called if it is here already."""
     if path is None:
         choose_file(
-            parent, "Import a game", Path.home(), _FILE_FILTER, partial(import_game, parent, campaign, on_saved)
+            parent,
+            "Import a game",
+            Path.home(),
+            _FILE_FILTER,
+            partial(import_game, parent, campaign, on_saved, as_default=as_default),
         )
         return
     with _reporting(parent, f"{path.name} was not imported. "):
@@ -81,10 +87,13 @@ def import_game(parent: QWidget, campaign: Campaign, on_saved: OnSaved, path: Pa
 
         def add(added: Game) -> None:
             if has_game(campaign.rules, added):
+                if as_default:
+                    with _reporting(parent):
+                        campaign.games.make_default(added.id)
                 on_saved(added.id)
                 campaign.notify(f"The campaign has this game already, as {campaign.rulesets[added.id].name}.")
             else:
-                save_game(parent, campaign, with_free_name(campaign.rules, added), on_saved)
+                save_game(parent, campaign, with_free_name(campaign.rules, added), on_saved, as_default)
 
         if game.id in rules.games and not has_game(rules, game):
             question = (

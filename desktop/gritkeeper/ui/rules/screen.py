@@ -9,7 +9,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.history import CampaignChanged
-from gritkeeper.domain.damage.hit import MAX_TYPES
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import StorageError
@@ -109,22 +108,11 @@ class RulesScreen(Screen):
     def ask_new_game(self) -> None:
         from gritkeeper.ui.game_editor.new_game import NewGameDialog
 
-        def on_added(id_: str, is_default: bool) -> None:
-            if is_default:
-                self._make_default(id_)
-            self.show_game(id_)
-
         self.leave()
-        NewGameDialog(self, self.campaign, on_added).open()
+        NewGameDialog(self, self.campaign, self.show_game).open()
 
     def _make_default(self, id_: str) -> None:
-        """Use a defined game for new combatants, with its initiative. Its damage types come first in the tray."""
-        rules, game = self.campaign.rules, self.campaign.games.definition(id_)
-        types = tuple(dict.fromkeys((*game.damage_types, *rules.damage_types)))
-        changes = {"ruleset": id_, "initiative": game.initiative or rules.initiative}
-        changes_types = {"damage_types": types} if len(types) <= MAX_TYPES else {}
-        revise = partial(self.campaign.rulebook.revise, f"use {game.title} for new combatants")
-        self._attempt_or_warn(partial(revise, **changes, **changes_types))
+        self._attempt_or_warn(partial(self.campaign.games.make_default, id_))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self._is_stale:
