@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache, reduce
 from itertools import product
-from math import sqrt
+from math import prod, sqrt
 from random import Random
 from statistics import fmean, pstdev
 from typing import TypeVar
@@ -17,6 +17,7 @@ from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
 from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
 from gritkeeper.domain.damage.hit import hit_total
 from gritkeeper.domain.damage.notation import average_amount, parse_formula
+from gritkeeper.domain.damage.roll_spec import parse_roll
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import EncounterInfo
 from gritkeeper.domain.fight.transaction import FightTransaction
@@ -154,7 +155,7 @@ def roll_checks(tx, rng, first_line=0):
         offer = line.offer
         is_check = offer and offer.action.startswith("check_")
         if is_check and tx.ruleset_of(line.who).is_offer_open(tx.fight.target(line.who), offer):
-            inputs = offer.inputs | {"roll": hit_total(roll(parse_formula(offer.dice), rng).hit)}
+            inputs = offer.inputs | {"roll": roll_field(parse_roll(offer.dice), rng)}
             RunAction(action=offer.action, targets=(line.who,), inputs=inputs).apply(tx)
 
 
@@ -263,7 +264,19 @@ class _ScriptedDice:
 
 @cache
 def _ways_by_result(spec):
-    return Counter(map(spec.result, product(range(1, spec.sides + 1), repeat=spec.dice)))
+    """Play each way that the dice can fall. A die explodes at most 12 times."""
+
+    def ways_of_one_die(part):
+        if not part.explodes:
+            return [((face,), 1) for face in range(1, part.sides + 1)]
+        ends = product(range(13), range(1, part.sides))
+        weights = [(part.sides - 1) * part.sides ** (11 - again) for again in range(12)] + [1]
+        return [((*[part.sides] * again, last), weights[again]) for again, last in ends]
+
+    ways = Counter()
+    for dice in product(*(ways_of_one_die(part) for part in spec.parts for _ in range(part.dice))):
+        ways[spec.result([face for faces, _ in dice for face in faces])] += prod(weight for _, weight in dice)
+    return ways
 
 
 def every_way(fight, rulesets, play):

@@ -234,7 +234,7 @@ def hit_inputs(ruleset_id):
         by_verb["damage"] |= partial_dict({"save": save, "saving": sampled(*game["saves"]["stats"])}, **own)
     if "attack" in game:
         dice = st.sampled_from([[{"amount": 3}], [{"amount": 2, "type": "fire"}]])
-        rolled = {"roll": st.integers(1, 24), "bonus": few}
+        rolled = {"roll": st.integers(1, 24), "bonus": few} | ({"needs": small} if game["attack"].get("under") else {})
         by_verb["attack"] = partial_dict(rolled, verdict=sampled("critical", "miss"), critical_dice=dice, **own)
     return by_verb
 

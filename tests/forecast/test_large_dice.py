@@ -4,7 +4,7 @@ import pytest
 
 from gritkeeper.dice.odds import formula_odds, roll_spec_odds
 from gritkeeper.domain.damage.notation import parse_formula
-from gritkeeper.domain.ruleset.prompts import RollSpec
+from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.hit_chance import describe_hit_chances

@@ -41,6 +41,8 @@ def formula(rng, names, depth=2, may_divide_by_zero=False):
 
 
 def stat_value(rng, kind):
+    if kind == "die":
+        return rng.choice(("d4", "d8!", "2d6", "3d6>=5", "d6 or d4", ""))
     words = rng.sample((*TYPES, "all", "Ice"), rng.randint(0, 2))
     table = {word: rng.randint(0, 5) for word in words}
     pool = rng.choice((rng.randint(0, 4), rng.randint(5, 30)))
@@ -182,7 +184,25 @@ class GameMaker:
         self.names = general
         check = {"against": f"10 + ({of_state()})", "pass": self.own_change(), "fail": [self.own_change()]}
         check |= some(rng, 0.3, bonus=of_state, under=(True,), when=of_state, concentration=(True,), dice=("3d6",))
-        return game | {"checks": {"nerve": check}}
+        return self.with_own_dice(game | {"checks": {"nerve": check}})
+
+    def with_own_dice(self, game):
+        rng, [die, wild] = self.rng, self.new_ids(2, 2)
+        if rng.random() < 0.4:
+            return game
+        game["stats"] |= {die: self.stat("die"), wild: self.stat("die")}
+        check, attack, saves = game["checks"]["nerve"], game.get("attack", {}), game.get("saves", {})
+        attack |= some(rng, 0.5, own_dice=(True,), under=(True,))
+        if attack.get("under"):
+            attack |= {"critical_up_to": attack.pop("miss_up_to", None), "miss_from": attack.pop("critical_from", None)}
+        for roll in (check, attack):
+            roll |= some(rng, 0.7, stat=(die,), dice=("1d8!", "1d6>=3"))
+        for roll in (check, attack, saves):
+            roll |= some(rng, 0.5 * (not roll.get("under")), wild_die=(wild,))
+        saves["stats"] = [*saves.get("stats", ()), die]
+        for key in [key for key, value in attack.items() if value is None]:
+            del attack[key]
+        return game
 
 
 def random_step(rng, game, name):

@@ -83,6 +83,19 @@ OWN_GAMES = {
         inputs={"dodge": {"kind": "die", "dice": "1d4", "asked": "target"}},
         attack={"dice": "1d6", "against": "dodge + hp / 2"},
     ),
+    # Each rolls its own dice, and a hit calls for a check that fells.
+    "steps": game(
+        {"fighting": {"kind": "die"}, "vigor": {"kind": "die"}, "wild": {"kind": "die"}},
+        attack={"dice": "1d4!", "stat": "fighting", "own_dice": True, "wild_die": "wild", "against": "5"},
+        saves={"dice": "1d4>=3", "stats": ["vigor"]},
+        rules=[{"on": "hit", "check": "stand"}],
+        checks={"stand": {"dice": "1d4>=3", "stat": "vigor", "against": "1", "fail": {"set": {"hp": "0"}}}},
+    ),
+    "under": game(
+        layers=[{"kind": "add", "by": "margin / 2"}, TO_HP],
+        attack={"dice": "1d8", "under": True, "against": "hp / 3", "critical_up_to": 1, "miss_from": 7}
+        | {"critical_doubles_dice": True, "advantage": True, "advantage_if": "hp < hp_max"},
+    ),
     # What is asked depends on the damage.
     "block": game(
         {"blocks": {"kind": "pool", "column": "guard"}},
@@ -197,6 +210,10 @@ EXACT_CASES = {
         4,
     ),
     "margin": alone("duel", blow("1d2"), hp=6, poise=3),
+    "own dice that explode": alone("steps", blow("1d2"), rounds=2, hp=3, fighting="d3", vigor="2d4"),
+    "own dice and a wild die": alone("steps", blow("2", to_hit_dice="d6"), rounds=1, hp=3, wild="d3"),
+    "own dice to save": alone("steps", blow("2", save="vigor", dc=2), rounds=2, hp=4, vigor="3d4"),
+    "own dice under a number": alone("under", blow("1d2", hits_on=7), hp=7),
     "a die to beat": alone("dodge", blow("1d3"), hp=5),
     "inputs": alone("block", blow("1d6"), hp=6, blocks=1),
     "the start of a turn": ((hero("fever", blow("1d2"), hp=5), foe("fever", hp=5)), {"begin": False}, 3),
@@ -224,6 +241,7 @@ def random_request(seed):
     games, attack = {"random": definition}, blow("1d2 fire + 2 cold", condition=rng.choice(("", "Marked", "Stunned")))
     if "saves" in definition and rng.random() < 0.4:
         attack |= {"save": definition["saves"]["stats"][0], "dc": 9}
+    attack |= {"hits_on": 4} if definition.get("attack", {}).get("under") else {}
     model = rulesets_under(rules_with_defaults({"games": games}))["random"].profile_model
     stats = {
         id_: min(value, 5) if id_ == definition["health"] else value

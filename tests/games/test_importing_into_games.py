@@ -42,6 +42,9 @@ GAMES["odd"] = game(
     hates={"kind": "types", "default": ["fire"]},
     weak={"label": "Weaknesses", "kind": "table", "default": "cold 1"},
 )
+GAMES["steps"] = game("steps", body={"kind": "pool"}, spirit={"kind": "die"})
+GAMES["steps"]["attack"] = {"against": "4", "own_dice": True}
+GAMES["under"] = game("under", body={"kind": "pool"}) | {"attack": {"against": "0", "under": True}}
 GAMES["copy"] = GAMES["odd"] | {"id": "copy"}
 RULES = rules_with_defaults({"games": GAMES})
 RULESETS = rulesets_under(RULES)
@@ -302,3 +305,15 @@ def test_a_statblock_converts_to_any_game_and_back(ruleset):
 def test_stats_of_the_same_label_convert():
     stats = {key: value for key, value in ODD.items() if key not in ("first", "second")}
     assert as_json(converted({"ruleset": "odd", "name": "It", "stats": stats}, "copy"))["stats"] == stats
+
+
+def test_dice_are_read_from_a_sheet_and_a_typed_line():
+    text = "Name,Body,Spirit,Attack,To hit,Damage\nOrc,5,d8,Axe,d10!,1d8!\n"
+    converted = convert_creature(read_sheet(text, "steps")[0], RULESETS["steps"])
+    profile = converted.statblock.profile
+    assert (profile.stats.spirit, profile.attacks[0].to_hit_dice, profile.attacks[0].to_hit) == ("1d8", "1d10!", 0)
+    assert as_json(parse_typed_line("orc 5 body spirit d8", RULESETS["steps"]))["stats"]["spirit"] == "1d8"
+    [by_label] = read_sheet("Name,Body,Spirit,Attack,Dice to hit,Damage\nOrc,5,d8,Axe,d10!,1d8!\n", "steps")
+    assert convert_creature(by_label, RULESETS["steps"]).statblock.profile == profile
+    [under] = read_sheet("Name,Body,Attack,To hit,Damage\nOrc,5,Axe,45%,1d8\n", "under")
+    assert convert_creature(under, RULESETS["under"]).statblock.profile.attacks[0].hits_on == 45

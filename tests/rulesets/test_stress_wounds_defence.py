@@ -6,7 +6,8 @@ from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.damage.notation import parse_formula
-from gritkeeper.domain.ruleset.prompts import IncomingHit, RollSpec
+from gritkeeper.domain.damage.roll_spec import RollSpec
+from gritkeeper.domain.ruleset.prompts import IncomingHit
 from gritkeeper.forecast.engine.attack_outcomes import enumerate_outcomes
 from gritkeeper.printing.reference import reference_sections
 from tests.table import log_text, make_profile

@@ -9,10 +9,22 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from gritkeeper.definitions.expressions import KEYWORDS, TRUTHS
-from gritkeeper.definitions.field_types import TableText, roll_spec_of
-from gritkeeper.definitions.model import CRITICAL, MAX_CONDITIONS, Change, DamageLayer, Game, Input, Stat, StatKind
+from gritkeeper.definitions.field_types import OptionalDice, TableText
+from gritkeeper.definitions.model import (
+    CRITICAL,
+    MAX_CONDITIONS,
+    Change,
+    DamageLayer,
+    Game,
+    GameCheck,
+    Input,
+    RollToHit,
+    Stat,
+    StatKind,
+)
 from gritkeeper.definitions.names import COMMON_NAMES, Path, expressions_of, general_names, names_at, pools_that_limit
 from gritkeeper.domain.damage.hit import DamageTypes
+from gritkeeper.domain.damage.roll_spec import parse_roll
 from gritkeeper.domain.effects.text import read_condition_text
 from gritkeeper.domain.ruleset.stats import BaseStats
 from gritkeeper.domain.validation_messages import validation_messages
@@ -24,8 +36,9 @@ VALUE_TYPES: dict[StatKind, Any] = {  # of what a statblock gives for a stat
     "types": DamageTypes,
     "table": TableText,
     "pool": NonNegative,
+    "die": OptionalDice,
 }
-_POOL_KEYS = ("max", "floor", "start", "refill", "refill_by", "boxes", "shows_taken", "at_zero")
+_POOL_KEYS = ("max", "floor", "start", "refill", "refill_by", "boxes", "shows_taken", "at_zero", "shown_if")
 _KEYS_BY_LAYER_KIND = {
     "scale": ("by", "types", "round"),
     "reduce": ("by", "table", "wear"),
@@ -196,19 +209,39 @@ def _rule_problems(game: Game) -> Iterator[Problem]:
             yield Problem(("rules", index, "check"), text)
 
 
+def _own_dice_problems(game: Game, path: Path, roll: GameCheck | RollToHit) -> Iterator[Problem]:
+    yield from _stat_references(game, path, roll, stat=("die",), wild_die=("die",))
+    if roll.under and roll.wild_die:
+        yield Problem((*path, "wild_die"), "keeps the higher result, so it does not suit a roll under a number")
+
+
+def _natural_problems(attack: RollToHit) -> Iterator[Problem]:
+    for key in _given_keys(attack, ("critical_from", "miss_up_to") if attack.under else ()):
+        yield Problem(("attack", key), "is not for a roll under a number, which has critical_up_to and miss_from")
+    for key in _given_keys(attack, () if attack.under else ("critical_up_to", "miss_from")):
+        yield Problem(("attack", key), "needs under to be true")
+    if attack.critical_from and (attack.miss_up_to or 0) >= attack.critical_from:
+        yield Problem(("attack", "miss_up_to"), "must be below critical_from")
+    if attack.miss_from and (attack.critical_up_to or 0) >= attack.miss_from:
+        yield Problem(("attack", "miss_from"), "must be above critical_up_to")
+
+
 def _roll_problems(game: Game) -> Iterator[Problem]:
+    for id_, check in game.checks.items():
+        yield from _own_dice_problems(game, ("checks", id_), check)
     if attack := game.attack:
-        if attack.advantage and roll_spec_of(attack.dice).dice > 1:
+        yield from _own_dice_problems(game, ("attack",), attack)
+        yield from _natural_problems(attack)
+        if attack.advantage and parse_roll(attack.dice).dice > 1:
             yield Problem(("attack", "advantage"), "is only for a roll of one die")
         for key in () if attack.advantage else _given_keys(attack, ("advantage_if", "disadvantage_if")):
             yield Problem(("attack", key), "needs advantage to be true")
-        if attack.critical_from and (attack.miss_up_to or 0) >= attack.critical_from:
-            yield Problem(("attack", "miss_up_to"), "must be below critical_from")
         if CRITICAL in game.inputs and game.inputs[CRITICAL].kind != "switch":
             yield Problem(("inputs", CRITICAL, "kind"), "must be switch, since a critical hit sets this input")
     if saves := game.saves:
         for index, id_ in enumerate(saves.stats):
-            yield from _stat_reference(game, ("saves", "stats", index), id_, ("number", "pool"))
+            yield from _stat_reference(game, ("saves", "stats", index), id_, ("number", "pool", "die"))
+        yield from _stat_references(game, ("saves",), saves, wild_die=("die",))
         for id_ in sorted(saves.fail_if.keys() - set(saves.stats)):
             yield Problem(("saves", "fail_if", id_), "is not among the saves")
 

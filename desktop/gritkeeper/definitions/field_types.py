@@ -8,13 +8,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, Pl
 
 from gritkeeper.definitions.expressions import Expression, ExpressionError, Values, parse_expression
 from gritkeeper.domain.damage.hit import MAX_TYPES, TYPE_WORD_PATTERN, fold_case
-from gritkeeper.domain.ruleset.prompts import RollSpec
+from gritkeeper.domain.damage.roll_spec import parse_roll
 from gritkeeper.domain.values import MAX_NUMBER, one_line
 
 MAX_ID_LENGTH, MAX_SENTENCE_LENGTH = 60, 300
-MAX_ROLLED_DICE, MAX_DIE_SIDES = 20, 100
 
-_DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,4})", re.IGNORECASE)
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _TABLE_ENTRY = re.compile(rf"({TYPE_WORD_PATTERN})[ :=]*([0-9]{{1,7}})")
 
@@ -52,14 +50,8 @@ def _to_expression(given: object) -> Expression:
 ExpressionField = Annotated[Expression, PlainValidator(_to_expression), PlainSerializer(lambda each: each.text)]
 
 
-def roll_spec_of(dice: str, bonus: int = 0) -> RollSpec:
-    match = _DICE.fullmatch(dice.strip())
-    if not (match and 1 <= int(match[1] or 1) <= MAX_ROLLED_DICE and 2 <= int(match[2]) <= MAX_DIE_SIDES):
-        raise ValueError(f"must be like 1d20 or 2d6, with {MAX_ROLLED_DICE} dice and {MAX_DIE_SIDES} sides at most")
-    return RollSpec(int(match[1] or 1), int(match[2]), bonus)
-
-
-DiceText = Annotated[str, AfterValidator(lambda text: str(roll_spec_of(text)))]
+DiceText = Annotated[Sentence, AfterValidator(lambda text: parse_roll(text).notation)]
+OptionalDice = Annotated[Sentence, AfterValidator(lambda text: text and parse_roll(text).notation)]
 
 
 def expressions_in(template: str) -> list[Expression]:

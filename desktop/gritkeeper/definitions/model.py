@@ -20,7 +20,7 @@ MAX_INPUTS, MAX_BANDS, MAX_CONDITIONS = 40, 100, 100
 MAX_ENTRIES = 20  # of each of the other lists and tables
 CRITICAL = "critical"  # if a game has a switch input with this id, a critical hit sets it
 
-StatKind = Literal["number", "switch", "types", "table", "pool"]
+StatKind = Literal["number", "switch", "types", "table", "pool", "die"]
 LayerKind = Literal["scale", "reduce", "add", "convert", "pool", "temp"]
 RefillTime = Literal["turn", "round", "fight", "rest", "long_rest"]
 RuleTime = Literal["hit", "heal", "turn_start", "turn_end", "rest", "fight_end"]
@@ -58,6 +58,7 @@ class Stat(Value):
     boxes: Flag = False
     shows_taken: Flag = False  # it is shown as its maximum less what it holds; formulas still see what it holds
     at_zero: Sentence = ""  # a condition that is given as the pool runs out, and ends once it is above 0 again
+    shown_if: ExpressionField | None = None  # while this is false, the inspector hides a counter that is at its start
 
     @property
     def is_pool(self) -> bool:
@@ -147,12 +148,19 @@ class Rule(Change):
 Changes = Annotated[tuple[Change, ...], _FEW, BeforeValidator(_as_list)]
 
 
-class GameCheck(Value):
+class Rolled(Value):
+    """What a check, the roll to hit and the saves all say of their dice."""
+
+    dice: DiceText = "1d20"
+    wild_die: Id | None = None  # a stat whose dice are rolled as well, to keep the higher result
+
+
+class GameCheck(Rolled):
     """A roll that a rule calls for, such as a death save."""
 
     label: Label = ""
     text: Sentence = ""
-    dice: DiceText = "1d20"
+    stat: Id | None = None  # a stat whose dice are rolled in place of `dice`
     bonus: ExpressionField = parse_expression("0")
     against: ExpressionField
     under: Flag = False  # it passes on `against` or less, and not on that or more
@@ -162,9 +170,13 @@ class GameCheck(Value):
     on_fail: Annotated[Changes, Field(alias="fail")] = ()
 
 
-class RollToHit(Value):
-    dice: DiceText = "1d20"
+class RollToHit(Rolled):
+    stat: Id | None = None  # a stat of the attacker, whose dice are rolled in place of `dice`
+    own_dice: Flag = False  # an attack may give dice, which are rolled in place of either
     against: ExpressionField
+    under: Flag = False  # the dice must not exceed the attack's own number, less `against`
+    critical_up_to: Positive | None = None  # with `under`, these two take the place of the next two
+    miss_from: Positive | None = None
     critical_from: Positive | None = None  # dice that show this or more always hit, and are a critical hit
     miss_up_to: Positive | None = None  # dice that show this or less always miss
     critical_if: ExpressionField | None = None  # any hit is a critical one while this is true
@@ -174,8 +186,7 @@ class RollToHit(Value):
     disadvantage_if: ExpressionField | None = None
 
 
-class Saves(Value):
-    dice: DiceText = "1d20"
+class Saves(Rolled):
     stats: Annotated[tuple[Id, ...], Field(min_length=1, max_length=MAX_ENTRIES)]
     fail_if: Annotated[dict[Id, ExpressionField], _FEW] = {}  # by stat: that save fails while this is true
 

@@ -3,9 +3,19 @@
 import re
 
 from gritkeeper.definitions.expressions import Expression, parse_expression
-from gritkeeper.definitions.field_types import roll_spec_of
 from gritkeeper.definitions.formula_wording import FormulaWording, listed
-from gritkeeper.definitions.model import Change, DamageLayer, Game, GameCheck, Input, RestKind, Rule, Stat, label_of
+from gritkeeper.definitions.model import (
+    Change,
+    DamageLayer,
+    Game,
+    GameCheck,
+    Input,
+    RestKind,
+    Rolled,
+    Rule,
+    Stat,
+    label_of,
+)
 from gritkeeper.definitions.names import (
     ATTACKER_PREFIX,
     IS_DOWN,
@@ -16,6 +26,7 @@ from gritkeeper.definitions.names import (
     general_names,
     names_at,
 )
+from gritkeeper.domain.damage.roll_spec import parse_roll
 from gritkeeper.domain.names import join_nonempty
 
 REFILL_TIMES = {
@@ -191,11 +202,29 @@ class Wording:
             r"\{([^{}]*)\}", lambda braces: f"[{self._formulas.amount(parse_expression(braces[1]))}]", template
         )
 
+    def _dice(self, rule: Rolled, stat: str | None, owner: str = "its") -> str:
+        dice = str(parse_roll(rule.dice))
+        if stat is None:
+            return dice
+        own = f"{owner} {self._game.stat_label(stat)}"
+        return own if self._game.stats[stat].default else f"{own} (or {dice}, if it has none)"
+
+    def _how_dice_count(self, rule: Rolled) -> list[str]:
+        dice, wild = parse_roll(rule.dice), rule.wild_die and self._game.stat_label(rule.wild_die)
+        return [
+            "a die that shows its top face is rolled again" if dice.explodes else "",
+            f"count the dice that show {dice.success_on} or more" if dice.success_on else "",
+            "the higher of the two counts" if dice.wild else "",
+            f"one who has {wild} rolls that too, and keeps the higher" if wild else "",
+        ]
+
     def check(self, check: GameCheck) -> str:
         bonus = "" if check.bonus.text == "0" else f" + {self._formulas.amount(check.bonus)}"
         against = f"{self._formulas.amount(check.against)} or {'less' if check.under else 'more'}"
         return check.text or _sentences(
-            f"roll {check.dice}{bonus}. It passes on {against}",
+            f"roll {self._dice(check, check.stat)}{bonus}",
+            *self._how_dice_count(check),
+            f"it passes on {against}",
             f"it is rolled only while {self.test(check.when)}" if check.when else "",
             *(self._change("on a pass", change) for change in check.on_pass),
             *(self._change("on a failure", change) for change in check.on_fail),
@@ -215,14 +244,25 @@ class Wording:
         attack = self._game.attack
         if attack is None:
             return ""
-        dice = roll_spec_of(attack.dice)
-        or_more = "" if attack.critical_from == dice.dice * dice.sides else " or more"
-        or_less = "" if attack.miss_up_to == dice.dice else " or less"
+        dice, is_fixed = parse_roll(attack.dice), not (attack.stat or attack.own_dice or attack.wild_die)
+
+        def or_more(natural: int | None) -> str:
+            return f"a natural {natural}{'' if is_fixed and natural == dice.highest else ' or more'}"
+
+        def or_less(natural: int | None) -> str:
+            return f"a natural {natural}{'' if natural == (dice.lowest if is_fixed else 1) else ' or less'}"
+
+        rolled, against = self._dice(attack, attack.stat, "the attacker's"), self._formulas.amount(attack.against)
+        penalty = "" if against == "0" else f", once {against} is taken off that"
         return _sentences(
-            f"roll {attack.dice} and add the attack's bonus",
-            f"it hits on {self._formulas.amount(attack.against)} or more",
-            f"a natural {attack.critical_from}{or_more} is a critical hit" if attack.critical_from else "",
-            f"a natural {attack.miss_up_to}{or_less} misses" if attack.miss_up_to else "",
+            f"roll {rolled}" if attack.under else f"roll {rolled} and add the attack's bonus",
+            "an attack that has its own dice rolls those" if attack.own_dice else "",
+            *self._how_dice_count(attack),
+            f"it hits on the attack's number or less{penalty}" if attack.under else f"it hits on {against} or more",
+            f"{or_more(attack.critical_from)} is a critical hit" if attack.critical_from else "",
+            f"{or_less(attack.critical_up_to)} is a critical hit" if attack.critical_up_to else "",
+            f"{or_less(attack.miss_up_to)} misses" if attack.miss_up_to else "",
+            f"{or_more(attack.miss_from)} misses" if attack.miss_from else "",
             "a critical hit rolls its damage dice twice" if attack.critical_doubles_dice else "",
             "with advantage, roll twice and keep the better; with disadvantage, the worse" if attack.advantage else "",
         )
@@ -240,9 +280,16 @@ class Wording:
         saves = self._game.saves
         if saves is None:
             return ""
+        dice = [self._game.stat_label(id_) for id_ in saves.stats if self._game.stats[id_].kind == "die"]
+        usual, own = (
+            f"{self._dice(saves, None)} and adds its bonus",
+            f"its own dice for {listed(dice, 'or')}" if dice else "",
+        )
         return _sentences(
-            f"the target rolls {saves.dice} and adds its bonus. On the DC or more, it takes half damage or none, "
-            "as the attack says"
+            f"the target rolls {own if len(dice) == len(saves.stats) else usual}",
+            f"it rolls {own}" if 0 < len(dice) < len(saves.stats) else "",
+            *self._how_dice_count(saves),
+            "on the DC or more, it takes half damage or none, as the attack says",
         )
 
     def failed_saves(self) -> list[tuple[str, str]]:

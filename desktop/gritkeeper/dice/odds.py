@@ -10,7 +10,7 @@ from icepool import Die, d  # type: ignore[import-untyped]
 
 from gritkeeper.domain.damage.hit import DamagePart, Hit, merge_parts
 from gritkeeper.domain.damage.notation import Dice, Formula, PartFormula
-from gritkeeper.domain.ruleset.prompts import RollSpec
+from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.values import Refusal
 
 MAX_RESULTS = 20_000
@@ -72,16 +72,35 @@ def estimate_result_count(formula: Formula) -> int:
 @lru_cache(256)
 def roll_spec_odds(spec: RollSpec) -> tuple[tuple[float, int], ...]:
     """Return a (chance, result) pair for each result, the lowest result first."""
-    if spec.success_on is None:
-        die = d(spec.sides)
-        kept = [die.highest(spec.dice) if spec.keep > 0 else die.lowest(spec.dice)] if spec.keep else [die] * spec.dice
-        totals = _sum_odds(list(map(_chances_of, kept)))
-        return tuple((chance, total + spec.bonus) for total, chance in sorted(totals.items()))
-    good = min(spec.sides, max(0, spec.sides - spec.success_on + 1))  # how many of a die's faces are successes
-    bad, ways = spec.sides - good, spec.sides**spec.dice
-    counts = range(spec.dice + 1)
-    chances = (comb(spec.dice, count) * good**count * bad ** (spec.dice - count) / ways for count in counts)
-    return tuple((chance, count) for count, chance in enumerate(chances) if chance)
+    chances = _odds_without_wild(spec)
+    if spec.wild:
+        chances = _odds_of_higher(chances, _odds_without_wild(spec.wild))
+    return tuple((chance, result + spec.bonus) for result, chance in sorted(chances.items()) if chance)
+
+
+def _odds_without_wild(spec: RollSpec) -> _Chances:
+    if spec.success_on and not (spec.explodes or spec.keep):  # a built-in game's pool may have a thousand dice
+        good = min(spec.sides, max(0, spec.sides - spec.success_on + 1))  # how many of a die's faces are successes
+        bad, ways, counts = spec.sides - good, spec.sides**spec.dice, range(spec.dice + 1)
+        return {count: comb(spec.dice, count) * good**count * bad ** (spec.dice - count) / ways for count in counts}
+
+    def value_of(total: int) -> int:
+        explosions = (total - 1) // spec.sides
+        return spec.value_of_die([*[spec.sides] * explosions, total - explosions * spec.sides])
+
+    die = d(spec.sides).explode(depth=_max_explosions(Dice(1, spec.sides, spec.explodes))).map(value_of)
+    if spec.keep:
+        return _chances_of(die.highest(spec.dice) if spec.keep > 0 else die.lowest(spec.dice))
+    return _sum_odds([_chances_of(die)] * spec.dice)
+
+
+def _odds_of_higher(first: _Chances, second: _Chances) -> _Chances:
+    chances, first_below, second_below = {}, 0.0, 0.0
+    for result in sorted(first.keys() | second.keys()):
+        one, other = first.get(result, 0), second.get(result, 0)
+        chances[result] = one * (second_below + other) + first_below * other
+        first_below, second_below = first_below + one, second_below + other
+    return chances
 
 
 def _max_explosions(dice: Dice) -> int:

@@ -1,11 +1,12 @@
 """Rolls damage formulas, and the rolls that a prompt asks for."""
 
 import random
+import re
 from dataclasses import dataclass, field, replace
 
 from gritkeeper.domain.damage.hit import DamagePart, Hit, hit_total, merge_parts
 from gritkeeper.domain.damage.notation import Dice, Formula, parse_formula
-from gritkeeper.domain.ruleset.prompts import RollSpec
+from gritkeeper.domain.damage.roll_spec import RollSpec, parse_roll
 
 # The log keeps the faces, and a thousand of them would tell nobody anything.
 _MAX_FACES_SHOWN = 24
@@ -50,17 +51,40 @@ def dice_only(formula: Formula) -> Formula:
 
 def roll_from_spec(spec: RollSpec, rng: random.Random = DEFAULT_RNG) -> tuple[int, str]:
     """Return the result, and the faces as text for the log."""
-    faces = [rng.randint(1, spec.sides) for _ in range(spec.dice)]
+    dice = (Dice(part.dice, part.sides, part.explodes) for part in spec.parts)
+    faces = [face for each in dice for die in _roll_dice(each, rng) for face in die]
     return spec.result(faces), describe_faces(spec, faces)
 
 
+def roll_from_notation(text: str, rng: random.Random = DEFAULT_RNG) -> tuple[int, str]:
+    """Roll the dice of a check or an input, as a game's definition writes them."""
+    return roll_from_spec(parse_roll(text), rng)
+
+
 def describe_faces(spec: RollSpec, faces: list[int]) -> str:
-    text = f"{spec}: {_join_faces(list(map(str, faces))) or 'no dice'}"
+    texts = [
+        _join_faces([f"{face}!" if part.rolls_again(face) else str(face) for die in dice for face in die])
+        for part, dice in zip(spec.parts, spec.split_faces(faces), strict=True)
+    ]
+    text = f"{spec}: {' or '.join(texts) or 'no dice'}"
     return f"{text} {spec.bonus:+}" if spec.bonus else text
+
+
+def shows_explosion(faces: str) -> bool:
+    """Return whether a die exploded in the roll that this text describes."""
+    return bool(re.search(r"\b[0-9]+!", faces))
 
 
 def roll_total(text: str) -> int:
     return hit_total(roll(parse_formula(text)).hit)
+
+
+def roll_for_field(text: str) -> int:
+    """Roll a form's dice, which are a game's or else a damage formula. Where a text is both, they agree."""
+    try:
+        return roll_from_notation(text)[0]
+    except ValueError:
+        return roll_total(text)
 
 
 def _join_faces(faces: list[str]) -> str:

@@ -44,7 +44,10 @@ _TRIGGER_CHOICES = tuple(text.capitalize() for text in TRIGGER_TEXTS.values())
 _TRIGGER = FormField("Trigger", "You are reminded of it then", "None", choices=_TRIGGER_CHOICES, width=2, advanced=True)
 _PHASE = FormField("From phase", "It has this ability from that phase on", "the start", advanced=True)
 _ITEM = FormField("Item", "It is lost with this item, and goes to whoever is given it", "none", advanced=True)
-_DAMAGE_HELP = "A number or dice, and a type. End with ap 2 to pierce. Start with + to heal, or write +5 temp"
+_DAMAGE_HELP = (
+    "A number or dice, and a type. A ! makes dice explode. End with ap 2 to pierce. "
+    "Start with + to heal, or write +5 temp"
+)
 _INFLICTS_HELP = "A condition that comes with the hit: Prone, Bleeding 3, or Hardlight: DR +2, 2 rounds"
 _INFLICTS = FormField("Inflicts", _INFLICTS_HELP, "nothing", width=2, suggest="conditions")
 _AIM_CHOICES = ("One target", "An area", "A friend, with no roll", "Itself")
@@ -118,7 +121,7 @@ class Ability(Value):
 class Attack(Ability):
     """An ability that damages, heals or gives a condition. A ruleset may add fields, such as a bonus to hit."""
 
-    damage: Annotated[FormulaText, FormField("Damage", _DAMAGE_HELP, "2d6+3 fire", width=2, is_damage=True)]
+    damage: Annotated[FormulaText, FormField("Damage", _DAMAGE_HELP, "2d6! fire ap 1", width=2, is_damage=True)]
     condition: Annotated[InflictedText, _INFLICTS] = ""
     aim: Annotated[Aim, _AIM] = omitted_while("target")
     times: Annotated[int, Field(strict=True, ge=1, le=MAX_TIMES), _TIMES] = omitted_while(1)

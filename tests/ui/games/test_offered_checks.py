@@ -71,7 +71,9 @@ def test_the_log_says_when_the_app_rolled(fight):
     fight.hit("Ogre", 3)
     assert fight.log()[0] == "Ogre · Concentration: DC 10, on 1d20"
     fight.press("O")
-    assert any(re.fullmatch(r"Ogre · concentration: (\d+) \w+ \(DC 10\) \(rolled \1\)", line) for line in fight.log())
+    assert any(
+        re.fullmatch(r"Ogre · concentration: (\d+) \w+ \(DC 10\) \(rolled 1d20: \1\)", line) for line in fight.log()
+    )
 
 
 def test_text_that_is_no_number_changes_nothing_and_escape_leaves_the_field(fight):

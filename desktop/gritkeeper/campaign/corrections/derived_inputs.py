@@ -14,9 +14,10 @@ from pydantic import ValidationError
 
 from gritkeeper.dice.rolling import describe_faces
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
+from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.weapons import attack_named, likely_weapons
-from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Inputs, Value, copy_with
 
@@ -103,7 +104,7 @@ def _with_new_bonuses(target: DamageTarget, old: HitPlan, new: HitPlan) -> Damag
     for path, field in new.fields.items():
         old_roll = old.fields[path].roll if path in old.fields else None
         result = _get_input(inputs, path)
-        if not (old_roll and field.roll and field.roll.success_on is None and isinstance(result, int)):
+        if not (old_roll and field.roll and old_roll.bonus != field.roll.bonus and isinstance(result, int)):
             continue
         for index, text in enumerate(app_rolls):
             if found := _read_roll(text, old_roll, result):

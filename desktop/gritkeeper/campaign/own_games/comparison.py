@@ -15,8 +15,9 @@ _KINDS = {
     "types": "a list of damage types",
     "table": "a table of damage types",
     "pool": "a pool",
+    "die": "dice",
 }
-_EMPTY_VALUES = {"number": "0", "switch": "no", "types": "none", "table": "none", "pool": "0"}
+_EMPTY_VALUES = {"number": "0", "switch": "no", "types": "none", "table": "none", "pool": "0", "die": "none"}
 _STAT_OPTIONS = {
     "help": "its help",
     "column": "where it is shown",
@@ -28,6 +29,7 @@ _STAT_OPTIONS = {
     "refill": "when it recharges",
     "boxes": "how it is drawn",
     "shows_taken": "which way it counts",
+    "shown_if": "when it is shown",
     "at_zero": "its condition at 0",
 }
 _OTHER_PARTS = {

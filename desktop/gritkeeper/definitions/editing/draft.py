@@ -41,7 +41,19 @@ _LIMITS = {
     "conditions": MAX_CONDITIONS,
 }
 # These keys change no rule.
-_WORDING_KEYS = ("text", "label", "help", "default", "column", "secret", "means", "boxes", "shows_taken", "as")
+_WORDING_KEYS = (
+    "text",
+    "label",
+    "help",
+    "default",
+    "column",
+    "secret",
+    "means",
+    "boxes",
+    "shows_taken",
+    "shown_if",
+    "as",
+)
 _MAX_UNDO_STEPS, _MAX_ID_STEM = 200, 30
 
 

@@ -8,7 +8,7 @@ from gritkeeper.definitions.editing.draft import GameDraft
 from gritkeeper.definitions.editing.references import Json, used_within, uses_of
 from gritkeeper.definitions.names import Path
 
-_POOL_KEYS = ("max", "floor", "start", "refill", "refill_by", "boxes", "shows_taken", "at_zero")
+_POOL_KEYS = ("max", "floor", "start", "refill", "refill_by", "boxes", "shows_taken", "at_zero", "shown_if")
 _ARMOR = re.compile(
     r"(?:\(ceil\((?P<half>.+)/2\)if_(?P<mark>\w+)_else_?(?P=half)\)|(?P<whole>.+?))(?P<pierce>-pierce)?",
 )

@@ -22,7 +22,7 @@ _FORMULAS = (
         "rests.*.inputs.*.when",
         "saves.fail_if.*",
     ),
-    *(f"stats.*.{key}" for key in ("max", "floor", "refill_by")),
+    *(f"stats.*.{key}" for key in ("max", "floor", "refill_by", "shown_if")),
     *(f"attack.{key}" for key in ("against", "critical_if", "advantage_if", "disadvantage_if")),
     *(f"layers.*.{key}" for key in ("when", "by", "to", "bands.*", "wear.by", "reach.at")),
     *(f"checks.*.{key}" for key in ("bonus", "against", "when")),
@@ -32,6 +32,8 @@ _TEMPLATES = tuple(f"{change}.remind" for change in _CHANGES)
 _STAT_IDS = (
     "health",
     "saves.stats.*",
+    "saves.wild_die",
+    *(f"{roll}.{key}" for roll in ("attack", "checks.*") for key in ("stat", "wild_die")),
     *(f"layers.*.{key}" for key in ("types", "table", "pool", "lives", "wear.pool")),
 )
 _TABLES_BY_STAT = ("saves.fail_if", *(f"{change}.set" for change in _CHANGES))

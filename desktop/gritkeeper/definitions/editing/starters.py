@@ -8,6 +8,7 @@ from gritkeeper.definitions.editing.clauses import join_clauses, runs_out, split
 from gritkeeper.definitions.editing.draft import GameDraft, free_name
 from gritkeeper.definitions.editing.piece_options import free_meaning, remove_with_its_stats
 from gritkeeper.definitions.editing.pieces import remove_layer
+from gritkeeper.definitions.editing.references import used_within
 from gritkeeper.definitions.model import CRITICAL
 from gritkeeper.definitions.names import Path
 
@@ -103,6 +104,7 @@ STARTERS = {
         _entry("stats", "Number", "Such as Speed or Strength"),
         _entry("stats", "Pool", "Starts full, and is spent", kind="pool"),
         _entry("stats", "Counter", "Starts empty, and counts up", kind="pool", start="empty", default=10),
+        _entry("stats", "Die", "Such as Spirit d8", kind="die"),
         _entry("stats", "Switch", "A creature has it or not", kind="switch"),
         _entry("stats", "List of types", "Such as fire, cold", "Types", kind="types"),
         _entry("stats", "Table of types", "Such as fire 5, cold 2", "Table", kind="table"),
@@ -151,6 +153,22 @@ def set_has_attack(draft: GameDraft, has_attack: bool) -> None:
     found = (id_ for id_, stat in draft.data["stats"].items() if stat.get("means") == "armor_class" or id_ == "ac")
     against = next(found, None) or draft.add(_STATS, "AC", default=10, means=free_meaning(draft, "armor_class"))
     draft.put(("attack",), {"against": against})
+    draft.mark_reshaped()
+
+
+def set_rolls_under(draft: GameDraft, is_under: bool) -> None:
+    """Change what the roll to hit is compared with, and drop the options that suit only the other way."""
+    if is_under == draft.get(("attack", "under"), False):
+        return
+    dropped = ("against", "under", "critical_from", "miss_up_to", "critical_up_to", "miss_from", "wild_die")
+    kept = {key: value for key, value in draft.data["attack"].items() if key not in dropped}
+    used = used_within(draft.data, ("attack", "against"))
+    if is_under:
+        draft.put(("attack",), kept | {"against": "0", "under": True})
+        draft.remove_unused(used)
+    else:
+        set_has_attack(draft, True)
+        draft.put(("attack",), kept | draft.data["attack"])
     draft.mark_reshaped()
 
 

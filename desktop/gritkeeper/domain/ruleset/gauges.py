@@ -104,6 +104,7 @@ class CounterGauge(Gauge):
     start: int
     minimum: int = 0
     help: str = ""
+    is_idle: bool = False  # it cannot matter as things stand, so the inspector leaves it out
 
     @property
     def chip_text(self) -> str:

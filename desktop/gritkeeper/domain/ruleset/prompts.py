@@ -1,12 +1,13 @@
 """The argument and the result of `Ruleset.plan`, which says what the GM must choose or roll before a hit lands."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from pydantic import JsonValue
 
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import Hit
+from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.effects.modifiers import TO_HIT
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.values import MAX_NUMBER, Inputs
@@ -50,25 +51,6 @@ class IncomingHit(NamedTuple):
     @property
     def from_enemy(self) -> bool:
         return not self.direct and self.attacker is not None and self.attacker.side.is_enemy
-
-
-class RollSpec(NamedTuple):
-    """A roll that a prompt asks for. Its result is the sum of the dice and the bonus, or else a count of successes."""
-
-    dice: int
-    sides: int
-    bonus: int = 0
-    success_on: int | None = None  # if this is set, the result is how many dice show it or more
-    keep: int = 0  # with 1, only the highest die counts, and with -1 only the lowest
-
-    def __str__(self) -> str:
-        dice = f"{self.dice}d{self.sides}{('', 'kh1', 'kl1')[self.keep]}"
-        return f"{dice}{self.bonus:+}" if self.bonus else dice
-
-    def result(self, faces: Sequence[int]) -> int:
-        if self.success_on is not None:
-            return sum(face >= self.success_on for face in faces)
-        return (max(faces) if self.keep > 0 else min(faces) if self.keep else sum(faces)) + self.bonus
 
 
 class PromptField(NamedTuple):

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from gritkeeper.domain.damage.hit import Hit, halved_hit, hit_total
 from gritkeeper.domain.damage.receipt import ReceiptStep
-from gritkeeper.domain.ruleset.prompts import IncomingHit, PromptField, RollSpec
+from gritkeeper.domain.damage.roll_spec import RollSpec
+from gritkeeper.domain.ruleset.prompts import IncomingHit, PromptField
 from gritkeeper.domain.values import FormField, NonNegative, Signed, Value
 
 Success = Literal["half", "none"]  # the damage that gets past a successful save
@@ -26,7 +27,8 @@ def save_fields(incoming: IncomingHit, dc: int | None, success: str | None, roll
     """Return the fields that fill an action's `save`. `dc` and `success` are the attack's, if there is one."""
     chosen = incoming.inputs.get("save")
     success = success or (str(chosen.get("success", "half")) if isinstance(chosen, dict) else "half")
-    label = f"Total ({roll.dice if roll.dice > 1 else ''}d{roll.sides}{roll.bonus:+})"
+    is_plain = not (roll.explodes or roll.success_on or roll.wild)
+    label = f"Total ({roll.short_notation}{'+0' if is_plain and not roll.bonus else ''})"
     return (
         PromptField(("save", "dc"), "DC", initial=dc, minimum=0, shared=True),
         PromptField(("save", "success"), "If saved", "choice", success, choices=_SUCCESS_CHOICES, shared=True),

@@ -1,9 +1,11 @@
 """Reads the cells of a spreadsheet's row that describe an attack, or a list of attacks."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
 from gritkeeper.domain.damage.notation import NotationError, parse_formula
+from gritkeeper.domain.damage.roll_spec import parse_roll
 from gritkeeper.domain.profile import MAX_LIST_LENGTH
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, NeutralAttack
@@ -78,8 +80,9 @@ def _add_attack(creature: Creature, cells: AttackCells, ruleset: AnyRuleset) -> 
     if attack.heals:  # this is a guess, since some sheets write extra damage with a +
         creature.guesses.append(f"{quoted(attack.damage)} heals, since it begins with +")
     if attack.damage:
-        attack.ruleset_fields = cells.get("own", {})
-        attack.to_hit = read_bonus(creature, "To hit", to_hit) if to_hit else attack.to_hit
+        own_roll = _own_field_to_hit(to_hit or "", ruleset)
+        attack.ruleset_fields = own_roll | cells.get("own", {})
+        attack.to_hit = read_bonus(creature, "To hit", to_hit) if to_hit and not own_roll else attack.to_hit
         creature.attacks.append(attack)
     else:
         fields = attack_model(ruleset).model_fields
@@ -89,6 +92,16 @@ def _add_attack(creature: Creature, cells: AttackCells, ruleset: AnyRuleset) -> 
             creature.guesses.append(f"an attack is only in the notes, since {quoted(all_text)} is not understood")
     if all_text and not is_complete:
         creature.add_unmapped_field("Attack", all_text, "; ")
+
+
+def _own_field_to_hit(text: str, ruleset: AnyRuleset) -> dict[str, Any]:
+    """In a game of the GM's own, a To hit column may hold the attack's dice, or the number to roll under."""
+    fields = attack_model(ruleset).model_fields
+    if "hits_on" in fields and (match := re.fullmatch(r"([0-9]{1,6}) ?%?", text)):
+        return {"hits_on": int(match[1])}
+    with suppress(ValueError):
+        return {"to_hit_dice": parse_roll(text).notation} if "to_hit_dice" in fields else {}
+    return {}
 
 
 def _damage_notation(text: str, type_: str) -> tuple[str, bool]:

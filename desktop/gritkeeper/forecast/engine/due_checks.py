@@ -7,9 +7,9 @@ combatant to a new state rolls that state's checks before it goes on. No check c
 import json
 from typing import NamedTuple
 
-from gritkeeper.dice.odds import formula_odds
-from gritkeeper.domain.damage.notation import parse_formula
+from gritkeeper.dice.odds import roll_spec_odds
 from gritkeeper.domain.damage.receipt import Offer
+from gritkeeper.domain.damage.roll_spec import parse_roll
 from gritkeeper.domain.values import Refusal
 
 
@@ -44,7 +44,7 @@ def checks_in(offer: Offer | None) -> DueChecks:
 
 def check_odds(check: DueCheck) -> dict[CheckEvent, float]:
     try:
-        rolls = formula_odds(parse_formula(check.dice))
+        rolls = roll_spec_odds(parse_roll(check.dice))
     except Refusal as refusal:
         raise Refusal(f"{check.name} cannot be forecast: {refusal}.") from refusal
-    return {CheckEvent(roll.amounts[0][0]): roll.chance for roll in rolls}
+    return {CheckEvent(roll): chance for chance, roll in rolls}

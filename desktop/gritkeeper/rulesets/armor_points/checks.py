@@ -1,8 +1,8 @@
 """Armor Points' checks: a d20 and a bonus, against a DC."""
 
+from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.ruleset.creature import ABILITIES
 from gritkeeper.domain.ruleset.parts.checks import Check, Checks
-from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.domain.values import Value
 from gritkeeper.rulesets.armor_points.models import PointsTarget, Pools, Stats
 

@@ -1,7 +1,8 @@
 """What the GM is asked before a hit lands: the attack roll or each target's save, and how much goes to AP."""
 
 from gritkeeper.domain.damage.hit import halved_hit
-from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
+from gritkeeper.domain.damage.roll_spec import RollSpec
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.ruleset.saves import save_fields
 from gritkeeper.rulesets.armor_points.damage import damage_to_split
 from gritkeeper.rulesets.armor_points.models import PointsAttack, PointsTarget

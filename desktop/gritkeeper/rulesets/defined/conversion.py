@@ -1,9 +1,13 @@
 """Converts a defined game's stats to and from `Creature`, by what each stat `means`."""
 
 from bisect import bisect_left
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from pydantic import ValidationError
+
+from gritkeeper.definitions.checking import value_adapter
 from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, fold_case
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature, Draft, NeutralAttack
@@ -34,11 +38,12 @@ class DefinedConversion(Conversion[DefinedStats]):
         self.supported_fields = ("qualified_traits", *(_FIELDS[each] for each in _FIELDS if each in self._ids))
         if all(f"{ability} save" in self._ids for ability in ABILITIES):
             self.supported_fields += ("saves",)
+        self._has_bonus_to_hit = game.attack is not None and not game.attack.under
         self.derives_health = health_stat != game.health
         self.needs_health = bool(health_stat) and not default_value(given[health_stat])
         self.health_headings = (game.health, game.stat_label(game.health)) if self.derives_health else ()
         self.named_stats = tuple(given)
-        lists = {id_: stat.kind for id_, stat in given.items() if stat.kind in ("types", "table")}
+        lists = {id_: stat.kind for id_, stat in given.items() if stat.kind in ("types", "table", "die")}
         self.empty_values = {id_: [] if kind == "types" else "" for id_, kind in lists.items()}
         self._stat_for_health = lru_cache(256)(self._find_stat_for_health)
 
@@ -48,8 +53,10 @@ class DefinedConversion(Conversion[DefinedStats]):
         values = self._neutral_values(creature)
         for id_, stat in self._given.items():
             value: Any = creature.labelled_stats.get(self._game.stat_label(id_).lower())
-            if type(value) is type(default_value(stat)) and not (stat.is_pool and value < 0):
-                stats.set_default(id_, value)
+            if type(value) is type(default_value(stat)):
+                with suppress(ValidationError):  # the other game's stat of that name may be of another kind
+                    value_adapter(stat.kind).validate_python(value)
+                    stats.set_default(id_, value)
         for meaning, id_ in self._ids.items():
             if values[meaning] or self._given[id_].kind != "types":
                 stats.set_default(id_, values[meaning])
@@ -100,7 +107,7 @@ class DefinedConversion(Conversion[DefinedStats]):
         return stat if self._game.saves and stat in self._game.saves.stats else None
 
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
-        if self._game.attack:
+        if self._has_bonus_to_hit:
             attack.set_default("to_hit", source.to_hit)
             if "to_hit" not in attack.fields and not (source.save or "save" in attack.fields or source.damage == "0"):
                 attack.note_guess("+0 to hit for an attack with no bonus given")
@@ -114,7 +121,7 @@ class DefinedConversion(Conversion[DefinedStats]):
     def unused_roll(self, source: NeutralAttack) -> str:
         if source.save and not self._save_stat(source):
             return f"{source.save} save" if source.dc is None else f"DC {source.dc} {source.save} save"
-        return "" if source.to_hit is None or self._game.attack else f"{source.to_hit:+} to hit"
+        return "" if source.to_hit is None or self._has_bonus_to_hit else f"{source.to_hit:+} to hit"
 
     def to_creature(self, stats: DefinedStats) -> Creature:
         values = {meaning: getattr(stats, id_) for meaning, id_ in self._ids.items()}

@@ -1,18 +1,20 @@
 """Resolves a hit: any roll to hit or save, then a critical hit's dice, the layers and the rules."""
 
 from dataclasses import replace
+from math import inf
+from typing import NamedTuple
 
-from gritkeeper.definitions.field_types import roll_spec_of
 from gritkeeper.definitions.model import CRITICAL, label_of
 from gritkeeper.definitions.names import IS_DOWN, MARGIN, RANGED
 from gritkeeper.domain.abilities import Trait
 from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP
 from gritkeeper.domain.damage.hit import Hit, describe_hit, hit_total, merge_parts
 from gritkeeper.domain.damage.receipt import ReceiptStep
+from gritkeeper.domain.damage.roll_spec import RollSpec, parse_roll
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.defences import apply_resistances
 from gritkeeper.domain.ruleset.saves import apply_save
-from gritkeeper.domain.values import MAX_NUMBER, copy_with
+from gritkeeper.domain.values import MAX_NUMBER, Refusal, copy_with
 from gritkeeper.rulesets.defined.layers import HitPath
 from gritkeeper.rulesets.defined.models import AttackRoll, DefinedDamage, DefinedTarget, Verdict
 from gritkeeper.rulesets.defined.rules import run_rules, set_own_name
@@ -81,32 +83,54 @@ def number_to_hit(state: State) -> int:
     return max(-MAX_NUMBER, min(MAX_NUMBER, state.whole(state.program.game.attack.against)))
 
 
-def verdict_of(state: State, total: int, bonus: int | None, is_marked_critical: bool) -> tuple[Verdict, str]:
-    """Return what a roll to hit comes to, and the roll in words. `bonus` is the part that is not dice, if known."""
+class RolledAttack(NamedTuple):
+    total: int
+    bonus: int | None  # the part of the total that is not dice, if it is known
+    dice: RollSpec
+    needs: int = 0  # the attack's number, in a game that rolls under it
+
+
+def _goal_and_margin(state: State, roll: RolledAttack) -> tuple[int, int]:
+    """Return the total that just hits, and by how much the roll is better than that."""
     rule, against = state.program.game.attack, number_to_hit(state)
     assert rule is not None
-    dice, natural = roll_spec_of(rule.dice), None if bonus is None else total - bonus
-    if natural is not None and dice.dice <= natural <= dice.dice * dice.sides:  # if not, it has some other bonus
-        if natural >= (rule.critical_from or MAX_NUMBER):
+    return (roll.needs - against, roll.needs - against - roll.total) if rule.under else (against, roll.total - against)
+
+
+def verdict_of(state: State, roll: RolledAttack, is_marked_critical: bool) -> tuple[Verdict, str]:
+    """Return what a roll to hit comes to, and the roll in words."""
+    rule, total = state.program.game.attack, roll.total
+    assert rule is not None
+    natural = total if rule.under else None if roll.bonus is None else total - roll.bonus
+    if natural is not None and roll.dice.can_show(natural):  # if not, it has some other bonus
+        if not (rule.critical_up_to or -1) < natural < (rule.critical_from or inf):
             return "critical", f"a natural {natural}"
-        if natural <= (rule.miss_up_to or 0):
+        if not (rule.miss_up_to or -1) < natural < (rule.miss_from or inf):
             return "miss", f"a natural {natural}"
-    if total < against:
+    if _goal_and_margin(state, roll)[1] < 0:
         return "miss", str(total)
     is_critical = is_marked_critical or (rule.critical_if and state.holds(rule.critical_if))
     return "critical" if is_critical else "hit", str(total)
 
 
 def _judge_roll(state: State, action: AttackRoll, is_marked_critical: bool, against_label: str) -> Verdict:
-    against = number_to_hit(state)
-    verdict, roll_text = verdict_of(state, action.roll, action.bonus, is_marked_critical)
+    rule = state.program.game.attack
+    assert rule is not None
+    if rule.under and action.needs is None and not action.verdict:
+        raise Refusal("The roll to hit needs the number that it must not exceed.", "needs")
+    roll = RolledAttack(action.roll, action.bonus, parse_roll(action.dice or rule.dice), action.needs or 0)
+    goal, margin = _goal_and_margin(state, roll)
+    verdict, roll_text = verdict_of(state, roll, is_marked_critical)
     if action.verdict and action.verdict != verdict:
         verdict, roll_text = action.verdict, f"{action.roll}, as the GM rules,"
-    text = f"{roll_text} {_VERBS[verdict]} {against_label} {against}".replace("  ", " ")
+    if rule.under:
+        text = f"{roll_text} {_VERBS[verdict].removesuffix(' on')} ({goal} or less)"
+    else:
+        text = f"{roll_text} {_VERBS[verdict]} {against_label} {goal}".replace("  ", " ")
     text += "" if action.edge in (None, "normal") else f", with {action.edge}"
     points = hit_total(action.hit) if verdict == "miss" else 0
     state.steps.append(ReceiptStep("Attack", text, text, points, "guard"))
-    set_own_name(state, MARGIN, action.roll - against)
+    set_own_name(state, MARGIN, margin)
     return verdict
 
 

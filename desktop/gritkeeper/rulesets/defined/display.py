@@ -10,11 +10,13 @@ from gritkeeper.definitions.model import Game, label_of
 from gritkeeper.definitions.names import IS_DOWN, order_met
 from gritkeeper.definitions.wording import REFILL_TIMES, WEAR_TIMES
 from gritkeeper.domain.damage.receipt import Phrase
+from gritkeeper.domain.damage.roll_spec import parse_roll
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, CounterGauge, ErodingGauge, Gauge, NumberGauge
 from gritkeeper.domain.ruleset.parts.display import Display, Fact, Section
 from gritkeeper.domain.values import Layer, Value
+from gritkeeper.rulesets.defined.dice import describe_roll_to_hit
 from gritkeeper.rulesets.defined.models import DefinedStats, DefinedTarget, Pools, column_of, given_stats
 from gritkeeper.rulesets.defined.next_hit import next_hit_hint
 from gritkeeper.rulesets.defined.program import Pool, Program
@@ -133,6 +135,7 @@ class DefinedDisplay(Display[Value, DefinedStats, Pools]):
                 pool.start(values),
                 values[pool.floor],
                 pool.stat.help,
+                bool(pool.stat.shown_if and state.is_at_start(pool) and not state.holds(pool.stat.shown_if)),
                 display_name=pool.label,
             )
             for pool in pools
@@ -186,6 +189,7 @@ class DefinedDisplay(Display[Value, DefinedStats, Pools]):
     def _other_stats(self, state: State) -> list[Fact]:
         """Return the stats that no gauge shows, except those that are 0, false or empty."""
         facts, saves = [], self._game.saves.stats if self._game.saves else ()
+        saves = tuple(id_ for id_ in saves if self._game.stats[id_].kind != "die")
         bonuses = [(self._game.stat_label(id_), state.values[id_]) for id_ in saves if id_ in self._others]
         if texts := [f"{label.removesuffix(' save')} {bonus:+}" for label, bonus in bonuses if bonus]:
             facts.append(Fact("Saves", ", ".join(texts), affects_hits=True))
@@ -195,12 +199,15 @@ class DefinedDisplay(Display[Value, DefinedStats, Pools]):
                 text = ", ".join([*own, *sorted(state.sheet.types[id_].difference(own))])
             elif stat.kind == "table":
                 text = getattr(state.sheet.stats, id_)
+            elif stat.kind == "die":
+                dice = getattr(state.sheet.stats, id_)
+                text = dice and parse_roll(dice)._replace(bonus=state.values[id_]).short_notation
             elif id_ in saves or not state.values[id_]:
                 continue
             else:
                 text = "yes" if stat.kind == "switch" else str(state.values[id_])
             if text:
-                affects_hits = stat.kind in ("types", "table") or id_ in self._program.used_names
+                affects_hits = stat.kind in ("types", "table", "die") or id_ in self._program.used_names
                 facts.append(Fact(label_of(id_, stat), text, affects_hits=affects_hits))
         return facts
 
@@ -235,7 +242,7 @@ class DefinedDisplay(Display[Value, DefinedStats, Pools]):
             dc = "" if attack.dc is None else f"DC {attack.dc} "
             roll = f"{dc}{game.stat_label(str(save))}, {'half' if attack.success == 'half' else 'no damage'} if saved"
         elif game.attack:
-            roll = f"{getattr(attack, 'to_hit', 0):+} to hit"
+            roll = describe_roll_to_hit(game, profile.stats, attack)
         given = ((label_of(id_, each), getattr(attack, f"input_{id_}", 0)) for id_, each in game.inputs.items())
         marks = (label if value is True else f"{label} {value}" for label, value in given if value)
         return join_nonempty(" · ", roll, "ranged" if getattr(attack, "ranged", False) else "", *marks)

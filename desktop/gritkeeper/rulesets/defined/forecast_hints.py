@@ -33,7 +33,7 @@ from gritkeeper.rulesets.defined.models import (
 from gritkeeper.rulesets.defined.program import Program
 from gritkeeper.rulesets.defined.state import State
 
-_ROLL_INPUTS = ("roll", "bonus", "edge", "verdict", "save", "saving")
+_ROLL_INPUTS = ("roll", "bonus", "dice", "needs", "edge", "verdict", "save", "saving")
 _TIMES_IN_A_FIGHT = ("hit", "heal", "turn_start", "turn_end")
 
 
@@ -99,7 +99,8 @@ class DefinedForecastHints(ForecastHints[DefinedStats, Pools]):
         critical = self._game.inputs.get(CRITICAL)
         if MARGIN in self._program.used_names or (critical and critical.kind != "switch"):
             verdict = "critical" if outcome.is_critical else "hit"
-            return SimplestHit(action, kept | {"roll": inputs["roll"], "verdict": verdict})
+            rolled = {key: inputs[key] for key in ("roll", "needs") if key in inputs}
+            return SimplestHit(action, kept | rolled | {"verdict": verdict})
         mark = {input_field_name(self._game, CRITICAL): True} if critical and outcome.is_critical else {}
         return SimplestHit("damage", kept | mark)
 

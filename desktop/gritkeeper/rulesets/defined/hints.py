@@ -1,13 +1,23 @@
 """A defined game's hints for the forms, and the checks that its combatants can roll."""
 
-from gritkeeper.definitions.field_types import roll_spec_of
+from collections.abc import Sequence
+
 from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.damage.receipt import CHECK_PREFIX
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.parts.checks import Check, Checks
 from gritkeeper.domain.ruleset.parts.form_hints import FormHints
 from gritkeeper.domain.values import Inputs, Refusal, Value
 from gritkeeper.rulesets.defined.damage import fails_save
-from gritkeeper.rulesets.defined.models import DefinedStats, DefinedTarget, Pools, health_stat_of, input_field_name
+from gritkeeper.rulesets.defined.dice import dice_of_check, roll_of_save
+from gritkeeper.rulesets.defined.models import (
+    DefinedStats,
+    DefinedTarget,
+    Pools,
+    check_model,
+    health_stat_of,
+    input_field_name,
+)
 from gritkeeper.rulesets.defined.program import Program
 from gritkeeper.rulesets.defined.state import State
 
@@ -25,6 +35,14 @@ class DefinedFormHints(FormHints[Value, DefinedStats, Pools]):
             for id_, each in inputs
             if each.default is not None
         }
+
+    def form_model(self, targets: Sequence[DefinedTarget], action: str) -> type[Value] | None:
+        """One roll is entered for all the targets, so the form offers to make it only if their dice are the same."""
+        id_ = action.removeprefix(CHECK_PREFIX)
+        if id_ == action or not (check := self._program.game.checks.get(id_)):
+            return None
+        dice = {dice_of_check(State(self._program, target), check).notation for target in targets}
+        return check_model(id_, dice.pop() if len(dice) == 1 else "")
 
     def inputs_from_statblocks(self, attack: Attack | None) -> tuple[str, ...]:
         game = self._program.game
@@ -62,5 +80,5 @@ class DefinedChecks(Checks[Value, DefinedStats, Pools]):
         saves = []
         for id_ in game.saves.stats:
             note = "As things stand, this save fails whatever the roll." if fails_save(state, id_) else ""
-            saves.append(Check(game.stat_label(id_), roll_spec_of(game.saves.dice, state.values[id_]), note))
-        return [*saves, Check("Check", roll_spec_of(game.saves.dice), "Add their bonus to the result, as in 12+3")]
+            saves.append(Check(game.stat_label(id_), roll_of_save(state, id_), note))
+        return [*saves, Check("Check", roll_of_save(state, None), "Add their bonus to the result, as in 12+3")]

@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, ClassVar, Literal
 from weakref import WeakValueDictionary
 
 from pydantic import BeforeValidator, Field, SerializerFunctionWrapHandler, create_model, model_serializer
 
 from gritkeeper.definitions.checking import FREED_ATTRIBUTES, VALUE_TYPES, value_adapter
+from gritkeeper.definitions.field_types import OptionalDice
 from gritkeeper.definitions.model import CRITICAL, Game, Input, Stat, label_of
 from gritkeeper.definitions.names import RANGED, names_used_in
 from gritkeeper.definitions.reading import game_from_text
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.damage.receipt import CHECK_PREFIX
+from gritkeeper.domain.damage.roll_spec import parse_roll
 from gritkeeper.domain.effects.modifiers import TO_HIT
 from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, STATS_FORM_FIELD, Profile
 from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction, HealAction, Target
@@ -24,8 +26,10 @@ from gritkeeper.domain.values import Flag, FormField, Label, Layer, NonNegative,
 
 Verdict = Literal["critical", "hit", "miss"]
 Edge = Literal["normal", "advantage", "disadvantage"]
-_EMPTY_VALUES = {"number": 0, "switch": False, "types": (), "table": "", "pool": 0}
+_EMPTY_VALUES = {"number": 0, "switch": False, "types": (), "table": "", "pool": 0, "die": ""}
 _MAX_UNFOLDED_STATS, _LETTERS_PER_COLUMN = 8, 13
+_DICE_HELP = "Such as d8 or 2d6. d8! explodes, 5d6>=5 counts successes, and d8 or d6 keeps the higher"
+_NEEDS = FormField("Hits on", "The roll to hit must be this or less", "ask")
 _SAVE_HELP = "An area effect or a hazard: each target makes this save"
 
 
@@ -97,6 +101,8 @@ class DefinedDamage(DamageAction):
 class AttackRoll(DefinedDamage):
     roll: Annotated[Signed, FormField("Attack total", width=2)]
     bonus: Signed | None = None  # the part of the total that is not dice, if it is known
+    dice: OptionalDice = omitted_while("")  # those that were rolled, if they are not the game's
+    needs: Signed | None = omitted_while(None)  # the attack's number, in a game that rolls under it
     verdict: Annotated[
         Verdict | None, FormField("Counts as", placeholder="As rolled", choices=("Critical", "Hit", "Miss"), width=2)
     ] = None
@@ -192,6 +198,9 @@ def _stat_field(game: Game, id_: str, stat: Stat, group: str) -> tuple[Any, Any]
     elif stat.kind == "table":
         help_ = stat.help or "A number for each type, such as fire 5, all 2"
         form = replace(form, help=help_, placeholder="" if default else "such as fire 5", suggest="type table")
+    elif stat.kind == "die":
+        placeholder = parse_roll(default).short_notation if default else "such as d8"
+        form = replace(form, help=stat.help or _DICE_HELP, placeholder=placeholder, width=_width_for(label, 1))
     elif stat.kind != "switch":
         is_needed = id_ == health_stat_of(game) and not default
         form = replace(form, placeholder="" if is_needed else str(default), is_needed=is_needed)
@@ -230,7 +239,8 @@ class GameModels:
         game, given = self.game, given_stats(self.game)
         groups = _form_groups(game)
         fields = {id_: _stat_field(game, id_, stat, groups.get(id_, "")) for id_, stat in given.items()}
-        others = {id_: game.stat_label(id_) for id_, stat in game.stats.items() if stat.max or stat.kind == "switch"}
+        not_numbers = (id_ for id_, stat in game.stats.items() if stat.max or stat.kind in ("switch", "die"))
+        others = {id_: game.stat_label(id_) for id_ in not_numbers}
         model: type[DefinedStats] = self._stored_model(
             "stats",
             DefinedStats,
@@ -253,8 +263,16 @@ class GameModels:
     @cached_property
     def attack(self) -> type[DefinedAttack]:
         game, fields = self.game, dict[str, Any]()
-        if game.attack:
-            fields["to_hit"] = Annotated[Signed, FormField("To hit", f"Added to {game.attack.dice}", "0")], 0
+        if rule := game.attack:
+            usual = game.stat_label(rule.stat) if rule.stat else rule.dice
+            if rule.own_dice:
+                form = FormField("Dice to hit", _DICE_HELP, usual, width=1)
+                fields["to_hit_dice"] = Annotated[OptionalDice, form], omitted_while("")
+            if rule.under:
+                fields["hits_on"] = Annotated[Signed | None, _NEEDS], omitted_while(None)
+            else:
+                help_ = f"Added to {'its dice' if rule.own_dice else usual}"
+                fields["to_hit"] = Annotated[Signed, FormField("To hit", help_, "0")], 0
         if game.saves:
             fields["save"] = self._save_stat("Or a save"), omitted_while(None)
             fields["dc"] = Annotated[NonNegative | None, FormField("DC")], omitted_while(None)
@@ -296,15 +314,15 @@ class GameModels:
             "rest": ActionKind(self._rest_model(), "Rest", in_menu=_has_rests(game), is_party_action=True),
         }
         if game.attack:
-            no_saves = {"save": (None, None), "saving": (None, None)}
-            actions["attack"] = ActionKind(_action_model(AttackRoll, inputs | no_saves), "Attack")
+            own: dict[str, Any] = {"save": (None, None), "saving": (None, None)}
+            if game.attack.under:
+                own["needs"] = Annotated[Signed | None, replace(_NEEDS, placeholder="", width=2)], omitted_while(None)
+            actions["attack"] = ActionKind(_action_model(AttackRoll, inputs | own), "Attack")
         for kind in actions.values():
             if issubclass(kind.model, DefinedDamage):
                 kind.model.doubles_dice = bool(game.attack and game.attack.critical_doubles_dice)
         for id_, check in game.checks.items():
-            roll = Annotated[Signed | None, FormField("The dice", "With no bonus", dice=check.dice, width=2)], None
-            model = _action_model(MakeCheck, {"roll": roll})
-            model.check_id = id_
+            model = check_model(id_, "" if check.stat or check.wild_die else check.dice)
             label = label_of(id_, check)
             actions[CHECK_PREFIX + id_] = ActionKind(model, label, in_menu=True, needs_one_of=("roll", "total"))
         return actions
@@ -321,6 +339,15 @@ class GameModels:
                 only_if = None if is_shared else ("kind", rest_id)
                 fields[input_field_name(self.game, id_)] = _input_field(id_, input_, only_if=only_if)
         return _action_model(Rest, fields)
+
+
+@lru_cache(256)
+def check_model(id_: str, dice: str) -> type[MakeCheck]:
+    """Return the inputs of a check. Its form offers to roll the dice, if any are given."""
+    roll = Annotated[Signed | None, FormField("The dice", "With no bonus", dice=dice, width=2)], None
+    model: type[MakeCheck] = _action_model(MakeCheck, {"roll": roll})
+    model.check_id = id_
+    return model
 
 
 def _has_rests(game: Game) -> bool:

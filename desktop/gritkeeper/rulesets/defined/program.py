@@ -164,6 +164,7 @@ class Program:
                 types[self.resistance_stats[modifier.kind]] |= {modifier.type}
         values |= {id_: given[id_] + changes[id_] for id_ in kinds if kinds[id_] == "number"}
         values |= {id_: int(given[id_] + changes[id_] > 0) for id_ in kinds if kinds[id_] == "switch"}
+        values |= {id_: changes[id_] for id_ in kinds if kinds[id_] == "die"}  # what is added to a roll of it
         values |= {pool.bonus: given.get(id_, 0) + changes[id_] for id_, pool in self.pools.items()}
         divides_by_zero = False
         for pool in self.pools.values():

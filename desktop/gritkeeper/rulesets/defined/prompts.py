@@ -2,16 +2,18 @@
 
 from pydantic import JsonValue
 
-from gritkeeper.definitions.field_types import roll_spec_of
 from gritkeeper.definitions.model import CRITICAL, Game, Input, label_of
 from gritkeeper.definitions.names import ATTACKER_PREFIX, MARGIN, RANGED, condition_names
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import hit_total
+from gritkeeper.domain.damage.roll_spec import RollSpec, parse_roll
+from gritkeeper.domain.effects.modifiers import TO_HIT
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.ruleset.saves import save_fields
-from gritkeeper.domain.values import Inputs
-from gritkeeper.rulesets.defined.damage import fails_save, number_to_hit, save_traits, verdict_of
+from gritkeeper.domain.values import MAX_NUMBER, Inputs
+from gritkeeper.rulesets.defined.damage import RolledAttack, fails_save, number_to_hit, save_traits, verdict_of
+from gritkeeper.rulesets.defined.dice import dice_to_hit, roll_of_save
 from gritkeeper.rulesets.defined.models import Edge, input_field_name
 from gritkeeper.rulesets.defined.rules import set_own_name
 from gritkeeper.rulesets.defined.state import State
@@ -78,7 +80,7 @@ def _input_field(state: State, id_: str, input_: Input) -> PromptField:
     if input_.kind == "choice":
         return field._replace(kind="choice", initial=input_.default_number, choices=dict(input_.choices))
     if input_.dice:
-        return field._replace(label=f"{field.label} ({input_.dice})", roll=roll_spec_of(input_.dice))
+        return field._replace(label=f"{field.label} ({input_.dice})", roll=parse_roll(input_.dice))
     return field._replace(initial=input_.default_number or None, if_empty="0")
 
 
@@ -94,7 +96,7 @@ def _save_stat(game: Game, incoming: IncomingHit) -> str | None:
 def _save_plan(state: State, incoming: IncomingHit, stat: str, inputs: Inputs, asked: tuple[PromptField, ...]) -> Plan:
     game = state.program.game
     assert game.saves is not None
-    label, roll = game.stat_label(stat), roll_spec_of(game.saves.dice, state.values[stat])
+    label, roll = game.stat_label(stat), roll_of_save(state, stat)
     dc, success = getattr(incoming.attack, "dc", None), getattr(incoming.attack, "success", None)
     note = "This save fails, whatever the roll." if fails_save(state, stat) else ""
     fields = (*save_fields(incoming, dc, success, roll), *_pass_with_field(state), *asked)
@@ -116,38 +118,53 @@ def _attack_plan(
     rule, against = state.program.game.attack, number_to_hit(state)
     assert rule is not None
     weapon: Attack | None = incoming.attack or incoming.weapon
-    own_bonus = getattr(weapon, "to_hit", None)
-    roll = roll_spec_of(rule.dice, (own_bonus or 0) + incoming.to_hit_modifier)
-    label, choices = f"Attack total ({str(roll).removeprefix('1')})" if roll.dice == 1 else f"Attack total ({roll})", []
-    if rule.advantage:
+    attacker, own_bonus = incoming.attacker, getattr(weapon, "to_hit", None)
+    modifier = incoming.to_hit_modifier
+    if attacker and rule.stat and rule.stat != TO_HIT and not getattr(weapon, "to_hit_dice", ""):
+        modifier += attacker.modifier_to(rule.stat)
+    dice = dice_to_hit(state.program.game, attacker.stats if attacker else None, weapon)
+    roll = dice if rule.under else dice._replace(bonus=(own_bonus or 0) + modifier)
+    label, choices = f"Attack {'roll' if rule.under else 'total'} ({roll.short_notation})", []
+    if rule.under:
+        own = getattr(weapon, "hits_on", None)
+        needs = None if own is None else max(-MAX_NUMBER, min(MAX_NUMBER, own + modifier))
+        choices.append(PromptField(("needs",), "Hits on", initial=needs, shared=True))
+    if rule.advantage and dice.dice == 1:
         usual = _edge_from_conditions(state, incoming)
         choices.append(PromptField(("edge",), "Roll", "choice", usual, "normal", choices=_EDGES, shared=True))
         if (edge := incoming.inputs.get("edge") or usual) != "normal":
-            roll = roll._replace(dice=2, keep=1 if edge == "advantage" else -1)
-    if rule.critical_from or rule.critical_if or rule.miss_up_to:
+            roll = roll._replace(dice=2, keep=1 if (edge == "advantage") != rule.under else -1)
+    if rule.critical_from or rule.critical_if or rule.miss_up_to or rule.critical_up_to or rule.miss_from:
         choices.append(PromptField(("verdict",), "Counts as", "choice", None, "as rolled", choices=_VERDICTS))
     decides_only = MARGIN not in state.program.used_names
     field = PromptField(("roll",), label, roll=roll, shared=True, pass_or_fail=decides_only)
     # With no statblock to give the bonus, a total that a player calls says nothing of what the dice showed.
-    player_calls = incoming.attacker and incoming.attacker.profile and incoming.attacker.profile.player_rolls_dice
+    player_calls = attacker and attacker.profile and attacker.profile.player_rolls_dice
     bonus = None if player_calls and not own_bonus else roll.bonus
     known: Inputs = {} if bonus is None else {"bonus": bonus}
-    note = _critical_note(state, incoming, bonus) if player_calls and rule.critical_doubles_dice else ""
+    known |= {} if dice.notation == rule.dice else {"dice": dice.notation}
+    note = _critical_note(state, incoming, bonus, dice) if player_calls and rule.critical_doubles_dice else ""
     question = f"roll against {against_label} {against}".replace("  ", " ")
+    if rule.under:
+        question = f"roll to hit, with {-against:+} to its number" if against else "roll to hit"
     return Plan("attack", inputs | known, question, fields=(field, *choices, *asked), note=note)
 
 
-def _critical_note(state: State, incoming: IncomingHit, bonus: int | None) -> str:
+def _critical_note(state: State, incoming: IncomingHit, bonus: int | None, dice: RollSpec) -> str:
     """Return what to tell a player who rolls their own damage, since the app cannot double those dice."""
     rule, total, verdict = state.program.game.attack, incoming.inputs.get("roll"), incoming.inputs.get("verdict")
     assert rule is not None
     is_marked = bool(state.values.get(CRITICAL))
     if not verdict and isinstance(total, int):
-        verdict, _ = verdict_of(state, total, bonus, is_marked)
+        needs = incoming.inputs.get("needs")
+        roll = RolledAttack(total, bonus, dice, needs if isinstance(needs, int) else 0)
+        verdict, _ = verdict_of(state, roll, is_marked)
     if verdict == "critical":
         return "A critical hit! The damage dice are rolled twice."
     if is_marked or (rule.critical_if and state.holds(rule.critical_if)):
         return "Any hit is a critical one."
+    if rule.critical_up_to:
+        return f"A roll of {rule.critical_up_to} or less is a critical hit."
     if rule.critical_from and bonus is not None:
         return f"A natural {rule.critical_from} is a total of {rule.critical_from + bonus}."
     return "For a critical hit, change “Counts as”."

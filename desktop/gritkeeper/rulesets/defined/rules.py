@@ -3,16 +3,18 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from gritkeeper.definitions.field_types import fill_in, roll_spec_of
+from gritkeeper.definitions.field_types import fill_in
 from gritkeeper.definitions.model import Change, GameCheck, Rule, label_of
 from gritkeeper.definitions.names import ROLL, TOTAL, names_given_by
 from gritkeeper.definitions.wording import Wording
 from gritkeeper.domain.damage.arithmetic import note_step
 from gritkeeper.domain.damage.receipt import CHECK_PREFIX, NOTE_ACTION, Offer
+from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.effects.text import read_condition_text
 from gritkeeper.domain.ruleset.actions import EndConcentration, InflictCondition, Remind, RemoveConditions
 from gritkeeper.domain.ruleset.shared_actions import CONCENTRATING
 from gritkeeper.domain.values import MAX_NUMBER, Refusal
+from gritkeeper.rulesets.defined.dice import dice_of_check
 from gritkeeper.rulesets.defined.models import MakeCheck
 from gritkeeper.rulesets.defined.state import State
 
@@ -121,30 +123,34 @@ def _describe_goal(state: State, check: GameCheck, against: int) -> str:
     return f"DC {against}" if state.program.game.saves else f"{against} or more"
 
 
+def _bonus_of(state: State, check: GameCheck) -> int:
+    return _within_range(check.bonus.whole(state.values) + (state.values[check.stat] if check.stat else 0))
+
+
 def _call_for_check(state: State, id_: str) -> None:
     check = state.program.game.checks[id_]
     if not is_due(state, check):
         return
-    against, bonus = _within_range(check.against.whole(state.values)), _within_range(check.bonus.whole(state.values))
+    against, dice = _within_range(check.against.whole(state.values)), dice_of_check(state, check)
     label, goal = label_of(id_, check), _describe_goal(state, check, against)
-    text, offer = _offer_of_check(id_, label, goal, against, check.dice, bonus, check.concentration)
+    text, offer = _offer_of_check(id_, label, goal, against, dice, _bonus_of(state, check), check.concentration)
     needs_concentration = check.concentration and not state.target.find_condition(CONCENTRATING)
     state.consequences.append(Remind(text, offer, needs_concentration))
 
 
 @lru_cache(256)  # every hit may call for a check, and a forecast resolves thousands
 def _offer_of_check(
-    id_: str, label: str, goal: str, against: int, dice: str, bonus: int, needs_concentration: bool
+    id_: str, label: str, goal: str, against: int, dice: RollSpec, bonus: int, needs_concentration: bool
 ) -> tuple[str, Offer]:
     subject = f"{label}: {goal}"
-    text = f"{subject}, on {roll_spec_of(dice, bonus)}"
+    text = f"{subject}, on {dice._replace(bonus=bonus).notation}"
     return text, Offer(
         text=f"· {text}",
         label=label,
         action=CHECK_PREFIX + id_,
         inputs={"against": against},
         ability=subject,
-        dice=dice,
+        dice=dice.notation,
         needs_concentration=needs_concentration,
     )
 
@@ -152,13 +158,15 @@ def _offer_of_check(
 def make_check(state: State, action: MakeCheck) -> str:
     """Judge the roll, and apply what follows from it. Return the `ability` of the offer that it answers."""
     check, values = state.program.game.checks[action.check_id], state.values
-    label, dice = label_of(action.check_id, check), roll_spec_of(check.dice)
+    label, dice = label_of(action.check_id, check), dice_of_check(state, check)
     if not is_due(state, check):
         raise Refusal(f"“{label}” is not due{': they are dead' if state.is_dead else ''}.")
-    bonus = _within_range(check.bonus.whole(values))
+    bonus = _bonus_of(state, check)
     if action.roll is not None:
-        if not dice.dice <= action.roll <= dice.dice * dice.sides:
-            raise Refusal(f"{dice} rolls from {dice.dice} to {dice.dice * dice.sides}.", "roll")
+        # A statblock's dice may have been edited or corrected since they were rolled.
+        if not (action.roll >= 0 if check.stat or check.wild_die else dice.can_show(action.roll)):
+            top = "up" if dice.highest is None else f"to {dice.highest}"
+            raise Refusal(f"{dice.notation} rolls from {dice.lowest} {top}.", "roll")
         roll, total = action.roll, action.roll + bonus if action.total is None else action.total
     elif action.total is not None:
         roll, total = action.total - bonus, action.total

@@ -53,10 +53,13 @@ def _fitted(model: type[Value], shared: type[Value], stored: JsonObject) -> Json
         fitting = (index for index, value in enumerate(retired[key]) if not _unfit_keys(model, {key: value}))
         if (index := next(fitting, None)) is not None:
             fields[key] = retired[key].pop(index)
-    in_order = {
-        key: sorted(retired[key], key=lambda value: type(value).__name__) for key in sorted(retired) if retired[key]
-    }
+    in_order = {key: sorted(retired[key], key=_kind_of) for key in sorted(retired) if retired[key]}
     return fields | {"retired": json.dumps(in_order)} if in_order else fields
+
+
+def _kind_of(value: JsonValue) -> tuple[str, bool]:
+    """Dice and a table are both text, but only dice start with a digit."""
+    return type(value).__name__, isinstance(value, str) and value[:1].isdigit()
 
 
 def _unfit_keys(model: type[Value], fields: JsonObject) -> set[Any]:

@@ -3,8 +3,8 @@
 from typing import NamedTuple, TypeGuard
 
 from gritkeeper.domain.damage.notation import MAX_DICE
+from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.effects.modifiers import TO_HIT, Modifier, StatModifier
-from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.rulesets.stress_wounds import condition_ids as ids
 from gritkeeper.rulesets.stress_wounds.models import Approach, House, Skill, Stat, StressTarget
 

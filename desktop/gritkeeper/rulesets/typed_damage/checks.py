@@ -1,7 +1,7 @@
 """Typed Damage's checks: a d20 and the combatant's stat, less the opposing stat, must reach 11."""
 
+from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.ruleset.parts.checks import Check, Checks
-from gritkeeper.domain.ruleset.prompts import RollSpec
 from gritkeeper.rulesets.typed_damage.damage import NEEDED_TO_HIT
 from gritkeeper.rulesets.typed_damage.models import House, Pools, Stats, TypedTarget
 

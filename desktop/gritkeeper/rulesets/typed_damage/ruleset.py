@@ -4,6 +4,7 @@ from typing import Any
 
 from gritkeeper.domain.abilities import Ability, Attack
 from gritkeeper.domain.damage.arithmetic import resized_health
+from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.ruleset.actions import (
     ActionKind,
     ConditionApplied,
@@ -15,7 +16,7 @@ from gritkeeper.domain.ruleset.actions import (
 )
 from gritkeeper.domain.ruleset.base import Ruleset
 from gritkeeper.domain.ruleset.gauges import EditableValue
-from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField, RollSpec
+from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.values import Inputs, Value, copy_with
 from gritkeeper.rulesets.typed_damage import damage, equipment, models, upkeep
 from gritkeeper.rulesets.typed_damage.checks import TypedChecks

@@ -6,7 +6,7 @@ from pydantic import ConfigDict
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
-from gritkeeper.dice.rolling import Roll, roll, roll_with_faces
+from gritkeeper.dice.rolling import Roll, roll, roll_from_notation
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.damage.hit import DamagePart, DamageType
 from gritkeeper.domain.damage.notation import FormulaText, parse_formula, pierce_of
@@ -159,12 +159,13 @@ class GameCheckStep(SingleTargetStep):
 
     def prepare(self, cast: Cast) -> RunStep:
         who, kind = cast[self.target].who, _action_kind(cast[self.target], self.do)
-        given, faces = self.model_dump(include={"roll", "total", "against"}, exclude_none=True), ""
-        if self.roll is None and self.total is None and (field := form_field_of(kind.model.model_fields["roll"])):
-            given["roll"], faces = roll_with_faces(field.dice)
 
         def run(encounter: Encounter) -> Update:
             require_present(encounter, who)
+            given, faces = self.model_dump(include={"roll", "total", "against"}, exclude_none=True), ""
+            model = encounter.ruleset_of(who).forms.form_model([encounter.fight.target(who)], self.do) or kind.model
+            if self.roll is None and self.total is None and (field := form_field_of(model.model_fields["roll"])):
+                given["roll"], faces = roll_from_notation(field.dice)
             offered = next(
                 (each.inputs for each in cast.reminders.offers(encounter, who) if each.action == self.do), {}
             )

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractItemView, QFrame, QStyle, QStyledItemDele
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
+from gritkeeper.dice.rolling import shows_explosion
 from gritkeeper.domain.damage.receipt import LogLine, Phrase, ReceiptStep, Span
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.ui.actions.key_hints import with_key_hints
@@ -61,7 +62,8 @@ def line_phrase(line: LogLine) -> Phrase:
     attacker = (Span(f"{line.by} → "),) if line.by else ()
     name = Span(line.name, "muted" if is_muted else "strong")
     text = Span(f"{summary}: " if result else summary, "muted" if is_muted else "plain")
-    faces = (Span(f" (rolled {line.rolled})", "muted"),) if line.ability and line.rolled else ()  # of a check
+    shows_faces = line.rolled and (line.ability or shows_explosion(line.rolled))  # a line with an ability is a check
+    faces = (Span(f" (rolled {line.rolled})", "muted"),) if shows_faces else ()
     return (*attacker, name, text, *result, *faces, *corrected)
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog
 
-from gritkeeper.dice.rolling import roll_total, roll_with_faces
+from gritkeeper.dice.rolling import roll_from_notation, roll_total
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.abilities import UseAbility
 from gritkeeper.domain.commands.base import Command
@@ -90,7 +90,7 @@ class RulesetActions(QObject):
             members = tuple(who for who in fight.group_of(line.who) if who in fight.profiles)
             self._execute(SetPlacement(targets=members, hidden=False))
         elif offer.is_check:
-            result, faces = roll_with_faces(offer.dice)
+            result, faces = roll_from_notation(offer.dice)
             inputs = offer.inputs | {"roll": result}
             self._execute(RunAction(action=offer.action, targets=(line.who,), inputs=inputs, rolled=faces))
         elif offer.is_immediate:

@@ -177,11 +177,20 @@ class TurnBar(QFrame):
         self.setVisible(bool(self.offers or self.volley_status or self.turn_actions or missed))
 
     def _show_offer(self, line: LogLine, offer: Offer) -> None:
-        self._add_sentence(join_nonempty(" ", line.name[:30], offer.text), "muted" if offer.choices else "guard")
-        key = KEY_HINTS["offer"]
-        if offer.is_check:
+        sentence = join_nonempty(" ", line.name[:30], offer.text)
+        if offer.is_check:  # its controls come first, so that they are in the same places for every check
             self._show_check(line, offer)
-        elif offer.dice:
+            self._add_skip_button(offer)
+            self._add_sentence(sentence)
+        else:
+            self._add_sentence(sentence, "muted" if offer.choices else "guard")
+            self._show_buttons(line, offer)
+        if len(self.offers) > 1:
+            self._row.addWidget(button(f"{len(self.offers) - 1} more", self._show_next, "link", "Show the next one"))
+
+    def _show_buttons(self, line: LogLine, offer: Offer) -> None:
+        key = KEY_HINTS["offer"]
+        if offer.dice:
             self._row.addWidget(button(f"Roll{key}", self.take_offer, "small"))
             self._row.addWidget(button(offer.label, partial(self.take_offer, roll=False), "small"))
         else:
@@ -190,10 +199,11 @@ class TurnBar(QFrame):
             short_name = name.partition(" (")[0][:30]  # the offer says already that it is legendary
             self._row.addWidget(button(short_name, partial(self.ability_chosen.emit, line.who, name), "small"))
         if line.who is not None and offer.action != NOTE_ACTION:
-            skip = button("Skip" if offer.ability else "Dismiss", self.dismiss, "small")
-            self._row.addWidget(with_key_hints(skip, "Take it off the list{skip_offer}"))
-        if len(self.offers) > 1:
-            self._row.addWidget(button(f"{len(self.offers) - 1} more", self._show_next, "link", "Show the next one"))
+            self._add_skip_button(offer)
+
+    def _add_skip_button(self, offer: Offer) -> None:
+        skip = button("Skip" if offer.ability else "Dismiss", self.dismiss, "small")
+        self._row.addWidget(with_key_hints(skip, "Take it off the list{skip_offer}"))
 
     def _show_check(self, line: LogLine, offer: Offer) -> None:
         """The offer's key goes to the field if a player rolls the check, and otherwise has the app roll it."""
@@ -206,9 +216,12 @@ class TurnBar(QFrame):
         field.setStyleSheet("padding: 0 4px")
         field.entered.connect(partial(self.total_entered.emit, line))
         field.cancelled.connect(self.focus_released)
-        roll_button = button("Roll" if by_player else f"Roll{key}", roll, "small")
-        for widget in (field, roll_button) if by_player else (roll_button, field):
-            self._row.addWidget(widget)
+        roll_button = button(f"Roll{key}", roll, "small")
+        self._row.addWidget(field)
+        self._row.addWidget(roll_button)
+        roll_button.setFixedWidth(roll_button.sizeHint().width())
+        if by_player:
+            roll_button.setText("Roll")
 
     def _show_missed(self, missed: list[LogLine]) -> None:
         names = [f"{line.name[:20]}'s {line.offer.label}" for line in missed if line.offer]

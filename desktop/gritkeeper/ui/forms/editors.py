@@ -12,7 +12,7 @@ from PySide6.QtGui import QFont, QIcon, QKeyEvent
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLabel, QLineEdit, QPlainTextEdit, QWidget
 
 from gritkeeper.bundled import resource
-from gritkeeper.dice.rolling import roll_total
+from gritkeeper.dice.rolling import roll_for_field
 from gritkeeper.domain.ruleset.stats import modifiers_as_text
 from gritkeeper.domain.values import FormField, unwrap_type
 from gritkeeper.ui.forms.completion import ClauseLineEdit, CompletingLineEdit
@@ -173,7 +173,7 @@ def _line_for(field: FieldInfo, form_field: FormField, vocabulary: Vocabulary | 
     elif vocabulary and form_field.suggest:
         line = CompletingLineEdit(vocabulary.types())
     elif form_field.dice:
-        line = RollLineEdit(lambda: line.setText(str(roll_total(form_field.dice))), form_field.dice)
+        line = RollLineEdit(lambda: line.setText(str(roll_for_field(form_field.dice))), form_field.dice)
     else:
         line = QLineEdit()
     if not holds_modifiers:

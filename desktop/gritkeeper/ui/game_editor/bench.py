@@ -22,7 +22,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.pending.pending_action import PendingCondition, PendingHit
 from gritkeeper.ui.board.hit.receipt_card import ReceiptCard, note_row, receipt_rows
 from gritkeeper.ui.board.table.rows import row_of
-from gritkeeper.ui.game_editor.bench_fields import ATTACK_TOTAL, DummyGauges, InputFields, StatFields
+from gritkeeper.ui.game_editor.bench_fields import ATTACK_NUMBER, ATTACK_TOTAL, DummyGauges, InputFields, StatFields
 from gritkeeper.ui.game_editor.chart import LossChart
 from gritkeeper.ui.game_editor.dummy import WHO, Dummy, playable_part
 from gritkeeper.ui.widgets.controls import MenuButton, button, button_text
@@ -131,8 +131,8 @@ class Bench(QWidget):
         inputs = dict(self.inputs.values)
         if any(isinstance(value, str) for value in inputs.values()):
             raise Refusal("Each field under the damage takes a whole number.")
-        total = inputs.pop(ATTACK_TOTAL, None)
-        return dummy.parse(text, self._seed, {id_: value or 0 for id_, value in inputs.items()}, total)
+        total, needs = inputs.pop(ATTACK_TOTAL, None), inputs.pop(ATTACK_NUMBER, None) or 0
+        return dummy.parse(text, self._seed, {id_: value or 0 for id_, value in inputs.items()}, total, needs)
 
     def _preview(self) -> None:
         """Show what the typed entry would do."""

@@ -20,7 +20,7 @@ from gritkeeper.ui.widgets.layouts import clear_layout, container, fix_height, v
 from gritkeeper.ui.widgets.painting import ANTIALIASING, draw_box, draw_text, pen
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
-ATTACK_TOTAL = " attack"  # no input can have this id
+ATTACK_TOTAL, ATTACK_NUMBER = " attack", " needs"  # no input can have these ids
 _COLUMNS, _GAUGE_HEIGHT, _MAX_GAUGES, _GAUGE_LEFT = 4, 26, 8, 104
 
 
@@ -112,10 +112,13 @@ class StatFields(_FieldGrid):
 
 class InputFields(_FieldGrid):
     def follow(self, game: Game) -> None:
-        if not self._start_over((list(game.inputs.items()), bool(game.attack))):
+        is_under = game.attack is not None and game.attack.under
+        if not self._start_over((list(game.inputs.items()), bool(game.attack), is_under)):
             return
         if game.attack:
             self._add(ATTACK_TOTAL, "number", "Attack total", "Attack total", None)
+        if is_under:
+            self._add(ATTACK_NUMBER, "number", "The attack hits on", "Hits on", 10)
         for id_, each in game.inputs.items():
             title, start = label_of(id_, each), each.default_number
             kind_start = bool(start) if each.kind == "switch" else start or int(each.kind == "die")

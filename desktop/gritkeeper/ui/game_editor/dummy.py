@@ -9,7 +9,7 @@ from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.definitions.model import Game
 from gritkeeper.definitions.names import names_used_in
-from gritkeeper.dice.rolling import roll_with_faces
+from gritkeeper.dice.rolling import roll_from_notation
 from gritkeeper.domain.commands.base import Command, build_fight
 from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
@@ -48,7 +48,7 @@ def sample_stats(game: Game) -> dict[str, Any]:
     values = {}
     for id_, stat in game.stats.items():
         usual = 10 if id_ in used or stat.is_pool else 0
-        fallbacks = {"number": usual, "pool": usual, "switch": False, "types": [], "table": ""}
+        fallbacks = {"number": usual, "pool": usual, "switch": False, "types": [], "table": "", "die": "d6"}
         sample = fallbacks["switch"] if stat.kind == "switch" else samples.get(id_, fallbacks[stat.kind])
         if not stat.max:
             values[id_] = sample if stat.default is None else stat.default
@@ -99,9 +99,12 @@ class Dummy(Scene):
         return Update("done", label, lines=tx.lines)
 
     def parse(
-        self, text: str, seed: int, inputs: Inputs, attack_total: int | None = None
+        self, text: str, seed: int, inputs: Inputs, attack_total: int | None = None, needs: int | None = None
     ) -> PendingHit | PendingCondition:
-        """Read an entry as the tray does. `inputs` has the game's inputs by their ids."""
+        """Read an entry as the tray does. `inputs` has the game's inputs by their ids.
+
+        `needs` is the attack's number, in a game that rolls under it.
+        """
         builder = ActionBuilder(self)
         builder.marks.seed, builder.marks.overrides["by"] = seed, None
         given = {self.ruleset.input_field_name(id_): (self.game.inputs[id_], value) for id_, value in inputs.items()}
@@ -113,12 +116,12 @@ class Dummy(Scene):
         if not isinstance(pending, PendingHit):
             raise Refusal("Type an amount, such as 7 fire.")
         asked = (field.path[0] for field in pending.plan_for(self, WHO).fields)
-        answers: Inputs = {"roll": attack_total} | {field: value for field, (_, value) in given.items()}
+        answers: Inputs = {"roll": attack_total, "needs": needs} | {field: value for field, (_, value) in given.items()}
         return pending.with_answer(WHO, {field: answers[field] for field in asked if field in answers})
 
     def rolled(self, offer: Offer) -> Command:
         """Return the command that rolls the check that this offer calls for."""
-        total, faces = roll_with_faces(offer.dice)
+        total, faces = roll_from_notation(offer.dice)
         return RunAction(action=offer.action, targets=(WHO,), inputs={**offer.inputs, "roll": total}, rolled=faces)
 
     def _health(self, fight: Fight) -> int:

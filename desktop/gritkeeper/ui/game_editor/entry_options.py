@@ -19,17 +19,22 @@ from gritkeeper.ui.game_editor.shared_options import (
     NAME_IN_LOG,
     change_rows,
     condition_field,
+    dice_field,
     floor_row,
+    how_dice_count_row,
     name_row,
     refill_row,
+    roll_row,
     sentence_row,
     taken_row,
+    wild_die_row,
     wording_row,
 )
 
 STAT_KINDS = {
     "number": "a number",
     "pool": "a pool",
+    "die": "a die, or several",
     "switch": "a switch",
     "types": "a list of damage types",
     "table": "a number for each damage type",
@@ -69,6 +74,9 @@ def stat_options(panel: Panel, index: int) -> None:
         panel.row("", TickField("On, unless the statblock says otherwise", panel.key(*path, "default", default=False)))
     elif kind == "types":
         panel.row("Default", ListField("Default", default, "none"))
+    elif kind == "die":
+        panel.row("Default", dice_field("Default", default, "none"), "if the statblock gives none")
+        panel.note("A statblock gives it as d8 or 2d6, say. Have it rolled under Rolls or Checks.")
     elif kind == "table":
         as_text = default._replace(get=lambda: _table_text(default.get()))
         panel.row("Default", TextField("Default", as_text, "such as fire 5, all 2", length=4000))
@@ -85,6 +93,9 @@ def stat_options(panel: Panel, index: int) -> None:
     if kind in ("number", "pool"):
         unset = "the inspector, as a counter" if kind == "pool" else "wherever suits its use"
         panel.row("Shown in", ChoiceField("Shown in", panel.key(*path, "column"), {None: unset, **_COLUMNS}))
+        if kind == "pool":
+            shown_if = ClausesField("Shown only if", panel.key(*path, "shown_if"), "always")
+            panel.row("Shown only if", shown_if, only_while=lambda: not draft.get((*path, "column")))
         usual = f"as usual: {'they see' if kind == 'pool' else 'they do not see'} an enemy's"
         secrets = {None: usual, False: "they see an enemy's", True: "they do not see an enemy's"}
         panel.row("The players", ChoiceField("The players", panel.key(*path, "secret"), secrets))
@@ -118,7 +129,8 @@ def _input_rows(panel: Panel, path: Path, prefix: str = "") -> None:
     kinds = panel.option(lambda: kind, partial(set_input_kind, draft, path), (*path, "kind"))
     panel.row("It is", ChoiceField(f"{prefix}It is", kinds, INPUT_KINDS))
     if kind == "die":
-        panel.row("Dice", TextField(f"{prefix}Dice", panel.key(*path, "dice"), "1d6", empty=""))
+        panel.row("Dice", dice_field(f"{prefix}Dice", panel.key(*path, "dice"), "1d6", empty=""))
+        how_dice_count_row(panel, (*path, "dice"), prefix)
     for index in range(len(draft.get((*path, "choices"), ()))):
         entry, name = (*path, "choices", index), f"{prefix}Choice {index + 1}"
         text = TextField(
@@ -191,13 +203,14 @@ def rule_options(panel: Panel, index: int) -> None:
 def check_options(panel: Panel, index: int) -> None:
     draft, path = panel.draft, ("checks", index)
     name_row(panel, path)
-    dice = TextField("Dice", panel.key(*path, "dice"), "1d20")
-    dice.setFixedWidth(72)
 
     def bonuses() -> dict[Any, str]:
         return {None: "nothing", **stat_amounts(draft.outline)}
 
-    panel.row("Roll", dice, "plus", AmountField("Bonus", panel.key(*path, "bonus"), bonuses, empty=None))
+    roll_row(panel, path, "Dice", "its", "Spirit")
+    how_dice_count_row(panel, (*path, "dice"))
+    wild_die_row(panel, path, "its")
+    panel.row("Plus", AmountField("Bonus", panel.key(*path, "bonus"), bonuses, empty=None))
     against = AmountField("Against", panel.key(*path, "against"), lambda: stat_amounts(draft.outline))
     panel.row("Against", against)
     passes = {False: "that or more", True: "that or less"}

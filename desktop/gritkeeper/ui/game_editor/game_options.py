@@ -1,6 +1,7 @@
 """The options that belong to a game as a whole: its rolls, when a combatant is down or dead, and its description."""
 
 from functools import partial
+from typing import Any
 
 from gritkeeper.definitions.editing import starters
 from gritkeeper.definitions.editing.clauses import stat_amounts
@@ -10,9 +11,13 @@ from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
 from gritkeeper.ui.game_editor.fields import ChoiceField, ListField, NumberField, TextField, TickField, label_option
 from gritkeeper.ui.game_editor.formula_fields import AmountField, ClausesField
 from gritkeeper.ui.game_editor.panel import Panel
-from gritkeeper.ui.game_editor.shared_options import sentence_row
-
-_DICE_WIDTH = 72
+from gritkeeper.ui.game_editor.shared_options import (
+    dice_field,
+    how_dice_count_row,
+    roll_row,
+    sentence_row,
+    wild_die_row,
+)
 
 
 def roll_options(panel: Panel) -> None:
@@ -26,7 +31,7 @@ def roll_options(panel: Panel) -> None:
     panel.note("An attack may call for a save in place of a roll to hit. A target that saves takes half, or nothing.")
     if "saves" in draft.data:
         _save_rows(panel)
-    others = draft.labels("stats", "number", "pool")
+    others = draft.labels("stats", "number", "pool", "die")
     unused = {id_: name for id_, name in others.items() if id_ not in draft.get(("saves", "stats"), ())}
     use = panel.option(lambda: None, lambda id_: id_ and draft.insert(("saves", "stats"), id_))
     existing = ChoiceField("Save with a stat", use, {None: "or save with a stat that the game has…", **unused})
@@ -35,12 +40,23 @@ def roll_options(panel: Panel) -> None:
 
 def _attack_rows(panel: Panel) -> None:
     draft, key = panel.draft, partial(panel.key, "attack")
-    dice = TextField("Dice to hit", key("dice"), "1d20")
-    dice.setFixedWidth(_DICE_WIDTH)
-    against = AmountField("Against", key("against"), lambda: stat_amounts(draft.outline))
-    panel.row("Roll", dice, "plus the attack's bonus, against", against)
-    panel.row("Always misses", "on a natural", NumberField("Always misses on", key("miss_up_to"), "none"), "or less")
-    panel.row("Critical hit", "on a natural", NumberField("Critical hit on", key("critical_from"), "none"), "or more")
+    roll_row(panel, ("attack",), "Dice to hit", "the attacker's", "Fighting")
+    panel.row("", TickField("Each attack may give its own dice", key("own_dice", default=False)))
+    how_dice_count_row(panel, ("attack", "dice"), "To hit: ")
+    wild_die_row(panel, ("attack",), "the attacker's", "To hit: ")
+    is_under = draft.get(("attack", "under"), False)
+    ways = {False: "the roll plus the attack's bonus reaches", True: "the roll is at most the attack's number, less"}
+    way = ChoiceField("It hits if", panel.option(lambda: is_under, partial(starters.set_rolls_under, draft)), ways)
+    way.setFixedWidth(way.fontMetrics().horizontalAdvance(ways[True]) + 50)
+
+    def amounts() -> dict[Any, str]:
+        return {**({"0": "nothing"} if is_under else {}), **stat_amounts(draft.outline)}
+
+    panel.row("It hits if", way, AmountField("Against", key("against"), amounts))
+    miss = NumberField("Always misses on", key("miss_from" if is_under else "miss_up_to"), "none")
+    critical = NumberField("Critical hit on", key("critical_up_to" if is_under else "critical_from"), "none")
+    panel.row("Always misses", "on a natural", miss, "or more" if is_under else "or less")
+    panel.row("Critical hit", "on a natural", critical, "or less" if is_under else "or more")
     panel.row("Also critical if", ClausesField("Also critical if", key("critical_if"), "never", joiner="or"))
     doubles = panel.option(
         lambda: starters.critical_layer(draft) is not None, partial(starters.set_critical_doubles, draft)
@@ -56,9 +72,10 @@ def _attack_rows(panel: Panel) -> None:
 
 def _save_rows(panel: Panel) -> None:
     draft = panel.draft
-    dice = TextField("Dice to save", panel.key("saves", "dice"), "1d20")
-    dice.setFixedWidth(_DICE_WIDTH)
-    panel.row("Roll", dice, "plus the save, against the attack's DC")
+    dice = dice_field("Dice to save", panel.key("saves", "dice"))
+    panel.row("Roll", dice, "plus the save, or the save itself if it is a die, against the attack's DC")
+    how_dice_count_row(panel, ("saves", "dice"), "To save: ")
+    wild_die_row(panel, ("saves",), "its", "To save: ")
     for index in range(len(draft.data["saves"]["stats"])):
         _rows_of_one_save(panel, index)
 

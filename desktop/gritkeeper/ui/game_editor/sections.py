@@ -24,7 +24,7 @@ from gritkeeper.ui.game_editor.palette import PaletteItem
 from gritkeeper.ui.game_editor.panel import Panel
 
 _PartT = TypeVar("_PartT", bound=Value)
-_STAT_SIGNS = {"number": "#", "pool": "pips", "switch": "✓", "types": "Aa", "table": "A1"}
+_STAT_SIGNS = {"number": "#", "pool": "pips", "switch": "✓", "types": "Aa", "table": "A1", "die": "d8"}
 _PLACES = {
     "health": "healing",
     "down": "“Down if”",
@@ -87,7 +87,7 @@ def _stat_heading(draft: GameDraft, index: int) -> Heading:
         " ",
         _words(draft, path, Stat, draft.wording.pool) if kind == "pool" else "",
         f"Used by {users}." if users else "",
-        _in_formulas(draft, path) if kind not in ("types", "table") else "",
+        _in_formulas(draft, path) if kind not in ("types", "table", "die") else "",
     )
     return Heading(draft.label(path), entry_options.STAT_KINDS[kind], sentence, Emblem(column, _STAT_SIGNS[kind]))
 

@@ -1,7 +1,11 @@
 """Rows that several kinds of card have."""
 
+import re
+from collections.abc import Callable
 from functools import partial
 from typing import Any
+
+from PySide6.QtWidgets import QWidget
 
 from gritkeeper.definitions.editing.clauses import new_levels
 from gritkeeper.definitions.editing.draft import GameDraft
@@ -9,7 +13,15 @@ from gritkeeper.definitions.editing.piece_options import set_refill
 from gritkeeper.definitions.field_types import MAX_SENTENCE_LENGTH
 from gritkeeper.definitions.names import Path
 from gritkeeper.domain.values import Refusal
-from gritkeeper.ui.game_editor.fields import ChoiceField, ListField, Option, TextField, TickField, label_option
+from gritkeeper.ui.game_editor.fields import (
+    ChoiceField,
+    ListField,
+    NumberField,
+    Option,
+    TextField,
+    TickField,
+    label_option,
+)
 from gritkeeper.ui.game_editor.formula_fields import AmountField, ClausesField, FormulaField
 from gritkeeper.ui.game_editor.panel import Panel
 
@@ -22,6 +34,10 @@ _REFILLS = {
     "rest": "on any rest",
     "long_rest": "on a long rest",
 }
+
+_DICE_WIDTH, _USUAL_DICE = 110, "1d20"
+_GOAL = re.compile(r" ?(?:>=|≥) ?(\S*)")
+_HELP = "Such as 1d20 or 2d6. d8! explodes, 5d6>=5 counts successes, and d8 or d6 keeps the higher"
 
 
 def name_row(panel: Panel, path: Path, title: str = "Name") -> None:
@@ -100,3 +116,66 @@ def change_rows(panel: Panel, path: Path, prefix: str = "") -> None:
     reminds = TextField(f"{prefix}Reminds you", panel.key(*path, "remind"), hint, length=MAX_SENTENCE_LENGTH)
     panel.row("Reminds you", reminds)
     panel.row("", TickField("It ends concentration", panel.key(*path, "ends_concentration", default=False)))
+
+
+def dice_field(name: str, option: Option, placeholder: str = _USUAL_DICE, empty: Any = None) -> TextField:
+    field = TextField(name, option, placeholder, empty)
+    field.setFixedWidth(_DICE_WIDTH)
+    field.setToolTip(_HELP)
+    return field
+
+
+def _rewrite_dice(draft: GameDraft, path: Path, rewrite: Callable[[str], str]) -> None:
+    draft.put(path, " or ".join(map(rewrite, draft.get(path, _USUAL_DICE).split(" or "))))
+
+
+def _set_explodes(draft: GameDraft, path: Path, explodes: bool) -> None:
+    mark = "!" if explodes else ""
+    _rewrite_dice(draft, path, lambda dice: re.sub(r"([dD][0-9%]+)!?", rf"\1{mark}", dice))
+
+
+def _set_goal(draft: GameDraft, path: Path, goal: object) -> None:
+    ending = "" if goal is None else f">={str(goal).replace(' ', '')}"
+    _rewrite_dice(draft, path, lambda dice: _GOAL.sub("", dice) + ending)
+
+
+def how_dice_count_row(panel: Panel, path: Path, prefix: str = "") -> None:
+    """Add options that write the `!` and the `>=5` of the dice at this path."""
+    draft = panel.draft
+
+    def goal() -> str | None:
+        match = _GOAL.search(draft.get(path, ""))
+        return match[1] if match else None
+
+    explodes = panel.option(lambda: "!" in draft.get(path, ""), partial(_set_explodes, draft, path))
+    tick = TickField("Explode", explodes)
+    tick.setAccessibleName(f"{prefix}Explode")
+    tick.setToolTip("A die that shows its top face is rolled again, and both faces count")
+    number = NumberField(f"{prefix}A success is", panel.option(goal, partial(_set_goal, draft, path)), "none")
+    number.setToolTip("Leave it empty to add the dice up")
+    panel.row("The dice", tick, "   Count successes on", number, "or more")
+
+
+def _die_stat_field(panel: Panel, name: str, path: Path, unset: str, owner: str, new_label: str) -> ChoiceField:
+    draft = panel.draft
+    new_stat = partial(draft.add, ("stats",), new_label, kind="die")
+
+    def stats() -> dict[Any, str]:
+        own = {id_: f"{owner} {label}" for id_, label in draft.labels("stats", "die").items()}
+        return {None: unset, **own, new_stat: "a new stat, which each statblock gives as dice"}
+
+    return ChoiceField(name, panel.key(*path), stats)
+
+
+def roll_row(panel: Panel, path: Path, name: str, owner: str, new_label: str, *after: QWidget | str) -> None:
+    """Add the choice between the game's dice and a stat's. `owner` says whose stat it is."""
+    stat = _die_stat_field(panel, f"{name}, from", (*path, "stat"), "the same dice for everyone:", owner, new_label)
+    otherwise = panel.only_while(partial(panel.draft.get, (*path, "stat")), "or, if it has none,")
+    panel.row("Roll", stat, otherwise, dice_field(name, panel.key(*path, "dice")), *after)
+
+
+def wild_die_row(panel: Panel, path: Path, owner: str, prefix: str = "") -> None:
+    draft, key = panel.draft, (*path, "wild_die")
+    stat = _die_stat_field(panel, f"{prefix}Wild die", key, "none", owner, "Wild die")
+    words = panel.only_while(partial(draft.get, key), "is rolled too, and the higher counts")
+    panel.row("Wild die", stat, words, only_while=lambda: draft.get(key) or not draft.get((*path, "under")))

@@ -2,8 +2,8 @@
 
 from typing import Generic, NamedTuple
 
+from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.ruleset.actions import HouseT, PoolsT, StatsT, Target
-from gritkeeper.domain.ruleset.prompts import RollSpec
 
 
 class Check(NamedTuple):

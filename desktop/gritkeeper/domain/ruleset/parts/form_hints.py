@@ -1,11 +1,12 @@
 """The part of a ruleset that fills in its forms and comments on them."""
 
+from collections.abc import Sequence
 from typing import Generic
 
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.actions import HouseT, PoolsT, StatsT, Target
-from gritkeeper.domain.values import Inputs
+from gritkeeper.domain.values import Inputs, Value
 
 
 class FormHints(Generic[HouseT, StatsT, PoolsT]):
@@ -17,6 +18,10 @@ class FormHints(Generic[HouseT, StatsT, PoolsT]):
     def default_stats(self, side: Side) -> Inputs:
         """Return the stats that the form for a new combatant on this side starts with."""
         return {}
+
+    def form_model(self, targets: Sequence[Target[StatsT, PoolsT]], action: str) -> type[Value] | None:
+        """Return the action's model as its form shows it for these targets, if that depends on them."""
+        return None
 
     def default_inputs(self, target: Target[StatsT, PoolsT], action: str) -> Inputs:
         """Return the inputs that an action's form starts with."""

@@ -26,7 +26,8 @@ class ActionDialog(FormDialog[Value]):
                 if isinstance(value, int) and (key not in defaults or value > defaults[key]):
                     defaults[key] = min(value, MAX_NUMBER)  # enough for the target that needs the most
                 defaults.setdefault(key, value)
-        form = Form(kind.model, defaults | (preset or {}), Vocabulary(scene, ruleset))
+        model = ruleset.forms.form_model(list(map(scene.fight.target, targets)), action) or kind.model
+        form = Form(model, defaults | (preset or {}), Vocabulary(scene, ruleset))
         self.card = ReceiptCard(None)
         title = f"{kind.label}: {scene.fight.label_for(targets)}"
         super().__init__(parent, title, form, self._execute, "Apply", 560, [self.card])

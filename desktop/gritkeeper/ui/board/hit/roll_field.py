@@ -65,8 +65,9 @@ class RollField(QWidget):
     def warning(self) -> str:
         """More successes than dice are accepted with a warning, since the players may have dice unknown to the app."""
         pool, value = self.spec.roll, self.value
-        if pool and pool.success_on and isinstance(value, int) and value > pool.dice:
-            return f"That is more than the {pool.dice} in the pool."
+        most = pool.highest if pool and pool.success_on else None
+        if pool and most is not None and isinstance(value, int) and value - pool.bonus > most:
+            return f"That is more than the {most} in the pool."
         return ""
 
     @property

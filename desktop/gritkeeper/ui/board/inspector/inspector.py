@@ -173,7 +173,7 @@ class Inspector(QWidget):
         stats = () if is_hazard else (ruleset.name, *ruleset.display.extra_stats(target.effective_stats))
         set_text_or_hide(self.subtitle, join_nonempty(" · ", role, progress, *stats))
         self.cards.fill(row.gauges)
-        self.counters.fill(who, ruleset.display.counters(target))
+        self.counters.fill(who, tuple(each for each in ruleset.display.counters(target) if not each.is_idle))
         self.counters.setEnabled(not scene.fight.turn.ended)
         self._show_actions(ruleset, target)
         self.action_buttons.setVisible(not (scene.fight.turn.ended or is_hazard))
