@@ -86,10 +86,10 @@ class PendingHit:
 
     def full_caption(self, scene: Scene) -> str:
         text = f"{self.attack.name} · {self.formula}" if self.attack and not self.roll else self.caption
-        if self.roll and self.roll.explosions:
-            text += f" · rolled {self.roll.faces}"
         if self.volley_position:
             text += f"  ({self.volley_position})"
+        if self.roll and self.roll.explosions:
+            text += f" · rolled {self.roll.faces}"
         if self.by is None:
             return text
         name = scene.fight.profiles[self.by].name

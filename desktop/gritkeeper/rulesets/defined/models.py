@@ -199,7 +199,7 @@ def _stat_field(game: Game, id_: str, stat: Stat, group: str) -> tuple[Any, Any]
         help_ = stat.help or "A number for each type, such as fire 5, all 2"
         form = replace(form, help=help_, placeholder="" if default else "such as fire 5", suggest="type table")
     elif stat.kind == "die":
-        placeholder = parse_roll(default).short_notation if default else "such as d8"
+        placeholder = parse_roll(default).short_notation if default else "a die"
         form = replace(form, help=stat.help or _DICE_HELP, placeholder=placeholder, width=_width_for(label, 1))
     elif stat.kind != "switch":
         is_needed = id_ == health_stat_of(game) and not default
@@ -266,7 +266,7 @@ class GameModels:
         if rule := game.attack:
             usual = game.stat_label(rule.stat) if rule.stat else rule.dice
             if rule.own_dice:
-                form = FormField("Dice to hit", _DICE_HELP, usual, width=1)
+                form = FormField("Dice to hit", _DICE_HELP, usual, width=2)
                 fields["to_hit_dice"] = Annotated[OptionalDice, form], omitted_while("")
             if rule.under:
                 fields["hits_on"] = Annotated[Signed | None, _NEEDS], omitted_while(None)
