@@ -430,3 +430,8 @@ def test_the_command_line_forecasts_a_shipped_game(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["down_in_round"][0] == pytest.approx(1 / 20 * 3 / 4)
     assert forecast(path, None, False, 100, 0, ("focus", "spread")) == 0
     assert "HP at the end" in capsys.readouterr().out
+
+
+def test_a_simulated_fight_with_own_dice_agrees_with_play():
+    ana = hero("steps", blow("1d4"), hp=6, fighting="d8", wild="d6", vigor="5d4")
+    assert_agrees_with_play(request_for(ana, foe("steps", blow("1d4", to_hit_dice="d10"), hp=8, vigor="4d4")), 120)

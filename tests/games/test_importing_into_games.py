@@ -317,3 +317,13 @@ def test_dice_are_read_from_a_sheet_and_a_typed_line():
     assert convert_creature(by_label, RULESETS["steps"]).statblock.profile == profile
     [under] = read_sheet("Name,Body,Attack,To hit,Damage\nOrc,5,Axe,45%,1d8\n", "under")
     assert convert_creature(under, RULESETS["under"]).statblock.profile.attacks[0].hits_on == 45
+
+
+def test_dice_survive_an_export(table, tmp_path):
+    table.campaign.rulebook.revise("games", games=RULES.games, conditions=RULES.conditions)
+    axe = {"name": "Axe", "damage": "1d8", "to_hit_dice": "5d6>=5"}
+    fields = {"ruleset": "steps", "name": "Orc", "stats": {"body": 5, "spirit": "d8! or d6!"}, "attacks": [axe]}
+    profile = RULESETS["steps"].profile_model.model_validate(fields)
+    list(write_csv(table.campaign, table.add_statblocks(profile), tmp_path / "orc.csv"))
+    [batch] = read_sources(ImportRequest([tmp_path / "orc.csv"], "grit", RULES))
+    assert Statblock.from_json(json.loads(batch.rows[0].record.data), RULESETS).profile == profile
