@@ -158,3 +158,28 @@ def test_a_worker_that_crashes_or_raises_is_logged_but_is_not_reported_at_the_ne
     assert "AttributeError" in error_log()
     assert "Segmentation fault" in error_log()
     assert run_in_app("print_messages()").stdout == ""
+
+
+def test_a_side_pane_that_is_shorter_when_narrower_does_not_overflow_the_stack(run_in_app):
+    result = run_in_app("""
+        from PySide6.QtWidgets import QScrollArea, QWidget
+        from gritkeeper.ui.widgets.layouts import fix_height, vbox
+
+        class Page(QWidget):
+            def resizeEvent(self, event):
+                fix_height(self, 130 if self.width() >= 297 else 90)
+
+        areas = app.window.findChildren(QScrollArea, "inspector")
+        for area in areas:
+            page = QWidget()
+            page.setLayout(vbox(Page(), None, gap=0))
+            area.setWidget(page)
+            area.setParent(None)
+            area.setMinimumSize(0, 0)
+            area.show()
+            for height in (80, 100, 80, 140, 110):
+                area.resize(300, height)
+                QTest.qWait(5)
+        print(len(areas))
+    """)
+    assert (result.returncode, result.stdout.strip()) == (0, "2")

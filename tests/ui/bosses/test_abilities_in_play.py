@@ -326,3 +326,18 @@ def test_a_number_on_the_acting_boss_does_not_get_its_own_bonus_to_damage(boss):
     boss.enter("/overdrive")
     boss.enter("7 fire@saint")
     assert boss.pools("Saint").hits == 45
+
+
+def test_an_area_attack_that_is_dropped_on_one_target_takes_more_in_its_prompt(gm):
+    breath = {"name": "Breath", "damage": "8 fire", "aim": "area", "save": "DEX", "dc": 15, "recharge": 5}
+    gm.add_in_game("armor-points", "Drake", hp=30, attacks=[breath])
+    gm.add_in_game("armor-points", "Whelp", hp=30)
+    gm.add_in_game("armor-points", "Ana", "Bo", "Cy", side="party", hp=20)
+    gm.begin()
+    gm.enter("/breath@bo")
+    gm.type("18")
+    gm.click_button("+ Ana")
+    assert [field.value for field in gm.prompt.fields if field.spec.path == ("save", "total")] == [None, 18]
+    assert "Whelp" not in gm.shown_text(gm.prompt)
+    gm.enter("3")
+    assert [gm.pools(name).hp for name in ("Ana", "Bo", "Cy")] == [12, 16, 20]

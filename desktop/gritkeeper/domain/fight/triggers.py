@@ -4,6 +4,7 @@ A reminder is a log line with an `Offer`. It changes nothing until the GM takes 
 """
 
 from collections.abc import Callable, Container, Sequence
+from itertools import islice
 from typing import Any
 
 from gritkeeper.domain.abilities import RECHARGE_DIE, Ability, Attack, Trigger
@@ -11,6 +12,7 @@ from gritkeeper.domain.damage.receipt import Offer, ReceiptStep
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.fight.turn_order import schedule, slots_of
 from gritkeeper.domain.fight.weapons import can_attack
 from gritkeeper.domain.names import join_names, join_nonempty
 from gritkeeper.domain.ruleset import phases, uses
@@ -81,7 +83,7 @@ def remind_at_turn_end(tx: FightTransaction, who: int) -> None:
     saves = {each.name: each.effect.save for each in tx.conditions(who) if each.effect.save is not None}
     for name, save in saves.items():
         text = f"saves to end {name} ({save})." if save else f"saves to end {name}."
-        _log_offer(tx, who, f"a save ends {name}", _immediate(text, "It succeeds", "save", name, {"name": name}))
+        _log_offer(tx, who, f"may save to end {name}", _immediate(text, "It succeeds", "save", name, {"name": name}))
     remind(tx, who, "turn_end")
 
 
@@ -187,7 +189,14 @@ def _offer_choice(tx: FightTransaction, who: int, abilities: Sequence[Ability]) 
     assert counter is not None
     text = f"{counter.name}: {uses.counter_value(target, counter)} of {counter.maximum}"
     names = tuple(dict.fromkeys(ability.name for ability in abilities))
-    _log_offer(tx, who, text, Offer(text=f"· {text}", label="Choose", ability=counter.name, choices=names))
+    is_last_chance = abilities[0].trigger == "other_turn_end" and _acts_next(tx.fight, who)
+    warning = ". It acts next, so choose before Next turn" if is_last_chance else ""
+    _log_offer(tx, who, text, Offer(text=f"· {text}{warning}", label="Choose", ability=counter.name, choices=names))
+
+
+def _acts_next(fight: Fight, who: int) -> bool:
+    coming = (turn for round_ in islice(schedule(slots_of(fight), fight.turn), 2) for turn in round_.turns)
+    return any(slot.id == who for slot in next(coming, ()))
 
 
 def _immediate(text: str, label: str, action: str, ability: str, inputs: Inputs) -> Offer:

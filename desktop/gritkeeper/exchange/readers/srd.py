@@ -206,7 +206,8 @@ def _split_entry(entry: object) -> tuple[str, str, LooseRecord]:
     if isinstance(entry, dict):
         record = LooseRecord(entry)
         stored = record.take("usage")
-        name, usage = record.take_text("name") + usage_in_brackets(stored), as_text(stored).removeprefix("type ")
+        brackets = usage_in_brackets(stored)
+        name, usage = record.take_text("name") + brackets, "" if brackets else as_text(stored).removeprefix("type ")
         return name, "\n".join(filter(None, (record.take_text("desc", "description", "text"), usage))), record
     name, *text = entry if isinstance(entry, list) and entry else ("", entry)
     return as_text(name), as_text(text), LooseRecord(None)

@@ -16,7 +16,7 @@ from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.widgets.controls import action_button
 from gritkeeper.ui.widgets.labels import ElidedLabel, caption, label, shrinkable
-from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, scroll_area, vbox
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, steady_scroll_area, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
 _MAX_RECEIPT_LINES = 60
@@ -57,7 +57,7 @@ class SnapshotPane(QFrame):
         self.receipt.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._details = container(vbox(self.name, self.cards, self.conditions, self.chart))
         page = vbox(self._details, caption("This entry's receipt"), self.receipt, None, gap=11, margins=(16, 13))
-        return scroll_area(page, "inspector")
+        return steady_scroll_area(page, "inspector")
 
     def _on_snapshot_changed(self, update: Update) -> None:
         self.model.on_scene_changed(update)

@@ -60,6 +60,20 @@ def scroll_area(layout: QLayout, name: str = "bare") -> QScrollArea:
     return area
 
 
+def steady_scroll_area(layout: QLayout, name: str) -> QScrollArea:
+    """Return an area that always keeps room for its scroll bar, so that its page has one width.
+
+    Use it for a page that can be shorter when it is narrower, as one with wrapped phrases can. Qt would otherwise
+    resize such a page back and forth, with and without the bar, until the stack overflowed.
+    """
+    area = scroll_area(layout, name)
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar = area.verticalScrollBar()
+    bar.setEnabled(False)  # the style sheet draws nothing for a disabled bar
+    bar.rangeChanged.connect(lambda _, maximum: bar.setEnabled(maximum > 0))
+    return area
+
+
 def pane(layout: QLayout, side: Literal["left", "right"]) -> QFrame:
     frame = QFrame()
     frame.setObjectName(f"{side}_pane")

@@ -29,7 +29,11 @@ class Prompt(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.title = label(title, face=font(14, STRONG), wrap=len(title) > 60)
         close = button("Esc", self.cancelled.emit, "link", "Cancel the hit")
-        self.setLayout(vbox(hbox(self.title, None, close), *body, gap=5, margins=(12, 10)))
+        self._column = vbox(hbox(self.title, None, close), *body, gap=5, margins=(12, 10))
+        self.setLayout(self._column)
+
+    def add_under_title(self, widget: QWidget) -> None:
+        self._column.insertWidget(1, widget)
 
     def event(self, event: QEvent) -> bool:
         # Digits and letters are shortcuts on this screen, but not while a prompt is open.

@@ -28,6 +28,7 @@ from gritkeeper.pending.pending_action import (
 from gritkeeper.pending.roll_requests import roll_requests
 from gritkeeper.pending.type_question import TYPE_QUESTION, tags_that_would_count, type_answers, with_type_settled
 from gritkeeper.pending.volley import ActiveVolley
+from gritkeeper.ui.board.hit.area_row import area_row, others_in_reach
 from gritkeeper.ui.board.hit.choice_prompt import ChoicePrompt, Prompt, PromptAnswer
 from gritkeeper.ui.board.hit.placement import show_near_rows
 from gritkeeper.ui.board.hit.receipt_card import CardRow, ReceiptCard, brief_result, note_row, receipt_rows
@@ -270,8 +271,20 @@ class HitController(QObject):
         title = f"{scene.fight.label_for(about)}: {question}"
         self._open_prompt(ChoicePrompt(self._screen, title, pending.full_caption(scene), answers), targets)
 
+    def _add_to_area(self, added: Targets) -> None:
+        """Reopen the prompt with more targets, and with the same damage."""
+        if self.prompt and self._prompted:
+            old_prompt, (pending, targets) = self.prompt, self._prompted
+            in_order = sorted((*targets, *added), key=self._scene.fight.order.slot_ids.index)
+            self._ask_or_apply(pending, tuple(in_order), force_prompt=True)
+            self.prompt.copy_entries(old_prompt, None, False)
+
     def _open_prompt(self, prompt: Prompt, targets: Targets) -> None:
         self.prompt = prompt
+        pending = self._prompted[0] if self._prompted else None
+        is_area = pending and pending.attack and pending.attack.aim == "area" and not pending.volley_position
+        if pending and is_area and (others := others_in_reach(self._scene, pending.by, targets)):
+            prompt.add_under_title(area_row(self._scene, others, self._add_to_area))
         prompt.cancelled.connect(self.cancel)
         self._table.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # so that a click on a row leaves the focus in the prompt
         prompt.size_changed.connect(lambda: show_near_rows(prompt, self._table, targets))
@@ -307,7 +320,7 @@ class HitController(QObject):
             plan = Plan(question=TYPE_QUESTION) if pending.possible_types else pending.plan_for(scene, who)
             needs_answer = pending.possible_types or not plan.is_ready
             if needs_answer or pending.roll is None:
-                text = plan.question if needs_answer else "needs the total that the player rolled"
+                text = plan.question if needs_answer else "asks next for the total that the player rolled"
                 unknown[who] = CardRow(self._table.rows.row(who).name, (Span(text),), "text")
             elif (usual := pending.with_usual_answers(who, plan)) is not pending:
                 pending = usual

@@ -197,11 +197,17 @@ class RollPrompt(Prompt):
         self._grid = scroll_area(vbox(grid))
         return [*_in_rows(common), self._grid]
 
+    def _key_of(self, field: RollField) -> tuple[object, ...]:
+        """Return what the field asks, and of which target, so that another prompt can find its own."""
+        owners = () if field.spec.shared else (who for who, fields in self._fields_of.items() if field in fields)
+        return field.spec.path, field.spec.label, *owners
+
     def copy_entries(self, old: Prompt, focused: QWidget | None, was_selected: bool) -> None:
-        unmatched = list(old.fields) if isinstance(old, RollPrompt) else []
+        keys = {field: old._key_of(field) for field in old.fields} if isinstance(old, RollPrompt) else {}
+        unmatched = list(keys)
         for field in sorted(self.fields, key=lambda field: field.spec.kind != "choice"):  # a choice may change dice
-            key = (field.spec.path, field.spec.label)
-            if match := next((other for other in unmatched if (other.spec.path, other.spec.label) == key), None):
+            key = self._key_of(field)
+            if match := next((other for other in unmatched if keys[other] == key), None):
                 unmatched.remove(match)
                 was_set_by_tray = field in self._explosion_fields and field.spec != match.spec
                 if not was_set_by_tray:

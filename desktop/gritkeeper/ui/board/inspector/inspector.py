@@ -35,7 +35,7 @@ from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.widgets.controls import action_button, button
 from gritkeeper.ui.widgets.labels import caption, label, set_text_or_hide, shrinkable
-from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, scroll_area, vbox
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, steady_scroll_area, vbox
 from gritkeeper.ui.widgets.portraits import thumbnail
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import BOLD, font
@@ -69,7 +69,7 @@ class Inspector(QWidget):
             ActingPane(scene, tray, execute),
             AbilityList(scene, tray, execute, is_acting=False),
         )
-        self.acting_area = scroll_area(vbox(self.acting, None, gap=0), "inspector")
+        self.acting_area = steady_scroll_area(vbox(self.acting, None, gap=0), "inspector")
         self.selected_area = self._build_selected_area(actions, execute)
         areas = (self.acting_area, self.selected_area)
         for area in areas:
@@ -112,7 +112,7 @@ class Inspector(QWidget):
         self._page = container(sections)
         self._placeholder = label("Select a combatant to see it in full.", "muted", wrap=True)
         content = vbox(self._page, self._placeholder, self._fight_notes_section, None, gap=11, margins=(14, 7))
-        return scroll_area(content, "inspector")
+        return steady_scroll_area(content, "inspector")
 
     @property
     def inspected(self) -> int:
