@@ -135,8 +135,8 @@ def test_a_scenario_answers_each_check_against_its_own_dc(tmp_path, capsys):
 
     steps = [
         step("condition", [], name="Concentrating"),
-        *(step("damage", ["Concentration"], damage=damage) for damage in ("4", "70", "4")),
-        step("check_concentration", ["Concentration"], total=10),
+        *(step("damage", ["Concentration save"], damage=damage) for damage in ("4", "70", "4")),
+        step("check_concentration", ["Concentration save"], total=10),
         step("check_concentration", [], total=29),
     ]
     mage = {"name": "Mage", "ruleset": "5e", "stats": {"hp": 99}}

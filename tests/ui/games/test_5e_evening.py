@@ -113,7 +113,7 @@ def play_lair(gm, drake, look):
     use(gm, "Sister Maud", "Safe harbor", "Pike")
     gm.hit("Sister Maud", 3)
     gm.hit("Sister Maud", 22)
-    assert offered(gm)[:2] == ["Concentration: DC 10", "Concentration: DC 11"]
+    assert offered(gm)[:2] == ["Concentration save: DC 10", "Concentration save: DC 11"]
     look()
     for total in ("10", "10"):
         assert gm.conditions("Pike") == ["Harbored"]

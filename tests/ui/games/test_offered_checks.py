@@ -38,11 +38,11 @@ def type_total(gm, total):
 
 def test_three_hits_are_three_saves_also_after_undo_and_restart(fight):
     hit_caster(fight, 4, 30, 4)
-    assert offered(fight) == ["Concentration: DC 10", "Concentration: DC 15", "Concentration: DC 10"]
+    assert offered(fight) == ["Concentration save: DC 10", "Concentration save: DC 15", "Concentration save: DC 10"]
     type_total(fight, 12)
     assert fight.log()[0] == "Mira · concentration: 12 passes (DC 10)"
     fight.restart()
-    assert offered(fight) == ["Concentration: DC 15", "Concentration: DC 10"]
+    assert offered(fight) == ["Concentration save: DC 15", "Concentration save: DC 10"]
     fight.press("Ctrl+Z")
     assert len(offered(fight)) == 3
     type_total(fight, 10)
@@ -55,7 +55,7 @@ def test_a_save_out_of_order_answers_its_own_offer(fight):
     fight.click_button("1 more")
     type_total(fight, 15)
     fight.restart()
-    assert offered(fight) == ["Concentration: DC 10"]
+    assert offered(fight) == ["Concentration save: DC 10"]
 
 
 def test_skipping_one_of_two_equal_saves_leaves_the_other_after_an_undo(fight):
@@ -63,13 +63,13 @@ def test_skipping_one_of_two_equal_saves_leaves_the_other_after_an_undo(fight):
     fight.press("Shift+O")
     fight.hit("Ogre", 1)
     fight.press("Ctrl+Z")
-    assert offered(fight) == ["Concentration: DC 10"]
+    assert offered(fight) == ["Concentration save: DC 10"]
 
 
 def test_the_log_says_when_the_app_rolled(fight):
     fight.apply_condition("Ogre", "Concentrating")
     fight.hit("Ogre", 3)
-    assert fight.log()[0] == "Ogre · Concentration: DC 10, on 1d20"
+    assert fight.log()[0] == "Ogre · Concentration save: DC 10, on 1d20"
     fight.press("O")
     assert any(
         re.fullmatch(r"Ogre · concentration: (\d+) \w+ \(DC 10\) \(rolled 1d20: \1\)", line) for line in fight.log()
@@ -97,7 +97,7 @@ def test_a_forgotten_death_save_comes_back_and_healing_closes_it(fight):
     fight.click_button("Not rolled: Mira's Death save")
     assert offered(fight) == ["Death save: DC 10"]
     fight.act("Mira", "heal", amount=1)
-    assert offered(fight) == []
+    assert offered(fight) == ["Awake, but still on the ground"]
 
 
 def test_a_note_is_only_dismissed(fight):

@@ -136,11 +136,7 @@ def column_of(game: Game, id_: str) -> Layer | None:
     if game.attack and id_ in game.attack.against.names:
         return "guard"
     protective = [(layer.by, layer.to, layer.bands) for layer in game.layers if layer.kind in ("reduce", "convert")]
-    return "armor" if id_ in names_used_in(tuple(protective)) | _threshold_names(game) else None
-
-
-def _threshold_names(game: Game) -> set[str]:
-    return names_used_in(tuple(layer.when for layer in game.layers if layer.is_threshold))
+    return "armor" if id_ in names_used_in(tuple(protective)) else None
 
 
 def default_value(stat: Stat) -> Any:
@@ -170,8 +166,7 @@ def _form_groups(game: Game) -> dict[str, str]:
     if len(given) <= _MAX_UNFOLDED_STATS:
         return {}
     saves, in_layers = game.saves.stats if game.saves else (), names_used_in(game.layers)
-    rare = {id_ for id_ in _threshold_names(game) & given.keys() if not (given[id_].column or given[id_].default)}
-    others = [id_ for id_, stat in given.items() if not stat.is_pool and (id_ in rare or not column_of(game, id_))]
+    others = [id_ for id_, stat in given.items() if not stat.is_pool and not column_of(game, id_)]
     groups = {id_: "Resistances" for id_ in others if given[id_].kind in ("types", "table") or id_ in in_layers}
     groups |= {id_: "Saves" for id_ in others if id_ in saves}
     rest = [id_ for id_ in others if id_ not in groups]

@@ -99,6 +99,8 @@ def _save_plan(state: State, incoming: IncomingHit, stat: str, inputs: Inputs, a
     label, roll = game.stat_label(stat), roll_of_save(state, stat)
     dc, success = getattr(incoming.attack, "dc", None), getattr(incoming.attack, "success", None)
     note = "This save fails, whatever the roll." if fails_save(state, stat) else ""
+    if traits := save_traits(state.target):
+        note = join_nonempty(" ", note, f"It has {traits[0].name}: see “If it fails”.")
     fields = (*save_fields(incoming, dc, success, roll), *_pass_with_field(state), *asked)
     return Plan("damage", inputs | {"saving": stat}, label, fields=fields, note=note, is_area=True)
 
