@@ -40,7 +40,7 @@ def test_three_hits_are_three_saves_also_after_undo_and_restart(fight):
     hit_caster(fight, 4, 30, 4)
     assert offered(fight) == ["Concentration save: DC 10", "Concentration save: DC 15", "Concentration save: DC 10"]
     type_total(fight, 12)
-    assert fight.log()[0] == "Mira · concentration: 12 passes (DC 10)"
+    assert fight.log()[0] == "Mira · concentration save: 12 passes (DC 10)"
     fight.restart()
     assert offered(fight) == ["Concentration save: DC 15", "Concentration save: DC 10"]
     fight.press("Ctrl+Z")
@@ -72,7 +72,8 @@ def test_the_log_says_when_the_app_rolled(fight):
     assert fight.log()[0] == "Ogre · Concentration save: DC 10, on 1d20"
     fight.press("O")
     assert any(
-        re.fullmatch(r"Ogre · concentration: (\d+) \w+ \(DC 10\) \(rolled 1d20: \1\)", line) for line in fight.log()
+        re.fullmatch(r"Ogre · concentration save: (\d+) \w+ \(DC 10\) \(rolled 1d20: \1\)", line)
+        for line in fight.log()
     )
 
 

@@ -62,7 +62,7 @@ def _by_type(label: str, stat_label: str, meaning: str, factor: str) -> Callable
 
 
 def _threshold(draft: GameDraft) -> Json:
-    id_ = draft.add(_STATS, "Threshold", {"column": "armor"})
+    id_ = draft.add(_STATS, "Threshold", column="armor")
     return {"kind": "scale", "label": draft.label(("stats", id_)), "by": "0", "when": f"damage < {id_}"}
 
 

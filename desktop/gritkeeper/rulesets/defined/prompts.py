@@ -8,6 +8,7 @@ from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import hit_total
 from gritkeeper.domain.damage.roll_spec import RollSpec, parse_roll
 from gritkeeper.domain.effects.modifiers import TO_HIT
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.ruleset.saves import save_fields
