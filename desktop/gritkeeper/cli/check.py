@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gritkeeper.campaign.files.integrity import find_damage
 from gritkeeper.domain.names import join_names, pluralize
+from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.campaign_file import CampaignFile
 from gritkeeper.storage.errors import DamagedFileError, StorageError
 from gritkeeper.storage.paths import is_file
@@ -22,6 +23,9 @@ def _check_game(path: Path) -> int:
         if more := error.problems[1:]:
             print(f"It has {pluralize(len(more), 'more mistake')} after that.", file=sys.stderr)
         return 1 if is_file(path) and os.access(path, os.R_OK) else 2
+    if game.id in built_in_rulesets():
+        print(f"{path}: The key id is “{game.id}”, which is a built-in game's. Choose another.", file=sys.stderr)
+        return 1
     counts = (
         pluralize(len(parts), noun)
         for parts, noun in ((game.stats, "stat"), (game.layers, "layer"), (game.rules, "rule"))

@@ -23,7 +23,9 @@ def resolve(path: Path, as_json: bool, campaign_path: Path | None) -> int:
         )
         with closing(encounter.campaign):
             return _play(path, scenario, encounter, as_json)
-    except (ScenarioError, Refusal) as error:  # a game's formula may refuse the first turn
+    except Refusal as refusal:  # a game's formula may refuse the first turn
+        print(f"{path}: the first turn cannot start. {refusal}", file=sys.stderr)
+    except ScenarioError as error:
         print(" ".join(f"{path}: {error}".splitlines()), file=sys.stderr)
     except StorageError as error:
         print(error, file=sys.stderr)

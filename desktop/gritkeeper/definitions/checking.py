@@ -25,10 +25,11 @@ from gritkeeper.definitions.model import (
 from gritkeeper.definitions.names import COMMON_NAMES, Path, expressions_of, general_names, names_at, pools_that_limit
 from gritkeeper.domain.damage.hit import DamageTypes
 from gritkeeper.domain.damage.roll_spec import parse_roll
-from gritkeeper.domain.effects.text import read_condition_text
+from gritkeeper.domain.effects.modifiers import DAMAGE_DEALT, TO_HIT, EffectError, StatModifier, with_stat_id
+from gritkeeper.domain.effects.text import parse_condition_text
 from gritkeeper.domain.ruleset.stats import BaseStats
 from gritkeeper.domain.validation_messages import validation_messages
-from gritkeeper.domain.values import MAX_NAME_LENGTH, Flag, NonNegative, Signed, Value
+from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NUMBER, Flag, NonNegative, Signed, Value
 
 VALUE_TYPES: dict[StatKind, Any] = {  # of what a statblock gives for a stat
     "number": Signed,
@@ -77,7 +78,7 @@ def find_problems(game: Game) -> list[Problem]:
     if game.id.lstrip("_").startswith(_PYDANTIC_PREFIXES):
         problems.append(Problem(("id",), "starts with words that the app uses for something else"))
     for id_, stat in game.stats.items():
-        problems += _stat_problems(("stats", id_), stat)
+        problems += _stat_problems(game, ("stats", id_), stat)
     for id_, input_ in game.inputs.items():
         problems += _input_problems(("inputs", id_), input_)
     for id_, rest in game.rests.items():
@@ -134,13 +135,13 @@ def _clashing_names(game: Game) -> Iterator[Problem]:
         owners.setdefault(name, what)
 
 
-def _stat_problems(path: Path, stat: Stat) -> Iterator[Problem]:
+def _stat_problems(game: Game, path: Path, stat: Stat) -> Iterator[Problem]:
     misplaced = [] if stat.is_pool else _given_keys(stat, _POOL_KEYS)
     yield from (Problem((*path, key), f"is for a pool, and this stat's kind is {stat.kind}") for key in misplaced)
     if stat.column and stat.kind not in ("pool", "number"):
         yield Problem((*path, "column"), f"is for a pool or a number, and this stat's kind is {stat.kind}")
     if stat.at_zero:
-        yield from _given_condition((*path, "at_zero"), stat.at_zero)
+        yield from _given_condition(game, (*path, "at_zero"), stat.at_zero)
     if stat.refill_by and not stat.refill:
         yield Problem((*path, "refill_by"), "needs refill, to say when")
     holds_words = stat.means in ("resist", "vulnerable", "immune", "condition_immune")
@@ -160,10 +161,11 @@ def _input_problems(path: Path, input_: Input) -> Iterator[Problem]:
     if len(set(input_.choices.values())) < len(input_.choices):
         yield Problem((*path, "choices"), "must each have a different number")
     allowed = {"switch": (False, True), "choice": (*input_.choices, *input_.choices.values())}.get(input_.kind)
-    if input_.default is not None and allowed is not None and input_.default not in allowed:
+    default = input_.default
+    if default is not None and allowed is not None and (isinstance(default, float) or default not in allowed):
         yield Problem((*path, "default"), "must be true or false" if input_.kind == "switch" else "is not a choice")
-    elif allowed is None and isinstance(input_.default, str | bool):
-        yield Problem((*path, "default"), "must be a whole number")
+    elif allowed is None and default is not None and (type(default) is not int or abs(default) > MAX_NUMBER):
+        yield Problem((*path, "default"), f"must be a whole number, of {MAX_NUMBER:,} at most")
 
 
 def _layer_problems(game: Game, path: Path, layer: DamageLayer) -> Iterator[Problem]:
@@ -181,13 +183,24 @@ def _layer_problems(game: Game, path: Path, layer: DamageLayer) -> Iterator[Prob
     if layer.wear:
         yield from _stat_references(game, (*path, "wear"), layer.wear, pool=("pool",))
     if layer.reach:
-        yield from _given_condition((*path, "reach", "give"), layer.reach.give)
+        yield from _given_condition(game, (*path, "reach", "give"), layer.reach.give)
     if layer.lives and layer.lives == layer.pool:
         yield Problem((*path, "lives"), "must be another pool")
 
 
-def _given_condition(path: Path, text: str) -> Iterator[Problem]:
-    if not 0 < len(read_condition_text(text).head) <= MAX_NAME_LENGTH:
+def _given_condition(game: Game, path: Path, text: str) -> Iterator[Problem]:
+    modifiable = {id_: stat for id_, stat in game.stats.items() if stat.kind not in ("types", "table")}
+    labels = {id_: game.stat_label(id_) for id_ in modifiable} | {DAMAGE_DEALT: "damage", TO_HIT: "to hit"}
+    former = {label.casefold() for stat in modifiable.values() for label in stat.formerly}
+    try:
+        head, details = parse_condition_text(text)
+        for modifier in details.effect.modifiers:
+            if isinstance(modifier, StatModifier) and modifier.stat.casefold() not in former:
+                with_stat_id(modifier, labels)
+    except EffectError as error:
+        yield Problem(path, f"cannot be read. {error}")
+        return
+    if not 0 < len(head) <= MAX_NAME_LENGTH:
         yield Problem(path, f"must have a condition's name, of 1 to {MAX_NAME_LENGTH} characters")
 
 
@@ -200,7 +213,7 @@ def _rule_problems(game: Game) -> Iterator[Problem]:
         for pool in change.set:
             yield from _stat_reference(game, (*path, "set"), pool, ("pool",))
         for text in change.give:
-            yield from _given_condition((*path, "give"), text)
+            yield from _given_condition(game, (*path, "give"), text)
     if sum(len(change.give) + len(change.clear) for _, change in changes) > MAX_CONDITIONS:
         yield Problem(("rules",), f"must give and clear at most {MAX_CONDITIONS} conditions in all, with the checks")
     for index, rule in enumerate(game.rules):

@@ -19,7 +19,7 @@ _TABLE_ENTRY = re.compile(rf"({TYPE_WORD_PATTERN})[ :=]*([0-9]{{1,7}})")
 
 def _check_id(id_: str) -> str:
     if not re.fullmatch(r"[^\W\d_][\w-]*", id_):
-        raise ValueError("must start with a letter, and have only letters, digits and _")
+        raise ValueError("must start with a letter, and have only letters, digits, _ and -")
     return id_
 
 
@@ -90,8 +90,10 @@ def parse_table(text: str) -> dict[str, int]:
 
 
 def _table_as_text(given: object) -> object:
-    if not isinstance(given, dict):
+    if isinstance(given, str):
         return given
+    if not isinstance(given, dict):
+        raise ValueError("must be a table with a number for each damage type")
     if not all(type(number) is int and re.fullmatch(TYPE_WORD_PATTERN, str(key)) for key, number in given.items()):
         raise ValueError("must give a whole number for each damage type")
     return ", ".join(f"{type_} {number}" for type_, number in given.items())

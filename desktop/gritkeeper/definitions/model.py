@@ -75,7 +75,7 @@ class Input(Value):
     dice: DiceText | None = None
     asked: Literal["attacker", "target"] | None = None  # whom the prompt asks at each hit
     when: ExpressionField | None = None  # it is asked for only while this is true
-    default: Flag | Signed | Name | None = None  # what the prompt starts with, and what a forecast answers
+    default: JsonValue = None  # what the prompt starts with, and what a forecast answers
 
     @property
     def is_asked(self) -> bool:
@@ -86,7 +86,7 @@ class Input(Value):
     def default_number(self) -> int:
         if isinstance(self.default, str):
             return self.choices[self.default]
-        return next(iter(self.choices.values()), 0) if self.default is None else int(self.default)
+        return int(self.default) if isinstance(self.default, int) else next(iter(self.choices.values()), 0)
 
 
 class Wear(Value):

@@ -92,10 +92,9 @@ def _problems_of_size(data: dict[str, Any]) -> list[Problem]:
 
 
 def _without_markers(path: names.Path) -> names.Path:
-    """Drop what pydantic adds to a path: the mark of a wrong key, and the name of one choice of a union."""
-    if len(path) > 2 and path[-2] == "default":
-        return path[:-1]
-    return tuple(step for step in path if step != "[key]")
+    """Drop what pydantic adds to a path: the mark of a wrong key, and what lies inside a default."""
+    inside_default = len(path) > 2 and "default" in path[2:]
+    return tuple(step for step in (path[: path.index("default", 2) + 1] if inside_default else path) if step != "[key]")
 
 
 def describe_place(data: dict[str, Any], path: names.Path) -> str:

@@ -1,6 +1,7 @@
 """Reads a scenario file, and checks all of it before any step is played."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -70,7 +71,8 @@ def _errors_at(location: str) -> Iterator[None]:
         yield
     except (ValidationError, InvalidField) as error:
         message = validation_messages(error)[0] if isinstance(error, ValidationError) else error
-        raise ScenarioError(f"{location}: {message}") from None
+        text = re.sub(r"^[\w-]+:(?=\S)", "inputs.", str(message))  # an action names an input after its game
+        raise ScenarioError(f"{location}: {text}") from None
 
 
 def read_scenario(path: Path) -> Scenario:

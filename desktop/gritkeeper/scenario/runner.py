@@ -72,10 +72,7 @@ def play_step(encounter: Encounter, step: ScenarioStep) -> JsonObject:
             turn_passed = (now.round, now.active_slot, now.ended) != (turn.round, turn.active_slot, turn.ended)
             step.reminders.record(entry, encounter.done, update.lines, turn_passed)
     fight = encounter.fight
-    states = {
-        who: _combatant_state(encounter, who) | {"reminders": step.reminders.names(encounter, who)}
-        for who in fight.lineup
-    }
+    states = {who: _combatant_state(encounter, who, step.reminders.names(encounter, who)) for who in fight.lineup}
     return {
         "round": fight.turn.round,
         "active": None if fight.active is None else fight.profiles[fight.active].name,
@@ -87,7 +84,7 @@ def play_step(encounter: Encounter, step: ScenarioStep) -> JsonObject:
     }
 
 
-def _combatant_state(encounter: Encounter, who: int) -> JsonObject:
+def _combatant_state(encounter: Encounter, who: int, reminders: list[str]) -> JsonObject:
     ruleset, target = encounter.ruleset_of(who), encounter.fight.target(who)
     conditions = sorted(condition.name.lower() for condition in target.conditions if condition.is_ordinary)
     report = {} if target.side.is_hazard else ruleset.report(target)
@@ -105,6 +102,7 @@ def _combatant_state(encounter: Encounter, who: int) -> JsonObject:
         "uses": {each.name: uses.uses_left(target, each) for each in target.abilities if each.max_uses},
         "counters": {each.name: uses.counter_value(target, each) for each in target.counters},
         "items": {name: key not in target.pools.set_aside for key, name in ruleset.item_names(target).items()},
+        "reminders": reminders,
     }
     return report | shared | report  # its keys come first, and a pool of a defined game wins over a newer key
 

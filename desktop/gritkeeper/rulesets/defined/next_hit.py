@@ -9,6 +9,8 @@ from gritkeeper.domain.values import MAX_NUMBER, Refusal
 from gritkeeper.rulesets.defined.damage import deal
 from gritkeeper.rulesets.defined.state import State
 
+_MAX_WORK = 4000  # past this, some forty trial hits would hold up the window
+
 
 def _smallest(is_enough: Callable[[int], bool], guess: int) -> int | None:
     """Return an amount that is enough while one less is not. The search starts at the guess, which is often right."""
@@ -28,7 +30,7 @@ def _smallest(is_enough: Callable[[int], bool], guess: int) -> int | None:
 def next_hit_hint(state: State) -> Phrase:
     """Return nothing where the gauges already say it all, or where the result rests on what a prompt asks."""
     program, health = state.program, state.program.health
-    if state.is_down or any(each.is_asked for each in program.game.inputs.values()):
+    if program.work_of_hit > _MAX_WORK or state.is_down or any(each.is_asked for each in program.game.inputs.values()):
         return ()
 
     @cache

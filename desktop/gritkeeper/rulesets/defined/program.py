@@ -8,7 +8,7 @@ from gritkeeper.definitions.checking import pools_in_order
 from gritkeeper.definitions.expressions import Expression, Values
 from gritkeeper.definitions.field_types import parse_table
 from gritkeeper.definitions.model import DamageLayer, Rule, Stat
-from gritkeeper.definitions.names import condition_names, names_at, names_used_in
+from gritkeeper.definitions.names import condition_names, expressions_of, names_at, names_used_in
 from gritkeeper.definitions.wording import layer_label
 from gritkeeper.domain.effects.modifiers import ActiveModifier, ResistanceKind, StatModifier
 from gritkeeper.domain.ruleset.defences import RESISTANCE_KINDS
@@ -61,6 +61,10 @@ def whole(expression: Expression, values: Values, is_strict: bool) -> int:
         return 0
 
 
+def _length_of(part: object) -> int:
+    return sum(len(expression.text) for _, expression in expressions_of(part))
+
+
 class Sheet(NamedTuple):
     """What one statblock gives the formulas, under one set of modifiers."""
 
@@ -99,6 +103,10 @@ class Program:
         in_limits = names_used_in(tuple((pool.stat.max, pool.stat.floor) for pool in self.pools.values()))
         self._mark_pools(in_limits)
         self.varying_pools = [pool for pool in self.pools.values() if pool.varies]
+        # About how many characters of formulas one hit may evaluate. Varying limits are redone after each change.
+        limits = _length_of(tuple((pool.stat.max, pool.stat.floor) for pool in self.varying_pools))
+        changes = (*game.layers, *self.rules.get("hit", ()))
+        self.work_of_hit = _length_of(changes) + limits * (len(changes) + 2)
         self.limits_read_conditions = not in_limits.isdisjoint(self.conditions)
         # A hit's own names are 0 again once it is over, which may change a limit, or who is down or dead.
         self.lasting_names = {"is_party", *game.stats, *self.conditions, *(pool.max for pool in self.pools.values())}

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from gritkeeper.definitions.expressions import DivisionByZero
 from gritkeeper.definitions.names import HEALED
 from gritkeeper.definitions.reading import game_text
 from gritkeeper.domain.damage.arithmetic import note_step
@@ -154,7 +155,11 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
     ) -> Outcome[Pools]:
         kind = type(action)
         if kind in self.notifications or isinstance(action, DefinedDamage | Tick | HealAction | Rest | MakeCheck):
-            return self._play(State(self._program, target, is_strict=True), action)
+            try:
+                return self._play(State(self._program, target, is_strict=True), action)
+            except DivisionByZero as error:
+                whose = f" for {target.profile.name}" if target.profile else ""
+                raise DivisionByZero(f"{str(error).removesuffix('.')}{whose}.") from None
         if isinstance(action, SetByHand):
             state = self._state(target)
             state.set_pools({id_: level for id_, level in action.values.items() if id_ in self._program.pools})
