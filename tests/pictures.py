@@ -87,8 +87,17 @@ def paper(gm):
     return grab_when_still(gm, gm.dialog)
 
 
+def game_editor(gm):
+    gm.show_screen("rules")
+    gm.click_button("New game…")
+    gm.click_button("Open in the editor")
+    for piece in ("Shield", "Ablating armor"):
+        gm.click(gm.widget(f"Add {piece}"))
+    return grab_when_still(gm, gm.dialog)
+
+
 # Each function's name is the name of its picture's file.
-PICTURES = (fight, corrections, encounters, bestiary, forecast, player_display, paper)
+PICTURES = (fight, corrections, encounters, bestiary, forecast, player_display, paper, game_editor)
 
 
 def save_pictures(folder):

@@ -131,20 +131,33 @@ class Wording:
             own, has_pierce = by.removesuffix(" − pierce"), by.endswith(" − pierce")
             return f"it stops damage up to {own}{', less any pierce' if has_pierce else ''}"
         if layer.to:
-            return f"the hit becomes {self._formulas.amount(layer.to)}"
+            result = self._formulas.amount(layer.to)
+            return f"the hit becomes {result}{', rounded down' if '/' in result and 'rounded' not in result else ''}"
         if layer.bands is not None:
             bands = "; ".join(map(self._formulas.amount, layer.bands)) or "none"
             return f"the hit becomes 1 point for each of these that it reaches: {bands}"
+        return self._effect_of_pool(layer)
+
+    def _effect_of_pool(self, layer: DamageLayer) -> str:
+        label = self._game.stat_label
         if layer.pool and layer.lives:
             pool, lives = label(layer.pool), label(layer.lives)
             refills = f"Each time that it runs out, {lives} drops by 1. If any is left, {pool} is full again"
+            if self._shows_taken(layer.lives):
+                refills = (
+                    f"Each time that it runs out, {lives} goes up by 1. Short of the maximum, {pool} is full again"
+                )
             return f"the damage comes off {pool}. {refills}, and takes the rest"
         if layer.pool:
             is_last = layer.pool == next((each.pool for each in reversed(self._game.layers) if each.pool), layer.pool)
             if is_last:
-                return f"what is left comes off {label(layer.pool)}"
+                verb = "is added to" if self._shows_taken(layer.pool) else "comes off"
+                return f"what is left {verb} {label(layer.pool)}"
             return f"{label(layer.pool)} takes what it can, and the rest goes on"
         return "any temporary health is spent first"
+
+    def _shows_taken(self, id_: str) -> bool:
+        return id_ in self._game.stats and self._game.stats[id_].shows_taken
 
     def stat(self, id_: str) -> str:
         """Return the stat's help and what is special about it, or "" if there is neither."""
@@ -153,17 +166,20 @@ class Wording:
 
     def pool(self, stat: Stat) -> str:
         """Return what is special about a pool, or "" if nothing is."""
-        refills = ""
+        refills, spent, recovered = "", "running out", "some of it is back"
+        if stat.shows_taken:
+            spent, recovered = "reaching its maximum", "it is below that again"
         if stat.refill:
-            amount = f"regains {self._formulas.amount(stat.refill_by)}" if stat.refill_by else "is full again"
+            by_some, wholly = ("goes down by", "is cleared") if stat.shows_taken else ("regains", "is full again")
+            amount = f"{by_some} {self._formulas.amount(stat.refill_by)}" if stat.refill_by else wholly
             refills = f"it {amount} {REFILL_TIMES[stat.refill]}"
         return _sentences(
             f"its maximum is {self._formulas.amount(stat.max)}" if stat.max else "",
             "it starts at 0" if stat.start == "empty" else "",
             "" if stat.floor.text == "0" else f"it goes down to {self._formulas.amount(stat.floor)}",
             refills,
-            "it is shown as what is taken, from 0 up" if stat.shows_taken else "",
-            f"running out gives {stat.at_zero}, until some of it is back" if stat.at_zero else "",
+            "it counts up from 0" if stat.shows_taken else "",
+            f"{spent} gives {stat.at_zero}, until {recovered}" if stat.at_zero else "",
         )
 
     def input(self, input_: Input) -> str:
@@ -176,7 +192,8 @@ class Wording:
     def states(self) -> list[tuple[str, str]]:
         """Return each word for how a combatant stands, with when it applies."""
         game = self._game
-        down = self.test(game.down) if game.down else f"{game.stat_label(game.health)} is 0 or less"
+        is_spent = "is at its maximum" if self._shows_taken(game.health) else "is 0 or less"
+        down = self.test(game.down) if game.down else f"{game.stat_label(game.health)} {is_spent}"
         states = [("Down", _sentences(f"while {down}"))]
         if game.dead:
             states.append(("Dead", _sentences(f"when {self.test(game.dead)}", "no hit or healing changes the dead")))
@@ -212,7 +229,7 @@ class Wording:
     def _how_dice_count(self, rule: Rolled) -> list[str]:
         dice, wild = parse_roll(rule.dice), rule.wild_die and self._game.stat_label(rule.wild_die)
         return [
-            "a die that shows its top face is rolled again" if dice.explodes else "",
+            "a die that shows its top face is rolled again, and added" if dice.explodes else "",
             f"count the dice that show {dice.success_on} or more" if dice.success_on else "",
             "the higher of the two counts" if dice.wild else "",
             f"one who has {wild} rolls that too, and keeps the higher" if wild else "",

@@ -204,7 +204,7 @@ def test_a_stat_that_is_in_use_cannot_be_removed(gm):
 
 def test_a_roll_to_hit_and_death_at_0_need_no_formula(gm):
     editor = new_game(gm, "Health")
-    pick(gm, "At 0", "it is dead")
+    pick(gm, "With none left", "it is dead")
     show_tab(gm, "Rolls")
     gm.widget("An attack must roll to hit, such as d20 against AC").click()
     retype(gm, "Critical hit on", "20")

@@ -16,7 +16,7 @@ def build(gm):
     gm.widget("If it has that already, the hit costs at least 1").click()
     gm.click(gm.widget("HP card"))
     retype(gm, "Name", "Wounds")
-    retype(gm, "At 0, it gets the condition", "Incapacitated")
+    retype(gm, "With none left, it gets the condition", "Incapacitated")
     gm.widget("Shown as what is taken: 0 of 4, filling up").click()
     return editor
 
@@ -59,6 +59,10 @@ def test_it_is_built_with_no_formula_and_plays_by_its_rules(gm):
     assert hit(gm, "Hero", "12") == ("Wounds 3 of 4", ["Shaken"])  # the Wound for 4 over, and none besides
     gm.menu("display")
     assert str(gm.shown_to_players()["Hero"].gauges[-1]) == "Wounds 3 of 4"
+    reference = {fact.name: fact.text for part in gm.ruleset("Hero").display.reference() for fact in part.facts}
+    assert reference["Down"] == "While Wounds is at its maximum."
+    assert reference["3. Wounds"].startswith("What is left is added to Wounds.")
+    assert "rounded down" in reference["2. Toughness"]
     fixed, [track] = _split_gauges(gm.combatant_row("Hero").gauges)
     assert ("Toughness 6" in " ".join(fixed.split()), track.reading, track.boxes.count("■")) == (True, "3/4", 3)
     form = SetValuesForm(gm.screen.scene, gm.who("Hero"))

@@ -59,6 +59,7 @@ class Chart(QWidget):
         self._legend.setLabelTextColor(COLOUR["text"])
         for side, title in (("bottom", x_title), ("left", y_title)):
             axis = self.plot.getAxis(side)
+            axis.enableAutoSIPrefix(False)  # or an axis with one round is titled "Round (x0.001)"
             axis.setPen(COLOUR["edge"])
             axis.setTextPen(COLOUR["muted"])
             axis.setTickFont(font(12))

@@ -39,7 +39,7 @@ class SimulationPage(Page[SimulationResult]):
         super().__init__(task)
         self.result: SimulationResult | None = None
         self.chart = Chart("When it ends")
-        rows = ItemTableModel[_Row](("Who", "Goes down", "Left at the end, on average"), _cells, _colour)
+        rows = ItemTableModel[_Row](("Who", "Goes down", "At the end, on average"), _cells, _colour)
         self.combatants = TextTable(rows, "The result for each combatant", {0: 130, 1: 176}, 42)
         self.combatants.setWordWrap(True)
         self._assumptions = shrinkable(label(_ASSUMPTIONS, "muted", font(12)))
@@ -66,7 +66,7 @@ class SimulationPage(Page[SimulationResult]):
         rounds = range(result.first_round, max(likely_ends, default=result.first_round) + 1)
         won = [result.won_in[round_] / fights for round_ in rounds]
         lost = [result.lost_in[round_] / fights for round_ in rounds]
-        self.chart.draw_bars(rounds, "Round", {"The party wins": ("health", won), "It loses": ("harm", lost)})
+        self.chart.draw_bars(rounds, "Round", {"The party wins": ("health", won), "The party loses": ("harm", lost)})
         combatants = sorted(result.combatants.values(), key=lambda combatant: combatant.side.is_enemy)
         self.combatants.refill([_row_of(result, combatant) for combatant in combatants], lambda row: False)
         self.combatants.clearSelection()

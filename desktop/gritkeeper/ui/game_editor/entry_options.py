@@ -88,7 +88,7 @@ def stat_options(panel: Panel, index: int) -> None:
         panel.row("Starts", starts, TickField("Drawn as boxes", panel.key(*path, "boxes", default=False)))
         refill_row(panel, path)
         floor_row(panel, path)
-        panel.row("At 0, it gets", condition_field("At 0, it gets", panel.key(*path, "at_zero")))
+        panel.row("With none left", condition_field("With none left, it gets", panel.key(*path, "at_zero")))
         taken_row(panel, path)
     if kind in ("number", "pool"):
         unset = "the inspector, as a counter" if kind == "pool" else "wherever suits its use"

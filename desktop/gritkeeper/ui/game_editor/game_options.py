@@ -16,6 +16,7 @@ from gritkeeper.ui.game_editor.shared_options import (
     how_dice_count_row,
     roll_row,
     sentence_row,
+    unmarked_dice,
     wild_die_row,
 )
 
@@ -72,7 +73,7 @@ def _attack_rows(panel: Panel) -> None:
 
 def _save_rows(panel: Panel) -> None:
     draft = panel.draft
-    dice = dice_field("Dice to save", panel.key("saves", "dice"))
+    dice = dice_field("Dice to save", unmarked_dice(panel, ("saves", "dice")))
     panel.row("Roll", dice, "plus the save, or the save itself if it is a die, against the attack's DC")
     how_dice_count_row(panel, ("saves", "dice"), "To save: ")
     wild_die_row(panel, ("saves",), "its", "To save: ")
@@ -95,8 +96,8 @@ def _rows_of_one_save(panel: Panel, index: int) -> None:
 
 def down_options(panel: Panel) -> None:
     draft = panel.draft
-    health = ChoiceField("Healing raises", panel.key("health"), partial(draft.labels, "stats", "pool"))
-    panel.row("Healing raises", health)
+    health = ChoiceField("Healing restores", panel.key("health"), partial(draft.labels, "stats", "pool"))
+    panel.row("Healing restores", health)
 
     def deaths() -> dict[str, str]:
         id_ = draft.data["health"]

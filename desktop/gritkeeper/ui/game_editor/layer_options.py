@@ -109,9 +109,9 @@ class LayerOptions:
         refill_row(panel, stat)
 
         fate = panel.option(lambda: options.fate_of(draft, pool()), lambda to: options.set_fate(draft, pool(), to))
-        given = condition_field("At 0, it gets the condition", panel.key(*stat, "at_zero"))
+        given = condition_field("With none left, it gets the condition", panel.key(*stat, "at_zero"))
         given.setFixedWidth(120)
-        panel.row("At 0", ChoiceField("At 0", fate, _FATES), "and gets", given)
+        panel.row("With none left", ChoiceField("With none left", fate, _FATES), "and gets", given)
         is_health = draft.get((*stat, "column")) == "health" or pool() == draft.data["health"]
         if is_health or draft.get((*stat, "floor")):
             floor_row(panel, stat)

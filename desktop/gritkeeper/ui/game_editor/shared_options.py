@@ -134,6 +134,25 @@ def _set_explodes(draft: GameDraft, path: Path, explodes: bool) -> None:
     _rewrite_dice(draft, path, lambda dice: re.sub(r"([dD][0-9%]+)!?", rf"\1{mark}", dice))
 
 
+def unmarked_dice(panel: Panel, path: Path) -> Option:
+    """Return the dice without their `!`, which the Explode tick stands for. So retyping them leaves that ticked."""
+    draft = panel.draft
+
+    def get() -> str | None:
+        text: str = draft.get(path, "")
+        return None if text == f"{_USUAL_DICE}!" else text.replace("!", "") or None
+
+    def put(text: str | None) -> None:
+        explodes = "!" in f"{draft.get(path, '')}{text}"
+        draft.put(path, text)
+        if explodes:
+            _set_explodes(draft, path, True)
+            if "!" not in draft.get(path):  # the dice are only half typed
+                draft.put(path, f"{text}!")
+
+    return panel.option(get, put, path)
+
+
 def _set_goal(draft: GameDraft, path: Path, goal: object) -> None:
     ending = "" if goal is None else f">={str(goal).replace(' ', '')}"
     _rewrite_dice(draft, path, lambda dice: _GOAL.sub("", dice) + ending)
@@ -171,7 +190,7 @@ def roll_row(panel: Panel, path: Path, name: str, owner: str, new_label: str, *a
     """Add the choice between the game's dice and a stat's. `owner` says whose stat it is."""
     stat = _die_stat_field(panel, f"{name}, from", (*path, "stat"), "the same dice for everyone:", owner, new_label)
     otherwise = panel.only_while(partial(panel.draft.get, (*path, "stat")), "or, if it has none,")
-    panel.row("Roll", stat, otherwise, dice_field(name, panel.key(*path, "dice")), *after)
+    panel.row("Roll", stat, otherwise, dice_field(name, unmarked_dice(panel, (*path, "dice"))), *after)
 
 
 def wild_die_row(panel: Panel, path: Path, owner: str, prefix: str = "") -> None:
