@@ -46,7 +46,9 @@ def next_hit_hint(state: State) -> Phrase:
 
     in_view = state.values[health.id] + state.temp
     try:
-        to_hurt, to_drop = _smallest(costs_health, 1), _smallest(lambda amount: after(amount).is_down, in_view)
+        stopped = sum(step.points or 0 for step in after(MAX_NUMBER).steps if step.layer in ("guard", "armor"))
+        to_hurt = _smallest(costs_health, stopped + 1 if stopped < MAX_NUMBER // 2 else 1)
+        to_drop = _smallest(lambda amount: after(amount).is_down, min(MAX_NUMBER, in_view + (to_hurt or 1) - 1))
     except Refusal:
         return ()
     untyped = " untyped" if any(state.sheet.types.values()) or any(state.sheet.tables.values()) else ""
