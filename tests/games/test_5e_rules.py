@@ -154,3 +154,12 @@ def test_a_corrected_hit_changes_the_dc_of_its_own_save(fight):
     assert fight.conditions("Wasp") == ["Concentrating"]
     fight.correct(first, fight.damage_command("Wasp", 26))
     assert fight.conditions("Wasp") == []
+
+
+def test_a_save_against_no_damage_speaks_only_of_the_save(fight):
+    add(fight, "Ghost", {"hp": 9}, 5, attacks=[{"name": "Wail", "condition": "Frightened", "save": "wis", "dc": 12}])
+    ghost = fight.target("Ghost")
+    note = fight.ruleset("Ghost").display.attack_note(ghost.profile, ghost.attacks[0])
+    assert note == "DC 12 WIS save, no effect if saved"
+    update = fight.hit("Tam", 0, saving="wis_save", save={"total": 3, "dc": 12})
+    assert [step.rule for step in update.lines[0].receipt] == ["WIS save"]

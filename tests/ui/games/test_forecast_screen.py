@@ -82,4 +82,4 @@ def test_a_chart_has_the_pools_label_and_goes_below_0(golems):
 def test_a_tried_stat_that_divides_by_0_is_named(golems):
     golems.try_stat("Density", 0)
     golems.wait_for_forecast()
-    assert "Golem cannot be forecast. The formula “damage / density” divides by 0" in golems.text_in_view()
+    assert "Golem cannot be forecast. The formula “damage / density” divides by 0." in golems.text_in_view()

@@ -107,7 +107,8 @@ def test_a_rule_can_compare_the_damage_that_gets_past_armor(gm):
     pick(gm, "Only if, clause 2", "it is not Shaken")
     assert editor.draft.data["rules"][0]["if"] == "past_armor > toughness and not is_shaken"
     clauses = gm.widget("Only if")
-    assert not clauses.model().item(clauses.findText("THE DAMAGE")).isEnabled()
+    heading = clauses.findText("THE DAMAGE")
+    assert [bool(clauses.model().index(row, 0).flags()) for row in (heading, heading + 1)] == [False, True]
 
 
 def test_bands_and_a_threshold_give_a_condition_from_the_number_that_is_chosen(gm):

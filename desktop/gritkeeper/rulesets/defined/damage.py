@@ -68,7 +68,7 @@ def deal(state: State, hit: Hit) -> None:
         hit = tuple(part for part in hit if part.amount) or hit[:1]
     state.values["dealt"] = total = hit_total(hit)
     if not total:
-        state.steps += [ZERO_HIT_STEP] if hit else []
+        state.steps += [ZERO_HIT_STEP] if hit and not state.steps else []  # after a roll, that says what happened
         return
     if state.program.other_resistances:
         hit, steps = apply_resistances(state.target, hit, kinds=state.program.other_resistances)

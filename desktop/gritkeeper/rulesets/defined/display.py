@@ -240,7 +240,8 @@ class DefinedDisplay(Display[Value, DefinedStats, Pools]):
             return ""
         if (save := getattr(attack, "save", None)) in game.stats:
             dc = "" if attack.dc is None else f"DC {attack.dc} "
-            roll = f"{dc}{game.stat_label(str(save))}, {'half' if attack.success == 'half' else 'no damage'} if saved"
+            result = "no effect" if attack.is_harmless else "half" if attack.success == "half" else "no damage"
+            roll = f"{dc}{game.stat_label(str(save))}, {result} if saved"
         elif game.attack:
             roll = describe_roll_to_hit(game, profile.stats, attack)
         given = ((label_of(id_, each), getattr(attack, f"input_{id_}", 0)) for id_, each in game.inputs.items())

@@ -251,7 +251,9 @@ class GameModels:
         labels = {id_: self.game.stat_label(id_) for id_ in self.game.saves.stats}
         ids = {text.casefold(): id_ for id_, label in labels.items() for text in (label.split()[0], label, id_)}
         by_name = BeforeValidator(lambda given: ids.get(given.casefold(), given) if isinstance(given, str) else given)
-        form = FormField(label, _SAVE_HELP, "None", choices=tuple(labels.values()), **options)
+        is_in_row = not options  # an attack's row has little room, and its heading says "save" already
+        choices = tuple(text.removesuffix(" save") if is_in_row else text for text in labels.values())
+        form = FormField(label, _SAVE_HELP, "None", choices=choices, **options)
         stat_ids: Any = Literal.__getitem__(tuple(labels))
         return Annotated[stat_ids | None, by_name, form]
 

@@ -158,8 +158,9 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
             try:
                 return self._play(State(self._program, target, is_strict=True), action)
             except DivisionByZero as error:
-                whose = f" for {target.profile.name}" if target.profile else ""
-                raise DivisionByZero(f"{str(error).removesuffix('.')}{whose}.") from None
+                if target.profile and target.who > 0 and kind in _TIMES:  # the GM has picked no target for a turn
+                    raise DivisionByZero(f"{str(error).removesuffix('.')} for {target.profile.name}.") from None
+                raise
         if isinstance(action, SetByHand):
             state = self._state(target)
             state.set_pools({id_: level for id_, level in action.values.items() if id_ in self._program.pools})

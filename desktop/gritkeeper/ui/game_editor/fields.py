@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtGui import QKeyEvent, QKeySequence, QStandardItemModel
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit
 
 from gritkeeper.definitions.editing.draft import GameDraft
@@ -16,6 +17,7 @@ from gritkeeper.ui.widgets.theme import COLOUR, caption_font
 
 Items = Mapping[Any, str] | Callable[[], Mapping[Any, str]]  # the words for each value
 _NUMBER_WIDTH = 64
+_FLAGS_ROLE = Qt.ItemDataRole.UserRole - 1  # a combo box's model keeps an item's flags under this role
 
 
 class Option(NamedTuple):
@@ -170,12 +172,11 @@ class ChoiceField(ComboBox, Field):
         self.setCurrentIndex(list(items).index(value))
 
     def _style_headings(self, values: list[Any]) -> None:
-        model = self.model()
-        assert isinstance(model, QStandardItemModel)
+        """This avoids `model().item()`: PySide keeps its wrapper of a deleted item, and gives it to a later object."""
         for row in (row for row, value in enumerate(values) if isinstance(value, GroupHeading)):
-            model.item(row).setEnabled(False)
-            model.item(row).setFont(caption_font())
-            model.item(row).setForeground(COLOUR["guard"])
+            self.setItemData(row, 0, _FLAGS_ROLE)
+            self.setItemData(row, caption_font(), Qt.ItemDataRole.FontRole)
+            self.setItemData(row, COLOUR["guard"], Qt.ItemDataRole.ForegroundRole)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(520, self.view().sizeHintForColumn(0) + 30))
