@@ -9,6 +9,8 @@ def shown_order(gm):
     gm.settle()
     table, who = gm.screen.table, gm.who("Skiff")
     columns = sorted((GUARD, ARMOR), key=table.columnViewportPosition)
+    painted = table.cells(table.row_rect(who))
+    assert [table.columnAt(painted[column].center().x()) for column in columns] == columns
     gauges = gm.screen.scene.ruleset_of(who).display.gauges(gm.fight.target(who))
     return [table.rows.headers[column] for column in columns], [gauge.label for gauge in gauges]
 

@@ -155,7 +155,7 @@ class CombatantTable(QTreeView):
     def cells(self, row: QRect) -> dict[int, QRect]:
         """Return the cells of the row with this rectangle, by visible column, without their padding."""
         cells, left, top, height = {}, 0, row.top(), row.height()
-        for column in range(CONDITIONS + 1):
+        for column in map(self.header().logicalIndex, range(CONDITIONS + 1)):
             if width := self.columnWidth(column):
                 cells[column] = QRect(left + LEFT_PADDING, top, width - LEFT_PADDING - RIGHT_PADDING, height)
                 left += width
