@@ -42,7 +42,7 @@ def test_one_bad_row_is_reported_and_the_others_are_imported(importer):
         ("Name,HITS\nRat,\n", "HITS is missing"),
         ("Name,HITS\nRat,2.5\n", "not a whole number"),
         ("Name,HITS\nRat,12-20\n", "“12-20”"),
-        ("Name,HITS\nRat,3\n".encode("utf-16-le"), "UTF-16 with a byte-order mark"),
+        ("Name,HITS\nRat,3\n".encode("utf-16-le"), "save it as UTF-8"),
         ("Name,HITS\nRat,1.000\n", "may or may not be thousands"),
         ("Name,HITS\nRat,9999999\n", "HITS must be at most 1,000,000"),
         ("Name,HITS\n,3\n", "It has no name"),

@@ -15,7 +15,8 @@ from gritkeeper.exchange.importer.read_files import read_sources
 from gritkeeper.exchange.importer.typed_line import parse_typed_line
 from gritkeeper.exchange.parsing.limits import split_limits
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, Unreadable
-from gritkeeper.exchange.readers import foundry, grids, rows, srd
+from gritkeeper.exchange.readers import grids, records, rows
+from gritkeeper.exchange.readers.foundry import dnd5e
 from gritkeeper.exchange.writers.spreadsheet import write_csv
 from gritkeeper.rulesets import rulesets_under
 from tests.fifth_edition import CLAY_HOUND, KILN_DRAKE, MELEE
@@ -55,7 +56,7 @@ def as_json(converted):
 
 
 def imported(record, ruleset="5e"):
-    return as_json(convert_creature(srd.read(deepcopy(record)), RULESETS[ruleset]))
+    return as_json(convert_creature(records.read(deepcopy(record)), RULESETS[ruleset]))
 
 
 def attacks_of(*actions, **fields):
@@ -99,7 +100,7 @@ def test_a_legendary_creature():
 
 
 def test_a_campaign_gains_no_damage_type_for_nonmagical():
-    converted = convert_creature(srd.read(deepcopy(KILN_DRAKE)), RULESETS["5e"])
+    converted = convert_creature(records.read(deepcopy(KILN_DRAKE)), RULESETS["5e"])
     assert set(damage_types_in(converted.statblock)) <= set(GAMES["5e"]["damage_types"])
 
 
@@ -195,7 +196,7 @@ def test_foundry_keeps_limits_in_fields():
     system["description"] = {"value": "Pass a [[/save]] saving throw or take [[/damage]] cold damage."}
     actor = {"attributes": {"hp": {"max": 30, "dt": 5}}, "resources": {"legact": {"max": 2}}}
     actor["traits"] = {"di": {"value": ["slashing"], "bypasses": ["mgc"]}, "ci": {"value": ["prone"]}}
-    creature = foundry.read(
+    creature = dnd5e.read(
         {"name": "It", "system": actor, "items": [{"name": "Gust", "type": "feat", "system": system}]}
     )
     it = as_json(convert_creature(creature, RULESETS["5e"]))

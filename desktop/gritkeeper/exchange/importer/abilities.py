@@ -12,9 +12,9 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.stats import Item, Phase, fitted_modifier
 from gritkeeper.domain.values import copy_with
-from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
 from gritkeeper.exchange.parsing.cells import field_label
 from gritkeeper.exchange.parsing.columns import PROFILE_FIELDS
+from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.text import quoted
 
 _SAME_NUMBERS = "modifiers and pierce keep their numbers, which may weigh differently in this game"
@@ -28,7 +28,7 @@ class AbilityConverter:
         self._keeps_numbers = any(attack.pierce for attack in profile.attacks)
         self.guesses: list[str] = []
 
-    def add_to(self, creature: AbilityCreature) -> None:
+    def add_to(self, creature: ImportedCreature) -> None:
         """Add all that games share to the creature, whose attacks and traits are the profile's, in the same order."""
         profile = self._profile
         creature.profile_fields = profile.model_dump(mode="json", include=set(PROFILE_FIELDS))

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args, get_origin
 
@@ -20,10 +20,10 @@ from gritkeeper.domain.statblock import Statblock, describe_state
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, copy_with, unwrap_type
 from gritkeeper.exchange.importer.abilities import AbilityConverter, drop_unknown_names
-from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
 from gritkeeper.exchange.parsing.cells import field_label
 from gritkeeper.exchange.parsing.columns import attack_model
 from gritkeeper.exchange.parsing.described_abilities import read_described_abilities
+from gritkeeper.exchange.parsing.imported_creature import ImportedCreature, Unread
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge_fields
 from gritkeeper.exchange.parsing.prose import CONDITION_IMMUNITIES
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, Unreadable
@@ -42,6 +42,7 @@ class Converted(NamedTuple):
     noted_fields: list[str]  # the labels of the fields that had no place but the notes
     portrait: bytes = b""
     health_dice: str = ""  # each combatant made from a typed line rolls these; the statblock has their average
+    unread: Sequence[Unread] = ()
 
 
 def _clean(text: str) -> str:
@@ -64,7 +65,7 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
         raise Unreadable("It has no name.")
     if creature.health is not None and creature.health < 1:
         raise Unreadable(f"{health_label(ruleset)} is {creature.health}, and must be at least 1.")
-    if isinstance(creature, AbilityCreature) and creature.is_described:
+    if isinstance(creature, ImportedCreature) and (creature.is_described or creature.entries):
         read_described_abilities(creature, plays_saves="save" in attack_model(ruleset).model_fields)
     stats = _convert_stats(creature, ruleset)
     unmapped = _unsupported_fields(creature, ruleset)
@@ -79,7 +80,7 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
         for title, text in creature.traits
     ]
     abilities: JsonObject = {"stats": stats.fields, "attacks": attacks, "traits": traits[:MAX_LIST_LENGTH]}
-    if isinstance(creature, AbilityCreature):
+    if isinstance(creature, ImportedCreature):
         for index, fields in creature.trait_fields.items():
             traits[index] |= fields
         abilities |= creature.profile_fields
@@ -103,9 +104,11 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
         "notes": _clean_and_cut(notes, MAX_NOTES_LENGTH),
     }
     try:
-        return Converted(Statblock(ruleset.profile_model.model_validate(data)), stats.guesses, list(noted))
+        statblock = Statblock(ruleset.profile_model.model_validate(data))
     except ValidationError as error:
         raise _as_unreadable(error, ruleset) from None
+    unread = list(dict.fromkeys(creature.unread)) if isinstance(creature, ImportedCreature) else []
+    return Converted(statblock, stats.guesses, list(noted), unread=unread)
 
 
 def _convert_stats(creature: Creature, ruleset: AnyRuleset) -> Draft:
@@ -219,11 +222,11 @@ def _state_fits_stats(statblock: Statblock, ruleset: AnyRuleset) -> bool:
         return False
 
 
-def _to_creature(profile: Profile, ruleset: AnyRuleset) -> AbilityCreature:
+def _to_creature(profile: Profile, ruleset: AnyRuleset) -> ImportedCreature:
     """Return the profile in no game's terms. Its original stats are kept for the notes."""
-    creature, original = AbilityCreature(""), []
+    creature, original = ImportedCreature(""), []
     if not profile.side.is_hazard:
-        creature = AbilityCreature(**vars(ruleset.conversion.to_creature(profile.stats)))
+        creature = ImportedCreature(**vars(ruleset.conversion.to_creature(profile.stats)))
         original.append(as_text(profile.stats.model_dump(mode="json", exclude_defaults=True)))
     for attack in profile.attacks:
         if own := as_text(attack.model_dump(mode="json", exclude=set(Attack.model_fields), exclude_defaults=True)):

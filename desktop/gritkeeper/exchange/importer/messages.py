@@ -6,15 +6,29 @@ from typing import Literal, NamedTuple
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
+from gritkeeper.exchange.parsing.imported_creature import Unread
+from gritkeeper.exchange.parsing.read_result import Source
 from gritkeeper.storage.values import StatblockRecord
 
-IMPORT_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".md", ".markdown")
+IMPORT_SUFFIXES: tuple[str, ...] = (
+    ".csv",
+    ".tsv",
+    ".txt",
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".ods",
+    ".json",
+    ".md",
+    ".markdown",
+)
+IMPORT_SUFFIXES += (".xml", ".html", ".htm", ".yaml", ".yml", ".monster", ".db")
 # For a game of which the campaign has another version: keep the campaign's, replace it, or add the file's beside it.
 GamePolicy = Literal["keep", "replace", "both"]
 
 
 class ImportRequest(NamedTuple):
-    sources: Sequence[Path | str]  # files, folders, or pasted text
+    sources: Sequence[Path | str | Source]  # files, folders, pasted text, or one record that has been mended
     ruleset: str  # the id of the ruleset to convert to
     rules: CampaignRules  # of the campaign that is imported into
     convert: bool = False  # also convert statblocks that are in another of Gritkeeper's rulesets
@@ -23,6 +37,7 @@ class ImportRequest(NamedTuple):
     scale_portrait: Callable[[bytes], bytes] = bytes  # passed in because it needs Qt, which this package may not import
     games: Sequence[JsonObject] = ()  # checked definitions, which count as carried by every source
     game_policy: GamePolicy = "keep"
+    encoding: str = ""  # of text files that are not Unicode, as Python names it. If it is empty, it is guessed
 
 
 class ImportedRow(NamedTuple):
@@ -36,6 +51,9 @@ class ImportedRow(NamedTuple):
     damage_types: tuple[str, ...] = ()
     portrait: bytes = b""
     error: str = ""
+    unread: tuple[Unread, ...] = ()
+    source: Source = Source()
+    understood: tuple[str, ...] = ()  # runs of the source's words. Only a request for one `Source` fills this in
 
 
 class ColumnPreview(NamedTuple):
@@ -52,3 +70,4 @@ class ImportBatch(NamedTuple):
     refusal: str = ""  # why the whole import is refused
     games: Mapping[str, JsonObject] = {}  # the definitions that the rows so far need added or replaced, by id
     differing_games: Sequence[str] = ()  # the names of those that `game_policy` has applied to so far
+    encodings: Mapping[str, str] = {}  # by the name of each file that is not Unicode; "" if it cannot be told

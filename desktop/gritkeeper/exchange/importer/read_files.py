@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from gritkeeper.campaign.bestiary.statblocks import portrait_hash
 from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.domain.profile import Side
@@ -21,17 +19,22 @@ from gritkeeper.exchange.importer.messages import ColumnPreview, ImportBatch, Im
 from gritkeeper.exchange.parsing import read_result
 from gritkeeper.exchange.parsing.columns import identify_columns
 from gritkeeper.exchange.parsing.game_cells import CELL_PREFIX, GAME_HEADING, unpack_game
+from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.read_result import (
     MAX_BYTES,
+    ROW,
     CarriedGame,
     NativeStatblock,
     ReadResult,
+    Source,
     Unreadable,
     failed_result,
 )
 from gritkeeper.exchange.parsing.text import lookup_key
-from gritkeeper.exchange.readers import grids, markdown, rows, workbook_checks
+from gritkeeper.exchange.readers import fantasy_statblocks, grids, rows, workbook_checks
+from gritkeeper.exchange.readers.decoding import UnknownEncoding, decode
 from gritkeeper.exchange.readers.json_file import read_json
+from gritkeeper.exchange.readers.row_source import source_as_grid
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.paths import is_file, is_folder
 
@@ -46,7 +49,8 @@ def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
     named = [source for source in request.sources if source not in folders]
     sources = [*named, *(file for folder in folders for file in _files_in(folder))]
     for index, source in enumerate(sources):
-        results, headings = _read_source(source, request, games)
+        encodings: dict[str, str] = {}
+        results, headings = _read_source(source, request, games, encodings)
         if not results and index < len(named):  # a file in a folder may be about anything, so that is not reported
             results = [failed_result("", "", "It holds no statblocks.")]
         record_count += len(results)
@@ -59,7 +63,9 @@ def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
             end = min(size, start + _BATCH_SIZE)
             imported = [_convert_record(name, result, request, games) for result in results[start:end]]
             progress, first_headings = (index + end / size) / len(sources), headings if start == 0 else {}
-            yield ImportBatch(progress, imported, first_headings, "", dict(games.saved), tuple(games.differing))
+            yield ImportBatch(
+                progress, imported, first_headings, "", dict(games.saved), tuple(games.differing), encodings
+            )
     if not record_count:
         yield ImportBatch(1, refusal="There are no statblocks in that.")
 
@@ -80,18 +86,15 @@ def _read_bytes(path: Path) -> bytes:
         raise Unreadable(f"It cannot be read: {error.strerror}.") from None
 
 
-def _decode(data: bytes) -> str:
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100, preemptive_behaviour=False)
-    best = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
-    if best is None or str(best).count("\0") > len(data) // 5:  # UTF-16 with no byte-order mark is full of NULs
-        raise Unreadable("It is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. Save it as UTF-8.")
-    return str(best)
-
-
-def _parse_source(source: Path | str, ruleset: AnyRuleset) -> Sequence[ReadResult | CarriedGame | grids.Grid]:
+def _parse_source(
+    source: Path | str | Source, ruleset: AnyRuleset, encoding: str, encodings: dict[str, str]
+) -> Sequence[ReadResult | CarriedGame | grids.Grid]:
     """Pick a reader by the content and the suffix. Return the records, and any tables that are still to be read."""
-    data = _read_bytes(source) if isinstance(source, Path) else source.encode(errors="replace")
-    title, suffix = (source.stem, source.suffix.lower()) if isinstance(source, Path) else ("Pasted", "")
+    source = Source(source) if isinstance(source, str) else source
+    if isinstance(source, Source) and source.suffix == ROW:
+        return [source_as_grid(source.text)]
+    data = _read_bytes(source) if isinstance(source, Path) else source.text.encode(errors="replace")
+    title, suffix = source.stem if isinstance(source, Path) else "Pasted", source.suffix.lower()
     if len(data) > MAX_BYTES:
         raise Unreadable(f"It is over {MAX_BYTES // 10**6} MB, which is the most that one file may be.")
     if data.startswith(b"SQLite format"):
@@ -102,21 +105,25 @@ def _parse_source(source: Path | str, ruleset: AnyRuleset) -> Sequence[ReadResul
         return [*workbook_checks.check_workbook(data), *grids.from_workbook(data, ruleset)]
     if suffix == ".json" and not data.strip():
         return []
-    text = _decode(data)
+    text, used = decode(data, encoding)
+    if used and isinstance(source, Path):
+        encodings[source.name] = used
     if suffix == ".json" or text.lstrip().startswith(("{", "[{", "[\n", "[\r")):
         return list(read_json(text))
     if suffix in _MARKDOWN_SUFFIXES or "```statblock" in text[:2000]:
-        return markdown.read_note(text, title)
+        return fantasy_statblocks.read_note(text, title)
     return list(grids.from_text(text, ruleset))
 
 
 def _read_source(
-    source: Path | str, request: ImportRequest, games: ImportedGames
+    source: Path | str | Source, request: ImportRequest, games: ImportedGames, encodings: dict[str, str]
 ) -> tuple[list[ReadResult], dict[str, ColumnPreview]]:
     headings = dict[str, ColumnPreview]()
     try:
-        parsed = _parse_source(source, games.as_in_file[request.ruleset])
+        parsed = _parse_source(source, games.as_in_file[request.ruleset], request.encoding, encodings)
     except Unreadable as error:
+        if isinstance(error, UnknownEncoding) and isinstance(source, Path):
+            encodings[source.name] = ""
         return [failed_result("", "", str(error))], {}
     results = [item for item in parsed if isinstance(item, ReadResult)]
     tables = [item for item in parsed if isinstance(item, grids.Grid)]
@@ -172,7 +179,7 @@ def _name_games_by_id(
 
 def _convert_record(source_name: str, result: ReadResult, request: ImportRequest, games: ImportedGames) -> ImportedRow:
     location = ", ".join(filter(None, (source_name, result.location)))
-    name = " ".join(result.name.split())[:100]
+    name, source = " ".join(result.name.split())[:100], result.source()
     try:
         record = result.read()
         if isinstance(record, NativeStatblock):
@@ -183,13 +190,13 @@ def _convert_record(source_name: str, result: ReadResult, request: ImportRequest
             converted = convert_creature(creature, games.as_in_file[request.ruleset])
         statblock, losses = games.admit(converted.statblock)
     except Unreadable as error:
-        return ImportedRow(location, name, error=str(error))
+        return ImportedRow(location, name, error=str(error), source=source)
     except RecursionError:
-        return ImportedRow(location, name, error=read_result.TOO_DEEP)
+        return ImportedRow(location, name, error=read_result.TOO_DEEP, source=source)
     except ValueError as error:
         is_too_long = "integer string conversion" in str(error)  # Python's limit on digits has no error of its own
         reason = read_result.TOO_MANY_DIGITS if is_too_long else f"Reading it gave an unexpected error: {error}."
-        return ImportedRow(location, name, error=reason)
+        return ImportedRow(location, name, error=reason, source=source)
     guesses, portrait = (*converted.guesses, *losses), b""
     if converted.portrait:
         try:
@@ -198,4 +205,7 @@ def _convert_record(source_name: str, result: ReadResult, request: ImportRequest
         except Refusal as refusal:
             guesses += (f"No portrait, since it cannot be read: {refusal}",)
     stored, noted = to_record(0, statblock, games.rulesets), tuple(converted.noted_fields)  # the commit gives it a key
-    return ImportedRow(location, statblock.profile.name, stored, guesses, noted, damage_types_in(statblock), portrait)
+    row = ImportedRow(location, statblock.profile.name, stored, guesses, noted, damage_types_in(statblock), portrait)
+    is_marked = isinstance(request.sources[0], Source) and isinstance(record, ImportedCreature)
+    understood = tuple(record.understood) if is_marked and isinstance(record, ImportedCreature) else ()
+    return row._replace(unread=tuple(converted.unread), source=source, understood=understood)

@@ -8,11 +8,11 @@ from gritkeeper.domain.damage.hit import MAGICAL
 from gritkeeper.domain.profile import MAX_LIST_LENGTH
 from gritkeeper.domain.ruleset.creature import NeutralAttack
 from gritkeeper.domain.values import MAX_NAME_LENGTH
-from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
+from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.inflicted import condition_on_failure, condition_on_hit, save_as_attack
 from gritkeeper.exchange.parsing.limits import Limits, base_name, split_limits
 from gritkeeper.exchange.parsing.multiattack import apply_multiattack, name_pattern
-from gritkeeper.exchange.parsing.prose import PHYSICAL_TYPES, find_save, find_to_hit, without_markup
+from gritkeeper.exchange.parsing.prose import PHYSICAL_TYPES, add_action, find_save, find_to_hit, without_markup
 
 LEGENDARY, LAIR, REACTION = " (legendary)", " (lair)", " (reaction)"  # a reader adds these to an action's name
 _LEGENDARY_COUNTER, _LAIR_COUNTER = "Legendary actions", "Lair action"
@@ -31,8 +31,19 @@ def tag_as_magical(attack: NeutralAttack) -> None:
     attack.damage = _PHYSICAL_PART.sub(rf"\1 {MAGICAL}", attack.damage)
 
 
-def read_described_abilities(creature: AbilityCreature, plays_saves: bool) -> None:
+def read_described_abilities(creature: ImportedCreature, plays_saves: bool) -> None:
     """Fill in the creature's abilities. Unless the game `plays_saves`, no attack is added that is only a save."""
+    suffixes = {"legendary": LEGENDARY, "lair": LAIR, "reaction": REACTION, "bonus_action": " (bonus action)"}
+    for entry in creature.entries:
+        name = entry.name + suffixes.get(entry.section, " (mythic)" if entry.section == "mythic" else "")
+        stated = [replace(attack, name=name) for attack in entry.stated]
+        if entry.trusts_stated and stated:
+            creature.attacks += stated
+            creature.traits += [(name, entry.text)] if entry.text else []
+        elif entry.section == "trait":
+            creature.traits.append((name, entry.text))
+        else:
+            add_action(creature, name, entry.text, next(iter(stated), None))
     attacks = creature.attacks[:MAX_LIST_LENGTH]
     traits = creature.traits[:MAX_LIST_LENGTH]
     plain_texts = {name: without_markup(text) for name, text in traits}
@@ -61,7 +72,7 @@ def _is_only_a_save(attack: NeutralAttack) -> bool:
     return bool(attack.save) and (attack.damage == "0" or attack.ruleset_fields.get("trigger") == "after_hit")
 
 
-def _all_texts(creature: AbilityCreature) -> list[str]:
+def _all_texts(creature: ImportedCreature) -> list[str]:
     return [*creature.unmapped_fields.values(), *(text for _, text in creature.traits[:MAX_LIST_LENGTH])]
 
 
@@ -135,7 +146,7 @@ def _limits_of(name: str, text: str) -> tuple[str, Limits]:
     return new_name, limits
 
 
-def _read_limits(creature: AbilityCreature) -> None:
+def _read_limits(creature: ImportedCreature) -> None:
     """Move the limits out of the names. A trait that only has the text of an attack gets none."""
     texts, attack_names, counters = dict(creature.traits), {attack.name for attack in creature.attacks}, set()
     for attack in creature.attacks:
@@ -157,13 +168,13 @@ def _read_limits(creature: AbilityCreature) -> None:
     creature.profile_fields |= {"counters": rows} if rows else {}
 
 
-def _legendary_actions(creature: AbilityCreature) -> int:
+def _legendary_actions(creature: ImportedCreature) -> int:
     pattern = r"take ([1-9]) legendary action|legendary action uses: ([1-9])"
     stated = (int(match[1] or match[2]) for text in _all_texts(creature) if (match := re.search(pattern, text, re.I)))
     return creature.legendary_actions or next(stated, _USUAL_LEGENDARY_ACTIONS)
 
 
-def _read_multiattack(creature: AbilityCreature) -> None:
+def _read_multiattack(creature: ImportedCreature) -> None:
     limiting = {"uses", "recharge", "counter", "trigger", "times", "then"}
     free = [
         attack

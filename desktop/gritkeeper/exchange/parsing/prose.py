@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, TYPE_WORD_PATTERN, fold_case
 from gritkeeper.domain.ruleset.campaign_rules import TYPE_PRESETS
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, NeutralAttack
-from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
+from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.text import is_blank
 
 ABILITY_NAMES = {
@@ -94,7 +94,7 @@ def find_attack(name: str, text: str) -> NeutralAttack | None:
     return None
 
 
-def add_action(creature: AbilityCreature, name: str, text: str, fallback: NeutralAttack | None = None) -> None:
+def add_action(creature: ImportedCreature, name: str, text: str, fallback: NeutralAttack | None = None) -> None:
     """Add the attack that the text describes. The text is kept as a trait too, unless the attack says it all."""
     if attack := find_attack(name, text) or fallback:
         creature.attacks.append(attack)

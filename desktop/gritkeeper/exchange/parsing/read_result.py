@@ -9,6 +9,7 @@ from gritkeeper.domain.statblock import MAX_STATBLOCKS
 
 MAX_BYTES = 50_000_000
 MAX_DEPTH = 50
+ROW = "row"  # the suffix of a source that is a row of a table
 TOO_DEEP = f"It is nested more than {MAX_DEPTH} levels deep."
 TOO_MANY = f"That is more than {MAX_STATBLOCKS:,} statblocks, which is the most that a campaign holds."
 TOO_MANY_DIGITS = "It holds a number that is thousands of digits long."
@@ -32,14 +33,22 @@ class CarriedGame(NamedTuple):
     read: Callable[[], object]  # returns its JSON, which is not validated yet
 
 
+class Source(NamedTuple):
+    """One record as its file has it. The preview shows it, and reads it again when the GM has mended it."""
+
+    text: str = ""  # it can be read by itself, without the rest of its file
+    suffix: str = ""  # that of a file that would hold it, such as ".json", or else ROW
+
+
 class ReadResult(NamedTuple):
     location: str  # within its file, such as "row 5"
     name: str
     read: Callable[[], Creature | NativeStatblock]  # lazy, so that a file's records are counted before any is read
+    source: Callable[[], Source] = Source
 
 
-def failed_result(location: str, name: str, reason: str) -> ReadResult:
+def failed_result(location: str, name: str, reason: str, source: Callable[[], Source] = Source) -> ReadResult:
     def fail() -> Creature:
         raise Unreadable(reason)
 
-    return ReadResult(location, name, fail)
+    return ReadResult(location, name, fail, source)

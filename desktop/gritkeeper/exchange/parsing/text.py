@@ -25,7 +25,7 @@ def compose_accents(text: str) -> str:
     return "".join(normalize("NFC", chunk) for chunk in chunks)
 
 
-def quoted(text: str) -> str:
+def quoted(text: str, length: int = 40) -> str:
     """Return the start of the text in quotation marks, for use in a message."""
     text = " ".join(text.split())
-    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+    return f"“{text[:length]}…”" if len(text) > length else f"“{text}”"

@@ -14,7 +14,6 @@ from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature
 from gritkeeper.domain.values import unwrap_type
-from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
 from gritkeeper.exchange.parsing.cells import field_label, is_unset, parse_cell, parse_flag
 from gritkeeper.exchange.parsing.columns import (
     ATTACK_MEANINGS,
@@ -24,6 +23,7 @@ from gritkeeper.exchange.parsing.columns import (
     identify_columns,
     stat_heading,
 )
+from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.json_text import load_json
 from gritkeeper.exchange.parsing.loose_record import as_text, read_bonus, read_number
 from gritkeeper.exchange.parsing.numbers import parse_number
@@ -32,7 +32,8 @@ from gritkeeper.exchange.parsing.read_result import NativeStatblock, ReadResult,
 from gritkeeper.exchange.parsing.text import is_blank, lookup_key, quoted
 from gritkeeper.exchange.readers.attack_cells import AttackCells, add_attacks
 from gritkeeper.exchange.readers.grids import Grid, Row
-from gritkeeper.exchange.readers.srd import split_saves
+from gritkeeper.exchange.readers.records import split_saves
+from gritkeeper.exchange.readers.row_source import row_as_source
 
 _SIDES = dict.fromkeys(("party", "player", "pc"), Side.PARTY) | dict.fromkeys(("ally", "friend"), Side.ALLY)
 _SIDES |= dict.fromkeys(("enemy", "foe", "hostile"), Side.ENEMY) | {"hazard": Side.HAZARD}
@@ -80,7 +81,7 @@ def read_grid(
         if row is grid.rows[-1] and lookup_key(name) in _TOTALS and "ruleset" not in index_of:
             yield failed_result(location, name, "It is a row of totals.")
         else:
-            yield ReadResult(location, name, partial(read, row))
+            yield ReadResult(location, name, partial(read, row), partial(row_as_source, grid.headings, row))
 
 
 def _checked_phases(phases: Any, annotation: Any, heading: str) -> Any:
@@ -94,7 +95,7 @@ def _checked_phases(phases: Any, annotation: Any, heading: str) -> Any:
 class _RowReader:
     def __init__(self, ruleset: AnyRuleset, is_native: bool, has_modifiers: bool) -> None:
         self._ruleset, self._is_native, self._has_modifiers = ruleset, is_native, has_modifiers
-        self._creature = AbilityCreature("")
+        self._creature = ImportedCreature("")
         self._native_fields: dict[str, Any] = {}  # those for which a Creature has no place
         self._attacks: defaultdict[int, AttackCells] = defaultdict(dict)  # by the number of their columns
         self._traits: defaultdict[int, dict[str, Any]] = defaultdict(dict)

@@ -3,10 +3,10 @@
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature
-from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
+from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge_fields, read_number
 from gritkeeper.exchange.parsing.prose import add_action, add_condition_immunities, add_damage_traits
-from gritkeeper.exchange.readers.srd import (
+from gritkeeper.exchange.readers.records import (
     ACTION_SUFFIXES,
     DAMAGE_TRAIT_FIELDS,
     challenge_tag,
@@ -31,7 +31,7 @@ def read(data: JsonObject) -> Creature:
     record = LooseRecord(character.take("StatBlock") or data)
     record.drop("Id Version ImageURL LastUpdateMs")
     name, type_line = record.take_text("Name"), record.take_text("Type")
-    creature = AbilityCreature(character.take_text("Name") or name, role=type_line, is_described=True)
+    creature = ImportedCreature(character.take_text("Name") or name, role=type_line, is_described=True)
     creature.notes = [record.take_text("Description"), character.take_text("Notes")]
     first_word, _, rest = type_line.partition(" ")
     if first_word in _SIZES:  # `Small humanoid (goblinoid), neutral evil`

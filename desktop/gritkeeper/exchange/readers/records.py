@@ -7,8 +7,8 @@ from typing import Any
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.creature import ABILITIES, Creature, NeutralAttack
-from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
 from gritkeeper.exchange.parsing.described_abilities import LAIR, LEGENDARY, REACTION
+from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.json_text import replace_lone_surrogates
 from gritkeeper.exchange.parsing.limits import split_limits
 from gritkeeper.exchange.parsing.loose_record import (
@@ -56,7 +56,7 @@ _SAVE = re.compile(r"(?P<name>[a-z]{3,12}):? ?(?P<bonus>[-+]?\d{1,3})", re.IGNOR
 def read(data: JsonObject) -> Creature:
     record = LooseRecord(_apply_list_edits(dict(_unpack_json_field(name, value) for name, value in data.items())))
     record.drop(_IGNORED_FIELDS)
-    creature = AbilityCreature(record.take_text("name"), size=record.take_text("size"), is_described=True)
+    creature = ImportedCreature(record.take_text("name"), size=record.take_text("size"), is_described=True)
     creature.role = record.take_text("role", "type").capitalize()
     _read_health(creature, record)
     _read_armor_class(creature, record.take_list("armor_class", "ac"))

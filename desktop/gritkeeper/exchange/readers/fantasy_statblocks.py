@@ -11,7 +11,7 @@ import yaml
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.exchange.parsing.loose_record import LooseRecord
 from gritkeeper.exchange.parsing.read_result import MAX_DEPTH, TOO_DEEP, TOO_MANY, ReadResult, Unreadable, failed_result
-from gritkeeper.exchange.readers import srd
+from gritkeeper.exchange.readers import records
 
 _MAX_BLOCK_SIZE = 1_000_000  # in characters, with every alias written out
 _MAX_GROWTH = 100  # of a block by its aliases, or a small file of many blocks could stand for gigabytes
@@ -88,7 +88,7 @@ def _load_block(block: str, opening_line: int) -> _FieldsOrError:
 
 
 def _has_health(fields: _FieldsOrError) -> bool:
-    return LooseRecord(fields).take(*srd.HEALTH_FIELDS) is not None
+    return LooseRecord(fields).take(*records.HEALTH_FIELDS) is not None
 
 
 def read_note(text: str, title: str) -> list[ReadResult]:
@@ -114,4 +114,4 @@ def _read_block(location: str, fields: _FieldsOrError, title: str) -> ReadResult
     if not name and record.take_text("hp").lower() == "number":  # the plugin's template says `hp: Number`
         return failed_result(location, "", "It is a blank template.")
     name = name or record.take_text("monster", "creature") or title
-    return ReadResult(location, name, partial(srd.read, {**fields, "name": name}))
+    return ReadResult(location, name, partial(records.read, {**fields, "name": name}))

@@ -8,8 +8,8 @@ from gritkeeper.domain.damage.hit import NONMAGICAL_PREFIX
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature, NeutralAttack
-from gritkeeper.exchange.parsing.ability_creature import AbilityCreature
 from gritkeeper.exchange.parsing.described_abilities import LAIR, LEGENDARY, REACTION, tag_as_magical
+from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.limits import split_limits
 from gritkeeper.exchange.parsing.loose_record import as_list, as_text, read_number
 from gritkeeper.exchange.parsing.prose import (
@@ -23,8 +23,8 @@ from gritkeeper.exchange.parsing.prose import (
     is_half_on_save,
     without_markup,
 )
-from gritkeeper.exchange.readers.foundry_text import plain_text
-from gritkeeper.exchange.readers.srd import challenge_tag
+from gritkeeper.exchange.readers.foundry.descriptions import plain_text
+from gritkeeper.exchange.readers.records import challenge_tag
 
 _INTEGER = re.compile(r"[-+]?[0-9]{1,6}")
 _ONLY_AN_ATTACK = re.compile(r"\S+ to hit\. [\w+ -]+ damage\.")  # `+5 to hit. 1d8+3 piercing damage.`
@@ -74,7 +74,7 @@ class _ActorReader:
         self._system = system = data["system"]
         self._items = as_list(data.get("items"))
         self._item_names = {_text(item, "_id"): _text(item, "name") for item in self._items}
-        self.creature = creature = AbilityCreature(_text(data, "name"), is_described=True)
+        self.creature = creature = ImportedCreature(_text(data, "name"), is_described=True)
         creature.size = _SIZES.get(_text(system, "traits.size"), "")
         creature.legendary_actions = max(0, _int(system, "resources.legact.max"))
         creature.damage_threshold = _int(system, "attributes.hp.dt") or None

@@ -1,0 +1,48 @@
+"""The one record that every reader fills in. It belongs to no game and to no format."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from gritkeeper.domain.ruleset.creature import Creature, NeutralAttack
+from gritkeeper.exchange.parsing.text import quoted
+
+Section = Literal["trait", "action", "bonus_action", "reaction", "legendary", "mythic", "lair"]
+
+
+class Entry(NamedTuple):
+    """A named paragraph of a statblock. Readers only collect these, and `exchange.actions` reads their text."""
+
+    section: Section
+    name: str  # with any limits in brackets, as a book prints them: `Breath (Recharge 5-6)`
+    text: str  # with no markup
+    stated: Sequence[NeutralAttack] = ()  # the attacks that the source gives in fields of their own
+    trusts_stated: bool = False  # those win over the text. Otherwise they count only if the text has no attack
+
+
+class Unread(NamedTuple):
+    """Something that looks as if it matters in a fight, and was not understood."""
+
+    what: str  # such as "AC" or "The attack Bite"
+    text: str  # the source's words
+
+    def __str__(self) -> str:
+        return f"{self.what}: {quoted(self.text, 80)}" if self.text else self.what
+
+
+@dataclass
+class ImportedCreature(Creature):
+    """An attack's limits are among its `ruleset_fields`, and the phases and items are among the creature's."""
+
+    entries: list[Entry] = field(default_factory=list)
+    profile_fields: dict[str, Any] = field(default_factory=dict)
+    trait_fields: dict[int, dict[str, Any]] = field(default_factory=dict)  # by index in `traits`
+    legendary_actions: int = 0  # a round, if the source gives the number in a field
+    unread: list[Unread] = field(default_factory=list)  # the preview lists these on the creature's row
+    understood: list[str] = field(default_factory=list)  # runs of the source's words, which the preview marks
+    is_described: bool = False
+    action_names: set[str] = field(default_factory=set)
+
+    def report_unread(self, what: str, text: str = "") -> None:
+        """Tell the GM that this was not read. It does not keep the text, so the caller puts that in a note."""
+        self.unread.append(Unread(what, text))

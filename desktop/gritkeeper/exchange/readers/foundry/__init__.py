@@ -1,0 +1,1 @@
+"""Readers for the actors of Foundry Virtual Tabletop."""
