@@ -19,6 +19,10 @@ class Unreadable(Exception):
     """A file, or one record in it, cannot be imported. The message tells the GM why."""
 
 
+class NoStatblocks(Unreadable):
+    """A file is sound, and is about something else. One that was only found in a folder is skipped in silence."""
+
+
 class NativeStatblock(NamedTuple):
     """A record that names a ruleset, and so is in that ruleset's own terms. Not even that name is validated yet."""
 
