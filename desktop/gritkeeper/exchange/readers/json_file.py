@@ -29,7 +29,11 @@ _LIST_FIELDS = ("statblocks", "results", "monsters", "creatures", "actors", "com
 
 
 def read_json(text: str) -> Iterator[ReadResult | CarriedGame]:
-    document = load_json(text)
+    return read_document(load_json(text))
+
+
+def read_document(document: Any) -> Iterator[ReadResult | CarriedGame]:
+    """Read data that was loaded from JSON or from YAML. In YAML's, numbers and booleans are strings."""
     found = _records(document)
     if isinstance(document, dict) and document.get("format") == FORMAT and "games" in document:
         if not isinstance(games := document["games"], list) or len(games) > MAX_GAMES:
@@ -45,9 +49,9 @@ def read_json(text: str) -> Iterator[ReadResult | CarriedGame]:
 def _records(data: Any) -> list[Any]:
     if not isinstance(data, dict):
         return data if isinstance(data, list) else []
-    if data.get("format") == FORMAT and data.get("version") != VERSION:
+    if data.get("format") == FORMAT and str(data.get("version")) != str(VERSION):
         raise Unreadable("It was exported by a newer Gritkeeper. Update this one to import it.")
-    if creatures := [value for key, value in data.items() if improved_initiative.is_creature_key(key)]:
+    if creatures := [value for key, value in data.items() if improved_initiative.is_creature_key(str(key))]:
         return [load_json(value) if isinstance(value, str) and value.startswith("{") else value for value in creatures]
     document = LooseRecord(data)
     if isinstance(listed := document.take(*_LIST_FIELDS), list) and isinstance(listed[0], dict):
