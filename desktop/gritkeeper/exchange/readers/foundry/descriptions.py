@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable
-from html import unescape
+
+from gritkeeper.exchange.parsing.html_text import html_to_text
 
 # A few letters of a macro can stand for any text in the file, so both are bounded.
 _MAX_MACROS, _MAX_EXPANSION_LENGTH = 2000, 500
@@ -26,6 +27,5 @@ def plain_text(html: str, evaluate: Callable[[str, str], str] = lambda verb, arg
         literal = _OPTIONS.sub("", arguments if verb.isalpha() else macro["call"])  # `[[2d6]]` has no verb
         return macro["label"] or value or " ".join(literal.split())
 
-    with_newlines = re.sub(r"</(?:p|li|h\d|tr|div|section)>|<br ?/?>", "\n", html)  # at `</p>`, `<br>` and the like
-    text = _MACRO.sub(expand, unescape(re.sub(r"<[^<>]*>", "", with_newlines)), _MAX_MACROS)
+    text = _MACRO.sub(expand, html_to_text(html), _MAX_MACROS)
     return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())

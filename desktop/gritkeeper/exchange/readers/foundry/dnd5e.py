@@ -4,25 +4,14 @@ import re
 from itertools import filterfalse
 from typing import Any
 
-from gritkeeper.domain.damage.hit import NONMAGICAL_PREFIX
+from gritkeeper.domain.damage.hit import MAGICAL, NONMAGICAL_PREFIX
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS, Creature, NeutralAttack
-from gritkeeper.exchange.parsing.described_abilities import LAIR, LEGENDARY, REACTION, tag_as_magical
-from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
+from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
 from gritkeeper.exchange.parsing.limits import split_limits
 from gritkeeper.exchange.parsing.loose_record import as_list, as_text, read_number
-from gritkeeper.exchange.parsing.prose import (
-    PHYSICAL_TYPES,
-    PRESET_TYPES_PATTERN,
-    add_condition_immunities,
-    add_damage_traits,
-    find_attack,
-    find_damage,
-    find_save,
-    is_half_on_save,
-    without_markup,
-)
+from gritkeeper.exchange.parsing.prose import PHYSICAL_TYPES, add_condition_immunities, add_damage_traits
 from gritkeeper.exchange.readers.foundry.descriptions import plain_text
 from gritkeeper.exchange.readers.records import challenge_tag
 
@@ -31,7 +20,14 @@ _ONLY_AN_ATTACK = re.compile(r"\S+ to hit\. [\w+ -]+ damage\.")  # `+5 to hit. 1
 _SIZES = {"tiny": "Tiny", "sm": "Small", "med": "Medium", "lg": "Large", "huge": "Huge", "grg": "Gargantuan"}
 _DAMAGE_TRAIT_KEYS = {"resist": "dr", "vulnerable": "dv", "immune": "di"}
 _BYPASSES = {"mgc": "magical", "sil": "silvered", "ada": "adamantine"}  # weapons that ignore a resistance
-_ACTIVATION_SUFFIXES = {"legendary": LEGENDARY, "lair": LAIR, "reaction": REACTION}
+_SECTIONS: dict[str, Section] = {
+    "action": "action",
+    "bonus": "bonus_action",
+    "reaction": "reaction",
+    "legendary": "legendary",
+    "mythic": "mythic",
+    "lair": "lair",
+}
 _PERIODS = {"day": "Day", "lr": "Day", "dawn": "Day", "dusk": "Day", "sr": "Rest", "turn": "Turn", "turnStart": "Turn"}
 _MAX_ACTIVITIES = 50  # of one item, since each reads the whole item again
 _MAX_DEX_BONUS = {"light": 99, "medium": 2, "heavy": 0}  # to AC, by kind of armor
@@ -74,7 +70,7 @@ class _ActorReader:
         self._system = system = data["system"]
         self._items = as_list(data.get("items"))
         self._item_names = {_text(item, "_id"): _text(item, "name") for item in self._items}
-        self.creature = creature = ImportedCreature(_text(data, "name"), is_described=True)
+        self.creature = creature = ImportedCreature(_text(data, "name"))
         creature.size = _SIZES.get(_text(system, "traits.size"), "")
         creature.legendary_actions = max(0, _int(system, "resources.legact.max"))
         creature.damage_threshold = _int(system, "attributes.hp.dt") or None
@@ -172,10 +168,6 @@ class _ActorReader:
         stored = _get(system, "activities")
         activities = list(stored.values())[:_MAX_ACTIVITIES] if isinstance(stored, dict) else [_legacy_activity(system)]
         name = self._name_with_limits(name, system, activities[0] if activities else None)
-        if any(
-            _text(activity, "activation.type") in ("action", "bonus", *_ACTIVATION_SUFFIXES) for activity in activities
-        ):
-            self.creature.action_names.add(name)
         attacks = [self._attack_of(name, system, activity) for activity in activities]
         ids = [_text(activity, "_id") for activity in activities]
 
@@ -190,21 +182,12 @@ class _ActorReader:
 
         text = plain_text(_text(system, "description.value"), evaluate)
         usable = (attack for attack in attacks if attack.damage and (attack.save or attack.to_hit is not None))
-        if attack := next(usable, None) or find_attack(name, text):
-            self.creature.attacks.append(attack)
-            self._complete_from_text(attack, without_markup(text))
-        if not attack or (text and not _ONLY_AN_ATTACK.fullmatch(text)):
-            self.creature.traits.append((name, text))
-
-    def _complete_from_text(self, attack: NeutralAttack, text: str) -> None:
-        """Foundry says "half" of a save by default, and may have a damage type only in the text."""
-        if attack.save and find_save(text) and find_damage(text) and not is_half_on_save(text):
-            attack.half_on_save = False
-        if re.fullmatch(r"[\dd+-]+", attack.damage):
-            typed = re.search(rf"{re.escape(attack.damage)}\)? ({PRESET_TYPES_PATTERN}) damage", text, re.IGNORECASE)
-            attack.damage += f" {typed[1].lower()}" if typed else ""
-            if not typed:
-                self.creature.guesses.append(f"the file gives no damage type for {split_limits(attack.name)[0]}")
+        stated = list(usable)[:1]
+        sections = (_SECTIONS.get(_text(activity, "activation.type")) for activity in activities)
+        section: Section = next(filter(None, sections), "action" if stated or kind == "weapon" else "trait")
+        if stated and _ONLY_AN_ATTACK.fullmatch(text):
+            text = ""
+        self.creature.entries.append(Entry(section, name, text, stated, trusts_stated=True))
 
     def _name_with_limits(self, name: str, system: Any, activity: Any) -> str:
         """Return the name as a printed statblock has it: `Breath (Recharge 5)`. An activity's own uses count too."""
@@ -224,7 +207,7 @@ class _ActorReader:
         ):
             limits.append(f"Costs {cost} Actions")
         understood = (f" ({limit})" for limit in limits if split_limits(f"Name ({limit})")[1])
-        return name + "".join(understood) + _ACTIVATION_SUFFIXES.get(activation, "")
+        return name + "".join(understood)
 
     def _evaluate_macro(self, verb: str, arguments: str, attack: NeutralAttack | None, activity: Any) -> str:
         subject = arguments.partition(" ")[0].lstrip("@.")
@@ -280,7 +263,7 @@ class _ActorReader:
             attack.half_on_save = _text(activity, "damage.onSave") != "none"
         attack.damage = " + ".join(filter(None, parts)).lstrip("+ ")  # a leading + would heal
         if magic_bonus or "mgc" in as_list(_get(system, "properties")):
-            tag_as_magical(attack)
+            attack.damage = re.sub("|".join(PHYSICAL_TYPES), rf"\g<0> {MAGICAL}", attack.damage)
         if kind == "save" and _text(activity, "target.template.type"):
             attack.ruleset_fields["aim"] = "area"
         return attack
