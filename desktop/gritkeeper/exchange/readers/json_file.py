@@ -22,17 +22,18 @@ from gritkeeper.exchange.parsing.read_result import (
 )
 from gritkeeper.exchange.readers import records
 from gritkeeper.exchange.readers.apps import improved_initiative
+from gritkeeper.exchange.readers.apps.related_files import LoadRelated, nothing_related
 from gritkeeper.exchange.readers.foundry import dnd5e
 
 FORMAT, VERSION = "gritkeeper-statblocks", 1  # of Gritkeeper's own export
 _LIST_FIELDS = ("statblocks", "results", "monsters", "creatures", "actors", "combatants", "data")
 
 
-def read_json(text: str) -> Iterator[ReadResult | CarriedGame]:
-    return read_document(load_json(text))
+def read_json(text: str, load_related: LoadRelated = nothing_related) -> Iterator[ReadResult | CarriedGame]:
+    return read_document(load_json(text), load_related)
 
 
-def read_document(document: Any) -> Iterator[ReadResult | CarriedGame]:
+def read_document(document: Any, load_related: LoadRelated = nothing_related) -> Iterator[ReadResult | CarriedGame]:
     """Read data that was loaded from JSON or from YAML. In YAML's, numbers and booleans are strings."""
     found = _records(document)
     if isinstance(document, dict) and document.get("format") == FORMAT and "games" in document:
