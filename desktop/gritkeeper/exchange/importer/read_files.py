@@ -32,6 +32,8 @@ from gritkeeper.exchange.parsing.read_result import (
 )
 from gritkeeper.exchange.parsing.text import lookup_key
 from gritkeeper.exchange.readers import fantasy_statblocks, grids, rows, workbook_checks
+from gritkeeper.exchange.readers.apps import fight_club
+from gritkeeper.exchange.readers.apps.related_files import LoadRelated, RelatedFiles
 from gritkeeper.exchange.readers.decoding import UnknownEncoding, decode
 from gritkeeper.exchange.readers.json_file import read_json
 from gritkeeper.exchange.readers.row_source import source_as_grid
@@ -46,11 +48,12 @@ _WORKBOOK_SIGNATURES = (workbook_checks.ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")  # t
 def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
     games, record_count = ImportedGames(request), 0
     folders = [source for source in request.sources if isinstance(source, Path) and is_folder(source)]
-    named = [source for source in request.sources if source not in folders]
+    related = RelatedFiles(request.sources)
+    named = [source for source in request.sources if source not in folders and not related.is_supplement(source)]
     sources = [*named, *(file for folder in folders for file in _files_in(folder))]
     for index, source in enumerate(sources):
         encodings: dict[str, str] = {}
-        results, headings = _read_source(source, request, games, encodings)
+        results, headings = _read_source(source, request, games, encodings, partial(related.load, source))
         if not results and index < len(named):  # a file in a folder may be about anything, so that is not reported
             results = [failed_result("", "", "It holds no statblocks.")]
         record_count += len(results)
@@ -87,7 +90,11 @@ def _read_bytes(path: Path) -> bytes:
 
 
 def _parse_source(
-    source: Path | str | Source, ruleset: AnyRuleset, encoding: str, encodings: dict[str, str]
+    source: Path | str | Source,
+    ruleset: AnyRuleset,
+    encoding: str,
+    encodings: dict[str, str],
+    load_related: LoadRelated,
 ) -> Sequence[ReadResult | CarriedGame | grids.Grid]:
     """Pick a reader by the content and the suffix. Return the records, and any tables that are still to be read."""
     source = Source(source) if isinstance(source, str) else source
@@ -105,22 +112,36 @@ def _parse_source(
         return [*workbook_checks.check_workbook(data), *grids.from_workbook(data, ruleset)]
     if suffix == ".json" and not data.strip():
         return []
+    if suffix == ".xml" and isinstance(source, Path) and not encoding:
+        return fight_club.read_xml(data)  # it may declare its own encoding
     text, used = decode(data, encoding)
     if used and isinstance(source, Path):
         encodings[source.name] = used
+    return _parse_text(text, title, suffix, ruleset, load_related)
+
+
+def _parse_text(
+    text: str, title: str, suffix: str, ruleset: AnyRuleset, load_related: LoadRelated
+) -> Sequence[ReadResult | CarriedGame | grids.Grid]:
+    if suffix == ".xml" or (suffix in ("", ".txt") and text.lstrip().startswith(fight_club.XML_STARTS)):
+        return fight_club.read_xml(text)
     if suffix == ".json" or text.lstrip().startswith(("{", "[{", "[\n", "[\r")):
-        return list(read_json(text))
+        return list(read_json(text, load_related))
     if suffix in _MARKDOWN_SUFFIXES or "```statblock" in text[:2000]:
         return fantasy_statblocks.read_note(text, title)
     return list(grids.from_text(text, ruleset))
 
 
 def _read_source(
-    source: Path | str | Source, request: ImportRequest, games: ImportedGames, encodings: dict[str, str]
+    source: Path | str | Source,
+    request: ImportRequest,
+    games: ImportedGames,
+    encodings: dict[str, str],
+    load_related: LoadRelated,
 ) -> tuple[list[ReadResult], dict[str, ColumnPreview]]:
     headings = dict[str, ColumnPreview]()
     try:
-        parsed = _parse_source(source, games.as_in_file[request.ruleset], request.encoding, encodings)
+        parsed = _parse_source(source, games.as_in_file[request.ruleset], request.encoding, encodings, load_related)
     except Unreadable as error:
         if isinstance(error, UnknownEncoding) and isinstance(source, Path):
             encodings[source.name] = ""
