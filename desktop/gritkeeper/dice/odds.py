@@ -1,6 +1,7 @@
 """Works out the odds of `rolling.py`'s rolls, for the forecast. They are exact, except for long runs of explosions."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import product
 from math import ceil, comb, log, prod
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from icepool import Die, d  # type: ignore[import-untyped]
 
+from gritkeeper.domain.damage.formula import Scaled, Term
 from gritkeeper.domain.damage.hit import DamagePart, Hit, merge_parts
 from gritkeeper.domain.damage.notation import Dice, Formula, PartFormula
 from gritkeeper.domain.damage.roll_spec import RollSpec
@@ -43,7 +45,7 @@ def hit_from_amounts(amounts: Amounts) -> Hit:
 @lru_cache(64)
 def formula_odds(formula: Formula, with_explosions: bool = False) -> tuple[RollResult, ...]:
     """Return every result of the formula with its chance. Raise Refusal, without delay, if there are too many."""
-    if max(map(_estimate_totals, formula)) > _MAX_TOTALS_OF_A_PART or estimate_result_count(formula) > MAX_RESULTS:
+    if estimate_result_count(formula) > MAX_RESULTS:
         raise Refusal(TOO_MANY_RESULTS)
     # Parts of one type merge when they are rolled, so each is labelled with the type and tags that it merges into.
     empty_parts = [part.as_part(0) for part in formula]
@@ -63,10 +65,12 @@ def formula_odds(formula: Formula, with_explosions: bool = False) -> tuple[RollR
 
 
 def estimate_result_count(formula: Formula) -> int:
-    spans = defaultdict[object, int](int)  # parts that merge add up to one
+    if any(_is_too_slow(part.terms) for part in formula):
+        return MAX_RESULTS + 1
+    merged = defaultdict[object, list[Term]](list)  # parts that merge add up to one
     for part in formula:
-        spans[part.as_part(0).merge_key] += _estimate_totals(part) - 1
-    return prod(span + 1 for span in spans.values())
+        merged[part.as_part(0).merge_key] += part.terms
+    return prod(_estimate_totals(terms).number for terms in merged.values())
 
 
 @lru_cache(256)
@@ -104,41 +108,76 @@ def _odds_of_higher(first: _Chances, second: _Chances) -> _Chances:
 
 
 def _max_explosions(dice: Dice) -> int:
-    return ceil(log(_NEGLIGIBLE_CHANCE, 1 / dice.sides)) - 1 if dice.explode else 0
+    if not dice.explode:
+        return 0
+    is_loaded = bool(dice.reroll or dice.minimum)  # its first roll may be sure to explode
+    return ceil(log(_NEGLIGIBLE_CHANCE, 1 / dice.sides)) - 1 + is_loaded
 
 
-def _estimate_totals(part: PartFormula) -> int:
-    """Return about how many different totals the part can roll. One that is too slow to work out counts as too many."""
-    if any(dice.keep and dice.count > _MAX_DICE_TO_KEEP_FROM for dice in part.dice):
-        return _MAX_TOTALS_OF_A_PART + 1
-    return 1 + sum(dice.count * (dice.sides * (1 + _max_explosions(dice)) - 1) for dice in part.dice)
+class _Totals(NamedTuple):
+    number: int  # at most this many different ones
+    span: int  # from the lowest to the highest
+
+
+def _estimate_totals(terms: Iterable[Term]) -> _Totals:
+    number, span = 1, 0
+    for term in terms:
+        if isinstance(value := term.value, Dice):
+            own_span = value.count * (value.sides * (1 + _max_explosions(value)) - 1)
+            number, span = number * (own_span + 1), span + own_span
+        elif isinstance(value, Scaled):
+            inner = _estimate_totals(value.terms)
+            number, span = number * inner.number, span + ceil(inner.span * value.times / value.divisor)
+        number = min(number, span + 1)
+    return _Totals(number, span)
+
+
+def _is_too_slow(terms: tuple[Term, ...]) -> bool:
+    """Return whether the odds of the sum, or of one inside it, would take too long to work out."""
+    return _estimate_totals(terms).number > _MAX_TOTALS_OF_A_PART or any(
+        (isinstance(value, Dice) and value.keep and value.count > _MAX_DICE_TO_KEEP_FROM)
+        or (isinstance(value, Scaled) and _is_too_slow(value.terms))
+        for value in (term.value for term in terms)
+    )
 
 
 def _part_odds(part: PartFormula, with_explosions: bool) -> _Chances:
     """Return the odds of the part's amount, which is never below 0, packed with its explosions."""
-    addends: list[_Chances] = []
-    for term in part.terms:
-        if isinstance(term.value, Dice):
-            addends += _dice_odds(term.value, term.sign, with_explosions)
-        else:
-            addends.append({term.sign * term.value * _PACK: 1})
     chances = defaultdict[int, float](float)
-    for outcome, chance in _sum_odds(addends).items():
+    for outcome, chance in _terms_odds(part.terms, with_explosions).items():
         chances[max(outcome, outcome % _PACK)] += chance
     return chances
+
+
+def _terms_odds(terms: Iterable[Term], with_explosions: bool) -> _Chances:
+    addends: list[_Chances] = []
+    for term in terms:
+        if isinstance(term.value, Dice):
+            addends += _dice_odds(term.value, term.sign, with_explosions)
+        elif isinstance(term.value, Scaled):
+            scaled = defaultdict[int, float](float)
+            for outcome, chance in _terms_odds(term.value.terms, with_explosions).items():
+                scaled[term.sign * term.value.apply(outcome // _PACK) * _PACK + outcome % _PACK] += chance
+            addends.append(scaled)
+        else:
+            addends.append({term.sign * term.value * _PACK: 1})
+    return _sum_odds(addends)
 
 
 def _dice_odds(dice: Dice, sign: int, with_explosions: bool) -> list[_Chances]:
     """Return the odds of each die. If only some dice are kept, return the odds of their sum instead."""
 
     def pack(total: int) -> int:
-        return total * _PACK + ((total - 1) // dice.sides if with_explosions else 0)
+        return total * _PACK + ((total - 1) // dice.sides if with_explosions and dice.explode else 0)
 
     def with_sign(die: "Die[int]") -> _Chances:
         chances = _chances_of(die)
         return {sign * (packed // _PACK) * _PACK + packed % _PACK: chance for packed, chance in chances.items()}
 
-    one_die = d(dice.sides).explode(depth=_max_explosions(dice)).map(pack)
+    one_die = Die(dice.ways_by_face())
+    if dice.explode:  # only the first roll is rerolled, or raised to the minimum
+        one_die = one_die.map({dice.sides: dice.sides + d(dice.sides).explode(depth=_max_explosions(dice) - 1)})
+    one_die = one_die.map(pack)
     if dice.keep > 0:
         return [with_sign(one_die.highest(dice.count, dice.keep))]
     if dice.keep < 0:

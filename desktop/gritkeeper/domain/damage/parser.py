@@ -1,0 +1,310 @@
+"""The grammar of a formula.
+
+sum     = [half] product suffixes {[sign] product suffixes}
+product = amount {(* | x | /) amount}, where one side of each is a plain number
+amount  = number | dice | ( sum ) | average ( sum )
+suffix  = a type or a tag | half | adv | damage | x 2 | ( average ) | [ words ]
+"""
+
+from dataclasses import replace
+from fractions import Fraction
+
+from gritkeeper.domain.damage import words
+from gritkeeper.domain.damage.advice import misplaced
+from gritkeeper.domain.damage.average import average_amount
+from gritkeeper.domain.damage.formula import MAX_DICE, Formula, PartFormula, Term, bounds_of, format_formula
+from gritkeeper.domain.damage.part_list import TOO_LARGE, PartList, format_scaled, scale_parts
+from gritkeeper.domain.damage.tokens import END, NotationError, Token, read_dice, tokenize
+from gritkeeper.domain.values import MAX_NUMBER
+
+_MAX_STEPS = 30  # brackets, multiplications and divisions, each of which nests what came before
+_SMALL_FACTORS = range(2, 5)  # beside a bracket, one of these may be a multiplier and not an average
+_OPERATORS = ("times", "divide")
+_NEGATIVE = "An amount cannot be negative."
+
+_Parts = list[PartFormula]
+
+
+def parse_plain_text(text: str) -> Formula:
+    return _Parser(text).formula()
+
+
+def _is_average(number: int, parts: _Parts) -> bool:
+    return 0 <= number - sum(map(average_amount, parts)) <= len(parts)
+
+
+def _plain_number(parts: _Parts) -> int | None:
+    """Return the value of an amount that has no dice and no type."""
+    return None if parts[0].type or parts[0].has_dice else bounds_of(parts[0].terms)[0]
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        self._tokens = [*tokenize(text), END, END, END]  # so that looking ahead never runs off the end
+        self._at = self._steps = self._percent = 0
+        self._heals = text.startswith("+")
+        self._whole = PartList()
+
+    def formula(self) -> Formula:
+        parts = self._sum(self._whole)
+        if self._peek() is not END:
+            raise misplaced(self._peek(), parts)
+        if any(part.terms and part.terms[0].sign < 0 for part in parts):
+            raise NotationError(_NEGATIVE)
+        if sum(dice.count for part in parts for dice in part.dice) > MAX_DICE:
+            raise NotationError(f"Too many dice: {MAX_DICE:,} at most.")
+        if not self._percent:
+            return tuple(parts)
+        if len(parts) > 1 or parts[0].type not in (None, words.TEMP_WORD):
+            raise NotationError("A percentage heals, and takes no damage type.", "Leave it out", f"+{self._percent}%")
+        return (replace(parts[0], percent=self._percent),)
+
+    def _peek(self, ahead: int = 0) -> Token:
+        return self._tokens[self._at + ahead]
+
+    def _take(self) -> Token:
+        self._at += 1
+        return self._tokens[self._at - 1]
+
+    def _count_step(self) -> None:
+        self._steps += 1
+        if self._steps > _MAX_STEPS:
+            raise NotationError(f"Too many brackets, multiplications and divisions: {_MAX_STEPS} at most.")
+
+    def _sum(self, found: PartList) -> _Parts:
+        scale = None
+        if self._peek().kind == "word" and self._peek().word in words.SCALE_WORDS:  # half of 8d6
+            skipped = 2 if self._peek(1).word == "of" else 1
+            if self._peek(skipped).kind in ("number", "dice", "open"):
+                scale = words.SCALE_WORDS[self._peek().word]
+                self._at += skipped
+        while not found.parts or self._peek().kind not in ("end", "close"):
+            sign = self._sign(found)
+            if self._peek().kind == "percent":
+                self._read_percent(found, sign)
+            else:
+                amount = self._product(found, sign)
+                if sign < 0 and len(amount) > 1:
+                    raise NotationError(_NEGATIVE)
+                found.add(sign, amount)
+            self._suffixes(found)
+        if scale:
+            self._check_scalable()
+            return scale_parts(found.finished(), *scale)
+        return found.finished()
+
+    def _sign(self, found: PartList) -> int:
+        """Read the sign before an amount. After a word that ends a part, there need be none: `3 fire 2 cold`."""
+        token = self._peek()
+        if token.kind not in ("plus", "minus"):
+            if found.parts and token.kind == "open":
+                cause = "An amount in brackets may be another choice, or more damage."
+                raise NotationError(cause, "Leave it out, or put + before it", *self._with_and_without_next(found))
+            if found.is_open and token.kind in ("number", "dice", "percent"):
+                example = f"{format_formula(found.parts)}+{token.text}"
+                raise NotationError(f"“{token.text}” has no sign.", "Put + or − before it", example)
+            return 1
+        self._take()
+        if token.kind == "plus" and found.parts and (self._peek().kind == "minus" or self._is_comma_and(token)):
+            token = self._take()
+        if self._peek().kind in ("end", "close", "plus", "minus"):
+            raise NotationError(f"A number must follow “{token.text}”.", word=token.word)
+        if token.kind == "minus" and found is self._whole and not found.is_open:
+            raise NotationError(_NEGATIVE)
+        return -1 if token.kind == "minus" else 1
+
+    def _is_comma_and(self, token: Token) -> bool:
+        return token.text == "," and self._peek().kind == "plus" and self._peek().text != ","
+
+    def _with_and_without_next(self, found: PartList) -> tuple[str, str]:
+        so_far = format_formula(found.finished())
+        return so_far, f"{so_far} + {format_formula(self._bracket())}"
+
+    def _read_percent(self, found: PartList, sign: int) -> None:
+        percent = int("".join(filter(str.isdecimal, self._take().text)))
+        if not 1 <= percent + self._percent <= 100 or not percent:
+            raise NotationError("A percentage is from 1% to 100%.")
+        if not self._heals or sign < 0:
+            cause = "A percentage only heals: for damage, type the points."
+            raise NotationError(cause, "To heal that much of the maximum health, start with +", f"+{percent}%")
+        if found is not self._whole:
+            raise NotationError("A percentage cannot be in brackets.", "Leave them out", f"+{percent}%")
+        self._percent += percent
+        found.add(1, [PartFormula(())])
+
+    def _check_scalable(self) -> None:
+        self._count_step()
+        if self._percent:
+            raise NotationError("A percentage cannot be multiplied or divided.", "Type the result", "+50%")
+
+    def _product(self, found: PartList, sign: int) -> _Parts:
+        start, parts = self._at, self._amount(found)
+        while self._peek().kind in _OPERATORS:
+            self._count_step()
+            operator, number = self._peek(), _plain_number(parts)
+            if number is not None and operator.kind == "times" and self._peek(1).kind in ("dice", "open"):
+                parts = self._number_times_dice(number, found)
+                continue
+            is_lone_number = self._at == start + 1 and number is not None
+            times, divisor = self._factor(parts)
+            if found.is_open and self._is_precedence_unclear(operator, start, is_lone_number):
+                raise self._unclear_precedence(found, sign, parts, (times, divisor))
+            if divisor > 1 == times and 0 < bounds_of(parts[0].terms)[1] < divisor and (number or divisor > 4):
+                raise NotationError(f"“{format_formula(parts)}/{divisor}” is not a whole number, and rounds to 0.")
+            parts = scale_parts(parts, times, divisor)
+        return parts
+
+    def _number_times_dice(self, number: int, found: PartList) -> _Parts:
+        operator, is_bare = self._take(), self._peek().kind == "dice"
+        if number < 0:
+            raise NotationError(_NEGATIVE)
+        parts = self._amount(found)
+        scaled = scale_parts(parts, number, 1)
+        if is_bare and operator.text != "*":
+            cause = f"“{number} {operator.text} {parts[0]}” may be one hit or {number} attacks."
+            raise NotationError(cause, "For one hit, put the number last", format_formula(scaled))
+        return scaled
+
+    def _is_precedence_unclear(self, operator: Token, start: int, is_lone_number: bool) -> bool:
+        """Return whether the GM may mean the whole sum, as with `2d6+3 x 2` and `2d6+3/2`."""
+        is_set_apart = operator.follows_space and not self._tokens[start].follows_space
+        return is_set_apart or (is_lone_number and operator.text != "*")
+
+    def _unclear_precedence(self, found: PartList, sign: int, last: _Parts, factor: tuple[int, int]) -> NotationError:
+        examples = []
+        for is_whole in (True, False):
+            trial = PartList()
+            trial.add(1, found.parts[-1:])
+            trial.add(sign, last if is_whole else scale_parts(last, *factor))
+            examples.append(format_formula(scale_parts(trial.parts, *factor) if is_whole else trial.parts))
+        return NotationError("That may mean the whole sum, or only its last term.", "Show which", *examples)
+
+    def _factor(self, parts: _Parts) -> tuple[int, int]:
+        """Read an operator and its number. Return what they multiply by, and what they divide by."""
+        operator, token = self._take(), self._peek()
+        factor: Fraction | int | None = None
+        if token.kind in ("number", "fraction") and not (token.text[-4:-3] == "," and token.text[-3:].isdecimal()):
+            factor = Fraction(self._take().text.replace(",", "."))
+        elif token.kind == "open":
+            factor = _plain_number(self._bracket())
+        if factor is None or factor <= 0:
+            example = format_scaled(parts, 2) if operator.kind == "times" else format_scaled(parts, 1, 2)
+            cause, word = f"A number above 0 must follow “{operator.text}”.", operator.word
+            raise NotationError(cause, "Add one", example, word=word)
+        ratio = Fraction(factor) if operator.kind == "times" else 1 / Fraction(factor)
+        if max(ratio.numerator, ratio.denominator) > MAX_NUMBER:
+            raise NotationError(TOO_LARGE)
+        return ratio.numerator, ratio.denominator
+
+    def _amount(self, found: PartList) -> _Parts:
+        token = self._peek()
+        if token.kind == "open":
+            return self._bracket()
+        if token.kind == "dice":
+            return [PartFormula((Term(1, read_dice(self._take().text)),))]
+        if token.kind != "number":
+            if self._heals and not found.parts and (scale := words.SCALE_WORDS.get(token.word)) and scale[1] > 1:
+                raise NotationError(f"“{token.text}” needs an amount.", "Or heal a percentage", f"+{100 // scale[1]}%")
+            raise misplaced(token, found.finished() or self._whole.finished())
+        if (number := int(self._take().text)) > MAX_NUMBER:
+            raise NotationError(TOO_LARGE)
+        if self._peek().kind == "open" and self._peek(1).kind in ("dice", "number") and not self._is_bracketed_number():
+            return self._dice_after_average(number, found)
+        return [PartFormula((Term(1, number),))]
+
+    def _is_bracketed_number(self) -> bool:
+        return (self._peek().kind, self._peek(1).kind, self._peek(2).kind) == ("open", "number", "close")
+
+    def _dice_after_average(self, number: int, found: PartList) -> _Parts:
+        """Read the `(2d6)` of `7 (2d6)`. Statblocks have misprints, so only a doubtful number must be the average."""
+        is_tight, parts = not self._peek().follows_space, self._bracket()
+        is_doubtful = found.is_open or not parts[0].has_dice or (is_tight and number in _SMALL_FACTORS)
+        if not is_doubtful or _is_average(number, parts):
+            return parts
+        inside = format_formula(parts)
+        cause = f"{number} is not the average of {inside}."
+        if found.is_open:  # 1d8+3 (1d10+3)
+            raise NotationError(cause, "Write only the one that counts", f"{found.parts[-1]}+{number}", inside)
+        raise NotationError(cause, "Leave it out, or multiply", inside, format_scaled(parts, number))
+
+    def _bracket(self) -> _Parts:
+        self._count_step()
+        opening, parts = self._take(), self._sum(PartList())
+        self._close(opening)
+        return parts
+
+    def _close(self, opening: Token) -> None:
+        if self._take().text != {"(": ")", "[": "]"}[opening.text]:
+            raise NotationError(f"“{opening.text}” is not closed.")
+
+    def _suffixes(self, found: PartList) -> None:
+        while True:
+            token, following = self._peek(), self._peek(1)
+            if token.kind in ("word", "quoted"):
+                self._word(found)
+            elif token.kind in _OPERATORS:
+                self._scale_after_word(found)
+            elif token.text == "," and following.word in words.SCALE_WORDS and self._peek(2).kind != "dice":
+                self._take()
+            elif token.kind == "open" and following.kind in ("word", "quoted"):
+                self._bracketed_words(found)
+            elif self._is_bracketed_number() and found.parts[-1].has_dice:
+                self._skip_average(found)
+            else:
+                return
+
+    def _bracketed_words(self, found: PartList) -> None:
+        opening = self._take()
+        while self._peek().kind not in ("close", "end"):
+            if self._peek().text == ",":
+                self._take()
+            elif self._peek().kind in ("word", "quoted"):
+                self._word(found)
+            else:
+                cause = f"“{self._peek().text}” does not belong in those brackets."
+                raise NotationError(cause, "Write only the amount and its type", format_formula(found.finished()))
+        self._close(opening)
+
+    def _skip_average(self, found: PartList) -> None:
+        opening, number = self._take(), int(self._take().text)
+        self._close(opening)
+        if number in _SMALL_FACTORS and not (_is_average(number, found.parts[-1:]) or _is_average(number, found.parts)):
+            so_far = format_formula(found.finished())
+            cause = f"{number} is not the average of {so_far}."
+            raise NotationError(cause, "Leave it out, or multiply", so_far, format_scaled(found.finished(), number))
+
+    def _scale_after_word(self, found: PartList) -> None:
+        """Read the `x 2` of `2d6 fire x 2`."""
+        self._check_scalable()
+        factor = self._factor(found.finished())
+        if found.scales_several:
+            choices = scale_parts(found.parts, *factor), found.with_only_the_latest_scaled(*factor)
+            raise NotationError(
+                "That may mean every part, or only the last.", "Show which", *map(format_formula, choices)
+            )
+        found.scale(*factor)
+
+    def _refuse_conditional(self, found: PartList) -> None:
+        """Refuse the words after `half` in `8d6 fire, half on a save`, so that the advice has the whole amount."""
+        following = self._peek(1) if self._peek().word in words.DAMAGE_WORDS else self._peek()
+        if following.word in words.CONDITIONAL_WORDS | words.SAVE_WORDS:
+            cause = "An amount cannot depend on a save, or on anything else."
+            raise NotationError(cause, "Write the full amount", format_formula(found.finished()), word=following.word)
+
+    def _word(self, found: PartList) -> None:
+        token = self._take()
+        word = token.word
+        if token.kind == "quoted" or not words.is_reserved(word):
+            found.add_word(word.strip('"'))
+        elif word in words.SCALE_WORDS:
+            self._check_scalable()
+            self._refuse_conditional(found)
+            found.scale(*words.SCALE_WORDS[word])
+        elif word in words.ADVANTAGE_WORDS:
+            found.give_advantage(word, words.ADVANTAGE_WORDS[word])
+        elif word in words.DAMAGE_WORDS and not self._percent:
+            found.is_open = found.is_open and self._peek().kind == "minus"
+        elif word == "temporary":
+            found.add_word(words.TEMP_WORD)
+        elif not (word in words.UNIT_WORDS or (word in words.HEALING_WORDS and self._heals)):
+            raise misplaced(token, found.finished())
