@@ -12,6 +12,8 @@ from multiprocessing.connection import Connection
 
 from gritkeeper.error_log import ErrorLog
 
+_KILL_SECONDS = 0.02  # the system takes longer to free the memory of a worker that has read a large file
+
 
 class WorkerProcess:
     def __init__(self) -> None:
@@ -24,8 +26,9 @@ class WorkerProcess:
 
     def kill(self) -> None:
         self.process.kill()
-        self.process.join()
-        self.process.close()
+        self.process.join(_KILL_SECONDS)
+        if self.process.exitcode is not None:  # otherwise multiprocessing collects it later
+            self.process.close()
         self.pipe.close()
 
 

@@ -12,7 +12,7 @@ from gritkeeper.domain.commands.damage import FullRestore, SetValues
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
-from gritkeeper.storage.values import CampaignEdit
+from gritkeeper.storage.campaign_history import _put_versions
 from tests.table import ROOT, Table, grit_profile, integrity_faults_of, query_sql
 
 
@@ -253,7 +253,8 @@ def test_an_import_left_unfinished_does_not_come_back_with_an_end(running):
     other = to_record(
         running.key("Juno"), Statblock(grit_profile("Juno", hits=50, side="party")), running.campaign.rulesets
     )
-    next(running.campaign.history.apply_edit_in_batches(CampaignEdit("import", [other])))
+    with running.campaign.connection.writing() as db:  # as an import in format 1 wrote each of its batches
+        _put_versions(db, running.campaign.history.done, [other])
     carry_over.end_fight(running.encounter)
     running.add_statblocks(grit_profile("Bat"))
     assert (hits(running), running.statblock("Juno").profile.stats.hits) == (2, 8)

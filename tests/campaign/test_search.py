@@ -1,6 +1,6 @@
 import pytest
 
-from gritkeeper.campaign.bestiary.search import Search
+from gritkeeper.campaign.bestiary.search import Search, SearchIndex
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.values import StatblockSummary
 
@@ -34,11 +34,13 @@ SUMMARIES = [
     ],
 )
 def test_a_search_finds_the_right_statblocks_with_the_best_matches_first(typed, keys):
-    assert [summary.key for summary in Search(SUMMARIES, built_in_rulesets()).find(typed)] == keys
+    assert [summary.key for summary in Search(SearchIndex.of(SUMMARIES), built_in_rulesets()).find(typed)] == keys
 
 
 @pytest.mark.parametrize(
     ("order", "keys"), [("Weakest", [4, 2, 3, 1]), ("Toughest", [1, 3, 2, 4]), ("Newest", [4, 3, 2, 1])]
 )
 def test_a_chosen_order_holds_while_searching(order, keys):
-    assert [summary.key for summary in Search(SUMMARIES, built_in_rulesets(), order).find("gob")] == keys
+    assert [
+        summary.key for summary in Search(SearchIndex.of(SUMMARIES), built_in_rulesets(), order).find("gob")
+    ] == keys

@@ -123,7 +123,7 @@ def test_a_hazard_is_listed_with_no_health_and_is_found_as_one(table):
     add_starters(table, "Drone", "Hive Queen")
     lair = parse_typed_line("Lair, hazard, Rockfall 2d6 kinetic", RULESETS["grit"]).statblock
     table.campaign.statblocks.add("add", [lair])
-    search = Search(table.campaign.statblocks.bestiary.values(), table.campaign.rulesets, "Weakest")
+    search = Search(table.campaign.statblocks.index, table.campaign.rulesets, "Weakest")
     assert [each.name for each in search.find("")] == ["Drone", "Hive Queen", "Lair"]
     assert [each.summary for each in search.find("hazard")] == ["Hazard · Rockfall 2d6 kinetic"]
 

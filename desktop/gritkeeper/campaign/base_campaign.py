@@ -8,6 +8,7 @@ from gritkeeper.campaign.bestiary.write_back_undo import plan_for_edit
 from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.history import History
+from gritkeeper.campaign.long_work import LongWork
 from gritkeeper.campaign.redo_guard import RedoGuard
 from gritkeeper.campaign.roll_request import RollRequest
 from gritkeeper.campaign.rulebook import Rulebook
@@ -26,12 +27,14 @@ class BaseCampaign:
         self.damaged_records = DamagedRecords()
         self.notified = Event[[str]]()
         self.rolls_requested = Event[[Sequence[RollRequest]]]()  # with none, when the prompt closes
-        self.redo_guard = RedoGuard(self.notify)
+        self.long_work = LongWork()
+        self.redo_guard = RedoGuard(self.notify, self.long_work)
         self.history: History = History(
             file,
             meta,
             self.damaged_records,
             self.redo_guard,
+            self.long_work,
             self.notify,
             lambda changes, undo: plan_for_edit(self.statblocks, changes, undo),
         )

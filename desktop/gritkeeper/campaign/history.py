@@ -1,13 +1,15 @@
 """The campaign's own undo history: edits to its rules and its statblocks, and encounters that are deleted or reset."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 from gritkeeper.campaign.corruption import DamagedRecords
 from gritkeeper.campaign.events import Event
 from gritkeeper.campaign.games.usage import changed_games, describe_users
+from gritkeeper.campaign.long_work import LONG, LongWork, Work
 from gritkeeper.campaign.redo_guard import RedoGuard
 from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.campaign.tolerant_load import last_sound_rules, load_rules_tolerantly
@@ -22,7 +24,6 @@ if TYPE_CHECKING:
     from gritkeeper.storage.tables import CampaignMetaRow
 
 StepKind = Literal["done", "undone", "redone"]
-_BATCH_SIZE = 1000
 
 
 @dataclass(frozen=True)
@@ -48,42 +49,39 @@ class History:
         meta: "CampaignMetaRow",
         damaged_records: DamagedRecords,
         redo_guard: RedoGuard,
+        long_work: LongWork,
         notify: Callable[[str], None],
         plan_undo_redo: Callable[[Sequence[StatblockChange], bool], UndoRedoPlan],
     ) -> None:
         """`plan_undo_redo(changes, is_undo)` says what happens to the statblocks that fights have written back."""
-        self._file, self._damaged_records = file, damaged_records
+        self._file, self._damaged_records, self._long_work = file, damaged_records, long_work
         self._plan_undo_redo, self._redo_guard, self._notify = plan_undo_redo, redo_guard, notify
         self.last_key = meta.last_key  # the highest that any statblock has had
         self.rules_revision = 0  # no revision has this id, so `_load` reads the rules
         self._other_rulesets: dict[int, RulesetRegistry] = {}  # by revision
         self.changed = Event[[CampaignChanged]]()
         self.caches_outdated = Event[[CampaignChanged]]()  # comes first, so that `changed` finds every cache fresh
+        # A long step has been saved, and `done` is about to be this number. Caches can be rebuilt a page at a time.
+        self.long_step_saved = Event[[int, Work]]()
         self._load(meta.done)
 
-    def apply_edit(self, edit: CampaignEdit) -> None:
-        undone_edits = self._file.history.count_undone_edits(self.done) if self.redo_label else 0
-        with self._redo_guard.dropping(undone_edits):
-            self._file.save_edit(self.done, edit)
-        self._on_saved(edit)
+    def apply_edit(self, edit: CampaignEdit, progress_text: str = "Saving…") -> None:
+        """Save the edit in one transaction. If it is long, the GM may cancel it, which raises Cancelled."""
+        store, done = self._file.history, self.done
+        undone_edits = store.count_undone_edits(done) if self.redo_label else 0
+        is_long = len(edit.put) + len(edit.dropped) > LONG
+        is_long = is_long or bool(undone_edits and store.changes_more_than(LONG, done + 1, done + undone_edits))
+        with self._redo_guard.dropping(undone_edits), self._long_work.running(progress_text, is_long) as work:
+            keys = frozenset([*(record.summary.key for record in edit.put), *edit.dropped])
+            work.start_phase(0, 0.6)
+            work.in_thread(partial(self._file.save_edit, done, edit))
+            self.last_key = max(self.last_key, max(keys, default=0))
+            self._rebuild_caches(done + 1, keys, work)
+        self._move_to(done + 1, "done", edit.label, keys)
 
-    def apply_edit_in_batches(self, edit: CampaignEdit) -> Iterator[int]:
-        """Apply a long edit, yielding the index of each batch's first statblock. Left unfinished, it changes none.
-
-        A batch would drop the undone edits, so while there are any, the edit is written in one transaction.
-        """
-        if self.redo_label:
-            yield 0
-            self.apply_edit(edit)
-            return
-        done = self.done
-        for start in range(0, len(edit.put), _BATCH_SIZE):
-            self._file.history.stage_statblocks(done, edit.put[start : start + _BATCH_SIZE], is_first_batch=start == 0)
-            yield start
-            if self.done != done:
-                raise Refusal("The campaign was changed meanwhile. Try again.")
-        self._file.save_edit(done, edit._replace(put=()), is_staged=bool(edit.put))
-        self._on_saved(edit)
+    def _rebuild_caches(self, done: int, keys: Collection[int], work: Work) -> None:
+        if work.is_shown and len(keys) > LONG:
+            self.long_step_saved.emit(done, work)
 
     def announce_write_backs(self, how: StepKind, label: str, keys: Collection[int]) -> None:
         """Announce the statblocks that a step of an encounter has written. That is no step of this history."""
@@ -126,11 +124,6 @@ class History:
             self._notify(f"{name} had been removed, and is in the campaign again.")
         return bool(missing)
 
-    def _on_saved(self, edit: CampaignEdit) -> None:
-        keys = {*(record.summary.key for record in edit.put), *edit.dropped}
-        self.last_key = max([self.last_key, *keys])
-        self._move_to(self.done + 1, "done", edit.label, keys)
-
     def _undo_or_redo(self, how: StepKind, done: int, label: str) -> CampaignChanged:
         edit_number = max(done, self.done)
         changes = self._file.statblock_changes.of_step(None, edit_number)
@@ -141,9 +134,19 @@ class History:
                 if users := describe_users(self._file, id_, done, plan):
                     raise Refusal(f"“{label}” cannot be {how}, since {self.rulesets[id_].name} is used by {users}.")
             plan = self._with_fresh_summaries(plan, changed_games(self.rules, rules), rulesets)
-        keys = self._file.history.keys_changed_by(edit_number) | {change.key for change in changes}
-        keys |= {record.summary.key for record in plan.put}
-        self._file.history.move_to(done, plan)
+        store, text = self._file.history, "Undoing…" if how == "undone" else "Redoing…"
+        with self._long_work.running(text, store.changes_more_than(LONG, edit_number, edit_number)) as work:
+            tracked = {*(change.key for change in changes), *(record.summary.key for record in plan.put)}
+
+            def save(progress: Callable[[float], None]) -> frozenset[int]:
+                keys = store.keys_changed_by(edit_number) | tracked
+                progress(1)
+                store.move_to(done, plan)
+                return keys
+
+            work.start_phase(0, 0.6)
+            keys = work.in_thread(save)
+            self._rebuild_caches(done, keys, work)
         return self._move_to(done, how, label, keys, plan.note)
 
     def _with_fresh_summaries(

@@ -3,19 +3,21 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from gritkeeper.campaign.long_work import LongWork
 from gritkeeper.domain.values import Refusal
 
 _MAX_WITHOUT_BACKUP = 3
 
 
 class RedoGuard:
-    def __init__(self, notify: Callable[[str], None]) -> None:
-        self._notify, self._is_backing_up = notify, False
+    def __init__(self, notify: Callable[[str], None], long_work: LongWork) -> None:
+        self._notify, self._long_work, self._is_backing_up = notify, long_work, False
         self.back_up: Callable[[], bool] | None = None  # set by the window; returns whether a backup was made
 
     @contextmanager
     def dropping(self, steps: int) -> Iterator[None]:
         """Wrap the saving of a step that drops that many undone steps."""
+        self._long_work.check_is_idle()
         if self._is_backing_up:  # a long backup lets the window's timers run
             raise Refusal("A backup is being made. Try again in a moment.")
         if steps <= _MAX_WITHOUT_BACKUP or self.back_up is None:

@@ -19,7 +19,7 @@ from gritkeeper.storage.errors import DamagedFileError, StorageError
 from gritkeeper.storage.identity import new_campaign_id
 from gritkeeper.storage.migrations.runner import latest_format, migrate
 from gritkeeper.storage.paths import is_missing
-from gritkeeper.storage.sqlite_backup import Progress, Runner, check_journal_name_fits, run_directly
+from gritkeeper.storage.sqlite_backup import Progress, Runner, check_journal_name_fits, ignore_progress, run_directly
 from gritkeeper.storage.statblock_changes import StatblockChangeStore, apply_effects, apply_plan, mark_read
 from gritkeeper.storage.tables import CampaignMetaRow, EncounterRow, EntryRow, RecordRow, RulesRevisionRow
 from gritkeeper.storage.values import CampaignEdit, StatblockEffects, StatblockRecord, UndoRedoPlan
@@ -204,12 +204,11 @@ class CampaignFile:
         with self.connection.writing() as db:
             return db.execute(insert(RulesRevisionRow).values(data=rules)).lastrowid
 
-    def save_edit(self, done: int, edit: CampaignEdit, is_staged: bool = False) -> None:
-        """Save the campaign edit that follows `done`. `is_staged` says that its statblocks are written already."""
+    def save_edit(self, done: int, edit: CampaignEdit, progress: Progress = ignore_progress) -> None:
+        """Save the campaign edit that follows `done`. If `progress` raises, nothing is saved."""
         with self._writing_records(edit.new_encounter) as db:
-            if not is_staged:
-                delete_undone_edits(db, done)
-            insert_edit(db, done, edit)
+            delete_undone_edits(db, done)
+            insert_edit(db, done, edit, progress)
             if edit.new_encounter:
                 _insert_encounter(db, edit.new_encounter, added=done + 1)
 

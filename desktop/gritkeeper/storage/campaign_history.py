@@ -13,6 +13,7 @@ from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.storage.connection import Connection, json_or_text
+from gritkeeper.storage.sqlite_backup import Progress, ignore_progress
 from gritkeeper.storage.statblock_changes import apply_plan, detach_undone_changes, track_edit
 from gritkeeper.storage.tables import (
     SUMMARY_COLUMNS,
@@ -29,6 +30,10 @@ from gritkeeper.storage.values import CampaignEdit, StatblockRecord, StatblockSu
 _KEY, _ADDED, _RETIRED = col(StatblockRow.key), col(StatblockRow.added), col(StatblockRow.retired)
 _IN_PARTY, _EDIT_NUMBER = col(StatblockRow.in_party), col(CampaignHistoryRow.number)
 _SUMMARY = [getattr(StatblockRow, name) for name in SUMMARY_COLUMNS]
+_BATCH_SIZE = 500
+# This is plain SQL because SQLAlchemy takes longer over a row's parameters than SQLite takes to store the row.
+_COLUMNS = (*SUMMARY_COLUMNS, "in_party", "data", "added")
+_INSERT_VERSION = f"INSERT INTO statblock ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))})"
 
 
 def _is_current(done: int) -> ColumnElement[bool]:
@@ -55,7 +60,13 @@ class HistoryStore:
         return self._connection.fetch_one(select(func.count()).where(done < _EDIT_NUMBER))
 
     def keys_changed_by(self, number: int) -> frozenset[int]:
-        return frozenset(self._connection.fetch_all(select(_KEY).where(or_(number == _ADDED, number == _RETIRED))))
+        query = select(func.json_group_array(_KEY)).where(or_(number == _ADDED, number == _RETIRED))
+        return frozenset(json.loads(self._connection.fetch_one(query)))
+
+    def changes_more_than(self, count: int, first: int, last: int) -> bool:
+        """Return whether the edits from `first` to `last` add or retire more than that many statblocks."""
+        queries = (select(_KEY).where(column.between(first, last)) for column in (_ADDED, _RETIRED))
+        return any(self._connection.fetch_all(query.offset(count).limit(1)) for query in queries)
 
     def rules(self, revision: int) -> JsonObject:
         return self._connection.fetch_one(select(RulesRevisionRow).where(RulesRevisionRow.id == revision)).data
@@ -124,13 +135,6 @@ class HistoryStore:
             db.execute(update(CampaignMetaRow).values(done=done))
             apply_plan(db, plan)
 
-    def stage_statblocks(self, done: int, batch: Sequence[StatblockRecord], is_first_batch: bool) -> None:
-        """Write part of a long edit. None of it is current until `insert_edit` has run."""
-        with self._connection.writing() as db:
-            if is_first_batch:
-                delete_undone_edits(db, done)
-            _write_versions(db, done, batch, ())
-
 
 def delete_undone_edits(db: Transaction, done: int) -> None:
     db.execute(delete(CampaignHistoryRow).where(done < _EDIT_NUMBER))
@@ -144,10 +148,13 @@ def delete_undone_edits(db: Transaction, done: int) -> None:
     db.execute(update_made_by_reset.values(added=0))
 
 
-def insert_edit(db: Transaction, done: int, edit: CampaignEdit) -> None:
+def insert_edit(db: Transaction, done: int, edit: CampaignEdit, progress: Progress = ignore_progress) -> None:
     """Write the edit as step `done + 1`, and move the history to it."""
     number = done + 1
-    _write_versions(db, done, edit.put, edit.dropped)
+    for start in range(0, len(edit.put), _BATCH_SIZE):
+        _put_versions(db, done, edit.put[start : start + _BATCH_SIZE])
+        progress(start / len(edit.put))
+    _retire_versions(db, done, edit.dropped)
     _insert_portraits(db, edit.portraits)
     if edit.rules is None:
         revision = db.scalar(select(CampaignHistoryRow.rules_revision).where(done == _EDIT_NUMBER))
@@ -161,11 +168,14 @@ def insert_edit(db: Transaction, done: int, edit: CampaignEdit) -> None:
     track_edit(db, number)
 
 
-def _write_versions(db: Transaction, done: int, put: Sequence[StatblockRecord], dropped: Sequence[int]) -> None:
-    if keys := [*(record.summary.key for record in put), *dropped]:
+def _retire_versions(db: Transaction, done: int, keys: Sequence[int]) -> None:
+    if keys:
         db.execute(update(StatblockRow).where(_key_in(keys), _is_current(done)).values(retired=done + 1))
-    if put:
-        db.execute(insert(StatblockRow), [record.as_row(added=done + 1) for record in put])
+
+
+def _put_versions(db: Transaction, done: int, put: Sequence[StatblockRecord]) -> None:
+    _retire_versions(db, done, [record.summary.key for record in put])
+    db.exec_driver_sql(_INSERT_VERSION, [(*summary, in_party, data, done + 1) for summary, in_party, data in put])
 
 
 def _insert_portraits(db: Transaction, portraits: Mapping[str, bytes]) -> None:

@@ -87,7 +87,7 @@ class Connection:
         self._statements: list[Statement] | None = None  # those of the transaction under way, if there is a mirror
         self._mirror: Mirror | None = None
         self._mirror_engine = self._engine
-        self._lock = RLock()  # held for a transaction, a check of the file, and each step of filling the mirror
+        self._lock = RLock()  # held for a transaction, a read, a check of the file, and each step of filling the mirror
 
     def _decode_text(self, stored: bytes) -> str:
         """Replace bad bytes. With the driver's own decoding, one of them would fail every row of its query."""
@@ -166,13 +166,14 @@ class Connection:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        if self.is_mirrored:
-            engine = self._mirror_engine
-        else:
-            self._check_no_foreign_journal()
-            engine = self._engine
-        with translate_errors("read", self.path), Session(engine) as session:
-            yield session
+        with self._lock:  # a session ends with a rollback, which would end another thread's transaction too
+            if self.is_mirrored:
+                engine = self._mirror_engine
+            else:
+                self._check_no_foreign_journal()
+                engine = self._engine
+            with translate_errors("read", self.path), Session(engine) as session:
+                yield session
 
     def fetch_rows(self, query: Select[*Columns], **parameters: object) -> Sequence[Row[*Columns]]:
         with self.reading() as session:

@@ -185,7 +185,7 @@ def _track(db: Transaction, keys: Iterable[int]) -> None:
         done = db.scalars(select(tables.CampaignMetaRow.done)).one()
         last_edit = db.scalars(select(func.max(CampaignHistoryRow.number))).one()
         is_its_version = (col(StatblockRow.key) == key) & retired.is_distinct_from(0)
-        db.execute(delete(StatblockRow).where(is_its_version, added > last_edit))  # from an unfinished import
+        db.execute(delete(StatblockRow).where(is_its_version, added > last_edit))  # left by an import in format 1
         versions_by_step = defaultdict[int, dict[str, int]](dict)
         current_version = None
         for id_, since, until in db.execute(select(StatblockRow.id, added, retired).where(is_its_version)).all():

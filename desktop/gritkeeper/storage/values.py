@@ -32,7 +32,7 @@ class StatblockRecord(NamedTuple):
     data: str  # JSON
 
     def with_key(self, key: int) -> "StatblockRecord":
-        return StatblockRecord(self.summary._replace(key=key), self.in_party, self.data)
+        return StatblockRecord(StatblockSummary(key, *self.summary[1:]), self.in_party, self.data)
 
     def as_row(self, added: int) -> JsonObject:
         return {**self.summary._asdict(), "in_party": self.in_party, "data": self.data, "added": added}

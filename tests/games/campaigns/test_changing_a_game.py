@@ -2,9 +2,11 @@
 
 import subprocess
 import sys
+from contextlib import nullcontext
 
 import pytest
 
+from gritkeeper.campaign.long_work import Cancelled
 from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.roster import EditCombatant
@@ -130,9 +132,9 @@ def test_a_change_is_one_step_for_the_lists_the_party_and_the_fight(table, games
 
 def test_a_change_that_is_cancelled_while_it_is_saved_changes_nothing(table, games):
     table.add_statblocks(*(ship_profile(table, f"Drone {number}", hull=5, plating=2) for number in range(1001)))
-    saving = games.change_for(ship(**WITHOUT_PLATING)).run().saving()
-    next(saving)
-    saving.close()
+    table.campaign.long_work.show = lambda text: nullcontext(lambda fraction: True)
+    with pytest.raises(Cancelled):
+        games.change_for(ship(**WITHOUT_PLATING)).save()
     table.reopen()
     assert {each.summary for each in table.campaign.statblocks.bestiary.values()} == {"Plating 2 · Hull 5"}
     assert "plating" in table.campaign.games.definition("ships").stats

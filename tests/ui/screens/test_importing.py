@@ -8,10 +8,6 @@ import pytest
 from PySide6.QtWidgets import QApplication, QLabel, QProgressBar
 
 from gritkeeper.campaign.files.open import open_campaign
-from gritkeeper.campaign.statblock_records import to_record
-from gritkeeper.domain.statblock import Statblock
-from gritkeeper.storage.errors import StorageError
-from gritkeeper.storage.values import CampaignEdit
 from tests.table import grit_profile
 
 
@@ -74,20 +70,8 @@ def test_cancel_stops_the_reading_and_changes_nothing(gm, tmp_path):
     gm.drop_files(tmp_path / "many.csv")
     assert gm.dialog.findChild(QProgressBar).isVisible()
     gm.press("Esc")
-    assert (gm.dialog, gm.bestiary, active_children()) == (None, [], [])
-
-
-def test_a_long_write_that_is_left_unfinished_leaves_nothing_even_after_a_restart(table):
-    records = [
-        to_record(1, Statblock(grit_profile("Rat")), table.campaign.rulesets).with_key(key) for key in range(1, 2500)
-    ]
-    steps = table.campaign.history.apply_edit_in_batches(CampaignEdit("import", records))
-    next(steps)
-    next(steps)
-    table.reopen()
-    table.add_statblocks(grit_profile("Cat"))
-    table.reopen()
-    assert table.bestiary == ["Cat"]
+    assert (gm.dialog, gm.bestiary) == (None, [])
+    gm.wait_until(lambda: not active_children(), seconds=2)
 
 
 @pytest.mark.parametrize(
@@ -156,19 +140,3 @@ def test_a_campaign_dropped_with_other_files_is_refused(gm, tmp_path, order):
     gm.drop_files(*[other, tmp_path / "rats.csv"][::order])
     assert gm.campaign.path == path
     assert gm.dialog.text().startswith("Other.gritkeeper is a campaign, so drop it by itself.")
-
-
-def test_a_cancelled_or_failed_import_keeps_the_steps_to_redo(table):
-    history, rat = table.campaign.history, to_record(1, Statblock(grit_profile("Rat")), table.campaign.rulesets)
-    edit = CampaignEdit("import", [rat.with_key(key) for key in range(2, 2500)])
-    table.add_statblocks(grit_profile("Cat"))
-    history.undo()
-    next(history.apply_edit_in_batches(edit))
-    assert history.redo_label == "stock"
-    sqlite = table.campaign.connection._sqlite
-    sqlite.execute(f"PRAGMA max_page_count = {sqlite.execute('PRAGMA page_count').fetchone()[0] + 200}")
-    with pytest.raises(StorageError, match="full"):
-        list(history.apply_edit_in_batches(edit))
-    table.reopen()
-    table.campaign.history.redo()
-    assert table.bestiary == ["Cat"]

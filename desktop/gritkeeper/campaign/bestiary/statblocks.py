@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from hashlib import sha256
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from gritkeeper.campaign.corruption import DamagedRecords, raise_if_damaged
 from gritkeeper.campaign.history import CampaignChanged, History
+from gritkeeper.campaign.long_work import Work, free_gradually
 from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.fight.state import MAX_COMBATANTS
@@ -16,6 +17,7 @@ from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
 from gritkeeper.storage.values import CampaignEdit, StatblockRecord, StatblockSummary
 
 if TYPE_CHECKING:
+    from gritkeeper.campaign.bestiary.search import SearchIndex
     from gritkeeper.storage.campaign_file import CampaignFile
 
 _PAGE_SIZE = 200
@@ -33,11 +35,20 @@ def portrait_hash(picture: bytes) -> str:
     return sha256(picture).hexdigest()
 
 
+class _Listing(NamedTuple):
+    summaries: dict[int, StatblockSummary]
+    search_index: "SearchIndex"
+    rulesets: set[str]  # the ids that the summaries name
+
+
 class Statblocks:
     def __init__(self, file: "CampaignFile", history: History, damaged_records: DamagedRecords) -> None:
         self._store, self._history, self._path = file.history, history, file.connection.path
         self.damaged_records = damaged_records
         self._bestiary: dict[int, StatblockSummary] | None = None
+        self._index: SearchIndex | None = None  # of the bestiary
+        self._read_ahead: _Listing | None = None  # what a long step is about to make of those two
+        history.long_step_saved.subscribe(self._on_long_step_saved)
         history.caches_outdated.subscribe(self._refresh_bestiary)
 
     @property
@@ -51,6 +62,35 @@ class Statblocks:
         return self._bestiary
 
     @property
+    def index(self) -> "SearchIndex":
+        if self._index is None:
+            from gritkeeper.campaign.bestiary.search import SearchIndex
+
+            self._index = SearchIndex.of(self.bestiary.values())
+        return self._index
+
+    def load(self, work: Work) -> None:
+        """Make `bestiary` and `index` ready. For a large bestiary, they would stall the window on their first use."""
+        if work.is_shown and self._index is None:
+            self._use(self._read_listing(self._history.done, work))
+
+    def _read_listing(self, done: int, work: Work) -> "_Listing":
+        from gritkeeper.campaign.bestiary.search import SearchIndex
+
+        summaries, rulesets, parts = dict[int, StatblockSummary](), set[str](), []
+        for keys in work.pages(range(1, self._history.last_key + 1)):
+            page = self._store.summaries(done, in_party=False, keys=keys)
+            summaries.update((summary.key, summary) for summary in page)
+            rulesets.update(summary.ruleset for summary in page)
+            parts.append(SearchIndex.of(page))
+        return _Listing(summaries, SearchIndex.joined(parts, work.pause), rulesets)
+
+    def _use(self, listing: "_Listing") -> None:
+        self._bestiary, self._index = listing.summaries, listing.search_index
+        if not listing.rulesets <= set(self.rulesets):
+            self._bestiary, self._index = self._by_key(list(listing.summaries.values())), None
+
+    @property
     def party(self) -> Mapping[int, StatblockSummary]:
         return self._by_key(sorted(self._store.summaries(self._history.done, in_party=True)))
 
@@ -62,11 +102,21 @@ class Statblocks:
                 self.damaged_records.flag(f"The statblock of {summary.name}", KeyError(summary.ruleset))
         return {summary.key: summary for summary in summaries if summary.ruleset in known}
 
+    def _on_long_step_saved(self, done: int, work: Work) -> None:
+        work.start_phase(0.6, 1, can_cancel=False)
+        self._read_ahead = self._read_listing(done, work)
+
     def _refresh_bestiary(self, change: CampaignChanged) -> None:
-        if self._bestiary is not None and change.keys:
-            for key in change.keys:
-                self._bestiary.pop(key, None)
-            self._bestiary |= self._by_key(self._store.summaries(self._history.done, in_party=False, keys=change.keys))
+        if self._read_ahead:
+            free_gradually(list(self._index.items) if self._index else list((self._bestiary or {}).values()))
+            listing, self._read_ahead = self._read_ahead, None
+            self._use(listing)
+        elif self._bestiary is not None and change.keys:
+            gone = {key for key in change.keys if self._bestiary.pop(key, None)}
+            new = self._by_key(self._store.summaries(self._history.done, in_party=False, keys=change.keys))
+            self._bestiary |= new
+            if self._index and (gone or new):
+                self._index = self._index.updated(gone, new.values())
 
     def read(self, keys: Collection[int], and_party: bool = False) -> dict[int, Statblock]:
         """Return those statblocks that exist, by key. One that is damaged is flagged, and left out."""
@@ -103,11 +153,12 @@ class Statblocks:
         return portrait_hash(picture)
 
     def check_has_room(self, put: Sequence[StatblockRecord]) -> None:
-        if new := [record for record in put if record.summary.key > self._history.last_key]:
+        last_key = self._history.last_key
+        if new := [record.in_party for record in put if record.summary.key > last_key]:
             party_size = len(self.party)
             if len(self.bestiary) + party_size + len(new) > MAX_STATBLOCKS:
                 raise Refusal(f"A campaign holds {MAX_STATBLOCKS:,} statblocks at most.")
-            if party_size + sum(record.in_party for record in new) > MAX_COMBATANTS:
+            if party_size + sum(new) > MAX_COMBATANTS:
                 raise Refusal(f"A party has {MAX_COMBATANTS} members at most.")
 
     def write(self, label: str, changed: Mapping[int, Statblock | None]) -> None:

@@ -128,16 +128,17 @@ class GameChange:
         """Return an edit that has the new rules, with the refreshed statblocks that it does not write itself."""
         if self._campaign.history.done != self._done or self._campaign.rules != self._rules_before:
             raise Refusal("The campaign was changed meanwhile. Try again.")
+        if not self.refreshed:
+            return edit
         written = {record.summary.key for record in edit.put}
         return edit._replace(put=[*edit.put, *(each for each in self.refreshed if each.summary.key not in written)])
 
-    def saving(self) -> Iterator[int]:
-        """Save the change as one undo step, yielding how many statblocks are written. If nothing differs, none is."""
+    def apply(self) -> None:
+        """Save the change, which has been worked out, as one undo step. If nothing differs, there is no step."""
         edit = self.joined_with(CampaignEdit(self.label, rules=self.rules.model_dump(mode="json")))
         if self._added or self._changed:
-            yield from self._campaign.history.apply_edit_in_batches(edit)
+            self._campaign.history.apply_edit(edit)
 
     def save(self) -> None:
         """Work the change out and save it, without asking."""
-        for _ in self.run().saving():
-            pass
+        self.run().apply()

@@ -71,3 +71,4 @@ class ImportBatch(NamedTuple):
     games: Mapping[str, JsonObject] = {}  # the definitions that the rows so far need added or replaced, by id
     differing_games: Sequence[str] = ()  # the names of those that `game_policy` has applied to so far
     encodings: Mapping[str, str] = {}  # by the name of each file that is not Unicode; "" if it cannot be told
+    carried_games: Sequence[JsonObject] = ()  # those that its rows were read under, which reading one again needs too

@@ -66,9 +66,8 @@ def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
             end = min(size, start + _BATCH_SIZE)
             imported = [_convert_record(name, result, request, games) for result in results[start:end]]
             progress, first_headings = (index + end / size) / len(sources), headings if start == 0 else {}
-            yield ImportBatch(
-                progress, imported, first_headings, "", dict(games.saved), tuple(games.differing), encodings
-            )
+            batch = ImportBatch(progress, imported, first_headings, "", dict(games.saved), tuple(games.differing))
+            yield batch._replace(encodings=encodings, carried_games=tuple(games.brought.values()))
     if not record_count:
         yield ImportBatch(1, refusal="There are no statblocks in that.")
 

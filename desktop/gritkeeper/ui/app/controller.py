@@ -27,6 +27,7 @@ from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.tasks.process_task import ProcessTask
+from gritkeeper.ui.tasks.progress import progress_on_top
 from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.timers import call_soon
 
@@ -79,6 +80,7 @@ class AppController:
         self.close()
         self.campaign = self.autosave.campaign = campaign
         self._has_campaign, self._has_file_error = True, False
+        campaign.long_work.show = partial(progress_on_top, self.window)
         self._show_fight_screen()
         if self._player_display:
             self._player_display.set_campaign(campaign)

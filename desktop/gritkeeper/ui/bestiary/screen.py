@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
-from gritkeeper.campaign.bestiary.search import ORDERS, Search
+from gritkeeper.campaign.bestiary.search import ORDERS, Search, SearchIndex
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.domain.ruleset.creature import Creature, Draft
 from gritkeeper.domain.statblock import Origin, Statblock
@@ -40,7 +40,7 @@ class BestiaryScreen(Screen):
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         campaign, actions = context.campaign, context.actions
-        self._search, self._is_stale = Search((), self.campaign.rulesets), True
+        self._search, self._is_stale = Search(SearchIndex([]), self.campaign.rulesets), True
         self._last_changed: frozenset[int] = frozenset()
         self.editor: StatblockEditor | None = None
         self.results = TwoLineList[StatblockSummary]("Bestiary", lambda summary: card_lines(summary, campaign))
@@ -97,12 +97,13 @@ class BestiaryScreen(Screen):
         self.field.selectAll()
 
     def after_undo_redo(self) -> None:
-        if keys := self._last_changed & self.campaign.statblocks.bestiary.keys():
-            self.select_and_show([min(keys)])
+        bestiary = self.campaign.statblocks.bestiary
+        if key := min(filter(bestiary.__contains__, self._last_changed), default=None):
+            self.select_and_show([key])
 
     def select_and_show(self, keys: Sequence[int]) -> None:
         wanted = set(keys)
-        if not wanted <= set(self.listed_statblocks):
+        if self.field.text() and not wanted <= set(self.listed_statblocks):
             self.field.clear()
         self.results.refill(self.results.rows.items, lambda summary: summary.key in wanted)
         self.results.scrollTo(self.results.currentIndex())
@@ -144,11 +145,13 @@ class BestiaryScreen(Screen):
     def _reload_list(self) -> None:
         """Index and search the bestiary again. The selected statblocks stay listed even if they no longer match."""
         bestiary, selected = self.campaign.statblocks.bestiary, set(self.selected)
-        self._search = Search(bestiary.values(), self.campaign.rulesets, self.order.currentText(), self._search)
+        self._search = Search(self.campaign.statblocks.index, self.campaign.rulesets, self.order.currentText())
         self._is_stale = False
         found = self._search.find(self.field.text())
-        unmatched = (selected & bestiary.keys()) - {summary.key for summary in found}
-        self.results.refill([*(bestiary[key] for key in unmatched), *found], lambda summary: summary.key in selected)
+        if len(found) < len(bestiary):
+            unmatched = (selected & bestiary.keys()) - {summary.key for summary in found}
+            found[:0] = [bestiary[key] for key in unmatched]
+        self.results.refill(found, (lambda summary: summary.key in selected) if selected & bestiary.keys() else None)
         self._on_selection_changed()
 
     def _on_search_changed(self) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QContextMenuEvent, QIntValidator, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
 
-from gritkeeper.campaign.bestiary.search import Search
+from gritkeeper.campaign.bestiary.search import Search, SearchIndex
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.history import CampaignChanged
@@ -66,7 +66,7 @@ class Picker(QFrame):
         super().__init__()
         self.setObjectName("right_pane")
         self._campaign, self._get_encounter, self._on_close = campaign, get_encounter, on_close
-        self._search, self._search_is_stale = Search((), campaign.rulesets), True
+        self._search: Search | None = None
         self._text_had_count = self._count_was_large = False
         self._typed: Converted | None = None
         self._search_message = "", "muted"  # its text and its colour
@@ -120,15 +120,13 @@ class Picker(QFrame):
         self.field.setPlaceholderText(f"4 goblin{example}")
 
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
-        self._search_is_stale |= bool(change.keys)
+        self._search = None
         if self.isVisible():
             self.refresh()
 
     def refresh(self) -> None:
         rulesets, text = self._campaign.rulesets, self.field.text()
-        if self._search_is_stale:
-            self._search = Search(self._campaign.statblocks.bestiary.values(), rulesets, earlier=self._search)
-            self._search_is_stale = False
+        self._search = self._search or Search(self._campaign.statblocks.index, rulesets)
         if match := _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text):
             self.count.setText(match["count"])
             text = match["rest"]
@@ -137,7 +135,8 @@ class Picker(QFrame):
         self._text_had_count = bool(match)
         results, message, colour = self._parse_new_creature(text)
         if not message:
-            results = Search(self._missing_party_members(), rulesets).find(text) + self._search.find(text)
+            results = Search(SearchIndex.of(self._missing_party_members()), rulesets).find(text)
+            results += self._search.find(text)
             message = "Enter adds it, or drag it across." if results else self._no_match_message(text)
         self._search_message = message, colour
         self._update_placeholder()

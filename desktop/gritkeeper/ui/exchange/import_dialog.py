@@ -234,7 +234,8 @@ class ImportDialog(Dialog):
         """Apply the edit, and return False if the GM cancels."""
         if self.backup_scheduler and not self.backup_scheduler.before_import(over):
             return False
-        return run_with_progress(over, "Importing…", self._campaign.history.apply_edit_in_batches(edit), len(edit.put))
+        self._campaign.history.apply_edit(edit, "Importing…")
+        return True
 
     def _finish(self, edit: CampaignEdit) -> None:
         self.imported.emit(edit)

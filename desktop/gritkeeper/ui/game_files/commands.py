@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.files.open import free_path
+from gritkeeper.campaign.long_work import Cancelled
 from gritkeeper.campaign.own_games.revising import has_game, separate_copy, with_free_name
 from gritkeeper.definitions.model import Game
 from gritkeeper.definitions.reading import GAME_SUFFIX, read_game_file
@@ -42,14 +43,18 @@ def save_game(parent: QWidget, campaign: Campaign, game: Game, on_saved: OnSaved
         if not run_with_progress(parent, "Working out what changes…", change.steps(), change.total):
             return
 
-        def save(over: QWidget) -> bool:
-            return run_with_progress(over, "Saving…", change.saving(), len(change.refreshed))
+        def save() -> bool:
+            try:
+                change.apply()
+            except Cancelled:
+                return False
+            return True
 
         if change.is_in_use:
-            dialog: GameChangeDialog = GameChangeDialog(parent, change, lambda: save(dialog))
+            dialog = GameChangeDialog(parent, change, save)
             dialog.accepted.connect(lambda: on_saved(game.id))
             dialog.open()
-        elif save(parent):
+        elif save():
             on_saved(game.id)
 
 

@@ -28,6 +28,7 @@ class BackupScheduler(QObject):
     ) -> None:
         super().__init__(parent)
         self._connection, self._path, self._report = campaign.connection, path, report
+        self._long_work = campaign.long_work
         self.backups = Backups.of(path, data_folder, campaign.id)
         self.task: ThreadTask[None] | None = None
         self._last_backup_time: float | None = None
@@ -39,6 +40,8 @@ class BackupScheduler(QObject):
         self._timer.start()
 
     def poll(self) -> None:
+        if self._long_work.is_running:  # a check of the file would wait for the end of its transaction
+            return
         try:
             if self.task and self.task.future.done():
                 finished, self.task = self.task, None

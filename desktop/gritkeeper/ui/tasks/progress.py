@@ -1,12 +1,52 @@
 """The progress dialog, with its Cancel button, for work during which the GM cannot use the window."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from time import monotonic
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QProgressDialog, QWidget
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
-_UPDATE_SECONDS = 0.03
+_UPDATE_SECONDS = 0.02
+_STEPS = 1000
+_NO_INPUT = QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents | QEventLoop.ProcessEventsFlag.ExcludeSocketNotifiers
+
+
+@contextmanager
+def progress_dialog(parent: QWidget, text: str) -> Iterator[Callable[[float], bool]]:
+    """Give a function that shows the fraction that is done, and returns whether the GM has cancelled.
+
+    Timers may fire in any call of it. Work that is over in a moment shows no dialog.
+    """
+    dialog = QProgressDialog(text, "Cancel", 0, _STEPS + 1, parent)
+    dialog.setWindowTitle("Gritkeeper")
+    dialog.setWindowModality(Qt.WindowModality.WindowModal)
+    dialog.setMinimumDuration(120)
+    dialog.setValue(0)
+    last_update = 0.0
+
+    def show_progress(fraction: float) -> bool:
+        nonlocal last_update
+        if monotonic() - last_update > _UPDATE_SECONDS:
+            if not dialog.wasCanceled():
+                dialog.setValue(round(_STEPS * min(1, fraction)))
+            if dialog.isVisible():
+                QApplication.processEvents()
+            else:  # nothing shields the window yet, so it only paints
+                QApplication.processEvents(_NO_INPUT)
+            last_update = monotonic()
+        return dialog.wasCanceled()
+
+    try:
+        yield show_progress
+    finally:
+        dialog.reset()
+        dialog.deleteLater()
+
+
+def progress_on_top(window: QWidget, text: str) -> AbstractContextManager[Callable[[float], bool]]:
+    """Show the progress over whichever dialog is open, or else over the window."""
+    return progress_dialog(QApplication.activeModalWidget() or window, text)
 
 
 def run_with_progress(parent: QWidget, text: str, steps: Iterator[int], total: int) -> bool:
@@ -14,25 +54,9 @@ def run_with_progress(parent: QWidget, text: str, steps: Iterator[int], total: i
 
     Timers may fire at any yield, and a cancel closes the steps there. So they must not yield after their final commit.
     """
-    dialog = QProgressDialog(text, "Cancel", 0, total + 1, parent)
-    dialog.setWindowTitle("Gritkeeper")
-    dialog.setWindowModality(Qt.WindowModality.WindowModal)
-    dialog.setMinimumDuration(120)
-    dialog.setValue(0)
-    last_update = 0.0
-    try:
-        for done in steps:
-            if monotonic() - last_update > _UPDATE_SECONDS:
-                value = min(done, total)
-                if value == dialog.value():  # the dialog handles events only when its value changes
-                    value = max(0, value - 1)
-                dialog.setValue(value)
-                last_update = monotonic()
-            if dialog.wasCanceled():
-                return False
-    finally:
-        if isinstance(steps, Generator):
-            steps.close()
-        dialog.reset()
-        dialog.deleteLater()
-    return True
+    with progress_dialog(parent, text) as show_progress:
+        try:
+            return not any(show_progress(done / max(1, total)) for done in steps)
+        finally:
+            if isinstance(steps, Generator):
+                steps.close()

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gritkeeper.storage.paths import is_folder
@@ -13,9 +12,16 @@ def _dialog(
     parent: QWidget, title: str, start: Path, pattern: str, then: Callable[[list[Path]], object]
 ) -> QFileDialog:
     dialog = QFileDialog(parent, title, str(start), pattern)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.resize(860, 540)  # at its default size, Qt's fallback dialog cuts its columns short
-    dialog.accepted.connect(lambda: then([Path(name) for name in dialog.selectedFiles()]))
+
+    def on_finished(is_accepted: int) -> None:
+        try:
+            if is_accepted:
+                then([Path(name) for name in dialog.selectedFiles()])
+        finally:
+            dialog.deleteLater()  # not sooner, since `then` may handle events while the dialog is still on the stack
+
+    dialog.finished.connect(on_finished)
     return dialog
 
 

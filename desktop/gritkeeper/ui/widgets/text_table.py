@@ -91,13 +91,13 @@ class TextTable(QTableView, Generic[ItemT]):
     def select(self, rows: Sequence[int]) -> None:
         item_models.select_rows(self, self.rows, rows)
 
-    def refill(self, items: Sequence[ItemT], should_select: Callable[[ItemT], bool]) -> None:
+    def refill(self, items: Sequence[ItemT], should_select: Callable[[ItemT], bool] | None = None) -> None:
         """Replace the items, keeping the scroll position. If none should be selected, select the same row as before."""
         current_row, scroll = max(0, self.currentIndex().row()), self.verticalScrollBar().value()
         self.rows.fill(items)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scroll)
-        rows = [row for row, item in enumerate(items) if should_select(item)]
+        rows = [row for row, item in enumerate(items) if should_select(item)] if should_select else []
         self.select([min(current_row, len(items) - 1)] if items and not rows else rows)
 
 
