@@ -1,5 +1,6 @@
 """Reads files into statblocks that are ready to be stored. It needs no campaign, so a worker process can run it."""
 
+from base64 import b64decode
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -197,9 +198,18 @@ def _name_games_by_id(
                 row.cells[index] = id_
 
 
+def _portrait_in(record: object) -> bytes:
+    """Return the picture of a record that is left out, not yet scaled, so that mending the record keeps it."""
+    try:
+        return b64decode(record.data.get("portrait") or "") if isinstance(record, NativeStatblock) else b""
+    except (ValueError, TypeError):
+        return b""
+
+
 def _convert_record(source_name: str, result: ReadResult, request: ImportRequest, games: ImportedGames) -> ImportedRow:
     location = ", ".join(filter(None, (source_name, result.location)))
     name, source = " ".join(result.name.split())[:100], result.source()
+    record = None
     try:
         record = result.read()
         if isinstance(record, NativeStatblock):
@@ -210,7 +220,7 @@ def _convert_record(source_name: str, result: ReadResult, request: ImportRequest
             converted = convert_creature(creature, games.as_in_file[request.ruleset])
         statblock, losses = games.admit(converted.statblock)
     except Unreadable as error:
-        return ImportedRow(location, name, error=str(error), source=source)
+        return ImportedRow(location, name, portrait=_portrait_in(record), error=str(error), source=source)
     except RecursionError:
         return ImportedRow(location, name, error=read_result.TOO_DEEP, source=source)
     except ValueError as error:
