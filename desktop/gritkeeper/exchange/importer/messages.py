@@ -22,7 +22,7 @@ IMPORT_SUFFIXES: tuple[str, ...] = (
     ".md",
     ".markdown",
 )
-IMPORT_SUFFIXES += (".xml", ".html", ".htm", ".yaml", ".yml", ".monster", ".db")
+IMPORT_SUFFIXES += (".xml", ".html", ".htm", ".yaml", ".yml", ".monster", ".db", ".jsonl")
 # For a game of which the campaign has another version: keep the campaign's, replace it, or add the file's beside it.
 GamePolicy = Literal["keep", "replace", "both"]
 

@@ -84,6 +84,10 @@ class LooseRecord:
         for name in spaced_names.split():
             self.take(name)
 
+    def remaining_values(self) -> dict[str, Any]:
+        """Return the fields that were not taken, as the source has them."""
+        return dict(self._fields.values())
+
     def remaining_fields(self) -> dict[str, str]:
         """Return the fields that were not taken, as text by label."""
         remaining = {}

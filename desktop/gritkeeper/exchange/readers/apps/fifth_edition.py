@@ -7,6 +7,10 @@ from typing import Any
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature
 from gritkeeper.exchange.parsing.loose_record import as_text
 
+ABILITY_WORDS = {
+    word[:3]: word for word in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+}
+PHYSICAL_TYPES = {"bludgeoning", "piercing", "slashing"}
 HIT_DICE = {"Tiny": 4, "Small": 6, "Medium": 8, "Large": 10, "Huge": 12, "Gargantuan": 20}  # their sides, by size
 SIZES = {size[0]: size for size in HIT_DICE}  # by their initials, from the smallest
 _LEGENDARY_COUNT = re.compile(r"(?i)takes? ([1-9]) legendary action|action uses: ([1-9])|\(([1-9])/(?:turn|round)\)")
