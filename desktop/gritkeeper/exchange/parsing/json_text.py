@@ -20,11 +20,18 @@ def _int_if_whole(text: str) -> int | float:
     return int(value) if (value := float(text)).is_integer() else value
 
 
-def load_json(text: str) -> Any:
+def is_json_lines(text: str) -> bool:
+    """Return whether the text begins with an object on a line of its own, and then another."""
+    first, _, rest = text.lstrip().partition("\n")
+    return first.startswith("{") and first.rstrip().endswith("}") and rest.lstrip().startswith("{")
+
+
+def load_json(text: str, first_line: int = 1) -> Any:
     try:
         data = json.loads(replace_lone_surrogates(text), parse_float=_int_if_whole)
     except json.JSONDecodeError as error:
-        raise Unreadable(f"Line {error.lineno}, column {error.colno} is not valid JSON: {error.msg}.") from None
+        line = first_line + error.lineno - 1
+        raise Unreadable(f"Line {line}, column {error.colno} is not valid JSON: {error.msg}.") from None
     except ValueError:
         raise Unreadable(TOO_MANY_DIGITS) from None
     except RecursionError:
@@ -35,6 +42,6 @@ def load_json(text: str) -> Any:
     for _ in range(MAX_DEPTH + 1):
         contents = (container.values() if isinstance(container, dict) else container for container in containers)
         containers = [value for values in contents for value in values if isinstance(value, dict | list)]
-    if containers:
-        raise Unreadable(TOO_DEEP)
-    return data
+        if not containers:
+            return data
+    raise Unreadable(TOO_DEEP)

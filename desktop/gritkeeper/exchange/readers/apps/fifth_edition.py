@@ -6,6 +6,7 @@ from typing import Any
 
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature
 from gritkeeper.exchange.parsing.loose_record import as_text
+from gritkeeper.exchange.readers import records
 
 ABILITY_WORDS = {
     word[:3]: word for word in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
@@ -45,6 +46,15 @@ def average_and_dice(count: int, sides: int, bonus: int) -> str:
     """Return a roll as a statblock prints it: `9 (2d6 + 2)`."""
     added = f" {'+' if bonus > 0 else '-'} {abs(bonus)}" if bonus else ""
     return f"{max(1, count * (sides + 1) // 2 + bonus)} ({count}d{sides}{added})"
+
+
+def read_common(others: dict[str, Any], mapped: dict[str, Any]) -> ImportedCreature:
+    """Read the fields that a reader has mapped, and those that it does not know, in case they are common ones."""
+    creature = records.read(
+        others | {key: value for key, value in mapped.items() if value not in (None, "", [], [None])}
+    )
+    assert isinstance(creature, ImportedCreature)
+    return creature
 
 
 def add_legendary_header(creature: ImportedCreature, text: str) -> None:

@@ -10,15 +10,15 @@ from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, NeutralAttack
 from gritkeeper.exchange.parsing.html_text import has_html, html_to_text
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
-from gritkeeper.exchange.parsing.loose_record import LooseRecord, merge_fields
+from gritkeeper.exchange.parsing.loose_record import LooseRecord
 from gritkeeper.exchange.parsing.read_result import NoStatblocks, ReadResult, Source
-from gritkeeper.exchange.readers import records
 from gritkeeper.exchange.readers.apps.fifth_edition import (
     SIZES,
     add_lair_actions,
     add_legendary_header,
     is_on,
     mark_fields,
+    read_common,
     whole_number,
 )
 from gritkeeper.exchange.readers.apps.xml_records import Element, XmlFile, XmlRecord, find_records, parse_record, tag_of
@@ -145,20 +145,18 @@ def _read(record: XmlRecord) -> ImportedCreature:
         "stats": [score.strip() for score in fields.take_text("abilities").split(",") if score.strip()],
         "spells": fields.take("spells", "spell"),
     }
-    creature = records.read(mapped)
-    assert isinstance(creature, ImportedCreature)
+    is_enemy, is_npc = is_on(fields.take("enemy")), is_on(fields.take("npc"))
+    if is_game_master:
+        fields.drop("environment")  # a set of bits
+    creature = read_common(fields.remaining_values(), mapped)
     if kind != "monster" and label and name and name != label:
         creature.unmapped_fields["Class" if kind == "pc" else "Statblock"] = name
-    is_enemy = is_on(fields.take("enemy"))
     if kind == "pc":
         creature.side = Side.PARTY
     elif kind == "npc" and is_game_master and not is_enemy:
         creature.side = Side.ALLY
-    if is_on(fields.take("npc")):
+    if is_npc:
         creature.tags.append("NPC")
-    if is_game_master:
-        fields.drop("environment")  # a set of bits
-    merge_fields(creature.unmapped_fields, fields.remaining_fields())
     _add_entries(creature, [_paragraph(creature, child) for child in element if tag_of(child) in _SECTIONS])
     marked = ("name", "label", "size", "type", "hp", "hpMax", "cr", "abilities", *_FIELDS.keys() - {"description"})
     mark_fields(creature, texts, sorted(marked))

@@ -8,6 +8,7 @@ from gritkeeper.domain.ruleset.creature import ABILITIES
 from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge_fields, read_number
 from gritkeeper.exchange.readers import records
+from gritkeeper.exchange.readers.apps.fifth_edition import as_dict, mark_fields, read_common
 
 _SIZES = ("Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan")
 _LISTS = ("damage_resistances", "damage_vulnerabilities", "damage_immunities", "condition_immunities")
@@ -20,7 +21,7 @@ def is_creature_key(key: str) -> bool:
 
 
 def is_creature(data: JsonObject) -> bool:
-    return "StatBlock" in data or (isinstance(hp := LooseRecord(data).take("HP"), dict) and "Value" in hp)
+    return "StatBlock" in data or any("Value" in as_dict(data.get(key)) for key in ("HP", "Hp", "hp"))
 
 
 def read(data: JsonObject) -> ImportedCreature:
@@ -41,8 +42,7 @@ def read(data: JsonObject) -> ImportedCreature:
         **{field: record.take_list(field) for field in _LISTS},
         **{field: [_entry(entry) for entry in record.take_list(field)] for field in _SECTIONS},
     }
-    creature = records.read(mapped)
-    assert isinstance(creature, ImportedCreature)
+    creature = read_common({}, mapped)
     creature.role = type_line
     first_word, _, rest = type_line.partition(" ")
     if first_word in _SIZES:  # `Small humanoid (goblinoid), neutral evil`
@@ -57,6 +57,8 @@ def read(data: JsonObject) -> ImportedCreature:
         creature.tags.append(f"level {rating}" if creature.side.is_party else records.challenge_tag(rating))
     creature.tags.append(record.take_text("Path"))
     merge_fields(creature.unmapped_fields, notes | record.remaining_fields())
+    marked = ("Type", "HP", "AC", "Abilities", "Saves", "InitiativeModifier", "Challenge")
+    mark_fields(creature, data.get("StatBlock", data), marked)
     return creature
 
 
