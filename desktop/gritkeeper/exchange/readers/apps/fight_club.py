@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gritkeeper.domain.names import join_names, join_nonempty
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES, NeutralAttack
+from gritkeeper.domain.values import MAX_NAME_LENGTH
 from gritkeeper.exchange.parsing.html_text import has_html, html_to_text
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
 from gritkeeper.exchange.parsing.loose_record import LooseRecord
@@ -174,7 +175,7 @@ def _paragraph(creature: ImportedCreature, element: Element) -> _Paragraph:
     name += _limit_in_brackets(name, fields.take_text("recharge"))
     text = join_nonempty("\n", (element.text or "").strip(), fields.take_text("text"))
     for label, value in fields.remaining_fields().items():
-        creature.add_unmapped_field(label, join_nonempty(": ", name, value), "; ")
+        creature.add_unmapped_field(label, join_nonempty(": ", name[:MAX_NAME_LENGTH], value), "; ")
     return _Paragraph(section, name, text, [_attack_parts(child) for child in element if tag_of(child) == "attack"])
 
 
@@ -216,7 +217,7 @@ def _add_entries(creature: ImportedCreature, paragraphs: list[_Paragraph]) -> No
             creature.add_unmapped_field("Mythic actions", text, " ")
         elif name or text or attacks:
             name = name or next((attack[0] for attack in attacks), "")
-            stated = _stated_attacks(creature, name, text, attacks)
+            stated = _stated_attacks(creature, name[:MAX_NAME_LENGTH], text, attacks)
             creature.entries.append(Entry("mythic" if under == "mythic" else section, name, text, stated))
     add_lair_actions(creature, lair_actions)
 

@@ -96,12 +96,13 @@ def read(data: JsonObject) -> ImportedCreature:
     form, size, guesses = _Form(record), record.take_text("size").capitalize(), list[str]()
     proficient = [as_text(as_dict(save).get("name", save)).lower() for save in record.take_list("sthrows")]
     saves = {ability: form.bonus(ability, 1) for ability in proficient}
+    armor_class, unknown_armor = _armor_class(record, form, guesses)
     mapped = {
         "name": form.name,
         "size": size,
         "type": record.take_text("type"),
         "hit_points": _health(record, form, size, guesses),
-        "armor_class": _armor_class(record, form, guesses),
+        "armor_class": armor_class,
         "challenge_rating": form.challenge,
         "saves": [saves],
         "condition_immunities": _names(record.take_list("conditions")).lower(),
@@ -110,6 +111,9 @@ def read(data: JsonObject) -> ImportedCreature:
     }
     creature = read_common({}, mapped)
     creature.guesses += guesses
+    if unknown_armor:
+        creature.report_unread("AC", unknown_armor)
+        creature.unmapped_fields["AC"] = unknown_armor
     if unknown := [ability for ability, bonus in saves.items() if bonus is None]:
         creature.report_unread("Saves, which need a score and a challenge rating", ", ".join(unknown))
         creature.add_unmapped_field("Saves", f"proficient in {', '.join(unknown)}")
@@ -129,7 +133,10 @@ def _names(entries: list[Any]) -> str:
 
 def _health(record: LooseRecord, form: _Form, size: str, guesses: list[str]) -> str:
     custom, dice = form.text(record.take("hpText")), record.take_text("hitDice")
-    if is_on(record.take("customHP")) or not dice:
+    if is_on(record.take("customHP")):
+        return custom
+    if not dice:
+        guesses.append(f"HP from its custom text {quoted(custom)}, since it has no hit dice")
         return custom
     if (count := whole_number(dice)) is None or count < 1:
         raise Unreadable(f"Its number of hit dice is {quoted(dice)}, and must be a whole number of at least 1.")
@@ -140,11 +147,12 @@ def _health(record: LooseRecord, form: _Form, size: str, guesses: list[str]) -> 
     return average_and_dice(count, HIT_DICE.get(size, 8), count * (constitution or 0))
 
 
-def _armor_class(record: LooseRecord, form: _Form, guesses: list[str]) -> str:
+def _armor_class(record: LooseRecord, form: _Form, guesses: list[str]) -> tuple[str, str]:
+    """Return the AC as the generator prints it, or else the fields from which it cannot be worked out."""
     armor, own_words = record.take_text("armorName").lower(), form.text(record.take("otherArmorDesc"))
     natural, shield = record.take_text("natArmorBonus") or "0", record.take_text("shieldBonus") or "0"
     if armor in ("other", ""):
-        return own_words
+        return own_words, ""
     dexterity = form.bonus("dex")
     if dexterity is None and armor not in _HEAVY_ARMOR:
         guesses.append("its AC has no bonus, since its DEX is not known")
@@ -154,11 +162,11 @@ def _armor_class(record: LooseRecord, form: _Form, guesses: list[str]) -> str:
     totals |= dict.fromkeys(("none", "natural armor", "mage armor"), 10 + dexterity)
     natural_bonus, shield_bonus = whole_number(natural) if armor == "natural armor" else 0, whole_number(shield)
     if armor not in totals or natural_bonus is None or shield_bonus is None:
-        return f"{armor}, natural bonus {natural}, shield {shield}"  # the common reader reports it
+        return "", f"{armor}, natural bonus {natural}, shield {shield}"
     total = totals[armor] + natural_bonus + shield_bonus
     worn = {"none": "", "mage armor": f"{total + 3} with mage armor"}.get(armor, armor)
     worn = join_nonempty(", ", worn, "shield" if shield_bonus else "")
-    return f"{total} ({worn})" if worn else str(total)
+    return f"{total} ({worn})" if worn else str(total), ""
 
 
 def _damage_traits(record: LooseRecord) -> dict[str, str]:
@@ -227,6 +235,7 @@ def _notes(record: LooseRecord, form: _Form) -> dict[str, str]:
     if limit := record.take_text("understandsBut"):
         languages.append(f"but {limit}")
     return {
+        "Subtype": record.take_text("tag"),
         "Speed": own_speed if is_on(record.take("customSpeed")) else as_text(speeds),
         "Skills": as_text([_skill(skill, form) for skill in record.take_list("skills")]),
         "Senses": as_text(senses),

@@ -130,6 +130,10 @@ def _refuse_entities(root: Element) -> None:
 
 def _as_unreadable(error: etree.XMLSyntaxError, skipped_lines: int) -> Unreadable:
     line, cause = max(1, error.lineno or 1) + skipped_lines, str(error.msg).partition(", line ")[0].strip().rstrip(".")
+    if cause.startswith("Excessive depth"):  # the parser reads ahead, so it may meet a limit of its own first
+        return Unreadable(TOO_DEEP)
+    if "amplification" in cause:
+        return Unreadable(_ENTITIES)
     if "encoding" in cause.lower():
         return UnknownEncoding(f"Line {line} is not in the encoding that the file names. Choose its encoding.")
     advice = " Write each & as &amp;." if "EntityRef" in cause else ""

@@ -9,7 +9,8 @@ from gritkeeper.exchange.parsing.loose_record import as_list, as_text
 from gritkeeper.exchange.parsing.read_result import MAX_BYTES, MAX_DEPTH, TOO_DEEP, Unreadable
 from gritkeeper.exchange.parsing.text import quoted
 from gritkeeper.exchange.readers.apps.fifth_edition import as_dict
-from gritkeeper.exchange.readers.apps.fivetools.mods import NotApplied, apply_mod
+from gritkeeper.exchange.readers.apps.fivetools.mods import apply_mod
+from gritkeeper.exchange.readers.apps.fivetools.variables import NotApplied
 from gritkeeper.exchange.readers.apps.related_files import LoadRelated
 
 NOT_APPLIED = "changesNotMade"  # a key of our own, which lists them in words

@@ -9,10 +9,10 @@ from typing import Any
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.exchange.parsing.loose_record import as_list, as_text
-from gritkeeper.exchange.readers.apps.fifth_edition import as_dict, is_on, modifier, proficiency_bonus, whole_number
+from gritkeeper.exchange.readers.apps.fifth_edition import SIZES, as_dict, is_on, whole_number
 from gritkeeper.exchange.readers.apps.fivetools.entries import SPELL_LISTS, SPELL_PERIODS, map_strings
+from gritkeeper.exchange.readers.apps.fivetools.variables import Count, NotApplied, ability_bonus, fill_variables
 
-Count = Callable[[int], None]  # is told how many characters are about to be written, and refuses too many
 _TEXT_FIELDS = (
     *("action", "bonus", "reaction", "trait", "legendary", "mythic", "variant", "spellcasting"),
     *("actionHeader", "bonusHeader", "reactionHeader", "legendaryHeader", "mythicHeader"),
@@ -26,21 +26,16 @@ _SKILLS = {
 }
 _SKILL_ABILITIES = {skill: ability for ability, skills in _SKILLS.items() for skill in skills}
 _TAG = re.compile(r"(\{@[^{}]*\})")
-_VARIABLE = re.compile(r"<\$([^$]{1,40})\$>")
 # Words, escapes such as \b, anchors, and groups of choices. Nothing in these repeats, so a search ends quickly.
 _SIMPLE_PATTERN = re.compile(r"(?:[^\\*+?{\[]|\\[^0-9]|(?<=\()\?[:!=]){1,200}")
-_MAX_CHOICES = 8
-
-
-class NotApplied(Exception):
-    """The change is of a kind that is not known, or it does not fit the record."""
+_MAX_CHOICES, _MAX_GROUPS = 8, 2
 
 
 def apply_mod(record: JsonObject, field: str, mod: object, count: Count) -> JsonObject:
     count(len(json.dumps(record if field in ("*", "_") else record.get(field))) + len(record))
     if mod == "remove":
         return {key: value for key, value in record.items() if key != field}
-    mod = as_dict(map_strings(mod, partial(_fill_variables, record, count)))
+    mod = as_dict(map_strings(mod, partial(fill_variables, record, count)))
     mode = as_text(mod.get("mode"))
     if mode in _RECORD_MODES:
         return record | _RECORD_MODES[mode](record, mod)
@@ -61,41 +56,11 @@ def _with_value(record: object, path: list[str], value: object) -> JsonObject:
     return fields | {path[0]: _with_value(fields.get(path[0]), path[1:], value) if path[1:] else value}
 
 
-def _bonus(record: JsonObject, ability: str, proficiencies: object) -> int:
-    challenge = record.get("cr")
-    proficiency = proficiency_bonus(challenge.get("cr") if isinstance(challenge, dict) else challenge)
-    score, times = whole_number(record.get(ability)), whole_number(proficiencies)
-    if score is None or times is None or proficiency is None:
-        raise NotApplied
-    return modifier(score) + times * proficiency
-
-
-def _fill_variables(record: JsonObject, count: Count, text: str) -> str:
-    """Fill in such as `<$short_name$>` and `<$dc__con$>`."""
-
-    def value(match: re.Match[str]) -> str:
-        variable, _, detail = match[1].partition("__")
-        if variable in ("name", "short_name", "title_short_name"):
-            count(len(name := as_text(record.get("name"))))
-            if variable == "name" or is_on(record.get("isNamedCreature")):
-                return name
-            return f"{'The' if variable == 'title_short_name' else 'the'} {name.lower()}"
-        if variable in ("dc", "spell_dc"):
-            return str(8 + _bonus(record, detail, 1))
-        if variable == "to_hit":
-            return f"{_bonus(record, detail, 1):+}"
-        if variable == "damage_mod":
-            return f" {'+' if bonus > 0 else '-'} {abs(bonus)}" if (bonus := _bonus(record, detail, 0)) else ""
-        if variable == "damage_avg" and (parts := re.fullmatch(r"(\d{1,4})(?:\.\d+)? ?\+ ?([a-z]{3})", detail)):
-            return str(int(parts[1]) + _bonus(record, parts[2], 0))
-        raise NotApplied
-
-    return _VARIABLE.sub(value, text)
-
-
 def _pattern(source: object, flags: object) -> re.Pattern[str]:
     """Compile a pattern from the file, unless searching with it might take long."""
-    if not isinstance(source, str) or not _SIMPLE_PATTERN.fullmatch(source) or source.count("|") > _MAX_CHOICES:
+    if not isinstance(source, str) or not _SIMPLE_PATTERN.fullmatch(source):
+        raise NotApplied
+    if source.count("|") > _MAX_CHOICES or source.count("(") > _MAX_GROUPS:
         raise NotApplied
     try:
         return re.compile(source, re.IGNORECASE if "i" in as_text(flags) else 0)
@@ -198,10 +163,23 @@ def _scale(fields: object, mod: JsonObject) -> object:
     return changed
 
 
+def _surround(fields: object, mod: JsonObject) -> object:
+    if not isinstance(text := as_dict(fields).get(key := as_text(mod.get("prop"))), str):
+        raise NotApplied
+    return as_dict(fields) | {key: f"{mod.get('prefix') or ''}{text}{mod.get('suffix') or ''}"}
+
+
+def _limit_size(record: JsonObject, mod: JsonObject) -> JsonObject:
+    if (largest := as_text(mod.get("max"))) not in SIZES:
+        raise NotApplied
+    allowed = list(SIZES)[: list(SIZES).index(largest) + 1]
+    return {"size": [size for size in as_list(record.get("size")) if size in allowed] or [largest]}
+
+
 def _add_proficiencies(field: str, key: str, record: JsonObject, mod: JsonObject) -> JsonObject:
     bonuses = dict(as_dict(record.get(field)))
     for name, times in as_dict(mod.get(key)).items():
-        bonus, present = _bonus(record, _SKILL_ABILITIES.get(name, name), times), whole_number(bonuses.get(name))
+        bonus, present = ability_bonus(record, _SKILL_ABILITIES.get(name, name), times), whole_number(bonuses.get(name))
         bonuses[name] = f"{bonus if present is None else max(bonus, present):+}"
     return {field: bonuses}
 
@@ -253,10 +231,13 @@ _FIELD_MODES: dict[str, Callable[[object, JsonObject], object]] = {
     "scalarAddDc": partial(_add_to_tag, "dc"),
     "scalarAddProp": _scale,
     "scalarMultProp": _scale,
+    "prefixSuffixStringProp": _surround,
 }
 _RECORD_MODES: dict[str, Callable[[JsonObject, JsonObject], JsonObject]] = {  # each returns the fields that change
     "addSaves": partial(_add_proficiencies, "save", "saves"),
     "addSkills": partial(_add_proficiencies, "skill", "skills"),
     "addSenses": _add_senses,
+    "maxSize": _limit_size,
+    "scalarMultXp": lambda record, mod: {"experienceMultiplier": mod.get("scalar")},  # for the notes
     **dict.fromkeys(("addSpells", "removeSpells", "replaceSpells"), _change_spells),
 }
