@@ -16,7 +16,7 @@ from gritkeeper.exchange.importer.typed_line import parse_typed_line
 from gritkeeper.exchange.parsing.limits import split_limits
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, Unreadable
 from gritkeeper.exchange.readers import grids, records, rows
-from gritkeeper.exchange.readers.foundry import dnd5e
+from gritkeeper.exchange.readers.foundry import documents
 from gritkeeper.exchange.writers.spreadsheet import write_csv
 from gritkeeper.rulesets import rulesets_under
 from tests.fifth_edition import CLAY_HOUND, KILN_DRAKE, MELEE
@@ -196,7 +196,7 @@ def test_foundry_keeps_limits_in_fields():
     system["description"] = {"value": "Pass a [[/save]] saving throw or take [[/damage]] cold damage."}
     actor = {"attributes": {"hp": {"max": 30, "dt": 5}}, "resources": {"legact": {"max": 2}}}
     actor["traits"] = {"di": {"value": ["slashing"], "bypasses": ["mgc"]}, "ci": {"value": ["prone"]}}
-    creature = dnd5e.read(
+    creature = documents.read(
         {"name": "It", "system": actor, "items": [{"name": "Gust", "type": "feat", "system": system}]}
     )
     it = as_json(convert_creature(creature, RULESETS["5e"]))

@@ -31,7 +31,7 @@ from gritkeeper.exchange.readers.apps.fifth_edition import as_dict
 from gritkeeper.exchange.readers.apps.fivetools import monster as fivetools
 from gritkeeper.exchange.readers.apps.fivetools.copies import whole_monsters
 from gritkeeper.exchange.readers.apps.related_files import LoadRelated, nothing_related
-from gritkeeper.exchange.readers.foundry import dnd5e
+from gritkeeper.exchange.readers.foundry import documents as foundry
 
 FORMAT, VERSION = "gritkeeper-statblocks", 1  # of Gritkeeper's own export
 _APPS = (improved_initiative, tetra_cube, critterdb, open5e, fivetools)
@@ -164,6 +164,6 @@ def _source_of(data: JsonObject) -> Source:
 def _reader_for(data: JsonObject) -> Callable[[JsonObject], Creature | NativeStatblock]:
     if "ruleset" in data:
         return partial(NativeStatblock, unmapped_fields={})
-    if dnd5e.is_actor(data):
-        return dnd5e.read
+    if foundry.is_document(data):
+        return foundry.read
     return next((app.read for app in _APPS if app.is_creature(data)), records.read)

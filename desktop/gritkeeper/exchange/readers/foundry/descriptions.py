@@ -2,30 +2,53 @@
 
 import re
 from collections.abc import Callable
+from typing import NamedTuple
 
 from gritkeeper.exchange.parsing.html_text import html_to_text
 
 # A few letters of a macro can stand for any text in the file, so both are bounded.
 _MAX_MACROS, _MAX_EXPANSION_LENGTH = 2000, 500
-# A call (`[[/damage 2d6]]`) or a link (`&Reference[prone]`), either of which may be followed by a `{label}`.
-_MACRO = re.compile(r"(?:\[\[(?P<call>[^\[\]]*)\]\]|[@&]\w{1,20}\[(?P<link>[^\[\]]*)\])(?:\{(?P<label>[^{}]*)\})?")
-# What is not for the reader in `2d6 type=fire average @mod`: everything but `2d6 fire`.
-_OPTIONS = re.compile(r"\b(?:extended|average|format=\w+|activity=\w+)\b|\b\w{1,20}=|@[\w.]+")
+_INSIDE = r"(?:[^\[\]]|\[[^\[\]]{0,100}\]){0,500}+"  # it may have brackets of its own, as in `2d6[fire]`
+# A call (`[[/damage 2d6]]`) or a link (`@Check[will]`), either of which may be followed by a `{label}`.
+_MACRO = re.compile(
+    rf"(?:\[\[(?P<call>{_INSIDE})\]\]|[@&](?P<kind>\w{{1,20}})\[(?P<link>{_INSIDE})\])"
+    r"(?:\{(?P<label>[^{}]{0,500})\})?"
+)
+_ID = re.compile(r"(?=.*(?:\d|[a-z][A-Z]))[A-Za-z0-9]{16}")
+ROLL_VERBS = ("", "r", "roll", "gmr", "gmroll", "br", "broll", "blindroll", "pr", "publicroll", "sr", "selfroll")
 
 
-def plain_text(html: str, evaluate: Callable[[str, str], str] = lambda verb, arguments: "") -> str:
-    """Strip the tags and expand the macros. `evaluate` gives the text of a call, or nothing if it does not know it."""
+class Macro(NamedTuple):
+    verb: str  # in lower case: `damage` for `[[/damage 2d6]]`, `@check` for `@Check[will]`, and "" for `[[2d6]]`
+    arguments: str
+    label: str
 
-    def expand(macro: re.Match[str]) -> str:
-        if macro["link"] is not None:
-            target = macro["link"].partition(" ")[0].rpartition("=")[2]
-            return macro["label"] or ("" if "." in target else target)  # one with dots is an id, and not a word
-        verb, _, arguments = macro["call"].strip().lstrip("/").partition(" ")
-        value = evaluate(verb, arguments)[:_MAX_EXPANSION_LENGTH]
-        if verb == "lookup":  # its label is only a fallback
-            return value or macro["label"] or "?"
-        literal = _OPTIONS.sub("", arguments if verb.isalpha() else macro["call"])  # `[[2d6]]` has no verb
-        return macro["label"] or value or " ".join(literal.split())
+    @property
+    def formula(self) -> str:
+        """What a roll rolls, without its comment: `1d4` for `[[/r {1d4} #rounds]]`."""
+        return re.sub(r"(?<!@)\{([^{},]*)\}", r"\1", self.arguments.partition("#")[0]).strip()
 
-    text = _MACRO.sub(expand, html_to_text(html), _MAX_MACROS)
-    return "\n".join(" ".join(line.split()) for line in text.splitlines() if line.strip())
+    @property
+    def link_text(self) -> str:
+        """The label of a link, or else the name at the end of its address. An id is no name."""
+        address = self.arguments.partition("#")[0]
+        if self.verb == "@reference":
+            return self.label or address.partition(" ")[0].rpartition("=")[2]
+        name = address.rpartition(".")[2]
+        return self.label or ("" if _ID.fullmatch(name.partition(" ")[0]) else name)
+
+
+def plain_text(html: str, expand: Callable[[Macro], str]) -> str:
+    """Return the text without its tags, and with each macro replaced by what `expand` makes of it."""
+
+    def replace(match: re.Match[str]) -> str:
+        if match["kind"]:
+            verb, arguments = f"@{match['kind']}", match["link"]
+        elif (call := match["call"].strip()).startswith(("/", "lookup ", "language ")):
+            verb, _, arguments = call.removeprefix("/").partition(" ")
+        else:
+            verb, arguments = "", call
+        return expand(Macro(verb.lower(), arguments.strip(), match["label"] or ""))[:_MAX_EXPANSION_LENGTH]
+
+    lines = _MACRO.sub(replace, html_to_text(html), _MAX_MACROS).splitlines() if html else ()
+    return "\n".join(" ".join(line.split()) for line in lines if line.strip())
