@@ -51,11 +51,11 @@ Rat,3d8,10,Tiny,9,9,9,,,Bite (1d4 piercing),,,,,,,,
 def _damage_check(folder):
     def check(data):
         text = data.decode(errors="replace")
-        without_types(text)
         try:
             formula = parse_formula(text)
         except NotationError:
             return
+        without_types(text)
         assert parse_formula(text.strip()) == formula
         assert all(part.amount >= 0 for part in roll(formula, random.Random(0)).hit)
         assert all(average_amount(part) >= 0 for part in formula)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from gritkeeper.campaign.history import History
 from gritkeeper.domain.damage.hit import MAX_TYPES
+from gritkeeper.domain.damage.words import is_reserved
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.values import CampaignEdit
@@ -25,6 +26,8 @@ class Rulebook:
     def add_damage_types(self, description: str, names: Iterable[str]) -> None:
         """Add damage types. The description, such as "the type fire", goes into the undo label."""
         types = tuple(dict.fromkeys((*self.rules.damage_types, *names)))
+        if reserved := [type_ for type_ in types if is_reserved(type_) and type_ not in self.rules.damage_types]:
+            raise Refusal(f"“{reserved[0]}” cannot be a damage type: it would be misread after an amount.")
         if len(types) > MAX_TYPES:
             raise Refusal(f"A campaign has {MAX_TYPES} damage types at most.")
         self.revise(f"add {description}", damage_types=types)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from gritkeeper.domain.damage.formula import Scaled, Term
 from gritkeeper.domain.damage.hit import DamagePart, Hit, hit_total, merge_parts
-from gritkeeper.domain.damage.notation import Dice, Formula, parse_formula
+from gritkeeper.domain.damage.notation import Dice, Formula, NotationError, parse_formula, parse_points
 from gritkeeper.domain.damage.roll_spec import RollSpec, parse_roll
+from gritkeeper.domain.values import MAX_NUMBER
 
 # The log keeps the faces, and a thousand of them would tell nobody anything.
 _MAX_FACES_SHOWN = 24
@@ -125,8 +126,26 @@ def shows_explosion(faces: str) -> bool:
     return bool(re.search(r"\b[0-9]+!", faces))
 
 
+def roll_number(text: str, rng: random.Random = DEFAULT_RNG) -> tuple[int, str]:
+    """Return the total and the faces of a roll that is not damage, and so may be below 0."""
+    rolled = roll(parse_points(text), rng, lowest=-MAX_NUMBER)
+    return max(-MAX_NUMBER, min(MAX_NUMBER, hit_total(rolled.hit))), rolled.faces
+
+
 def roll_total(text: str) -> int:
-    return hit_total(roll(parse_formula(text)).hit)
+    return roll_number(text)[0]
+
+
+def roll_if_dice(text: str) -> tuple[int, str] | None:
+    """Roll what was typed in a field for a number, if it is dice with no type. The faces start with the text."""
+    try:
+        [part, *_] = parse_points(text)
+    except NotationError:
+        return None
+    if part.type or not part.has_dice:
+        return None
+    total, faces = roll_number(text)
+    return total, f"{text.strip()}: {faces}"
 
 
 def roll_for_field(text: str) -> int:

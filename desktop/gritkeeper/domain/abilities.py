@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from gritkeeper.domain.damage.notation import FormulaText, gives_temp, pierce_of
+from gritkeeper.domain.damage.notation import DamageOrHealingText, gives_temp, parse_formula, pierce_of
 from gritkeeper.domain.effects.modifiers import is_helpful
 from gritkeeper.domain.effects.text import MAX_TEXT_LENGTH, read_condition_text
 from gritkeeper.domain.values import FormField, Label, Name, Notes, Positive, Signed, Value, omitted_while, one_line
@@ -46,7 +46,7 @@ _PHASE = FormField("From phase", "It has this ability from that phase on", "the 
 _ITEM = FormField("Item", "It is lost with this item, and goes to whoever is given it", "none", advanced=True)
 _DAMAGE_HELP = (
     "A number or dice, and a type. A ! makes dice explode. End with ap 2 to pierce. "
-    "Start with + to heal, or write +5 temp"
+    "Start with + to heal, as in +1d6, +25% or +5 temp"
 )
 _INFLICTS_HELP = "A condition that comes with the hit: Prone, Bleeding 3, or Hardlight: DR +2, 2 rounds"
 _INFLICTS = FormField("Inflicts", _INFLICTS_HELP, "nothing", width=2, suggest="conditions")
@@ -121,7 +121,7 @@ class Ability(Value):
 class Attack(Ability):
     """An ability that damages, heals or gives a condition. A ruleset may add fields, such as a bonus to hit."""
 
-    damage: Annotated[FormulaText, FormField("Damage", _DAMAGE_HELP, "2d6! fire ap 1", width=2, is_damage=True)]
+    damage: Annotated[DamageOrHealingText, FormField("Damage", _DAMAGE_HELP, "2d6! fire ap 1", width=2, is_damage=True)]
     condition: Annotated[InflictedText, _INFLICTS] = ""
     aim: Annotated[Aim, _AIM] = omitted_while("target")
     times: Annotated[int, Field(strict=True, ge=1, le=MAX_TIMES), _TIMES] = omitted_while(1)
@@ -157,6 +157,11 @@ class Attack(Ability):
     @property
     def gives_temp(self) -> bool:
         return self.heals and gives_temp(self.damage)
+
+    @property
+    def percent(self) -> int:
+        """How much of each target's maximum health it heals, besides what it rolls."""
+        return parse_formula(self.damage)[0].percent
 
     @property
     def pierce(self) -> int:

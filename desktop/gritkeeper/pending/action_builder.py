@@ -10,7 +10,9 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import DEFAULT_RNG, roll
 from gritkeeper.domain.abilities import Attack, Trait
 from gritkeeper.domain.damage.hit import MAGICAL, fold_case, without_wildcards
-from gritkeeper.domain.damage.notation import TEMP_WORD, Formula, NotationError, parse_formula, pierce_of
+from gritkeeper.domain.damage.notation import TEMP_WORD, Formula, NotationError, parse_formula, parse_healing, pierce_of
+from gritkeeper.domain.damage.tokens import plain_text
+from gritkeeper.domain.damage.words import quoted_if_reserved
 from gritkeeper.domain.effects.effect import NO_EFFECT
 from gritkeeper.domain.effects.modifiers import EffectError, Resistance
 from gritkeeper.domain.effects.text import NO_DETAILS, Details, parse_details, read_condition_text
@@ -22,7 +24,10 @@ from gritkeeper.domain.values import Inputs, Refusal
 from gritkeeper.pending.hit_marks import hit_marks
 from gritkeeper.pending.pending_action import PendingAbility, PendingAction, PendingCondition, PendingHit, PendingVolley
 
-_TEMP_WITH_DURATION = re.compile(rf"(?P<amount>.*\b{TEMP_WORD})[ ,]+(?P<duration>\w.*)", re.IGNORECASE)
+_TEMP_WITH_DURATION = re.compile(
+    rf"(?P<amount>.*\b{TEMP_WORD}(?:orary)?(?: hp| hit points?| health)?)[ ,]+(?!h[pie])(?P<duration>\w.*)",
+    re.IGNORECASE,
+)
 
 
 def _parse_duration(text: str) -> Duration:
@@ -165,13 +170,13 @@ class ActionBuilder:
 
     def build_amount(self, text: str, rng: random.Random = DEFAULT_RNG) -> PendingHit:
         """Roll a formula such as "2d6 fire". It heals if it starts with +, and "temp" makes that temporary."""
-        text, duration = text.strip(), Duration()
+        text, duration = plain_text(text), Duration()
         if timed := _TEMP_WITH_DURATION.fullmatch(text):
             text, duration = timed["amount"], _parse_duration(timed["duration"])
         try:
-            formula = parse_formula(text)
+            formula = parse_healing(text) if text and (self.marks.heal or self.marks.temp) else parse_formula(text)
         except NotationError as error:
-            raise Refusal(f"{error} To heal, start with +." if text.startswith("-") else str(error)) from None
+            raise Refusal(self._explain(error, text)) from None
         is_temp = formula[0].type == TEMP_WORD and (text.startswith("+") or TEMP_WORD not in self._scene.damage_types())
         if is_temp or (self.marks.temp and not formula[0].type):
             return PendingHit(roll(formula, rng), self.attacker, heals=True, temp=duration)
@@ -194,6 +199,12 @@ class ActionBuilder:
             types = self.possible_types
             pending = pending.with_type(types[0]) if len(types) == 1 else replace(pending, possible_types=types)
         return self.with_marks(pending)
+
+    def _explain(self, error: NotationError, text: str) -> str:
+        if text.startswith("-"):
+            return f"{error} To heal, start with +."
+        types = [type_ for type_ in self._scene.damage_types() if type_.startswith(error.word)] if error.word else []
+        return f"{error} Did you mean {quoted_if_reserved(min(types, key=len))}?" if types else str(error)
 
     def _refuse_unknown_types(self, formula: Formula) -> None:
         known = self._scene.damage_types()

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 
 from gritkeeper.domain.abilities import Ability, Attack
+from gritkeeper.domain.damage.notation import starts_like_an_amount
 from gritkeeper.domain.effects.modifiers import EffectError, describe_modifiers
 from gritkeeper.domain.effects.text import parse_condition_text, parse_details
 from gritkeeper.domain.fight.state import Fight
@@ -15,7 +16,6 @@ from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.pending.pending_action import PendingAbility, PendingAction, PendingCondition
 
 VOLLEY_KEYWORD = "all"  # typed in place of an amount, it makes a volley
-_STARTS_LIKE_AN_AMOUNT = re.compile(r"[\W\d]|d(\d|%|$)|$", re.IGNORECASE)  # "7", "+3", "d6", "d" or nothing
 
 
 class AmbiguousName(Refusal):
@@ -39,7 +39,7 @@ def parse_action(builder: ActionBuilder, text: str) -> PendingAction:
         return builder.build_attack(by, picked, rng)
     if text.lower() == VOLLEY_KEYWORD:
         return builder.build_volley(rng=rng)
-    if _STARTS_LIKE_AN_AMOUNT.match(text):
+    if starts_like_an_amount(text):
         return builder.build_amount(text, rng)
     return _parse_named(builder, text, rng)
 

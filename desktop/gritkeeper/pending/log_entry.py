@@ -5,15 +5,17 @@ import re
 from typing import NamedTuple
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.dice.rolling import DEFAULT_RNG, roll
+from gritkeeper.dice.rolling import DEFAULT_RNG, roll_number
 from gritkeeper.domain.commands.log_only import MAX_LOG_NOTE_LENGTH, RollDice, WriteLogNote
-from gritkeeper.domain.damage.hit import hit_total
-from gritkeeper.domain.damage.notation import NotationError, parse_formula
-from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NUMBER, Refusal
+from gritkeeper.domain.damage.notation import Dice, NotationError, parse_formula, parse_points, pierce_of
+from gritkeeper.domain.damage.tokens import plain_text
+from gritkeeper.domain.damage.words import DAMAGE_WORDS
+from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 
-_ROLL = re.compile(r"/?r(?:oll)?(?:\s+|(?=\d))(?P<formula>[-+\d\s]*d[\d%].*)|/?roll\s*", re.IGNORECASE)
+_ROLL = re.compile(
+    r"/?r(?:oll)?(?:\s+|(?=[\d(]))(?P<formula>[-+*(\[\d\s]*(?:[dw][\d%]|df\b).*)|/?roll\s*", re.IGNORECASE
+)
 _NOTE = re.compile(r"/?note(?:\s+(?P<text>.*))?", re.IGNORECASE)
-_LONE_D20 = re.compile(r"(?P<formula>(?:1?d20|2d20k[hl]?1)(?:\s*[-+−]\s*\d+)*)", re.IGNORECASE)  # it is never damage
 _RECENT_ROLLS, _ENTRIES_SEARCHED = 6, 300
 
 
@@ -25,9 +27,8 @@ class PlainRoll(NamedTuple):
         return f"Enter rolls {self.formula}, and hurts nobody. Shift+Enter shows it to the players."
 
     def to_command(self, shown: bool = False, rng: random.Random = DEFAULT_RNG) -> RollDice:
-        rolled = roll(parse_formula(self.formula), rng, lowest=-MAX_NUMBER)
-        total = max(-MAX_NUMBER, min(MAX_NUMBER, hit_total(rolled.hit)))
-        return RollDice(formula=self.formula, total=total, faces=rolled.faces, shown=shown)
+        total, faces = roll_number(self.formula, rng)
+        return RollDice(formula=self.formula, total=total, faces=faces, shown=shown)
 
 
 class LogNote(NamedTuple):
@@ -41,6 +42,20 @@ class LogNote(NamedTuple):
         return WriteLogNote(text=self.text, shown=shown)
 
 
+def _is_lone_d20(text: str) -> bool:
+    """Return whether it is one d20, perhaps with a bonus or with advantage. That is never damage, unless it says so."""
+    try:
+        part = parse_formula(text)[0]
+    except NotationError:
+        return False
+    rolled = [term.value for term in part.terms if not isinstance(term.value, int)]
+    says_more = part.type or text.startswith("+") or pierce_of(text) or DAMAGE_WORDS & set(text.lower().split())
+    match rolled:
+        case [Dice(sides=20, kept=1, explode=False)]:
+            return not says_more
+    return False
+
+
 def parse_log_entry(text: str) -> PlainRoll | LogNote | None:
     """Return the roll or the note that the text is, or None if it is neither. Raise Refusal if it is incomplete."""
     text = text.strip()
@@ -48,14 +63,17 @@ def parse_log_entry(text: str) -> PlainRoll | LogNote | None:
         if not note["text"] or len(note["text"]) > MAX_LOG_NOTE_LENGTH:
             raise Refusal(f"Type the note, of at most {MAX_LOG_NOTE_LENGTH:,} characters.")
         return LogNote(note["text"])
-    match = _ROLL.fullmatch(text) or _LONE_D20.fullmatch(text)
-    if match is None:
+    text = plain_text(text)
+    if match := _ROLL.fullmatch(text):
+        formula = match["formula"]
+    elif _is_lone_d20(text):
+        formula = text
+    else:
         return None
-    formula = " ".join((match["formula"] or "").split())
     if not formula or len(formula) > MAX_NAME_LENGTH:
         raise Refusal(f"Type the dice, such as 1d20+3, in at most {MAX_NAME_LENGTH} characters.")
     try:
-        parse_formula(formula)
+        parse_points(formula)
     except NotationError as error:
         raise Refusal(str(error)) from None
     return PlainRoll(formula)

@@ -15,7 +15,7 @@ from gritkeeper.domain.values import MAX_NUMBER, copy_with
 
 
 def roll_initiative(formula: str, profile: Profile) -> int:
-    return min(MAX_NUMBER, roll_total(formula) + profile.initiative_bonus)
+    return max(-MAX_NUMBER, min(MAX_NUMBER, roll_total(formula) + profile.initiative_bonus))
 
 
 def roll_initiatives(formula: str, profile: Profile, turns: int) -> Initiatives:

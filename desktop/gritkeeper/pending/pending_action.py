@@ -57,6 +57,11 @@ class PendingHit:
         return self.attack.damage if self.heals else self.attack.formula
 
     @property
+    def percent(self) -> int:
+        """How much of each target's maximum health it heals, besides its roll."""
+        return self.attack.percent if self.attack else self.roll.percent if self.roll else 0
+
+    @property
     def type(self) -> str | None:
         """The type and tags of its first part."""
         return (" ".join(self.roll.hit[0].type_and_tags) or None) if self.roll else None
@@ -67,7 +72,9 @@ class PendingHit:
         if self.roll is None:
             texts.append("healing to come" if self.heals else "total to come")
         else:
-            total = hit_total(self.roll.hit)
+            total = str(hit_total(self.roll.hit))
+            if self.percent:
+                total = f"{total} + {self.percent}%".removeprefix("0 + ")
             healing = f"{total} temporary" if self.temp else f"Heal {total}"
             texts.append(healing if self.heals else describe_hit(self.roll.hit))
         if pierce := self.pierce or (self.attack.pierce if self.attack else 0):
@@ -156,6 +163,7 @@ class PendingHit:
                 action="temp" if self.temp else "heal",
                 targets=tuple(targets),
                 inputs={"amount": min(hit_total(self.roll.hit), MAX_NUMBER), **duration},
+                percent=self.percent,
                 rolled=self.roll.faces,
                 by=self.by if self.attack else None,
                 weapon=weapon,

@@ -17,9 +17,10 @@ from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.actions import ActionKind, AttackMade, SetByHand
 from gritkeeper.domain.ruleset.defences import TEMP, modifier_steps, with_damage_modifiers
 from gritkeeper.domain.ruleset.gauges import EditableValue
+from gritkeeper.domain.ruleset.healing import with_percent
 from gritkeeper.domain.ruleset.shared_actions import SHARED_ACTIONS
 from gritkeeper.domain.statblock import target_from_state
-from gritkeeper.domain.values import Inputs, Refusal, Value, omitted_while, stored_as
+from gritkeeper.domain.values import Inputs, Percent, Refusal, Value, omitted_while, stored_as
 
 ENVIRONMENT = "Environment"
 
@@ -117,6 +118,13 @@ class RunAction(Command, stored_as="Act"):
     by: int | None = None  # this and the next two are set if it comes from a statblock's attack, such as a medkit
     weapon: str = ""
     inflicts: str = ""
+    percent: Percent = omitted_while(0)  # of each target's maximum health, which "heal" and "temp" add to their amount
+
+    def _inputs_for(self, tx: FightTransaction, who: int) -> tuple[Inputs, Receipt]:
+        if not (self.percent and isinstance(given := self.inputs.get("amount", 0), int)):
+            return self.inputs, ()
+        amount, steps = with_percent(tx.ruleset_of(who), tx.fight.target(who), given, self.percent)
+        return self.inputs | {"amount": amount}, steps
 
     def apply(self, tx: FightTransaction) -> str:
         tx.require(self.targets)
@@ -130,8 +138,10 @@ class RunAction(Command, stored_as="Act"):
             try:
                 if self.action == "temp" or self.action not in SHARED_ACTIONS:
                     _refuse_hazard(tx, who)
-                action = kind.model.model_validate(self.inputs)
+                inputs, steps = self._inputs_for(tx, who)
+                action = kind.model.model_validate(inputs)
                 outcome = tx.resolve(who, action)
+                outcome = replace(outcome, receipt=(*steps, *outcome.receipt))
             except Refusal as refusal:
                 refusals[who] = refusal
                 tx.log(who, label, (note_step("Passed over", str(refusal)),))

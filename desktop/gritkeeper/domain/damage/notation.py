@@ -12,11 +12,11 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from gritkeeper.domain.damage.average import average_amount
-from gritkeeper.domain.damage.formula import MAX_DICE, Dice, Formula, PartFormula, Term, format_formula
+from gritkeeper.domain.damage.formula import MAX_DICE, Dice, Formula, PartFormula, Term, bounds_of, format_formula
 from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.damage.parser import parse_plain_text
-from gritkeeper.domain.damage.tokens import NotationError, plain_text
-from gritkeeper.domain.damage.words import RESERVED_WORDS, TEMP_WORD
+from gritkeeper.domain.damage.tokens import NotationError, plain_text, tokenize
+from gritkeeper.domain.damage.words import HEALING_WORDS, RESERVED_WORDS, SCALE_WORDS, TEMP_WORD, is_reserved
 
 __all__ = [
     "MAX_DICE",
@@ -33,6 +33,10 @@ _MAX_FORMULA_LENGTH = 200
 # `9 kinetic ap 2` or `9 kinetic (AP 2)`. "pierce" counts only at the end, since it may also be a damage type.
 _PIERCE = re.compile(
     r"(?:[ ,]+|( ?\())(?:ap|pierce(?= ?\d+\)?\.?$)) ?(?P<amount>\d{1,6})(?(1)\))(?= |\.?$)", re.IGNORECASE
+)
+_DICE = re.compile(r"(?<![^\W\d])[dw][\d%]|\ddf\b", re.IGNORECASE)
+_START_OF_AN_AMOUNT = re.compile(
+    rf"[\W\d]|d?$|(?:(?:{'|'.join(SCALE_WORDS)})(?: of)? )?(?:[\d(]|[dw][\d%])", re.IGNORECASE
 )
 
 
@@ -51,11 +55,11 @@ def _in_place_of(text: str, amounts: str) -> str:
     """Return the amounts with the text's pierce, and with its leading +, which says that it heals."""
     if plain_text(text).startswith("+") or amounts.startswith("+"):
         return f"+{amounts.removeprefix('+')}"
-    return f"{amounts} ap {pierce}" if (pierce := pierce_of(text)) else amounts
+    return f"{amounts} ap {pierce}" if (pierce := pierce_of(text)) and not pierce_of(amounts) else amounts
 
 
 def _parse(text: str) -> Formula:
-    if len(text) > _MAX_FORMULA_LENGTH:
+    if len(text) - text.count('"') > _MAX_FORMULA_LENGTH or len(text) > 2 * _MAX_FORMULA_LENGTH:
         raise NotationError(f"That is too long: {_MAX_FORMULA_LENGTH} characters at most.")
     return parse_plain_text(_PIERCE.sub("", plain_text(text), count=1))
 
@@ -74,10 +78,16 @@ def parse_healing(text: str) -> Formula:
 
 
 def parse_points(text: str) -> Formula:
-    """Read a formula that is the same for every target, and so has no percentage."""
-    formula = parse_formula(text)
-    if formula[0].percent:
-        raise NotationError("A percentage is only for healing.", "Type a number or dice", "7", "2d6+3")
+    """Read a formula in a place where nothing heals. It has no percentage, and no advice leads to one."""
+    try:
+        formula = parse_formula(text)
+        heals = bool(formula[0].percent or HEALING_WORDS & set(text.lower().split()))
+    except NotationError as error:
+        heals = error.is_about_healing
+        if not heals:
+            raise
+    if heals:
+        raise NotationError("Percentages and healing do not belong here.", "Type a number or dice", "7", "2d6+3")
     return formula
 
 
@@ -120,10 +130,44 @@ def types_and_tags_in(formula: Formula) -> tuple[str, ...]:
 
 
 def without_types(text: str) -> str:
-    """Return only what is rolled, in its shortest spelling: `2d6+3` for `10 (2W6 + 3) fire damage`."""
+    """Return only what is rolled, in plain notation: `2d6+3` for `10 (2W6 + 3) fire damage`."""
     amounts = "+".join(part.amount_text for part in parse_formula(text))
-    amounts = amounts if re.search(r"(?<![^\W\d])1[dw]", text, re.IGNORECASE) else re.sub(r"\b1d", "d", amounts)
+    if not re.search("1[dw]", plain_text(text), re.IGNORECASE):  # d6 stays d6
+        amounts = re.sub(r"\b1d", "d", amounts)
     return f"+{amounts}" if text.startswith("+") else amounts
+
+
+@lru_cache(256)
+def as_addend(text: str) -> str:
+    """Return the formula in a spelling that keeps its meaning beside another: `2d6+8d6 half` would halve both."""
+    kinds = {"reserved" if each.kind == "word" and is_reserved(each.word) else each.kind for each in tokenize(text)}
+    if kinds <= {"number", "dice", "plus", "minus", "word"}:
+        return text
+    return _in_place_of(text, format_formula(parse_formula(text)))
+
+
+def starts_like_an_amount(text: str) -> bool:
+    """Return whether the text is meant as an amount, though it may not be complete: `7`, `+3`, `d`, `half of 8d6`."""
+    return bool(_START_OF_AN_AMOUNT.match(plain_text(text)))
+
+
+def has_dice_notation(text: str) -> bool:
+    return bool(_DICE.search(plain_text(text)))
+
+
+def arithmetic_value(text: str) -> int | None:
+    """Return the value of a text such as `(7+5)*2` or `15/2`, or None if it has more than numbers and signs."""
+    text = plain_text(text)
+    if re.fullmatch(r"[-+]? ?\d{1,30}( ?[-+] ?\d{1,30})*", text):
+        return sum(int(term) for term in re.findall(r"[-+]?\d+", text.replace(" ", "")))
+    is_part_of_whole = re.fullmatch(r"(\d+) ?/ ?\1", text)  # 12/12 is health that is full, and not 1
+    if is_part_of_whole or not re.fullmatch(r"[-+*x×/÷()\d ]+", text, re.IGNORECASE):
+        return None
+    try:
+        part = parse_formula(text)[0]
+    except NotationError:
+        return None
+    return None if part.type else bounds_of(part.terms)[0]
 
 
 def _validator(parse: Callable[[str], Formula]) -> AfterValidator:
@@ -141,3 +185,4 @@ def _validator(parse: Callable[[str], Formula]) -> AfterValidator:
 FormulaText = Annotated[str, _validator(parse_points)]
 HealingText = Annotated[str, _validator(parse_healing)]
 DamageOrHealingText = Annotated[str, _validator(parse_formula)]
+DamageOrPercentText = Annotated[str, _validator(lambda text: (parse_formula if "%" in text else parse_points)(text))]

@@ -100,7 +100,7 @@ class _Parser:
             if found.parts and token.kind == "open":
                 cause = "An amount in brackets may be another choice, or more damage."
                 raise NotationError(cause, "Leave it out, or put + before it", *self._with_and_without_next(found))
-            if found.is_open and token.kind in ("number", "dice", "percent"):
+            if found.is_open and (token.kind in ("number", "dice") or (token.kind == "percent" and self._heals)):
                 example = f"{format_formula(found.parts)}+{token.text}"
                 raise NotationError(f"“{token.text}” has no sign.", "Put + or − before it", example)
             return 1
@@ -302,7 +302,9 @@ class _Parser:
             found.scale(*words.SCALE_WORDS[word])
         elif word in words.ADVANTAGE_WORDS:
             found.give_advantage(word, words.ADVANTAGE_WORDS[word])
-        elif word in words.DAMAGE_WORDS and not self._percent:
+        elif word in words.DAMAGE_WORDS:
+            if self._heals:
+                raise NotationError(f"An amount that starts with + heals. Leave out either the + or “{token.text}”.")
             found.is_open = found.is_open and self._peek().kind == "minus"
         elif word == "temporary":
             found.add_word(words.TEMP_WORD)

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from gritkeeper.domain.damage.tokens import plain_text
+
 MAX_ROLLED_DICE, MAX_DIE_SIDES = 20, 100
 
-_DICE = re.compile(r"([0-9]{0,3})d([0-9]{1,4}|%)(!?)(?: ?(?:>=|≥) ?([0-9]{1,4}))?")
+_DICE = re.compile(r"([0-9]{0,3}) ?[dw]([0-9]{1,4}|%)( ?!|e\2| exploding|)(?: ?(?:>=|≥) ?([0-9]{1,4}))?")
 _EXAMPLES = "must be like 1d20, 2d6, d8! to explode, or 5d6>=5 to count successes"
 
 
@@ -91,8 +93,8 @@ class RollSpec(NamedTuple):
 
 @lru_cache(512)
 def parse_roll(text: str) -> RollSpec:
-    """Read `2d6`, `d8!`, `5d6>=5` or `d8! or d6!`. The message of a ValueError follows the name of a field."""
-    first, *others = map(_parse_dice, " ".join(text.lower().split()).split(" or ", 1))
+    """Read `2d6`, `2W6`, `d8!`, `5d6>=5` or `d8! or d6!`. The message of a ValueError follows the name of a field."""
+    first, *others = map(_parse_dice, plain_text(text).lower().split(" or ", 1))
     return first._replace(wild=others[0]) if others else first
 
 

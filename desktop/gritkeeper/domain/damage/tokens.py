@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gritkeeper.domain.damage.formula import MAX_SIDES, Dice
 from gritkeeper.domain.damage.hit import TYPE_WORD_PATTERN, fold_case
-from gritkeeper.domain.damage.words import PLUS_WORDS
+from gritkeeper.domain.damage.words import HEALING_WORDS, PLUS_WORDS
 
 _LETTER = r"[^\W\d_]"
 _WORD_END = rf"(?![-_']?{_LETTER})"
@@ -23,7 +23,7 @@ _OPTION = re.compile(
       | min?(?P<minimum>\d+)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_DICE = re.compile(rf"(?P<count>\d*)\ ?(?:[dw](?P<sides>\d+|%)|df{_OPTION_END})", re.IGNORECASE)
+_DICE = re.compile(rf"(?P<count>\d*)\ ?(?:[dw](?P<sides>\d+|%)|df(?:(?=[kd][hl\d])|{_OPTION_END}))", re.IGNORECASE)
 
 
 def _without_names(pattern: re.Pattern[str]) -> str:
@@ -69,6 +69,10 @@ class NotationError(ValueError):
         super().__init__(f"{cause} {advice}, as in {' or '.join(examples)}.".lstrip() if examples else cause)
         self.cause, self.advice, self.examples = cause, advice, examples
         self.word = word  # the token that was refused, if it may be the start of a damage type
+
+    @property
+    def is_about_healing(self) -> bool:
+        return self.word in HEALING_WORDS or any(example.endswith("%") for example in self.examples)
 
 
 class Token(NamedTuple):

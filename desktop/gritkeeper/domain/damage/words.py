@@ -24,7 +24,7 @@ ADVANTAGE_WORDS = {
     **dict.fromkeys(("dis", "disad", "disadv", "disadvantage"), -1),
 }
 DAMAGE_WORDS = _words("damage damages dmg dam schaden dégât dégâts degats daño")  # as in `7 fire damage`
-UNIT_WORDS = _words("point points pt pts hp of de puntos")  # as in `7 points of fire`
+UNIT_WORDS = _words("point points pt pts hp health of de puntos")  # as in `7 points of fire`
 HEALING_WORDS = _words("heal heals healed healing")
 CRITICAL_WORDS = _words("crit crits critical")
 CHOICE_WORDS = _words("or either versatile oder ou")
@@ -33,7 +33,7 @@ REROLL_WORDS = _words("r ro rr reroll rerolls rerolled rerolling re-roll once")
 EXPLODE_WORDS = _words("explode explodes exploding exploded")
 SAVE_WORDS = _words("save saves saving saved dc success successful fail fails failed failure")
 CONDITIONAL_WORDS = _words("if unless when whenever while on as with for to vs versus against")
-_DURATION_WORDS = _words("round rounds turn turns minute minutes hour hours ongoing until")
+_DURATION_WORDS = _words("round rounds turn turns minute minutes hour hours day days ongoing until")
 _NOTATION_WORDS = _words(
     """d w df x times minus divided multiplied percent ap temporary die dice roll rolls rolled rounded up down
     min minimum max maximum maximized maximised avg average mean total twice thrice mod modifier bonus"""

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from gritkeeper.domain.damage.hit import TYPE_WORD_PATTERN
+from gritkeeper.domain.damage.notation import NotationError, parse_points
 from gritkeeper.domain.effects.effect import NO_EFFECT, Effect
 from gritkeeper.domain.effects.modifiers import EffectError, Modifiers
 from gritkeeper.domain.names import join_nonempty, pluralize
@@ -21,7 +22,7 @@ MAX_TEXT_LENGTH = 300
 MODIFIERS_EXAMPLE = "DR +2, damage +1, resist fire"
 DETAILS_EXAMPLE = f"{MODIFIERS_EXAMPLE}, 1d6 fire each turn, heals 2 each turn, 2 rounds, save ends, concentration"
 _AMOUNT, _EACH_TURN = r"(?P<amount>[-+−–] ?\d+)%?", r" (?:each|every|a|per) (?:turn|round)"
-_DICE_AFTER_NAME = re.compile(r"^([^:,]+) (\d*d\d+(?:[-+]\d+)?)(?=,|$)")  # "Burning 1d6" ticks those dice
+_DICE_AFTER_NAME = re.compile(r"^([^:,]+?) (\(?\d*[dw]\d[^:,]*)(?=,|$)", re.IGNORECASE)
 _DURATION_AFTER_NAME = re.compile(r"^([^:,]+?) ((?:for )?[1-9]\d{0,3} (?:turn|round)s?)(?=,|$)")  # "Slowed 1 turn"
 _RESISTANCE = r"(?P<kind>resist|vulnerable|immune)(?:s|ant|ance)?(?: to)?"
 
@@ -57,7 +58,7 @@ _CLAUSES: Mapping[str, Callable[[re.Match[str]], dict[str, Any]]] = {
     rf"(.+){_EACH_TURN}": lambda match: {"damage": match[1]},
     rf"(?P<stat>[^\W\d]\D*?) ?{_AMOUNT}": _stat_modifier,
     rf"{_AMOUNT} (?:to (?!hit$))?(?P<stat>\D+)": _stat_modifier,
-    rf"(?!.*\b\d*d\d+\b)(?P<stat>[^\W\d].*) {_AMOUNT}": _stat_modifier,  # a stat may have digits, but no dice
+    rf"(?!.*\b\d*[dw]\d+\b)(?P<stat>[^\W\d].*) {_AMOUNT}": _stat_modifier,  # a stat may have digits, but no dice
 }
 
 
@@ -123,9 +124,18 @@ def parse_modifiers(text: str) -> Modifiers:
     return details.effect.modifiers
 
 
+def _dice_as_tick(match: re.Match[str]) -> str:
+    """Spell out "Burning 1d6", which ticks those dice. "Stunned 1d4 rounds" stays as it is."""
+    try:
+        is_tick = parse_points(match[2])[0].type is None
+    except NotationError:
+        is_tick = False
+    return f"{match[1]}: {match[2]} each turn" if is_tick else match[0]
+
+
 def parse_condition_text(text: str) -> ConditionText:
     """Split the text into a name and details. Raise EffectError if what follows a colon cannot be read."""
-    text = _DICE_AFTER_NAME.sub(r"\1: \2 each turn", text)
+    text = _DICE_AFTER_NAME.sub(_dice_as_tick, text)
     text = _DURATION_AFTER_NAME.sub(r"\1: \2", text)
     head, colon, details = text.partition(":")
     if colon and head.strip():

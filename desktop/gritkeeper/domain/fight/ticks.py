@@ -1,12 +1,15 @@
 """Ticks: the damage and the healing that conditions bring as a turn or a round starts."""
 
+from dataclasses import replace
+
 from gritkeeper.domain.damage.hit import DamagePart
-from gritkeeper.domain.damage.notation import average_amount, parse_formula
+from gritkeeper.domain.damage.notation import average_amount, parse_healing
 from gritkeeper.domain.fight import triggers
 from gritkeeper.domain.fight.consequences import apply_consequences
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.actions import Tick
 from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.healing import with_percent
 from gritkeeper.domain.values import copy_with
 
 
@@ -39,11 +42,13 @@ def _deal_damage(tx: FightTransaction, who: int, condition: Condition, part: Dam
 
 
 def _heal(tx: FightTransaction, who: int, condition: Condition, formula: str) -> None:
-    [part] = parse_formula(formula)
+    [part] = parse_healing(formula)
     amount, faces = average_amount(part), ""
-    if part.has_dice:
-        roll = tx.roll_tick(who, condition.name, formula)
+    if dice := condition.effect.healing_dice:
+        roll = tx.roll_tick(who, condition.name, dice)
         amount, faces = roll.amount, roll.faces
+    amount, steps = with_percent(tx.ruleset_of(who), tx.fight.target(who), amount, part.percent)
     outcome = tx.resolve(who, tx.ruleset_of(who).actions["heal"].model.model_validate({"amount": amount}))
+    outcome = replace(outcome, receipt=(*steps, *outcome.receipt))
     tx.log_outcome(who, f"heals {amount}", outcome, by=condition.name, rolled=faces)
     apply_consequences(tx, who, outcome.consequences)

@@ -98,6 +98,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         health: int = getattr(profile.stats, self.health_stat)
         return health
 
+    def max_health(self, target: Target[StatsT, PoolsT]) -> int:
+        """Return the most that healing can bring the combatant to now, with its modifiers."""
+        return target.effective(self.health_stat)
+
     @abstractmethod
     def initial_pools(self, stats: StatsT) -> PoolsT:
         """Return the pools of a combatant that has lost nothing. Their maximums are those of `stats.equipped`."""

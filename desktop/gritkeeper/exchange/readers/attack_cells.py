@@ -4,8 +4,10 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from gritkeeper.domain.damage.notation import NotationError, parse_formula
+from gritkeeper.domain.damage.hit import MAGICAL, fold_case
+from gritkeeper.domain.damage.notation import NotationError, as_addend, parse_formula
 from gritkeeper.domain.damage.roll_spec import parse_roll
+from gritkeeper.domain.damage.tokens import plain_text
 from gritkeeper.domain.profile import MAX_LIST_LENGTH
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, NeutralAttack
@@ -30,6 +32,8 @@ _WITH_BONUS = re.compile(  # `Bite +6 2d6`, `Bite (+6): 2d6`, `Bite, +6 to hit, 
 )
 _AVERAGE_AND_DICE = re.compile(r"(?<![\w+-])\d+ ?\( ?(?P<dice>\d*d\d[^()]*)\)")  # `5 (1d6+2)`
 _PIERCE = re.compile(r"(?P<before>.*\d.*?)[ ,]+(?:ap|pierce) ?(?P<amount>\d{1,6})\b(?P<after>.*)", re.IGNORECASE)
+_NO_SUM = re.compile(r"^\d+( ?- ?\d+)+\b|, ?\d*d\d\S*( |$)")  # a range or a date, or a choice such as `1d8, 1d10`
+_DIVISION = re.compile(r"[^;\n/]*[\d)] ?/ ?\d+(?![\dd])[^;\n/]*")  # `(2d6+3)/2 fire`
 _ALTERNATIVE = re.compile(r" ?\(|,? or |, (?=\d*d\d\S*$)")  # what is between the dice in `1d8 (1d10)` or `1d8, 1d10`
 
 
@@ -51,6 +55,8 @@ def _split_pierce(text: str) -> tuple[str, str]:
 
 def _split_lists(cells: AttackCells) -> list[AttackCells]:
     """Split `Bite; Claw` beside `1d6; 1d4` into two attacks. Commas count only if both cells have as many."""
+    if "attack" not in cells and _DIVISION.fullmatch(cells.get("damage", "")[:_MAX_LENGTH]):
+        return [cells]
     for separator in (r"[;\n/]", ","):
         lists = {meaning: re.split(separator, text) for meaning, text in cells.items() if meaning != "own"}
         count = len(lists.get("attack") or lists.get("damage") or [])
@@ -104,9 +110,27 @@ def _own_field_to_hit(text: str, ruleset: AnyRuleset) -> dict[str, Any]:
     return {}
 
 
+def _whole_formula(text: str, type_: str) -> str:
+    """Return the damage if all the text is one formula and takes the type, if there is one. Otherwise return ""."""
+    text = plain_text(text)
+    try:
+        *_, last = parse_formula(text)
+        if type_ and fold_case(type_) not in last.type_and_tags:
+            text = "" if last.type not in (None, MAGICAL) else f"{text} {type_}"
+        parts = parse_formula(text)
+    except NotationError:
+        return ""
+    if _NO_SUM.search(text) or (any(part.tags for part in parts) and _PROSE.search(text)):
+        return ""
+    is_wordy = _AVERAGE_AND_DICE.search(text) or re.search(r"\b(plus|and|damage)\b", text, re.IGNORECASE)
+    return as_addend(text) if is_wordy else text
+
+
 def _damage_notation(text: str, type_: str) -> tuple[str, bool]:
     """Return the damage in Gritkeeper's notation (empty if it cannot be read), and whether that is all the text."""
     text, pierce = _split_pierce(text)
+    if formula := _whole_formula(text, type_):
+        return formula + pierce, True
     plain = _AVERAGE_AND_DICE.sub(r"\g<dice>", " ".join(text[:_MAX_LENGTH].split()))
     plain = re.sub(r"\b(plus|and)\b", "+", re.sub(r" damage\b\.?", "", plain, flags=re.IGNORECASE))
     first = _ALTERNATIVE.split(plain)[0].strip()

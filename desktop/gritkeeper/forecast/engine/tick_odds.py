@@ -13,7 +13,7 @@ MAX_TICK_RESULTS = 400
 
 
 def tick_dice(conditions: Iterable[Condition]) -> TickDice:
-    formulas = (formula for each in conditions for formula in (each.effect.damage, each.effect.healing) if formula)
+    formulas = (formula for each in conditions for formula in (each.effect.damage, each.effect.healing_dice) if formula)
     return tuple(sorted(formula for formula in formulas if parse_formula(formula)[0].has_dice))
 
 

@@ -6,7 +6,7 @@ from pydantic import Field, ValidationInfo, field_validator
 
 from gritkeeper.domain.abilities import Attack, InflictedText
 from gritkeeper.domain.damage.hit import DamageTypes
-from gritkeeper.domain.damage.notation import FormulaText, parse_formula
+from gritkeeper.domain.damage.notation import FormulaText, as_addend, parse_formula
 from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, STATS_FORM_FIELD, Profile
 from gritkeeper.domain.ruleset.actions import DamageAction, Target
 from gritkeeper.domain.ruleset.stats import BasePools, BaseStats
@@ -43,7 +43,7 @@ class Stats(BaseStats):
 
 def _with_aspect_dice(aspect: str, damage: str) -> str:
     """Return the Aspect Dice and the damage as one formula. Healing has no Evasion to beat, so it rolls none."""
-    return damage if damage.startswith("+") else f"{aspect.removeprefix('+')}+{damage}"
+    return damage if damage.startswith("+") else f"{as_addend(aspect).removeprefix('+')}+{as_addend(damage)}"
 
 
 class ThresholdsAttack(Attack):

@@ -105,6 +105,9 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
     def full_health(self, profile: Profile) -> int:
         return self._state(Target(profile.stats, Pools(), side=profile.side)).values[self._program.health.max]
 
+    def max_health(self, target: DefinedTarget) -> int:
+        return max(0, self._state(target).values[self._program.health.max])
+
     def initial_pools(self, stats: DefinedStats) -> Pools:
         return Pools()
 

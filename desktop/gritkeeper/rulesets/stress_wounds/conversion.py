@@ -1,7 +1,9 @@
 """Converts the stats to and from `Creature`. Vitality is also dice, so it grows with the square root of health."""
 
 import re
+from dataclasses import replace
 
+from gritkeeper.domain.damage.formula import Term, format_formula
 from gritkeeper.domain.damage.notation import average_amount, parse_formula
 from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
 from gritkeeper.domain.ruleset.parts.conversion import Conversion
@@ -36,7 +38,7 @@ class StressConversion(Conversion[Stats]):
     def from_neutral_attack(self, creature: Creature, source: NeutralAttack, attack: Draft) -> None:
         formula = parse_formula(source.damage)
         if any(part.has_dice for part in formula):
-            flat = " + ".join(str(part.as_part(average_amount(part))) for part in formula)
+            flat = format_formula(replace(part, terms=(Term(1, average_amount(part)),)) for part in formula)
             attack.fields["damage"] = f"+{flat}" if source.damage.startswith("+") else flat
             attack.note_guess("flat damage: the dice's average")
         if creature.side.is_enemy:

@@ -59,6 +59,9 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         "wound": ActionKind(models.Wound, "Add Wounds", in_menu=True),
     }
 
+    def max_health(self, target: StressTarget) -> int:
+        return models.max_stress(target)
+
     def initial_pools(self, stats: Stats) -> Pools:
         return Pools(stress=stats.equipped.full_stress, strain=stats.equipped.strain)
 

@@ -130,6 +130,7 @@ class UseStep(StepModel, _AttackFields):
             action="temp" if ability.gives_temp else "heal",
             targets=targets,
             inputs={"amount": min(hit_total(rolled.hit), MAX_NUMBER)},
+            percent=ability.percent,
             rolled=rolled.faces,
             by=by,
             weapon=ability.name,

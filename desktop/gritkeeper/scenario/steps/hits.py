@@ -9,7 +9,7 @@ from gritkeeper.campaign.scene import Update
 from gritkeeper.dice.rolling import Roll, roll, roll_from_notation
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
 from gritkeeper.domain.damage.hit import DamagePart, DamageType
-from gritkeeper.domain.damage.notation import FormulaText, parse_formula, pierce_of
+from gritkeeper.domain.damage.notation import DamageOrPercentText, FormulaText, gives_temp, parse_formula, pierce_of
 from gritkeeper.domain.ruleset.actions import ActionKind, DamageAction
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import Inputs, Label, Signed, Value, form_field_of
@@ -30,6 +30,7 @@ from gritkeeper.scenario.steps.base import (
     require_present,
     run_command,
 )
+from gritkeeper.scenario.steps.healing import healing_command
 
 
 def _with_pierce(inputs: Inputs, damage: str) -> Inputs:
@@ -57,7 +58,7 @@ class DamageStep(StepModel):
     model_config = ConfigDict(extra="allow")  # the targets' rulesets check the other fields
 
     target: TargetNames
-    damage: FormulaText
+    damage: DamageOrPercentText
     half: CombatantNames = ()
     attacker: CombatantName | None = None
     weapon: Label = ""
@@ -65,6 +66,8 @@ class DamageStep(StepModel):
     def prepare(self, cast: Cast) -> RunStep:
         if not_targets := set(self.half) - set(self.target):
             raise InvalidField(f"half names “{min(not_targets)}”, who is not a target")
+        if parse_formula(self.damage)[0].percent:
+            return self._heal(cast)
         extra_fields = _with_pierce(self.model_extra or {}, self.damage)
         targets = tuple(self._damage_target(name, cast[name], extra_fields) for name in self.target)
         if unknown := unknown_fields(extra_fields, [cast[name].ruleset for name in self.target], "damage"):
@@ -77,6 +80,12 @@ class DamageStep(StepModel):
             return encounter.execute(command)
 
         return run
+
+    def _heal(self, cast: Cast) -> RunStep:
+        if others := self.model_fields_set - {"target", "damage"} - StepModel.model_fields.keys():
+            raise InvalidField(f"{min(others)} does not go with a percentage, which heals")
+        action = "temp" if gives_temp(self.damage) else "heal"
+        return run_command(healing_command(action, cast.ids(self.target), roll(parse_formula(self.damage)), {}))
 
     def _damage_target(self, name: str, member: CastMember, extra_fields: Inputs) -> DamageTarget:
         """Return the target with those of the extra fields that its own ruleset knows."""

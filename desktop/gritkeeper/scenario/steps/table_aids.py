@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, StrictStr
 from gritkeeper.campaign import clocks
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.scene import Update
-from gritkeeper.dice.rolling import roll_from_spec, roll_with_faces
+from gritkeeper.dice.rolling import roll_from_spec, roll_number
 from gritkeeper.domain.commands.log_only import RollDice, WriteLogNote
 from gritkeeper.domain.damage.notation import FormulaText
 from gritkeeper.domain.fight.clocks import MAX_SEGMENTS, Clock
@@ -81,8 +81,8 @@ class RollStep(StepModel):
     shown: Flag = False
 
     def prepare(self, cast: Cast) -> RunStep:
-        total, faces = roll_with_faces(self.dice) if self.total is None else (self.total, "")
-        return run_command(RollDice(formula=self.dice, total=min(MAX_NUMBER, total), faces=faces, shown=self.shown))
+        total, faces = roll_number(self.dice) if self.total is None else (self.total, "")
+        return run_command(RollDice(formula=self.dice, total=total, faces=faces, shown=self.shown))
 
 
 class CheckStep(SingleTargetStep):

@@ -71,7 +71,8 @@ def _rolled_initiatives(encounter: Encounter, given: Mapping[int, Initiatives]) 
             for slot_id in fight.slots_of(who):
                 profile, old = fight.profiles[who], fight.participants[slot_id].initiative
                 is_fixed = isinstance(old, str) or (slot_id == who and profile.acts_at is not None)
-                total = min(MAX_NUMBER, roll_total(encounter.rules.initiative) + profile.initiative_bonus)
+                total = roll_total(encounter.rules.initiative) + profile.initiative_bonus
+                total = max(-MAX_NUMBER, min(MAX_NUMBER, total))
                 rolls.append(old if is_fixed else total)
             initiatives[who] = tuple(rolls)
     return initiatives

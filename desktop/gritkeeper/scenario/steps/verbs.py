@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from gritkeeper.domain.damage.receipt import CHECK_PREFIX
 from gritkeeper.domain.ruleset.actions import DamageAction
 from gritkeeper.scenario.cast import Cast, InvalidField
-from gritkeeper.scenario.steps import abilities, conditions, hits, roster, table_aids, turns
+from gritkeeper.scenario.steps import abilities, conditions, healing, hits, roster, table_aids, turns
 from gritkeeper.scenario.steps.base import StepModel
 
 COMMON_STEPS: Mapping[str, type[StepModel]] = {
@@ -49,6 +49,8 @@ def step_model(verb: str, cast: Cast) -> type[StepModel]:
         if verb in ruleset.actions:  # rulesets that share a verb must agree on whether it deals damage
             if verb.startswith(CHECK_PREFIX):
                 return hits.GameCheckStep
+            if verb in ("heal", "temp"):
+                return healing.HealingStep
             deals_damage = issubclass(ruleset.actions[verb].model, DamageAction)
             return hits.RulesetHitStep if deals_damage else hits.RulesetActionStep
     raise InvalidField(f"do is “{verb}”, which is not a known step")

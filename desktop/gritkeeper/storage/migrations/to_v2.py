@@ -6,6 +6,7 @@ from sqlalchemy import Connection as Transaction
 
 from gritkeeper.storage.identity import new_campaign_id
 from gritkeeper.storage.migrations.json_walk import rewrite
+from gritkeeper.storage.migrations.v2_formulas import upgrade_formulas
 from gritkeeper.storage.migrations.v2_rules import upgrade_rules
 from gritkeeper.storage.migrations.v2_statblock_changes import move_write_backs_out_of_history
 
@@ -35,6 +36,7 @@ def upgrade(db: Transaction) -> None:
         db.exec_driver_sql(statement)
     db.exec_driver_sql("UPDATE cover SET campaign_id = ?", (new_campaign_id(),))
     move_write_backs_out_of_history(db)
+    upgrade_formulas(db)
     upgrade_rules(db)
     rewrite(db, "command", _default_check_to_passed, containing='"check"')
 

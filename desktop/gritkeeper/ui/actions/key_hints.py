@@ -9,7 +9,7 @@ from gritkeeper.ui.widgets.labels import tooltip
 
 WidgetT = TypeVar("WidgetT", bound=QWidget)
 
-TRAY_KEYS = "0123456789+-"  # each starts typing in the tray, so no action may have one
+TRAY_KEYS = "0123456789+-("  # each starts typing in the tray, so no action may have one
 KEY_HINTS: dict[str, str] = {}  # by action id, such as {"log": " (L)"}; the registry fills it
 
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDialog
 
-from gritkeeper.dice.rolling import roll_from_notation, roll_total
+from gritkeeper.dice.rolling import roll_from_notation, roll_if_dice, roll_total
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.abilities import UseAbility
 from gritkeeper.domain.commands.base import Command
@@ -118,10 +118,10 @@ class RulesetActions(QObject):
     def _enter_total(self, line: LogLine, text: str) -> None:
         assert line.offer is not None
         assert line.who is not None
-        total = typed_number(text)
+        total, faces = roll_if_dice(text) or (typed_number(text), "")
         if isinstance(total, int) and abs(total) <= MAX_NUMBER:
             inputs = line.offer.inputs | {"total": total}
-            self._execute(RunAction(action=line.offer.action, targets=(line.who,), inputs=inputs))
+            self._execute(RunAction(action=line.offer.action, targets=(line.who,), inputs=inputs, rolled=faces))
         else:
             self._screen.notify("Type the total as a whole number, or press R to have it rolled.")
 

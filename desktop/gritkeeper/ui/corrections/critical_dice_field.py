@@ -5,8 +5,8 @@ from typing import Annotated
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import roll
-from gritkeeper.domain.damage.hit import DamagePart, Hit, describe_hit
-from gritkeeper.domain.damage.notation import FormulaText, parse_formula
+from gritkeeper.domain.damage.hit import DamagePart, Hit
+from gritkeeper.domain.damage.notation import FormulaText, hit_as_formula, parse_formula
 from gritkeeper.domain.values import FormField, Inputs, Value, copy_with
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
@@ -25,7 +25,7 @@ class CriticalDiceField(Form[_CriticalDice]):
     def __init__(self, scene: Scene, logged_hit: Hit, logged_inputs: Inputs) -> None:
         stored = logged_inputs.get(_INPUT)
         logged = tuple(map(DamagePart.model_validate, stored)) if isinstance(stored, list) else ()
-        super().__init__(_CriticalDice, {"dice": describe_hit(logged) if logged else None}, Vocabulary(scene))
+        super().__init__(_CriticalDice, {"dice": hit_as_formula(logged) if logged else None}, Vocabulary(scene))
         self._old_type = logged_hit[0].type_and_tags if len(logged_hit) == 1 else None
         self._had_dice, self._is_used = bool(logged), False
         self._roll_once = cache(lambda text: roll(parse_formula(text)).hit)  # so the preview's dice are those saved

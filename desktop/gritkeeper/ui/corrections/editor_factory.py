@@ -1,6 +1,8 @@
 """Builds the CommandEditor for each kind of command."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import create_model
 
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.abilities import GiveItem, UseAbility
@@ -11,7 +13,9 @@ from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Profile
-from gritkeeper.domain.values import Refusal, copy_with
+from gritkeeper.domain.ruleset.actions import HealAction
+from gritkeeper.domain.ruleset.shared_actions import GiveTemp
+from gritkeeper.domain.values import FormField, NonNegative, Percent, Refusal, copy_with
 from gritkeeper.ui.board.dialogs.combatant_dialogs import SetValuesForm
 from gritkeeper.ui.board.dialogs.condition import ConditionForm, change_form, duration_from, duration_values
 from gritkeeper.ui.corrections.ability_editor import ability_editor
@@ -50,6 +54,8 @@ def _action_editor_for(scene: Scene, command: Command) -> CommandEditor | None:
             return hit_editor(scene, command)
         case ApplyCondition():
             return _condition_editor(scene, command)
+        case RunAction(action="heal" | "temp") if "percent" not in command.inputs:  # that is a game's own field
+            return _healing_editor(scene, command)
         case RunAction():
             return _run_action_editor(scene, command)
         case ChangeCondition():
@@ -91,6 +97,24 @@ def _run_action_editor(scene: Scene, command: RunAction) -> CommandEditor:
     ruleset = scene.ruleset_of(command.targets[0])
     kind = ruleset.actions[command.action]
     return with_targets(scene, Form(kind.model, command.inputs, Vocabulary(scene, ruleset)), command.targets, build)
+
+
+def _healing_editor(scene: Scene, command: RunAction) -> CommandEditor:
+    def build(values: Any, targets: tuple[int, ...]) -> RunAction:
+        if values.amount is None and not values.percent:
+            raise Refusal("Give an amount or a percentage.", "amount")
+        inputs = values.model_dump(mode="json", exclude_defaults=True, exclude={"percent"})
+        inputs["amount"] = values.amount or 0
+        rolled = command.rolled if inputs["amount"] == command.inputs.get("amount") else ""
+        return copy_with(command, targets=targets, inputs=inputs, percent=values.percent or 0, rolled=rolled)
+
+    fields: dict[str, Any] = {
+        "amount": (Annotated[NonNegative | None, FormField("Amount", layer="health", width=2)], None),
+        "percent": (Annotated[Percent | None, FormField("Plus % of the maximum", placeholder="none", width=2)], None),
+    }
+    model = create_model("Healing", __base__=GiveTemp if command.action == "temp" else HealAction, **fields)
+    form: Form[Any] = Form(model, command.inputs | {"percent": command.percent or None}, Vocabulary(scene))
+    return with_targets(scene, form, command.targets, build)
 
 
 def _profile_editor(scene: Scene, command: AddCombatants | EditCombatant) -> CommandEditor:

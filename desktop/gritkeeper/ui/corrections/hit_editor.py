@@ -16,8 +16,10 @@ from gritkeeper.campaign.corrections.unrolled_damage import may_be_unrolled, nee
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import Roll, roll
 from gritkeeper.domain.commands.damage import ENVIRONMENT, DamageTarget, DealDamage
-from gritkeeper.domain.damage.hit import TYPE_WORD_PATTERN, DamagePart, Hit, describe_hit, hit_total
-from gritkeeper.domain.damage.notation import FormulaText, NotationError, parse_formula
+from gritkeeper.domain.damage.hit import TYPE_WORD_PATTERN, DamagePart, Hit, hit_total
+from gritkeeper.domain.damage.notation import FormulaText, NotationError, hit_as_formula, parse_formula, pierce_of
+from gritkeeper.domain.damage.tokens import plain_text
+from gritkeeper.domain.damage.words import SCALE_WORDS, quoted_if_reserved
 from gritkeeper.domain.fight.weapons import attack_named
 from gritkeeper.domain.ruleset.actions import DamageAction
 from gritkeeper.domain.ruleset.campaign_rules import closest_type, unrecognized_words
@@ -205,20 +207,30 @@ class _HitTargetRow(TargetRow):
 
 
 def _complete_damage(typed: object, old: Hit) -> object:
-    """Complete the typed damage from an old hit of one part. After "7 fire", "9" is "9 fire" and "cold" is "7 cold"."""
-    if not isinstance(typed, str) or len(old) > 1:
+    """Complete the typed damage from an old hit of one part. After "7 fire", "9" is "9 fire" and "cold" is "7 cold".
+
+    A word such as "half" applies to any old hit.
+    """
+    if not isinstance(typed, str):
         return typed
-    if typed.startswith("+"):
+    text = plain_text(typed)
+    if text.startswith("+"):
         raise ValueError("cannot heal: delete this entry, and insert healing")
-    if old and re.fullmatch(rf"{TYPE_WORD_PATTERN}( {TYPE_WORD_PATTERN})*", typed):
-        return f"{old[0].amount} {typed}".removesuffix(f" {_UNTYPED}")
-    if typed.endswith(f" {_UNTYPED}"):
-        return typed.removesuffix(_UNTYPED)
-    old_type = " ".join(old[0].type_and_tags) if old else ""
+    if pierce_of(text):
+        raise ValueError("takes no pierce: each target has a field for that")
+    if old and text.lower() in SCALE_WORDS:
+        return f"{hit_as_formula(old)} {text}"
+    if len(old) > 1:
+        return text
+    if old and re.fullmatch(rf'"?{TYPE_WORD_PATTERN}"?( {TYPE_WORD_PATTERN})*', text):
+        return f"{old[0].amount} {text}".removesuffix(f" {_UNTYPED}")
+    if text.endswith(f" {_UNTYPED}"):
+        return text.removesuffix(_UNTYPED)
+    old_type = " ".join(map(quoted_if_reserved, old[0].type_and_tags)) if old else ""
     with suppress(NotationError):
-        if old_type and [part.type for part in parse_formula(typed)] == [None]:
-            return f"{typed} {old_type}"
-    return typed
+        if old_type and [part.type for part in parse_formula(text)] == [None]:
+            return f"{text.removesuffix('.')} {old_type}"
+    return text
 
 
 def _check_types(scene: Scene, damage: str, old: Hit) -> None:
@@ -271,7 +283,7 @@ def _check_damage_is_rolled(scene: Scene, old: DealDamage, new: DealDamage) -> N
 def hit_editor(scene: Scene, old: DealDamage) -> CommandEditor:
     """Return an editor for the command. One with an empty `hit` is being inserted, and its damage starts empty."""
     is_new, fight = not old.hit, scene.fight
-    old_damage = "" if is_new else describe_hit(old.hit)
+    old_damage = "" if is_new else hit_as_formula(old.hit)
     was_direct = not is_new and bool(_open_questions(scene, old))  # it landed with no defence, and may stay so
     roll_once = cache(lambda text: roll(parse_formula(text)))  # so that the preview's dice are the ones that are saved
 

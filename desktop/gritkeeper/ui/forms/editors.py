@@ -1,6 +1,5 @@
 """The widget that edits each type of field. An editor returns what was typed, and the model validates it."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import EnumType
@@ -13,6 +12,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLabel, QLineEdit, QPlain
 
 from gritkeeper.bundled import resource
 from gritkeeper.dice.rolling import roll_for_field
+from gritkeeper.domain.damage.notation import arithmetic_value, has_dice_notation
 from gritkeeper.domain.ruleset.stats import modifiers_as_text
 from gritkeeper.domain.values import FormField, unwrap_type
 from gritkeeper.ui.forms.completion import ClauseLineEdit, CompletingLineEdit
@@ -50,11 +50,9 @@ class Cell(NamedTuple):
 
 
 def typed_number(text: str) -> int | str | None:
-    """Return the total of a whole number or a sum such as 7+5. Other text stays text, for the model to refuse."""
-    text = text.strip().replace("−", "-")
-    if re.fullmatch(r"[-+]?\d{1,30}(\s*[-+]\s*\d{1,30})*", text):
-        return sum(int(term) for term in re.findall(r"[-+]?\d+", "".join(text.split())))
-    return text or None
+    """Return the value of a whole number or a sum such as 7+5 or 15/2. Other text stays, for the model to refuse."""
+    value = arithmetic_value(text)
+    return (text.strip() or None) if value is None else value
 
 
 def editor_for(
@@ -149,7 +147,8 @@ class RollLineEdit(QLineEdit):
         die.triggered.connect(lambda: roll())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_R:
+        is_typing_dice = not self.hasSelectedText() and has_dice_notation(self.text())  # as in 2d6r1
+        if event.key() == Qt.Key.Key_R and not is_typing_dice:
             self._roll()
         else:
             super().keyPressEvent(event)

@@ -2,13 +2,13 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
 from gritkeeper.bundled import resource
-from gritkeeper.domain.damage.notation import FormulaText, parse_formula
+from gritkeeper.domain.damage.notation import FormulaText, HealingText, parse_formula, parse_healing
 from gritkeeper.domain.effects.effect import Effect, Sustained
 from gritkeeper.domain.effects.modifiers import EffectError, describe_modifiers
 from gritkeeper.domain.effects.text import (
@@ -33,7 +33,7 @@ from gritkeeper.ui.widgets.theme import font
 _OPEN_KEY = "Alt+Down"
 _MODIFIES = FormField("Modifies", f"Such as {MODIFIERS_EXAMPLE}", "damage +1, resist fire", width=6)
 _DAMAGE = FormField("Damage each turn", "A number or dice, and a type", "such as 1d6 fire", width=3, is_damage=True)
-_HEALING = FormField("Heals each turn", "A number or dice", "nothing", width=3)
+_HEALING = FormField("Heals each turn", "A number, dice, or a percentage of the maximum", "nothing", width=3)
 _SUSTAINED_CHOICES = ("Its source falls", "Its source stops concentrating")
 _SUSTAINED = FormField("Also ends when", placeholder="Nothing else", choices=_SUSTAINED_CHOICES, width=4)
 _SAVE_ENDS = FormField("Save ends", "You are reminded of the save as each of their turns ends", width=2)
@@ -45,7 +45,7 @@ class EffectFields(Value):
 
     modifiers: Annotated[ModifiersText, _MODIFIES] = ""
     damage: Annotated[FormulaText | None, _DAMAGE] = None
-    healing: Annotated[FormulaText | None, _HEALING] = None
+    healing: Annotated[HealingText | None, _HEALING] = None
     sustained: Annotated[Sustained | None, _SUSTAINED] = None
     save_ends: Annotated[bool, _SAVE_ENDS] = False
     save: Annotated[Label, _SAVE] = ""
@@ -61,8 +61,9 @@ class EffectFields(Value):
 
     @field_validator("damage", "healing")
     @classmethod
-    def _one_amount(cls, text: str | None) -> str | None:
-        if text and len(parse_formula(text)) > 1:
+    def _one_amount(cls, text: str | None, info: ValidationInfo) -> str | None:
+        parse = parse_healing if info.field_name == "healing" else parse_formula
+        if text and len(parse(text)) > 1:
             raise ValueError("takes one amount, of one type")
         return text and text.lstrip("+ ")  # in an effect's text, a plus would turn damage into healing
 

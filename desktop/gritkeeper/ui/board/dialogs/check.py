@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.dice.rolling import roll_from_spec
 from gritkeeper.domain.commands.log_only import RollDice
-from gritkeeper.domain.damage.notation import NotationError, parse_formula
+from gritkeeper.domain.damage.notation import NotationError, parse_points
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset.parts.checks import Check
 from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NUMBER, Refusal
@@ -64,7 +64,7 @@ class CheckDialog(ChangeDialog):
         if isinstance(number := typed_number(text), int) and abs(number) <= MAX_NUMBER:
             return number, ""
         try:
-            parse_formula(text)
+            parse_points(text)
         except NotationError as error:
             self._result.setFocus()
             raise Refusal(f"Result: {error}" if text else "Type the total, or the dice to roll.") from None

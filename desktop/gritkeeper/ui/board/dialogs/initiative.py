@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.turn_order import NextTurn, SetTurnOrder
-from gritkeeper.domain.damage.notation import NotationError, parse_formula
+from gritkeeper.domain.damage.notation import NotationError, parse_points
 from gritkeeper.domain.fight.initiative import TURN_ORDERS, Initiatives, initiatives_of
 from gritkeeper.domain.profile import Initiative
 from gritkeeper.domain.values import copy_with
@@ -79,7 +79,7 @@ class _RollsDialog(ChangeDialog):
 
     def _check_formula(self) -> bool:
         try:
-            parse_formula(self.formula.text())
+            parse_points(self.formula.text())
         except NotationError as error:
             set_text_or_hide(self.refusal, str(error))
             self.formula.setFocus()

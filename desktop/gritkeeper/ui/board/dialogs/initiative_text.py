@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
+from gritkeeper.dice.rolling import roll_if_dice
 from gritkeeper.domain.fight.initiative import Initiatives
 from gritkeeper.domain.profile import MAX_TURNS, Initiative
 from gritkeeper.domain.values import MAX_NUMBER, FormField, Value
@@ -35,9 +36,10 @@ def initiatives_from_field(given: object) -> object:
 def _parse_one(text: str) -> Initiative | None:
     if text in _WORDS:
         return _WORDS[text]
-    number = typed_number(text)
+    rolled = roll_if_dice(text)
+    number = rolled[0] if rolled else typed_number(text)
     if not isinstance(number, int):
-        raise ValueError("must be a whole number, start or end, with commas between several")
+        raise ValueError("must be a whole number, dice, start or end, with commas between several")
     if abs(number) > MAX_NUMBER:
         raise ValueError(f"must be within {MAX_NUMBER:,} of 0")
     return number

@@ -1,12 +1,14 @@
 """One field of the roll prompt: a number that can be typed or rolled, a checkbox, or a choice."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from pydantic import JsonValue
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from gritkeeper.dice.rolling import roll_if_dice
 from gritkeeper.domain.ruleset.prompts import PromptField
 from gritkeeper.ui.forms.editors import Editor, RollLineEdit, choice_editor, typed_number
 from gritkeeper.ui.widgets.controls import button_text
@@ -26,6 +28,7 @@ class RollField(QWidget):
         super().__init__()
         self.spec, self.roll_dice = spec, roller
         self.faces = ""  # empty unless the value is one that the app rolled
+        self._roll_typed = lru_cache(1)(roll_if_dice)  # dice that the GM types are rolled once
         self._editor = self._make_editor(spec, conditions)
         self.widget, self.write = self._editor.widget, self._editor.write
         self.widget.setAccessibleName(spec.label)
@@ -52,7 +55,21 @@ class RollField(QWidget):
         line = RollLineEdit(self.roll, dice) if self.roll_dice else QLineEdit()
         line.setFixedWidth(84 if self.roll_dice or len(spec.if_empty) > 4 else 54)
         line.setPlaceholderText(spec.if_empty)
-        return Editor(line, lambda: typed_number(line.text()), lambda n: line.setText(str(n)), line.textChanged, 0)
+        return Editor(line, lambda: self._read_number(line.text()), lambda n: line.setText(str(n)), line.textChanged, 0)
+
+    def _typed_roll(self, text: str) -> tuple[int, str] | None:
+        """A field that the app can roll takes other dice too, unless it counts successes."""
+        takes_dice = self.roll_dice and not (self.spec.roll and self.spec.roll.success_on)
+        return self._roll_typed(text.strip()) if takes_dice else None
+
+    def _read_number(self, text: str) -> int | str | None:
+        rolled = self._typed_roll(text)
+        return rolled[0] if rolled else typed_number(text)
+
+    @property
+    def faces_for_log(self) -> str:
+        rolled = self._typed_roll(self.widget.text()) if isinstance(self.widget, QLineEdit) else None
+        return rolled[1] if rolled else self.faces
 
     @property
     def error(self) -> str:

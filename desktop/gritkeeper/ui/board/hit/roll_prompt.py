@@ -46,7 +46,7 @@ def _to_inputs(fields: Iterable[RollField]) -> Inputs:
 
 
 def _faces(fields: Iterable[RollField]) -> str:
-    return "; ".join(field.faces for field in fields if field.faces)
+    return join_nonempty("; ", *(field.faces_for_log for field in fields))
 
 
 def _in_rows(fields: Iterable[RollField]) -> list[LayoutItem]:

@@ -10,6 +10,7 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import replace_word
 from gritkeeper.domain.damage.notation import without_types
+from gritkeeper.domain.damage.words import quoted_if_reserved
 from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.values import Refusal
@@ -378,7 +379,7 @@ class Tray(QFrame):
 
     def _respell(self, word: str, spelling: str) -> None:
         action_text, at_sign, target_text = self.field.text().partition("@")
-        self.begin_typing(replace_word(action_text, word, spelling) + at_sign + target_text)
+        self.begin_typing(replace_word(action_text, word, quoted_if_reserved(spelling)) + at_sign + target_text)
         self.parse_entry()
 
     def _pick_up_typed(self) -> PendingAction:

@@ -1,0 +1,73 @@
+"""The same spellings of dice in the tray, the prompts, the forms and corrections."""
+
+import pytest
+
+
+@pytest.fixture
+def post(gm):
+    gm.campaign.rulebook.add_damage_types("types", ["fire", "cold", "force"])
+    gm.add("Medic", side="party", attacks=[{"name": "Tonic", "damage": "+1d4+25%"}])
+    gm.add("Post", hits=100, grit=0)
+    gm.begin()
+
+
+def test_the_tray_deals_what_was_meant(gm, post):
+    lost = {"7 fire and 3 cold": 10, "(2d1+3)/2": 2, "9 (3W1) x 2": 6, "/W1 double": 2, "/half of 9d1": 4}
+    lost |= {"1d20 adv damage - 20": 0, "4dF-4 fire": 0}
+    for text, points in lost.items():
+        before = gm.pools("Post").hits
+        gm.enter(f"{text} @post")
+        assert (text, before - gm.pools("Post").hits) == (text, points)
+    assert gm.encounter.log.entry(gm.encounter.done).lines[0].event == "hit"
+
+
+@pytest.mark.parametrize("text", ["1d20 adv", "2d20kh+3", "/W20", "/roll 4dF", "/r (2d6+3)*2"])
+def test_a_d20_and_a_plain_roll_hurt_nobody(gm, post, text):
+    gm.select("Post")
+    gm.enter(text)
+    assert (gm.pools("Post").hits, gm.encounter.log.entry(gm.encounter.done).lines[0].event) == (100, "roll")
+
+
+@pytest.mark.parametrize(("text", "advice"), [("2d6 crit", "as in 4d6 or 2d6*2."), ("7 for", "Did you mean force?")])
+def test_a_reserved_word_brings_advice_and_no_offer_to_add_it(gm, post, text, advice):
+    gm.enter(f"{text} @post")
+    assert gm.tray.message.text().endswith(advice)
+    assert not gm.tray.type_prompt.isVisible()
+
+
+def test_a_player_gives_the_dice_of_a_heal_and_the_percentage_is_added(gm, post):
+    gm.hit("Post", 60)
+    gm.attack("Medic", "Post")
+    gm.press("3", "Return")
+    assert gm.log()[0] == "Medic → Post · Tonic, heal: 25% of 100 is 25, plus 3, HITS 40 → 68"
+
+
+def test_a_prompt_takes_dice_and_the_log_shows_them(gm):
+    gm.add_in_game("armor-points", "Mage", hp=20, attacks=[{"name": "Gust", "damage": "10", "save": "DEX", "dc": 13}])
+    gm.add_in_game("armor-points", "Orc", hp=40)
+    gm.begin()
+    gm.enter("/gust @orc")
+    gm.enter("1d2rr1+12")
+    [target] = gm.encounter.log.entry(gm.encounter.done).command.targets
+    assert (target.inputs["save"]["total"], target.rolled[:11]) == (14, "1d2rr1+12: ")
+
+
+@pytest.mark.parametrize(("typed", "hit"), [("half", "4 fire"), ("3d1 x 2", "6 fire"), ("2 and 1 cold", "3 cold")])
+def test_a_correction_takes_them(gm, post, typed, hit):
+    gm.hit("Post", "9 fire")
+    gm.view_past(gm.encounter.done)
+    gm.press("E")
+    gm.editor("damage").write(typed)
+    gm.click_button("Correct it")
+    assert any(f"· {hit}:" in line for line in gm.log())
+
+
+def test_a_correction_changes_a_percentage(gm, post):
+    gm.hit("Post", 60)
+    gm.enter("+25% @post")
+    gm.view_past(gm.encounter.done)
+    gm.press("E")
+    assert gm.editor("percent").read() == 25
+    gm.editor("percent").write(50)
+    gm.click_button("Correct it")
+    assert gm.pools("Post").hits == 90
