@@ -173,8 +173,8 @@ def check_advice(error, text, heals):
     for example in examples_in(error):
         words = {word for part in parse_formula(example) for word in part.type_and_tags}
         assert all(f'"{word}"' in example for word in words & RESERVED_WORDS)
-        assert example.startswith("+") == (heals or "heal" in str(error))
-    if not re.search(r"\d{3}|%|ro<|[(\[] ?-", text):  # an example that would be refused in turn is left out
+        assert example.startswith("+") == (heals or "To heal" in str(error))
+    if not re.search(r"\d{3}|%|[(\[] ?-", text):  # an example that would be refused in turn is left out
         assert bool(error.advice) == bool(examples_in(error))
 
 

@@ -2,6 +2,9 @@
 
 import pytest
 
+from gritkeeper.domain.views.ability_facts import attack_facts
+from gritkeeper.ui.board.dialogs.initiative_text import parse_initiatives
+
 
 @pytest.fixture
 def post(gm):
@@ -71,3 +74,19 @@ def test_a_correction_changes_a_percentage(gm, post):
     gm.editor("percent").write(50)
     gm.click_button("Correct it")
     assert gm.pools("Post").hits == 90
+
+
+def test_a_statblocks_sheet_shows_them_as_they_were_typed(gm):
+    gm.add("Ogre", attacks=[{"name": "Slam", "damage": "(2d6r<3+3)*2"}, {"name": "Mend", "damage": "+25%"}])
+    facts = attack_facts(gm.ruleset("Ogre"), gm.fight.profiles[1], gm.target("Ogre"))
+    assert [tuple(fact)[1].split(" · ")[0] for fact in facts] == ["(2d6r<3+3)*2", "heals 25%"]
+
+
+def test_an_initiative_may_be_dice_and_may_be_below_0():
+    assert parse_initiatives("2W1 x 3, end, 1d1-4, 7+5") == (6, "end", -3, 12)
+
+
+def test_dice_after_a_conditions_name_are_its_tick(gm, post):
+    gm.enter("/Burning 3W1 x 2 @post")
+    gm.next_turns(2)
+    assert gm.pools("Post").hits == 94

@@ -98,7 +98,7 @@ def test_initiative_is_typed_for_each_player_and_rolled_for_enemies(gm):
     gm.add("Ana", "Bo", side="party")
     gm.press("N")
     gm.enter("x")
-    assert "Initiative must be a whole number, start or end" in gm.shown_text(gm.dialog)
+    assert "Initiative must be a whole number, dice, start or end" in gm.shown_text(gm.dialog)
     gm.press("Backspace", "0", "Return", "2", "5", "Return")
     assert not gm.fight.has_begun
     gm.press("Return")

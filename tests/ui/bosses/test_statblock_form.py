@@ -232,7 +232,10 @@ def test_a_trigger_that_would_set_itself_off_is_refused(gm, attacks, field):
         ({"turns": 7}, "Turns a round must be at most 6."),
         ({"acts_at": "noon"}, "Always acts at must be a whole number, start or end."),
         ({"counters": [{"name": f"C{at}", "maximum": 1} for at in range(21)]}, "Counters must have at most 20"),
-        ({"initiative": "17, soon"}, "Initiative must be a whole number, start or end, with commas between several."),
+        (
+            {"initiative": "17, soon"},
+            "Initiative must be a whole number, dice, start or end, with commas between",
+        ),
         ({"initiative": "1,2,3,4,5,6,7"}, "Initiative can give 6 turns a round at most."),
     ],
 )

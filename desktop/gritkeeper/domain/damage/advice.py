@@ -33,7 +33,7 @@ def misplaced(token: Token, before: Sequence[PartFormula]) -> NotationError:
             return NotationError(cause, "Add it", f"{text}6", word=token.word)
         case "close":
             return NotationError(f"“{text}” closes no bracket.")
-        case "threat_range":
+        case "threat_range" if before:
             return NotationError("A critical range or multiplier is no part of the damage.", "Leave it out", so_far)
         case "word" if words.is_reserved(token.word):
             error = _reserved_word(token.word, before)

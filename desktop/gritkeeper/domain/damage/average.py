@@ -1,6 +1,7 @@
 """The average of a formula, as a statblock prints it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import comb, floor
 
 from gritkeeper.domain.damage.formula import Dice, PartFormula, Scaled, Term
@@ -27,6 +28,7 @@ def _mean(terms: Iterable[Term]) -> float:
     return total
 
 
+@lru_cache(64)
 def _mean_of_dice(dice: Dice) -> float:
     """Start each kept die on the lowest face. For each higher face, add how many of them are expected to reach it."""
     if not (dice.keep or dice.reroll or dice.minimum):

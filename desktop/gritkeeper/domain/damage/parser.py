@@ -19,6 +19,7 @@ from gritkeeper.domain.values import MAX_NUMBER
 
 _MAX_STEPS = 30  # brackets, multiplications and divisions, each of which nests what came before
 _SMALL_FACTORS = range(2, 5)  # beside a bracket, one of these may be a multiplier and not an average
+_QUARTER = 4  # the largest divisor that a word gives
 _OPERATORS = ("times", "divide")
 _NEGATIVE = "An amount cannot be negative."
 
@@ -101,7 +102,9 @@ class _Parser:
                 cause = "An amount in brackets may be another choice, or more damage."
                 raise NotationError(cause, "Leave it out, or put + before it", *self._with_and_without_next(found))
             if found.is_open and (token.kind in ("number", "dice") or (token.kind == "percent" and self._heals)):
-                example = f"{format_formula(found.parts)}+{token.text}"
+                example = (
+                    f"{format_formula(found.parts)}+{read_dice(token.text) if token.kind == 'dice' else token.text}"
+                )
                 raise NotationError(f"“{token.text}” has no sign.", "Put + or − before it", example)
             return 1
         self._take()
@@ -149,15 +152,13 @@ class _Parser:
             times, divisor = self._factor(parts)
             if found.is_open and self._is_precedence_unclear(operator, start, is_lone_number):
                 raise self._unclear_precedence(found, sign, parts, (times, divisor))
-            if divisor > 1 == times and 0 < bounds_of(parts[0].terms)[1] < divisor and (number or divisor > 4):
-                raise NotationError(f"“{format_formula(parts)}/{divisor}” is not a whole number, and rounds to 0.")
             parts = scale_parts(parts, times, divisor)
         return parts
 
     def _number_times_dice(self, number: int, found: PartList) -> _Parts:
         operator, is_bare = self._take(), self._peek().kind == "dice"
-        if number < 0:
-            raise NotationError(_NEGATIVE)
+        if number <= 0:
+            raise NotationError("Dice can be multiplied only by a number above 0.")
         parts = self._amount(found)
         scaled = scale_parts(parts, number, 1)
         if is_bare and operator.text != "*":
@@ -194,6 +195,9 @@ class _Parser:
         ratio = Fraction(factor) if operator.kind == "times" else 1 / Fraction(factor)
         if max(ratio.numerator, ratio.denominator) > MAX_NUMBER:
             raise NotationError(TOO_LARGE)
+        if 0 < bounds_of(parts[0].terms)[1] * ratio < 1 and (_plain_number(parts) or ratio.denominator > _QUARTER):
+            written = f"{parts[0].amount_text}{operator.text}{token.text}"  # a fraction, or a critical range: 1d8/20
+            raise NotationError(f"“{written}” is not a whole number, and rounds to 0.")
         return ratio.numerator, ratio.denominator
 
     def _amount(self, found: PartList) -> _Parts:

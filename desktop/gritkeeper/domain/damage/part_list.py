@@ -16,6 +16,9 @@ def scale_terms(terms: Sequence[Term], times: int, divisor: int) -> tuple[Term, 
     """Return terms for the sum × `times` ÷ `divisor`, rounded down. A sum with no dice is worked out at once."""
     if times == divisor:
         return tuple(terms)
+    match terms:
+        case [Term(1, Scaled(divisor=1) as inner)]:  # nothing is rounded in between, so the two are one
+            return scale_terms(inner.terms, inner.times * times, divisor)
     scaled = Scaled(tuple(terms), times, divisor)
     lowest, highest = map(scaled.apply, bounds_of(terms))
     if max(highest, -lowest) > MAX_NUMBER:

@@ -15,7 +15,7 @@ from unicodedata import normalize
 from sqlalchemy import Connection as Transaction
 
 from gritkeeper.domain.damage.hit import TYPE_WORD_PATTERN, fold_case
-from gritkeeper.domain.damage.notation import NotationError, parse_points
+from gritkeeper.domain.damage.notation import NotationError, parse_points, pierce_of
 from gritkeeper.domain.damage.words import ADVANTAGE_WORDS, KEEP_WORDS, is_reserved
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
 from gritkeeper.storage.migrations.json_walk import rewrite
@@ -51,7 +51,8 @@ def upgraded_formula(text: str, campaign_types: Container[str]) -> str:
     reserved = set()
 
     def quote(match: re.Match[str]) -> str:
-        if not (match["word"] and is_reserved(word := fold_case(match["word"]))):
+        word = fold_case(match["word"] or "")
+        if not (word and (is_reserved(word) or (word == "pierce" and pierce_of(text)))):
             return match[0]
         reserved.add(word)
         return f'"{match["word"]}"'
