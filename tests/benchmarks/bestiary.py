@@ -1,4 +1,4 @@
-"""Times an import through the window, and then a search of the imported statblocks."""
+"""Times an import through the window, its undo, a search of the imported statblocks, and a paste of prose."""
 
 import csv
 import gc
@@ -6,9 +6,11 @@ import random
 import sqlite3
 from contextlib import closing
 from functools import partial
+from importlib import import_module
 from statistics import median
 
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
 from gritkeeper.ui.exchange.actions import import_export
@@ -24,6 +26,29 @@ from tests.driver import Gm
 SYLLABLES = ["gor", "mak", "ul", "eth", "dra", "kin", "sha", "vo", "rin", "tal", "bru", "nex", "ith", "o", "zar", "pel"]
 KINDS = ["goblin", "hound", "wraith", "drake", "cultist", "golem", "spider", "knight"]
 SEARCHES = ["goblin", "gormak dra", "elite wraith", "gobiln", "cultsit zarpel", "grit", "qqqq"]
+PASTED = 500
+AFTERMATH_MS = 400  # in this time, a statblock's editor opens
+PROSE = """{name}
+Medium monstrosity, unaligned
+Armor Class {ac} (natural armor)
+Hit Points {hp}
+Speed 30 ft., climb 20 ft.
+STR DEX CON INT WIS CHA
+15 (+2) 14 (+2) 12 (+1) 4 (-3) 11 (+0) 6 (-2)
+Damage Resistances cold
+Senses darkvision 60 ft., passive Perception 10
+Soot Coat. It is hard to see against a chimney, for as
+long as it keeps still.
+Actions
+Multiattack. It makes two Rake attacks.
+Rake. Melee Weapon Attack: +{bonus} to hit, reach 5 ft., one
+target. Hit: 6 (1d8 + 2) slashing damage plus 3 (1d6) fire
+damage.
+Cinder Cough (Recharge 5-6). Each creature in a 15-foot cone
+must make a DC 12 Dexterity saving throw, taking 10 (3d6)
+fire damage on a failed save, or half as much damage on a
+successful one.
+"""
 
 
 def write_sheet(path, rows):
@@ -51,17 +76,62 @@ def time_import(folder, rows):
     gm, path = Gm(), write_sheet(folder / f"{rows}.csv", rows)
     gm.app.show_campaign(save_new_in(folder, unsaved_campaign("Import"), "Import"))
     gm.press("Ctrl+3")
-    import_export(gm.app).paste()  # loads the dialog's modules, as any earlier import would have
+    import_module("gritkeeper.ui.exchange.import_dialog")  # as any earlier import would have
     gc.freeze()
 
     def work():
         import_export(gm.app).import_files([path])
-        gm.preview().confirm.click()
+        gm.wait_until(lambda: gm.dialog.reader.is_settled, seconds=600)
+        gm.dialog.confirm.click()
         gm.window.repaint()
 
     duration, stall = time_with_longest_stall(work)
+    stall = max(stall, time_with_longest_stall(partial(QTest.qWait, AFTERMATH_MS))[1])
     assert len(gm.campaign.statblocks.bestiary) == rows
     return gm, duration, stall, time_ms(lambda: floor_import(path))
+
+
+def write_prose(count):
+    """Return that many statblocks as a PDF gives them, with lines that wrap in the middle of a sentence."""
+    rng, blocks = random.Random(count), []
+    for _ in range(count):
+        name = f"{''.join(rng.choices(SYLLABLES, k=4))} {rng.choice(KINDS)}".title()
+        blocks.append(PROSE.format(name=name, ac=rng.randint(10, 19), hp=rng.randint(5, 90), bonus=rng.randint(2, 9)))
+    return "\n".join(blocks)
+
+
+def time_paste(gm, count):
+    """Return the milliseconds from Ctrl+V until the preview can be confirmed, and those of the longest stall."""
+    QApplication.clipboard().setText(write_prose(count))
+
+    def work():
+        import_export(gm.app).paste()
+        gm.wait_until(lambda: gm.dialog.reader.is_settled, seconds=600)
+
+    times = time_with_longest_stall(work)
+    assert gm.dialog.confirm.text() == f"Import {count:,} statblocks"
+    gm.dialog.reject()
+    return times
+
+
+def measure_paste(folder):
+    gm = Gm()
+    gm.app.show_campaign(save_new_in(folder, unsaved_campaign("Paste"), "Paste"))
+    gm.press("Ctrl+3")
+    (few, _), (many, stall) = time_paste(gm, PASTED), time_paste(gm, 10 * PASTED)
+    print_row(f"Paste {10 * PASTED:,} statblocks of prose, beside {PASTED:,}", many, few, "ms", "target 12×")
+    print_row("The longest stall in it, beside a repaint", stall, time_ms(gm.window.repaint), "ms", "target 100 ms")
+    gm.leave()
+
+
+def stall_in(gm, action_id):
+    """Return the longest stall in a menu action, and in what the window does just after it."""
+
+    def work():
+        gm.menu_action(action_id).trigger()
+        QTest.qWait(AFTERMATH_MS)
+
+    return time_with_longest_stall(work)[1]
 
 
 def measure_search(gm):
@@ -84,9 +154,12 @@ def measure(folder):
         gm, times[rows], stall, floor = time_import(folder, rows)
         target = "target 5,000 ms" if rows == 10_000 else ""
         print_row(f"Import {rows:,} rows", times[rows], floor, "ms", target)
-        print_row("The longest stall in it, beside a repaint", stall, time_ms(gm.window.repaint), "ms")
+        print_row("The longest stall in it, beside a repaint", stall, time_ms(gm.window.repaint), "ms", "target 100 ms")
+        stall = max(stall_in(gm, "undo"), stall_in(gm, "redo"))
+        print_row("The longest in its undo and its redo", stall, time_ms(gm.window.repaint), "ms", "target 100 ms")
         if rows > 1_000:
             print_row("Beside a tenth of the rows", times[rows], times[rows // 10], "ms", "target 12×")
         if rows == 10_000:
             measure_search(gm)
         gm.leave()
+    measure_paste(folder)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from unittest.mock import patch
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
@@ -17,15 +17,20 @@ from tests.driver.window import WindowDriver
 
 
 @contextmanager
-def shared_forecast_worker():
-    """Make every window use the same forecast process, since starting one takes longer than most forecasts."""
+def _shared_worker(module):
+    """Make every task of that module use the same process, since starting one takes longer than most jobs."""
     task = ProcessTask(None)
-    with (
-        patch("gritkeeper.ui.app.controller.ProcessTask", return_value=task),
-        patch.object(task, "close", task.cancel),
-    ):
+    with patch(f"{module}.ProcessTask", return_value=task), patch.object(task, "close", task.cancel):
         yield
     task.close()
+
+
+def shared_forecast_worker():
+    return _shared_worker("gritkeeper.ui.app.controller")
+
+
+def shared_import_worker():
+    return _shared_worker("gritkeeper.ui.exchange.preview_reader")
 
 
 class ScreensDriver(WindowDriver):
@@ -102,9 +107,14 @@ class ScreensDriver(WindowDriver):
     def preview(self):
         """Wait until the Import dialog has read everything, and return it."""
         self.settle()
-        task = self.dialog.findChild(ProcessTask)
-        self.wait_until(lambda: not task.is_busy)
+        reader = self.dialog.reader
+        self.wait_until(lambda: reader.is_settled and not reader.task.is_busy)
         return self.dialog
+
+    def paste(self, text):
+        """Put the text on the clipboard, and press Ctrl+V."""
+        QApplication.clipboard().setText(text)
+        self.press("Ctrl+V")
 
     def view_past(self, entry_number):
         self.app.screens.fight.history_browser.go_to(entry_number)

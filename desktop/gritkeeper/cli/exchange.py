@@ -1,7 +1,7 @@
 """`gritkeeper import` and `gritkeeper export` move statblocks into and out of a campaign."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -13,7 +13,8 @@ from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.cli.ruleset_option import choose_ruleset
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.exchange.importer.commit import DuplicatePolicy, ImportCommit
-from gritkeeper.exchange.importer.messages import GamePolicy, ImportBatch, ImportedRow, ImportRequest
+from gritkeeper.exchange.importer.encoding_report import describe_encodings
+from gritkeeper.exchange.importer.messages import GamePolicy, ImportRequest
 from gritkeeper.exchange.importer.read_files import read_sources
 from gritkeeper.exchange.writers.json_file import json_pieces
 from gritkeeper.printing.portraits import scaled_portrait
@@ -37,6 +38,11 @@ def _back_up(campaign: Campaign, path: Path) -> None:
         print(f"No backup was made. {error}", file=sys.stderr)
 
 
+def _encoding_lines(encodings: Mapping[str, str], chosen: str) -> list[str]:
+    advice = "To choose another encoding, add --encoding and its name, such as cp1250, cp1251, cp1252 or shift_jis."
+    return [*describe_encodings(encodings, bool(chosen)), advice] if encodings else []
+
+
 def import_files(
     files: Sequence[Path],
     path: Path,
@@ -44,20 +50,20 @@ def import_files(
     policy: DuplicatePolicy,
     convert: bool,
     game_policy: GamePolicy,
+    encoding: str,
 ) -> int:
     try:
         with closing(_open_or_create(path, ruleset)) as campaign:
-            rules, rows, batch = campaign.games.sound_rules, list[ImportedRow](), ImportBatch(0)
+            rules, commit = campaign.games.sound_rules, ImportCommit(campaign)
             id_, games = choose_ruleset(ruleset, rules)
-            request = ImportRequest(
-                files, id_, rules, convert, scale_portrait=scaled_portrait, games=games, game_policy=game_policy
-            )
-            for batch in read_sources(request):
+            request = ImportRequest(files, id_, rules, convert, scale_portrait=scaled_portrait, games=games)
+            for batch in read_sources(request._replace(game_policy=game_policy, encoding=encoding)):
                 if batch.refusal:
                     raise Refusal(batch.refusal)
-                rows += batch.rows
-            commit = ImportCommit(campaign, rows, batch)
-            report, imports_any = commit.report(policy), bool(commit.rows_to_import(policy))
+                commit.add(batch.rows)
+                commit.note_batch(batch)
+            report, imports_any = commit.report(policy), bool(commit.to_import(policy).rows)
+            report[-1:-1] = _encoding_lines(commit.encodings, encoding)
             if imports_any:
                 if campaign.path:
                     _back_up(campaign, path)

@@ -76,6 +76,8 @@ def _forecast(arguments: list[str]) -> int:
 
 
 def _import(arguments: list[str]) -> int:
+    from gritkeeper.cli.encoding_option import text_encoding
+
     statuses = "0 if anything came in; else 2."
     parser = _parser("import", "Bring statblocks into a campaign, and report on standard error.", statuses)
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a spreadsheet, JSON, a note or a folder")
@@ -94,12 +96,17 @@ def _import(arguments: list[str]) -> int:
         help="what to do where the campaign has another version of a game that is imported (default: keep its own)",
     )
     parser.add_argument("--convert", action="store_true", help="turn statblocks of our other rulesets into R too")
+    parser.add_argument(
+        "--encoding",
+        type=text_encoding,
+        metavar="NAME",
+        help="of text files that are not Unicode, such as cp1251 (default: it is guessed, and reported)",
+    )
     options = parser.parse_intermixed_args(arguments)
     from gritkeeper.cli.exchange import import_files
 
-    return import_files(
-        options.files, options.campaign, options.ruleset, options.existing, options.convert, options.game
-    )
+    choices = options.existing, options.convert, options.game, options.encoding or ""
+    return import_files(options.files, options.campaign, options.ruleset, *choices)
 
 
 def _export(arguments: list[str]) -> int:

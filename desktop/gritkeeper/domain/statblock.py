@@ -59,7 +59,9 @@ def unhurt_target(ruleset: AnyRuleset, target: AnyTarget) -> AnyTarget:
 
 
 def gauges_now_and_unhurt(ruleset: AnyRuleset, target: AnyTarget) -> list[tuple[Gauge, Gauge]]:
-    return paired_gauges(ruleset.display.gauges(target), ruleset.display.gauges(unhurt_target(ruleset, target)))
+    gauges, unhurt = ruleset.display.gauges(target), unhurt_target(ruleset, target)
+    is_unhurt = not target.conditions and target.pools == unhurt.pools
+    return paired_gauges(gauges, gauges if is_unhurt else ruleset.display.gauges(unhurt))
 
 
 def describe_spent(target: AnyTarget) -> list[str]:

@@ -117,7 +117,7 @@ class FormField:
 
 def unwrap_type(annotation: Any) -> Any:
     """Return the type without `| None` and without `Annotated`."""
-    if get_origin(annotation) in (Annotated, Union, UnionType):
+    if not isinstance(annotation, type) and get_origin(annotation) in (Annotated, Union, UnionType):
         return unwrap_type(next(inner for inner in get_args(annotation) if inner is not NoneType))
     return annotation
 

@@ -4,7 +4,7 @@ from base64 import b64encode
 from functools import cache
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from PySide6.QtCore import QBuffer, QByteArray, Qt
 from PySide6.QtGui import QImageReader
 
@@ -34,5 +34,9 @@ def _environment() -> Environment:
     return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=False)
 
 
+def load_template(template: str) -> Template:
+    return _environment().get_template(f"{template}.html")
+
+
 def render(template: str, **values: object) -> str:
-    return _environment().get_template(f"{template}.html").render(values)
+    return load_template(template).render(values)

@@ -1,5 +1,7 @@
 """What a feature that is not a screen may use of the application. `AppController` provides it."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Protocol
 
 from PySide6.QtWidgets import QWidget
@@ -30,6 +32,8 @@ class AppContext(Protocol):
     def show_encounter(self, id_: int) -> None: ...
 
     def show_statblocks(self, keys: list[int]) -> None: ...
+
+    def open_or_import(self, paths: Sequence[Path]) -> None: ...
 
     def ask_new_game(self) -> None: ...
 

@@ -13,6 +13,7 @@ from gritkeeper.campaign.history import History
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.names import join_names
 from gritkeeper.domain.values import Refusal
+from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.forms.autosave import Autosave
@@ -172,7 +173,16 @@ class EncounterScreen(Screen):
 
     encounter: Encounter
 
+    @property
+    def takes_combatants(self) -> bool:
+        """Return whether pasted creatures are offered to its encounter, through `add_combatants`."""
+        return False
+
     def show_encounter(self, id_: int) -> None:
+        raise NotImplementedError
+
+    def add_combatants(self, new_combatants: NewCombatants) -> bool:
+        """Return whether they were added. If they were not, the GM is told why."""
         raise NotImplementedError
 
 

@@ -1,6 +1,6 @@
 """Connects the window, the open campaign, its screens and the menus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -17,6 +17,7 @@ from gritkeeper.ui.actions.menu_action import SCREENS
 from gritkeeper.ui.actions.registry import ActionRegistry
 from gritkeeper.ui.app.main_window import MainWindow
 from gritkeeper.ui.app.menus import build_menus
+from gritkeeper.ui.app.paste_filter import PasteFilter
 from gritkeeper.ui.app.screens import Screens
 from gritkeeper.ui.app.status_corner import StatusCorner
 from gritkeeper.ui.campaigns.actions import open_campaign_list
@@ -27,8 +28,9 @@ from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.tasks.progress import progress_on_top
+from gritkeeper.ui.tasks.progress import let_window_paint, progress_on_top
 from gritkeeper.ui.widgets.dialogs import show_message_box
+from gritkeeper.ui.widgets.mime_data import Pasted
 from gritkeeper.ui.widgets.timers import call_soon
 
 if TYPE_CHECKING:
@@ -58,12 +60,13 @@ class AppController:
         self.files = CampaignFiles(window, user_dirs, self)
         self.actions = ActionRegistry(window, window.preferences)
         build_menus(window.menuBar(), self, lambda: self.player_display)
+        PasteFilter(self)
         self.status_corner = StatusCorner(self.actions.by_id, self._explain_save_warning)
         self.status_corner.hide()  # until there is a campaign to describe
         window.add_beside_menus(self.status_corner)
         window.ctrl_digit_pressed.connect(self.actions.trigger_ctrl_digit)
-        # Queued, so that the program that the files were dragged from is not kept waiting.
-        window.files_dropped.connect(self._open_or_import, Qt.ConnectionType.QueuedConnection)
+        # Queued, so that the program that they were dragged from is not kept waiting.
+        window.dropped.connect(self._on_dropped, Qt.ConnectionType.QueuedConnection)
         window.may_close = partial(self.may_leave, window.close)
         self.autosave.changed.connect(self._update_status_corner)
         self.autosave.failed.connect(self._report_autosave_failure)
@@ -167,7 +170,13 @@ class AppController:
         else:
             self.files.open(file)
 
-    def _open_or_import(self, paths: list[Path]) -> None:
+    def _on_dropped(self, dropped: Pasted) -> None:
+        if dropped.files:
+            self.open_or_import(dropped.files)
+        elif self._has_campaign and dropped.text:
+            import_export(self).paste(dropped)
+
+    def open_or_import(self, paths: Sequence[Path]) -> None:
         campaigns = [path for path in paths if path.suffix.lower() == SUFFIX]
         if campaigns and len(paths) > 1:
             message = f"{campaigns[0].name} is a campaign, so drop it by itself. Nothing was opened or imported."
@@ -191,8 +200,12 @@ class AppController:
         self.screens.fight.show_encounter(id_)
 
     def show_statblocks(self, keys: list[int]) -> None:
+        screen = cast("BestiaryScreen", self.screens["bestiary"])
+        let_window_paint()
+        screen.select(keys)
+        let_window_paint()
         self.show_screen("bestiary")
-        cast("BestiaryScreen", self.current_screen).select_and_show(keys)
+        screen.results.scrollTo(screen.results.currentIndex())
 
     def show_first_step(self) -> None:
         """Take the GM of a new campaign to the party if it is empty, and otherwise to the choice of enemies."""

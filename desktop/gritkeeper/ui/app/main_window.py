@@ -1,7 +1,6 @@
 """The main window, which is light enough to show before the campaign's code has been imported."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
@@ -12,17 +11,20 @@ from gritkeeper.ui.settings.preferences import MIN_WINDOW_SIZE, Preferences
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import container, hbox
+from gritkeeper.ui.widgets.mime_data import local_files, read_pasted
 from gritkeeper.ui.widgets.theme import apply_theme
 
 _PREFERRED_SIZE = QSize(1440, 900)
 
 
-def _dragged_files(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+def _can_import(event: QDropEvent) -> bool:
+    """Text that is dragged within the app, as from one field to another, is no import."""
+    data = event.mimeData()
+    return bool(local_files(data)) or (event.source() is None and (data.hasText() or data.hasHtml()))
 
 
 class MainWindow(QMainWindow):
-    files_dropped = Signal(object)  # with a list of paths
+    dropped = Signal(object)  # with the Pasted
     closed = Signal()
     ctrl_digit_pressed = Signal(int)  # on a keyboard whose number row types other characters
 
@@ -74,13 +76,13 @@ class MainWindow(QMainWindow):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # or a file manager might delete what it has "moved"
-        event.setAccepted(bool(_dragged_files(event)))
+        event.setAccepted(_can_import(event))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if files := _dragged_files(event):
+        if _can_import(event):
             event.setDropAction(Qt.DropAction.CopyAction)
             event.accept()
-            self.files_dropped.emit(files)
+            self.dropped.emit(read_pasted(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.may_close():

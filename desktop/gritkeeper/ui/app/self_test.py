@@ -39,6 +39,7 @@ from gritkeeper.ui.app.controller import AppController
 from gritkeeper.ui.app.main_window import MainWindow
 from gritkeeper.ui.app.single_instance import SingleInstance
 from gritkeeper.ui.exchange.import_dialog import ImportDialog
+from gritkeeper.ui.exchange.import_options import ImportTask
 from gritkeeper.ui.forecast.screen import ForecastScreen
 from gritkeeper.ui.help.about import AboutDialog
 from gritkeeper.ui.help.manual import ManualDialog
@@ -149,9 +150,9 @@ def _check_import(app: AppController, folder: Path) -> None:
     count_before = len(bestiary)
     (folder / "defined.json").write_text('{"name": "Imp", "ruleset": "5e", "stats": {"hp": 3}}', encoding="utf-8")
     sources = [*folder.glob("sheet.*"), folder / "note.md", folder / "defined.json"]
-    dialog = ImportDialog(app.window, app.campaign, sources, "Import", None)
-    _wait_while(lambda: dialog.read_task.is_busy)
-    status = dialog.status.text()
+    dialog = ImportDialog(app.window, app.campaign, ImportTask(sources, "Import"))
+    _wait_while(lambda: dialog.reader.task.is_busy)
+    status = dialog.footer.status.text()
     dialog.confirm.click()
     _require(len(bestiary) == count_before + 4 and "Göblin" in {card.name for card in bestiary.values()}, status)
 

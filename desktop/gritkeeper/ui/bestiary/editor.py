@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from pydantic import BaseModel
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
@@ -12,10 +13,11 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Statblock, describe_state
-from gritkeeper.domain.values import Refusal, copy_with
+from gritkeeper.domain.values import FormField, Refusal, copy_with
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.board.dialogs.add_or_edit import stat_advice_text
 from gritkeeper.ui.forms.autosave import Autosave
+from gritkeeper.ui.forms.editors import Editor
 from gritkeeper.ui.forms.profile_form import ProfileForm
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.tasks.thread_task import ThreadTask
@@ -31,9 +33,28 @@ from gritkeeper.ui.widgets.timers import single_shot
 _PICTURE_FILTER = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
 
 
+class _PausingForm(ProfileForm):
+    """Calls `pause` before each field while it is being built, which takes long for a creature with many attacks."""
+
+    def __init__(self, profile: Profile, vocabulary: Vocabulary, pause: Callable[[], None]) -> None:
+        self._pause: Callable[[], None] | None = pause
+        super().__init__(type(profile), profile.model_dump(mode="json"), vocabulary)
+        self._pause = None
+
+    def make_editor(self, model: type[BaseModel], name: str, form_field: FormField) -> Editor:
+        if self._pause:
+            self._pause()
+        return super().make_editor(model, name, form_field)
+
+
 class StatblockEditor(QWidget):
     def __init__(
-        self, autosave: Autosave, key: int, attempt: Callable[[Callable[[], object]], bool], menu: QMenu
+        self,
+        autosave: Autosave,
+        key: int,
+        attempt: Callable[[Callable[[], object]], bool],
+        menu: QMenu,
+        pause: Callable[[], None],
     ) -> None:
         super().__init__()
         self._campaign, self.key, self._attempt = autosave.campaign, key, attempt
@@ -41,7 +62,8 @@ class StatblockEditor(QWidget):
         profile = self.statblock.profile
         self._ruleset = self._campaign.rulesets[profile.ruleset]
         vocabulary = Vocabulary(self._campaign.encounter, self._ruleset)
-        self.form = ProfileForm(type(profile), profile.model_dump(mode="json"), vocabulary)
+        self.form = _PausingForm(profile, vocabulary, pause)
+        pause()
         self.live = autosave.add(profile.name, self.form, self._save_profile)
         self.preview = StatblockPreview(self._campaign, menu)
         self.advice = shrinkable(label("", "muted", font(13)))

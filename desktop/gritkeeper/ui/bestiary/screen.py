@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress, count, islice
+from operator import attrgetter
 from typing import Any
 
 from pydantic import create_model
@@ -12,6 +14,7 @@ from PySide6.QtWidgets import QAbstractItemView, QWidget
 
 from gritkeeper.campaign.bestiary.search import ORDERS, Search, SearchIndex
 from gritkeeper.campaign.history import CampaignChanged
+from gritkeeper.campaign.long_work import LONG
 from gritkeeper.domain.ruleset.creature import Creature, Draft
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Value
@@ -23,6 +26,7 @@ from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
+from gritkeeper.ui.tasks.progress import let_window_paint
 from gritkeeper.ui.widgets.controls import ComboBox, action_button
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import clear_layout, empty_state, hbox, pane, vbox
@@ -32,6 +36,7 @@ from gritkeeper.ui.widgets.timers import single_shot
 from gritkeeper.ui.widgets.two_line_list import TwoLineList
 
 _OPEN_DELAY_MS, _MAX_AT_ONCE = 160, 200
+_KEY = attrgetter("key")
 
 
 class BestiaryScreen(Screen):
@@ -85,7 +90,7 @@ class BestiaryScreen(Screen):
     def enter(self) -> None:
         if self._is_stale:
             self._reload_list()
-        self.open_selected()
+        self._open_selected_soon()
         self.search()
 
     def leave(self) -> None:
@@ -98,16 +103,34 @@ class BestiaryScreen(Screen):
 
     def after_undo_redo(self) -> None:
         bestiary = self.campaign.statblocks.bestiary
+        self._pause_if_large()
         if key := min(filter(bestiary.__contains__, self._last_changed), default=None):
             self.select_and_show([key])
 
-    def select_and_show(self, keys: Sequence[int]) -> None:
-        wanted = set(keys)
-        if self.field.text() and not wanted <= set(self.listed_statblocks):
+    def select(self, keys: Sequence[int]) -> None:
+        if self._is_stale:
+            self._reload_list()
+        if self.field.text() and not set(keys) <= set(self.listed_statblocks):
             self.field.clear()
-        self.results.refill(self.results.rows.items, lambda summary: summary.key in wanted)
+        bestiary, listed = self.campaign.statblocks.bestiary, self.results.rows.items
+        if rows := sorted(listed.index(bestiary[key]) for key in keys if key in bestiary):
+            self.results.select(rows)
         self.results.scrollTo(self.results.currentIndex())
-        self.open_selected()
+
+    def select_and_show(self, keys: Sequence[int]) -> None:
+        self.select(keys)
+        self._open_selected_soon()
+
+    def _pause_if_large(self) -> None:
+        if len(self.results.rows.items) > LONG:
+            let_window_paint()
+
+    def _open_selected_soon(self) -> None:
+        """Listing a large bestiary and building an editor would together stall the window."""
+        if len(self.results.rows.items) > LONG:
+            self._open_timer.start()
+        else:
+            self.open_selected()
 
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
         """Update the list, and close any editor whose statblock was changed elsewhere or has joined the party."""
@@ -151,7 +174,9 @@ class BestiaryScreen(Screen):
         if len(found) < len(bestiary):
             unmatched = (selected & bestiary.keys()) - {summary.key for summary in found}
             found[:0] = [bestiary[key] for key in unmatched]
-        self.results.refill(found, (lambda summary: summary.key in selected) if selected & bestiary.keys() else None)
+        kept = selected & bestiary.keys()
+        rows = compress(count(), map(kept.__contains__, map(_KEY, found)))  # a loop would be slow over 100,000
+        self.results.refill_selecting(found, list(islice(rows, len(kept))))
         self._on_selection_changed()
 
     def _on_search_changed(self) -> None:
@@ -179,14 +204,17 @@ class BestiaryScreen(Screen):
         elif self.campaign.statblocks.bestiary:
             self._show_message("No match", "Try fewer letters, or create it.", ("new_statblock",))
         else:
-            advice = "Drop a spreadsheet, a JSON export or a folder of notes on this window."
-            self._show_message("The bestiary is empty", advice, ("import", "starters", "new_statblock"))
+            advice = "Paste a statblock from a PDF, a page or your notes, or drop files on this window."
+            self._show_message("The bestiary is empty", advice, ("paste", "import", "starters", "new_statblock"))
 
     def _open_editor(self, key: int) -> None:
         if key in self._editors.pages:
             self._show_page(self._editors.pages[key])
         elif self.campaign.statblocks.read([key]):
-            self._show_page(StatblockEditor(self.context.autosave, key, self.attempt, self.context.menus["bestiary"]))
+            menu = self.context.menus["bestiary"]
+            editor = StatblockEditor(self.context.autosave, key, self.attempt, menu, self._pause_if_large)
+            self._pause_if_large()
+            self._show_page(editor)
         else:
             advice = "It is kept in the file. A backup may have an undamaged copy."
             self._show_message("This statblock is damaged", advice, ("flaws", "restore", "delete_statblock"))

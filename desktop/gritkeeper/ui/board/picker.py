@@ -1,7 +1,7 @@
 """The pane that adds combatants to a fight. The GM searches the bestiary, or types a new creature in one line."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QContextMenuEvent, QIntValidator, QKeyEvent, QShowEvent
@@ -37,6 +37,7 @@ from gritkeeper.ui.widgets.two_line_list import TwoLineList
 
 _COUNT_FIRST = re.compile(r"\s*(?P<count>[0-9]{1,6})\s*[x×]?\s+(?P<rest>.*)")  # "4 goblin", "4x goblin"
 _COUNT_LAST = re.compile(r"\s*(?P<rest>.*?)\s+[x×]\s*(?P<count>[0-9]{1,6})\s*")  # "goblin x4"
+_STAT_IN_NAME = re.compile(r"\d.*[^\W\d]|[:/|(]|^\w{2}$")  # "Thug: Grit 2", "Imp 4 Armor", or the HP of "6 HP, …"
 _TYPED_KEY = 0  # stands for the typed creature, which is not in the bestiary
 _MIN_COUNT_TO_GROUP = 6
 
@@ -60,7 +61,7 @@ class Picker(QFrame):
         self,
         campaign: Campaign,
         get_encounter: Callable[[], Encounter],
-        open_full_form: QAction,
+        actions: Mapping[str, QAction],
         on_close: Callable[[], object] | None = None,
     ) -> None:
         super().__init__()
@@ -86,7 +87,8 @@ class Picker(QFrame):
             title.addWidget(button("Close", on_close, "link", "Esc"))
         numbers = hbox(label("How many", "muted"), self.count, None, label("In round", "muted"), self.arrives)
         checkboxes = hbox(self.grouped, self.hidden, self.ally, None, gap=14)
-        buttons = hbox(Stretch(self.add_button), action_button(open_full_form, "New…"))
+        buttons = hbox(Stretch(self.add_button), action_button(actions["add"], "New…"))
+        title.insertWidget(2, action_button(actions["paste"], "Paste…", "link"))
         parts = (title, self.field, self.message, self.results, numbers, checkboxes, self.alias, buttons)
         self.setLayout(vbox(*parts, gap=9, margins=(14, 12)))
         self.field.textChanged.connect(self.refresh)
@@ -180,6 +182,13 @@ class Picker(QFrame):
         summary = to_record(_TYPED_KEY, parsed.statblock, rulesets).summary
         rolls = f" Each rolls {parsed.health_dice} {health_label(ruleset)}." if parsed.health_dice else ""
         return [summary], f"New, for this fight only.{rolls}{attacks}{guesses}", "guard"
+
+    def can_create(self, text: str) -> bool:
+        """Return whether the text is a whole new creature, as it would be typed here."""
+        match = _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text)
+        rows, _, _ = self._parse_new_creature(match["rest"] if match else text)
+        self.refresh()  # parsing has replaced the creature that was typed before
+        return bool(rows) and not _STAT_IN_NAME.search(rows[0].name)
 
     def _on_count_changed(self) -> None:
         is_large = _number_in(self.count) >= _MIN_COUNT_TO_GROUP

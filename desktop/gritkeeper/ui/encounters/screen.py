@@ -62,7 +62,7 @@ class EncountersScreen(EncounterViewer):
         self._list_pane = pane(vbox(self.encounters, margins=(10, 10)), "left")
         self.title, self.state = shrinkable(label(face=font(20, BOLD))), label("", "muted")
         self.lineup = Lineup(self._execute)
-        self.picker = Picker(self.campaign, lambda: self.encounter, actions["add"])
+        self.picker = Picker(self.campaign, lambda: self.encounter, actions)
         self._notes_slot, self._summary = PageSlot[LiveForm[EncounterNotes]](), vbox()
         self._forecast_button = action_button(actions["show_forecast"], "Forecast…", "small")
         self.forecast_preview = ForecastPreview(context.forecast_task, self._forecast_button)
@@ -80,8 +80,8 @@ class EncountersScreen(EncounterViewer):
         bar = self.make_top_bar(*(action_button(actions[id_], text) for id_, text in texts.items()))
         self.setLayout(vbox(bar, hbox(self._list_pane, middle, self.picker, gap=0), gap=0))
         self._show_notes()
-        self.picker.chosen.connect(self._add_combatants)
-        self.lineup.combatants_dropped.connect(self._add_combatants)
+        self.picker.chosen.connect(self.add_combatants)
+        self.lineup.combatants_dropped.connect(self.add_combatants)
         self.lineup.refresh_needed.connect(self._show_details)
         self.encounters.selectionModel().selectionChanged.connect(self._on_selection_changed)
         self.encounters.activated.connect(self.run)
@@ -195,9 +195,14 @@ class EncountersScreen(EncounterViewer):
 
         CombatantDialog(self, self.encounter, None, lambda who: None, self.picker.form_preset()).open()
 
-    def _add_combatants(self, newcomers: NewCombatants) -> None:
-        if self._execute(newcomers.to_command):
+    @property
+    def takes_combatants(self) -> bool:
+        return not self.encounter.fight.turn.ended
+
+    def add_combatants(self, new_combatants: NewCombatants) -> bool:
+        if was_added := self._execute(new_combatants.to_command):
             self.picker.reset()
+        return was_added
 
     def _show_notes(self) -> None:
         id_, info = self.encounter.id, self.encounter.fight.info

@@ -4,17 +4,20 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.exchange.importer.messages import ColumnPreview
 from gritkeeper.exchange.parsing.columns import meaning_choices
+from gritkeeper.ui.forms.form import set_tab_order
 from gritkeeper.ui.widgets.controls import ComboBox
-from gritkeeper.ui.widgets.labels import caption, label
-from gritkeeper.ui.widgets.layouts import clear_layout, container, hbox, scroll_area, vbox
+from gritkeeper.ui.widgets.labels import ElidedLabel, caption, label
+from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
 _MAX_COLUMNS = 60
+_WIDTH = 160
 
 
 def _elide(text: str, width: int) -> str:
@@ -29,30 +32,46 @@ class ColumnMapping(QWidget):
         self.meanings: dict[str, str] = {}  # only those that the GM has chosen, by heading
         self.boxes: dict[str, QComboBox] = {}
         self._built_for: tuple[list[str], AnyRuleset] | None = None  # the headings and ruleset of `boxes`
-        self._rows = vbox(gap=8)
-        self.setLayout(vbox(caption("Columns"), scroll_area(vbox(self._rows, None))))
-        self.setFixedWidth(210)
+        self._meanings = QStandardItemModel(self)  # all the boxes share it
+        self._rows = hbox(gap=8)
+        self._area = scroll_area(vbox(hbox(self._rows, None), None))
+        self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._area.setFixedHeight(58)
+        self.setLayout(hbox(caption("Columns"), self._area, gap=12))
+
+    def focus_first(self) -> None:
+        for box in list(self.boxes.values())[:1]:
+            box.setFocus()
 
     def fill(self, columns: Mapping[str, ColumnPreview], ruleset: AnyRuleset) -> None:
-        self.setVisible(bool(columns))
         shown = dict(list(columns.items())[:_MAX_COLUMNS])
         if self._built_for != (list(shown), ruleset):
             self._built_for = list(shown), ruleset
             clear_layout(self._rows)
-            self.boxes = {heading: self._add_row(heading, column.sample, ruleset) for heading, column in shown.items()}
+            self._meanings.clear()
+            for meaning, text in meaning_choices(ruleset).items():
+                item = QStandardItem(text)
+                item.setData(meaning, Qt.ItemDataRole.UserRole)
+                self._meanings.appendRow(item)
+            self.boxes = {heading: self._add_row(heading, column.sample) for heading, column in shown.items()}
+            set_tab_order([self, *self.boxes.values()])
         for heading, box in self.boxes.items():
             box.setCurrentIndex(box.findData(shown[heading].meaning))
 
-    def _add_row(self, heading: str, sample: str, ruleset: AnyRuleset) -> QComboBox:
+    def _add_row(self, heading: str, sample: str) -> QComboBox:
         box = ComboBox(f"The column {heading}")
         box.setMaxVisibleItems(20)
-        box.setFixedWidth(196)
-        for meaning, text in meaning_choices(ruleset).items():
-            box.addItem(text, meaning)
+        box.setFixedWidth(_WIDTH)
+        box.setProperty("look", "small")
+        box.setModel(self._meanings)
         box.activated.connect(partial(self._on_chosen, heading))
         title = label(_elide(heading, 100), face=font(13, STRONG))
-        example = label(_elide(sample, 86), "muted", font(12))
-        self._rows.addWidget(container(vbox(hbox(title, example, None), box, gap=3)))
+        example = ElidedLabel("muted", 12)
+        example.setText(" ".join(sample[:200].split()))
+        column = container(vbox(hbox(title, Stretch(example), gap=6), box, gap=3))
+        column.setFixedWidth(_WIDTH)
+        self._rows.addWidget(column)
         return box
 
     def _on_chosen(self, heading: str, index: int) -> None:

@@ -1,6 +1,8 @@
 """Asks what to import, export, or copy to another campaign or ruleset, and starts the work."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -8,36 +10,31 @@ from pydantic import create_model
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.bestiary.starters import starters_file
-from gritkeeper.campaign.files.open import free_path
 from gritkeeper.campaign.games.shipped import SHIPPED_GAMES, shipped_definition
-from gritkeeper.domain.fight.records import JsonObject
-from gritkeeper.domain.names import pluralize
+from gritkeeper.campaign.long_work import Cancelled
+from gritkeeper.domain.names import join_names, join_nonempty, pluralize
 from gritkeeper.domain.values import FormField, Value
 from gritkeeper.exchange.importer.games import ruleset_choices
 from gritkeeper.exchange.importer.messages import IMPORT_SUFFIXES
-from gritkeeper.exchange.writers.json_file import json_pieces, write_json
-from gritkeeper.exchange.writers.markdown import write_notes
-from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
+from gritkeeper.exchange.parsing.read_result import Source
+from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.storage.paths import resolved
 from gritkeeper.storage.values import CampaignEdit
 from gritkeeper.ui.app_context import AppContext
-from gritkeeper.ui.exchange.import_dialog import ImportDialog
+from gritkeeper.ui.exchange.import_options import ImportTask
+from gritkeeper.ui.exchange.joining import Destination
 from gritkeeper.ui.forms.dialog import open_form
 from gritkeeper.ui.forms.vocabulary import choice_annotation, choice_field
 from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
-from gritkeeper.ui.tasks.progress import run_with_progress
+from gritkeeper.ui.screen import EncounterScreen
+from gritkeeper.ui.tasks.progress import let_window_paint, progress_on_top, run_with_progress
 from gritkeeper.ui.widgets.dialogs import show_message_box
-from gritkeeper.ui.widgets.file_dialogs import choose_file, choose_files, choose_folder
+from gritkeeper.ui.widgets.file_dialogs import choose_files, choose_folder
+from gritkeeper.ui.widgets.mime_data import Pasted, read_pasted
 
 _GAME_SUFFIX = ".toml"
 _PATTERNS = " ".join(f"*{suffix}" for suffix in IMPORT_SUFFIXES)
 _FILE_FILTER = f"Statblocks ({_PATTERNS});;All files (*)"
-_EXPORT_FORMATS = {  # each has a suffix and a writer. One with no suffix writes a folder.
-    "JSON, which loses nothing": (".json", write_json),
-    "Excel workbook": (".xlsx", write_xlsx),
-    "CSV": (".csv", write_csv),
-    "Markdown notes, for Obsidian": ("", write_notes),
-}
 
 
 class ImportExportController:
@@ -54,24 +51,38 @@ class ImportExportController:
 
     def ask_party_files(self) -> None:
         def preview(paths: Sequence[Path]) -> None:
-            self._preview(paths, "Import into the party", as_party=True)
+            self._preview(ImportTask(paths, "Import into the party", as_party=True))
 
         choose_files(self._app.window, "Import characters", _FILE_FILTER, preview)
 
     def ask_folder(self) -> None:
         choose_folder(self._app.window, "Import a folder of notes", lambda folder: self.import_files([folder]))
 
-    def paste(self) -> None:
-        if (text := QApplication.clipboard().text()).strip():
-            self._preview([text], "Import what was pasted")
+    def paste(self, pasted: Pasted | None = None) -> None:
+        """Preview what was dropped, or else what is on the clipboard."""
+        pasted, screen = pasted or read_pasted(QApplication.clipboard().mimeData()), self._app.current_screen
+        if pasted.files:
+            self._app.open_or_import(pasted.files)
+        elif pasted.text:
+            source = Source(pasted.text, ".html" if pasted.is_html else "")
+            sources = [source if pasted.is_html else pasted.text]
+            task = ImportTask(sources, "Import what was pasted", pasted=source, offers_party=screen.name == "party")
+            if isinstance(screen, EncounterScreen) and screen.takes_combatants:
+                noun = "fight" if screen.name == "fight" else "encounter"
+                title = f"Add to {screen.encounter.fight.info.name}"
+                self._preview(task._replace(title=title), Destination(screen.encounter, noun, screen.add_combatants))
+            else:
+                self._preview(task)
         else:
-            self._app.current_screen.notify("Copy some rows in a spreadsheet first, with their headings.")
+            screen.notify("Copy a statblock first: from a PDF, a web page, your notes or a spreadsheet.")
 
     def ask_starters(self) -> None:
         def preview(answer: Any) -> None:
             # The starters are written for the shipped version, and the campaign may have changed its own.
             games = [shipped_definition(answer.ruleset)] if answer.ruleset in SHIPPED_GAMES else []
-            self._preview([starters_file(answer.ruleset)], "Import the starter bestiary and party", games=games)
+            self._preview(
+                ImportTask([starters_file(answer.ruleset)], "Import the starter bestiary and party", games=games)
+            )
 
         window, campaign = self._app.window, self._app.campaign
         names = {id_: name for name, id_ in ruleset_choices(campaign.rules).items() if starters_file(id_).exists()}
@@ -96,81 +107,57 @@ class ImportExportController:
         if len(paths) == 1 and paths[0].suffix.lower() == _GAME_SUFFIX:
             self.import_game(paths[0])
             return
-        self._preview(paths, f"Import {paths[0].name if len(paths) == 1 else pluralize(len(paths), 'file')}")
+        what = paths[0].name if len(paths) == 1 else pluralize(len(paths), "file")
+        self._preview(ImportTask(paths, f"Import {what}"))
 
-    def _preview(
-        self,
-        sources: Sequence[Path | str],
-        title: str,
-        convert_to: str | None = None,
-        as_party: bool = False,
-        games: Sequence[JsonObject] = (),
-    ) -> None:
+    def _preview(self, task: ImportTask, destination: Destination | None = None) -> None:
+        def open_dialog() -> None:
+            let_window_paint()
+            from gritkeeper.ui.exchange.import_dialog import ImportDialog
+
+            let_window_paint()
+            dialog = ImportDialog(self._app.window, self._app.campaign, task, destination)
+            dialog.backup_scheduler = self._app.backup_scheduler
+            dialog.imported.connect(lambda edit: self._show_imported(edit, stays=destination is not None))
+            if destination:
+                dialog.joining_ready.connect(lambda newcomers, edit: self._join(destination, newcomers, edit))
+            dialog.open()
+
         self._app.current_screen.leave()
-        dialog = ImportDialog(self._app.window, self._app.campaign, sources, title, convert_to, as_party, games)
-        dialog.backup_scheduler = self._app.backup_scheduler
-        dialog.imported.connect(lambda edit: self._show_imported(edit))  # unlike a bound method, it keeps `self` alive
-        dialog.open()
+        self._app.current_screen.attempt(open_dialog)
 
-    def _show_imported(self, edit: CampaignEdit) -> None:
-        """Go to the Party or Bestiary screen, where the new statblocks are listed and Undo removes them."""
-        app = self._app
-        bestiary_keys = [record.summary.key for record in edit.put if not record.in_party]
-        party_count = len(edit.put) - len(bestiary_keys)
-        if party_count and (not bestiary_keys or app.current_screen.name == "party"):
+    def _join(self, destination: Destination, newcomers: Sequence[NewCombatants], edit: CampaignEdit) -> None:
+        """Each creature is a step of the encounter's own history, so undoing it leaves the bestiary alone."""
+        if not all(map(destination.add, newcomers)):
+            return
+        added = f"Added {join_names([each.caption for each in newcomers])}." if newcomers else "They are in it."
+        where = "party" if all(record.in_party for record in edit.put) else "bestiary"
+        saved = f"Saved in the {where} too." if edit.put else ""
+        self._app.current_screen.notify(join_nonempty(" ", added, saved))
+
+    def _show_imported(self, edit: CampaignEdit, stays: bool) -> None:
+        """Unless the GM `stays` in an encounter, go to where the new statblocks are listed and Undo removes them."""
+        let_window_paint()
+        app, party_count = self._app, sum(map(attrgetter("in_party"), edit.put))
+        bestiary_count = len(edit.put) - party_count
+        if party_count and not stays and (not bestiary_count or app.current_screen.name == "party"):
             app.show_screen("party")
-        else:
-            app.show_statblocks(bestiary_keys[:1])
-        counts = [f"{len(bestiary_keys):,} into the bestiary"] if bestiary_keys else []
+        elif not stays:
+            app.show_statblocks([next(record.summary.key for record in edit.put if not record.in_party)])
+        counts = [f"{bestiary_count:,} into the bestiary"] if bestiary_count else []
         if party_count:
             counts.append(f"{party_count} into the party")
-        app.current_screen.notify(f"Imported {' and '.join(counts)}. Undo removes them.")
-
-    def _export_choices(self) -> dict[str, list[int]]:
-        """Return the keys of each set of statblocks that can be exported, by its label. The first is the default."""
-        statblocks, screen = self._app.campaign.statblocks, self._app.current_screen
-        bestiary, party, listed = sorted(statblocks.bestiary), list(statblocks.party), screen.listed_statblocks
-        choices = {"The bestiary and the party": sorted(bestiary + party), "The bestiary": bestiary, "The party": party}
-        if listed is not None:
-            selected = {"The selected statblocks": screen.selected}
-            choices = selected | choices if len(screen.selected) > 1 else choices | selected
-            if len(listed) < len(bestiary):
-                choices["The search results"] = listed
-        return {f"{name} ({len(keys):,})": keys for name, keys in choices.items() if keys}
+        app.current_screen.notify(f"Imported {' and '.join(counts)}.{'' if stays else ' Undo removes them.'}")
 
     def ask_export(self) -> None:
-        def ask_path(answer: Any) -> None:
-            self._ask_export_path(choices[answer.which], answer.format)
+        from gritkeeper.ui.exchange.exporting import Exporter  # the writers are slow to import
 
-        self._app.current_screen.leave()
-        choices = self._export_choices()
-        if not choices:
-            self._app.current_screen.notify("There are no statblocks to export yet.")
-            return
-        which, format_ = choice_field("Which", choices), choice_field("As", _EXPORT_FORMATS)
-        model = create_model("Export", __base__=Value, which=which, format=format_)
-        open_form(self._app.window, "Export statblocks", model, {}, ask_path, "Export…")
-
-    def _ask_export_path(self, keys: list[int], format_name: str) -> None:
-        app, name = self._app, f"{self._app.campaign.name} statblocks"
-        suffix, write = _EXPORT_FORMATS[format_name]
-
-        def export(chosen: Path) -> None:
-            path = chosen if suffix else free_path(chosen, name, "")
-            if run_with_progress(app.window, "Exporting…", write(app.campaign, keys, path), len(keys)):
-                app.current_screen.notify(f"Exported {pluralize(len(keys), 'statblock')} to {path}")
-
-        def try_export(chosen: Path) -> None:
-            app.current_screen.attempt(lambda: export(chosen))
-
-        if suffix:
-            start = free_path(Path.home(), name, suffix)
-            choose_file(app.window, "Export", start, f"{format_name} (*{suffix})", try_export)
-        else:
-            choose_folder(app.window, "Where the folder of notes goes", try_export)
+        Exporter(self._app).ask_export()
 
     def ask_copy(self) -> None:
         """Copy the selection as a JSON export and import, so that the preview shows what a conversion guesses."""
+        from gritkeeper.exchange.writers.json_file import json_pieces
+
         app = self._app
         app.current_screen.leave()
         keys = app.current_screen.selected
@@ -199,11 +186,19 @@ class ImportExportController:
 
     def _preview_copy(self, path: Path | None, json_text: str, what: str, convert_to: str | None) -> None:
         if path is None:
-            self._preview([json_text], f"Copy {what}", convert_to)
+            self._preview(ImportTask([json_text], f"Copy {what}", convert_to))
             return
+        from gritkeeper.ui.exchange.import_dialog import ImportDialog
+
         app, other = self._app, self._app.files.load(path)
         games = [app.campaign.games.definition(id_).to_json() for id_ in app.campaign.rules.games if id_ == convert_to]
-        dialog = ImportDialog(app.window, other, [json_text], f"Copy {what} to {other.name}", convert_to, games=games)
+        task = ImportTask([json_text], f"Copy {what} to {other.name}", convert_to, games=games)
+        other.long_work.show = partial(progress_on_top, app.window)
+        try:
+            dialog = ImportDialog(app.window, other, task)
+        except Cancelled:
+            other.close()
+            return
         dialog.accepted.connect(lambda: app.current_screen.notify(f"Copied to {other.name}."))
         folder = app.files.data_folder
         scheduler = BackupScheduler(dialog, other, path, folder, lambda error: show_message_box(dialog, str(error)))

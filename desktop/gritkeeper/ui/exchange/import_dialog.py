@@ -1,242 +1,285 @@
-"""The preview of an import: what was read, what was guessed, and what is left out."""
+"""The preview of an import. It shows each row's source beside its result, and lets the GM mend either."""
 
-import json
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QProgressBar, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.long_work import Cancelled, free_gradually
 from gritkeeper.domain.fight.records import JsonObject
-from gritkeeper.domain.names import join_names, pluralize
-from gritkeeper.domain.statblock import Statblock
+from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Refusal
-from gritkeeper.exchange.importer.commit import ImportCommit
-from gritkeeper.exchange.importer.games import rules_on_offer, ruleset_choices
-from gritkeeper.exchange.importer.messages import ColumnPreview, ImportBatch, ImportedRow, ImportRequest
-from gritkeeper.exchange.importer.read_files import read_sources
-from gritkeeper.printing.portraits import scaled_portrait
-from gritkeeper.rulesets import rulesets_under
+from gritkeeper.exchange.importer.commit import DuplicatePolicy, ImportCommit
+from gritkeeper.exchange.importer.source_text import MAX_EDITABLE, text_to_edit
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.values import CampaignEdit
-from gritkeeper.ui.exchange.column_mapping import ColumnMapping
-from gritkeeper.ui.forms.editors import choice_editor
+from gritkeeper.ui.exchange import joining
+from gritkeeper.ui.exchange.import_footer import ImportFooter
+from gritkeeper.ui.exchange.import_options import ImportOptions, ImportTask
+from gritkeeper.ui.exchange.import_saving import ImportSaver
+from gritkeeper.ui.exchange.preview_reader import PreviewReader
+from gritkeeper.ui.exchange.preview_rows import ListedRow, PreviewRows, RowGroup
+from gritkeeper.ui.exchange.result_pane import ResultPane
+from gritkeeper.ui.exchange.row_form import edit_row
+from gritkeeper.ui.exchange.row_list import RowList
+from gritkeeper.ui.exchange.source_pane import HEADER_HEIGHT, SourcePane
 from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
-from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.tasks.progress import run_with_progress
-from gritkeeper.ui.widgets.controls import button
-from gritkeeper.ui.widgets.dialogs import Dialog
-from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide, shrinkable
-from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, scroll_area, vbox
-from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
-from gritkeeper.ui.widgets.theme import BOLD, font
-from gritkeeper.ui.widgets.two_line_list import TwoLineList, TwoLineText
+from gritkeeper.ui.widgets.dialogs import Dialog, show_message_box
+from gritkeeper.ui.widgets.labels import caption
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 
-_DUPLICATE_POLICIES = {"Skip them": "skip", "Replace them": "replace", "Keep both": "both"}
-_GAME_POLICIES = {
-    "Keep the campaign's version": "keep",
-    "Replace it with the file's": "replace",
-    "Keep both, as two games": "both",
-}
-
-
-def _join_parts(*parts: str) -> str:
-    return " · ".join(filter(None, parts))
+_DISCARD_QUESTION = "Discard the changes that you have made in this preview? Nothing has been imported."
 
 
 class ImportDialog(Dialog):
     backup_scheduler: BackupScheduler | None = None  # of the campaign that it imports into
-    imported = Signal(object)  # with the CampaignEdit
+    imported = Signal(object)  # with the CampaignEdit, whose statblocks are freed afterwards
+    joining_ready = Signal(object, object)  # with the NewCombatants, and the CampaignEdit
 
     def __init__(
-        self,
-        parent: QWidget,
-        campaign: Campaign,
-        sources: Sequence[Path | str],
-        title: str,
-        convert_to: str | None = None,
-        as_party: bool = False,
-        games: Sequence[JsonObject] = (),
+        self, parent: QWidget, campaign: Campaign, task: ImportTask, destination: joining.Destination | None = None
     ) -> None:
-        """`games` are definitions that count as carried by the sources."""
+        """Raise Cancelled if the GM will not wait for a large bestiary to be read."""
+        rows = PreviewRows(ImportCommit(campaign))
         super().__init__(parent, "Import")
-        self.resize(min(1120, parent.window().width() - 40), min(760, parent.window().height() - 30))
-        self._campaign, self._sources, self._as_party = campaign, sources, as_party  # a `str` source is pasted text
-        self._commit, self._last_batch, self._games = ImportCommit(campaign, []), ImportBatch(0), games
-        self._rules = campaign.games.sound_rules
-        self._offered = rulesets_under(rules_on_offer(self._rules, games))
-        self._rows: list[ImportedRow] = []
-        self._columns: dict[str, ColumnPreview] = {}
-        self.ruleset = choice_editor("Game", ruleset_choices(self._rules, games))
-        self.game_policy = choice_editor("A game that differs", _GAME_POLICIES)
-        self.duplicate_policy = choice_editor("Names already in the campaign", _DUPLICATE_POLICIES)
-        self.ruleset.write(convert_to or campaign.rules.ruleset)
-        self.convert = QCheckBox("Convert statblocks from other games")
-        self.convert.setChecked(convert_to is not None)
-        self._lay_out(title)
-        self.read_task = ProcessTask(self)
-        self.finished.connect(self.read_task.close)
-        self.ruleset.changed.connect(self._on_ruleset_changed)
-        self.convert.toggled.connect(self._read)
-        self.game_policy.changed.connect(self._read)
-        self.mapping.changed.connect(self._read)
-        self.duplicate_policy.changed.connect(self._show_summary)
-        self.row_list.selectionModel().selectionChanged.connect(self._show_selected_row)
-        self._read()
+        self.resize(min(1320, parent.window().width() - 40), min(820, parent.window().height() - 30))
+        self._campaign, self._pasted, self._destination, self._rows = campaign, task.pasted, destination, rows
+        self._is_first_reading = True
+        self.options, self.footer = ImportOptions(campaign, task), ImportFooter(destination)
+        self.row_list = RowList(rows, self.options.ruleset.read, shows_counts=destination is not None)
+        self.source_pane, self.result_pane = SourcePane(), ResultPane(campaign)
+        self.confirm, self.reader = self.footer.confirm, PreviewReader(self, rows)
+        self._lay_out()
+        self._connect_parts()
+        if task.pasted:  # the worker takes a moment to start
+            self.source_pane.editor.load(text_to_edit(task.pasted._replace(text=task.pasted.text[:10_000])), False)
+        self._read_files()
 
-    def _lay_out(self, title: str) -> None:
-        self.mapping, self.progress = ColumnMapping(), QProgressBar(maximum=1000)
-        self.row_list = TwoLineList[ImportedRow]("What was read", self._list_lines)
-        self.row_note, self.preview = shrinkable(label("", "guard", font(13))), StatblockPreview(self._campaign)
-        self.row_note.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.status, self.remarks = shrinkable(label()), shrinkable(label("", "muted", font(12)))
-        self.confirm = button("Import", self.accept, "primary")
-        self._duplicate_count = label("", "muted")
-        self._duplicates_box = container(hbox(self._duplicate_count, self.duplicate_policy.widget))
-        self._differing = shrinkable(label("", "guard"))
-        self._games_box = container(hbox(Stretch(self._differing), self.game_policy.widget))
-        self.game_policy.widget.setMinimumWidth(280)
-        title_label = shrinkable(label(title, face=font(18, BOLD)))
-        heading = hbox(Stretch(title_label), self.convert, label("Game", "muted"), self.ruleset.widget)
-        details = container(vbox(self.row_note, self.preview))
-        details.setFixedWidth(380)
-        remarks = scroll_area(vbox(self.remarks, None))
-        remarks.setFixedHeight(50)
-        buttons = QDialogButtonBox()
-        buttons.addButton(self.confirm, QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.addButton(button("Cancel", self.reject), QDialogButtonBox.ButtonRole.RejectRole)
-        footer = hbox(Stretch(self.status), self._duplicates_box, buttons, gap=10)
-        body = hbox(self.mapping, self.row_list, details, gap=14)
-        self.setLayout(vbox(heading, self._games_box, body, remarks, self.progress, footer, gap=10, margins=(18, 14)))
+    def _lay_out(self) -> None:
+        heading = caption("Statblocks")
+        heading.setFixedHeight(HEADER_HEIGHT)
+        self._list_pane = container(vbox(heading, self.row_list, gap=6))
+        body = hbox(Stretch(self._list_pane, 5), Stretch(self.source_pane, 7), Stretch(self.result_pane, 7), gap=14)
+        self.setLayout(vbox(self.options, Stretch(body), self.footer, gap=8, margins=(18, 14)))
+        self._list_pane.setVisible(not self._pasted)
         self.confirm.setDefault(True)
-        for widget in (self.mapping, self._duplicates_box, self._games_box, self.convert):
-            widget.hide()
+        self.source_pane.editor.setFocus()  # a key that is pressed too soon must not choose another game
 
-    def _list_lines(self, row: ImportedRow) -> TwoLineText:
-        if row.record is None:
-            return TwoLineText(_join_parts(row.name, row.location), row.error, "left out", "harm")
-        summary, guess_count = row.record.summary, len(row.guesses)
-        other_game = "" if summary.ruleset == self.ruleset.read() else self._commit.rulesets[summary.ruleset].name
-        details = _join_parts("Party" if row.record.in_party else "", other_game, summary.summary)
-        if self._commit.is_duplicate(row.record):
-            return TwoLineText(summary.name, details, "already here", "armor")
-        guesses = {0: "", 1: "1 guess"}.get(guess_count, f"{guess_count} guesses")
-        return TwoLineText(summary.name, details, guesses, "guard")
+    def _connect_parts(self) -> None:
+        reader, footer = self.reader, self.footer
+        self.options.changed.connect(self._read_files)
+        reader.progressed.connect(self._show_progress)
+        reader.finished.connect(self._on_files_read)
+        reader.rows_replaced.connect(self._on_rows_replaced)
+        reader.marks_found.connect(self._on_marks_found)
+        self.row_list.selectionModel().selectionChanged.connect(self._show_selected)
+        self.row_list.digit_typed.connect(self._type_count)
+        for part in (self.row_list, self.result_pane):
+            part.left_out_toggled.connect(self._toggle_left_out)
+            part.edit_wanted.connect(self._edit_in_form)
+        self.source_pane.editor.edited.connect(self._on_source_edited)
+        self.source_pane.reverted.connect(self._revert)
+        self.source_pane.whole_text_wanted.connect(self._edit_whole_text)
+        footer.changed.connect(self._show_summary)
+        footer.count_changed.connect(self._set_count)
+        footer.confirm.clicked.connect(self.accept)
+        footer.import_only.clicked.connect(lambda: self._save(()))
+        footer.cancel.clicked.connect(self.reject)
+        for key in ("Ctrl+Return", "Ctrl+Enter"):
+            QShortcut(QKeySequence(key), self, self.confirm.click)
 
-    def _on_ruleset_changed(self) -> None:
-        # A meaning with a dot in it names a field of the previous ruleset.
-        chosen = self.mapping.meanings
-        self.mapping.meanings = {heading: meaning for heading, meaning in chosen.items() if "." not in meaning}
-        self._read()
+    # Reading
 
-    def _read(self) -> None:
-        self._rows, self._columns, self._last_batch = [], {}, ImportBatch(0)
-        self.confirm.setEnabled(False)
-        self.progress.setValue(0)
-        self.progress.show()
-        self._set_status("Reading…")
-        options = self.convert.isChecked(), dict(self.mapping.meanings), self._as_party, scaled_portrait
-        request = ImportRequest(
-            self._sources, self.ruleset.read(), self._rules, *options, self._games, self.game_policy.read()
-        )
-        self.read_task.close()  # an earlier read may be in the middle of a large file, and slow to cancel
-        self.read_task.start(partial(read_sources, request), self._on_batch, self._on_read_finished)
+    def _read_files(self) -> None:
+        if listed := self.row_list.current:
+            self._rows.focused_key = listed.group.key
+        self.row_list.rows.fill([])
+        self.source_pane.editor.set_editable(False)
+        for pane in (self.source_pane, self.result_pane):
+            pane.setEnabled(self._is_first_reading)
+        self.footer.show_reading()
+        self.reader.read_files(self.options.request())
 
-    def _on_batch(self, batch: ImportBatch) -> None:
-        if batch.refusal:
-            self._fail(batch.refusal)
+    def _show_progress(self, fraction: float) -> None:
+        self.footer.show_reading(self._rows.count, fraction)
+        if fraction < 1 and self._rows.columns and self.options.mapping.isHidden():
+            self.options.list_columns(self._rows)  # a long table's columns can be checked while it is read
+            self.options.mapping.show()
+
+    def _on_files_read(self, refusal: str) -> None:
+        listed = self._rows.listed
+        if self._is_paste_editable and len(listed) <= 1 and not any(each.row.source.text for each in listed):
+            self._edit_whole_text()
             return
-        self._rows += batch.rows
-        self._columns |= batch.headings
-        self._last_batch = batch
-        self.progress.setValue(round(1000 * batch.progress))
-        self._set_status(f"Reading… {len(self._rows):,}")
+        for pane in (self.source_pane, self.result_pane):
+            pane.setEnabled(True)
+        self.row_list.rows.fill(listed)
+        self.row_list.select([self._rows.focused_row] if listed else [])
+        self.row_list.scrollTo(self.row_list.currentIndex())
+        self._show_rows()
+        if refusal:
+            self.footer.set_status(refusal, "harm")
+        if self._is_first_reading and self.reader.is_settled:
+            self._focus_first_step()
 
-    def _on_read_finished(self, completed: bool) -> None:
-        if completed:
-            self._show_results()
+    def _focus_first_step(self) -> None:
+        """Put the focus where the arrow keys browse the rows, digits say how many, and Enter confirms."""
+        self._is_first_reading = False
+        if self._list_pane.isVisible():
+            self.row_list.setFocus()
+        elif not self._rows.commit.readable.rows:
+            self.source_pane.editor.setFocus()
+        elif self._destination:
+            self.footer.how_many.setFocus()
+            self.footer.how_many.selectAll()
         else:
-            self._fail("Reading stopped early: the file is damaged, or too large for this computer's memory.")
+            self.confirm.setFocus()
 
-    def _fail(self, reason: str) -> None:
-        self._rows = []
-        self._show_results()
-        self._set_status(reason, "harm")
+    def _on_rows_replaced(self) -> None:
+        selected = next(iter(self.row_list.selected_items()), None)
+        if selected and selected.number >= len(selected.group.rows):
+            selected = ListedRow(selected.group, 0)
+        self.row_list.refill_selecting(self._rows.listed, [self._rows.listed.index(selected)] if selected else [])
+        self._show_rows()
+        if self._is_first_reading:
+            self._focus_first_step()
 
-    def _show_results(self) -> None:
-        self.read_task.close()
-        self.progress.hide()
-        self._commit, ruleset_id = ImportCommit(self._campaign, self._rows, self._last_batch), self.ruleset.read()
-        self.mapping.fill(self._columns, self._offered[ruleset_id])
-        self._differing.setText(f"The campaign has another version of {join_names(self._commit.differing_games)}.")
-        self._games_box.setVisible(bool(self._commit.differing_games))
-        has_other_rulesets = any(record.summary.ruleset != ruleset_id for _, record in self._commit.readable_rows)
-        self.convert.setVisible(has_other_rulesets or self.convert.isChecked())
-        self._duplicate_count.setText(f"{self._commit.duplicate_count:,} already here")
-        self._duplicates_box.setVisible(self._commit.duplicate_count > 0)
-        self.row_list.refill(sorted(self._rows, key=lambda row: not row.error), lambda row: False)  # errors first
-        self._show_selected_row()
+    def _on_marks_found(self, group: RowGroup) -> None:
+        if group is self.source_pane.group:
+            self.source_pane.editor.set_marks(group.marks or ())
+
+    # Showing
+
+    def _show_rows(self) -> None:
+        rows = self._rows
+        is_simple = len(rows.listed) == 1 and rows.commit.readable.rows == 1 and self._pasted is not None
+        self._list_pane.setVisible(len(rows.listed) > 1)
+        if rows.columns or self.reader.is_settled:  # the columns of a whole pasted text come with its rows
+            self.options.offer_choices_for(rows, folds_columns=is_simple)
+        self._offer_whole_text()
+        self._show_selected()
         self._show_summary()
-        if self.confirm.isEnabled() and not self.mapping.isAncestorOf(self.focusWidget() or self):
-            self.row_list.setFocus()  # so that the arrow keys browse the rows, and Enter imports
+
+    def _show_selected(self) -> None:
+        if self.reader.is_reading_files:
+            return
+        listed = self.row_list.current
+        self.source_pane.show_group(listed.group if listed else None)
+        self.result_pane.show_row(listed, self._rows.commit.rulesets, is_alone=len(self._rows.listed) == 1)
+        self.footer.show_count(listed, self._rows)
+        self.reader.select(listed.group if listed else None)
 
     def _show_summary(self) -> None:
-        to_import = [row for row, _ in self._commit.rows_to_import(self.duplicate_policy.read())]
-        readable = len(self._commit.readable_rows)
-        guessed, left_out = sum(bool(row.guesses) for row in to_import), len(self._rows) - readable
-        text = _join_parts(
-            f"{readable:,} read" if readable else "Nothing can be imported",
-            f"{guessed:,} with guesses" if guessed else "",
-            f"{left_out:,} left out" if left_out else "",
-        )
-        self._set_status(text, "text" if readable else "harm")
-        self.remarks.setText("\n".join(self._commit.remarks(self.duplicate_policy.read())))
-        self.confirm.setText(f"Import {pluralize(len(to_import), 'statblock')}" if to_import else "Import")
-        self.confirm.setEnabled(bool(to_import) and not self.read_task.is_busy)
+        if not self.reader.is_reading_files:
+            self.footer.show_summary(self._rows, self.reader.is_settled)
+            self.row_list.viewport().update()
 
-    def _set_status(self, text: str, colour: str = "text") -> None:
-        self.status.setText(text)
-        set_style_property(self.status, "tint", colour)
+    # Mending
 
-    def _show_selected_row(self) -> None:
-        row = next(iter(self.row_list.selected_items()), ImportedRow("", ""))
-        guesses = "\n• ".join(("Guessed:", *row.guesses)) if row.guesses else ""
-        set_text_or_hide(self.row_note, f"{row.location}: {row.error}" if row.error else guesses)
-        set_style_property(self.row_note, "tint", "harm" if row.error else "guard")
-        self.preview.setVisible(row.record is not None)
-        if row.record:
-            rulesets = self._commit.rulesets
-            self.preview.show_statblock(Statblock.from_json(json.loads(row.record.data), rulesets), rulesets)
+    def _read_again(self, group: RowGroup, is_typing: bool = False, reloads: bool = False) -> None:
+        self.reader.read_again(group, is_typing)
+        self.source_pane.show_group(group, reloads)
+        self._offer_whole_text()
+        self.footer.wait_for_rows()
+
+    def _on_source_edited(self) -> None:
+        if group := self.source_pane.group:
+            self._rows.mend_of(group).text = self.source_pane.editor.text()
+            self._read_again(group, is_typing=True)
+
+    def _edit_in_form(self) -> None:
+        def keep(statblock: JsonObject) -> None:
+            assert listed
+            self._rows.mend_of(listed.group).edits[listed.number] = statblock
+            self._read_again(listed.group)
+
+        if (listed := self.row_list.current) and self.reader.is_settled:
+            side = Side.PARTY if self.options.as_party.isChecked() else Side.ENEMY
+            edit_row(
+                self, self._campaign, listed.row, self._rows.commit.rulesets, (self.options.chosen_ruleset, side), keep
+            )
+
+    def _revert(self) -> None:
+        """Drop the form's edits if there are any, and otherwise the mended text."""
+        if (group := self.source_pane.group) and (mend := group.mend):
+            mend.text, mend.edits = mend.text if mend.edits else None, {}
+            self._read_again(group, reloads=True)
+            self.source_pane.editor.setFocus()
+
+    @property
+    def _is_paste_editable(self) -> bool:
+        """Return whether the whole pasted text could take the place of its records, with no mend lost."""
+        pasted = self._pasted
+        return bool(pasted and self.options.sources and len(pasted.text) <= MAX_EDITABLE and not self._rows.has_mends)
+
+    def _offer_whole_text(self) -> None:
+        self.source_pane.whole_text.setVisible(self._is_paste_editable and not self._rows.commit.readable.rows)
+
+    def _edit_whole_text(self) -> None:
+        assert self._pasted
+        self._rows.start_from_text(self._pasted)
+        self.options.sources = ()
+        self._read_files()
+        self.source_pane.editor.setFocus()
+
+    def _toggle_left_out(self) -> None:
+        if (listed := self.row_list.current) and listed.row.record:
+            self._rows.toggle_left_out(listed)
+            self._show_selected()
+            self._show_summary()
+
+    def _set_count(self, count: int) -> None:
+        if listed := self.row_list.current:
+            self._rows.mend_of(listed.group).counts[listed.number] = count
+            self._show_summary()
+
+    def _type_count(self, digit: str) -> None:
+        if self.footer.how_many.isEnabled():
+            self.footer.how_many.setValue(int(digit))
+
+    # Closing
 
     def accept(self) -> None:
+        if self.reader.is_settled:
+            self._save(self.footer.joiners(self._rows))
+
+    def _save(self, joiners: Sequence[joining.Joiner]) -> None:
+        commit, policy = self._rows.commit, self.footer.policy(is_joining=bool(joiners))
+        commit.unsaved_rows = [each.row for each in joiners]
         try:
-            policy = self.duplicate_policy.read()
-            edit, change = self._commit.build_edit(policy), self._commit.game_change(policy)
-            if change and not run_with_progress(self, "Working out what changes…", change.steps(), change.total):
-                return
-            whole = change.joined_with(edit) if change else edit
-            if change and change.is_in_use:
-                from gritkeeper.ui.game_files.change_dialog import GameChangeDialog
-
-                question: GameChangeDialog = GameChangeDialog(
-                    self, change, lambda: self._save(question, whole), "Change the game and import"
-                )
-                question.accepted.connect(lambda: self._finish(edit))
-                question.open()
-            elif self._save(self, whole):
-                self._finish(edit)
+            if joiners and self._destination:
+                joining.check_has_room(self._destination, joiners)
+            saver = ImportSaver(self, self._campaign, self.backup_scheduler)
+            saver.save(commit, policy, bool(joiners), partial(self._finish, policy, joiners))
+        except Cancelled as cancelled:
+            self.footer.set_status(str(cancelled))
         except (Refusal, StorageError) as error:
-            self._set_status(f"{error} Nothing was changed.", "harm")
+            self.footer.set_status(f"{error} Nothing was changed.", "harm")
 
-    def _save(self, over: QWidget, edit: CampaignEdit) -> bool:
-        """Apply the edit, and return False if the GM cancels."""
-        if self.backup_scheduler and not self.backup_scheduler.before_import(over):
-            return False
-        self._campaign.history.apply_edit(edit, "Importing…")
-        return True
+    def _finish(self, policy: DuplicatePolicy, joiners: Sequence[joining.Joiner], edit: CampaignEdit) -> None:
+        commit = self._rows.commit
+        if joiners and self._destination:
+            keys = commit.saved_keys(policy, edit, [each.row for each in joiners])
+            newcomers = joining.newcomers_for(joiners, keys, commit, self._destination.encounter)
+            super().accept()
+            self.joining_ready.emit(newcomers, edit)
+        else:
+            self.imported.emit(edit)
+            super().accept()
+        if isinstance(edit.put, list):
+            free_gradually(edit.put)
 
-    def _finish(self, edit: CampaignEdit) -> None:
-        self.imported.emit(edit)
-        super().accept()
+    def reject(self) -> None:
+        if self._rows.has_mends:
+            show_message_box(self, _DISCARD_QUESTION, {"Discard them": super().reject})
+        else:
+            super().reject()
+
+    def done(self, result: int) -> None:
+        self.reader.close()
+        self.row_list.rows.fill([])
+        self._rows.close()
+        super().done(result)

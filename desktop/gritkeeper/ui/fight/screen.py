@@ -51,7 +51,8 @@ class FightScreen(Board, EncounterScreen):
         self.top_bar.encounter_chosen.connect(self.show_encounter)
         self.log.entry_chosen.connect(lambda number, who: self.history_browser.go_to(number, who))
         self.inspector.chart.entry_chosen.connect(lambda number: self.history_browser.go_to(number, self.inspected))
-        buttons = action_button(actions["pick"], look="primary"), action_button(actions["add"])
+        buttons = [action_button(actions["pick"], look="primary")]
+        buttons += [action_button(actions[id_]) for id_ in ("add", "paste")]
         advice = "A name and one number are enough to start with."
         self.connect_parts(empty_state("Nobody is in this fight yet", advice, *buttons))
 
@@ -113,7 +114,7 @@ class FightScreen(Board, EncounterScreen):
     def picker(self) -> "Picker":
         from gritkeeper.ui.board.picker import Picker
 
-        picker = Picker(self.campaign, lambda: self.encounter, self.context.actions["add"], self._close_picker)
+        picker = Picker(self.campaign, lambda: self.encounter, self.context.actions, self._close_picker)
         picker.chosen.connect(self.add_combatants)
         self._side.addWidget(picker)
         return picker
@@ -127,6 +128,10 @@ class FightScreen(Board, EncounterScreen):
         self.inspector.hide()
         self.picker.show()
         self.picker.reset()
+
+    @property
+    def takes_combatants(self) -> bool:
+        return not self.encounter.fight.turn.ended
 
     def add_combatant(self) -> None:
         self.dialogs.add(self.picker.form_preset() if self.is_picking else None)

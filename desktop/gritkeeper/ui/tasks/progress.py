@@ -12,6 +12,11 @@ _STEPS = 1000
 _NO_INPUT = QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents | QEventLoop.ProcessEventsFlag.ExcludeSocketNotifiers
 
 
+def let_window_paint() -> None:
+    """Handle events between two parts of a job that are each slow. Timers may fire, but keys and clicks wait."""
+    QApplication.processEvents(_NO_INPUT)
+
+
 @contextmanager
 def progress_dialog(parent: QWidget, text: str) -> Iterator[Callable[[float], bool]]:
     """Give a function that shows the fraction that is done, and returns whether the GM has cancelled.
@@ -32,8 +37,8 @@ def progress_dialog(parent: QWidget, text: str) -> Iterator[Callable[[float], bo
                 dialog.setValue(round(_STEPS * min(1, fraction)))
             if dialog.isVisible():
                 QApplication.processEvents()
-            else:  # nothing shields the window yet, so it only paints
-                QApplication.processEvents(_NO_INPUT)
+            else:  # nothing shields the window yet from the GM
+                let_window_paint()
             last_update = monotonic()
         return dialog.wasCanceled()
 

@@ -1,6 +1,6 @@
 """Shows a statblock as it would be printed."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QMenu, QTextEdit
 
@@ -8,8 +8,9 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.views.statblock_sheet import make_sheet
-from gritkeeper.printing.statblock import statblock_html
 from gritkeeper.ui.widgets.theme import font
+
+_PAUSE_MS = 100
 
 
 class StatblockPreview(QTextEdit):
@@ -25,8 +26,20 @@ class StatblockPreview(QTextEdit):
         self.setFont(font(13))
         self.document().setDocumentMargin(14)
 
+    def load_template_soon(self) -> None:
+        """Do the slow part of the first `show_statblock` ahead of time, in two turns of the event loop."""
+
+        def import_jinja() -> None:
+            from gritkeeper.printing.templates import load_template
+
+            QTimer.singleShot(_PAUSE_MS, self, lambda: load_template("statblock"))
+
+        QTimer.singleShot(_PAUSE_MS, self, import_jinja)
+
     def show_statblock(self, statblock: Statblock, rulesets: RulesetRegistry | None = None) -> None:
         """`rulesets` is for a statblock of a game that the campaign does not have yet."""
+        from gritkeeper.printing.statblock import statblock_html  # Jinja is slow to import
+
         ruleset = (rulesets or self._campaign.rulesets)[statblock.profile.ruleset]
         sheet = make_sheet(ruleset, statblock.profile, statblock.target(ruleset))
         scroll = self.verticalScrollBar().value()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QApplication
+from PySide6.QtWidgets import QAbstractItemView
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.storage.values import StatblockSummary
@@ -23,10 +23,9 @@ class SearchField(ListSearchField):
         self.setAccessibleName("Search the bestiary")
 
     def event(self, event: QEvent) -> bool:
-        # Leave these keys to the screen's actions. Each screen has its own undo, and the Bestiary imports pasted rows.
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            pastes_rows = event.matches(_Key.Paste) and "\n" in QApplication.clipboard().text().strip()
-            if pastes_rows or event.matches(_Key.Undo) or event.matches(_Key.Redo):
-                event.ignore()
-                return True
+        # Leave these keys to the screen's actions. Each screen has its own undo.
+        is_override = event.type() == QEvent.Type.ShortcutOverride
+        if is_override and isinstance(event, QKeyEvent) and (event.matches(_Key.Undo) or event.matches(_Key.Redo)):
+            event.ignore()
+            return True
         return super().event(event)

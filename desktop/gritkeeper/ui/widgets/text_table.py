@@ -91,13 +91,15 @@ class TextTable(QTableView, Generic[ItemT]):
     def select(self, rows: Sequence[int]) -> None:
         item_models.select_rows(self, self.rows, rows)
 
-    def refill(self, items: Sequence[ItemT], should_select: Callable[[ItemT], bool] | None = None) -> None:
-        """Replace the items, keeping the scroll position. If none should be selected, select the same row as before."""
+    def refill(self, items: Sequence[ItemT], should_select: Callable[[ItemT], bool]) -> None:
+        self.refill_selecting(items, [row for row, item in enumerate(items) if should_select(item)])
+
+    def refill_selecting(self, items: Sequence[ItemT], rows: Sequence[int]) -> None:
+        """Replace the items, keeping the scroll position. With no `rows` to select, select the same row as before."""
         current_row, scroll = max(0, self.currentIndex().row()), self.verticalScrollBar().value()
         self.rows.fill(items)
         self.updateGeometries()
         self.verticalScrollBar().setValue(scroll)
-        rows = [row for row, item in enumerate(items) if should_select(item)] if should_select else []
         self.select([min(current_row, len(items) - 1)] if items and not rows else rows)
 
 
@@ -110,6 +112,7 @@ class ListSearchField(QLineEdit):
         self.setPlaceholderText(placeholder)
         self.setAccessibleName(placeholder)
         self.setMaxLength(300)
+        self.setAcceptDrops(False)  # the window imports what is dropped
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _NAVIGATION_KEYS:

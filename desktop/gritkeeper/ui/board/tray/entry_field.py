@@ -17,6 +17,7 @@ class EntryField(QLineEdit):
         self.captures_tab = False  # while this is false, Tab moves the focus as usual
         self.is_typing = False  # like `hasFocus`, but it stays true while a menu is open
         self.setPlaceholderText("7, 2d6+3 fire, +4, 7@name, /roll d20")
+        self.setAcceptDrops(False)  # the window imports what is dropped
         self.setAccessibleName("Damage, healing, an attack or a condition")
 
     def event(self, event: QEvent) -> bool:
