@@ -21,14 +21,15 @@ from tests.table import grit_profile
         ("4 magical", "fire", "4 magical fire"),
         ("1d6 fire", "cold", "1d6 fire"),
         ("2d6", "cold", "2d6 cold"),
-        ("1d6 fire on a hit", "", None),
-        ("1d6 fire DC 12", "", None),
+        ("1d6 fire on a hit", "", "1d6 fire"),
+        ("1d6 fire DC 12", "", "1d6 fire"),
+        ("2-8", "", None),
         ("2d6 slashing silver + 1d4 fire", "", "2d6 slashing silver + 1d4 fire"),
         ("2d6 fire magical", "fire", "2d6 fire magical"),
         ("+1d6+2", "", "+1d6+2"),
     ],
 )
-def test_a_damage_cell_is_combined_with_its_type_and_prose_is_refused(importer, cell, type_, damage):
+def test_a_damage_cell_is_combined_with_its_type_and_prose_is_no_tag(importer, cell, type_, damage):
     result = importer.run(f"Name,HP,Attack,Damage,Damage type\nImp,5,Spark,{cell},{type_}\n")
     assert [attack["damage"] for attack in result.statblock("Imp").get("attacks", [])] == ([damage] if damage else [])
 

@@ -29,8 +29,8 @@ def test_saves_may_be_text(importer, saves):
 @pytest.mark.parametrize(
     ("saves", "note"),
     [
-        ([{"dex": 4}, {"fortitude": 3}], "Saves: DEX +4; fortitude 3"),
-        ("Dex +4, Will +1, +2 against fear", "Saves: DEX +4; Will +1, +2 against fear"),
+        ([{"dex": 4}, {"luck": 3}], "Saves: DEX +4; luck 3"),
+        ("Dex +4, Will +1, +2 against fear", "Saves: DEX +4, WIS +1; +2 against fear"),
         (14, "Saves: 14"),
     ],
 )
@@ -40,7 +40,7 @@ def test_unknown_saves_are_noted_beside_the_known_ones(importer, saves, note):
 
 def test_notes_with_the_same_label_are_all_kept(importer):
     notes = import_rat(importer, str=8, abilities="Swims", skillsaves="Hide", skills="Climb", more_tags="wet")["notes"]
-    for note in ("Abilities: STR 8; Swims", "Skills: Hide; Climb", "More tags: wet"):
+    for note in ("Abilities: STR 8; Swims", "Skills: Hide, Climb", "More tags: wet"):
         assert note in notes
     sheet = "Name,HP,AC,Attack,To hit,Attack 2,To hit 2\nRat,3,12 (hide),Bite 1d4,high,Claw 1d4,low\n"
     assert {"AC: 12 (hide)", "To hit: high, low"} <= set(importer.run(sheet).statblock("Rat")["notes"].splitlines())

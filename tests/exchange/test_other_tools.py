@@ -5,7 +5,8 @@ import json
 import pytest
 
 from gritkeeper.domain.ruleset.creature import Creature
-from gritkeeper.exchange.parsing.prose import add_damage_traits, find_attack
+from gritkeeper.exchange.actions.grammar import read_action
+from gritkeeper.exchange.parsing.defences import add_damage_traits
 from tests.exchange.sample_tool_files import ACTIONS, FENCE, FIVE_E_BITS, IMPROVED_INITIATIVE, TOOL_FILES
 
 
@@ -73,7 +74,7 @@ def test_notes_about_other_things_in_a_folder_are_skipped_silently(importer):
     importer.write_file("vault/Diary.md", "---\ntags: [diary]\n---\nIt rained.")
     importer.write_file("vault/Hag.md", TOOL_FILES["fence.md"])
     importer.write_file("vault/Elder.md", f"{FENCE}statblock\nname: Elder\nextends: Weir Hag\n{FENCE}")
-    importer.write_file("vault/Typo.md", f"\n{FENCE}statblock\nname: Typo\nhp: 3: 4\n{FENCE}")
+    importer.write_file("vault/Typo.md", f"\n{FENCE}statblock\nname: Typo\n]hp: 3\n{FENCE}")
     result = importer.run_on_paths([importer.folder / "vault"])
     assert result.names == ["Weir Hag"]
     assert "Diary" not in result.report
@@ -119,16 +120,15 @@ def test_a_field_of_the_wrong_kind_is_never_a_crash(importer, name, wrong):
             "1d6-1 cold",
         ),
         (
-            "+5 to hit. Hit: 9 (`dice: 1d12 + 3`) magical fire damage plus 3 (1d6) cold or acid damage.",
+            "+5 to hit. Hit: 9 (`1d12 + 3`) magical fire damage plus 3 (1d6) cold or acid damage.",
             "1d12+3 fire + 1d6 cold",
         ),
         ("+5 to hit. Hit: 3 fire damage, and a DC 9 Wisdom saving throw or 2 cold damage and 2 acid damage.", "3 fire"),
-        ("+5 to hit. Hit: The target is restrained by webbing.", None),
+        ("+5 to hit. Hit: The target is restrained by webbing.", "0"),
     ],
 )
 def test_only_the_damage_that_a_sentence_always_deals_is_taken(text, damage):
-    attack = find_attack("Blow", text)
-    assert (attack and attack.damage) == damage
+    assert read_action(text).attacks[0].damage == damage
 
 
 @pytest.mark.parametrize(

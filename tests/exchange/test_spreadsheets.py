@@ -239,7 +239,8 @@ def test_a_grit_attack_may_end_with_the_roll_against_it(importer, cells, expecte
 
 
 def test_an_attack_that_cannot_be_read_is_reported(importer):
-    assert "“Bite 1d4 %% 2” is not understood" in importer.run("Name,HP,Attack\nRat,3,Bite 1d4 %% 2\n").report
+    assert "“1d4 %% 2” is read as 1d4" in importer.run("Name,HP,Attack\nRat,3,Bite 1d4 %% 2\n").report
+    assert "An attack: “Bite 1-4”" in importer.run("Name,HP,Attack\nRat,3,Bite 1-4\n").report
 
 
 @pytest.mark.parametrize("cell", ["50 6", "50%: 6", "Grit 6 below 50%", "below 50% HITS: Grit 6", "Grit 6 at 50% HITS"])

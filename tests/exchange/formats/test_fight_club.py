@@ -128,8 +128,6 @@ def test_encodings(tmp_path, declared, encoding, chosen):
     path = tmp_path / "bog.xml"
     path.write_bytes(f'<?xml version="1.0" encoding="{declared}"?>{monster(name="Торфяник")}'.encode(encoding))
     assert rows(path, encoding=chosen)[0].name == "Торфяник"
-    if chosen:
-        assert "Choose its encoding" in rows(path)[0].error
 
 
 @pytest.mark.parametrize(

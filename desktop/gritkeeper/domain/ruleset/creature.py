@@ -52,6 +52,11 @@ class Creature:
     condition_immunities: list[str] = field(default_factory=list)
     damage_threshold: int | None = None
     labelled_stats: dict[str, Any] = field(default_factory=dict)  # all of a defined game's, by label in lower case
+    has_unread_armor_class: bool = False  # its source seems to give one, which was not understood
+
+    @property
+    def why_no_armor_class(self) -> str:
+        return "since its own is not understood" if self.has_unread_armor_class else "with none given"
 
     def ability_modifier(self, ability: str) -> int | None:
         return (self.scores[ability] - 10) // 2 if ability in self.scores else None

@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, get_args, get_origin
 
@@ -20,12 +20,12 @@ from gritkeeper.domain.statblock import Statblock, describe_state
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, copy_with, unwrap_type
 from gritkeeper.exchange.importer.abilities import AbilityConverter, drop_unknown_names
+from gritkeeper.exchange.importer.completion import complete
+from gritkeeper.exchange.importer.damage_types import damage_types_in
 from gritkeeper.exchange.parsing.cells import field_label
-from gritkeeper.exchange.parsing.columns import attack_model
-from gritkeeper.exchange.parsing.described_abilities import read_described_abilities
 from gritkeeper.exchange.parsing.imported_creature import ImportedCreature, Unread
+from gritkeeper.exchange.parsing.labels import CONDITION_IMMUNITIES
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge_fields
-from gritkeeper.exchange.parsing.prose import CONDITION_IMMUNITIES
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, Unreadable
 from gritkeeper.exchange.parsing.text import compose_accents, quoted
 from gritkeeper.rulesets import built_in_rulesets
@@ -60,13 +60,13 @@ def health_label(ruleset: AnyRuleset) -> str:
     return field_label(ruleset.health_stat, ruleset.stats_model.model_fields[ruleset.health_stat])
 
 
-def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
+def convert_creature(creature: Creature, ruleset: AnyRuleset, campaign_types: Collection[str] = ()) -> Converted:
     if not (name := _clean(creature.name)):
         raise Unreadable("It has no name.")
+    if isinstance(creature, ImportedCreature):
+        complete(creature, ruleset, campaign_types)
     if creature.health is not None and creature.health < 1:
         raise Unreadable(f"{health_label(ruleset)} is {creature.health}, and must be at least 1.")
-    if isinstance(creature, ImportedCreature) and (creature.is_described or creature.entries):
-        read_described_abilities(creature, plays_saves="save" in attack_model(ruleset).model_fields)
     stats = _convert_stats(creature, ruleset)
     unmapped = _unsupported_fields(creature, ruleset)
     merge_fields(unmapped, fields_for_notes(creature, ruleset))
@@ -108,6 +108,7 @@ def convert_creature(creature: Creature, ruleset: AnyRuleset) -> Converted:
     except ValidationError as error:
         raise _as_unreadable(error, ruleset) from None
     unread = list(dict.fromkeys(creature.unread)) if isinstance(creature, ImportedCreature) else []
+    unread += [Unread("An attack", text) for text in rejected_attacks[:MAX_LIST_LENGTH]]
     return Converted(statblock, stats.guesses, list(noted), unread=unread)
 
 
@@ -205,7 +206,7 @@ def convert_native(
     if statblock.state is not None:
         creature.unmapped_fields["As it was left"] = describe_state(ruleset, statblock.target(ruleset))
         creature.guesses.append("it is unhurt, since damage and conditions are not converted")
-    converted = convert_creature(creature, rulesets[convert_to])
+    converted = convert_creature(creature, rulesets[convert_to], damage_types_in(statblock))
     profile = copy_with(converted.statblock.profile, rolls_own=statblock.profile.rolls_own)
     return converted._replace(statblock=Statblock(profile, absent=statblock.absent), portrait=portrait)
 
@@ -234,6 +235,7 @@ def _to_creature(profile: Profile, ruleset: AnyRuleset) -> ImportedCreature:
     return replace(
         creature,
         name=profile.name,
+        has_own_types=True,
         side=profile.side,
         role=profile.role,
         initiative=profile.initiative_bonus,

@@ -22,28 +22,22 @@ from gritkeeper.exchange.parsing.columns import identify_columns
 from gritkeeper.exchange.parsing.game_cells import CELL_PREFIX, GAME_HEADING, unpack_game
 from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.read_result import (
-    MAX_BYTES,
-    ROW,
     CarriedGame,
     NativeStatblock,
+    NoStatblocks,
     ReadResult,
     Source,
     Unreadable,
     failed_result,
 )
 from gritkeeper.exchange.parsing.text import lookup_key
-from gritkeeper.exchange.readers import fantasy_statblocks, grids, rows, workbook_checks
-from gritkeeper.exchange.readers.apps import fight_club
-from gritkeeper.exchange.readers.apps.related_files import LoadRelated, RelatedFiles
-from gritkeeper.exchange.readers.decoding import UnknownEncoding, decode
-from gritkeeper.exchange.readers.json_file import read_json
-from gritkeeper.exchange.readers.row_source import source_as_grid
+from gritkeeper.exchange.readers import grids, rows
+from gritkeeper.exchange.readers.apps.related_files import RelatedFiles
+from gritkeeper.exchange.readers.formats import FOLDER_SUFFIXES, SourceParser
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.storage.paths import is_file, is_folder
 
 _BATCH_SIZE = 200
-_MARKDOWN_SUFFIXES = (".md", ".markdown")
-_WORKBOOK_SIGNATURES = (workbook_checks.ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")  # the second is the old XLS format's
 
 
 def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
@@ -53,15 +47,14 @@ def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
     named = [source for source in request.sources if source not in folders and not related.is_supplement(source)]
     sources = [*named, *(file for folder in folders for file in _files_in(folder))]
     for index, source in enumerate(sources):
-        encodings: dict[str, str] = {}
-        results, headings = _read_source(source, request, games, encodings, partial(related.load, source))
-        if not results and index < len(named):  # a file in a folder may be about anything, so that is not reported
-            results = [failed_result("", "", "It holds no statblocks.")]
+        parser = SourceParser(source, games.as_in_file[request.ruleset], partial(related.load, source))
+        results, headings = _read_source(parser, request, games, is_named=index < len(named))
         record_count += len(results)
         if record_count > MAX_STATBLOCKS:
             yield ImportBatch(1, refusal=read_result.TOO_MANY)
             return
         name = source.name if isinstance(source, Path) else "Pasted"
+        encodings = {} if parser.encoding is None or not results else {name: parser.encoding}
         size = max(1, len(results))  # a source with no records still yields a batch, for its progress
         for start in range(0, size, _BATCH_SIZE):
             end = min(size, start + _BATCH_SIZE)
@@ -74,78 +67,21 @@ def read_sources(request: ImportRequest) -> Iterator[ImportBatch]:
 
 
 def _files_in(folder: Path) -> Sequence[Path]:
-    """Return the Markdown and JSON files at any depth, except hidden ones such as those in `.obsidian`."""
-    files = (
-        file for file in folder.rglob("*") if file.suffix.lower() in (*_MARKDOWN_SUFFIXES, ".json") and is_file(file)
-    )
+    """Return the files that may hold statblocks, at any depth, except hidden ones such as those in `.obsidian`."""
+    files = (file for file in folder.rglob("*") if file.suffix.lower() in FOLDER_SUFFIXES and is_file(file))
     return sorted(file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts))
 
 
-def _read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise Unreadable(f"It cannot be read: {error.strerror}.") from None
-
-
-def _parse_source(
-    source: Path | str | Source,
-    ruleset: AnyRuleset,
-    encoding: str,
-    encodings: dict[str, str],
-    load_related: LoadRelated,
-) -> Sequence[ReadResult | CarriedGame | grids.Grid]:
-    """Pick a reader by the content and the suffix. Return the records, and any tables that are still to be read."""
-    source = Source(source) if isinstance(source, str) else source
-    if isinstance(source, Source) and source.suffix == ROW:
-        return [source_as_grid(source.text)]
-    data = _read_bytes(source) if isinstance(source, Path) else source.text.encode(errors="replace")
-    title, suffix = source.stem if isinstance(source, Path) else "Pasted", source.suffix.lower()
-    if len(data) > MAX_BYTES:
-        raise Unreadable(f"It is over {MAX_BYTES // 10**6} MB, which is the most that one file may be.")
-    if data.startswith(b"SQLite format"):
-        raise Unreadable("It is a campaign or another database. Open the campaign, and copy from its bestiary.")
-    if suffix == ".toml":
-        raise Unreadable("It is a game, and holds no statblocks. Import it by itself, as a game.")
-    if data.startswith(_WORKBOOK_SIGNATURES):
-        return [*workbook_checks.check_workbook(data), *grids.from_workbook(data, ruleset)]
-    if suffix == ".json" and not data.strip():
-        return []
-    if suffix == ".xml" and isinstance(source, Path) and not encoding:
-        return fight_club.read_xml(data)  # it may declare its own encoding
-    text, used = decode(data, encoding)
-    if used and isinstance(source, Path):
-        encodings[source.name] = used
-    return _parse_text(text, title, suffix, ruleset, load_related)
-
-
-def _parse_text(
-    text: str, title: str, suffix: str, ruleset: AnyRuleset, load_related: LoadRelated
-) -> Sequence[ReadResult | CarriedGame | grids.Grid]:
-    if suffix == ".xml" or (suffix in ("", ".txt") and text.lstrip().startswith(fight_club.XML_STARTS)):
-        return fight_club.read_xml(text)
-    if suffix == ".json" or text.lstrip().startswith(("{", "[{", "[\n", "[\r")):
-        return list(read_json(text, load_related))
-    if suffix in _MARKDOWN_SUFFIXES or "```statblock" in text[:2000]:
-        return fantasy_statblocks.read_note(text, title)
-    return list(grids.from_text(text, ruleset))
-
-
 def _read_source(
-    source: Path | str | Source,
-    request: ImportRequest,
-    games: ImportedGames,
-    encodings: dict[str, str],
-    load_related: LoadRelated,
+    parser: SourceParser, request: ImportRequest, games: ImportedGames, is_named: bool
 ) -> tuple[list[ReadResult], dict[str, ColumnPreview]]:
+    """A file that was not named, and only found in a folder, may be about anything. If so, it is not reported."""
     headings = dict[str, ColumnPreview]()
     try:
-        parsed = _parse_source(source, games.as_in_file[request.ruleset], request.encoding, encodings, load_related)
+        if not (parsed := parser.parse(request.encoding)):
+            raise NoStatblocks("It holds no statblocks.")
     except Unreadable as error:
-        if isinstance(error, UnknownEncoding) and isinstance(source, Path):
-            encodings[source.name] = ""
-        return [failed_result("", "", str(error))], {}
+        return [failed_result("", "", str(error))] if is_named or not isinstance(error, NoStatblocks) else [], {}
     results = [item for item in parsed if isinstance(item, ReadResult)]
     tables = [item for item in parsed if isinstance(item, grids.Grid)]
     carried = [item for item in parsed if isinstance(item, CarriedGame)]
@@ -217,7 +153,7 @@ def _convert_record(source_name: str, result: ReadResult, request: ImportRequest
             converted = convert_native(record, games.as_in_file, convert_to, games.brought)
         else:
             creature = replace(record, side=Side.PARTY) if request.as_party else record
-            converted = convert_creature(creature, games.as_in_file[request.ruleset])
+            converted = convert_creature(creature, games.as_in_file[request.ruleset], request.rules.damage_types)
         statblock, losses = games.admit(converted.statblock)
     except Unreadable as error:
         return ImportedRow(location, name, portrait=_portrait_in(record), error=str(error), source=source)

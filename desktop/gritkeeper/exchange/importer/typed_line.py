@@ -4,7 +4,7 @@ The line is read as a spreadsheet of one row. Unlike an import, it is refused if
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from operator import attrgetter
@@ -19,27 +19,24 @@ from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
 from gritkeeper.domain.values import copy_with, form_field_of
+from gritkeeper.exchange.fields.stat_line import Field, stat_lines
 from gritkeeper.exchange.importer.convert import Converted, convert_creature, fields_for_notes, health_label
 from gritkeeper.exchange.parsing.cells import field_label
-from gritkeeper.exchange.parsing.columns import PROFILE_FIELDS, UNMAPPED, identify_columns, is_attack_field
-from gritkeeper.exchange.parsing.prose import PRESET_TYPES_PATTERN
+from gritkeeper.exchange.parsing.columns import PROFILE_FIELDS, identify_columns, is_attack_field
+from gritkeeper.exchange.parsing.game_terms import PRESET_TYPES_PATTERN
+from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
+from gritkeeper.exchange.parsing.labels import UNMAPPED
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.parsing.text import quoted
 from gritkeeper.exchange.readers.grids import Grid, Row
 from gritkeeper.exchange.readers.rows import read_grid
 
-_WITH_NUMBER = re.compile(r"(?P<before>[^\d+-]*?)[\s:]*(?P<number>[-+]?\d+)\s*(?P<after>\D*)")  # `DR 2 fire`, `9 HITS`
-_WITH_WORDS = re.compile(r"(?P<heading>[^\s:]+)(?: to)?[\s:]+(?P<cell>\D+)")  # `immune to fire`
-_WITH_DICE = re.compile(r"(?P<heading>\D+?)[\s:]+(?P<cell>\+?\d*d\d.*)", re.IGNORECASE)  # `Aspect Dice 3d4`
 _DICE = r"\d*d\d+(?: ?[-+] ?\d+)?"
-_BEFORE_HEALTH = re.compile(rf" (?=(\d+|{_DICE}) ?(hits|hp|health|vitality)\b)", re.IGNORECASE)  # in `Rat 9 hp`
-_DICE_AND_WORDS = re.compile(rf"(?P<before>\D*?)[\s:]*\b(?P<dice>{_DICE})\s*(?P<after>\D*)", re.IGNORECASE)  # `2d6 HP`
 _PIERCE = re.compile(r"(ap|pierce) ?\d+", re.IGNORECASE)
 # The headings for words that would be too vague in a spreadsheet.
 _HEADINGS = {"turns": PROFILE_FIELDS["turns"], "at": PROFILE_FIELDS["acts_at"]}
 _HEADINGS |= {name: f"Attack {name}" for name in ("uses", "recharge", "times")}
-_MAX_WORDS, _MAX_LABEL_WORDS = 30, 4  # of a line with no commas, and of a stat's label in any line
-_NOT_IN_A_LINE = (UNMAPPED, "name", "ruleset", "rolls_own", "absent", "state")
+_WITH_HEADING = re.compile(rf"(?P<word>{'|'.join(_HEADINGS)})[\s:]+(?P<cell>\S+)", re.IGNORECASE)
 
 
 class _Part(NamedTuple):
@@ -57,20 +54,26 @@ class _Part(NamedTuple):
         return f"{self.heading} {self.attack_number}" if self.attack_number else self.heading
 
 
-def parse_typed_line(text: str, ruleset: AnyRuleset, types: Iterable[str] = ()) -> Converted | None:
+def parse_typed_line(text: str, ruleset: AnyRuleset, types: Collection[str] = ()) -> Converted | None:
     """Return the creature, or None if the text is only a name. `types` are the campaign's damage types.
 
     Its health is in the ruleset's own terms, and is not converted.
     """
-    with_commas = text if "," in text else _with_commas(text, ruleset) or _BEFORE_HEALTH.sub(",", text, 1)
-    name, *texts = (part.strip() for part in with_commas.split(","))
-    if not name or not any(re.search(r"\d", part) for part in texts):
+    lines, (name, _, rest) = stat_lines(ruleset), text.partition(",")
+    named = lines.split_after_name(text.strip(), ruleset.conversion.needs_health)
+    name, fields = named if named and "," not in named[0] else (name.strip(), lines.split(rest.strip()))
+    if not name or not any(re.search(r"\d", field.text) for field in fields):
         return None
     any_type = "|".join((PRESET_TYPES_PATTERN, *map(re.escape, (*types, *ruleset.own_damage_types, MAGICAL))))
     damage_pattern = re.compile(rf"d\d|\d ({any_type})\b|\d\D+\d", re.IGNORECASE)  # `d6`, `3 fire`, `3 TN 4`
-    parts = _assign_to_attacks(_parse_parts(filter(None, texts), ruleset, damage_pattern), ruleset)
+    parts = _assign_to_attacks(_parse_parts(fields, ruleset, damage_pattern), ruleset)
     creature = _read_as_row(name, parts, ruleset)
-    converted = convert_creature(creature, ruleset)
+    converted = convert_creature(creature, ruleset, types)
+    if converted.unread or any(
+        text for _, text in creature.traits if not any(part.meaning == "trait" for part in parts)
+    ):
+        attack = next((part for part in reversed(parts) if part.meaning == "attack"), parts[-1])
+        raise Unreadable(f"{quoted(attack.text)} is not understood here.")
     # Abilities are always noted, even where they are used, so `_unused_d20_values` checks them instead.
     if unsupported := [label for label in converted.noted_fields if label != "Abilities"]:
         raise Unreadable(f"{ruleset.name} has no place for {quoted(unsupported[0])}.")
@@ -88,51 +91,8 @@ def _meaning_of(heading: str, ruleset: AnyRuleset) -> str:
     return identify_columns([heading], ruleset)[0].meaning
 
 
-def _with_commas(text: str, ruleset: AnyRuleset) -> str:
-    """Return `Goblin 7 hp ac 15 bite 1d6` with commas between its parts, or "" if it is no such line."""
-    words = re.sub(r"(?<=\d)(?=[^\W\d]{2})", " ", text).split()  # `7hp`
-    if len(words) > _MAX_WORDS or not re.search(r"\d", text):
-        return ""
-    for start in range(1, len(words)):
-        stats, rest = list[tuple[str, str]](), words[start:]
-        while found := _leading_stat(rest, ruleset):
-            length, meaning = found
-            stats.append((" ".join(rest[:length]), meaning))
-            rest = rest[length:]
-        has_health = any(_is_health(meaning, ruleset) for _, meaning in stats) or not ruleset.conversion.needs_health
-        if stats and has_health and (not rest or re.match(r"(?:[^\W\d].*)?\d*d\d", " ".join(rest))):
-            return ", ".join((" ".join(words[:start]), *(part for part, _ in stats), " ".join(rest)))
-    return ""
-
-
-def _leading_stat(words: list[str], ruleset: AnyRuleset) -> tuple[int, str] | None:
-    """Return how many of the first words are a stat and its number, in either order, and the stat's meaning."""
-    for length in range(min(len(words), _MAX_LABEL_WORDS + 1), 1, -1):
-        first, *middle, last = words[:length]
-        for number, label in ((first, [*middle, last]), (last, [first, *middle])):
-            if re.fullmatch(r"[-+]?\d+", number) and not any(word[0].isdigit() for word in label):
-                meaning = _meaning_of(" ".join(label), ruleset)
-                if meaning in ("health", "armor_class", "initiative") or meaning.startswith("stats."):
-                    return length, meaning
-    return None
-
-
 def _is_list(meaning: str, ruleset: AnyRuleset) -> bool:
     return meaning.startswith("stats.") and meaning.removeprefix("stats.") in ruleset.conversion.empty_values
-
-
-def _switch_or_list(text: str, ruleset: AnyRuleset) -> _Part | None:
-    """Read a stat of a GM's own game that is not one number: `flying`, `immune to conditions prone`, `weak fire 5`."""
-    words = text.replace(":", " ").split() if ruleset.conversion.named_stats else []
-    for length in range(min(len(words), _MAX_LABEL_WORDS), 0, -1):
-        heading, cell = " ".join(words[:length]), " ".join(words[length:])
-        meaning = UNMAPPED if re.search(r"\d", heading) else _meaning_of(heading, ruleset)
-        name = meaning.removeprefix("stats.")
-        if name != meaning and not cell and ruleset.stats_model.model_fields[name].annotation is bool:
-            return _Part(text, heading, meaning, "yes")
-        if cell and (meaning == "condition_immunities" or _is_list(meaning, ruleset)):
-            return _Part(text, heading, meaning, cell.removeprefix("to "))
-    return None
 
 
 def _is_health(meaning: str, ruleset: AnyRuleset) -> bool:
@@ -150,54 +110,33 @@ def _with_health_dice(converted: Converted, dice: str, ruleset: AnyRuleset) -> C
     return converted._replace(guesses=guesses, health_dice=dice)
 
 
-def _parse_parts(texts: Iterable[str], ruleset: AnyRuleset, damage_pattern: re.Pattern[str]) -> list[_Part]:
-    """Parse each text. A pierce after a comma joins the attack before it, unless the game has a stat of that name."""
+def _parse_parts(fields: Iterable[Field], ruleset: AnyRuleset, damage_pattern: re.Pattern[str]) -> list[_Part]:
+    """A pierce after a comma joins the attack before it, unless the game has a stat of that name."""
     parts: list[_Part] = []
-    for text in texts:
+    for field in fields:
         attacks = [index for index, part in enumerate(parts) if part.is_full_attack or part.meaning == "damage"]
-        match = _PIERCE.fullmatch(text)
-        if match and attacks and _meaning_of(match[1], ruleset) == UNMAPPED:
-            parts[attacks[-1]] = parts[attacks[-1]]._replace(cell=f"{parts[attacks[-1]].cell} {text}")
+        if attacks and not field.label and _PIERCE.fullmatch(field.text):
+            parts[attacks[-1]] = parts[attacks[-1]]._replace(cell=f"{parts[attacks[-1]].cell} {field.text}")
         else:
-            parts.append(_switch_or_list(text, ruleset) or _parse_part(text, ruleset, damage_pattern))
+            parts.append(_parse_part(field, ruleset, damage_pattern))
     return parts
 
 
-def _parse_part(text: str, ruleset: AnyRuleset, damage_pattern: re.Pattern[str]) -> _Part:
+def _parse_part(field: Field, ruleset: AnyRuleset, damage_pattern: re.Pattern[str]) -> _Part:
+    text = field.text
     if text.lower() == Side.HAZARD:
         return _Part(text, "Side", "side", text)
-    if (match := _DICE_AND_WORDS.fullmatch(text)) and bool(match["before"]) != bool(match["after"]):
-        heading = match["before"] or match["after"]
-        if _is_health(meaning := _meaning_of(heading, ruleset), ruleset):
-            return _Part(text, heading, meaning, match["dice"])
-    heading = cell = ""
-    has_dice = bool(re.search(r"d\d", text, re.IGNORECASE))
-    if not has_dice and (match := _WITH_NUMBER.fullmatch(text)):
-        heading = match["before"] or match["after"] or "Health"
-        cell = f"{match['number']} {match['after']}".strip() if match["before"] else match["number"]
-    elif match := _WITH_WORDS.fullmatch(text) or _WITH_DICE.fullmatch(text):
-        heading, cell = match["heading"], match["cell"]
-    heading = _HEADINGS.get(heading.lower(), heading)
-    if stat := ruleset.conversion.stat_abbreviations.get(heading.upper()):
-        heading = field_label(stat, ruleset.stats_model.model_fields[stat])
-    meaning = _meaning_of(heading, ruleset) if heading else UNMAPPED
-    if has_dice:  # `Shield 1d4` is an attack, though Shield may be a stat
-        is_field = meaning == "damage" or meaning.startswith("attacks.") or _is_a_choice(cell, meaning, ruleset)
-    else:
-        is_field = meaning not in _NOT_IN_A_LINE and not (meaning == "attack" and damage_pattern.search(text))
-    if is_field:
-        return _Part(text, heading, meaning, cell)
+    if re.fullmatch(r"[-+]?\d+", text):
+        return _Part(text, "Health", _meaning_of("Health", ruleset), text)
+    if not field.label and (match := _WITH_HEADING.fullmatch(text)):
+        heading = _HEADINGS[match["word"].lower()]
+        return _Part(text, heading, _meaning_of(heading, ruleset), match["cell"])
+    if field.meaning not in ("", UNMAPPED, "name") and not (field.meaning == "attack" and damage_pattern.search(text)):
+        return _Part(text, field.label, field.meaning, field.cell)
     if damage_pattern.search(text):
-        is_named = text[0].isalpha() and not re.match(r"d\d", text)  # `Bite d6` is, and `d6` is not
+        is_named = not re.match(r"\W|d\d|\d(?! ?[×x]? \w+ .*d\d)", text)  # `Bite d6` and `2 claws 1d4` are
         return _Part(text, "Attack", "attack", text if is_named else f"Attack {text}", is_full_attack=True)
     raise Unreadable(f"{quoted(text)} is no stat in {ruleset.name}, and no attack such as Bite 1d6 or Bite 3 fire.")
-
-
-def _is_a_choice(cell: str, meaning: str, ruleset: AnyRuleset) -> bool:
-    """Return whether the cell is one of a stat's choices, as in `Die d8`."""
-    field = ruleset.stats_model.model_fields.get(meaning.removeprefix("stats."))
-    form_field = form_field_of(field) if field else None
-    return form_field is not None and cell in form_field.choices
 
 
 def _assign_to_attacks(parts: Sequence[_Part], ruleset: AnyRuleset) -> list[_Part]:
@@ -242,7 +181,7 @@ def _read_as_row(name: str, parts: Sequence[_Part], ruleset: AnyRuleset) -> Crea
     if result.name != name:  # the reader refused the whole table, for want of a column of health
         raise Unreadable(f"Give its health, as in {name}, {ruleset.forms.example_health} {health_label(ruleset)}.")
     creature = result.read()
-    assert isinstance(creature, Creature)
+    assert isinstance(creature, ImportedCreature)
     if unmapped := [item for item in fields_for_notes(creature, ruleset).items() if item[1]]:
         heading, cell = unmapped[0]
         as_typed = (part.text for part in parts if (part.numbered_heading, part.cell) == (heading, cell))

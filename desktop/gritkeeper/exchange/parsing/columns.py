@@ -1,7 +1,7 @@
 """Works out what the columns of a spreadsheet mean, from their headings.
 
-A meaning is a key of `_COMMON` or `_NEUTRAL`, a model's field (`stats.dr`, `attacks.tl`), UNMAPPED or SKIP.
-A row that names a known ruleset is native: it is in that ruleset's own terms, so `_NEUTRAL` does not apply to it.
+A meaning is a key of a table in `labels.py`, a model's field (`stats.dr`, `attacks.tl`), UNMAPPED or SKIP.
+A row that names a known ruleset is native: it is in that ruleset's own terms, so only `COMMON` applies to it.
 """
 
 import re
@@ -13,32 +13,12 @@ from pydantic import BaseModel
 
 from gritkeeper.domain.abilities import Attack, Trait
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS
 from gritkeeper.domain.values import form_field_of, unwrap_type
 from gritkeeper.exchange.parsing.cells import field_label
-from gritkeeper.exchange.parsing.prose import ABILITY_NAMES, CONDITION_IMMUNITIES
+from gritkeeper.exchange.parsing.labels import COMMON, HEALTH_KEYS, NEUTRAL, SECONDARY, SKIP, UNMAPPED, label_key
 from gritkeeper.exchange.parsing.text import lookup_key
 
-UNMAPPED, SKIP = "stray", "skip"  # the column is kept in the notes, or is left out
 ATTACK_MEANINGS = ("attack", "damage", "damage_type", "to_hit")
-# Each meaning has a label, and the lookup keys of the headings that stand for it, the likeliest first.
-_COMMON = {
-    "name": ("Name", "name creaturename monstername npcname charactername creature monster npc character enemy"),
-    "side": ("Side", "side"),
-    "role": ("Role", "role type creaturetype class"),
-    "tags": ("Tags", "tags tag keywords"),
-    "initiative": ("Init. bonus", "initbonus initiativebonus initiativemodifier initmod initiative init"),
-    "attack": ("Attack", "attack attacks attackname weapon weapons action actions"),
-    "damage": ("Damage", "damage dmg attackdamage damagedice"),
-    "damage_type": ("Damage type", "damagetype dmgtype"),
-    "trait": ("Trait", "trait traits special specials features specialabilities"),
-    "trait_text": ("Trait text", "traittext"),
-    "notes": ("Notes", "notes note description desc comments comment"),
-    "ruleset": ("Ruleset", "ruleset"),
-    "rolls_own": ("Rolls own dice", "rollsowndice"),
-    "absent": ("Absent", "absent"),
-    "state": ("As it was left", "asitwasleft"),
-}
 # A GM's own sheet may have columns called Turns, Counters or Items, so these fields answer only to longer headings.
 PROFILE_FIELDS = {
     "turns": "Turns a round",
@@ -49,24 +29,11 @@ PROFILE_FIELDS = {
 ITEMS_HEADING = "Equipped items"
 # For the same reason, the heading of an ability's limit starts with Attack or Trait: `Attack 2 cost`.
 _PREFIXED_FIELDS = set(Attack.model_fields) - {"condition"}
-_HEALTH_KEYS = "maxhp hpmax maxhits maxhitpoints hits hp hitpoints health avghp averagehp life"
-_VULNERABLE_KEYS = "vulnerableto vulnerable vulnerabilities damagevulnerabilities weaknesses"
-_NEUTRAL = {
-    "health": ("Health", _HEALTH_KEYS),
-    "armor_class": ("AC", "ac armorclass"),
-    "to_hit": ("To hit", "tohit attacktohit attackbonus"),
-    "size": ("Size", "size"),
-    "resist": (DAMAGE_TRAITS["resist"], "resists resist resistance resistances damageresistances"),
-    "vulnerable": (DAMAGE_TRAITS["vulnerable"], _VULNERABLE_KEYS),
-    "immune": (DAMAGE_TRAITS["immune"], "immuneto immune immunities damageimmunities"),
-    "condition_immunities": (CONDITION_IMMUNITIES, "conditionimmunities conditionimmunity immunetoconditions"),
-    "saves": ("Saves", "savingthrows saves"),
-} | {ability: (ability, f"{ability.lower()} {name}") for ability, name in ABILITY_NAMES.items()}
 _SYNONYMS = {"armorpoints": "ap", "damagereduction": "dr", "defense": "defence", "defencetn": "defensetn"}
 _SYNONYMS |= {"lightthreshold": "light", "heavythreshold": "heavy"}
 # An export has columns with these headings, so no stat can take them.
 _EXPORTED = ("name", "side", "role", "tags", "initiative", "notes", "ruleset", "rolls_own", "absent", "state")
-_EXPORTED_KEYS = {lookup_key(_COMMON[meaning][0]) for meaning in _EXPORTED}
+_EXPORTED_KEYS = {lookup_key(COMMON[meaning][0]) for meaning in _EXPORTED}
 _EXPORTED_KEYS |= set(map(lookup_key, (*PROFILE_FIELDS.values(), ITEMS_HEADING, "Phases")))
 _EXPORTED_ABILITY = re.compile(r"(attack|damage|trait)\d")  # the start of a heading's key
 _UNNUMBERED_RANK = 100  # in an export, a bare `Attack` is another game's stat, and must not displace `Attack 1`
@@ -85,16 +52,16 @@ def attack_model(ruleset: AnyRuleset) -> type[BaseModel]:
 
 
 def common_label(meaning: str) -> str:
-    label, _ = _COMMON[meaning]
+    label, _ = COMMON[meaning]
     return label
 
 
 def _meanings(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[str, str]]:
-    """Return every meaning that a column can have in this ruleset, in the form of `_COMMON`."""
-    meanings = dict(_COMMON)
+    """Return every meaning that a column can have in this ruleset, in the form of `COMMON`."""
+    meanings = dict(COMMON)
     if not is_native:
         own_keys = " ".join(map(lookup_key, ruleset.conversion.health_headings))
-        meanings |= _NEUTRAL | {"health": ("Health", f"{own_keys} {_HEALTH_KEYS}")}
+        meanings |= NEUTRAL | {"health": ("Health", f"{own_keys} {HEALTH_KEYS}")}
     for group, model in (("stats", ruleset.stats_model), ("attacks", attack_model(ruleset))):
         for name, field in model.model_fields.items():
             label = field_label(name, field)
@@ -106,14 +73,14 @@ def _meanings(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[str, str]
             elif name == "items":
                 label, keys = ITEMS_HEADING, lookup_key(ITEMS_HEADING)
             if is_native and name == ruleset.health_stat:
-                keys += f" {_HEALTH_KEYS}"
-            if name not in ("name", "damage"):  # `_COMMON` has these
+                keys += f" {HEALTH_KEYS}"
+            if name not in ("name", "damage"):  # `COMMON` has these
                 meanings[f"{group}.{name}"] = (label, keys)
     meanings |= {f"profile.{name}": (label, lookup_key(label)) for name, label in PROFILE_FIELDS.items()}
     for name, field in Trait.model_fields.items():
         if name not in ("name", "text"):
             meanings[f"traits.{name}"] = (f"Trait: {field_label(name, field)}", f"trait{lookup_key(name)}")
-    return meanings
+    return meanings if is_native else meanings | SECONDARY
 
 
 def meaning_choices(ruleset: AnyRuleset) -> dict[str, str]:
@@ -131,7 +98,7 @@ def _meanings_by_key(ruleset: AnyRuleset, is_native: bool) -> dict[str, tuple[st
     known: dict[str, tuple[str, int]] = {}
     for meaning, (_, keys) in _meanings(ruleset, is_native).items():
         for rank, key in enumerate(keys.split()):
-            known.setdefault(key, (meaning, rank))
+            known.setdefault(label_key(key), (meaning, rank))
     if "armor_class" not in ruleset.conversion.supported_fields and "dr" in known:  # with an AC, Armor could be that
         dr_meaning, _ = known["dr"]
         known.setdefault("armor", (dr_meaning, 9))  # the rank is a poor one, so that a column headed DR wins
@@ -185,9 +152,9 @@ def identify_columns(
     """Return a column for each heading. `chosen` holds the meanings that the GM has picked, by heading."""
     known, ranked = _meanings_by_key(ruleset, is_native), []
     for index, heading in enumerate(headings):
-        key = lookup_key(heading if lookup_key(heading) in known else _BRACKETED.sub("", heading))
-        digits = re.search(r"\d{1,3}", key)  # the 2 of `Attack 2`
-        letters = re.sub(r"\d", "", key).replace("armour", "armor")
+        key = label_key(heading if label_key(heading) in known else _BRACKETED.sub("", heading))
+        digits = None if key in known else re.search(r"\d{1,3}", key)  # the 2 of `Attack 2`
+        letters = re.sub(r"\d", "", key) if digits else key
         meaning, rank = known.get(_SYNONYMS.get(letters, letters), (UNMAPPED, 0))
         if digits and not _is_numbered(meaning):
             meaning = UNMAPPED
@@ -195,7 +162,7 @@ def identify_columns(
             rank += _UNNUMBERED_RANK
         if stat := _named_stat(ruleset, heading, meaning, is_native):
             meaning, rank, digits = stat, 0, None
-        if heading in chosen and (not is_native or chosen[heading] in (*_COMMON, UNMAPPED, SKIP)):
+        if heading in chosen and (not is_native or chosen[heading] in (*COMMON, UNMAPPED, SKIP)):
             meaning, rank = chosen[heading], -1
         ranked.append((rank, index, Column(meaning, int(digits[0]) if digits and _is_numbered(meaning) else 1)))
     # Where two columns clash, the one that ranks worse starts another attack or trait, or else goes to the notes.

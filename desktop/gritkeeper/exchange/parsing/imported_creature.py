@@ -1,6 +1,6 @@
 """The one record that every reader fills in. It belongs to no game and to no format."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -18,6 +18,10 @@ class Entry(NamedTuple):
     text: str  # with no markup
     stated: Sequence[NeutralAttack] = ()  # the attacks that the source gives in fields of their own
     trusts_stated: bool = False  # those win over the text. Otherwise they count only if the text has no attack
+    fields: Mapping[str, Any] = {}  # of its attacks, in the ruleset's terms
+    trait_fields: Mapping[str, Any] = {}  # those that it has if it is only a trait
+    to_hit: int | None = None  # for an attack whose text has no roll
+    is_ranged: bool = False
 
 
 class Unread(NamedTuple):
@@ -40,8 +44,12 @@ class ImportedCreature(Creature):
     legendary_actions: int = 0  # a round, if the source gives the number in a field
     unread: list[Unread] = field(default_factory=list)  # the preview lists these on the creature's row
     understood: list[str] = field(default_factory=list)  # runs of the source's words, which the preview marks
-    is_described: bool = False
-    action_names: set[str] = field(default_factory=set)
+    hit_dice: str = ""  # its health is worked out from these, if it has none
+    to_hit: int | None = None  # for all its attacks, as a THAC0 gives it
+    # Each has a label and a text. The first may be fields of the game that it is imported into. The second are not.
+    other_fields: list[tuple[str, str]] = field(default_factory=list)
+    unknown_fields: list[tuple[str, str]] = field(default_factory=list)
+    has_own_types: bool = False  # its damage is written as in the tray, where any word may be a damage type
 
     def report_unread(self, what: str, text: str = "") -> None:
         """Tell the GM that this was not read. It does not keep the text, so the caller puts that in a note."""

@@ -18,14 +18,21 @@ _PERIODS: Mapping[str, Period] = {
     "round": "round",
     "encounter": "fight",
     "fight": "fight",
+    "battle": "fight",
+    "combat": "fight",
+    "scene": "fight",
+    **dict.fromkeys(("jour", "tag", "día"), "long_rest"),
+    **dict.fromkeys(("tour", "zug", "turno"), "turn"),
 }
 _PERIOD = "|".join(_PERIODS)
-_USES = rf"([1-9]\d?) ?(?:/|per ) ?({_PERIOD})"
+_USES = rf"([1-9]\d?|once|twice)(?: ?[x×]|-mal| times?)? ?(?:/|per |an? |par |pro ) ?({_PERIOD})(?: each)?"
 _LIMITS: Mapping[str, Callable[[re.Match[str]], Limits]] = {
-    r"recharge:? ([2-6])(?: ?[-–—] ?6)?": lambda match: {"recharge": int(match[1])},
-    rf"recharges? (?:after|on) a ({_PERIOD})": lambda match: {"uses": 1, "per": _PERIODS[match[1]]},
-    _USES: lambda match: {"uses": int(match[1]), "per": _PERIODS[match[2]]},
-    r"(?:costs )?([1-9]) actions?": lambda match: {"cost": int(match[1])},
+    r"(?:recharges?(?: on(?: a)?)?|aufladung|recarga):? ([2-6])(?: ?[-–—] ?6)?": lambda match: {
+        "recharge": int(match[1])
+    },
+    rf"recharges? (?:after|on) (?:a )?({_PERIOD})": lambda match: {"uses": 1, "per": _PERIODS[match[1]]},
+    _USES: lambda match: {"uses": {"once": 1, "twice": 2}.get(match[1]) or int(match[1]), "per": _PERIODS[match[2]]},
+    r"(?:costs? |coûte |kostet |cuesta )?([1-9]) (?:actions?|aktionen|acciones)": lambda match: {"cost": int(match[1])},
 }
 _BRACKETS = re.compile(r" ?\(([^()]{1,100})\)")
 
@@ -51,3 +58,10 @@ def split_limits(name: str) -> tuple[str, Limits]:
 def base_name(name: str) -> str:
     """Return the name as a sentence would use it: in lower case, and with nothing in brackets."""
     return _BRACKETS.sub("", name).strip(" .").lower()
+
+
+def limits_at_start(text: str) -> Limits:
+    """Return the limit of a text that starts with one: `3/day, it heals a friend`."""
+    match = re.match(r"\(?([^,.;:()]{3,30})[,.;:)]", text)
+    limits = _read_clause(match[1]) if match else {}
+    return {} if "cost" in limits else limits

@@ -32,6 +32,12 @@ def as_list(value: object) -> list[Any]:
     return [] if value in (None, "") else [value]
 
 
+def field_title(key: str) -> str:
+    """Return a key as a label for the notes: `hit_dice` and `HitDice` give `Hit dice`."""
+    label = re.sub("_|(?<=[a-z])(?=[A-Z])", " ", key)
+    return label.upper() if len(label) == 2 or (key.isupper() and len(key) < 6) else label.capitalize()
+
+
 def merge_fields(fields: dict[str, str], others: dict[str, str]) -> None:
     """Add `others` to `fields`. Two texts under one label are joined, unless the later one includes the earlier."""
     for label, text in others.items():
@@ -92,7 +98,6 @@ class LooseRecord:
         """Return the fields that were not taken, as text by label."""
         remaining = {}
         for _, (name, value) in sorted(self._fields.items()):
-            label = re.sub("_|(?<=[a-z])(?=[A-Z])", " ", name)  # split `hit_dice` or `HitDice` into words
             if text := as_text(value):
-                remaining[label.upper() if len(label) == 2 else label.capitalize()] = text
+                remaining[field_title(name)] = text
         return remaining

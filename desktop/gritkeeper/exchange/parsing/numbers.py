@@ -9,14 +9,16 @@ from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.parsing.text import quoted
 
 _MAX_LENGTH = 500
-_DICE = re.compile(r"\d*\s?d\d+(\s*[-+]\s*\d+)?", re.IGNORECASE)  # `3d8 + 2`
+_ROUNDING_ERROR = 1e-9  # a spreadsheet's formula may give 55.00000000000001, and show it as 55
+_DICE = re.compile(r"\d*\s?[dw]\d+(\s*[-+]\s*\d+)?", re.IGNORECASE)  # `3d8 + 2`
 _DICE_THEN_TOTAL = re.compile(rf"{_DICE.pattern} ?\((?P<total>\d{{1,9}})\)", re.IGNORECASE)  # `3d8 (12)`
 _CURRENT_OF_MAX = re.compile(r"\d+ ?/ ?(?P<max>\d{1,9})")  # `7/12`
 _NUMBER = re.compile(
     r"""(?P<number>[-+]?\ ?(?:
             (?P<thousands>[1-9]\d{0,2}(?:[,.\ ']\d{3}){1,2})  # 1,200 or 1 200
           | \d{1,12}(?:[.,]\d{1,20})?(?:e[-+]?\d{1,2})?       # 12 or 12,0 or 1.2E+01
-        ))\s*(?:%|hp)?(?P<rest>\s*\(.*|\s+(?!d\d)[^\W\d].*)?  # then perhaps a unit, and `(3d8)` or `when raging`""",
+        ))\s*(?:%|hp)?                                     # perhaps a unit
+        (?P<rest>\s*[(;].*|,(?:\s.*)?|\.|\s+(?!d\d)[^\W\d].*)?  # `(3d8)` or `when raging`""",
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
 
@@ -43,11 +45,17 @@ def parse_number(text: str, label: str) -> Number:
         return Number(mean, guess=f"{label} {mean}: the average of {plain}")
     if not (match := _NUMBER.fullmatch(plain)):
         raise Unreadable(f"{label} is {quoted(text)}, which is not a number.")
-    digits, thousands, rest = match["number"].replace(" ", ""), match["thousands"] or "", (match["rest"] or "").strip()
+    digits, thousands, rest = (
+        match["number"].replace(" ", ""),
+        match["thousands"] or "",
+        (match["rest"] or "").strip(" .,;"),
+    )
     if thousands.endswith(".000"):
         raise Unreadable(f"{label} is {quoted(text)}, which may or may not be thousands. Write it without the point.")
     value = float(re.sub("[,.']", "", digits) if thousands else digits.replace(",", "."))
+    if abs(value - round(value)) < _ROUNDING_ERROR:
+        value = float(round(value))
     if not value.is_integer():
         raise Unreadable(f"{label} is {quoted(text)}, which is not a whole number.")
-    is_doubtful = re.search(r"\d", rest.partition("(")[0]) or "." in thousands  # `12 or 15`, `1.200`
+    is_doubtful = re.search(r"\d", re.split("[(;]", match["rest"] or "")[0]) or "." in thousands  # `12 or 15`, `1.200`
     return Number(int(value), bool(rest), f"{label} {int(value)}, from {quoted(text)}" if is_doubtful else "")

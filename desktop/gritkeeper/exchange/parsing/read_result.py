@@ -8,10 +8,11 @@ from gritkeeper.domain.ruleset.creature import Creature
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
 
 MAX_BYTES = 50_000_000
-MAX_DEPTH = 50
+MAX_DEPTH, MAX_LINES = 50, 2_000_000
 ROW = "row"  # the suffix of a source that is a row of a table
 TOO_DEEP = f"It is nested more than {MAX_DEPTH} levels deep."
 TOO_MANY = f"That is more than {MAX_STATBLOCKS:,} statblocks, which is the most that a campaign holds."
+TOO_MANY_LINES = f"It has more than {MAX_LINES:,} lines."
 TOO_MANY_DIGITS = "It holds a number that is thousands of digits long."
 
 

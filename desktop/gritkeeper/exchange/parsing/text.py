@@ -1,10 +1,12 @@
 """Small helpers for text that comes from a user's file."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 from unicodedata import normalize
 
 _CHUNK_LENGTH = 500
+_BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
 
 
 def is_blank(text: str) -> bool:
@@ -29,3 +31,23 @@ def quoted(text: str, length: int = 40) -> str:
     """Return the start of the text in quotation marks, for use in a message."""
     text = " ".join(text.split())
     return f"“{text[:length]}…”" if len(text) > length else f"“{text}”"
+
+
+def sentences_of(text: str) -> list[str]:
+    return re.split(r"(?<=\.) (?=[A-Z])", text)
+
+
+def split_outside_brackets(text: str, separator: re.Pattern[str]) -> Iterator[tuple[str, str]]:
+    """Yield each piece of the text, after the separator that came before it."""
+    masked = text
+    for _ in range(2 if "(" in text or "[" in text else 0):  # brackets may hold brackets
+        masked = _BRACKETS.sub(lambda match: "\0" * len(match[0]), masked)
+    start, before = 0, ""
+    for match in separator.finditer(masked):
+        yield before, text[start : match.start()]
+        start, before = match.end(), match[0]
+    yield before, text[start:]
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())

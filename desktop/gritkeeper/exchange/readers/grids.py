@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -15,13 +16,22 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.exchange.parsing.cells import unescape_formula
-from gritkeeper.exchange.parsing.columns import UNMAPPED, identify_columns
-from gritkeeper.exchange.parsing.read_result import TOO_MANY, ReadResult, Unreadable, failed_result
+from gritkeeper.exchange.parsing.columns import identify_columns
+from gritkeeper.exchange.parsing.labels import UNMAPPED
+from gritkeeper.exchange.parsing.read_result import (
+    MAX_LINES,
+    TOO_MANY,
+    TOO_MANY_LINES,
+    ReadResult,
+    Unreadable,
+    failed_result,
+)
 from gritkeeper.exchange.parsing.text import compose_accents
 from gritkeeper.exchange.readers.workbook_checks import MAX_CELLS, cannot_open
 
-_MAX_COLUMNS, _MAX_LINES, _MAX_MERGED, _MAX_HEADING_LENGTH = 2000, 2_000_000, 2000, 300
+_MAX_COLUMNS, _MAX_MERGED, _MAX_HEADING_LENGTH = 2000, 2000, 300
 _HEADER_SEARCH_ROWS = 30
+_SEPARATORS = ("\t", ",", ";", "|")
 _SURE_HEADER_SCORE = 3  # such as Name and one other known heading
 
 
@@ -57,6 +67,35 @@ def _header_score(cells: list[str], ruleset: AnyRuleset) -> int:
     """Return how many different meanings the cells would have as headings. Name counts twice."""
     meanings = {column.meaning for column in identify_columns(cells, ruleset)} - {UNMAPPED}
     return len(meanings) + 1 if "name" in meanings else len(meanings)
+
+
+def is_table_of_creatures(headings: Sequence[str], ruleset: AnyRuleset) -> bool:
+    """Return whether the headings have a name and a stat, as opposed to those of a table within one statblock."""
+    meanings = {column.meaning for column in identify_columns(headings, ruleset)}
+    has_stat = any(meaning in ("health", "hit_dice", "ruleset") or meaning.startswith("stats.") for meaning in meanings)
+    return "name" in meanings and has_stat
+
+
+def starts_as_a_table(text: str, ruleset: AnyRuleset) -> bool:
+    for separator in _SEPARATORS:
+        with suppress(Unreadable):
+            rows = islice(_csv_rows(text[:20_000], separator), _HEADER_SEARCH_ROWS)
+            if any(
+                not any(cell[:1].isdecimal() for cell in row.cells) and is_table_of_creatures(row.cells, ruleset)
+                for row in rows
+            ):
+                return True
+    return False
+
+
+def has_columns(text: str) -> bool:
+    """Return whether most of the first rows have the same number of cells, which is more than one."""
+    for separator in _SEPARATORS:
+        with suppress(Unreadable):
+            widths = Counter(len(row.cells) for row in islice(_csv_rows(text[:20_000], separator), _HEADER_SEARCH_ROWS))
+            if any(width > 1 and 1 < times >= 0.7 * widths.total() for width, times in widths.items()):
+                return True
+    return False
 
 
 def _header_indexes(rows: list[list[str]], ruleset: AnyRuleset) -> list[int]:
@@ -112,10 +151,10 @@ def from_text(text: str, ruleset: AnyRuleset) -> Iterator[Grid | ReadResult]:
                 best = max(best, (score if score >= _SURE_HEADER_SCORE else 0, len(row.cells)))
         return best
 
-    if max(text.count("\n"), text.count("\r")) > _MAX_LINES:
-        raise Unreadable(f"It has more than {_MAX_LINES:,} lines.")
+    if max(text.count("\n"), text.count("\r")) > MAX_LINES:
+        raise Unreadable(TOO_MANY_LINES)
     declared = re.match(r"sep=(?P<separator>[,;|\t])", text)  # Excel's first line, `sep=;`
-    separator = declared["separator"] if declared else max(("\t", ",", ";", "|"), key=rank)
+    separator = declared["separator"] if declared else max(_SEPARATORS, key=rank)
     return _split_at_headers("", _csv_rows(text, separator), ruleset)
 
 

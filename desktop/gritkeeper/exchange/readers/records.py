@@ -1,234 +1,230 @@
-"""Reads records that follow the d20 System Reference Document (SRD): 5e-bits, Open5e and Fantasy Statblocks."""
+"""Reads a record of keys and values, such as one of 5e-bits, Open5e or Fantasy Statblocks, whatever its layout.
+
+A key is known by the same labels as a table's heading. One that means nothing in every game is left to `other_fields`.
+"""
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from gritkeeper.domain.fight.records import JsonObject
-from gritkeeper.domain.ruleset.creature import ABILITIES, Creature, NeutralAttack
-from gritkeeper.exchange.parsing.described_abilities import LAIR, LEGENDARY, REACTION
-from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
+from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS
+from gritkeeper.exchange.fields.armor_class import make_ascending, read_armor_class
+from gritkeeper.exchange.fields.neutral import SAVES, are_modifiers, read_neutral_field, read_saves
+from gritkeeper.exchange.fields.stat_line import join_lists, stat_lines
+from gritkeeper.exchange.fields.type_line import read_type_line
+from gritkeeper.exchange.parsing.columns import ATTACK_MEANINGS
+from gritkeeper.exchange.parsing.defences import add_damage_traits
+from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
 from gritkeeper.exchange.parsing.json_text import replace_lone_surrogates
-from gritkeeper.exchange.parsing.limits import split_limits
-from gritkeeper.exchange.parsing.loose_record import (
-    LooseRecord,
-    as_list,
-    as_text,
-    merge_fields,
-    read_bonus,
-    read_number,
-)
-from gritkeeper.exchange.parsing.prose import (
-    ABILITY_NAMES,
-    add_action,
-    add_condition_immunities,
-    add_damage_traits,
-    find_attack,
-)
+from gritkeeper.exchange.parsing.labels import HEALTH_KEYS, SECTIONS, UNMAPPED, label_key, neutral_meaning
+from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_list, as_text, field_title
+from gritkeeper.exchange.parsing.markup import readable_text, without_emphasis
 from gritkeeper.exchange.parsing.read_result import Unreadable
-from gritkeeper.exchange.parsing.text import quoted
+from gritkeeper.exchange.parsing.text import is_blank, quoted, word_set
+from gritkeeper.exchange.readers.record_entries import is_entry_list, read_entries
 
-HEALTH_FIELDS = ("hit_points", "hp", "hits", "health", "max_hp")
 DAMAGE_TRAIT_FIELDS = {
     "resist": "damage_resistances",
     "vulnerable": "damage_vulnerabilities",
     "immune": "damage_immunities",
 }
-ACTION_SUFFIXES = {  # what is added to the name of an action, by the field that lists it
-    "actions": "",
-    "attacks": "",
-    "bonus_actions": " (bonus action)",
-    "reactions": REACTION,
-    "legendary_actions": LEGENDARY,
-    "mythic_actions": " (mythic)",
-    "lair_actions": LAIR,
-}
-_IGNORED_FIELDS = (
-    "index url slug id pk model route image img_main layout statblock updated_at created_at document document__slug "
-    "document__url document__license_url v2_converted_path columns dice render bestiary"
+HEALTH_FIELDS = tuple(HEALTH_KEYS.split())
+IGNORED_KEYS = word_set(
+    "index url slug id key pk model route image img imgmain imgurl token portrait layout statblock updatedat "
+    "createdat document documentslug documenturl documentlicenseurl v2convertedpath columns forcecolumns dice render "
+    "bestiary obsidianuimode cssclass cssclasses notetype publish"
 )
-_PARSED_TEXT_FIELDS = "spellcasting multiattack_type actions action_options options attacks"  # 5e-bits' copy of a text
-_ATTACK_LABELS = ("Attack bonus", "To hit", "Damage", "Damage dice", "Damage bonus", "DC")
-_SAVE = re.compile(r"(?P<name>[a-z]{3,12}):? ?(?P<bonus>[-+]?\d{1,3})", re.IGNORECASE)  # `Dex +4`
+_SCORE_LISTS = {"stats", "abilityscores", "scores", "abilities", "attributes", "pf1estats", "abilitymods", "modifiers"}
+_MORE_LABELS = {"modifier": ("initiative", 50)}  # Fantasy Statblocks' name for it
+_TRAIT_LISTS = {"abilities", "abilitiestop", "abilitiesmid", "abilitiesbot", "feats", "nastiertraits", "stunts"}
+_SINGLE = {"health", "armor_class", "initiative", "role", "size", "challenge", "hit_dice", "name", *ABILITIES}
+_Field = tuple[str, Any]
 
 
-def read(data: JsonObject) -> Creature:
-    record = LooseRecord(_apply_list_edits(dict(_unpack_json_field(name, value) for name, value in data.items())))
-    record.drop(_IGNORED_FIELDS)
-    creature = ImportedCreature(record.take_text("name"), size=record.take_text("size"), is_described=True)
-    creature.role = record.take_text("role", "type").capitalize()
-    _read_health(creature, record)
-    _read_armor_class(creature, record.take_list("armor_class", "ac"))
-    _read_abilities(creature, record)
-    creature.tags = [as_text(tag) for tag in record.take_list("tags")]
-    if rating := record.take_text("challenge_rating", "cr"):
-        record.drop("cr")  # Open5e gives both
-        creature.tags.append(challenge_tag(rating))
-    for trait, field in DAMAGE_TRAIT_FIELDS.items():
-        add_damage_traits(creature, trait, [as_text(entry) for entry in record.take_list(field)])
-    add_condition_immunities(creature, record.take_text("condition_immunities"))
-    creature.damage_threshold = read_number(creature, "Damage threshold", record.take("damage_threshold"))
-    for entries in (record.take_list("special_abilities"), record.take_list("traits")):
-        for name, text, trait_fields in map(_split_entry, entries):
-            if name or text:
-                creature.traits.append((name, text))
-            note_other_fields(creature, name, text, trait_fields)
-    for field, suffix in ACTION_SUFFIXES.items():
-        for name, text, action in map(_split_entry, record.take_list(field)):
-            if name or text:
-                fallback = None if find_attack(name, text) else _attack_from_fields(creature, name + suffix, action)
-                add_action(creature, name + suffix, text, fallback)
-            note_other_fields(creature, name, text, action)
-    if spells := "\n".join(filter(None, map(as_text, record.take_list("spells", "spell_list")))):
-        creature.traits.append(("Spells", spells))
-    creature.notes = [record.take_text(field) for field in ("desc", "description", "notes")]
-    merge_fields(creature.unmapped_fields, record.remaining_fields())
-    return creature
+def read(data: JsonObject) -> ImportedCreature:
+    return _RecordReader(data).creature
 
 
-def challenge_tag(rating: str) -> str:
-    return "CR " + {"0.125": "1/8", "0.25": "1/4", "0.5": "1/2"}.get(rating, rating.removesuffix(".0"))
-
-
-def note_other_fields(creature: Creature, name: str, text: str, entry: LooseRecord) -> None:
-    """Keep the unread fields of a trait or action for the notes, except ids and those that repeat its text."""
-    name, _ = split_limits(name)
-    entry.drop(f"id index key slug url {_PARSED_TEXT_FIELDS if text else ''}")
-    numbers_in_text = {"0", *re.findall(r"\d+", text)}  # Open5e gives a bonus of 0 to what is no attack
-    for label, value in entry.remaining_fields().items():
-        if label in _ATTACK_LABELS and (numbers := re.findall(r"\d+", value)):
-            is_repeat = numbers_in_text.issuperset(numbers)
-        else:
-            is_repeat = not value.isdecimal() and value in text  # a bare number may be there by chance
-        if not is_repeat:
-            creature.add_unmapped_field(label, f"{name}: {value}" if name else value, "; ")
-
-
-def _unpack_json_field(name: Any, value: Any) -> tuple[Any, Any]:
-    """Turn `actions_json`, a string of JSON as Open5e's repository stores it, into `actions`, a list."""
-    if str(name).endswith("_json") and isinstance(value, str):
-        with suppress(ValueError):
-            return name.removesuffix("_json"), json.loads(replace_lone_surrogates(value))
-    return name, value
-
-
-def _apply_list_edits(data: JsonObject) -> JsonObject:
-    """Merge Fantasy Statblocks' `actions+` into `actions`, and rename its `actions-` so that it becomes a note."""
-    for name in [name for name in data if str(name).endswith(("+", "-"))]:
-        if name.endswith("+"):
-            data[name[:-1]] = as_list(data.get(name[:-1])) + as_list(data.pop(name))
-        else:
-            data[f"without {name[:-1]}"] = data.pop(name)
-    return data
-
-
-def _read_health(creature: Creature, record: LooseRecord) -> None:
-    if (health := record.take(*HEALTH_FIELDS)) is None:
-        health = record.take("hit_points_roll", "hit_dice")
-    creature.health = read_number(creature, "HP", health, required=True)
-    if base_creature := record.take_text("extends", "monster", "creature"):
-        if creature.health is None:
-            raise Unreadable(f"It takes its stats from {quoted(base_creature)}, which is outside this file.")
-        creature.unmapped_fields["Extends"] = base_creature
-
-
-def _read_armor_class(creature: Creature, entries: list[Any]) -> None:
-    if entries:
-        first = entries[0].get("value") if isinstance(entries[0], dict) else entries[0]
-        creature.armor_class = read_number(creature, "AC", first)
-    if len(entries) > 1:
-        creature.guesses.append(f"AC {creature.armor_class}: the first of {len(entries)}")
-        creature.unmapped_fields["AC"] = "; ".join(map(as_text, entries))
-
-
-def _read_abilities(creature: Creature, record: LooseRecord) -> None:
-    stats = record.take_list("stats")  # Fantasy Statblocks lists the six scores in order
-    scores = dict(zip(ABILITIES, stats, strict=True)) if len(stats) == len(ABILITIES) else {}
-    if stats and not scores:
-        creature.unmapped_fields["Stats"] = as_text(stats)
-    saves, other_saves = split_saves(record.take_list("saves"))
-    skills = []
-    for proficiency in map(LooseRecord, record.take_list("proficiencies")):  # 5e-bits: `Skill: Stealth`
-        kind, _, name = LooseRecord(proficiency.take("proficiency")).take_text("name").partition(": ")
-        if kind == "Saving Throw":
-            saves[name] = proficiency.take("value")
-        else:
-            skills.append(f"{name} {proficiency.take_text('value')}")
-    if skills := skills or record.take_list("skillsaves"):
-        creature.unmapped_fields["Skills"] = as_text(skills)
-    for ability, name in ABILITY_NAMES.items():
-        if (score := read_number(creature, ability, record.take(name, ability) or scores.get(ability))) is not None:
-            creature.scores[ability] = score
-        save = saves.pop(ability, record.take(f"{name}_save"))
-        if (bonus := read_number(creature, f"{ability} save", save)) is not None:
-            creature.saves[ability] = bonus
-    if text := as_text([*other_saves, saves]):
-        creature.unmapped_fields["Saves"] = text
-    creature.initiative = read_bonus(creature, "Initiative", record.take("modifier", "initiative"))
-
-
-def split_saves(entries: list[Any]) -> tuple[dict[str, Any], list[Any]]:
-    """Return the bonuses by ability, and the saves that name none. An entry is `{"dex": 4}` or `Dex +4, Con +2`."""
-    saves: dict[str, Any] = {}
-    others: list[Any] = []
-    for entry in entries:
-        if isinstance(entry, dict):
-            saves |= {str(name)[:3].upper(): bonus for name, bonus in entry.items() if _is_ability(name)}
-            others.append({name: bonus for name, bonus in entry.items() if not _is_ability(name)})
+def _unpacked(data: JsonObject) -> Iterator[_Field]:
+    """Yield the fields that are worth reading, with those of a group such as `defenses` among them."""
+    for name, value in ((str(name), value) for name, value in data.items()):
+        if name.endswith("_json") and isinstance(value, str):  # Open5e's repository stores lists so
+            with suppress(ValueError):
+                name, value = name.removesuffix("_json"), json.loads(replace_lone_surrogates(value))
+        key = label_key(name)
+        if key in IGNORED_KEYS or value in (None, "", [], {}):
             continue
-        for text in re.split("[,;]", as_text(entry)):
-            if (match := _SAVE.fullmatch(text.strip())) and _is_ability(match["name"]):
-                saves[match["name"][:3].upper()] = match["bonus"]
-            else:
-                others.append(text)
-    return saves, others
+        if name.endswith("-"):  # Fantasy Statblocks takes these from the creature that this one extends
+            yield f"without {name[:-1]}", value
+        elif key in _SCORE_LISTS and (scores := _scores_in(value, is_modifier="mod" in key)):
+            yield from scores
+        elif isinstance(value, dict) and neutral_meaning(name)[0] == UNMAPPED and _has_stats(value):
+            yield from _unpacked(value)
+        else:
+            yield name.removesuffix("+"), value
 
 
-def _is_ability(name: object) -> bool:
-    return str(name)[:3].upper() in ABILITIES
+def _has_stats(group: JsonObject) -> bool:
+    return any(neutral_meaning(str(name))[0] in ("health", "armor_class", "resist", "immune") for name in group)
 
 
-def usage_in_brackets(usage: object) -> str:
-    """Return a limit that has a field of its own as most sources write it, after the name: ` (3/Day)`."""
-    record = LooseRecord(usage)
-    written = {
-        "per day": f"{record.take_text('times')}/Day",
-        "recharge on roll": f"Recharge {record.take_text('min_value')}",
-        "recharge after rest": "1/Rest" if "short" in record.take_text("rest_types") else "1/Day",
-    }
-    brackets = f" ({written.get(record.take_text('type'), as_text(usage))})"
-    return brackets if usage and split_limits(f"Name{brackets}")[0] == "Name" else ""
+def _scores_in(value: Any, is_modifier: bool) -> list[_Field]:
+    """Return the fields of six scores in a list, or of a mapping that has only abilities."""
+    items = as_list(value)
+    pairs = [(str(name), score) for item in items if isinstance(item, dict) for name, score in item.items()]
+    if len(items) == len(ABILITIES) and not any(isinstance(item, dict | list) for item in items):
+        pairs = list(zip(ABILITIES, items, strict=True))
+        if not all(re.match(r"[-+−–—]|\d|$", as_text(item)) for item in items):
+            return []
+    if not all(neutral_meaning(name)[0] in ABILITIES for name, _ in pairs):
+        return []
+    texts = [(name, as_text(_value_of(score))) for name, score in pairs]
+    return [(name, f"+{text}" if is_modifier and text.isdecimal() else text) for name, text in texts]
 
 
-def _split_entry(entry: object) -> tuple[str, str, LooseRecord]:
-    """Return the name, text and other fields of a trait or action, which may be a dict, a pair or only text."""
-    if isinstance(entry, dict):
-        record = LooseRecord(entry)
-        stored = record.take("usage")
-        brackets = usage_in_brackets(stored)
-        name, usage = record.take_text("name") + brackets, "" if brackets else as_text(stored).removeprefix("type ")
-        return name, "\n".join(filter(None, (record.take_text("desc", "description", "text"), usage))), record
-    name, *text = entry if isinstance(entry, list) and entry else ("", entry)
-    return as_text(name), as_text(text), LooseRecord(None)
+def _value_of(value: Any) -> Any:
+    """Return the number of a field such as `{"max": 22, "formula": "4d8"}`, or else the field as it is."""
+    if not isinstance(value, dict):
+        return value
+    number = LooseRecord(value).take(
+        "max", "maximum", "average", "value", "score", "total", "ac", "base", "bonus", "formula"
+    )
+    return value if number is None else number
 
 
-def _attack_from_fields(creature: Creature, name: str, action: LooseRecord) -> NeutralAttack | None:
-    parts = []
-    if dice := action.take_text("damage_dice"):
-        parts.append(f"{dice}+{action.take_text('damage_bonus') or 0}".replace("+-", "-").removesuffix("+0"))
-    for entry in action.take_list("damage"):
-        options = LooseRecord(LooseRecord(entry).take("from")).take_list("options")  # of a choice, take the first
-        part = LooseRecord(options[0] if options else entry)
-        if dice := part.take_text("damage_dice") if isinstance(entry, dict) else as_text(entry):
-            parts.append(f"{dice} {LooseRecord(part.take('damage_type')).take_text('name').lower()}".strip())
-    if not (damage := " + ".join(filter(None, parts)).lstrip("+ ")):  # a leading + would heal
-        return None
-    attack = NeutralAttack(name, damage, read_bonus(creature, "To hit", action.take("attack_bonus", "to_hit")))
-    save = LooseRecord(dc := action.take("dc"))
-    if (ability := LooseRecord(save.take("dc_type")).take_text("name").upper()) in ABILITIES:
-        attack.save, attack.dc = ability, read_number(creature, "DC", save.take("dc_value"))
-        attack.half_on_save = save.take_text("success_type") != "none"
-    elif dc:
-        creature.add_unmapped_field("DC", f"{name}: {as_text(dc)}", "; ")
-    return attack
+def _plain(value: Any) -> str:
+    return readable_text(as_text(value))
+
+
+class _RecordReader:
+    def __init__(self, data: JsonObject) -> None:
+        self.creature = creature = ImportedCreature("")
+        self._base = ""  # the name of the creature that it extends
+        self._seen: dict[str, str] = {}  # the text that was read, by meaning
+        fields = [
+            (*(_MORE_LABELS.get(label_key(name)) or neutral_meaning(name)), name, value)
+            for name, value in _unpacked(data)
+        ]
+        self._has_modifiers = are_modifiers(as_text(_value_of(field[3])) for field in fields if field[0] in ABILITIES)
+        # Of two fields with one meaning, a plain value comes before a list, and then the likelier label.
+        single = sorted(
+            (each for each in fields if each[0] in _SINGLE), key=lambda each: (is_entry_list(each[3]), each[1])
+        )
+        for meaning, _, name, value in (*single, *(each for each in fields if each[0] not in _SINGLE)):
+            self._read_field(meaning, name, value)
+        creature.entries.sort(key=lambda entry: _SECTION_ORDER.index(entry.section))
+        creature.other_fields.sort()
+        make_ascending(creature)
+        if self._base and creature.health is None and not creature.hit_dice:
+            raise Unreadable(f"It takes its stats from {quoted(self._base)}, which is outside this file.")
+        if self._base:
+            creature.unmapped_fields["Extends"] = self._base
+            creature.report_unread("What it takes from a creature outside this file", self._base)
+
+    def _read_field(self, meaning: str, name: str, value: Any) -> None:
+        creature, key = self.creature, label_key(name)
+        if key in ("extends", "monster", "creature") and creature.name and isinstance(value, str | list):
+            self._base = _plain(value)
+        elif meaning in _SINGLE:
+            self._read_single(meaning, name, value)
+        elif section := self._section_of(meaning, key, value):
+            read_entries(creature, section, name, value)
+        elif meaning == "saves" or key == "savingthrows":
+            read_saves(creature, [_plain(each) if isinstance(each, str) else each for each in as_list(value)])
+            creature.understood.append(f"{name} {as_text(value)[:200]}")
+        elif meaning in DAMAGE_TRAITS and isinstance(value, list):
+            add_damage_traits(creature, meaning, [as_text(each) for each in value])
+            creature.understood.append(f"{name} {as_text(value)[:200]}")
+        elif meaning == "tags":
+            creature.tags += [_plain(tag) for tag in as_list(value)]
+        elif not self._read_special(key, value):
+            self._read_text(meaning, name, _plain(value))
+
+    def _section_of(self, meaning: str, key: str, value: Any) -> Section | None:
+        if meaning in SECTIONS and not as_text(value).isdecimal():
+            return SECTIONS[meaning]
+        if meaning == "attack" and (isinstance(value, list | dict) or key in ("actions", "aktionen", "acciones")):
+            return "action"
+        return "trait" if meaning == "trait" or (key in _TRAIT_LISTS and is_entry_list(value)) else None
+
+    def _read_special(self, key: str, value: Any) -> bool:
+        creature = self.creature
+        if key == "proficiencies":  # 5e-bits: `Saving Throw: DEX`, `Skill: Stealth`
+            for proficiency in map(LooseRecord, as_list(value)):
+                kind, _, name = LooseRecord(proficiency.take("proficiency")).take_text("name").partition(": ")
+                if kind == "Saving Throw":
+                    read_saves(creature, [{name: proficiency.take("value")}])
+                else:
+                    creature.add_unmapped_field("Skills", f"{name} {proficiency.take_text('value')}".strip())
+        elif key == "skillsaves":
+            creature.add_unmapped_field("Skills", as_text(value))
+        elif key in ("spells", "spelllist", "spellcasting", "knownspells", "spellsprepared"):
+            if text := "\n".join(filter(None, map(_plain, as_list(value)))):
+                creature.entries.append(Entry("trait", "Spells", text))
+        elif key == "damagethreshold" and as_text(value).isdecimal():
+            creature.damage_threshold = int(as_text(value)[:9])
+        elif key in ("meta", "typeline", "sizetype") and (line := read_type_line(_plain(value))):
+            creature.size, creature.role = creature.size or line.size, creature.role or line.role
+            creature.add_unmapped_field("Type", _plain(value))
+        else:
+            return False
+        return True
+
+    def _read_single(self, meaning: str, name: str, value: Any) -> None:
+        if is_entry_list(value) and meaning in ("health", "armor_class"):  # `[{name: AC, desc: "19; Fort +9"}]`
+            for entry in map(LooseRecord, value):
+                self._read_stat_line(f"{entry.take_text('name')} {without_emphasis(_plain(entry.take('desc')))}")
+            return
+        if meaning == "armor_class" and isinstance(value, list) and meaning not in self._seen:
+            self._read_armor_classes(name, value)
+            return
+        if isinstance(value, dict) and len(value) > 1 and meaning in ("health", "armor_class", "initiative"):
+            self.creature.add_unmapped_field(field_title(name), as_text(value))
+        if isinstance(value, dict) and meaning in ("size", "role"):
+            value = LooseRecord(value).take("name", "type", "value") or value
+        self._read_text(meaning, name, as_text(value) if meaning == "name" else _plain(_value_of(value)))
+
+    def _read_armor_classes(self, name: str, entries: list[Any]) -> None:
+        creature, first = self.creature, _plain(_value_of(entries[0]))
+        self._seen["armor_class"] = first
+        read_armor_class(creature, "AC", first)
+        creature.understood.append(f"{name} {as_text(entries[0])}")
+        if len(entries) > 1:
+            creature.guesses.append(f"AC {creature.armor_class}: the first of {len(entries)}")
+            creature.unmapped_fields["AC"] = "; ".join(map(as_text, entries))
+
+    def _read_stat_line(self, line: str) -> None:
+        for field in join_lists(stat_lines(None).split(line)):
+            self._read_text(field.meaning or UNMAPPED, field.label or "Also", field.cell or field.text)
+
+    def _read_text(self, meaning: str, name: str, text: str) -> None:
+        creature = self.creature
+        label = {"health": "HP", "armor_class": "AC", "initiative": "Initiative"}.get(meaning, field_title(name))
+        if not text or (is_blank(text) and meaning != "name"):
+            return
+        if meaning in _SINGLE and (earlier := self._seen.setdefault(meaning, text)) is not text:
+            is_repeat = earlier == text or meaning == "challenge"
+            creature.add_unmapped_field(field_title(name), "" if is_repeat else text)
+        elif meaning == "name":
+            creature.name = without_emphasis(readable_text(text)) or text
+            creature.understood.append(f"{name} {text[:200]}")
+        elif meaning == "role" and (line := read_type_line(text)):
+            creature.size, creature.role = creature.size or line.size, line.role
+            creature.add_unmapped_field("Type", text)
+        elif meaning in ATTACK_MEANINGS or not self._read_neutral(meaning, name, label, text):
+            creature.other_fields.append((field_title(name), text))
+
+    def _read_neutral(self, meaning: str, name: str, label: str, text: str) -> bool:
+        creature, marked = self.creature, len(self.creature.understood)
+        is_modifier = self._has_modifiers and meaning not in SAVES
+        is_read = read_neutral_field(
+            creature, meaning, label, text.capitalize() if meaning == "role" else text, is_modifier
+        )
+        creature.understood[marked:] = [f"{name} {text[:200]}"] * (len(creature.understood) > marked)
+        return is_read
+
+
+_SECTION_ORDER: tuple[Section, ...] = ("trait", "action", "bonus_action", "reaction", "legendary", "mythic", "lair")

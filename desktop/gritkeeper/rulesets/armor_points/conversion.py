@@ -7,11 +7,12 @@ from gritkeeper.rulesets.armor_points.models import SIZES, PointsAttack, Stats
 
 class PointsConversion(Conversion[Stats]):
     supported_fields = ("armor_class", "size", "resist")
+    armor_class_stats = ("ac",)
 
     def from_creature(self, creature: Creature, stats: Draft) -> None:
         stats.set_default("hp", creature.health)
         stats.set_default("ac", creature.armor_class)
-        stats.set_guess("ac", 10, "AC 10, with none given")
+        stats.set_guess("ac", 10, f"AC 10, {creature.why_no_armor_class}")
         stats.set_default("resist", creature.damage_traits.get("resist"))
         stats.set_default("con", creature.ability_modifier("CON"))
         for ability in ABILITIES:

@@ -14,6 +14,7 @@ _ASPECT_THEN_DAMAGE = re.compile(r"(?P<aspect>\d*d\d[-+\d dkhl!]*?) *\+ *(?P<dam
 
 class ThresholdsConversion(Conversion[Stats]):
     supported_fields = ("armor_class", "resist", "vulnerable", "immune")
+    armor_class_stats = ("evasion",)
 
     def from_creature(self, creature: Creature, stats: Draft) -> None:
         health = creature.health

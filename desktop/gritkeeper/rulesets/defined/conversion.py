@@ -42,6 +42,7 @@ class DefinedConversion(Conversion[DefinedStats]):
         self.derives_health = health_stat != game.health
         self.needs_health = bool(health_stat) and not default_value(given[health_stat])
         self.health_headings = (game.health, game.stat_label(game.health)) if self.derives_health else ()
+        self.armor_class_stats = tuple(id_ for meaning, id_ in self._ids.items() if meaning == "armor_class")
         self.named_stats = tuple(given)
         lists = {id_: stat.kind for id_, stat in given.items() if stat.kind in ("types", "table", "die")}
         self.empty_values = {id_: [] if kind == "types" else "" for id_, kind in lists.items()}
@@ -63,7 +64,7 @@ class DefinedConversion(Conversion[DefinedStats]):
         if self.derives_health and creature.health is not None:
             self._fit_health(creature.health, stats)
         if (id_ := self._ids.get("armor_class", "")) and isinstance(default := self._game.stats[id_].default, int):
-            stats.set_guess(id_, default, f"{self._game.stat_label(id_)} {default}, with none given")
+            stats.set_guess(id_, default, f"{self._game.stat_label(id_)} {default}, {creature.why_no_armor_class}")
         for trait in creature.qualified_traits.keys() & self._ids.keys():
             if f"{DAMAGE_TRAITS[trait]}, at times" not in creature.qualified_notes:
                 stats.note_guess("only magical damage gets past a nonmagical- type: see the notes for what else should")

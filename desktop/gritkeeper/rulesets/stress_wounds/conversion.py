@@ -16,6 +16,7 @@ _TN = re.compile(r"[ ,(]{1,3}TN ?([1-9]\d?)\)?$", re.IGNORECASE)
 
 class StressConversion(Conversion[Stats]):
     stat_abbreviations = {"TN": "defense_tn"}
+    armor_class_stats = ("defense_tn", "threat")
 
     def from_creature(self, creature: Creature, stats: Draft) -> None:
         if (health := creature.health) is not None:

@@ -11,6 +11,7 @@ _AC_OVER_DEFENCE = 11  # an attack needs 11, so the same d20 hits
 
 class TypedConversion(Conversion[Stats]):
     supported_fields = ("armor_class", "resist", "vulnerable", "immune")
+    armor_class_stats = ("defence",)
 
     def from_creature(self, creature: Creature, stats: Draft) -> None:
         stats.set_default("hp", creature.health)

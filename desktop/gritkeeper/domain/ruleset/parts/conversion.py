@@ -19,6 +19,7 @@ class Conversion(Generic[StatsT]):
     named_stats: tuple[str, ...] = ()
     empty_values: Mapping[str, object] = {}  # what "none" means for each stat that lists damage types or conditions
     health_headings: tuple[str, ...] = ()  # the game's own words for health, where that is no stat
+    armor_class_stats: tuple[str, ...] = ()  # those that an AC sets, if the source does not give them
     needs_health = True  # a statblock must give `health_stat`
     derives_health = False  # the maximum health is not `health_stat` itself, but is worked out or fixed
 

@@ -5,9 +5,9 @@ from typing import Any
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import ABILITIES
+from gritkeeper.exchange.fields.neutral import challenge_tag
 from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge_fields, read_number
-from gritkeeper.exchange.readers import records
 from gritkeeper.exchange.readers.apps.fifth_edition import as_dict, mark_fields, read_common
 
 _SIZES = ("Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan")
@@ -54,7 +54,7 @@ def read(data: JsonObject) -> ImportedCreature:
     if bonus := read_number(creature, "Initiative", record.take("InitiativeModifier")):
         creature.initiative = bonus + (creature.ability_modifier("DEX") or 0)
     if rating := record.take_text("Challenge"):
-        creature.tags.append(f"level {rating}" if creature.side.is_party else records.challenge_tag(rating))
+        creature.tags.append(f"level {rating}" if creature.side.is_party else challenge_tag(rating))
     creature.tags.append(record.take_text("Path"))
     merge_fields(creature.unmapped_fields, notes | record.remaining_fields())
     marked = ("Type", "HP", "AC", "Abilities", "Saves", "InitiativeModifier", "Challenge")

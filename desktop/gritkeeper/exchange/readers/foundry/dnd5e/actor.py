@@ -3,9 +3,10 @@
 from gritkeeper.domain.damage.hit import NONMAGICAL_PREFIX
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS
+from gritkeeper.exchange.fields.neutral import challenge_tag
+from gritkeeper.exchange.parsing.defences import add_condition_immunities, add_damage_traits
 from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.loose_record import as_text, read_number
-from gritkeeper.exchange.parsing.prose import add_condition_immunities, add_damage_traits
 from gritkeeper.exchange.readers.foundry.dnd5e.activities import DAMAGE_TYPES, PHYSICAL_TYPES
 from gritkeeper.exchange.readers.foundry.dnd5e.effects import apply_effects
 from gritkeeper.exchange.readers.foundry.dnd5e.items import ItemReader
@@ -23,7 +24,6 @@ from gritkeeper.exchange.readers.foundry.fields import (
     words,
 )
 from gritkeeper.exchange.readers.foundry.notes import SIZES, add_guess, note_other_fields, report, set_flat_amounts
-from gritkeeper.exchange.readers.records import challenge_tag
 
 ACTOR_KINDS = ("npc", "character", "vehicle", "")
 _DAMAGE_TRAIT_KEYS = {"resist": "dr", "vulnerable": "dv", "immune": "di"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from gritkeeper.domain.ruleset.creature import NeutralAttack
 from gritkeeper.exchange.parsing.limits import base_name
-from gritkeeper.exchange.parsing.prose import sentences_of
+from gritkeeper.exchange.parsing.text import sentences_of
 
 _MAX_LENGTH = 600  # of the text that is read, since each count in it is tried with each attack
 _COUNTS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10}

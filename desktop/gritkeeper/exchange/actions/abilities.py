@@ -1,0 +1,169 @@
+"""Makes a creature's attacks and traits from its entries. A text is kept, unless its attack says it all."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+
+from gritkeeper.domain.damage.hit import MAGICAL
+from gritkeeper.domain.profile import MAX_LIST_LENGTH
+from gritkeeper.domain.ruleset.creature import NeutralAttack
+from gritkeeper.domain.values import MAX_NAME_LENGTH
+from gritkeeper.exchange.actions.entries import prepared_entries
+from gritkeeper.exchange.actions.grammar import Action, read_action
+from gritkeeper.exchange.actions.multiattack import apply_multiattack, name_pattern
+from gritkeeper.exchange.actions.tokens import MAX_LENGTH, plain
+from gritkeeper.exchange.actions.usage import add_counters, name_and_limits
+from gritkeeper.exchange.parsing.game_terms import PHYSICAL_TYPES
+from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature
+from gritkeeper.exchange.parsing.limits import base_name, split_limits
+
+_MULTIATTACK = ("multiattack", "multi-attack", "attaques multiples", "mehrfachangriff", "ataque múltiple")
+_REGENERATES = re.compile(r"regains (\d{1,4}) hit points at the start of (?:each of )?its turn", re.IGNORECASE)
+_HEALS = re.compile(r"(?:target|creature)(?: magically)? regains \d+ \((\d+d\d+(?: ?\+ ?\d+)?)\) hit points", re.I)
+_ON_DEATH = re.compile(r"When [^,.]* dies,|The [^,.]* explodes when it dies")
+_MAGICAL_WEAPONS = re.compile(r"weapon attacks are magical|attacks count as magical", re.IGNORECASE)
+_IS_MAGICAL = re.compile(r"Spell Attack|(?:^|\w )\+\d(?: |$)(?!to|\()")  # `Longsword +1`
+_PHYSICAL_PART = re.compile(rf"\b({'|'.join(sorted(PHYSICAL_TYPES))})\b(?! {MAGICAL})")
+# The words of `Melee Weapon Attack: +4 to hit, reach 5 ft., one target. Hit:`, which say nothing that an attack lacks.
+_ORDINARY_WORDS = re.compile(
+    r"(?i)melee|weapon|attack|roll|reach 5 ?f(?:ee)?t|one (?:target|creature)|hit|plus|damage|\W"
+)
+
+
+def read_abilities(creature: ImportedCreature, own_types: Container[str], plays_saves: bool) -> None:
+    """Unless the game `plays_saves`, no attack is added that is only a save."""
+    for attack in creature.attacks:  # those of a table's cells
+        attack.name, limits = split_limits(attack.name)
+        attack.ruleset_fields = {key: value for key, value in limits.items() if key != "cost"} | attack.ruleset_fields
+    if creature.entries:
+        _AbilityReader(creature, own_types, plays_saves).read()
+
+
+class _AbilityReader:
+    def __init__(self, creature: ImportedCreature, own_types: Container[str], plays_saves: bool) -> None:
+        self._creature, self._own_types, self._plays_saves = creature, own_types, plays_saves
+        self._entries = prepared_entries(creature.entries[: 2 * MAX_LIST_LENGTH])
+        self._has_actions = any(entry.section == "action" for entry in self._entries)
+        self._is_magical = any(_MAGICAL_WEAPONS.search(entry.text) for entry in self._entries)
+
+    def read(self) -> None:
+        creature, entries, later = self._creature, self._entries, list[NeutralAttack]()
+        for entry in entries:
+            name, limits = name_and_limits(entry)
+            action = read_action(entry.text, self._own_types)
+            attacks = self._attacks_of(entry, action)
+            others = [] if attacks else list(self._other_abilities(entry, action))
+            for attack in (*attacks, *others):
+                attack.name = name
+                attack.ruleset_fields = limits | dict(entry.fields) | attack.ruleset_fields
+            creature.attacks += attacks[:1] if attacks and attacks[0].damage != "0" else []
+            later += [*attacks[attacks[0].damage != "0" :], *self._follow_up(entry, action)] if attacks else others
+            is_played = any(self._is_playable(attack) for attack in (*attacks, *others))
+            if not attacks or not is_played or not _says_it_all(entry.text, action):
+                creature.trait_fields[len(creature.traits)] = {} if is_played else limits | dict(entry.trait_fields)
+                creature.traits.append((name, entry.text))
+        creature.traits += [(entry.name, entry.text) for entry in creature.entries[2 * MAX_LIST_LENGTH :]]
+        creature.attacks += filter(self._is_playable, later)
+        self._read_multiattack()
+        texts = [*creature.unmapped_fields.values(), *creature.notes, *(entry.text for entry in entries)]
+        add_counters(creature, texts)
+        thresholds = (re.search(r"damage threshold (?:of )?(\d{1,4})", text, re.IGNORECASE) for text in texts)
+        if creature.damage_threshold is None:
+            creature.damage_threshold = next((int(match[1]) for match in thresholds if match), None)
+
+    def _is_playable(self, attack: NeutralAttack) -> bool:
+        is_only_a_save = attack.save and (attack.damage == "0" or attack.ruleset_fields.get("trigger") == "after_hit")
+        return self._plays_saves or not is_only_a_save
+
+    def _attacks_of(self, entry: Entry, action: Action) -> list[NeutralAttack]:
+        """Return the attacks that are used as actions, and report what the text leaves in doubt."""
+        creature, name = self._creature, split_limits(entry.name)[0] or "An action"
+        is_limited = name != entry.name and not _ON_DEATH.match(plain(entry.text))
+        is_action = entry.section != "trait" or action.starts_with_roll or (is_limited and not self._has_actions)
+        found = action.attacks if is_action else []
+        if entry.stated and (entry.trusts_stated or all(attack.damage == "0" for attack in found)):
+            attacks = [self._completed(replace(stated), name, action) for stated in entry.stated]
+        else:
+            attacks = found
+            creature.guesses += [f"{name}: {guess}" for guess in action.guesses] if is_action else []
+            for words in action.unread if is_action else ():
+                creature.report_unread(f"Some of {name}" if attacks else f"The attack {name}", words)
+        creature.understood += action.understood if attacks else []
+        if len(entry.text) > MAX_LENGTH and is_action:
+            creature.report_unread(f"The text of {name} after its first {MAX_LENGTH:,} characters")
+        for attack in attacks:
+            if attack.to_hit is None and not attack.save:
+                attack.to_hit = entry.to_hit
+            attack.ranged |= entry.is_ranged
+            if attack.to_hit is not None and (self._is_magical or _IS_MAGICAL.search(f"{name} | {entry.text[:32]}")):
+                attack.damage = _PHYSICAL_PART.sub(rf"\1 {MAGICAL}", attack.damage)
+        return attacks
+
+    def _completed(self, stated: NeutralAttack, name: str, action: Action) -> NeutralAttack:
+        """Fill in from the text what the source's fields lack. Those often say "half" of a save only by default."""
+        described = (*action.attacks, *filter(None, [action.follow_up]))
+        same = (each for each in described if each.save == stated.save or not (stated.save or stated.to_hit))
+        if found := next(same, None):
+            stated.ruleset_fields = found.ruleset_fields | stated.ruleset_fields
+            stated.ranged |= found.ranged
+            if stated.to_hit is None and not stated.save:
+                stated.to_hit, stated.save = found.to_hit, found.save
+            stated.dc = stated.dc or found.dc
+            if found.save and found.damage != "0":
+                stated.half_on_save = found.half_on_save
+            if stated.damage in ("", "0") or found.damage.startswith(f"{stated.damage} "):
+                stated.damage = found.damage
+        stated.damage = stated.damage or "0"
+        stated.half_on_save &= not stated.save or stated.damage != "0"
+        if stated.save and stated.dc is None:
+            self._creature.report_unread(f"The DC of {name}")
+        return stated
+
+    def _follow_up(self, entry: Entry, action: Action) -> Iterator[NeutralAttack]:
+        if (save := action.follow_up) and not any(
+            each.save == save.save for each in entry.stated if entry.trusts_stated
+        ):
+            save.name = f"{split_limits(entry.name)[0][: MAX_NAME_LENGTH - 20]}: save"
+            save.ruleset_fields["trigger"] = "after_hit"
+            yield save
+
+    def _other_abilities(self, entry: Entry, action: Action) -> Iterator[NeutralAttack]:
+        """Yield the healing, the burst on dying or the use of another attack that the text describes."""
+        text = plain(entry.text)
+        if match := _REGENERATES.search(text):
+            yield NeutralAttack("", f"+{match[1]}", ruleset_fields={"aim": "self", "trigger": "turn_start"})
+        elif _ON_DEATH.match(text) and action.attacks:
+            action.attacks[0].ruleset_fields["trigger"] = "down"
+            yield action.attacks[0]
+        elif entry.section != "trait" and (match := _HEALS.search(text)):
+            yield NeutralAttack("", "+" + match[1].replace(" ", ""), ruleset_fields={"aim": "friend"})
+        elif entry.section == "legendary" and (used := _attack_used_in(text, self._creature.attacks)):
+            yield replace(used, ruleset_fields=dict(used.ruleset_fields))
+
+    def _read_multiattack(self) -> None:
+        creature, limiting = self._creature, {"uses", "recharge", "counter", "trigger", "times", "then"}
+        free = [
+            attack
+            for attack in creature.attacks[:MAX_LIST_LENGTH]
+            if attack.to_hit is not None and limiting.isdisjoint(attack.ruleset_fields)
+        ]
+        free = [attack for attack in free if 0 < len(attack.name) < MAX_NAME_LENGTH]  # a name that is cut is not found
+        text = next((entry.text for entry in self._entries if base_name(entry.name) in _MULTIATTACK), "")
+        if text and not apply_multiattack(plain(text), free):
+            creature.guesses.append("its Multiattack is only text, so each attack is made once")
+
+
+def _says_it_all(text: str, action: Action) -> bool:
+    rest = plain(text)
+    for words in action.understood:
+        rest = rest.replace(words, "", 1)
+    return not _ORDINARY_WORDS.sub("", rest)
+
+
+def _attack_used_in(text: str, attacks: Sequence[NeutralAttack]) -> NeutralAttack | None:
+    """Return the first attack that a text such as `It makes a tail attack` names."""
+    if not (verb := re.search(r"\b(?:makes (?:an?|one)|uses) [^.]*", text.lower())):
+        return None
+    own = (attack for attack in attacks[:MAX_LIST_LENGTH] if "counter" not in attack.ruleset_fields)
+    found = [(match.start(), attack) for attack in own if (match := re.search(name_pattern(attack), verb[0]))]
+    return min(found, key=lambda pair: pair[0])[1] if found else None

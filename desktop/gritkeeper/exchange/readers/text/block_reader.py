@@ -1,0 +1,170 @@
+"""Makes a creature of the items of one statblock. Whatever is no field and no entry goes to its notes."""
+
+import re
+from collections.abc import Sequence
+
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.creature import ABILITIES
+from gritkeeper.exchange.actions.grammar import read_action
+from gritkeeper.exchange.fields.armor_class import make_ascending
+from gritkeeper.exchange.fields.field_reader import FieldReader
+from gritkeeper.exchange.fields.neutral import SAVES, are_modifiers, keep_in_notes
+from gritkeeper.exchange.fields.stat_line import Field, stat_lines
+from gritkeeper.exchange.fields.type_line import read_type_line
+from gritkeeper.exchange.parsing.columns import Column, is_attack_field
+from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
+from gritkeeper.exchange.parsing.labels import SECTIONS, UNMAPPED, label_key
+from gritkeeper.exchange.parsing.loose_record import read_bonus
+from gritkeeper.exchange.readers.text.blocks import RANK_AFTER_NAME, Block
+from gritkeeper.exchange.readers.text.items import NOTES, Item
+
+_SECTIONS: dict[str, Section] = {"trait": "trait", "action": "action", **SECTIONS}
+_REMARK_AFTER_NAME = re.compile(r"(?P<name>.+?) (?:\((?:(?P<role>[a-z]+)|[×x]?\d+)\)|[×x] ?\d+)")
+_IS_ABOUT_RULES = re.compile(r"\d|\b(?:target|creature|saving throw|attack|spell|turn)|:")
+_REPEATABLE = {UNMAPPED, "notes", "tags", "saves", "resist", "vulnerable", "immune", "condition_immunities", *SECTIONS}
+
+
+def name_of(block: Block) -> str:
+    """Return the name as it is written, with any remark after it, or ""."""
+    named = (each.cell for item in block.items for each in item.fields if each.meaning == "name")
+    return next(named, "") or ((title.name or title.text).rstrip(":") if (title := block.title) else "")
+
+
+def read_block(block: Block, ruleset: AnyRuleset, fallback_name: str, other_texts: Sequence[str]) -> ImportedCreature:
+    """`other_texts` are from the rest of its file, for its notes."""
+    reader = _BlockReader(block, ruleset)
+    creature = reader.creature
+    if not creature.name:
+        creature.name = fallback_name or "Unnamed"
+        creature.guesses += [] if fallback_name else ["it has no name"]
+    creature.notes += other_texts
+    return creature
+
+
+def item_text(item: Item) -> str:
+    return f"{item.name}. {item.text}" if item.kind == "entry" else item.text
+
+
+class _BlockReader:
+    def __init__(self, block: Block, ruleset: AnyRuleset) -> None:
+        self.creature = creature = ImportedCreature("")
+        fields = [each for item in block.items for each in item.fields]
+        has_modifiers = are_modifiers(each.cell for each in fields if each.meaning in ABILITIES)
+        self._ruleset, self._reader = ruleset, FieldReader(ruleset, creature, has_modifiers)
+        self._section, self._seen, self._attack_meanings, self._number = "trait", set[str](), set[str](), 1
+        self._open_entry: list[str] | None = None  # the paragraphs of the last entry, while more may follow
+        self._entries: list[tuple[Entry, list[str]]] = []
+        self._read_name(name_of(block))
+        items = block.items[block.items[0].kind == "title" :]
+        for index, item in enumerate(items):
+            self._read_item(item, items[index + 1] if index + 1 < len(items) else None)
+        creature.entries += [entry._replace(text="\n".join(texts).strip()) for entry, texts in self._entries]
+        self._reader.finish()
+        make_ascending(creature)
+        perception = next((each.cell for each in fields if label_key(each.label) == "perception"), "")
+        if creature.initiative is None and perception and any(each.meaning in SAVES for each in fields):
+            creature.initiative = read_bonus(creature, "Perception", perception)  # as in Pathfinder's second edition
+
+    def _read_name(self, name: str) -> None:
+        creature = self.creature
+        if match := RANK_AFTER_NAME.fullmatch(name):
+            name = match["name"]
+            creature.tags.append(re.sub("(?i)creature", "level", match["rank"]))
+        if match := _REMARK_AFTER_NAME.fullmatch(name):
+            creature.role = (match["role"] or "").capitalize()
+            creature.notes += [] if match["role"] else [name]
+            name = match["name"]
+        creature.name = name
+        creature.understood.append(name)
+
+    def _read_item(self, item: Item, following: Item | None) -> None:
+        creature, was_open, self._open_entry = self.creature, self._open_entry, None
+        if item.kind == "section":
+            self._section = item.name
+            creature.notes += [item.text] if item.name == NOTES or "(" in item.text else []
+        elif item.kind == "type" and "size" not in self._seen and (line := read_type_line(item.text)):
+            creature.size, creature.role = line
+            creature.add_unmapped_field("Type", item.text)
+            creature.understood.append(item.text.partition(",")[0])
+            self._seen.add("size")
+        elif item.kind == "fields" and not (
+            self._section == NOTES and item.fields and item.fields[0].label == "Attack"
+        ):
+            self._read_fields(item)
+        elif item.kind == "unread scores":
+            creature.add_unmapped_field("Abilities", item.text)
+            creature.report_unread("Its ability scores", item.text)
+        elif item.kind == "entry" and self._section != NOTES:
+            self._add_entry(item.name, item.text)
+        elif item.kind == "title" and (item.line.level or item.line.lead):
+            self._read_heading(item, following)
+        else:
+            self._read_text(item, was_open)
+
+    def _add_entry(self, name: str, text: str) -> None:
+        self._open_entry = [text]
+        self._entries.append((Entry(_SECTIONS.get(self._section, "trait"), name, ""), self._open_entry))
+
+    def _read_heading(self, item: Item, following: Item | None) -> None:
+        """A heading names an entry if an attack follows it. Any other starts a part that is only for the notes."""
+        attacks = read_action(following.text).attacks if following and following.kind == "text" else []
+        if (attacks and self._section != NOTES) or (item.line.lead and not item.line.level and self._section != NOTES):
+            self._add_entry(item.text.rstrip(".:"), "")
+        else:
+            self._section = NOTES if self._entries else self._section
+            self.creature.notes.append(item.text)
+
+    def _read_text(self, item: Item, open_entry: list[str] | None) -> None:
+        text = item_text(item)
+        if self._section == "lair" and item.line.is_bullet:
+            self._add_entry(f"Lair action {sum(entry.section == 'lair' for entry, _ in self._entries) + 1}", text)
+        elif open_entry is not None and (
+            not open_entry[-1]
+            or open_entry[-1].endswith(":")
+            or item.line.is_bullet
+            or (item.kind == "text" and _IS_ABOUT_RULES.search(text))
+        ):
+            open_entry.append(text)
+            self._open_entry = open_entry
+        elif self._section == "action" and item.kind == "text" and read_action(text).attacks:
+            self._add_entry("", text)
+        else:
+            self.creature.notes.append(text)
+            self._open_entry = open_entry if item.kind == "title" else None  # it may be a page's footer
+
+    def _read_fields(self, item: Item) -> None:
+        is_listed_action = self._section in SECTIONS and [each.label for each in item.fields] == ["Attack"]
+        if is_listed_action:
+            self._add_entry("", item.fields[0].cell)
+        for field in () if is_listed_action else item.fields:
+            if not field.label:
+                keep_in_notes(self.creature, "Also", field.text)
+            elif field.meaning != "name":
+                self._read_field(field)
+
+    def _read_field(self, field: Field) -> None:
+        creature, marked = self.creature, len(self.creature.understood)
+        label, meaning = stat_lines(self._ruleset).label_and_meaning(field.label)
+        meaning = field.meaning if field.label == "Attack" else meaning or field.meaning
+        if meaning in ("melee", "attack") and label_key(label) in ("melee", "ranged"):
+            self._entries.append((Entry("action", label, ""), [field.cell]))
+        elif is_attack_field(meaning) or meaning == "trait":
+            self._number += (
+                meaning in self._attack_meanings
+                or meaning == "trait"
+                or (meaning == "damage" and "whole" in self._attack_meanings)
+            )
+            if meaning in self._attack_meanings or (meaning == "damage" and "whole" in self._attack_meanings):
+                self._attack_meanings = set()
+            self._attack_meanings |= (
+                {meaning, "whole"} if meaning == "attack" and re.search(r"\d[dw]\d", field.cell) else {meaning}
+            )
+            self._reader.read_cell(Column(meaning, self._number), label, field.cell)
+        elif meaning in self._seen and meaning not in _REPEATABLE:
+            creature.add_unmapped_field(label, field.cell)
+            if stat_lines(self._ruleset).is_core(field):
+                creature.report_unread(f"A second {label}", field.text)
+        elif field.cell:
+            self._seen.add(meaning)
+            self._reader.read_cell(Column(meaning), label, field.cell)
+            creature.understood[marked:] = [field.text[:200]] * (len(creature.understood) > marked)

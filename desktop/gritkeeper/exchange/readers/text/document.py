@@ -1,0 +1,90 @@
+"""Finds the statblocks and the tables of creatures in a text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.statblock import MAX_STATBLOCKS
+from gritkeeper.exchange.fields.stat_line import stat_lines
+from gritkeeper.exchange.parsing.read_result import (
+    MAX_LINES,
+    TOO_MANY,
+    TOO_MANY_LINES,
+    ReadResult,
+    Source,
+    Unreadable,
+    failed_result,
+)
+from gritkeeper.exchange.readers.grids import Grid, Row, is_table_of_creatures
+from gritkeeper.exchange.readers.text.block_reader import item_text, name_of, read_block
+from gritkeeper.exchange.readers.text.blocks import Block, split_blocks
+from gritkeeper.exchange.readers.text.items import Classifier
+from gritkeeper.exchange.readers.text.lines import Line, plain_lines, with_lost_breaks
+from gritkeeper.exchange.readers.text.markdown import Table, looks_like_markdown, read_markdown
+
+_WORD = re.compile(r"[^\W\d_]+|\d+|\|")
+_NO_STATS = "This text is part of no statblock. If it is one, give it a line such as HP 12."
+
+
+def may_have_stats(text: str, ruleset: AnyRuleset) -> bool:
+    """Return whether a stat's label is beside a number or in a table. This is far quicker than reading the text."""
+    words, lines = _WORD.findall(text), stat_lines(ruleset)
+    for index in (index for index, word in enumerate(words) if not word.isalpha()):
+        for length in (1, 2, 3, 4):
+            for near in (words[max(0, index - length) : index], words[index + 1 : index + 1 + length]):
+                if near and all(map(str.isalpha, near)) and lines.is_core_label(" ".join(near)):
+                    return True
+    return False
+
+
+def read_text(text: str, ruleset: AnyRuleset, title: str = "", is_markdown: bool = False) -> list[ReadResult | Grid]:
+    """`title` names a statblock that has no name. The result is empty if the text has no stats."""
+    if text.count("\n") > MAX_LINES:
+        raise Unreadable(TOO_MANY_LINES)
+    if not may_have_stats(text, ruleset):
+        return []
+    is_markdown = is_markdown or looks_like_markdown(text)
+    lines, grids = _lines_and_grids(text, ruleset) if is_markdown else (list(plain_lines(text)), [])
+    vocabulary = stat_lines(ruleset)
+    items = Classifier(list(with_lost_breaks(lines)), vocabulary, ruleset.conversion.needs_health).items
+    blocks = list(split_blocks(items, vocabulary))
+    statblocks = [block for block in blocks if block.is_statblock]
+    if len(statblocks) > MAX_STATBLOCKS:
+        raise Unreadable(TOO_MANY)
+    if len(statblocks) == 1:  # all the rest is about it
+        others = [item_text(item) for block in blocks if not block.is_statblock for item in block.items]
+        name, source = name_of(statblocks[0]) or title, partial(Source, text, ".md" if is_markdown else ".txt")
+        read = partial(read_block, statblocks[0], ruleset, title, [each for each in others if each != name])
+        if not grids:
+            return [ReadResult(f"line {statblocks[0].items[0].line.number}", name, read, source)]
+    results = _results(blocks, text.split("\n"), ".md" if is_markdown else ".txt", ruleset, title)
+    return [*results, *grids] if statblocks or grids else []
+
+
+def _lines_and_grids(text: str, ruleset: AnyRuleset) -> tuple[list[Line], list[Grid]]:
+    lines, grids = list[Line](), list[Grid]()
+    for found in read_markdown(text):
+        if not isinstance(found, Table):
+            lines.append(found)
+        elif len(found.cells) > 1 and is_table_of_creatures(found.cells[0], ruleset):
+            headings = [cell or f"Column {number}" for number, cell in enumerate(found.cells[0], 1)]
+            rows = (Row(line.number, cells) for line, cells in zip(found.rows[1:], found.cells[1:], strict=True))
+            grids.append(Grid("", headings, [row for row in rows if any(row.cells)]))
+        else:
+            lines += [row for row in found.rows if row.text]
+    return lines, grids
+
+
+def _results(
+    blocks: Sequence[Block], lines: Sequence[str], suffix: str, ruleset: AnyRuleset, title: str
+) -> Iterator[ReadResult]:
+    def source_of(block: Block) -> Source:
+        return Source("\n".join(lines[block.items[0].line.number - 1 : block.items[-1].last]), suffix)
+
+    for block in blocks:
+        location, source = f"line {block.items[0].line.number}", partial(source_of, block)
+        if block.is_statblock:
+            yield ReadResult(location, name_of(block), partial(read_block, block, ruleset, title, ()), source)
+        elif any(item.kind not in ("title", "section") for item in block.items):
+            yield failed_result(location, item_text(block.items[0])[:40], _NO_STATS, source)
