@@ -54,7 +54,7 @@ class _AbilityReader:
             attacks = self._attacks_of(entry, action)
             others = [] if attacks else list(self._other_abilities(entry, action))
             for attack in (*attacks, *others):
-                attack.name = name
+                attack.name = _save_name(entry) if attack.ruleset_fields.get("trigger") == "after_hit" else name
                 attack.ruleset_fields = limits | dict(entry.fields) | attack.ruleset_fields
             creature.attacks += attacks[:1] if attacks and attacks[0].damage != "0" else []
             later += [*attacks[attacks[0].damage != "0" :], *self._follow_up(entry, action)] if attacks else others
@@ -83,6 +83,10 @@ class _AbilityReader:
         found = action.attacks if is_action else []
         if entry.stated and (entry.trusts_stated or all(attack.damage == "0" for attack in found)):
             attacks = [self._completed(replace(stated), name, action) for stated in entry.stated]
+            if _ON_DEATH.match(plain(entry.text)):
+                attacks[0].ruleset_fields = {"trigger": "down"} | attacks[0].ruleset_fields
+            if entry.trusts_stated:  # the text may offer a choice of saves, of which the fields have only one
+                attacks += [each for each in found if each.save not in {None, *(attack.save for attack in attacks)}]
         else:
             attacks = found
             creature.guesses += [f"{name}: {guess}" for guess in action.guesses] if is_action else []
@@ -102,8 +106,9 @@ class _AbilityReader:
     def _completed(self, stated: NeutralAttack, name: str, action: Action) -> NeutralAttack:
         """Fill in from the text what the source's fields lack. Those often say "half" of a save only by default."""
         described = (*action.attacks, *filter(None, [action.follow_up]))
-        same = (each for each in described if each.save == stated.save or not (stated.save or stated.to_hit))
-        if found := next(same, None):
+        same = [each for each in described if each.save == stated.save or not (stated.save or stated.to_hit)]
+        if same and not stated.heals:
+            found = min(same, key=lambda each: len(list(_disagreements(stated, each))))
             stated.ruleset_fields = found.ruleset_fields | stated.ruleset_fields
             stated.ranged |= found.ranged
             if stated.to_hit is None and not stated.save:
@@ -113,6 +118,8 @@ class _AbilityReader:
                 stated.half_on_save = found.half_on_save
             if stated.damage in ("", "0") or found.damage.startswith(f"{stated.damage} "):
                 stated.damage = found.damage
+            if others := ", ".join(_disagreements(stated, found)):
+                self._creature.guesses.append(f"{name} is as the file's fields give it, though its text says {others}")
         stated.damage = stated.damage or "0"
         stated.half_on_save &= not stated.save or stated.damage != "0"
         if stated.save and stated.dc is None:
@@ -123,7 +130,7 @@ class _AbilityReader:
         if (save := action.follow_up) and not any(
             each.save == save.save for each in entry.stated if entry.trusts_stated
         ):
-            save.name = f"{split_limits(entry.name)[0][: MAX_NAME_LENGTH - 20]}: save"
+            save.name = _save_name(entry)
             save.ruleset_fields["trigger"] = "after_hit"
             yield save
 
@@ -151,6 +158,21 @@ class _AbilityReader:
         text = next((entry.text for entry in self._entries if base_name(entry.name) in _MULTIATTACK), "")
         if text and not apply_multiattack(plain(text), free):
             creature.guesses.append("its Multiattack is only text, so each attack is made once")
+
+
+def _save_name(entry: Entry) -> str:
+    return f"{split_limits(entry.name)[0][: MAX_NAME_LENGTH - 20]}: save"
+
+
+def _disagreements(stated: NeutralAttack, described: NeutralAttack) -> Iterator[str]:
+    """Yield what the text says, where the source's fields say something else."""
+    if None not in (stated.to_hit, described.to_hit) and stated.to_hit != described.to_hit:
+        yield f"{described.to_hit:+} to hit"
+    if described.dc and stated.dc != described.dc:
+        yield f"DC {described.dc}"
+    terms = [sorted(re.findall(r"-?\d[\dd]*", each.damage)) for each in (stated, described)]
+    if described.damage != "0" and terms[0] != terms[1]:
+        yield described.damage
 
 
 def _says_it_all(text: str, action: Action) -> bool:
