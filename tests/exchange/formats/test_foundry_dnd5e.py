@@ -170,6 +170,37 @@ def test_an_enchantment_changes_only_the_item_that_it_was_put_on():
     assert (it.roll(), it.roll("Pike")) == ((7, "1d8+4 piercing + 1d6 fire"), (6, "1d8+3 piercing"))
 
 
+def test_every_activity_of_an_item_is_read():
+    thrown = activity("attack", {"name": "Hurled", "attack.ability": "dex", "attack.type.value": "ranged"})
+    it = Imported(dnd5e_actor({}, weapon(fields={"activities.b": save(), "activities.c": thrown})))
+    assert it.roll("Hook: Hurled") == (5, "1d8+2 piercing")
+    assert (it.roll("Hook: save"), it.attacks["Hook: save"].trigger) == ((15, "3d6 cold"), "after_hit")
+
+
+def test_a_text_that_disagrees_with_the_fields_is_reported():
+    text = "Melee Weapon Attack: +4 to hit, reach 5 ft. Hit: 9 (2d6 + 2) piercing damage."
+    it = Imported(dnd5e_actor({}, weapon(text=text)))
+    assert it.roll() == (6, "1d8+3 piercing")
+    assert "+4 to hit" in it.guesses
+    assert "2d6+2" in it.guesses
+
+
+def test_a_burst_on_dying_has_its_trigger():
+    text = "The warden explodes when it dies. Constitution Saving Throw: DC 15. Failure: [[/damage]] damage."
+    assert (
+        Imported(dnd5e_actor({}, feature(save({"activation.type": ""}), text=text))).attacks["Chill"].trigger == "down"
+    )
+
+
+def test_an_old_save_takes_its_dc_from_the_text():
+    fields = {"actionType": "save", "save": {"ability": "con", "dc": None, "scaling": "flat"}}
+    text = (
+        "<p>Those near make a DC 13 Constitution saving throw, taking 10 (3d6) poison damage, or half on a success.</p>"
+    )
+    it = Imported(dnd5e_actor({}, item("Reek", "feat", fields | {"damage.parts": [["3d6", "poison"]]}, text)))
+    assert (it.roll("Reek"), it.unread) == ((13, "3d6 poison"), "")
+
+
 def test_uses_come_from_a_formula_or_from_the_item_that_pays():
     lungs = item("Lungs", "feat", {"uses.recovery": [{"period": "recharge", "formula": "5"}]}, _id="l1")
     breath = feature(save({"consumption.targets": [{"type": "itemUses", "target": "l1"}]}))

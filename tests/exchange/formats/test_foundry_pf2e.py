@@ -61,6 +61,7 @@ def test_splash_and_a_second_persistent_damage_are_reported():
         (pf2e_actor({"attributes.ac.value": "good"}), "AC"),
         (pf2e_actor({"perception.mod": "keen"}), "Perception"),
         (pf2e_actor({}, action("Gush", "@Damage[(@actor.tides)d6[acid]]")), "A formula in the text of Gush"),
+        (pf2e_actor({}, action("Reek", GUSH + " @Damage[1d6]", {"actionType.value": "passive"})), "The attack Reek"),
         (pf2e_actor({}, rule("FlatModifier", selector="ac", value="@tides")), "A rule of Brine"),
     ],
 )

@@ -17,12 +17,12 @@ _OTHER_KINDS = ("familiar", "army", "party", "loot")
 # The change to the health, by the lowest level that has it.
 _ELITE_HEALTH = {20: 30, 5: 20, 2: 15, -1: 10}
 _WEAK_HEALTH = {21: -30, 6: -20, 3: -15, 1: -10}
-_HAZARD_TEXTS = {"Stealth": "attributes.stealth.details", "Disable": "details.disable", "Reset": "details.reset"}
+_TEXTS = {"Stealth": "attributes.stealth.details", "Disable": "details.disable", "Reset": "details.reset"}
+_TEXTS |= {"AC": "attributes.ac.details", "HP": "attributes.hp.details", "Saves, at times": "attributes.allSaves.value"}
 _NOTES = ("details.blurb", "details.description", "details.publicNotes", "details.privateNotes")
-_DETAILS = {"AC": "attributes.ac.details", "HP": "attributes.hp.details", "Saves": "attributes.allSaves.value"}
 # These are read, or are the state of play.
 _KNOWN_PATHS = {
-    *_HAZARD_TEXTS.values(),
+    *_TEXTS.values(),
     *_NOTES,
     *(f"attributes.{key}" for key in ("ac", "hp", "allSaves", "immunities", "weaknesses", "resistances", "speed")),
     *(f"attributes.{key}" for key in ("perception", "initiative", "adjustment", "hardness", "stealth", "hasHealth")),
@@ -66,8 +66,8 @@ def read(actor: Document) -> ImportedCreature:
         character.read_weapons(items)
     items.read_all()
     creature.notes = [items.describe(text(system, path)) for path in _NOTES]
-    for label, path in _HAZARD_TEXTS.items():
-        creature.add_unmapped_field(label, items.describe(text(system, path)), " ")
+    for label, path in _TEXTS.items():
+        creature.add_unmapped_field(label, items.describe(text(system, path)), "; ")
     if routine := items.describe(text(system, "details.routine")):
         creature.entries.append(Entry("action", "Routine", routine))
     note_other_fields(creature, system, _KNOWN_PATHS)
@@ -101,8 +101,6 @@ def _read_stats(actor: Document, creature: ImportedCreature, rules: Rules, adjus
             creature.saves[ability] = bonus + adjustment + rules.modifier(save, "saving-throw", "all")
         creature.add_unmapped_field("Saves, at times", text(system, f"saves.{save}.saveDetail"), "; ")
     _read_initiative(actor, creature, rules, adjustment)
-    for label, path in _DETAILS.items():
-        creature.add_unmapped_field("Saves, at times" if label == "Saves" else label, text(system, path), "; ")
     if hardness := whole(system, "attributes.hardness") or whole(system, "attributes.hardness.value"):
         creature.labelled_stats["hardness"] = hardness
         creature.add_unmapped_field("Hardness", str(hardness))

@@ -126,8 +126,9 @@ class ItemReader:
         effects = [effect.title() for effect in effects if effect]
         lines = [", ".join(filter(None, details)).capitalize(), f"Plus {', '.join(effects)}" if effects else ""]
         description = self._describer(item).plain_text(text(item.system, "description.value")) * (item.kind == "melee")
-        if attack and text(item.system, "action") in ("area-fire", "auto-fire"):  # Starfinder stores its DC less 10
+        if attack and text(item.system, "action") in ("area-fire", "auto-fire"):  # in Starfinder 2e
             attack.save, attack.dc, attack.ruleset_fields["aim"] = "DEX", bonus + 10, "area"
+            add_guess(self._creature, f"DC {attack.dc} for {item.name}: 10 plus its bonus")
         elif attack:
             attack.to_hit, attack.ranged = bonus, is_ranged
         body = "\n".join(filter(None, (*(f"{line}." for line in lines if line), description)))
@@ -164,6 +165,8 @@ class ItemReader:
         traits = ", ".join(map(spaced, words(system, "traits.value")))
         heading = f"{cost} ({traits})." if cost and traits else f"{cost or traits.capitalize()}." * bool(cost or traits)
         attack = self._basic_save(item, describer, html) or self._fast_healing(item)
+        if not attack and kind not in _SECTIONS and describer.basic_saves and describer.damages:
+            self._creature.report_unread(f"The attack {item.name}", description)  # a trait is not read as prose
         if recharges and not count and kind == "action":
             name += " (Recharge 5)"
             add_guess(self._creature, f"{item.name} recharges on a 5 or 6, in place of its wait of some rounds")
