@@ -121,6 +121,7 @@ def test_rule_elements_count_only_if_they_always_apply():
         rule("FlatModifier", selector="ac", value=5, predicate=["in-water"]),
         rule("DamageDice", selector="gaff-damage", diceNumber=1, dieSize="d6", damageType="cold"),
         rule("DamageDice", selector="strike-damage", diceNumber=9, dieSize="d6", critical=True),
+        rule("FlatModifier", selector="all", value=-1) | {"type": "condition"},
         rule("Immunity", type=["fire"]),
         rule("FastHealing", value="@actor.level"),
     ]

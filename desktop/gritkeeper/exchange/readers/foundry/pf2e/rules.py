@@ -45,7 +45,7 @@ class Rules:
         self.values = {"level": text(actor.system, "details.level.value")}  # by path below `@actor`
         for item in filter(is_in_use, actor.items):
             for data in members(item.system, "rules"):
-                if not (get(data, "predicate") or is_set(data, "ignored") or item.kind == "spell"):
+                if not (get(data, "predicate") or is_set(data, "ignored") or item.kind in ("spell", "condition")):
                     self._by_key[text(data, "key")].append(Rule.of(item, data))
         if any(len(rules) > MAX_RULES for rules in self._by_key.values()):
             raise Unreadable(f"Its items have more than {MAX_RULES} rule elements of one kind.")
