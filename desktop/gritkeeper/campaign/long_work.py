@@ -15,6 +15,7 @@ T = TypeVar("T")
 ShowProgress = Callable[[float], bool]
 
 LONG = 500  # work on more statblocks than this is long
+HUGE = 5000  # a garbage collection over more than this would be noticed
 _PAGE_SIZE = 1000
 _POLL_SECONDS = 0.01
 
@@ -65,15 +66,15 @@ class Work:
 
     def pause(self, fraction: float = 1) -> None:
         """Let the window handle its events. This raises Cancelled if the GM has asked for that."""
-        if self.is_shown:
-            keep_from_collector()
-            if self._is_cancelled(fraction):
-                raise Cancelled
+        if self._is_cancelled(fraction):
+            raise Cancelled
 
     def pages(self, items: Sequence[T]) -> Iterator[Sequence[T]]:
         """Yield the items a page at a time, with a pause after each."""
         for start in range(0, len(items), _PAGE_SIZE):
             yield items[start : start + _PAGE_SIZE]
+            if self.is_shown and start >= HUGE:
+                keep_from_collector()
             self.pause(min(1, (start + _PAGE_SIZE) / len(items)))
 
     def in_thread(self, job: Callable[[Callable[[float], None]], T]) -> T:

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.exchange.importer.messages import ColumnPreview
 from gritkeeper.exchange.parsing.columns import meaning_choices
-from gritkeeper.ui.forms.form import set_tab_order
 from gritkeeper.ui.widgets.controls import ComboBox
 from gritkeeper.ui.widgets.labels import ElidedLabel, caption, label
 from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, hbox, scroll_area, vbox
@@ -37,7 +36,7 @@ class ColumnMapping(QWidget):
         self._area = scroll_area(vbox(hbox(self._rows, None), None))
         self._area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._area.setFixedHeight(58)
+        self._area.setFixedHeight(62)
         self.setLayout(hbox(caption("Columns"), self._area, gap=12))
 
     def focus_first(self) -> None:
@@ -55,7 +54,6 @@ class ColumnMapping(QWidget):
                 item.setData(meaning, Qt.ItemDataRole.UserRole)
                 self._meanings.appendRow(item)
             self.boxes = {heading: self._add_row(heading, column.sample) for heading, column in shown.items()}
-            set_tab_order([self, *self.boxes.values()])
         for heading, box in self.boxes.items():
             box.setCurrentIndex(box.findData(shown[heading].meaning))
 

@@ -68,13 +68,19 @@ class ImportExportController:
             sources = [source if pasted.is_html else pasted.text]
             task = ImportTask(sources, "Import what was pasted", pasted=source, offers_party=screen.name == "party")
             if isinstance(screen, EncounterScreen) and screen.takes_combatants:
-                noun = "fight" if screen.name == "fight" else "encounter"
-                title = f"Add to {screen.encounter.fight.info.name}"
-                self._preview(task._replace(title=title), Destination(screen.encounter, noun, screen.add_combatants))
+                self._preview_for_encounter(task, screen)
             else:
                 self._preview(task)
         else:
             screen.notify("Copy a statblock first: from a PDF, a web page, your notes or a spreadsheet.")
+
+    def _preview_for_encounter(self, task: ImportTask, screen: EncounterScreen) -> None:
+        """A pasted creature most likely plays the game of the last to join, as a typed one does."""
+        fight, noun = screen.encounter.fight, "fight" if screen.name == "fight" else "encounter"
+        latest = fight.profiles[max(fight.profiles)].ruleset if fight.profiles else ""
+        ruleset = latest if latest in self._app.campaign.rulesets else ""
+        task = task._replace(title=f"Add to {fight.info.name}", ruleset=ruleset)
+        self._preview(task, Destination(screen.encounter, noun, screen.add_combatants))
 
     def ask_starters(self) -> None:
         def preview(answer: Any) -> None:

@@ -21,6 +21,7 @@ from gritkeeper.rulesets import rulesets_under
 from gritkeeper.ui.exchange.column_mapping import ColumnMapping
 from gritkeeper.ui.exchange.preview_rows import PreviewRows
 from gritkeeper.ui.forms.editors import choice_editor
+from gritkeeper.ui.forms.form import set_tab_order
 from gritkeeper.ui.widgets.controls import ComboBox, button
 from gritkeeper.ui.widgets.labels import label, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
@@ -44,6 +45,7 @@ class ImportTask(NamedTuple):
     games: Sequence[JsonObject] = ()  # definitions that count as carried by the sources
     pasted: Source | None = None  # the whole text, if the GM pasted it
     offers_party: bool = False  # the GM can choose `as_party` in the preview
+    ruleset: str = ""  # to offer first, if not the campaign's
 
 
 class ImportOptions(QWidget):
@@ -53,7 +55,7 @@ class ImportOptions(QWidget):
         super().__init__()
         self._rules, self._games, self.sources = campaign.games.sound_rules, task.games, task.sources
         self.ruleset = choice_editor("Game", ruleset_choices(self._rules, task.games))
-        self.ruleset.write(task.convert_to or campaign.rules.ruleset)
+        self.ruleset.write(task.convert_to or task.ruleset or campaign.rules.ruleset)
         self.game_policy = choice_editor("A game that differs", _GAME_POLICIES)
         self.convert, self.as_party = QCheckBox("Convert statblocks from other games"), QCheckBox("Into the party")
         self.convert.setChecked(task.convert_to is not None)
@@ -113,6 +115,7 @@ class ImportOptions(QWidget):
     def list_columns(self, rows: PreviewRows) -> None:
         if rows.columns:
             self.mapping.fill(rows.columns, self.chosen_ruleset)
+            set_tab_order([self.ruleset.widget, self.game_policy.widget, self.encoding, *self.mapping.boxes.values()])
 
     def offer_choices_for(self, rows: PreviewRows, folds_columns: bool) -> None:
         """Show the choices that matter to these rows. With `folds_columns`, a link stands for the columns."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gritkeeper.campaign.long_work import LONG, free_gradually, keep_from_collector
+from gritkeeper.campaign.long_work import HUGE, free_gradually, keep_from_collector
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.exchange.importer.commit import ImportCommit
 from gritkeeper.exchange.importer.messages import ColumnPreview, ImportBatch, ImportedRow
@@ -130,7 +130,7 @@ class PreviewRows:
                 self._take_over_mend(group)
             self._list(group)
         self.count += len(batch.rows)
-        if self.count > LONG:
+        if self.count > HUGE:
             keep_from_collector()
 
     def _list(self, group: RowGroup) -> None:

@@ -2,7 +2,7 @@
 
 import json
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -35,10 +35,11 @@ class ResultPane(QWidget):
     def __init__(self, campaign: Campaign) -> None:
         super().__init__()
         self.statblock = StatblockPreview(campaign)
+        self.statblock.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # so that the keys can scroll it
         self.statblock.load_template_soon()  # while the worker process starts
         self._problems, self._guesses = (shrinkable(label("", tint, font(13))) for tint in ("harm", "guard"))
-        self._notes_layout = vbox(self._problems, self._guesses, None, gap=6)
-        self._notes = scroll_area(self._notes_layout)
+        self._notes = scroll_area(vbox(self._problems, self._guesses, None, gap=6))
+        self._notes.setAccessibleName("What was guessed or not read")
         self.edit = button("Edit…", self.edit_wanted.emit, "small", "Change it in the statblock's form")
         self.leave_out = button("Leave out", self.left_out_toggled.emit, "small", "Del, in the list")
         self._nothing = empty_state("No statblock yet", "Mend the source, or click Edit…")
@@ -70,7 +71,9 @@ class ResultPane(QWidget):
         labels = [each for each in (self._problems, self._guesses) if each.text()]
         height = sum(each.heightForWidth(self.width() - _SCROLL_BAR_WIDTH) + 6 for each in labels)
         self._notes.setVisible(bool(labels))
-        self._notes.setFixedHeight(min(height, max(60, self.height() * 2 // 5)))
+        room = max(60, self.height() * 2 // 5)
+        self._notes.setFixedHeight(min(height, room))
+        self._notes.setFocusPolicy(Qt.FocusPolicy.TabFocus if height > room else Qt.FocusPolicy.NoFocus)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_notes()
