@@ -13,6 +13,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
+from gritkeeper.exchange.importer.messages import ImportRequest
+from gritkeeper.exchange.importer.read_files import read_sources
 from gritkeeper.ui.exchange.actions import import_export
 from tests.benchmarks.measuring import (
     PaintWatcher,
@@ -100,27 +102,28 @@ def write_prose(count):
     return "\n".join(blocks)
 
 
-def time_paste(gm, count):
-    """Return the milliseconds from Ctrl+V until the preview can be confirmed, and those of the longest stall."""
-    QApplication.clipboard().setText(write_prose(count))
-
-    def work():
-        import_export(gm.app).paste()
-        gm.wait_until(lambda: gm.dialog.reader.is_settled, seconds=600)
-
-    times = time_with_longest_stall(work)
-    assert gm.dialog.confirm.text() == f"Import {count:,} statblocks"
-    gm.dialog.reject()
-    return times
+def time_reading_prose(rules, count):
+    """This leaves out the start of the worker process, which would flatter the larger paste."""
+    request, rows = ImportRequest([write_prose(count)], "armor-points", rules), []
+    duration = time_ms(lambda: rows.extend(row for batch in read_sources(request) for row in batch.rows))
+    assert sum(row.record is not None for row in rows) == count
+    return duration
 
 
 def measure_paste(folder):
     gm = Gm()
     gm.app.show_campaign(save_new_in(folder, unsaved_campaign("Paste"), "Paste"))
-    gm.press("Ctrl+3")
-    (few, _), (many, stall) = time_paste(gm, PASTED), time_paste(gm, 10 * PASTED)
-    print_row(f"Paste {10 * PASTED:,} statblocks of prose, beside {PASTED:,}", many, few, "ms", "target 12×")
-    print_row("The longest stall in it, beside a repaint", stall, time_ms(gm.window.repaint), "ms", "target 100 ms")
+    _, few, many = (time_reading_prose(gm.campaign.rules, count) for count in (1, PASTED, 10 * PASTED))
+    print_row(f"Read {10 * PASTED:,} pasted statblocks, beside {PASTED:,}", many, few, "ms", "target 12×")
+    QApplication.clipboard().setText(write_prose(10 * PASTED))
+
+    def paste():
+        import_export(gm.app).paste()
+        gm.wait_until(lambda: gm.dialog.reader.is_settled, seconds=600)
+
+    _, stall = time_with_longest_stall(paste)
+    print_row("The longest stall in that paste", stall, time_ms(gm.window.repaint), "ms", "target 100 ms")
+    gm.dialog.reject()
     gm.leave()
 
 

@@ -15,7 +15,7 @@ from gritkeeper.exchange.parsing.imported_creature import Unread
 # An escape in a JSON string is no word. Letters and digits are separate words, so that `6HP` is found by `6 HP`.
 _WORD = re.compile(r"\\(?:[nrt]|u[0-9a-f]{4})|(\d+|[^\W\d_]+)", re.IGNORECASE)
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
-_MAX_GAP = 8  # words
+_MAX_GAP = 10  # words, which is enough for the last score of a row of abilities under its heading
 _MAX_JOINING_CHARACTERS = 8
 _LEADING_WORDS = 6  # these stand for a text that is not found whole
 _MIN_TRIES, _STEPS_PER_WORD, _MIN_STEPS = 8, 3, 50_000

@@ -1,6 +1,7 @@
 """Lays a record's source out for an editor, and takes the GM's version of it back."""
 
 import re
+from functools import lru_cache
 
 from pydantic_core import from_json, to_json
 
@@ -29,6 +30,7 @@ def _folded(line: str) -> str:
     return _FOLD.join((*pieces, line[start:]))
 
 
+@lru_cache(1)
 def text_to_edit(source: Source) -> str:
     """Return the text with JSON indented, and very long lines folded. Of one too long to edit, return the start."""
     text = source.text[: MAX_EDITABLE + 1].encode(errors="replace").decode()

@@ -24,10 +24,11 @@ _START, _END = attrgetter("start"), attrgetter("end")
 
 
 def _mark_format(is_understood: bool) -> QTextCharFormat:
+    """What was not read is in reverse, so that it stands out to a GM who cannot tell red from green."""
     style, styles = QTextCharFormat(), QTextCharFormat.UnderlineStyle
-    style.setBackground(COLOUR["boon_chip" if is_understood else "tick_chip"])
-    style.setForeground(COLOUR["text" if is_understood else "tick_text"])
-    style.setUnderlineColor(COLOUR["health" if is_understood else "harm"])
+    style.setBackground(COLOUR["boon_chip" if is_understood else "harm"])
+    style.setForeground(COLOUR["text" if is_understood else "ground"])
+    style.setUnderlineColor(COLOUR["health" if is_understood else "ground"])
     style.setUnderlineStyle(styles.SingleUnderline if is_understood else styles.WaveUnderline)
     return style
 
@@ -38,7 +39,7 @@ class _LegendItem(QWidget):
     def __init__(self, text: str, is_understood: bool) -> None:
         super().__init__()
         self._text, self._is_understood = text, is_understood
-        self.setAccessibleName(f"{text}: {'a straight' if is_understood else 'a wavy'} underline")
+        self.setAccessibleName(f"{text}: {'underlined' if is_understood else 'in reverse'}")
         self.setFixedSize(QSize(metrics(12).horizontalAdvance(text) + 2, metrics(12).height() + 4))
 
     def paintEvent(self, event: QPaintEvent) -> None:
