@@ -176,7 +176,7 @@ def test_statblocks_with_another_version_can_replace_the_game_after_a_preview(sh
     importing = gm.dialog
     gm.wait_until(importing.confirm.isEnabled)
     assert "The campaign has another version of Ships." in gm.shown_text(importing)
-    importing.game_policy.write("replace")
+    gm.pick_option("A game that differs", "Replace it with the file's")
     gm.wait_until(importing.confirm.isEnabled)
     gm.click(importing.confirm)
     assert "Tug: Plating 1 · Hull 7  →  Hull 7" in gm.shown_text(gm.dialog)
@@ -203,8 +203,8 @@ def test_the_starters_are_fitted_to_a_shipped_game_that_has_been_changed(gm):
     gm.fill(ruleset="5e")
     gm.press("Return")
     gm.wait_until(gm.dialog.confirm.isEnabled)
-    assert "left out" not in gm.dialog.status.text()
-    assert "with guesses" in gm.dialog.status.text()
+    assert "left out" not in gm.dialog.footer.status.text()
+    assert "with guesses" in gm.dialog.footer.status.text()
 
 
 @pytest.mark.parametrize("id_", ["5e", "hit-points"])

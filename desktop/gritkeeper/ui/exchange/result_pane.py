@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
+from gritkeeper.storage.values import StatblockRecord
 from gritkeeper.ui.exchange.preview_rows import ListedRow
 from gritkeeper.ui.exchange.source_pane import HEADER_HEIGHT
 from gritkeeper.ui.widgets.controls import button
@@ -46,6 +47,7 @@ class ResultPane(QWidget):
         header = container(hbox(caption("Result"), None, self.edit, self.leave_out, gap=6))
         header.setFixedHeight(HEADER_HEIGHT)
         self._space = QWidget()
+        self._shown: StatblockRecord | None = None
         parts = header, self._notes, Stretch(self.statblock), Stretch(self._nothing), Stretch(self._space)
         self.setLayout(vbox(*parts, gap=6))
         self.show_row(None, campaign.rulesets)
@@ -62,7 +64,8 @@ class ResultPane(QWidget):
         self.statblock.setVisible(record is not None)
         self._nothing.setVisible(row is not None and record is None)
         self._space.setVisible(row is None)
-        if record:
+        if record and record is not self._shown:
+            self._shown = record
             self.statblock.show_statblock(Statblock.from_json(json.loads(record.data), rulesets), rulesets)
         self._fit_notes()
 
