@@ -64,6 +64,13 @@ def test_an_attack_element_counts_only_when_the_text_has_no_attack():
     assert "Spade +9 5d6" in profile(row)["notes"]
 
 
+def test_the_damage_of_a_save_is_not_dealt_by_the_hit_too():
+    text = "Ranged Weapon Attack: +8 to hit. The target must make a DC 15 Constitution saving throw, taking 9 (2d8) "
+    text += "poison damage on a failed save."
+    (row,) = rows(monster(part("action", "Spit", text, more="<attack>Spit|+8|2d8</attack>")))
+    assert sum("2d8" in damage for _, _, damage in attacks(row)) == 1
+
+
 def test_limits_and_sections():
     digger = read_one(
         part("trait", "Source", "The Bog Book"),

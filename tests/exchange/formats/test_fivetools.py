@@ -81,6 +81,11 @@ def test_an_ac_that_leaves_room_for_doubt_is_a_guess(ac, value, is_guess):
     assert (miner.armor_class, bool(miner.guesses)) == (value, is_guess)
 
 
+def test_low_scores_are_not_taken_for_modifiers():
+    spore = creature(MINER | {"str": 5, "dex": 1, "con": 3})
+    assert (spore.scores, spore.guesses) == ({"STR": 5, "DEX": 1, "CON": 3}, [])
+
+
 def test_special_values_are_reported():
     miner = creature(MINER | {"ac": [{"special": "its maker's"}], "hp": {"special": "20 + 5 for each level"}})
     assert (miner.health, miner.guesses) == (20, ["HP 20, from “20 + 5 for each level”"])

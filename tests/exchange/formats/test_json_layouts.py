@@ -8,7 +8,7 @@ import pytest
 
 from gritkeeper.exchange.parsing.read_result import NoStatblocks
 from gritkeeper.exchange.readers.json_file import read_document
-from tests.exchange.formats.app_files import CRITTER, GOLEM, MINER, RAM, creature, creatures, rows
+from tests.exchange.formats.app_files import CRITTER, GOLEM, MINER, RAM, creature, creatures, rows, write
 
 RAT, BAT = {"name": "Rat", "hp": 3}, {"name": "Bat", "hp": 2}
 SPELL = {"name": "Drip", "level": 1, "school": "V"}
@@ -51,6 +51,7 @@ def test_too_many_lines_are_refused():
         ([SPELL, SPELL], "only spells"),
         ({"results": [{"name": "Rope", "rarity": "common"}]}, "only items"),
         ({"_meta": {}, "spell": [SPELL], "item": [{"name": "Rope"}]}, "only spells and items"),
+        ([{"_id": "a", "name": "Rope", "type": "loot", "system": {"weight": 1}}] * 2, "from Foundry, but no actors"),
         ({"combatants": [RAT], "steps": []}, "Gritkeeper scenario"),
         ({"format": 1, "id": "tin", "name": "Tin", "stats": {}}, "Gritkeeper game"),
         ({"success": True, "data": {"name": "Ysa", "baseHitPoints": 9, "classes": []}}, "D&D Beyond character"),
@@ -62,6 +63,14 @@ def test_too_many_lines_are_refused():
 def test_other_json_is_named(document, message):
     with pytest.raises(NoStatblocks, match=message):
         creatures(document)
+
+
+def test_other_json_in_a_folder_is_skipped_in_silence(tmp_path):
+    write(tmp_path, "rat.json", RAT)
+    write(tmp_path, "rope.json", {"_id": "a", "name": "Rope", "type": "loot", "system": {"weight": 1}})
+    spells = write(tmp_path, "spells.json", [SPELL])
+    assert [row.name for row in rows(tmp_path)] == ["Rat"]
+    assert rows(spells)[0].error == "It holds no statblocks, only spells."
 
 
 def as_yaml_gives(value):

@@ -54,7 +54,7 @@ def test_an_attack_with_no_text_has_no_type_and_says_so():
     assert any("has no text" in guess for guess in row.guesses)
 
 
-@pytest.mark.parametrize("way", ["beside", "together", "elsewhere"])
+@pytest.mark.parametrize("way", ["beside", "together", "elsewhere", "folder"])
 def test_the_repositorys_files_are_joined(tmp_path, way):
     (other := tmp_path / "other").mkdir()
     folder = other if way == "elsewhere" else tmp_path
@@ -63,7 +63,7 @@ def test_the_repositorys_files_are_joined(tmp_path, way):
     actions += model("creatureaction", {"parent": "x_eel", "name": "Nip", "desc": BUTT})
     traits = model("creaturetrait", {"parent": "x_ram", "name": "Gills", "desc": "It dives."})
     parts = [write(folder, "CreatureAction.json", actions), write(folder, "CreatureTrait.json", traits)]
-    (row,) = rows(main) if way == "beside" else rows(*parts, main)
+    (row,) = rows(*{"beside": [main], "folder": [tmp_path]}.get(way, [*parts, main]))
     assert (attacks(row), row.unread) == ([("Butt", 5, "2d6+4 bludgeoning")], ())
     assert (profile(row)["traits"][0]["name"], profile(row)["tags"]) == ("Gills", ["CR 10"])
     assert profile(row)["stats"]["wis_save"] == 0

@@ -101,7 +101,7 @@ def _records(data: Any) -> list[Any]:
     for own_list in ("statblocks", "monster"):  # beside these are games, or 5etools' objects and vehicles
         if isinstance(listed := data.get(own_list), list) and any(isinstance(each, dict) for each in listed):
             return listed
-    if _is_creature(data):
+    if _is_creature(data) or foundry.is_document(data):
         return [data]
     document = LooseRecord(data)
     if isinstance(listed := document.take(*_LIST_FIELDS), list) and isinstance(listed[0], dict):
@@ -129,7 +129,7 @@ def _nested_creatures(data: JsonObject) -> Iterator[Any]:
 
 def _is_creature(data: object) -> bool:
     """Return whether this has a creature's health, or is in the shape of an app whose files are read."""
-    if not isinstance(data, dict):
+    if not isinstance(data, dict) or foundry.describe_non_actor(data):
         return False
     if "ruleset" in data:
         return "stats" in data
@@ -137,6 +137,9 @@ def _is_creature(data: object) -> bool:
 
 
 def _read_records(found: dict[str, Any]) -> Iterator[ReadResult]:
+    if found and all(foundry.describe_non_actor(as_dict(data)) for data in found.values()):
+        several = "It holds documents from Foundry, but no actors. In Foundry, export from the Actors tab."
+        raise NoStatblocks(several if len(found) > 1 else foundry.describe_non_actor(*found.values()))
     if found and all(other_json.record_kind(data) and not _is_creature(data) for data in found.values()):
         kinds = list(dict.fromkeys(map(other_json.record_kind, found.values())))
         raise NoStatblocks(f"It holds no statblocks, only {join_names(kinds[:6])}.")

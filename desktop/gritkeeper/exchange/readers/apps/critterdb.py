@@ -6,7 +6,7 @@ from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text
 from gritkeeper.exchange.readers import records
 from gritkeeper.exchange.readers.apps.fifth_edition import (
-    ABILITY_WORDS,
+    ABILITY_NAMES,
     HIT_DICE,
     add_legendary_header,
     as_dict,
@@ -41,21 +41,21 @@ def read(data: JsonObject) -> ImportedCreature:
     flavor.drop("imageUrl nameIsProper descriptionHtml")
     stats.drop(_DERIVED)
     scores = as_dict(stats.take("abilityScores"))
-    modifiers = {name: modifier(whole_number(scores.get(name)) or 10) for name in ABILITY_WORDS.values()}
+    modifiers = {name: modifier(whole_number(scores.get(name)) or 10) for name in ABILITY_NAMES.values()}
     proficiency = whole_number(stats.take("proficiencyBonus")) or 0
     mapped: JsonObject = {
         "name": outer.take("name"),
         "type": stats.take("race"),
         "description": _plain(flavor.take("description")),
         "saves": [_save(as_dict(save), modifiers, proficiency) for save in stats.take_list("savingThrows")],
-        **{name: scores.get(name) for name in modifiers},
         **{field: stats.take(field) for field in (*_COPIED, *records.DAMAGE_TRAIT_FIELDS.values())},
         **{section: [_entry(entry) for entry in stats.take_list(field)] for field, section in _SECTIONS.items()},
     }
     mapped["hit_points"] = _health(stats, as_text(mapped["size"]), modifiers["constitution"])
     header, count = _plain(stats.take("legendaryActionsDescription")), stats.take("legendaryActionsPerRound")
     skills = as_text([_skill(skill) for skill in stats.take_list("skills")])
-    creature = read_common(outer.remaining_values() | flavor.remaining_values() | stats.remaining_values(), mapped)
+    others = outer.remaining_values() | flavor.remaining_values() | stats.remaining_values()
+    creature = read_common(mapped, {short: scores.get(name) for short, name in ABILITY_NAMES.items()}, others)
     if mapped["legendary_actions"]:  # every creature has the stock text and number
         add_legendary_header(creature, header)
         creature.legendary_actions = whole_number(count) or creature.legendary_actions

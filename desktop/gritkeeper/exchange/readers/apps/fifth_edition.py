@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature
-from gritkeeper.exchange.parsing.loose_record import as_text
+from gritkeeper.exchange.parsing.loose_record import as_text, read_number
 from gritkeeper.exchange.readers import records
 
-ABILITY_WORDS = {
+ABILITY_NAMES = {
     word[:3]: word for word in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 }
-PHYSICAL_TYPES = {"bludgeoning", "piercing", "slashing"}
 HIT_DICE = {"Tiny": 4, "Small": 6, "Medium": 8, "Large": 10, "Huge": 12, "Gargantuan": 20}  # their sides, by size
 SIZES = {size[0]: size for size in HIT_DICE}  # by their initials, from the smallest
 _LEGENDARY_COUNT = re.compile(r"(?i)takes? ([1-9]) legendary action|action uses: ([1-9])|\(([1-9])/(?:turn|round)\)")
@@ -48,12 +48,15 @@ def average_and_dice(count: int, sides: int, bonus: int) -> str:
     return f"{max(1, count * (sides + 1) // 2 + bonus)} ({count}d{sides}{added})"
 
 
-def read_common(others: dict[str, Any], mapped: dict[str, Any]) -> ImportedCreature:
-    """Read the fields that a reader has mapped, and those that it does not know, in case they are common ones."""
-    creature = records.read(
-        others | {key: value for key, value in mapped.items() if value not in (None, "", [], [None])}
-    )
-    assert isinstance(creature, ImportedCreature)
+def read_common(mapped: JsonObject, scores: JsonObject, others: JsonObject | None = None) -> ImportedCreature:
+    """Read the fields that a reader has mapped, and the `others` that it does not know, in case they are common ones.
+
+    `scores` is by the first three letters of each ability. However low they are, they are not taken for modifiers.
+    """
+    creature = records.read((others or {}) | {key: value for key, value in mapped.items() if as_text(value)})
+    for ability, value in scores.items():
+        if (score := read_number(creature, ability.upper(), value)) is not None:
+            creature.scores[ability.upper()] = score
     return creature
 
 

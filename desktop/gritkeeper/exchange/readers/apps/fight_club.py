@@ -43,7 +43,6 @@ _FIELDS = {  # the keys of the common record, by tag
     "immune": "damage_immunities",
     "conditionImmune": "condition_immunities",
     "description": "description",
-    **{ability.lower(): ability.lower() for ability in ABILITIES},
 }
 _SKILLS = (  # Game Master numbers them in this order
     *("Acrobatics", "Animal Handling", "Arcana", "Athletics", "Deception", "History", "Insight", "Intimidation"),
@@ -143,13 +142,14 @@ def _read(record: XmlRecord) -> ImportedCreature:
         "hit_points": fields.take("hp", "hpMax"),
         "challenge_rating": _CHALLENGE_CODES.get(challenge, challenge) if is_game_master else challenge,
         "saves": join_nonempty(", ", str(mapped["saves"] or ""), fields.take_text("savingThrow")),
-        "stats": [score.strip() for score in fields.take_text("abilities").split(",") if score.strip()],
         "spells": fields.take("spells", "spell"),
     }
     is_enemy, is_npc = is_on(fields.take("enemy")), is_on(fields.take("npc"))
     if is_game_master:
         fields.drop("environment")  # a set of bits
-    creature = read_common(fields.remaining_values(), mapped)
+    listed = dict(zip(ABILITIES, fields.take_text("abilities").split(","), strict=False))
+    scores = {ability: fields.take(ability) or listed.get(ability) for ability in ABILITIES}
+    creature = read_common(mapped, scores, fields.remaining_values())
     if kind != "monster" and label and name and name != label:
         creature.unmapped_fields["Class" if kind == "pc" else "Statblock"] = name
     if kind == "pc":
@@ -160,7 +160,7 @@ def _read(record: XmlRecord) -> ImportedCreature:
         creature.tags.append("NPC")
     _add_entries(creature, [_paragraph(creature, child) for child in element if tag_of(child) in _SECTIONS])
     marked = ("name", "label", "size", "type", "hp", "hpMax", "cr", "abilities", *_FIELDS.keys() - {"description"})
-    mark_fields(creature, texts, sorted(marked))
+    mark_fields(creature, texts, (*sorted(marked), *map(str.lower, ABILITIES)))
     return creature
 
 
@@ -247,8 +247,12 @@ def _split_lair_text(creature: ImportedCreature, name: str, text: str) -> list[t
 def _stated_attacks(creature: ImportedCreature, name: str, text: str, attacks: list[list[str]]) -> list[NeutralAttack]:
     """Return the rolls that are attacks. One with no bonus to hit may be any roll in the text, such as a duration."""
     stated, numbers_in_text = [], set(re.findall(r"\d+", text))
+    has_attack = bool(re.search(r"(?i)to hit|attack roll|saving throw", text))
     for label, to_hit, damage in attacks:
-        if not numbers_in_text.issuperset(re.findall(r"\d+", f"{to_hit} {damage}")):
+        if numbers_in_text.issuperset(re.findall(r"\d+", f"{to_hit} {damage}")):
+            if has_attack:  # only the text says whether a hit deals this, or a save, or each later turn
+                continue
+        else:
             title = name if label in name else f"{name}, {label}"
             creature.add_unmapped_field("Rolls", join_nonempty(" ", title, to_hit, damage), "; ")
         bonus = whole_number(to_hit)

@@ -38,11 +38,10 @@ def read(data: JsonObject) -> ImportedCreature:
         "saves": [{save.take_text("Name"): save.take("Modifier")} for save in saves],
         "description": record.take_text("Description"),
         "notes": character.take_text("Notes"),
-        **{ability.lower(): scores.take(ability) for ability in ABILITIES},
         **{field: record.take_list(field) for field in _LISTS},
         **{field: [_entry(entry) for entry in record.take_list(field)] for field in _SECTIONS},
     }
-    creature = read_common({}, mapped)
+    creature = read_common(mapped, {ability: scores.take(ability) for ability in ABILITIES})
     creature.role = type_line
     first_word, _, rest = type_line.partition(" ")
     if first_word in _SIZES:  # `Small humanoid (goblinoid), neutral evil`

@@ -6,12 +6,12 @@ from typing import Any
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.names import join_nonempty
+from gritkeeper.exchange.parsing.game_terms import PHYSICAL_TYPES
 from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_list, as_text, merge_fields
 from gritkeeper.exchange.readers import records
 from gritkeeper.exchange.readers.apps.fifth_edition import (
-    ABILITY_WORDS,
-    PHYSICAL_TYPES,
+    ABILITY_NAMES,
     as_dict,
     is_on,
     mark_fields,
@@ -69,7 +69,7 @@ def read(data: JsonObject) -> ImportedCreature:
     record = LooseRecord(data)
     grouped = record.take("resistances_and_immunities")
     defences = LooseRecord(grouped) if grouped else record
-    scores = LooseRecord(record.take("ability_scores"))
+    grouped_scores, scores = LooseRecord(record.take("ability_scores")), {}
     guesses: list[str] = []
     mapped: JsonObject = {
         "size": _name(record.take("size")).capitalize(),
@@ -80,8 +80,8 @@ def read(data: JsonObject) -> ImportedCreature:
         "condition_immunities": _listed(defences, "condition_immunities"),
         **{field: _damage_text(defences, field, guesses) for field in records.DAMAGE_TRAIT_FIELDS.values()},
     }
-    for short, ability in ABILITY_WORDS.items():
-        mapped[ability] = scores.take(ability, short) or record.take(f"ability_score_{ability}")
+    for short, ability in ABILITY_NAMES.items():
+        scores[short] = grouped_scores.take(ability, short) or record.take(f"ability_score_{ability}")
         mapped[f"{ability}_save"] = record.take(f"saving_throw_{ability}")
     if isinstance(data.get("traits"), list):
         mapped["traits"] = [_entry(trait, guesses) for trait in record.take_list("traits")]
@@ -89,10 +89,10 @@ def read(data: JsonObject) -> ImportedCreature:
         section = _SECTIONS.get(as_text(as_dict(action).get("action_type")).upper(), "actions")
         mapped.setdefault(section, []).append(_entry(action, guesses))
     record.drop(_BOOKKEEPING)
-    notes = _notes(record, data) | scores.remaining_fields()
+    notes = _notes(record, data) | grouped_scores.remaining_fields()
     if defences is not record:
         notes |= defences.remaining_fields()
-    creature = read_common(record.remaining_values(), mapped)
+    creature = read_common(mapped, scores, record.remaining_values())
     creature.guesses += guesses
     merge_fields(creature.unmapped_fields, {label: text for label, text in notes.items() if text})
     if "ability_score_strength" in data:
@@ -100,7 +100,7 @@ def read(data: JsonObject) -> ImportedCreature:
             if field not in data:
                 creature.report_unread(f"Its {field}, which are in {model}.json. Put that file beside this one")
     mark_fields(creature, data, ("size", "type", "initiative_bonus", "ability_scores", "saving_throws"))
-    mark_fields(creature, data, (f"ability_score_{ability}" for ability in ABILITY_WORDS.values()))
+    mark_fields(creature, data, (f"ability_score_{ability}" for ability in ABILITY_NAMES.values()))
     return creature
 
 

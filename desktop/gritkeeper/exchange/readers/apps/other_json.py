@@ -54,8 +54,6 @@ def record_kind(record: object) -> str:
     if isinstance(model, str) and model.startswith("api_v2.") and "fields" in fields:
         return "" if model == "api_v2.creature" else f"Open5e records of the kind {quoted(model.partition('.')[2])}"
     keys = {lookup_key(str(key)) for key in as_dict(fields.get("fields")) or fields}
-    if "system" in keys and fields.get("type") == "spell":
-        return "spells"
     if len(keys & _SPELL_KEYS) > 1 or {"school", "level"} <= keys:
         return "spells"
     return "items" if keys & _ITEM_KEYS else ""

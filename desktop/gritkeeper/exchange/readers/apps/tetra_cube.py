@@ -10,7 +10,7 @@ from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text, merge
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.parsing.text import quoted
 from gritkeeper.exchange.readers.apps.fifth_edition import (
-    ABILITY_WORDS,
+    ABILITY_NAMES,
     HIT_DICE,
     add_lair_actions,
     add_legendary_header,
@@ -54,7 +54,7 @@ class _Form:
 
     def __init__(self, record: LooseRecord) -> None:
         self.name = record.take_text("name")
-        self.scores = {ability: record.take(f"{ability}Points") for ability in ABILITY_WORDS}
+        self.scores = {ability: record.take(f"{ability}Points") for ability in ABILITY_NAMES}
         self.challenge, custom_challenge = record.take_text("cr"), record.take_text("customCr")
         self.proficiency, custom_proficiency = proficiency_bonus(self.challenge), record.take("customProf")
         if self.challenge == "*":
@@ -106,10 +106,9 @@ def read(data: JsonObject) -> ImportedCreature:
         "challenge_rating": form.challenge,
         "saves": [saves],
         "condition_immunities": _names(record.take_list("conditions")).lower(),
-        **form.scores,
         **_damage_traits(record),
     }
-    creature = read_common({}, mapped)
+    creature = read_common(mapped, form.scores)
     creature.guesses += guesses
     if unknown_armor:
         creature.report_unread("AC", unknown_armor)
@@ -123,7 +122,7 @@ def read(data: JsonObject) -> ImportedCreature:
     health = "hpText" if is_on(data.get("customHP")) else "hitDice"
     armor = {"other": "otherArmorDesc", "natural armor": "natArmorBonus"}.get(as_text(data.get("armorName")), "")
     used = ("size", "type", "cr", health, "armorName", armor, "shieldBonus", "sthrows", "damagetypes", "conditions")
-    mark_fields(creature, data, (*used, *(f"{ability}Points" for ability in ABILITY_WORDS)))
+    mark_fields(creature, data, (*used, *(f"{ability}Points" for ability in ABILITY_NAMES)))
     return creature
 
 

@@ -38,9 +38,16 @@ def is_document(data: JsonObject) -> bool:
     return has_bookkeeping and any(key in data for key in _KINDS_BY_FIELD)
 
 
+def describe_non_actor(data: JsonObject) -> str:
+    """Return what to tell the GM of a Foundry document that is no actor, and nothing for anything else."""
+    if is_document(data) and (kind := _kind_other_than_actor(data)):
+        return f"It is {kind} from Foundry, and not an actor. In Foundry, export from the Actors tab."
+    return ""
+
+
 def read(data: JsonObject) -> Creature:
-    if kind := _kind_other_than_actor(data):
-        raise NoStatblocks(f"It is {kind} from Foundry, and not an actor. In Foundry, export from the Actors tab.")
+    if message := describe_non_actor(data):
+        raise NoStatblocks(message)
     actor = Document.of(data)
     system = next(filter(None, (text(data, path) for path in _SYSTEM_PATHS)), "")
     system = system or next((name for name, reader in _READERS.items() if reader.has_its_shape(actor)), "")

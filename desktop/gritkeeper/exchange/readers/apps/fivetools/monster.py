@@ -6,13 +6,13 @@ from typing import Any
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS
+from gritkeeper.exchange.parsing.game_terms import PHYSICAL_TYPES
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_list, as_text, merge_fields
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.parsing.text import quoted
 from gritkeeper.exchange.readers import records
 from gritkeeper.exchange.readers.apps.fifth_edition import (
-    PHYSICAL_TYPES,
     SIZES,
     add_lair_actions,
     add_legendary_header,
@@ -41,6 +41,7 @@ _OWN_FIELDS = {  # the common reader takes any others
     *("source", "page", "alignment", "alignmentPrefix", "gear", "_versions", "_copy", NOT_APPLIED),
     *_SECTIONS,
     *DAMAGE_TRAITS,
+    *map(str.lower, ABILITIES),
 }
 _UNUSED = (  # pictures, sounds, and what the site's filters use
     "hasToken token tokenUrl tokenHref tokenCustom tokenCredit altArt soundClip hasFluff hasFluffImages uniqueId "
@@ -87,7 +88,7 @@ def read(data: JsonObject) -> ImportedCreature:
         "condition_immunities": clauses["conditionImmune"][0],
         **{field: clauses[trait][0] for trait, field in records.DAMAGE_TRAIT_FIELDS.items()},
     }
-    creature = read_common(others, mapped)
+    creature = read_common(mapped, {ability: plain(record.take(ability)) for ability in ABILITIES}, others)
     if base:
         creature.report_unread(f"What it copies from {reference_text(base)}, which is not in this file")
     for change in record.take_list(NOT_APPLIED):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from gritkeeper.exchange.parsing.read_result import MAX_DEPTH, TOO_DEEP, Unreadable
-from gritkeeper.exchange.readers.apps.fifth_edition import ABILITY_WORDS
+from gritkeeper.exchange.readers.apps.fifth_edition import ABILITY_NAMES
 
 _BRACE = re.compile(r"(\{@|\})")
 _LABELS = {
@@ -58,7 +58,7 @@ def _recharge(face: str) -> str:
 _WORDINGS: dict[str, Callable[[str], str]] = {  # of the first part
     "atk": lambda codes: _attack(codes, "Attack: "),
     "atkr": lambda codes: _attack(codes, "Attack Roll: "),
-    "actSave": lambda ability: f"{ABILITY_WORDS.get(ability.lower(), ability).title()} Saving Throw: ",
+    "actSave": lambda ability: f"{ABILITY_NAMES.get(ability.lower(), ability).title()} Saving Throw: ",
     "actSaveFail": lambda count: f"{_ORDINALS.get(count, '')}Failure: ",
     "actSaveFailBy": lambda amount: f"Failure by {amount} or More: ",
     "recharge": _recharge,
