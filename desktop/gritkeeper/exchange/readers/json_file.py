@@ -81,7 +81,7 @@ def _read_lines(text: str) -> Iterator[ReadResult]:
             locations[id_] = f"line {number}"
         if not any(key.startswith("$$") for key in as_dict(data)):  # such a line deletes a record or makes an index
             found[f"line {number}"] = data
-    yield from _read_records(found)
+    yield from _read_records(dict(zip(found, whole_monsters({}, list(found.values()), nothing_related), strict=True)))
 
 
 def _numbered_lines(text: str) -> Iterator[tuple[int, str]]:

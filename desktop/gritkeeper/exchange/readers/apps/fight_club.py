@@ -76,11 +76,16 @@ def read_xml(source: bytes | str) -> list[ReadResult]:
             if record.text.startswith("<monster") and (not record.name or outline in combatants):
                 continue  # an encounter refers to a creature of the campaign, or has several of one kind
             combatants.add(outline)
-        source_of = partial(Source, record.text, ".xml")
-        results.append(ReadResult(f"line {record.line}", record.name, partial(_read, record), source_of))
+        results.append(ReadResult(f"line {record.line}", record.name, partial(_read, record), partial(_source, record)))
     if not results:
         raise NoStatblocks(_describe(file))
     return results
+
+
+def _source(record: XmlRecord) -> Source:
+    """Return the element without the indent that it had in its file."""
+    last_line = record.text.rpartition("\n")[2]
+    return Source(record.text.replace("\n" + last_line[: len(last_line) - len(last_line.lstrip())], "\n"), ".xml")
 
 
 def _describe(file: XmlFile) -> str:
