@@ -81,7 +81,9 @@ class _AbilityReader:
         is_limited = name != entry.name and not _ON_DEATH.match(plain(entry.text))
         is_action = entry.section != "trait" or action.starts_with_roll or (is_limited and not self._has_actions)
         found = action.attacks if is_action else []
-        if entry.stated and (entry.trusts_stated or all(attack.damage == "0" for attack in found)):
+        text_lacks_damage = not action.mentions_damage and all(attack.damage == "0" for attack in found)
+        has_roll = any(each.to_hit or each.save for each in entry.stated)
+        if entry.stated and (entry.trusts_stated or text_lacks_damage or (has_roll and not found)):
             attacks = [self._completed(replace(stated), name, action) for stated in entry.stated]
             if _ON_DEATH.match(plain(entry.text)):
                 attacks[0].ruleset_fields = {"trigger": "down"} | attacks[0].ruleset_fields

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from gritkeeper.exchange.actions.attack_lists import has_action_mark, split_attack_list, without_action_marks
+from gritkeeper.exchange.actions.short_form import has_action_mark, split_attack_list, without_action_marks
 from gritkeeper.exchange.parsing.imported_creature import Entry
 from gritkeeper.exchange.parsing.limits import base_name
 
 _NAMES_NO_ATTACK = re.compile(r"(?i)|melee|ranged|attacks?|strikes?")  # the attack's name is in the text
 _ROLL_IN_NAME = re.compile(r"(?P<name>.{1,100}?) (?P<roll>[-+]\d{1,2} ?(?:vs\b|to hit).*)", re.DOTALL)
 _RANGE_PREFIX = re.compile(r"(?:\[[^\]]{1,30}\] ?)?(?P<range>[RC]): ?")  # `R: Javelin`, in 13th Age
-_INTRODUCES_OPTIONS = re.compile(r"\b(?:following|these|below|order)\b[^.]*[.:]\W*$|:\W*$")
+_INTRODUCES_OPTIONS = re.compile(r"\b(?:following|these|order|suivants?)\b[^.]*[.:]\W*$|:\W*$|detailed below")
 _NUMBERED = re.compile(r"\d{1,2}[.:)] ")
 
 
@@ -35,7 +35,7 @@ def prepared_entries(entries: Sequence[Entry]) -> list[Entry]:
             prepared[-1] = prepared[-1]._replace(text=f"{prepared[-1].text}\n{entry.name}. {entry.text}")
         else:
             prepared.append(entry)
-            takes_options = bool(_INTRODUCES_OPTIONS.search(entry.text[-200:])) and not entry.stated
+            takes_options = bool(_INTRODUCES_OPTIONS.search(entry.text[-400:])) and not entry.stated
     names = {entry.name for entry in prepared if entry.text or entry.stated}
     return [entry for entry in prepared if entry.text or entry.stated or entry.name.title() not in names]
 

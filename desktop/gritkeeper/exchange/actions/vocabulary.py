@@ -24,15 +24,18 @@ _PHRASES = {
     "plus": "plus, +, más, und zusätzlich",
     "and": "and, &, as well as, et, und, y",
     "or": "or, ou, oder, o",
-    "takes": "take, takes, taking, suffer, suffers, deal, deals, dealing, dealt, does, subit, subir, subissent, "
+    "takes": "take, takes, taking, suffer, suffers, subit, subir, subissent, "
     "subissant, erleidet, erleiden, recibe, recibir, recibirá, sufre, sufrir, sufrirá, sufriendo",
+    "deals": "deal, deals, dealing, dealt, does, inflige, verursacht",
     "target": "target, it, creature, they, cible, ziel, objetivo",
-    "if": "if, when, whenever, while, until, unless, against, instead, except, after, on a critical, on a crit, "
+    "if": "if, when, whenever, while, until, unless, against, vs, versus, instead, except, after, on a critical, on "
+    "a crit, "
     "natural, si, s'il, lorsque, quand, tant, wenn, falls, solange, cuando, mientras",
     "others": "les autres, the others, the rest",
     "can": "can, may, by dealing, peut, kann, puede",
     "each": "each, every, per, chaque, jede, jeder, cada",
-    "later": "at the start, at the beginning, at the end, each turn, each round, every turn, every round, per round, "
+    "later": "at start, at end, /round, at the start, at the beginning, at the end, each turn, each round, every "
+    "turn, every round, per round, "
     "per turn, for every, for each, au début, à la fin, zu beginn, am ende, al principio, al comienzo, al final",
     "to": "to",
     "by": "by",
@@ -46,11 +49,12 @@ _PHRASES = {
     "misslingt, scheitert, fallo, falla, fallan, fallida",
     "success": "success, successful, succeeds, successfully, saved, réussite, réussissent, réussit, erfolg, "
     "erfolgreichen, gelingt, éxito, supera, superan",
-    "half": "half, half as much, half that, halves, moitié, hälfte, halb, halben, mitad",
+    "half": "half, half that, halve, halves, moitié, hälfte, halb, halben, mitad",
+    "as_much": "half as much",
     "halved": "halved, halbiert",
     "equal": "equal to, regains, regain, heals",
     "unit": "round, rounds, turn, turns, minute, minutes, hour, hours, day, days, feet, ft, foot, hit point, "
-    "hit points, hp, temporary, speed, cover, years, points de vie, trefferpunkte, puntos de golpe",
+    "hit points, hp, temporary, speed, movement, cover, years, points de vie, trefferpunkte, puntos de golpe",
     "area": "cone, radius, emanation, foot line, ft line, feet line, foot-long, foot cube, foot burst, cône, rayon, "
     "kegel, linie, cono, línea",
     "open": "(, [",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from gritkeeper.exchange.parsing.imported_creature import Entry, Section
 from gritkeeper.exchange.parsing.markup import readable_text, without_emphasis
@@ -26,6 +27,12 @@ _SENTENCE_BREAK = re.compile(r"(?<=[.!)]) +(?=[^\W\d])")
 _ENDS_MID_SENTENCE = re.compile(r"(?:[,(+\-−–/]|\b(?:and|or|of|the|a|an|to|with|from|in|its|by|is|passive|DC))$")
 
 
+class EntryStart(NamedTuple):
+    name: str
+    text: str
+    has_full_stop: bool = False  # after its name, as in a book
+
+
 def is_title(text: str) -> bool:
     """Return whether each word has a capital, except the small ones and those in brackets."""
     words = re.sub(r"\(.*\)", "", text).replace("/", " ").split()
@@ -45,23 +52,24 @@ def is_finished(line: str) -> bool:
     return line.rstrip("”\"')’").endswith((".", "!", "?", ":")) and line.count("(") <= line.count(")")
 
 
-def entry_start(line: str, is_paragraph: bool) -> tuple[str, str] | None:
+def entry_start(line: str, is_paragraph: bool) -> EntryStart | None:
     """Return the name and the text, if the line starts an entry. In mid-paragraph, the name must have capitals."""
     if not (match := _START.match(line)):
         return None
     name, text = match["name"].strip(), line[match.end() :]
     if name == "No":  # `No. of Attacks`
         return None
+    start = EntryStart(name, text, match["mark"] == ".")
     has_colon = (match["mark"] or "").endswith(":")
     if (has_colon or not match["mark"]) and _INNER_LABEL.fullmatch(name):
         return None
     words = name.partition("(")[0].split()
     if is_title(name) and len(words) <= 7 and (text or is_paragraph or "(" in name or len(words) <= 3):
-        return name, text
+        return start
     if not text or len(words) > 4 or _SENTENCE_OPENING.match(name) or re.search(r"\d", " ".join(words)):
         return None
     is_attack = re.match(rf"{_ATTACK_LEAD}|[-+]\d|Attaque|Nahkampf|Fernkampf|Ataque", text)
-    return (name, text) if is_attack or (is_paragraph and (has_colon or name[0].isupper())) else None
+    return start if is_attack or (is_paragraph and (has_colon or name[0].isupper())) else None
 
 
 def split_run_on(line: str) -> Iterator[str]:
@@ -71,7 +79,7 @@ def split_run_on(line: str) -> Iterator[str]:
         follows_a_name = previous == start and entry_start(line[start : gap.start()], is_paragraph=True) is not None
         previous = gap.end()
         found = None if follows_a_name else entry_start(line[gap.end() : gap.end() + 200], is_paragraph=False)
-        if found and found[1][:1].isupper() and line[gap.end() + len(found[0])] == "." and line[gap.start() - 1] == ".":
+        if found and found.text[:1].isupper() and found.has_full_stop and line[gap.start() - 1] == ".":
             yield line[start : gap.start()]
             start = gap.end()
     yield line[start:]
@@ -85,7 +93,7 @@ def split_entries(section: Section, text: str) -> list[Entry]:
         is_open = bool(found) and ends_mid_sentence(found[-1][1][-1])
         start = None if is_open else entry_start(line, is_paragraph=True)
         if start or not found:
-            name, rest = start or ("", line)
+            name, rest, _ = start or EntryStart("", line)
             found.append((name, [rest]))
         else:
             found[-1][1].append(line)

@@ -12,8 +12,9 @@ from gritkeeper.domain.abilities import Trait
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import unwrap_type
-from gritkeeper.exchange.fields.attack_cells import AttackCells, add_attacks
-from gritkeeper.exchange.fields.entry_text import entry_start, split_entries
+from gritkeeper.exchange.fields.attack_cells import add_attacks
+from gritkeeper.exchange.fields.attack_lists import AttackCells
+from gritkeeper.exchange.fields.entry_text import split_entries
 from gritkeeper.exchange.fields.neutral import keep_in_notes, read_neutral_field
 from gritkeeper.exchange.parsing.cells import field_label, is_unset, parse_cell, parse_flag
 from gritkeeper.exchange.parsing.columns import (
@@ -171,7 +172,7 @@ class FieldReader:
         for _, trait in sorted(self._traits.items()):
             name, text = trait.get("trait", ""), trait.get("trait_text", "")
             entries = [Entry("trait", name, text)]
-            if not text and (len(name) > 40 or has_html(name) or (entry_start(name, True) or ("", ""))[1]):
+            if not text and (len(name) > 40 or has_html(name) or re.search(r"\w[.:] \w", name)):
                 entries = [each._replace(name=each.name or "Traits") for each in split_entries("trait", name)]
             creature.entries += [each._replace(trait_fields=trait.get("own", {})) for each in entries]
         attacks = sorted(self._attacks.items())

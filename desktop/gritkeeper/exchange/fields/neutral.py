@@ -34,7 +34,9 @@ def are_modifiers(values: Iterable[str]) -> bool:
     numbers = [match for text in values if (match := re.match(r"([-+−–]?) ?(\d{1,3})", text))]
     if any(match[1] for match in numbers):
         return not any(int(match[2]) >= 8 and not match[1] for match in numbers) or any(m[1] == "+" for m in numbers)
-    return bool(numbers) and all(int(match[2]) <= (7 if len(numbers) == len(ABILITIES) else 5) for match in numbers)
+    if len(numbers) == len(ABILITIES):  # a fungus may have six low scores, but has no 0
+        return all(int(match[2]) <= 7 for match in numbers) and any(int(match[2]) == 0 for match in numbers)
+    return bool(numbers) and all(int(match[2]) <= 5 for match in numbers)
 
 
 def read_neutral_field(creature: ImportedCreature, meaning: str, label: str, text: str, is_modifier: bool) -> bool:

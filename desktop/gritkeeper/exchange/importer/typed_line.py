@@ -19,7 +19,9 @@ from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import Creature, Draft, NeutralAttack
 from gritkeeper.domain.values import copy_with, form_field_of
-from gritkeeper.exchange.fields.stat_line import Field, stat_lines
+from gritkeeper.exchange.fields.line_labels import line_labels
+from gritkeeper.exchange.fields.named_line import split_after_name
+from gritkeeper.exchange.fields.stat_line import Field, split_fields
 from gritkeeper.exchange.importer.convert import Converted, convert_creature, fields_for_notes, health_label
 from gritkeeper.exchange.parsing.cells import field_label
 from gritkeeper.exchange.parsing.columns import PROFILE_FIELDS, identify_columns, is_attack_field
@@ -59,9 +61,9 @@ def parse_typed_line(text: str, ruleset: AnyRuleset, types: Collection[str] = ()
 
     Its health is in the ruleset's own terms, and is not converted.
     """
-    lines, (name, _, rest) = stat_lines(ruleset), text.partition(",")
-    named = lines.split_after_name(text.strip(), ruleset.conversion.needs_health)
-    name, fields = named if named and "," not in named[0] else (name.strip(), lines.split(rest.strip()))
+    labels, (name, _, rest) = line_labels(ruleset), text.partition(",")
+    named = split_after_name(text.strip(), labels)
+    name, fields = named if named and "," not in named[0] else (name.strip(), split_fields(rest.strip(), labels))
     if not name or not any(re.search(r"\d", field.text) for field in fields):
         return None
     any_type = "|".join((PRESET_TYPES_PATTERN, *map(re.escape, (*types, *ruleset.own_damage_types, MAGICAL))))

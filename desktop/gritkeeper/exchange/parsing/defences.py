@@ -67,7 +67,7 @@ def add_condition_immunities(creature: Creature, text: str) -> None:
     """Add the conditions of a list such as `charmed, poisoned`. An entry that says more goes to the notes."""
     for entry in (entry.strip(" .") for entry in re.split(r"[,;]| and (?![^(]*\))", readable_text(text[:_MAX_LENGTH]))):
         if re.fullmatch(TYPE_WORD_PATTERN, entry) and not is_blank(entry) and len(entry) <= 40:
-            creature.condition_immunities.append(entry)
+            creature.condition_immunities += [] if entry in creature.condition_immunities[:100] else [entry]
         elif not is_blank(entry):
             creature.add_unmapped_field(CONDITION_IMMUNITIES, entry)
     if len(text) > _MAX_LENGTH:

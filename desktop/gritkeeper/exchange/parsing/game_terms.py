@@ -37,7 +37,7 @@ KNOWN_TYPES = {type_ for preset in TYPE_PRESETS.values() for type_ in preset} | 
 FOREIGN_TYPES = _by_synonym(
     {
         "bludgeoning": "contondant contondants wucht contundente contundentes",
-        "piercing": "perforant perforants stich perforante perforantes",
+        "piercing": "perforant perforants perçant perçants stich perforante perforantes",
         "slashing": "tranchant tranchants hieb cortante cortantes",
         "fire": "feu feuer fuego",
         "cold": "froid kälte frío",

@@ -17,7 +17,7 @@ _SIMPLER_TAGS |= {"set": "map", "omap": "seq", "pairs": "seq"}
 _NEEDS_QUOTES = re.compile(
     r"^(?P<key>[ -]*[^\W\d][\w ]{0,40}:) +(?P<value>[-?]|[*@%`].*|[^\s\"'\[{|>&#].*?:(?: .*)?) *$", re.MULTILINE
 )
-_LOOSE_PARAGRAPH = re.compile(r"(?<=\S)\n{1,3}(?=[A-Z(])(?![\w+-]+(?: [a-z]+)?:\s)")
+_LOOSE_PARAGRAPH = re.compile(r"(?<=\S)(?:\n{2,3} ?|\n)(?=[A-Z(])(?![\w+-]+(?: [a-z]+)?:\s)")
 
 
 class InvalidYaml(Unreadable):

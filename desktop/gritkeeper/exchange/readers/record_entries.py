@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from gritkeeper.domain.ruleset.creature import ABILITIES, NeutralAttack
-from gritkeeper.exchange.actions.attack_lists import split_attack_list
 from gritkeeper.exchange.actions.grammar import read_action
+from gritkeeper.exchange.actions.short_form import split_attack_list
 from gritkeeper.exchange.fields.entry_text import entry_start, split_entries
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
 from gritkeeper.exchange.parsing.labels import label_key

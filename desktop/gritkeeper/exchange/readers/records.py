@@ -12,8 +12,10 @@ from typing import Any
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS
 from gritkeeper.exchange.fields.armor_class import make_ascending, read_armor_class
+from gritkeeper.exchange.fields.line_labels import line_labels
+from gritkeeper.exchange.fields.line_lists import join_lists
 from gritkeeper.exchange.fields.neutral import SAVES, are_modifiers, read_neutral_field, read_saves
-from gritkeeper.exchange.fields.stat_line import join_lists, stat_lines
+from gritkeeper.exchange.fields.stat_line import split_fields
 from gritkeeper.exchange.fields.type_line import read_type_line
 from gritkeeper.exchange.parsing.columns import ATTACK_MEANINGS
 from gritkeeper.exchange.parsing.defences import add_damage_traits
@@ -197,7 +199,7 @@ class _RecordReader:
             creature.unmapped_fields["AC"] = "; ".join(map(as_text, entries))
 
     def _read_stat_line(self, line: str) -> None:
-        for field in join_lists(stat_lines(None).split(line)):
+        for field in join_lists(split_fields(line, line_labels(None))):
             self._read_text(field.meaning or UNMAPPED, field.label or "Also", field.cell or field.text)
 
     def _read_text(self, meaning: str, name: str, text: str) -> None:

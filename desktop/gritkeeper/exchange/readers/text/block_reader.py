@@ -8,8 +8,9 @@ from gritkeeper.domain.ruleset.creature import ABILITIES
 from gritkeeper.exchange.actions.grammar import read_action
 from gritkeeper.exchange.fields.armor_class import make_ascending
 from gritkeeper.exchange.fields.field_reader import FieldReader
+from gritkeeper.exchange.fields.line_lists import STRIKE_KEYS
 from gritkeeper.exchange.fields.neutral import SAVES, are_modifiers, keep_in_notes
-from gritkeeper.exchange.fields.stat_line import Field, stat_lines
+from gritkeeper.exchange.fields.stat_line import Field
 from gritkeeper.exchange.fields.type_line import read_type_line
 from gritkeeper.exchange.parsing.columns import Column, is_attack_field
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
@@ -20,14 +21,10 @@ from gritkeeper.exchange.readers.text.items import NOTES, Item
 
 _SECTIONS: dict[str, Section] = {"trait": "trait", "action": "action", **SECTIONS}
 _REMARK_AFTER_NAME = re.compile(r"(?P<name>.+?) (?:\((?:(?P<role>[a-z]+)|[×x]?\d+)\)|[×x] ?\d+)")
-_IS_ABOUT_RULES = re.compile(r"\d|\b(?:target|creature|saving throw|attack|spell|turn)|:")
+_IS_ABOUT_RULES = re.compile(
+    r"\dd\d|\bDC\b|:|\b(?:target|cible|saving throw|turns?|damage|[Hh]it [Pp]oints)\b|^(?:If|While)\b"
+)
 _REPEATABLE = {UNMAPPED, "notes", "tags", "saves", "resist", "vulnerable", "immune", "condition_immunities", *SECTIONS}
-
-
-def name_of(block: Block) -> str:
-    """Return the name as it is written, with any remark after it, or ""."""
-    named = (each.cell for item in block.items for each in item.fields if each.meaning == "name")
-    return next(named, "") or ((title.name or title.text).rstrip(":") if (title := block.title) else "")
 
 
 def read_block(block: Block, ruleset: AnyRuleset, fallback_name: str, other_texts: Sequence[str]) -> ImportedCreature:
@@ -41,20 +38,17 @@ def read_block(block: Block, ruleset: AnyRuleset, fallback_name: str, other_text
     return creature
 
 
-def item_text(item: Item) -> str:
-    return f"{item.name}. {item.text}" if item.kind == "entry" else item.text
-
-
 class _BlockReader:
     def __init__(self, block: Block, ruleset: AnyRuleset) -> None:
         self.creature = creature = ImportedCreature("")
         fields = [each for item in block.items for each in item.fields]
         has_modifiers = are_modifiers(each.cell for each in fields if each.meaning in ABILITIES)
-        self._ruleset, self._reader = ruleset, FieldReader(ruleset, creature, has_modifiers)
-        self._section, self._seen, self._attack_meanings, self._number = "trait", set[str](), set[str](), 1
+        self._reader = FieldReader(ruleset, creature, has_modifiers)
+        self._section, self._seen = "trait", set[str]()
+        self._attack_number, self._attack_meanings = 1, set[str]()  # of the attack whose fields are being read
         self._open_entry: list[str] | None = None  # the paragraphs of the last entry, while more may follow
         self._entries: list[tuple[Entry, list[str]]] = []
-        self._read_name(name_of(block))
+        self._read_name(block.name, has_type_line=any(item.kind == "type" for item in block.items))
         items = block.items[block.items[0].kind == "title" :]
         for index, item in enumerate(items):
             self._read_item(item, items[index + 1] if index + 1 < len(items) else None)
@@ -65,12 +59,12 @@ class _BlockReader:
         if creature.initiative is None and perception and any(each.meaning in SAVES for each in fields):
             creature.initiative = read_bonus(creature, "Perception", perception)  # as in Pathfinder's second edition
 
-    def _read_name(self, name: str) -> None:
+    def _read_name(self, name: str, has_type_line: bool) -> None:
         creature = self.creature
         if match := RANK_AFTER_NAME.fullmatch(name):
             name = match["name"]
             creature.tags.append(re.sub("(?i)creature", "level", match["rank"]))
-        if match := _REMARK_AFTER_NAME.fullmatch(name):
+        if (match := _REMARK_AFTER_NAME.fullmatch(name)) and not (has_type_line and match["role"]):
             creature.role = (match["role"] or "").capitalize()
             creature.notes += [] if match["role"] else [name]
             name = match["name"]
@@ -115,7 +109,7 @@ class _BlockReader:
             self.creature.notes.append(item.text)
 
     def _read_text(self, item: Item, open_entry: list[str] | None) -> None:
-        text = item_text(item)
+        text = item.whole_text
         if self._section == "lair" and item.line.is_bullet:
             self._add_entry(f"Lair action {sum(entry.section == 'lair' for entry, _ in self._entries) + 1}", text)
         elif open_entry is not None and (
@@ -144,27 +138,24 @@ class _BlockReader:
 
     def _read_field(self, field: Field) -> None:
         creature, marked = self.creature, len(self.creature.understood)
-        label, meaning = stat_lines(self._ruleset).label_and_meaning(field.label)
-        meaning = field.meaning if field.label == "Attack" else meaning or field.meaning
-        if meaning in ("melee", "attack") and label_key(label) in ("melee", "ranged"):
-            self._entries.append((Entry("action", label, ""), [field.cell]))
-        elif is_attack_field(meaning) or meaning == "trait":
-            self._number += (
-                meaning in self._attack_meanings
-                or meaning == "trait"
-                or (meaning == "damage" and "whole" in self._attack_meanings)
-            )
-            if meaning in self._attack_meanings or (meaning == "damage" and "whole" in self._attack_meanings):
-                self._attack_meanings = set()
-            self._attack_meanings |= (
-                {meaning, "whole"} if meaning == "attack" and re.search(r"\d[dw]\d", field.cell) else {meaning}
-            )
-            self._reader.read_cell(Column(meaning, self._number), label, field.cell)
-        elif meaning in self._seen and meaning not in _REPEATABLE:
-            creature.add_unmapped_field(label, field.cell)
-            if stat_lines(self._ruleset).is_core(field):
-                creature.report_unread(f"A second {label}", field.text)
+        if label_key(field.label) in STRIKE_KEYS and field.meaning == "attack":
+            self._entries.append((Entry("action", field.label, ""), [field.cell]))
+        elif is_attack_field(field.meaning) or field.meaning == "trait":
+            self._reader.read_cell(Column(field.meaning, self._number_for(field)), field.label, field.cell)
+        elif field.meaning in self._seen and field.meaning not in _REPEATABLE:
+            creature.add_unmapped_field(field.label, field.cell)
+            if field.is_core:
+                creature.report_unread(f"A second {field.label}", field.text)
         elif field.cell:
-            self._seen.add(meaning)
-            self._reader.read_cell(Column(meaning), label, field.cell)
+            self._seen.add(field.meaning)
+            self._reader.read_cell(Column(field.meaning), field.label, field.cell)
             creature.understood[marked:] = [field.text[:200]] * (len(creature.understood) > marked)
+
+    def _number_for(self, field: Field) -> int:
+        """A field belongs to the attack before it, unless that has such a field already."""
+        has_damage = field.meaning == "attack" and re.search(r"\d[dw]\d", field.cell)
+        meanings = {field.meaning, "damage"} if has_damage else {field.meaning}
+        if meanings & self._attack_meanings:
+            self._attack_number, self._attack_meanings = self._attack_number + 1, set()
+        self._attack_meanings |= meanings
+        return self._attack_number

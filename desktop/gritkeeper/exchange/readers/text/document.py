@@ -6,7 +6,7 @@ from functools import partial
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
-from gritkeeper.exchange.fields.stat_line import stat_lines
+from gritkeeper.exchange.fields.line_labels import is_core, line_labels
 from gritkeeper.exchange.parsing.read_result import (
     MAX_LINES,
     TOO_MANY,
@@ -17,9 +17,9 @@ from gritkeeper.exchange.parsing.read_result import (
     failed_result,
 )
 from gritkeeper.exchange.readers.grids import Grid, Row, is_table_of_creatures
-from gritkeeper.exchange.readers.text.block_reader import item_text, name_of, read_block
+from gritkeeper.exchange.readers.text.block_reader import read_block
 from gritkeeper.exchange.readers.text.blocks import Block, split_blocks
-from gritkeeper.exchange.readers.text.items import Classifier
+from gritkeeper.exchange.readers.text.classifier import classify
 from gritkeeper.exchange.readers.text.lines import Line, plain_lines, with_lost_breaks
 from gritkeeper.exchange.readers.text.markdown import Table, looks_like_markdown, read_markdown
 
@@ -29,11 +29,11 @@ _NO_STATS = "This text is part of no statblock. If it is one, give it a line suc
 
 def may_have_stats(text: str, ruleset: AnyRuleset) -> bool:
     """Return whether a stat's label is beside a number or in a table. This is far quicker than reading the text."""
-    words, lines = _WORD.findall(text), stat_lines(ruleset)
+    words, labels = _WORD.findall(text), line_labels(ruleset)
     for index in (index for index, word in enumerate(words) if not word.isalpha()):
         for length in (1, 2, 3, 4):
             for near in (words[max(0, index - length) : index], words[index + 1 : index + 1 + length]):
-                if near and all(map(str.isalpha, near)) and lines.is_core_label(" ".join(near)):
+                if near and all(map(str.isalpha, near)) and is_core(labels.meaning(" ".join(near))):
                     return True
     return False
 
@@ -46,15 +46,14 @@ def read_text(text: str, ruleset: AnyRuleset, title: str = "", is_markdown: bool
         return []
     is_markdown = is_markdown or looks_like_markdown(text)
     lines, grids = _lines_and_grids(text, ruleset) if is_markdown else (list(plain_lines(text)), [])
-    vocabulary = stat_lines(ruleset)
-    items = Classifier(list(with_lost_breaks(lines)), vocabulary, ruleset.conversion.needs_health).items
-    blocks = list(split_blocks(items, vocabulary))
+    labels = line_labels(ruleset)
+    blocks = list(split_blocks(classify(list(with_lost_breaks(lines)), labels), labels))
     statblocks = [block for block in blocks if block.is_statblock]
     if len(statblocks) > MAX_STATBLOCKS:
         raise Unreadable(TOO_MANY)
     if len(statblocks) == 1:  # all the rest is about it
-        others = [item_text(item) for block in blocks if not block.is_statblock for item in block.items]
-        name, source = name_of(statblocks[0]) or title, partial(Source, text, ".md" if is_markdown else ".txt")
+        others = [item.whole_text for block in blocks if not block.is_statblock for item in block.items]
+        name, source = statblocks[0].name or title, partial(Source, text, ".md" if is_markdown else ".txt")
         read = partial(read_block, statblocks[0], ruleset, title, [each for each in others if each != name])
         if not grids:
             return [ReadResult(f"line {statblocks[0].items[0].line.number}", name, read, source)]
@@ -85,6 +84,6 @@ def _results(
     for block in blocks:
         location, source = f"line {block.items[0].line.number}", partial(source_of, block)
         if block.is_statblock:
-            yield ReadResult(location, name_of(block), partial(read_block, block, ruleset, title, ()), source)
+            yield ReadResult(location, block.name, partial(read_block, block, ruleset, title, ()), source)
         elif any(item.kind not in ("title", "section") for item in block.items):
-            yield failed_result(location, item_text(block.items[0])[:40], _NO_STATS, source)
+            yield failed_result(location, block.items[0].whole_text[:40], _NO_STATS, source)

@@ -38,6 +38,8 @@ class Line(NamedTuple):
     level: int = 0  # of a heading
     lead: str = ""  # the words at its start that are in bold
     is_bullet: bool = False
+    is_wrapped: bool = False  # the line above it is full
+    last: int = 0  # the number of a later line that has been joined to it
 
 
 def tidy(text: str) -> str:

@@ -10,13 +10,14 @@ _SEPARATOR = re.compile(r",? (?:and|or|et|ou|und|oder|y|o) |[,;] ?| / ", re.IGNO
 _COUNT = r"(?:(?P<count>\d{1,2})(?: ?[×x])? (?=\D))?"
 _ATTACK = re.compile(
     rf"""{_COUNT.replace(" ", "[ ]")}
-    (?P<name>(?:\+\d[ ])?[^\W\d][^\d(+:]{{0,60}}?(?:[ ]\([^\d()]{{1,30}}\))??(?:[ ]\+\d(?=[ ][-+]\d))?)
+    (?P<name>(?:\+\d[ ])?[^\W\d][^\d(+:]{{0,60}}?(?:[ ]\((?![-+\d]|[dw]\d)[^()]{{1,80}}\))??(?:[ ]\+\d(?=[ ][-+]\d))?)
     (?:[\s:,]+|(?=\())(?P<text>\(?[-+]\d.*|\(?\d*[dw]\d.*|\(\d.*|\d+[ ](?:\(\d|damage|dmg).*)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _COUNT_AND_NAME = re.compile(rf"{_COUNT}(?P<name>[^\W\d].*)")
 _GOES_ON = re.compile(
-    r"(?i)(?:damage|dmg|effect|plus|dc|on|if|hit|reach|range|the|takes?|deals?|target|crit\w*|touché|treffer|impacto|failure|success|miss)\b"
+    r"(?i)(?:damage|dmg|effect|plus|dc|on|if|hit|reach|range|the|takes?|deals?|target|crit\w*|touché|weapon attack"
+    r"|spell attack|attack roll|or ranged|treffer|impacto|failure|success|miss)\b"
 )
 _ACTION_MARKS = re.compile(r"[⬻⬺⬽⬲⭓◆◇]|\b(?:one|two|three|single|free)[- ]actions?\b", re.IGNORECASE)
 _NAMES_NOTHING = re.compile(r"(?i)^(?:melee|ranged)(?: strike)?\b:? ?")
