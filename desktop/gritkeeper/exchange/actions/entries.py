@@ -42,7 +42,7 @@ def prepared_entries(entries: Sequence[Entry]) -> list[Entry]:
 
 def _is_option_of(action: Entry, entry: Entry) -> bool:
     """Return whether the entry is one of the action's options, as Fire Breath is of Breath Weapons."""
-    words = {word.removesuffix("s") for word in base_name(action.name).split()}
+    words = {word.removesuffix("s") for word in base_name(action.name).split() if len(word) > 3}
     shares_a_word = any(word.removesuffix("s") in words for word in entry.name.lower().split())
     return not entry.stated and "(" not in entry.name and (shares_a_word or bool(_NUMBERED.match(entry.name)))
 

@@ -15,8 +15,9 @@ _MISS_LABEL = rule("<miss> <colon>")
 _TARGET_TAKES = rule("<target> [^<stop>]{0,3} <takes>")
 _FAILS_BADLY = rule("<failure> [^<stop>]{0,4} <by> <number>")
 _HALF = rule(
-    """[<half><as_much>] (?: [^<stop><comma><unit>]{0,6} <damage> | [<word><if><target>]{0,4} <success>
+    """[<half><as_much>] (?: [^<stop><comma><unit>]{0,6} <damage> | [<word><if><target><of>]{0,7} <success>
                            | [<close><comma><stop><and>] | $ | [<word><of>]{0,3} <save> | <word> <stop> )
+     | [<ability><save_name><save><number>] [<comma><open><semicolon>]? <half> (?! <word>? <unit> )
      | <as_much> (?! [<word><of>]? <unit> ) | <damage> [^<stop><unit>]{0,4} <halved> | <comma> <halved>"""
 )
 

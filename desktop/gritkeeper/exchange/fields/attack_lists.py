@@ -6,6 +6,7 @@ from typing import Any
 from gritkeeper.domain.profile import MAX_LIST_LENGTH
 from gritkeeper.exchange.actions.entries import listed_entries
 from gritkeeper.exchange.fields.damage_cell import MAX_LENGTH
+from gritkeeper.exchange.parsing.game_terms import KNOWN_TYPES
 from gritkeeper.exchange.parsing.imported_creature import Entry
 from gritkeeper.exchange.parsing.text import split_outside_brackets
 
@@ -25,7 +26,7 @@ def split_lists(cells: AttackCells) -> list[AttackCells]:
         return [cells]
     if not damage and not re.search(r"\n|; ?(?!Damage|Effect)", attack):
         return _split_short_form(cells)
-    return _split_side_by_side(cells) or _split_by_damage(cells) or [cells]
+    return _split_by_damage(cells) or _split_side_by_side(cells) or [cells]
 
 
 def _split_short_form(cells: AttackCells) -> list[AttackCells]:
@@ -51,11 +52,13 @@ def _split_side_by_side(cells: AttackCells) -> list[AttackCells]:
 
 
 def _split_by_damage(cells: AttackCells) -> list[AttackCells]:
-    """Split `1d4 claw, 1d6 bite`, where each name is one of those in the attack's field."""
+    """Split `1d4 claw, 1d6 bite`, if the attack's field has those names."""
     items = _ways_to_split(cells.get("damage", "")[:MAX_LENGTH])[1]
     named = [match for item in items if (match := _DAMAGE_THEN_NAME.fullmatch(item))]
+    has_more_dice = any(re.search(r"\dd\d", item) and not _DAMAGE_THEN_NAME.fullmatch(item) for item in items)
     attack = cells.get("attack", "").lower()
-    if len(items) < 2 or len(named) < len(items) or not all(each["name"].split()[-1] in attack for each in named):
+    names = [each["name"].split()[-1] for each in named]
+    if len(named) < 2 or has_more_dice or names[0] not in attack or not KNOWN_TYPES.isdisjoint(names):
         return []
     counts = (re.search(rf"(\d+ )?{re.escape(each['name'])}", attack) for each in named)
     return [

@@ -37,7 +37,7 @@ def split_pierce(text: str) -> tuple[str, str]:
 
 def read_damage(text: str, type_: str, attack_name: str) -> CellDamage:
     """`type_` is from a field of its own."""
-    text, pierce = split_pierce(plain_text(text[:MAX_LENGTH]))
+    text, pierce = split_pierce(re.sub(r"^\(([^()]*)\)$", r"\1", plain_text(text[:MAX_LENGTH]).removesuffix(".")))
     if not text or _RANGE.match(text):
         return CellDamage()
     before, _, word = text.rpartition(" ")

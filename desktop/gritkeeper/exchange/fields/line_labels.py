@@ -43,6 +43,8 @@ class LineLabels:
     def _find_meaning(self, label: str) -> str:
         label, ruleset = self.written_out(label), self._ruleset
         meaning = identify_columns([label], ruleset)[0].meaning if ruleset else neutral_meaning(label)[0]
+        if meaning in ABILITIES and label in ("for", "For", "des", "car"):  # these are words too
+            return ""
         if label_key(label) in _NAME_KEYS:
             return "name"
         if meaning in (UNMAPPED, "name"):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from gritkeeper.exchange.fields.entry_text import is_title
+from gritkeeper.exchange.fields.entry_text import is_title, opens_a_sentence
 from gritkeeper.exchange.fields.line_labels import LineLabels
 from gritkeeper.exchange.fields.stat_line import Field, first_field, split_fields
 from gritkeeper.exchange.parsing.text import word_set
@@ -42,7 +42,7 @@ def _ways_to_split(line: str) -> Iterator[tuple[str, bool, str]]:
         if len(words) > _MAX_WORDS or not _VERBS.isdisjoint(words) or _IN_NO_NAME.search(name):
             return
         is_whole = bool(words) and words[-1] not in _ENDS_NO_NAME and name.count("(") <= name.count(")")
-        if is_whole and (len(words) <= 4 or has_mark or is_title(name)):
+        if is_whole and (is_title(name) or (not opens_a_sentence(name) and (len(words) <= 4 or has_mark))):
             match = _STATS_IN_BRACKETS.fullmatch(rest) if rest.startswith("(") else None
             yield name, has_mark or bool(match), f"{match[1]};{match[2]}" if match else rest
 

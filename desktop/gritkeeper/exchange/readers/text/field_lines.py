@@ -48,7 +48,7 @@ def line_fields(text: str, start: EntryStart | None, is_among_fields: bool, labe
 
 def _is_a_value(field: Field, start: EntryStart) -> bool:
     """After `Shield:`, a number is a stat, and a sentence is a trait of that name."""
-    if field.cell[:1].isdigit() or is_a_list(field):
+    if re.match(r"[-+−–]?\d", field.cell) or is_a_list(field) or field.meaning in ("armor_class", "hit_dice"):
         return True
     is_long = len(field.cell) > _LONGEST_VALUE and field.meaning not in ("attack", "notes", "trait", UNMAPPED)
     return not start.has_full_stop and not is_long
