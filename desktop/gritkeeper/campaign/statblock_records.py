@@ -9,6 +9,7 @@ from gritkeeper.domain.views.ability_text import describe_result
 from gritkeeper.storage.values import StatblockRecord, StatblockSummary
 
 HAZARD_HEALTH = 0  # in a summary; every creature has at least 1
+_encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False, check_circular=False).encode
 
 
 def _describe_hazard(profile: Profile) -> str:
@@ -25,5 +26,5 @@ def to_record(key: int, statblock: Statblock, rulesets: RulesetRegistry) -> Stat
         stat_line = f"Kept · {stat_line}"
     tags = ", ".join(profile.tags)
     summary = StatblockSummary(key, profile.name, profile.ruleset, profile.role, tags, health, stat_line)
-    data = json.dumps(statblock.to_json(), separators=(",", ":"), ensure_ascii=False)
+    data = _encode(statblock.to_json())
     return StatblockRecord(summary, statblock.in_party, data)

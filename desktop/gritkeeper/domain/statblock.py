@@ -59,9 +59,9 @@ def unhurt_target(ruleset: AnyRuleset, target: AnyTarget) -> AnyTarget:
 
 
 def gauges_now_and_unhurt(ruleset: AnyRuleset, target: AnyTarget) -> list[tuple[Gauge, Gauge]]:
-    gauges, unhurt = ruleset.display.gauges(target), unhurt_target(ruleset, target)
-    is_unhurt = not target.conditions and target.pools == unhurt.pools
-    return paired_gauges(gauges, gauges if is_unhurt else ruleset.display.gauges(unhurt))
+    gauges = ruleset.display.gauges(target)
+    is_unhurt = not target.conditions and target.pools == ruleset.initial_pools(target.stats)
+    return paired_gauges(gauges, gauges if is_unhurt else ruleset.display.gauges(unhurt_target(ruleset, target)))
 
 
 def describe_spent(target: AnyTarget) -> list[str]:
@@ -133,8 +133,11 @@ class Statblock:
         return replace(self, profile=profile).with_state_of(ruleset, self.target(ruleset))
 
     def to_json(self) -> dict[str, Any]:
-        extras = _StatblockExtras(state=self.state, absent=self.absent).model_dump(mode="json", exclude_defaults=True)
-        return self.profile.model_dump(mode="json", exclude_none=True) | extras
+        data = self.profile.model_dump(mode="json", exclude_none=True)
+        if self.state is None and not self.absent:
+            return data
+        extras = _StatblockExtras(state=self.state, absent=self.absent)
+        return data | extras.model_dump(mode="json", exclude_defaults=True)
 
     @classmethod
     def from_json(cls, data: dict[str, Any], rulesets: RulesetRegistry, is_stored: bool = True) -> "Statblock":

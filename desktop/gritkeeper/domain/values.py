@@ -115,10 +115,14 @@ class FormField:
     is_tunable: bool = True  # false keeps the forecast from tuning a stat that has a layer
 
 
+_WRAPPERS = (Annotated, Union, UnionType)
+
+
 def unwrap_type(annotation: Any) -> Any:
     """Return the type without `| None` and without `Annotated`."""
-    if not isinstance(annotation, type) and get_origin(annotation) in (Annotated, Union, UnionType):
-        return unwrap_type(next(inner for inner in get_args(annotation) if inner is not NoneType))
+    while not isinstance(annotation, type) and get_origin(annotation) in _WRAPPERS:
+        first, second, *_ = get_args(annotation)
+        annotation = second if first is NoneType else first
     return annotation
 
 

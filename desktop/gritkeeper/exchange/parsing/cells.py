@@ -3,6 +3,7 @@
 import json
 import re
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
@@ -72,7 +73,7 @@ def parse_cell(text: str, annotation: Any, label: str) -> Any:
         rows = (row.partition(":") for row in re.split("[;\n]", text) if row.strip())
         return [{"name": name.strip(), "modifiers": modifiers.strip()} for name, _, modifiers in rows]
     items = re.split(r"[;\n]|,(?!0+\b)", text)  # not at a decimal comma, as in `3,0`
-    models = [_parse_model(item.strip(), item_type, label) for item in items if item.strip()]
+    models = [dict(_parse_model(item.strip(), item_type, label)) for item in items if item.strip()]
     return [fields for fields in models if list(fields.values()) != [0]]  # DR 0 is no DR
 
 
@@ -88,6 +89,7 @@ def _parse_option(text: str, options: tuple[str | int, ...], label: str) -> str 
     raise Unreadable(f"{label} is {quoted(text)}, and must be one of {', '.join(map(str, options))}.")
 
 
+@lru_cache(1024)  # a column has the same few values over and over
 def _parse_model(text: str, model: type[BaseModel], label: str) -> dict[str, Any]:
     """Parse `3 fire` or `50 4`. The numbers fill the model's int fields in order, and the words its first str field."""
     int_fields = [name for name, field in model.model_fields.items() if unwrap_type(field.annotation) is int]

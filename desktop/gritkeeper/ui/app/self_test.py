@@ -151,6 +151,7 @@ def _check_import(app: AppController, folder: Path) -> None:
     (folder / "defined.json").write_text('{"name": "Imp", "ruleset": "5e", "stats": {"hp": 3}}', encoding="utf-8")
     sources = [*folder.glob("sheet.*"), folder / "note.md", folder / "defined.json"]
     dialog = ImportDialog(app.window, app.campaign, ImportTask(sources, "Import"))
+    dialog.open()
     _wait_while(lambda: dialog.reader.task.is_busy)
     status = dialog.footer.status.text()
     dialog.confirm.click()

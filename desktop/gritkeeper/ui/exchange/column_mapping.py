@@ -14,9 +14,11 @@ from gritkeeper.ui.widgets.controls import ComboBox
 from gritkeeper.ui.widgets.labels import ElidedLabel, caption, label
 from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
+from gritkeeper.ui.widgets.timers import single_shot
 
 _MAX_COLUMNS = 60
 _WIDTH = 160
+_BOXES_AT_ONCE = 3
 
 
 def _elide(text: str, width: int) -> str:
@@ -26,8 +28,10 @@ def _elide(text: str, width: int) -> str:
 class ColumnMapping(QWidget):
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, tab_after: QWidget) -> None:
         super().__init__()
+        self._tab_after, self._columns = tab_after, dict[str, ColumnPreview]()
+        self._add_timer = single_shot(self, 0, self._add_some)
         self.meanings: dict[str, str] = {}  # only those that the GM has chosen, by heading
         self.boxes: dict[str, QComboBox] = {}
         self._built_for: tuple[list[str], AnyRuleset] | None = None  # the headings and ruleset of `boxes`
@@ -44,7 +48,7 @@ class ColumnMapping(QWidget):
             box.setFocus()
 
     def fill(self, columns: Mapping[str, ColumnPreview], ruleset: AnyRuleset) -> None:
-        shown = dict(list(columns.items())[:_MAX_COLUMNS])
+        shown = self._columns = dict(list(columns.items())[:_MAX_COLUMNS])
         if self._built_for != (list(shown), ruleset):
             self._built_for = list(shown), ruleset
             clear_layout(self._rows)
@@ -53,9 +57,20 @@ class ColumnMapping(QWidget):
                 item = QStandardItem(text)
                 item.setData(meaning, Qt.ItemDataRole.UserRole)
                 self._meanings.appendRow(item)
-            self.boxes = {heading: self._add_row(heading, column.sample) for heading, column in shown.items()}
+            self.boxes = {}
+            self._add_some()
         for heading, box in self.boxes.items():
             box.setCurrentIndex(box.findData(shown[heading].meaning))
+
+    def _add_some(self) -> None:
+        """A box is slow to make, so those of a wide table come a few at a time."""
+        for heading, column in list(self._columns.items())[len(self.boxes) :][:_BOXES_AT_ONCE]:
+            previous = next(reversed(self.boxes.values()), self._tab_after)
+            box = self.boxes[heading] = self._add_row(heading, column.sample)
+            box.setCurrentIndex(box.findData(column.meaning))
+            QWidget.setTabOrder(previous, box)
+        if len(self.boxes) < len(self._columns):
+            self._add_timer.start()
 
     def _add_row(self, heading: str, sample: str) -> QComboBox:
         box = ComboBox(f"The column {heading}")

@@ -118,7 +118,7 @@ class ImportExportController:
 
     def _preview(self, task: ImportTask, destination: Destination | None = None) -> None:
         def open_dialog() -> None:
-            let_window_paint()
+            let_window_paint()  # importing this module, and then the dialog's, takes a while the first time
             from gritkeeper.ui.exchange.import_dialog import ImportDialog
 
             let_window_paint()

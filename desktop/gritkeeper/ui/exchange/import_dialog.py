@@ -27,6 +27,7 @@ from gritkeeper.ui.exchange.row_form import edit_row
 from gritkeeper.ui.exchange.row_list import RowList
 from gritkeeper.ui.exchange.source_pane import HEADER_HEIGHT, SourcePane
 from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
+from gritkeeper.ui.tasks.progress import let_window_paint
 from gritkeeper.ui.widgets.dialogs import Dialog, show_message_box
 from gritkeeper.ui.widgets.labels import caption
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
@@ -56,6 +57,13 @@ class ImportDialog(Dialog):
         self._connect_parts()
         if task.pasted:  # the worker takes a moment to start
             self.source_pane.editor.load(text_to_edit(task.pasted._replace(text=task.pasted.text[:10_000])), False)
+        self.footer.show_reading()
+
+    def open(self) -> None:
+        """Show the dialog, and start to read."""
+        let_window_paint()
+        super().open()
+        let_window_paint()
         self._read_files()
 
     def _lay_out(self) -> None:

@@ -21,17 +21,18 @@ from gritkeeper.rulesets import rulesets_under
 from gritkeeper.ui.exchange.column_mapping import ColumnMapping
 from gritkeeper.ui.exchange.preview_rows import PreviewRows
 from gritkeeper.ui.forms.editors import choice_editor
-from gritkeeper.ui.forms.form import set_tab_order
 from gritkeeper.ui.widgets.controls import ComboBox, button
 from gritkeeper.ui.widgets.labels import label, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
+from gritkeeper.ui.widgets.timers import single_shot
 
 _GAME_POLICIES = {
     "Keep the campaign's version": "keep",
     "Replace it with the file's": "replace",
     "Keep both, as two games": "both",
 }
+_LOAD_GAMES_MS = 300
 _ENCODING_ADVICE = "If any letters look wrong, choose another encoding."
 
 
@@ -60,7 +61,8 @@ class ImportOptions(QWidget):
         self.convert, self.as_party = QCheckBox("Convert statblocks from other games"), QCheckBox("Into the party")
         self.convert.setChecked(task.convert_to is not None)
         self.as_party.setChecked(task.as_party)
-        self.encoding, self.mapping = ComboBox("Encoding"), ColumnMapping()
+        self.encoding = ComboBox("Encoding")
+        self.mapping = ColumnMapping(tab_after=self.encoding)
         self._columns_link = button("Columns…", self._show_columns, "link", "Check what each column means")
         self._differing, self._encodings = (shrinkable(label("", "guard", font(13))) for _ in range(2))
         self._games_box = container(hbox(Stretch(self._differing), self.game_policy.widget))
@@ -74,6 +76,7 @@ class ImportOptions(QWidget):
         for widget in (self.mapping, self._games_box, self._encoding_box, self.convert, self._columns_link):
             widget.hide()
         self.as_party.setVisible(task.offers_party)
+        single_shot(self, _LOAD_GAMES_MS, lambda: self.chosen_ruleset).start()  # while the worker process starts
         self.ruleset.changed.connect(self._on_ruleset_changed)
         others = self.convert.toggled, self.as_party.toggled, self.game_policy.changed, self.mapping.changed
         for signal in (*others, self.encoding.currentIndexChanged):
@@ -115,7 +118,6 @@ class ImportOptions(QWidget):
     def list_columns(self, rows: PreviewRows) -> None:
         if rows.columns:
             self.mapping.fill(rows.columns, self.chosen_ruleset)
-            set_tab_order([self.ruleset.widget, self.game_policy.widget, self.encoding, *self.mapping.boxes.values()])
 
     def offer_choices_for(self, rows: PreviewRows, folds_columns: bool) -> None:
         """Show the choices that matter to these rows. With `folds_columns`, a link stands for the columns."""
