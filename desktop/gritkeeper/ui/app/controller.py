@@ -23,6 +23,7 @@ from gritkeeper.ui.app.status_corner import StatusCorner
 from gritkeeper.ui.campaigns.actions import open_campaign_list
 from gritkeeper.ui.campaigns.files import CampaignFiles
 from gritkeeper.ui.exchange.actions import import_export
+from gritkeeper.ui.exchange.mime_data import Pasted
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.settings.user_dirs import UserDirs
@@ -30,7 +31,6 @@ from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.tasks.progress import let_window_paint, progress_on_top
 from gritkeeper.ui.widgets.dialogs import show_message_box
-from gritkeeper.ui.widgets.mime_data import Pasted
 from gritkeeper.ui.widgets.timers import call_soon
 
 if TYPE_CHECKING:

@@ -7,11 +7,11 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplicat
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
 
 from gritkeeper.ui.actions.number_row import digit_on_key
+from gritkeeper.ui.exchange.mime_data import local_files, read_pasted
 from gritkeeper.ui.settings.preferences import MIN_WINDOW_SIZE, Preferences
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import container, hbox
-from gritkeeper.ui.widgets.mime_data import local_files, read_pasted
 from gritkeeper.ui.widgets.theme import apply_theme
 
 _PREFERRED_SIZE = QSize(1440, 900)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QWidget
 
 from gritkeeper.ui.app_context import AppContext
 from gritkeeper.ui.board.tray.entry_field import EntryField
-from gritkeeper.ui.widgets.mime_data import read_pasted
+from gritkeeper.ui.exchange.mime_data import read_pasted
 from gritkeeper.ui.widgets.text_table import ListSearchField
 
 _KEY_PRESS = QEvent.Type.KeyPress

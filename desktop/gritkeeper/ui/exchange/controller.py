@@ -23,14 +23,15 @@ from gritkeeper.storage.values import CampaignEdit
 from gritkeeper.ui.app_context import AppContext
 from gritkeeper.ui.exchange.import_options import ImportTask
 from gritkeeper.ui.exchange.joining import Destination
+from gritkeeper.ui.exchange.mime_data import Pasted, read_pasted
 from gritkeeper.ui.forms.dialog import open_form
 from gritkeeper.ui.forms.vocabulary import choice_annotation, choice_field
 from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
 from gritkeeper.ui.screen import EncounterScreen
+from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.tasks.progress import let_window_paint, progress_on_top, run_with_progress
 from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.file_dialogs import choose_files, choose_folder
-from gritkeeper.ui.widgets.mime_data import Pasted, read_pasted
 
 _GAME_SUFFIX = ".toml"
 _PATTERNS = " ".join(f"*{suffix}" for suffix in IMPORT_SUFFIXES)
@@ -40,6 +41,7 @@ _FILE_FILTER = f"Statblocks ({_PATTERNS});;All files (*)"
 class ImportExportController:
     def __init__(self, app: AppContext) -> None:
         self._app = app
+        self._consequences: list[str] = []  # the campaign's notices during an import, which its own would hide
 
     def ask_files(self) -> None:
         choose_files(
@@ -124,6 +126,7 @@ class ImportExportController:
             let_window_paint()
             dialog = ImportDialog(self._app.window, self._app.campaign, task, destination)
             dialog.backup_scheduler = self._app.backup_scheduler
+            subscribe(dialog, self._app.campaign.notified, self._consequences.append)
             dialog.imported.connect(lambda edit: self._show_imported(edit, stays=destination is not None))
             if destination:
                 dialog.joining_ready.connect(lambda newcomers, edit: self._join(destination, newcomers, edit))
@@ -139,7 +142,7 @@ class ImportExportController:
         added = f"Added {join_names([each.caption for each in newcomers])}." if newcomers else "They are in it."
         where = "party" if all(record.in_party for record in edit.put) else "bestiary"
         saved = f"Saved in the {where} too." if edit.put else ""
-        self._app.current_screen.notify(join_nonempty(" ", added, saved))
+        self._notify(added, saved)
 
     def _show_imported(self, edit: CampaignEdit, stays: bool) -> None:
         """Unless the GM `stays` in an encounter, go to where the new statblocks are listed and Undo removes them."""
@@ -153,7 +156,10 @@ class ImportExportController:
         counts = [f"{bestiary_count:,} into the bestiary"] if bestiary_count else []
         if party_count:
             counts.append(f"{party_count} into the party")
-        app.current_screen.notify(f"Imported {' and '.join(counts)}.{'' if stays else ' Undo removes them.'}")
+        self._notify(f"Imported {' and '.join(counts)}.", "" if stays else "Undo removes them.")
+
+    def _notify(self, *sentences: str) -> None:
+        self._app.current_screen.notify(join_nonempty(" ", *self._consequences, *sentences))
 
     def ask_export(self) -> None:
         from gritkeeper.ui.exchange.exporting import Exporter  # the writers are slow to import
