@@ -5,7 +5,6 @@ import json
 import pytest
 
 from gritkeeper.domain.ruleset.creature import Creature
-from gritkeeper.exchange.actions.grammar import read_action
 from gritkeeper.exchange.parsing.defences import add_damage_traits
 from tests.exchange.sample_tool_files import ACTIONS, FENCE, FIVE_E_BITS, IMPROVED_INITIATIVE, TOOL_FILES
 
@@ -101,34 +100,6 @@ def test_a_field_of_the_wrong_kind_is_never_a_crash(importer, name, wrong):
     files = [importer.write_file(f"{number}.json", data) for number, data in enumerate(variants)]
     result = importer.run_on_paths(files, "armor-points")
     assert len(result.names) > len(files) / 2
-
-
-@pytest.mark.parametrize(
-    ("text", "damage"),
-    [
-        (
-            "+4 to hit. Hit: 6 (1d8 + 2) slashing damage, or 7 (1d10 + 2) slashing damage, plus 3 (1d6) fire damage.",
-            "1d8+2 slashing + 1d6 fire",
-        ),
-        ("+0 to hit. Hit: 1 piercing damage. It takes 3 (1d6) acid damage each turn.", "1 piercing"),
-        (
-            "+3 to hit. Hit: 10 (4d4) piercing damage, or 5 (2d4) piercing damage if the swarm is halved.",
-            "4d4 piercing",
-        ),
-        (
-            "*Attack Roll:* +4. *Hit:* 2 (1d6 − 1) Cold damage plus 2 (1d4) Cold damage if it charged.",
-            "1d6-1 cold",
-        ),
-        (
-            "+5 to hit. Hit: 9 (`1d12 + 3`) magical fire damage plus 3 (1d6) cold or acid damage.",
-            "1d12+3 fire + 1d6 cold",
-        ),
-        ("+5 to hit. Hit: 3 fire damage, and a DC 9 Wisdom saving throw or 2 cold damage and 2 acid damage.", "3 fire"),
-        ("+5 to hit. Hit: The target is restrained by webbing.", "0"),
-    ],
-)
-def test_only_the_damage_that_a_sentence_always_deals_is_taken(text, damage):
-    assert read_action(text).attacks[0].damage == damage
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,8 @@ from gritkeeper.pending.action_builder import ActionBuilder
 from gritkeeper.pending.entry_parser import parse_action, parse_targets, split_entry
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.demo import demo_campaign
+from tests.exchange.reading.rows import SAMPLES
+from tests.exchange.reading.sample_texts import LAYOUTS
 from tests.exchange.sample_sheets import SAVED_SHEETS
 from tests.exchange.sample_tool_files import TOOL_FILES
 from tests.fuzz import games, mutators
@@ -191,6 +193,13 @@ def _game_seeds(dumps, folder):
     return [dumps(definition).encode() for definition in data_games().values()]
 
 
+def _samples(*suffixes):
+    return [path.read_bytes() for path in sorted(SAMPLES.iterdir()) if path.suffix in suffixes]
+
+
+TEXTS = [*_samples(".txt"), *(text for name, text in LAYOUTS.items() if not name.startswith("wrapped"))]
+
+
 class Target(NamedTuple):
     make_check: Callable  # takes a folder to work in, and returns the function that checks one input
     seeds: Callable  # takes a folder to work in, and returns the first inputs
@@ -206,6 +215,14 @@ TARGETS = {
     "ours": Target(partial(_import_check, "a.json"), _native_json_seeds, mutators.mutate_json),
     "tools": Target(partial(_import_check, "a.json"), _seeds_with_suffix(TOOL_FILES, ".json"), mutators.mutate_json),
     "notes": Target(partial(_import_check, "a.md"), _seeds_with_suffix(TOOL_FILES, ".md"), mutators.mutate_note),
+    "text": Target(partial(_import_check, "a.txt"), partial(_as_seeds, TEXTS), mutators.mutate_text),
+    "markdown": Target(
+        partial(_import_check, "a.md"), partial(_as_seeds, TEXTS + _samples(".md")), mutators.mutate_text
+    ),
+    "apps": Target(
+        partial(_import_check, "a.json"), partial(_as_seeds, _samples(".json", ".monster")), mutators.mutate_json
+    ),
+    "xml": Target(partial(_import_check, "a.xml"), partial(_as_seeds, _samples(".xml")), mutators.mutate_text),
     "formula": Target(lambda _: games.check_formula, partial(_as_seeds, games.FORMULAS), mutators.mutate_text),
     "game": Target(lambda _: games.check_game_file, partial(_game_seeds, tomli_w.dumps), mutators.mutate_game_file),
     "game-json": Target(lambda _: games.check_game_json, partial(_game_seeds, json.dumps), mutators.mutate_game_json),

@@ -16,6 +16,7 @@ from gritkeeper.exchange.actions.usage import add_counters, name_and_limits
 from gritkeeper.exchange.parsing.game_terms import PHYSICAL_TYPES
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature
 from gritkeeper.exchange.parsing.limits import base_name, split_limits
+from gritkeeper.exchange.parsing.text import sentences_of
 
 _MULTIATTACK = ("multiattack", "multi-attack", "attaques multiples", "mehrfachangriff", "ataque múltiple")
 _REGENERATES = re.compile(r"regains (\d{1,4}) hit points at the start of (?:each of )?its turn", re.IGNORECASE)
@@ -58,6 +59,7 @@ class _AbilityReader:
                 attack.ruleset_fields = limits | dict(entry.fields) | attack.ruleset_fields
             creature.attacks += attacks[:1] if attacks and attacks[0].damage != "0" else []
             later += [*attacks[attacks[0].damage != "0" :], *self._follow_up(entry, action)] if attacks else others
+            creature.understood += [entry.name] if attacks or others or limits else []
             is_played = any(self._is_playable(attack) for attack in (*attacks, *others))
             if not attacks or not is_played or not _says_it_all(entry.text, action):
                 creature.trait_fields[len(creature.traits)] = {} if is_played else limits | dict(entry.trait_fields)
@@ -158,7 +160,9 @@ class _AbilityReader:
         ]
         free = [attack for attack in free if 0 < len(attack.name) < MAX_NAME_LENGTH]  # a name that is cut is not found
         text = next((entry.text for entry in self._entries if base_name(entry.name) in _MULTIATTACK), "")
-        if text and not apply_multiattack(plain(text), free):
+        if text and apply_multiattack(plain(text), free):
+            creature.understood.append(sentences_of(plain(text))[-1][:200])
+        elif text:
             creature.guesses.append("its Multiattack is only text, so each attack is made once")
 
 

@@ -18,7 +18,7 @@ _LOOKS_LIKE_AN_ATTACK = rule(
     """[<bonus><dc>] .{0,40} <number> <open> <dice> <close> (?! <unit> )    # in a language that is not known
      | (?: ^ | <bonus> [^<stop>]{0,6} ) <dice> (?! <unit> )
      | <dice> <close>? <ability> <damage>
-     | <hit> <colon> ."""
+     | <hit> <colon> [^<stop>]{1,12}"""
 )
 
 
@@ -121,5 +121,6 @@ class _ActionReader:
         if part := next((part for part in plain if not is_delayed(tokens, part)), None):
             action.unread.append(self._words(part))
         elif not action.mentions_damage and (match := tokens.search(_LOOKS_LIKE_AN_ATTACK, tokens.all)):
-            is_played = bool(action.attacks) and not tokens.has(Span(*match.span()), "dice")
-            action.unread += [] if is_played else [tokens.words(match.span())]
+            is_played = action.follow_up or any(attack.ruleset_fields.get("condition") for attack in action.attacks)
+            if not is_played or tokens.has(Span(*match.span()), "dice"):
+                action.unread.append(tokens.words(match.span()))

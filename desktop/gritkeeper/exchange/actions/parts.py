@@ -26,7 +26,10 @@ _PART = rule(
     )?"""
 )
 _TAIL = rule("(?: <open> [^<close><stop>]{0,20} <close>? | [^<comma><semicolon><stop><plus><and><or><open>] )*")
-_MORE_ARITHMETIC = rule("<slash>? <number> (?! [<number><slash><unit>] )")  # `/2`, but not a critical's `/19-20`
+_MORE_ARITHMETIC = rule(
+    """<slash>? <number> (?! [<number><slash><unit>] )                      # /2, but not a critical's /19-20
+     | <plus> [<word><capital><ability>]{1,4} <type>? <damage>              # + its level fire damage"""
+)
 _BEFORE_BARE_DICE = word_set("open colon comma semicolon bonus to_hit damage takes deals hit plus and stop")
 _AFTER_OTHER_DICE = word_set("word capital unit attacks target to_hit")  # `1d4 rounds`, `1d3 nearby enemies`
 _SAME_DIE_TWICE = re.compile(r"d(\d+)\+d\1")

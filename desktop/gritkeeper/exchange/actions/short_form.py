@@ -10,7 +10,8 @@ _SEPARATOR = re.compile(r",? (?:and|or|et|ou|und|oder|y|o) |[,;] ?| / ", re.IGNO
 _COUNT = r"(?:(?P<count>\d{1,2})(?: ?[×x])? (?=\D))?"
 _ATTACK = re.compile(
     rf"""{_COUNT.replace(" ", "[ ]")}
-    (?P<name>(?:\+\d[ ])?[^\W\d][^\d(+:]{{0,60}}?(?:[ ]\((?![-+\d]|[dw]\d)[^()]{{1,80}}\))??(?:[ ]\+\d(?=[ ][-+]\d))?)
+    (?P<name>(?:\+\d[ ](?!to[ ]hit))?[^\W\d][^\d(+:]{{0,60}}?
+        (?:[ ]\((?![-+\d]|[dw]\d)[^()]{{1,80}}\))??(?:[ ]\+\d(?=[ ][-+]\d))?)
     (?:[\s:,]+|(?=\())(?P<text>\(?[-+]\d.*|\(?\d*[dw]\d.*|\(\d.*|\d+[ ](?:\(\d|damage|dmg).*)""",
     re.VERBOSE | re.IGNORECASE,
 )

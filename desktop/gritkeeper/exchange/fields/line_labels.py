@@ -38,7 +38,7 @@ class LineLabels:
 
     def meaning(self, label: str) -> str:
         """Return "" if the words are no label, and UNMAPPED if they label something that is only a note."""
-        return self._cached_meaning(label) if 0 < len(label) < _MAX_LENGTH else ""
+        return self._cached_meaning(label) if len(label) < _MAX_LENGTH and label[-1:].isalnum() else ""
 
     def _find_meaning(self, label: str) -> str:
         label, ruleset = self.written_out(label), self._ruleset

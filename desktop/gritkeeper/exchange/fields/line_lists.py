@@ -1,5 +1,6 @@
 """Joins to each field of a line the later items of its list, as in `Saves Dex +4, Con +2` or `AC 17, touch 11`."""
 
+import re
 from collections.abc import Sequence
 
 from gritkeeper.domain.ruleset.creature import ABILITIES
@@ -10,6 +11,7 @@ from gritkeeper.exchange.parsing.labels import UNMAPPED, label_key
 from gritkeeper.exchange.parsing.text import word_set
 
 STRIKE_KEYS = word_set("melee ranged")  # Pathfinder's labels for attacks
+_NAME_AND_BONUS = re.compile(r"\D+ [-+]\d{1,2}(?: to hit)?")  # of `bite +2, 1d4`
 _LISTS_OF_BONUSES = word_set("skills senses competences sens fertigkeiten sinne habilidades sentidos")
 
 
@@ -21,6 +23,14 @@ def join_lists(fields: Sequence[Field]) -> list[Field]:
             more = field.separator + field.text
             cell = joined[-1].cell + more if joined[-1].cell else field.text
             joined[-1] = joined[-1]._replace(text=joined[-1].text + more, cell=cell)
+        elif (
+            field.looks_like_an_attack
+            and joined
+            and not joined[-1].label
+            and _NAME_AND_BONUS.fullmatch(joined[-1].text)
+        ):
+            text = joined[-1].text + field.separator + field.text
+            joined[-1] = joined[-1]._replace(text=text, label="Attack", meaning="attack", cell=text)
         elif field.looks_like_an_attack:
             joined.append(field._replace(label="Attack", meaning="attack", cell=field.text))
         else:

@@ -14,6 +14,7 @@ from gritkeeper.domain.ruleset.campaign_rules import MAX_GAMES
 from gritkeeper.domain.ruleset.creature import Creature
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
 from gritkeeper.exchange.parsing.json_text import is_json_lines, load_json
+from gritkeeper.exchange.parsing.labels import label_key
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_text
 from gritkeeper.exchange.parsing.read_result import (
     TOO_MANY,
@@ -32,6 +33,7 @@ from gritkeeper.exchange.readers.apps.fivetools import monster as fivetools
 from gritkeeper.exchange.readers.apps.fivetools.copies import whole_monsters
 from gritkeeper.exchange.readers.apps.related_files import LoadRelated, nothing_related
 from gritkeeper.exchange.readers.foundry import documents as foundry
+from gritkeeper.exchange.readers.record_fields import STAT_GROUPS
 
 FORMAT, VERSION = "gritkeeper-statblocks", 1  # of Gritkeeper's own export
 _APPS = (improved_initiative, tetra_cube, critterdb, open5e, fivetools)
@@ -106,9 +108,10 @@ def _records(data: Any) -> list[Any]:
     document = LooseRecord(data)
     if isinstance(listed := document.take(*_LIST_FIELDS), list) and isinstance(listed[0], dict):
         return [*listed, *_nested_creatures(document.remaining_values())]
-    if nested := list(_nested_creatures(data)):
-        return nested
     has_name = document.take("name", "fields", "StatBlock")
+    has_own_stats = has_name and any(label_key(str(key)) in STAT_GROUPS for key in data)
+    if not has_own_stats and (nested := list(_nested_creatures(data))):
+        return nested
     return [data] if has_name and not other_json.is_package(data) else []
 
 

@@ -3,30 +3,26 @@
 A key is known by the same labels as a table's heading. One that means nothing in every game is left to `other_fields`.
 """
 
-import json
-import re
-from collections.abc import Iterator
-from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple, get_args
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS
 from gritkeeper.exchange.fields.armor_class import make_ascending, read_armor_class
 from gritkeeper.exchange.fields.line_labels import line_labels
 from gritkeeper.exchange.fields.line_lists import join_lists
-from gritkeeper.exchange.fields.neutral import SAVES, are_modifiers, read_neutral_field, read_saves
+from gritkeeper.exchange.fields.neutral import are_modifiers, read_neutral_field, read_saves
 from gritkeeper.exchange.fields.stat_line import split_fields
 from gritkeeper.exchange.fields.type_line import read_type_line
 from gritkeeper.exchange.parsing.columns import ATTACK_MEANINGS
 from gritkeeper.exchange.parsing.defences import add_damage_traits
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
-from gritkeeper.exchange.parsing.json_text import replace_lone_surrogates
 from gritkeeper.exchange.parsing.labels import HEALTH_KEYS, SECTIONS, UNMAPPED, label_key, neutral_meaning
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_list, as_text, field_title
 from gritkeeper.exchange.parsing.markup import readable_text, without_emphasis
 from gritkeeper.exchange.parsing.read_result import Unreadable
-from gritkeeper.exchange.parsing.text import is_blank, quoted, word_set
+from gritkeeper.exchange.parsing.text import is_blank, quoted
 from gritkeeper.exchange.readers.record_entries import is_entry_list, read_entries
+from gritkeeper.exchange.readers.record_fields import flat_fields, main_value
 
 DAMAGE_TRAIT_FIELDS = {
     "resist": "damage_resistances",
@@ -34,67 +30,29 @@ DAMAGE_TRAIT_FIELDS = {
     "immune": "damage_immunities",
 }
 HEALTH_FIELDS = tuple(HEALTH_KEYS.split())
-IGNORED_KEYS = word_set(
-    "index url slug id key pk model route image img imgmain imgurl token portrait layout statblock updatedat "
-    "createdat document documentslug documenturl documentlicenseurl v2convertedpath columns forcecolumns dice render "
-    "bestiary obsidianuimode cssclass cssclasses notetype publish"
-)
-_SCORE_LISTS = {"stats", "abilityscores", "scores", "abilities", "attributes", "pf1estats", "abilitymods", "modifiers"}
-_MORE_LABELS = {"modifier": ("initiative", 50)}  # Fantasy Statblocks' name for it
 _TRAIT_LISTS = {"abilities", "abilitiestop", "abilitiesmid", "abilitiesbot", "feats", "nastiertraits", "stunts"}
 _SINGLE = {"health", "armor_class", "initiative", "role", "size", "challenge", "hit_dice", "name", *ABILITIES}
-_Field = tuple[str, Any]
 
 
 def read(data: JsonObject) -> ImportedCreature:
     return _RecordReader(data).creature
 
 
-def _unpacked(data: JsonObject) -> Iterator[_Field]:
-    """Yield the fields that are worth reading, with those of a group such as `defenses` among them."""
-    for name, value in ((str(name), value) for name, value in data.items()):
-        if name.endswith("_json") and isinstance(value, str):  # Open5e's repository stores lists so
-            with suppress(ValueError):
-                name, value = name.removesuffix("_json"), json.loads(replace_lone_surrogates(value))
-        key = label_key(name)
-        if key in IGNORED_KEYS or value in (None, "", [], {}):
-            continue
-        if name.endswith("-"):  # Fantasy Statblocks takes these from the creature that this one extends
-            yield f"without {name[:-1]}", value
-        elif key in _SCORE_LISTS and (scores := _scores_in(value, is_modifier="mod" in key)):
-            yield from scores
-        elif isinstance(value, dict) and neutral_meaning(name)[0] == UNMAPPED and _has_stats(value):
-            yield from _unpacked(value)
-        else:
-            yield name.removesuffix("+"), value
+class _Field(NamedTuple):
+    name: str
+    value: Any
+    meaning: str
+    rank: int
 
 
-def _has_stats(group: JsonObject) -> bool:
-    return any(neutral_meaning(str(name))[0] in ("health", "armor_class", "resist", "immune") for name in group)
+def _meaning_of(name: str) -> tuple[str, int]:
+    """Fantasy Statblocks calls initiative `modifier`. That has a poor rank, so that a plainer key wins."""
+    return ("initiative", 50) if label_key(name) == "modifier" else neutral_meaning(name)
 
 
-def _scores_in(value: Any, is_modifier: bool) -> list[_Field]:
-    """Return the fields of six scores in a list, or of a mapping that has only abilities."""
-    items = as_list(value)
-    pairs = [(str(name), score) for item in items if isinstance(item, dict) for name, score in item.items()]
-    if len(items) == len(ABILITIES) and not any(isinstance(item, dict | list) for item in items):
-        pairs = list(zip(ABILITIES, items, strict=True))
-        if not all(re.match(r"[-+−–—]|\d|$", as_text(item)) for item in items):
-            return []
-    if not all(neutral_meaning(name)[0] in ABILITIES for name, _ in pairs):
-        return []
-    texts = [(name, as_text(_value_of(score))) for name, score in pairs]
-    return [(name, f"+{text}" if is_modifier and text.isdecimal() else text) for name, text in texts]
-
-
-def _value_of(value: Any) -> Any:
-    """Return the number of a field such as `{"max": 22, "formula": "4d8"}`, or else the field as it is."""
-    if not isinstance(value, dict):
-        return value
-    number = LooseRecord(value).take(
-        "max", "maximum", "average", "value", "score", "total", "ac", "base", "bonus", "formula"
-    )
-    return value if number is None else number
+def _reading_order(field: _Field) -> tuple[int, int]:
+    """Of two fields with one meaning, a plain value comes before a list, and then the likelier label."""
+    return (is_entry_list(field.value), field.rank) if field.meaning in _SINGLE else (2, 0)
 
 
 def _plain(value: Any) -> str:
@@ -106,18 +64,13 @@ class _RecordReader:
         self.creature = creature = ImportedCreature("")
         self._base = ""  # the name of the creature that it extends
         self._seen: dict[str, str] = {}  # the text that was read, by meaning
-        fields = [
-            (*(_MORE_LABELS.get(label_key(name)) or neutral_meaning(name)), name, value)
-            for name, value in _unpacked(data)
-        ]
-        self._has_modifiers = are_modifiers(as_text(_value_of(field[3])) for field in fields if field[0] in ABILITIES)
-        # Of two fields with one meaning, a plain value comes before a list, and then the likelier label.
-        single = sorted(
-            (each for each in fields if each[0] in _SINGLE), key=lambda each: (is_entry_list(each[3]), each[1])
+        fields = [_Field(name, value, *_meaning_of(name)) for name, value in flat_fields(data)]
+        self._has_modifiers = are_modifiers(
+            as_text(main_value(each.value)) for each in fields if each.meaning in ABILITIES
         )
-        for meaning, _, name, value in (*single, *(each for each in fields if each[0] not in _SINGLE)):
-            self._read_field(meaning, name, value)
-        creature.entries.sort(key=lambda entry: _SECTION_ORDER.index(entry.section))
+        for field in sorted(fields, key=_reading_order):
+            self._read_field(field.meaning, field.name, field.value)
+        creature.entries.sort(key=lambda entry: get_args(Section).index(entry.section))
         creature.other_fields.sort()
         make_ascending(creature)
         if self._base and creature.health is None and not creature.hit_dice:
@@ -134,7 +87,7 @@ class _RecordReader:
             self._read_single(meaning, name, value)
         elif section := self._section_of(meaning, key, value):
             read_entries(creature, section, name, value)
-        elif meaning == "saves" or key == "savingthrows":
+        elif meaning == "saves":
             read_saves(creature, [_plain(each) if isinstance(each, str) else each for each in as_list(value)])
             creature.understood.append(f"{name} {as_text(value)[:200]}")
         elif meaning in DAMAGE_TRAITS and isinstance(value, list):
@@ -187,10 +140,10 @@ class _RecordReader:
             self.creature.add_unmapped_field(field_title(name), as_text(value))
         if isinstance(value, dict) and meaning in ("size", "role"):
             value = LooseRecord(value).take("name", "type", "value") or value
-        self._read_text(meaning, name, as_text(value) if meaning == "name" else _plain(_value_of(value)))
+        self._read_text(meaning, name, as_text(value) if meaning == "name" else _plain(main_value(value)))
 
     def _read_armor_classes(self, name: str, entries: list[Any]) -> None:
-        creature, first = self.creature, _plain(_value_of(entries[0]))
+        creature, first = self.creature, _plain(main_value(entries[0]))
         self._seen["armor_class"] = first
         read_armor_class(creature, "AC", first)
         creature.understood.append(f"{name} {as_text(entries[0])}")
@@ -207,10 +160,12 @@ class _RecordReader:
         label = {"health": "HP", "armor_class": "AC", "initiative": "Initiative"}.get(meaning, field_title(name))
         if not text or (is_blank(text) and meaning != "name"):
             return
-        if meaning in _SINGLE and (earlier := self._seen.setdefault(meaning, text)) is not text:
-            is_repeat = earlier == text or meaning == "challenge"
+        if meaning in _SINGLE and meaning in self._seen:
+            is_repeat = self._seen[meaning] == text or meaning == "challenge"
             creature.add_unmapped_field(field_title(name), "" if is_repeat else text)
-        elif meaning == "name":
+            return
+        self._seen[meaning] = text
+        if meaning == "name":
             creature.name = without_emphasis(readable_text(text)) or text
             creature.understood.append(f"{name} {text[:200]}")
         elif meaning == "role" and (line := read_type_line(text)):
@@ -220,13 +175,10 @@ class _RecordReader:
             creature.other_fields.append((field_title(name), text))
 
     def _read_neutral(self, meaning: str, name: str, label: str, text: str) -> bool:
+        """Read the field under our label. The preview must find it under the source's own."""
         creature, marked = self.creature, len(self.creature.understood)
-        is_modifier = self._has_modifiers and meaning not in SAVES
-        is_read = read_neutral_field(
-            creature, meaning, label, text.capitalize() if meaning == "role" else text, is_modifier
-        )
-        creature.understood[marked:] = [f"{name} {text[:200]}"] * (len(creature.understood) > marked)
+        shown = text.capitalize() if meaning == "role" else text
+        is_read = read_neutral_field(creature, meaning, label, shown, self._has_modifiers)
+        if len(creature.understood) > marked:
+            creature.understood[marked:] = [f"{name} {text[:200]}"]
         return is_read
-
-
-_SECTION_ORDER: tuple[Section, ...] = ("trait", "action", "bonus_action", "reaction", "legendary", "mythic", "lair")

@@ -120,11 +120,15 @@ class _BlockReader:
         ):
             open_entry.append(text)
             self._open_entry = open_entry
-        elif self._section == "action" and item.kind == "text" and read_action(text).attacks:
+        elif item.kind == "text" and self._is_an_attack(text):
             self._add_entry("", text)
         else:
             self.creature.notes.append(text)
             self._open_entry = open_entry if item.kind == "title" else None  # it may be a page's footer
+
+    def _is_an_attack(self, text: str) -> bool:
+        action = read_action(text) if self._section != NOTES else None
+        return action is not None and bool(action.attacks) and (self._section == "action" or action.starts_with_roll)
 
     def _read_fields(self, item: Item) -> None:
         is_listed_action = self._section in SECTIONS and [each.label for each in item.fields] == ["Attack"]
@@ -149,7 +153,8 @@ class _BlockReader:
         elif field.cell:
             self._seen.add(field.meaning)
             self._reader.read_cell(Column(field.meaning), field.label, field.cell)
-            creature.understood[marked:] = [field.text[:200]] * (len(creature.understood) > marked)
+            if len(creature.understood) > marked:  # the line may have the number before the label
+                creature.understood[marked:] = [field.text[:200]]
 
     def _number_for(self, field: Field) -> int:
         """A field belongs to the attack before it, unless that has such a field already."""

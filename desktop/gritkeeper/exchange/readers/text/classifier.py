@@ -171,7 +171,12 @@ class _Classifier:
             item.texts, item.is_prose = [start.text], start.has_full_stop
         elif previous and previous.kind in _PROSE and not (is_short and is_title(line.text)):
             previous.add_line(line)
-        elif is_short and not line.is_bullet and not ends_mid_sentence(line.text):
+        elif (
+            is_short
+            and not line.is_bullet
+            and not re.search(r"\d[dw]\d", line.text)
+            and not ends_mid_sentence(line.text)
+        ):
             self._start("title", line)
         else:
             self._start("text", line).is_prose = not is_short

@@ -51,14 +51,14 @@ def read_text(text: str, ruleset: AnyRuleset, title: str = "", is_markdown: bool
     statblocks = [block for block in blocks if block.is_statblock]
     if len(statblocks) > MAX_STATBLOCKS:
         raise Unreadable(TOO_MANY)
-    if len(statblocks) == 1:  # all the rest is about it
-        others = [item.whole_text for block in blocks if not block.is_statblock for item in block.items]
-        name, source = statblocks[0].name or title, partial(Source, text, ".md" if is_markdown else ".txt")
-        read = partial(read_block, statblocks[0], ruleset, title, [each for each in others if each != name])
-        if not grids:
-            return [ReadResult(f"line {statblocks[0].items[0].line.number}", name, read, source)]
-    results = _results(blocks, text.split("\n"), ".md" if is_markdown else ".txt", ruleset, title)
-    return [*results, *grids] if statblocks or grids else []
+    suffix = ".md" if is_markdown else ".txt"
+    if len(statblocks) != 1 or grids:
+        return [*_results(blocks, text.split("\n"), suffix, ruleset, title), *grids] if statblocks or grids else []
+    [only], name = statblocks, statblocks[0].name or title  # all the rest of the text is about it
+    others = [item.whole_text for block in blocks if block is not only for item in block.items]
+    read = partial(read_block, only, ruleset, title, [each for each in others if each != name])
+    source = partial(Source, (text if only.name or not title else f"# {title}\n{text}").strip(), suffix)
+    return [ReadResult(f"line {only.items[0].line.number}", name, read, source)]
 
 
 def _lines_and_grids(text: str, ruleset: AnyRuleset) -> tuple[list[Line], list[Grid]]:

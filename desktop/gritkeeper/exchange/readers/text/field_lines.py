@@ -14,6 +14,7 @@ from gritkeeper.exchange.parsing.text import word_set
 
 _LIST_MEANINGS = {*DAMAGE_TRAITS, "condition_immunities", "saves"}
 _LIST_KEYS = word_set("languages senses skills items gear source langues sens sprachen sinne idiomas sentidos")
+_WORDY_STAT = re.compile(r"^(Armou?r Class|Hit Points|AC|HP|Initiative) (?=[^\W\d])")  # `Armor Class see below`
 _LONGEST_VALUE = 60  # beyond which a text is taken for a sentence, unless its field is a list
 
 
@@ -35,7 +36,7 @@ def line_fields(text: str, start: EntryStart | None, is_among_fields: bool, labe
     if start and (meaning := labels.meaning(start.name)):
         is_a_value = _is_a_value(Field(text, start.name, meaning, start.text), start)
         return join_lists(split_fields(f"{start.name}: {start.text}", labels)) if is_a_value else []
-    fields = split_fields(text, labels)
+    fields = split_fields(_WORDY_STAT.sub(r"\1: ", text) if is_among_fields and not start else text, labels)
     if not fields or not fields[0].label:
         is_stats = starts_with_unknown_stat(text) and any(field.is_core for field in fields)
         return join_lists(fields) if is_stats else []
@@ -55,7 +56,7 @@ def _is_a_value(field: Field, start: EntryStart) -> bool:
 
 
 def _starts_with_a_field(text: str, first: Field, is_among_fields: bool) -> bool:
-    if re.match(r"[^:\d]*: ", text) and len(text.partition(":")[0]) <= len(first.label) + 1:
+    if re.match(r"[^:\d]*: ", first.text) and len(first.text.partition(":")[0]) <= len(first.label) + 1:
         return True
     is_a_sentence = is_finished(text.removesuffix("ft.")) and len(first.cell.partition("(")[0].split()) > 3
     if first.is_numeric:

@@ -1,0 +1,151 @@
+"""Whatever a source says is used, kept or reported, and a file that cannot be read is named for what it is."""
+
+import json
+
+import pytest
+
+from gritkeeper.exchange.parsing.read_result import MAX_LINES
+from tests.exchange.reading.rows import read_all, read_one
+
+
+def record(**fields):
+    return read_one(json.dumps({"name": "Rat", **fields}))
+
+
+def cell(heading, text):
+    return read_one(f'Name,HP,{heading}\nRat,3,"{text}"')
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("5 [14]", 14), ("14 [5]", 14), ("-1 [20]", 20), ("7 (12)", 12), ("12 (15 with a shield)", 12),
+        ("15/12", 15), ("15; 12 asleep", 15), ("17, touch 11", 17), ("hide armor 13", 13), ("16*", 16),
+    ],
+)  # fmt: skip
+def test_an_armor_class(text, value):
+    assert cell("AC", text).stats("ac") == record(hp=3, ac=text).stats("ac") == (value,)
+
+
+@pytest.mark.parametrize(
+    ("fields", "unread"),
+    [
+        ({"ac": "as plate"}, "AC: “as plate”"),
+        ({"natural_armor": 15}, "AC: “Natural armor 15”"),
+        ({"notes": "Tough: AC 17 from the front"}, "AC: “AC 17”"),
+        ({"initiative": "fast"}, "Initiative: “fast”"),
+        ({"init_roll": "+4"}, "Initiative: “Init roll +4”"),
+        ({"special_attacks": "rend (2d6)"}, "An attack: “Special attacks rend (2d6)”"),
+        ({"moves": "kick +3 (1d6)"}, "An attack: “Moves kick +3 (1d6)”"),
+    ],
+)
+def test_what_looks_important_and_is_not_read_is_reported_and_kept(fields, unread):
+    rat = record(hp=3, **fields)
+    assert rat.unread == [unread]
+    assert str(*fields.values()) in rat.profile["notes"]
+    assert ("with none given" in rat.guesses) != unread.startswith("AC")
+
+
+@pytest.mark.parametrize(
+    ("fields", "health"),
+    [
+        ({"hit_dice": 4}, 18),
+        ({"hd": "3+1"}, 14),
+        ({"hd": "½"}, 2),
+        ({"hp": "4 HD"}, 18),
+        ({"hit_dice": "2d6+2"}, 9),
+        ({"hit_dice": 4, "size": "Large", "constitution": 14}, 30),
+    ],
+)
+def test_a_count_of_hit_dice_is_never_hit_points(fields, health):
+    rat = record(**fields)
+    assert rat.stats("hp") == (health,)
+    assert "only hit dice" in rat.guesses
+
+
+def test_hit_points_win_over_hit_dice():
+    assert record(hit_dice=4, hp=20).stats("hp") == record(hd="4 (20 hp)").stats("hp") == (20,)
+
+
+def test_a_rounding_error_of_a_spreadsheet_is_no_fraction():
+    assert read_one("Name,HP\nRat,55.00000000000001").stats("hp") == (55,)
+    assert "not a whole number" in read_all("Name,HP\nRat,55.5")[0].error
+
+
+@pytest.mark.parametrize("word", ["frightened", "spells", "see below", "visual", "&amp;", "stoneskin"])
+def test_a_stray_word_is_no_resistance(word):
+    rat = record(hp=3, damage_resistances=f"cold, {word}")
+    assert rat.stats("resist") == (["cold"],)
+    assert word.strip("&amp;") in rat.profile["notes"]
+
+
+@pytest.mark.parametrize("word", ["bite", "each", "melee", "weapon", "Strength"])
+def test_a_stray_word_is_no_type_of_an_attack(word):
+    attacks = read_one(f"Name,HP,Attack,Damage\nRat,3,Bite,1d6 {word}").attacks
+    assert attacks == ([] if word == "Strength" else ["Bite 1d6"])
+
+
+def test_conditions_among_immunities_are_told_from_damage_types():
+    rat = read_one("Rat\nHP 3\nImmunities Poison, Fire; Charmed, Prone", "5e")
+    assert rat.stats("immune", "condition_immune") == (["poison", "fire"], ["charmed", "prone"])
+
+
+@pytest.mark.parametrize(
+    ("stats", "initiative"), [([10, 14, 10, 10, 10, 10], 2), ([5, 1, 3, 1, 1, 1], -5), ([0, 3, 1, -1, 0, 2], 3)]
+)
+def test_six_abilities_are_scores_or_modifiers(stats, initiative):
+    assert record(hp=3, stats=stats).stats("initiative_bonus") == (initiative,)
+
+
+def test_a_record_may_have_the_games_own_stats_and_groups_of_fields():
+    rat = read_one(json.dumps({"name": "Rat", "defenses": {"hp": {"max": 9, "formula": "2d8"}}, "grit": 1}), "grit")
+    assert rat.stats("hits", "grit") == (9, 1)
+
+
+@pytest.mark.parametrize(
+    "line", ["senses: -", "desc: Hit: hard", "desc: *Sly* and quick", "image: ![[a b.png|200]]", "tags:\n\t- vermin"]
+)
+def test_a_common_slip_in_yaml_loses_nothing(line):
+    assert read_one(f"```statblock\nname: Rat\n{line}\nhp: 3\n```").stats("hp") == (3,)
+
+
+def test_a_yaml_key_that_is_given_twice_keeps_both():
+    lists = "".join(f"actions:\n  - name: {name}\n    desc: +2 to hit, 1d4 acid\n" for name in ("Bite", "Spit"))
+    assert len(read_one(f"```statblock\nname: Rat\nhp: 3\n{lists}```").attacks) == 2
+
+
+def test_the_prose_beside_a_fence_is_kept():
+    assert "It steals soap." in read_one("It steals soap.\n```statblock\nname: Rat\nhp: 3\n```").profile["notes"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "kind"),
+    [
+        ("a.pdf", b"%PDF-1.7", "a PDF"),
+        ("a.docx", b"PK\x03\x04", "word processor"),
+        ("a.txt", b"{\\rtf1", "word processor"),
+        ("a.csv", b"\x89PNG\r\n", "a picture"),
+        ("a.zip", b"PK\x03\x04", "an archive"),
+        ("a.txt", b"Buy milk.", "no statblocks"),
+        ("a.html", b"<p>Buy milk.</p>", "no statblocks"),
+        ("a.html", b"<div>" * 300, "nested more than"),
+        ("a.yaml", b"[" * 60 + b"]" * 60, "nested more than"),
+        ("a.txt", b"\n" * MAX_LINES + b"HP 3\n", "2,000,000 lines"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_read_is_named_for_what_it_is(tmp_path, name, content, kind):
+    (path := tmp_path / name).write_bytes(content)
+    [row] = read_all(path)
+    assert kind in row.error
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Łowca żab", "cp1250"), ("Μινώταυρος", "cp1253"), ("火の竜", "cp932")])
+def test_a_file_that_is_not_unicode_is_never_garbled_in_silence(importer, name, encoding):
+    content = f"Name,HP\n{name},3\n".encode(encoding)
+    assert "encoding" in importer.run(content).report
+    assert importer.run(content, "a.csv", "grit", "--encoding", encoding).names == [name]
+
+
+def test_a_unicode_file_stays_unicode_whatever_is_chosen(importer):
+    assert importer.run("Name,HP\nŁowca,3\n", "a.csv", "grit", "--encoding", "cp1251").names == ["Łowca"]
