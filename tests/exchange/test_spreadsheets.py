@@ -163,7 +163,7 @@ def test_each_header_starts_a_table_of_its_own(importer):
         ("1d6 fire damage + 1d4 cold damage", "1d6 fire + 1d4 cold", False),
         ("1d8+3 (1d10+3)", "1d8+3", True),
         ("1d8 or 1d10", "1d8", True),
-        ("2-8", None, True),
+        ("2-8", "2d4", True),
         ("2025-01-06", None, True),
     ],
 )

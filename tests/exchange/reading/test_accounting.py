@@ -149,3 +149,11 @@ def test_a_file_that_is_not_unicode_is_never_garbled_in_silence(importer, name, 
 
 def test_a_unicode_file_stays_unicode_whatever_is_chosen(importer):
     assert importer.run("Name,HP\nŁowca,3\n", "a.csv", "grit", "--encoding", "cp1251").names == ["Łowca"]
+
+
+@pytest.mark.parametrize("ruleset", ["armor-points", "5e"])
+def test_a_table_gives_a_save_in_any_game_that_has_them(ruleset):
+    text = "Name,HP,AC,Attack,Damage,Save,DC,On Save,Recharge\nImp,9,5 [14],Hex,2W6 Feuer,Wisdom,11,no damage,5-6"
+    imp = read_one(text, ruleset)
+    assert (imp.stats("ac"), imp.attacks) == ((14,), ["Hex WIS 11 none 2W6 fire"])
+    assert imp.profile["attacks"][0]["recharge"] == 5

@@ -52,6 +52,12 @@ def read(text):
         ("The target is restrained. Dealing 5 slashing damage to the ropes frees it.", "0 Restrained"),
         ("The target is grappled, and takes 7 (2d6) acid damage at the start of each turn.", "0 Grappled"),
         ("The target is knocked prone. The target takes 7 (2d6) force damage.", "2d6 force Prone"),
+        ("4 (1d8) cold damage, and the target can't be frightened.", "1d8 cold"),
+        ("4 (1d8) cold damage. On a critical hit, the target is blinded.", "1d8 cold"),
+        ("4 (1d8) cold damage, and the ram is stunned.", "1d8 cold"),
+        ("4 (1d8) cold damage. If the target is Small and the ram moved 20 feet, it falls prone.", "1d8 cold"),
+        ("4 (1d8) cold damage (9 (2d8) while it is large) plus 3 (1d6) fire damage.", "1d8 cold + 1d6 fire"),
+        ("4 (ld8) damage of a type of its choice: acid or cold.", "1d8 acid"),
         ("5 damage, and 3 ongoing acid damage", "5 Ongoing acid: 3 acid each turn, save ends"),
     ],
 )
@@ -75,6 +81,7 @@ def test_the_damage_of_a_hit(text, damage):
         (" or take 7 (2d6) fire damage, and it regains hit points equal to half the damage.", "none 2d6 fire"),
         (" or take 7 (2d6) fire damage and be knocked prone.", "none 2d6 fire Prone"),
         (" or be poisoned for 1 minute and take 3 (1d6) poison damage each turn.", "none 0 Poisoned: 10 rounds"),
+        (" or frightened for 1 minute", "none 0 Frightened: 10 rounds"),
         (" or fall prone. If it fails by 5 or more, it takes 7 (2d6) cold damage.", "none 0 Prone"),
     ],
 )
@@ -99,6 +106,11 @@ def test_what_a_save_means(text, result):
         ("+9 Damage 1d6 (1d6) -2 piercing and 1 evil", "+9 1d6-2 piercing + 1 evil"),
         ("+6 (1d8+3/19-20/×3 plus poison)", "+6 1d8+3"),
         ("+7 vs. AC (1d3 nearby enemies): 10 acid damage", "+7 10 acid"),
+        ("3d6 acid, DEX 12 half", "DEX 12 half 3d6 acid"),
+        (
+            "If it takes 15 damage or more, it must pass a DC 14 Con save or spit out the creature, which falls prone.",
+            "",
+        ),
         ("(d8, blast)", "1d8"),
         (
             HIT + "4 (1d8) cold damage, and it must pass a DC 11 Con save or take 7 (2d6) poison damage.",
@@ -142,6 +154,7 @@ def test_other_games_and_languages(text, result):
     ("text", "words"),
     [
         ("Attacco: +4 al tiro per colpire. Colpito: 6 (1d8 + 2) danni taglienti.", "6 (1d8 + 2)"),
+        (f"{SAVE}. On a failure, it takes 9 (2d8) cold damage. On a success, it takes 3 (1d6).", "On a success"),
         (HIT + "the target forgets its name.", "forgets its name"),
         ("Each creature near it takes 7 (2d6) fire damage.", "7 (2d6) fire damage"),
         (
@@ -229,3 +242,10 @@ def test_legendary_actions_and_reactions():
 def test_an_attack_that_is_not_understood_is_kept_and_reported():
     imp = creature_with("Morso. Attacco: +4 al tiro per colpire. Colpito: 6 (1d8 + 2) danni.")
     assert (imp.attacks, list(imp.traits), imp.unread[0].startswith("The attack Morso")) == ([], ["Morso"], True)
+
+
+def test_options_with_no_uses_to_share_have_their_own_names():
+    imp = creature_with(
+        f"Rays. It shoots one. Hot Ray. {SAVE} or take 2d6 fire damage. Cold Ray. {SAVE} or fall prone."
+    )
+    assert imp.attacks == ["Rays: Hot Ray DEX 13 none 2d6 fire", "Rays: Cold Ray DEX 13 none 0"]

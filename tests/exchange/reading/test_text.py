@@ -163,3 +163,83 @@ def test_an_asterisk_between_numbers_multiplies():
 def test_an_armor_class_in_words_is_reported():
     rat = read_one("Rat\nArmor Class as leather\nHit Points 3")
     assert (rat.unread, rat.guesses) == (["AC: “as leather”"], "AC 10, since its own is not understood")
+
+
+@pytest.mark.parametrize(
+    "line", ["Temp HP: 5", "Flees after taking 2 hits.", "Potion of healing (2d4+2 HP)", "The Big Book (2014), pg. 347"]
+)
+def test_a_line_that_only_mentions_health_or_a_number_is_a_note(line):
+    rat = read_one(f"Rat\nHP 3\n{line}\nAC 12")
+    assert (rat.name, rat.stats("hp", "ac"), rat.attacks) == ("Rat", (3, 12), [])
+
+
+@pytest.mark.parametrize(
+    ("ruleset", "text", "stats", "attack"),
+    [
+        (
+            "grit",
+            "Rat (Grit/DR/HITS 5/0/20)\nBite 2d6, DF TL 3, drags it off",
+            {"grit": 5, "hits": 20},
+            {"defence": "DF", "tl": 3},
+        ),
+        (
+            "grit",
+            "Rat: no grit, DR 0, 9 hits\nBite: 2d6 kinetic ap 2, at TL 4",
+            {"hits": 9},
+            {"damage": "2d6 kinetic ap 2"},
+        ),
+        (
+            "grit",
+            "Rat\nHITS 9\nBite 1d4\nBelow 50% HITS: Grit 6",
+            {"phases": [{"below_percent": 50, "grit": 6}]},
+            {"damage": "1d4"},
+        ),
+        (
+            "stress-wounds",
+            "Rat (Threat 2)\nVit 3 / Will 2\nBite 6 blunt, TN 3",
+            {"threat": 2, "vitality": 3, "willpower": 2},
+            {"damage": "6 blunt", "tn": 3},
+        ),
+        (
+            "stress-wounds",
+            "Rat\nVitality 3\nBite, damage 7, TN 3, blunt",
+            {"vitality": 3},
+            {"damage": "7 blunt", "tn": 3},
+        ),
+        ("armor-thresholds", "Rat - Evasion 6 - HP 8\nBite (Aspect Dice 2d8, damage d8)", {"hp": 8}, {"aspect": "2d8"}),
+        ("typed-damage", "Rat\nHP 40\nBite: 2d6 fire, stat 6", {"hp": 40}, {"stat": 6}),
+        (
+            "hull-and-shield",
+            "Rat: Shields 6, Hull 14. Bite 2d6+1 x2",
+            {"shield": 6, "hull": 14},
+            {"damage": "2d6+1", "times": 2},
+        ),
+        ("5e", "Rat (3): AC 6; HD 1; hp 4; #AT 1; D 1-8", {"ac": 13, "hp": 4}, {"damage": "1d8"}),
+        (
+            "5e",
+            "Rat\nAC 6 [13]\nHP 4\nSpit. Dexterity Saving Throw: DC 12.\nFailure: 1d6 Acid damage.\n"
+            "Success: Half damage.",
+            {"ac": 13},
+            {"dc": 12, "success": None},
+        ),
+    ],
+)
+def test_a_gms_untidy_notes(ruleset, text, stats, attack):
+    rat = read_one(text, ruleset)
+    [found] = rat.profile["attacks"]
+    assert (rat.name, rat.stats(*stats)) == ("Rat", tuple(stats.values()))
+    assert {name: found.get(name) for name in attack} == attack
+
+
+def test_resistances_may_have_percentages():
+    rat = read_one("Rat\nHP 40\nResist fire 25%, immune poison", "typed-damage")
+    abilities = [(each["effect"], each["type"], each.get("percent")) for each in rat.profile["stats"]["abilities"]]
+    assert abilities == [("resist", "fire", 25), ("immune", "poison", None)]
+
+
+def test_a_table_may_have_a_creature_in_each_column():
+    rows = read_all("| Stat | Rat | Cat |\n|---|---|---|\n| HP | 3 | 5 |\n| Attack | Bite 1d4 | Claw 1d6 |")
+    assert [(row.name, *row.stats("hp"), *row.attacks) for row in rows] == [
+        ("Rat", 3, "Bite 1d4"),
+        ("Cat", 5, "Claw 1d6"),
+    ]

@@ -49,6 +49,7 @@ class Creature:
     # As `damage_traits`, with `all` and words such as `nonmagical-fire`. `unmapped_fields` says it for other games.
     qualified_traits: dict[str, list[str]] = field(default_factory=dict)
     qualified_notes: list[str] = field(default_factory=list)  # the labels of unmapped fields that say only that
+    damage_percents: dict[tuple[str, str], int] = field(default_factory=dict)  # by trait and type, where one is given
     condition_immunities: list[str] = field(default_factory=list)
     damage_threshold: int | None = None
     labelled_stats: dict[str, Any] = field(default_factory=dict)  # all of a defined game's, by label in lower case

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from gritkeeper.domain.damage.hit import MAGICAL
+from gritkeeper.domain.damage.notation import pierce_of
 from gritkeeper.domain.profile import MAX_LIST_LENGTH
 from gritkeeper.domain.ruleset.creature import NeutralAttack
 from gritkeeper.domain.values import MAX_NAME_LENGTH
@@ -22,6 +23,7 @@ _MULTIATTACK = ("multiattack", "multi-attack", "attaques multiples", "mehrfachan
 _REGENERATES = re.compile(r"regains (\d{1,4}) hit points at the start of (?:each of )?its turn", re.IGNORECASE)
 _HEALS = re.compile(r"(?:target|creature)(?: magically)? regains \d+ \((\d+d\d+(?: ?\+ ?\d+)?)\) hit points", re.I)
 _ON_DEATH = re.compile(r"When [^,.]* dies,|The [^,.]* explodes when it dies")
+_IS_SET_OFF = re.compile(r"(?:If|When|Whenever|While|At the|Any)\b|An? \w+ (?:that|who|hit)|The [^,.]* explodes when")
 _MAGICAL_WEAPONS = re.compile(r"weapon attacks are magical|attacks count as magical", re.IGNORECASE)
 _IS_MAGICAL = re.compile(r"Spell Attack|(?:^|\w )\+\d(?: |$)(?!to|\()")  # `Longsword +1`
 _PHYSICAL_PART = re.compile(rf"\b({'|'.join(sorted(PHYSICAL_TYPES))})\b(?! {MAGICAL})")
@@ -55,7 +57,7 @@ class _AbilityReader:
             attacks = self._attacks_of(entry, action)
             others = [] if attacks else list(self._other_abilities(entry, action))
             for attack in (*attacks, *others):
-                attack.name = _save_name(entry) if attack.ruleset_fields.get("trigger") == "after_hit" else name
+                attack.name = _attack_name(entry, attack, name, has_limits=bool(limits))
                 attack.ruleset_fields = limits | dict(entry.fields) | attack.ruleset_fields
             creature.attacks += attacks[:1] if attacks and attacks[0].damage != "0" else []
             later += [*attacks[attacks[0].damage != "0" :], *self._follow_up(entry, action)] if attacks else others
@@ -77,11 +79,16 @@ class _AbilityReader:
         is_only_a_save = attack.save and (attack.damage == "0" or attack.ruleset_fields.get("trigger") == "after_hit")
         return self._plays_saves or not is_only_a_save
 
+    def _is_an_action(self, entry: Entry, action: Action) -> bool:
+        """With no heading for its actions, a statblock's traits count as actions, unless something sets them off."""
+        if entry.section != "trait" or action.starts_with_roll:
+            return True
+        return not self._has_actions and bool(action.attacks) and not _IS_SET_OFF.match(plain(entry.text[:200]))
+
     def _attacks_of(self, entry: Entry, action: Action) -> list[NeutralAttack]:
         """Return the attacks that are used as actions, and report what the text leaves in doubt."""
         creature, name = self._creature, split_limits(entry.name)[0] or "An action"
-        is_limited = name != entry.name and not _ON_DEATH.match(plain(entry.text))
-        is_action = entry.section != "trait" or action.starts_with_roll or (is_limited and not self._has_actions)
+        is_action = self._is_an_action(entry, action)
         found = action.attacks if is_action else []
         text_lacks_damage = not action.mentions_damage and all(attack.damage == "0" for attack in found)
         has_roll = any(each.to_hit or each.save for each in entry.stated)
@@ -103,6 +110,8 @@ class _AbilityReader:
             if attack.to_hit is None and not attack.save:
                 attack.to_hit = entry.to_hit
             attack.ranged |= entry.is_ranged
+            if action.starts_with_roll and (pierce := pierce_of(entry.text[:200])) and not pierce_of(attack.damage):
+                attack.damage += f" ap {pierce}"
             if attack.to_hit is not None and (self._is_magical or _IS_MAGICAL.search(f"{name} | {entry.text[:32]}")):
                 attack.damage = _PHYSICAL_PART.sub(rf"\1 {MAGICAL}", attack.damage)
         return attacks
@@ -179,6 +188,14 @@ def _disagreements(stated: NeutralAttack, described: NeutralAttack) -> Iterator[
     terms = [sorted(re.findall(r"-?\d[\dd]*", each.damage)) for each in (stated, described)]
     if described.damage != "0" and terms[0] != terms[1]:
         yield described.damage
+
+
+def _attack_name(entry: Entry, attack: NeutralAttack, name: str, has_limits: bool) -> str:
+    """An option is named for its heading, unless it shares its uses, which abilities do by sharing their name."""
+    if attack.ruleset_fields.get("trigger") == "after_hit":
+        return _save_name(entry)
+    is_an_option = attack.name and not entry.stated and entry.section == "action" and attack.name != name
+    return f"{name}: {attack.name}" if is_an_option and not has_limits else name
 
 
 def _says_it_all(text: str, action: Action) -> bool:

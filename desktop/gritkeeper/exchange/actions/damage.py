@@ -56,7 +56,8 @@ def _link(tokens: Tokens, gap: Span, part: Part, limiting: Sequence[str], follow
         return "alternative"
     if tokens.has(part.tail, *limiting) or tokens.match(_FOR_SOME_TARGETS, part.tail):
         return "conditional"
-    if gap.start == gap.end or (plus and follows_alternative):  # `if used with two hands, plus`
+    follows_remark = follows_alternative or tokens.kind_at(gap.end - 2) == "close"
+    if gap.start == gap.end or (plus and follows_remark):  # `if used with two hands, plus`
         return "joined"
     if tokens.has(gap, *limiting):
         return "doubtful" if plus else "conditional"

@@ -10,6 +10,7 @@ from gritkeeper.exchange.actions.outcomes import Outcome, read_hit, read_save
 from gritkeeper.exchange.actions.parts import Part, find_parts, is_delayed
 from gritkeeper.exchange.actions.rolls import Option, Roll, find_options
 from gritkeeper.exchange.actions.tokens import Span, Tokens, rule
+from gritkeeper.exchange.parsing.text import quoted
 
 _TIMES = re.compile(r"\(([2-9]|two|three|four) attacks\b")
 _COUNT_WORDS = {"two": 2, "three": 3, "four": 4}
@@ -17,14 +18,13 @@ _EACH_CREATURE = re.compile(r"(?i)\b(each|all) (\S+ ){0,2}?(creature|enem|humano
 _LOOKS_LIKE_AN_ATTACK = rule(
     """[<bonus><dc>] .{0,40} <number> <open> <dice> <close> (?! <unit> )    # in a language that is not known
      | (?: ^ | <bonus> [^<stop>]{0,6} ) <dice> (?! <unit> )
-     | <dice> <close>? <ability> <damage>
-     | <hit> <colon> [^<stop>]{1,12}"""
+     | <dice> <close>? <ability> <damage>"""
 )
 
 
 @dataclass
 class Action:
-    """What a text says. Its attacks have no names."""
+    """What a text says. An attack has a name only if it is one of several options."""
 
     attacks: list[NeutralAttack] = field(default_factory=list)  # one for each of its options
     follow_up: NeutralAttack | None = None  # a save that the target of a hit must make
@@ -65,6 +65,12 @@ class _ActionReader:
             attack.ruleset_fields["times"] = _COUNT_WORDS.get(times[1]) or int(times[1])
         if tokens.has(roll.span, "slash"):
             action.guesses.append(f"it attacks once, at the first bonus of {tokens.words(roll.span)}")
+        elif tokens.kind_at(roll.span.end) == "plus":
+            action.guesses.append(
+                f"{quoted(tokens.words((roll.span.start, min(tokens.all.end, roll.span.end + 2))))} is "
+                f"{attack.to_hit:+}"
+            )
+        attack.name = option.heading
         action.attacks.append(attack)
         action.starts_with_roll |= roll.span.start < tokens.sentence_at(0).end
         if saves and action.follow_up is None:
@@ -77,6 +83,7 @@ class _ActionReader:
         if attack is None and later:
             attack = self._save_attack(Option(Span(first.span.end, option.span.end), later))
         if attack:
+            attack.name = option.heading
             if self._tokens.has(option.span, "area") or _EACH_CREATURE.search(self._tokens.words(option.span)):
                 attack.ruleset_fields["aim"] = "area"
             self.action.attacks.append(attack)
@@ -88,6 +95,7 @@ class _ActionReader:
         )
         if outcome.unavoidable and not follows_hit:
             self.action.unread.append(f"{self._words(outcome.unavoidable[0])}, whatever the save")
+        self.action.unread += filter(None, [outcome.other_success])
         if not (outcome.damage.dealt or outcome.damage.ongoing or outcome.condition):
             return None
         attack = self._attack(roll, outcome)
@@ -121,6 +129,10 @@ class _ActionReader:
         if part := next((part for part in plain if not is_delayed(tokens, part)), None):
             action.unread.append(self._words(part))
         elif not action.mentions_damage and (match := tokens.search(_LOOKS_LIKE_AN_ATTACK, tokens.all)):
-            is_played = action.follow_up or any(attack.ruleset_fields.get("condition") for attack in action.attacks)
-            if not is_played or tokens.has(Span(*match.span()), "dice"):
-                action.unread.append(tokens.words(match.span()))
+            action.unread.append(tokens.words(match.span()))
+        elif (
+            action.attacks
+            and not action.follow_up
+            and not any("condition" in each.ruleset_fields for each in action.attacks)
+        ):
+            action.unread.append(tokens.text.partition("Hit")[2].lstrip(": ") or tokens.text)  # a hit must do something

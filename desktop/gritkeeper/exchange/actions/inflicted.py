@@ -8,15 +8,21 @@ from gritkeeper.exchange.parsing.game_terms import INFLICTED_CONDITIONS
 from gritkeeper.exchange.parsing.text import sentences_of
 
 _INFLICTS = re.compile(  # `is grappled`, `be knocked prone`, `has the Poisoned condition`
-    r"\b(?:is|be|are|becomes?|falls?|has the|have the|knocks (?:it|the target)) (?:also |knocked |magically )?"
+    r"(?:^ ?,? ?or |(?<!n't )(?<!not )(?<!never )\b(?:is|be|are|becomes?|falls?|has the|have the|knocks (?:it"
+    r"|the target)) (?:also |knocked |magically )?)"
     rf"({'|'.join(sorted(INFLICTED_CONDITIONS))})\b",
     re.IGNORECASE,
 )
 _PREMISE = re.compile(r"^If [^,]*,|\b(?:if|while|that|already) .*", re.IGNORECASE)  # `If the target is prone,`
 # A sentence that starts so is about something later, or about a result other than a plain hit or failure.
 _IS_ABOUT_MORE = re.compile(
-    r"While|Until|When|Second|Success|On a success|Failure by|The \w+ can\b|If (?!the target is|it is|the creature is)"
+    r"While|Until|When|Second|Success|On a success|On a crit|On a natural|Failure by|The \w+ can\b"
+    r"|If (?!the target is|it is|the creature is)"
 )
+_HAS_A_SECOND_PREMISE = re.compile(r"If [^,]* and (?:the \w+|it) (?:moved|moves|ran|charged|flew|had|has adv)")
+_IS_ABOUT_ANOTHER = re.compile(
+    r"(?:^|, |and )[Tt]he (?!target|creature|victim|enemy|foe|humanoid)\w+ $"
+)  # its attacker
 _HELD = re.compile(r"(?i)(until th\w+ grapple ends|while grappled)[^.]* restrained|restrained[^.]* until the grapple")
 _SAVE_ENDS = re.compile(r"repeats? the sav(?:e|ing throw) at the end of each", re.IGNORECASE)
 _DURATIONS = {r"until the end of (?:its|the target's|the creature's) next turn": "1 turn", "for 1 minute": "10 rounds"}
@@ -25,8 +31,11 @@ _DURATIONS = {r"until the end of (?:its|the target's|the creature's) next turn":
 def _first_condition(sentences: Sequence[str]) -> tuple[str, str]:
     """Return the condition's name, and the rest of its sentence."""
     for sentence in sentences:
-        if not _IS_ABOUT_MORE.match(sentence) and (match := _INFLICTS.search(_PREMISE.sub("", sentence))):
-            return match[1].capitalize(), sentence.partition(match[0])[2]
+        if _IS_ABOUT_MORE.match(sentence) or _HAS_A_SECOND_PREMISE.match(sentence):
+            continue
+        for match in _INFLICTS.finditer(claim := _PREMISE.sub("", sentence)):
+            if not _IS_ABOUT_ANOTHER.search(claim[: match.start()][-40:]):
+                return match[1].capitalize(), sentence.partition(match[0])[2]
     return "", ""
 
 

@@ -10,10 +10,15 @@ from gritkeeper.exchange.actions.parts import Part, is_delayed
 from gritkeeper.exchange.actions.rolls import Roll
 from gritkeeper.exchange.actions.tokens import Span, Tokens, rule
 
-_HIT_LABEL = rule("<hit> <colon> | <damage> <colon>? (?= [<dice><number>] )")
+_HIT_LABEL = rule("<hit> <colon> | [<hit><damage>] <colon>? (?= [<dice><number>] )")
 _MISS_LABEL = rule("<miss> <colon>")
 _TARGET_TAKES = rule("<target> [^<stop>]{0,3} <takes>")
 _FAILS_BADLY = rule("<failure> [^<stop>]{0,4} <by> <number>")
+_SUCCESS_DEALS = rule(
+    """<success> <save>? [<comma><colon>] [<word><target>]{0,2} <takes>?
+       (?: <word> <same> <damage> | <number> <open> <dice> )
+     | <or> <number> <open> <dice> [^<stop><comma>]{1,6} <success>"""
+)
 _HALF = rule(
     """[<half><as_much>] (?: [^<stop><comma><unit>]{0,6} <damage> | [<word><if><target><of>]{0,7} <success>
                            | [<close><comma><stop><and>] | $ | [<word><of>]{0,3} <save> | <word> <stop> )
@@ -27,6 +32,7 @@ class Outcome(NamedTuple):
     condition: str
     is_half: bool = False  # a successful save halves the damage
     unavoidable: Sequence[Part] = ()  # damage that is dealt whatever the save
+    other_success: str = ""  # a sentence that says a success deals damage, and does not say half
 
 
 def _within(parts: Sequence[Part], span: Span) -> list[Part]:
@@ -77,7 +83,9 @@ def read_save(tokens: Tokens, parts: Sequence[Part], roll: Roll, scope: Span, ne
     failure = [tokens.words(each) for each in results]
     condition = condition_on_failure(failure, tokens.words(scope), f"DC {roll.dc} {roll.save}")
     damage = gather(tokens, found, is_for_save=True)
-    return Outcome(damage, condition, is_half and bool(damage.dealt), unavoidable)
+    success = None if is_half or not damage.dealt else tokens.search(_SUCCESS_DEALS, Span(roll.span.end, next_roll))
+    other_success = tokens.words(tokens.sentence_at(success.start())) if success else ""
+    return Outcome(damage, condition, is_half and bool(damage.dealt), unavoidable, other_success)
 
 
 def _damage_before(tokens: Tokens, parts: Sequence[Part], opening: Span, scope: Span, is_half: bool) -> list[Part]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from gritkeeper.domain.damage.words import quoted_if_reserved
 from gritkeeper.exchange.actions.tokens import Span, Tokens, rule
-from gritkeeper.exchange.parsing.game_terms import could_be_a_type
+from gritkeeper.exchange.parsing.game_terms import KNOWN_TYPES, could_be_a_type
 from gritkeeper.exchange.parsing.text import quoted, word_set
 
 _AMOUNT = """(?:
@@ -22,14 +22,17 @@ _PART = rule(
     (?: (?P<types> {_TYPES} ) (?P<named> <extra>? <damage> )?       # fire damage
       | (?P<ability> <ability> <damage>? )                          # Strength damage, which costs no health
       | (?P<new_type> [<word><capital>] ) <damage>                  # aether damage
-      | (?P<untyped> <damage> ) (?: [<of><magical>]{{0,2}} (?P<later_types> {_TYPES} ) )?    # dégâts de feu
+      | (?P<untyped> <damage> )                                        # dégâts de feu, or a choice after a colon
+        (?: (?: [<of><magical>]{{0,2}} | <of> [<word><of>]{{1,10}} <colon> ) (?P<later_types> {_TYPES} ) )?
     )?"""
 )
 _TAIL = rule("(?: <open> [^<close><stop>]{0,20} <close>? | [^<comma><semicolon><stop><plus><and><or><open>] )*")
 _MORE_ARITHMETIC = rule(
     """<slash>? <number> (?! [<number><slash><unit>] )                      # /2, but not a critical's /19-20
-     | <plus> [<word><capital><ability>]{1,4} <type>? <damage>              # + its level fire damage"""
+     | <plus> [<word><capital><ability>]{1,4} <type>? <damage>              # + its level fire damage
+     | (?<= <close> ) <capital>                                             # a page's footer has cut it off"""
 )
+_TYPE_AFTER_WORDS = rule("<plus> [<word><capital><ability>]{1,4} <type> <damage>")
 _BEFORE_BARE_DICE = word_set("open colon comma semicolon bonus to_hit damage takes deals hit plus and stop")
 _AFTER_OTHER_DICE = word_set("word capital unit attacks target to_hit")  # `1d4 rounds`, `1d3 nearby enemies`
 _SAME_DIE_TWICE = re.compile(r"d(\d+)\+d\1")
@@ -74,7 +77,13 @@ def _read_part(tokens: Tokens, match: re.Match[str], limit: int) -> Part | None:
         return None
     formula, guess = _formula(tokens, match, limit)
     if match["new_type"] and could_be_a_type(word := tokens.items[match.start("new_type")].value):
-        type_, guess = word, f"{quoted(word)} is a new damage type"
+        type_ = next(
+            (known for known in sorted(KNOWN_TYPES) if len(word) > 3 and known.startswith(word)), word
+        )  # bludg.
+        guess = f"{quoted(word)} is a new damage type" if type_ == word else guess
+    elif not is_named and (later := tokens.match(_TYPE_AFTER_WORDS, Span(match.end(), limit))):
+        type_ = tokens.first_value(later.span(), "type")
+        guess = f"{quoted(tokens.words((match.start(), later.end())))} is read as {formula} {type_}"
     tail = tokens.match(_TAIL, Span(match.end(), limit))
     assert tail is not None
     nearby = Span(max(0, match.start() - 1), match.end("remarks"))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from gritkeeper.exchange.actions.parts import Part
 from gritkeeper.exchange.actions.tokens import Span, Tokens, rule
 
+_LABELS = ("hit", "miss", "failure", "success", "damage")  # these head a part of an option, and not a new one
 _MAX_ROLLS = 24  # of one action
 
 _TO_HIT = rule(
@@ -26,11 +27,14 @@ _SAVE = rule(
       | <basic>? {_WHICH} <save> [<colon><comma><open><word><if><ability><of>]{{0,3}} {_DC} # Dexterity save: DC 13
       | <save> <of>? {_WHICH} [<colon><comma><open><word><ability><of>]{{0,2}} {_DC}        # JdS de Sagesse DD 13
       | <basic>? [<ability><save_name>] <colon>? {_DC} (?! <check> )                        # Reflex DC 13
-      | {_DC} <save> <of>? {_WHICH}"""
+      | {_DC} <save> <of>? {_WHICH} | [<ability><save_name>] <save>? <number> (?= <comma>? <half> )"""
 )
+_WHEN_IT_IS_HURT = rule(
+    "<if> [^<comma>]{1,5} <takes> <number> <damage> <or>"
+)  # the save is then its own, after it swallows
 # `Sleep Breath.`, `Sleep Breath: It…` or `Souffle de glace.`, at the start of a sentence.
 _HEADING = re.compile(
-    r"(?!Hit|Miss|Failure|Success|First|Second Failure)[A-Z][^\W\d]+"
+    r"(?!(?:First|Second) Failure)[A-Z][^\W\d]+"
     r"(?:(?:[ '-](?:[A-Z][^\W\d]*|of|the|s)){0,4}(?: \([^()]*\))?(?:\.$|(?<!Throw)(?<!Attack)(?<!Roll): | - )"
     r"|(?: de)? [^\W\d]+(?:ant|ique|eu|ce)\.$)"
 )
@@ -48,6 +52,7 @@ class Option(NamedTuple):
 
     span: Span
     rolls: list[Roll]
+    heading: str = ""
 
 
 def find_options(tokens: Tokens, parts: Sequence[Part]) -> list[Option]:
@@ -67,7 +72,8 @@ def find_options(tokens: Tokens, parts: Sequence[Part]) -> list[Option]:
         elif roll.save:  # a second bonus with no damage before it is only for some cases: `(+4 to hit with a staff)`
             groups[-1].append(roll)
     ends = [*starts[1:], tokens.all.end]
-    return [Option(Span(start, end), rolls) for start, end, rolls in zip(starts, ends, groups, strict=False)]
+    options = [Option(Span(start, end), rolls) for start, end, rolls in zip(starts, ends, groups, strict=False)]
+    return [each._replace(heading=_heading_of(tokens, each)) for each in options] if len(options) > 1 else options
 
 
 def _find_rolls(tokens: Tokens) -> list[Roll]:
@@ -77,9 +83,17 @@ def _find_rolls(tokens: Tokens) -> list[Roll]:
         if bonus := re.fullmatch(r"(?:1?d20(?=[-+]))?([-+]?\d+)", written):
             rolls.append(Roll(Span(*match.span()), int(bonus[1])))
     for match in tokens.find_all(_SAVE, tokens.all):
+        if tokens.match(_WHEN_IT_IS_HURT, Span(tokens.sentence_at(match.start()).start, match.start())):
+            continue
         ability = tokens.first_value(match.span(), "ability", "save_name")
         rolls.append(Roll(Span(*match.span()), None, ability, int(tokens.first_value(match.span(), "number"))))
     return sorted(rolls, key=lambda roll: roll.span)[:_MAX_ROLLS]
+
+
+def _heading_of(tokens: Tokens, option: Option) -> str:
+    sentences = tokens.sentences(Span(option.span.start, option.rolls[0].span.start))
+    matches = [match for each in sentences if (match := _HEADING.match(tokens.words(each)))]
+    return matches[-1][0].strip(".:- ") if matches else ""
 
 
 def _last_heading(tokens: Tokens, span: Span) -> int | None:
@@ -87,4 +101,4 @@ def _last_heading(tokens: Tokens, span: Span) -> int | None:
     texts = (
         (each.start, tokens.words(each) + " " * (tokens.kind_at(each.end - 1) == "colon")) for each in reversed(later)
     )
-    return next((start for start, text in texts if _HEADING.match(text)), None)
+    return next((start for start, text in texts if _HEADING.match(text) and tokens.kind_at(start) not in _LABELS), None)

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from gritkeeper.exchange.actions.tokens import plain
+from gritkeeper.exchange.parsing.game_terms import KNOWN_TYPES
 from gritkeeper.exchange.parsing.text import split_outside_brackets
 
 _SEPARATOR = re.compile(r",? (?:and|or|et|ou|und|oder|y|o) |[,;] ?| / ", re.IGNORECASE)
@@ -12,7 +13,8 @@ _ATTACK = re.compile(
     rf"""{_COUNT.replace(" ", "[ ]")}
     (?P<name>(?:\+\d[ ](?!to[ ]hit))?[^\W\d][^\d(+:]{{0,60}}?
         (?:[ ]\((?![-+\d]|[dw]\d)[^()]{{1,80}}\))??(?:[ ]\+\d(?=[ ][-+]\d))?)
-    (?:[\s:,]+|(?=\())(?P<text>\(?[-+]\d.*|\(?\d*[dw]\d.*|\(\d.*|\d+[ ](?:\(\d|damage|dmg).*)""",
+    (?:[\s:,]+|(?=\())(?P<text>\(?[-+]\d.*|\(?\d*[dw]\d.*
+        |(?(count)\(\d.*|(?!))|\d+[ ](?:\(\d|damage|dmg|(?:{"|".join(sorted(KNOWN_TYPES))}|magical)\b).*)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _COUNT_AND_NAME = re.compile(rf"{_COUNT}(?P<name>[^\W\d].*)")

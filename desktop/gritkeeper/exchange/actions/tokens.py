@@ -14,7 +14,8 @@ MAX_LENGTH = 6000  # of the text that is read
 _SYMBOLS = {kind: chr(0x100 + index) for index, kind in enumerate(KINDS)}  # one character stands for each kind
 _DIE = r"(?:\d{1,4}[ ]?[dw][ ]?|(?<![^\W\d_])[dw])\d{1,4}(?:!|k[hl]\d{0,2})?"
 _TOKEN = re.compile(
-    rf"""(?P<dice>{_DIE}(?:\ ?(?:\+\ ?-|[-+])\ ?(?:{_DIE}|\d{{1,6}})){{0,6}}(?:\ ?[×x]\ ?\d{{1,2}}(?!\d))?)
+    rf"""(?P<dice>{_DIE}
+            (?:\ ?[×x]\ ?\d{{1,2}}(?!\d) | (?:\ ?(?:\+\ ?-|[-+])\ ?(?:{_DIE}|\d{{1,6}})){{0,6}}))
       | (?P<bonus>(?<!\w)[-+](?!\ \d+\ ?\(\d+[dw]\d)\ ?\d{{1,3}}(?!\d|\ ?[dw]\d))
       | (?P<number>\d{{1,6}})
       | (?P<stop>(?<!\bvs)[.!?](?=[ ]*$|[ ]+(?-i:[^a-z,;)])|(?-i:[A-Z][a-z])))
@@ -23,6 +24,7 @@ _TOKEN = re.compile(
 )
 _PLAIN = str.maketrans({"−": "-", "–": "-", "\u2011": "-", "’": "'", "*": None, "_": None, "`": None, "\xad": None})
 _MULTIPLICATION = re.compile(r"(?<=\d) ?\* ?(?=\d)")
+_SCANNED_ONE = re.compile(r"\b[lI](?=d\d)")  # a scanned book has `ld6`
 _BRACKETED_WORDS = re.compile(r"\[([^\W\d][^\[\]\d]{0,40})\]")
 
 
@@ -42,7 +44,7 @@ def rule(pattern: str) -> re.Pattern[str]:
 
 def plain(text: str) -> str:
     """Return the text on one line, without emphasis, and with one kind of minus sign."""
-    text = _MULTIPLICATION.sub("×", text[:MAX_LENGTH]).translate(_PLAIN)
+    text = _SCANNED_ONE.sub("1", _MULTIPLICATION.sub("×", text[:MAX_LENGTH])).translate(_PLAIN)
     return " ".join(_BRACKETED_WORDS.sub(r"\1", text).split())
 
 

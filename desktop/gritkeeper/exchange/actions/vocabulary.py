@@ -31,6 +31,7 @@ _PHRASES = {
     "if": "if, when, whenever, while, until, unless, against, vs, versus, instead, except, after, on a critical, on "
     "a crit, "
     "natural, si, s'il, lorsque, quand, tant, wenn, falls, solange, cuando, mientras",
+    "same": "same, full",
     "others": "les autres, the others, the rest",
     "can": "can, may, by dealing, peut, kann, puede",
     "each": "each, every, per, chaque, jede, jeder, cada",

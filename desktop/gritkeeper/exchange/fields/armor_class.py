@@ -31,7 +31,13 @@ def read_armor_class(creature: ImportedCreature, label: str, text: str) -> None:
 
 
 def make_ascending(creature: ImportedCreature) -> None:
-    """A statblock that has a THAC0 and one low AC counts its AC downwards."""
-    if creature.to_hit is not None and (value := creature.armor_class) is not None and value <= _WORST_DESCENDING:
+    """A statblock with a low AC counts it downwards, if it has a THAC0, or else a count of hit dice and no "
+    "abilities."""
+    has_only_a_count = bool(re.fullmatch(r"[^dw]*(?:\(.*)?", creature.hit_dice or "d")) and not creature.scores
+    if (
+        (creature.to_hit is not None or has_only_a_count)
+        and (value := creature.armor_class) is not None
+        and value <= _WORST_DESCENDING
+    ):
         creature.armor_class = 19 - value
         creature.guesses.append(f"AC {19 - value}: 19 less its descending AC of {value}")

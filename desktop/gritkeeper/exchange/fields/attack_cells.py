@@ -34,19 +34,40 @@ _WITH_BONUS = re.compile(  # `Bite +6 2d6`, `Bite (+6): 2d6`, `Bite, +6 to hit, 
 )
 _ENDS_IN_BONUS = re.compile(r"(?P<name>(?:\d+ )?\D+?),? \(?(?P<bonus>[-+]\d{1,2})(?P<is_sure> to hit)?\)?")
 _BONUS = re.compile(r"[-+]?[0-9]{1,3}")
+_ENDS_IN_COUNT = re.compile(r"(?P<attack>.*d\d.*(?:[-+]\d+|[a-z]{3}|\)(?= [x×]\d))) [x×] ?(?P<count>[2-9])")
+_BONUS_AFTER_DAMAGE = re.compile(
+    r"(?P<rest>\D+\d*d\d[^(),]*?),? (?:\((?P<bonus>[-+]\d{1,2})\)|(?P<plain>[-+]\d{1,2}) to hit)"
+)
 
 
 def add_attacks(creature: ImportedCreature, cells: AttackCells, ruleset: AnyRuleset, is_ranged: bool = False) -> None:
     if "damage" not in cells and _is_prose(cells.get("attack", "")):
         creature.entries += [_with_cells(entry, cells, is_ranged) for entry in split_entries("action", cells["attack"])]
         return
-    for attack_cells in split_lists(cells):
+    for attack_cells in (_without_count(creature, each) for each in split_lists(cells)):
         for meaning in attack_cells.keys() & {"attack", "damage"}:
             text, pierce = split_pierce(attack_cells[meaning])
-            text, own_fields = ruleset.conversion.split_attack(text)
-            creature.understood += [attack_cells[meaning].removeprefix(text)] if own_fields else []
+            text, own_fields = _split_own_fields(text, ruleset)
+            creature.understood += [f"{name} {value}" for name, value in own_fields.items()]
             attack_cells = attack_cells | {meaning: text + pierce, "own": own_fields | attack_cells.get("own", {})}
         _add_attack(creature, attack_cells, ruleset, is_ranged)
+
+
+def _split_own_fields(text: str, ruleset: AnyRuleset) -> tuple[str, dict[str, Any]]:
+    """Take the game's own fields off the end of the text, or else from before a comma: `2d6, TL 3, knocks prone`."""
+    for end in (len(text), *(match.start() for match in re.finditer(",", text[:MAX_LENGTH]))):
+        rest, fields = ruleset.conversion.split_attack(text[:end])
+        if fields:
+            return rest + text[end:], dict(fields)
+    return text, {}
+
+
+def _without_count(creature: ImportedCreature, cells: AttackCells) -> AttackCells:
+    """Take the `x2` off `mace +4 (1d6+2) x2`. Straight after dice, as in `2d6 x 2`, it doubles them instead."""
+    if "damage" in cells or not (match := _ENDS_IN_COUNT.fullmatch(cells.get("attack", "")[:MAX_LENGTH])):
+        return cells
+    creature.guesses.append(f"{quoted(match[0])} is {match['count']} attacks")
+    return cells | {"attack": match["attack"], "own": {"times": int(match["count"]), **cells.get("own", {})}}
 
 
 def _is_prose(text: str) -> bool:
@@ -76,7 +97,7 @@ def _add_attack(creature: ImportedCreature, cells: AttackCells, ruleset: AnyRule
     if damage.formula:
         attack = _new_attack(creature, name, damage.formula, to_hit, ruleset)
         attack.ranged, attack.ruleset_fields = is_ranged, attack.ruleset_fields | cells.get("own", {})
-        if damage.leaves_numbers:
+        if damage.is_a_guess:
             creature.guesses.append(f"{attack.name}: {quoted(damage_text)} is read as {quoted(damage.formula)}")
         creature.attacks.append(attack)
         creature.understood += [name, to_hit, damage_text if damage.is_complete else damage.formula]
@@ -101,6 +122,8 @@ def _split_bonus(creature: ImportedCreature, cells: AttackCells) -> tuple[str, s
         return "", name
     if match := _WITH_BONUS.fullmatch(name):
         return f"{match['name']} {match['damage']}", match["bonus"]
+    if match := _BONUS_AFTER_DAMAGE.fullmatch(name):
+        return match["rest"], match["bonus"] or match["plain"]
     if "damage" in cells and (match := _ENDS_IN_BONUS.fullmatch(name)):
         if not match["is_sure"]:  # it may be a magic weapon's name
             creature.guesses.append(f"{match['bonus']} to hit, from {quoted(name)}")

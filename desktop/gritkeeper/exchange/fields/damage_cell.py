@@ -15,6 +15,7 @@ MAX_LENGTH = 300
 _PIERCE = re.compile(r"(?P<before>.*\d.*?)[ ,]+(?:ap|pierce) ?(?P<amount>\d{1,6})\b(?P<after>.*)", re.IGNORECASE)
 _AVERAGE_AND_DICE = re.compile(r"(?<![\w+-])\d+ ?\( ?(?P<dice>\d*d\d[^()]*)\)")  # `5 (1d6+2)`
 _RANGE = re.compile(r"\d+( ?- ?\d+)+\b(?!d)")  # `2-8` and `2025-01-06` are not subtractions
+_USUAL_SIDES = (2, 3, 4, 6, 8, 10, 12, 20)
 _NOT_A_TYPE = ABILITY_WORDS.keys() - KNOWN_TYPES
 _FOR_THE_GRAMMAR = re.compile(  # the tray would give these another meaning than a statblock does
     r", ?\d*d\d\S*( |$)"  # a choice: `1d8, 1d10`
@@ -26,7 +27,7 @@ _FOR_THE_GRAMMAR = re.compile(  # the tray would give these another meaning than
 class CellDamage(NamedTuple):
     formula: str = ""  # empty if the text cannot be read
     is_complete: bool = False  # the text says nothing more
-    leaves_numbers: bool = False  # the text has numbers that the formula lacks
+    is_a_guess: bool = False  # the text and the formula have different numbers
 
 
 def split_pierce(text: str) -> tuple[str, str]:
@@ -39,8 +40,10 @@ def read_damage(text: str, type_: str, attack_name: str) -> CellDamage:
     """`type_` is from a field of its own."""
     text, pierce = split_pierce(re.sub(r"^\(([^()]*)\)$", r"\1", plain_text(text[:MAX_LENGTH]).removesuffix(".")))
     if not text or _RANGE.match(text):
-        return CellDamage()
+        return _range_as_dice(text, pierce)
     before, _, word = text.rpartition(" ")
+    if before.endswith(",") and word.lower() in KNOWN_TYPES:
+        text = f"{before[:-1]} {word}"
     if before and word.isalpha() and word.lower() not in KNOWN_TYPES and word.lower() in attack_name.lower():
         text = before  # `2d6 bite`
     if formula := _whole_formula(text, type_):
@@ -51,6 +54,17 @@ def read_damage(text: str, type_: str, attack_name: str) -> CellDamage:
         return CellDamage()
     written, read = (re.findall(r"\d+", each) for each in (_AVERAGE_AND_DICE.sub(r"\g<dice>", text), formula))
     return CellDamage((_whole_formula(formula, type_) or formula) + pierce, False, sorted(written) != sorted(read))
+
+
+def _range_as_dice(text: str, pierce: str) -> CellDamage:
+    """Old games write `2-8` for 2d4, and `2-5` for 1d4+1."""
+    if not (match := re.match(r"([1-9]) ?- ?(\d{1,2})(?![\d-]| ?-)", text)):
+        return CellDamage()
+    low, high = int(match[1]), int(match[2])
+    if high % low == 0 and high // low in _USUAL_SIDES:
+        return CellDamage(f"{low}d{high // low}{pierce}", is_a_guess=True)
+    sides = high - low + 1
+    return CellDamage(f"1d{sides}+{low - 1}{pierce}", is_a_guess=True) if sides in _USUAL_SIDES else CellDamage()
 
 
 def _whole_formula(text: str, type_: str) -> str:
@@ -64,5 +78,5 @@ def _whole_formula(text: str, type_: str) -> str:
         return ""
     if _FOR_THE_GRAMMAR.search(text) or any(word in _NOT_A_TYPE for part in parts for word in part.type_and_tags):
         return ""
-    is_wordy = _AVERAGE_AND_DICE.search(text) or re.search(r"\b(plus|and|damage)\b", text, re.IGNORECASE)
+    is_wordy = _AVERAGE_AND_DICE.search(text) or re.search(r"\b(plus|and|damage|dmg)\b", text, re.IGNORECASE)
     return as_addend(text) if is_wordy else text

@@ -24,7 +24,7 @@ _INNER_LABEL = re.compile(
 )
 _SENTENCE_OPENING = re.compile(r"(?:It|Its|If|The|A|An|On|In|This|That|They|Each|While|When|Otherwise|Only)\b")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!)]) +(?=[^\W\d])")
-_ENDS_MID_SENTENCE = re.compile(r"(?:[,(+\-−–/]|\b(?:and|or|of|the|a|an|to|with|from|in|its|by|is|passive|DC))$")
+_ENDS_MID_SENTENCE = re.compile(r"(?:[,(+\-−–/]|\b(?:and|or|of|the|a|an|to|with|from|in|its|by|is|passive|DC|Damage))$")
 
 
 class EntryStart(NamedTuple):
@@ -57,7 +57,7 @@ def entry_start(line: str, is_paragraph: bool) -> EntryStart | None:
     if not (match := _START.match(line)):
         return None
     name, text = match["name"].strip(), line[match.end() :]
-    if name == "No":  # `No. of Attacks`
+    if name in ("No", "NO", "Melee or"):  # `No. of Attacks`, `Melee or Ranged Attack`
         return None
     start = EntryStart(name, text, match["mark"] == ".")
     has_colon = (match["mark"] or "").endswith(":")

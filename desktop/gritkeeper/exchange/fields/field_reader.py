@@ -33,7 +33,7 @@ from gritkeeper.exchange.parsing.loose_record import read_number
 from gritkeeper.exchange.parsing.markup import readable_text
 from gritkeeper.exchange.parsing.numbers import parse_number
 from gritkeeper.exchange.parsing.read_result import NativeStatblock, Unreadable
-from gritkeeper.exchange.parsing.text import is_blank, quoted
+from gritkeeper.exchange.parsing.text import is_blank, lookup_key, quoted
 
 _SIDES = dict.fromkeys(("party", "player", "pc"), Side.PARTY) | dict.fromkeys(("ally", "friend"), Side.ALLY)
 _SIDES |= dict.fromkeys(("enemy", "foe", "hostile"), Side.ENEMY) | {"hazard": Side.HAZARD}
@@ -97,7 +97,7 @@ class FieldReader:
             return
         elif meaning in ATTACK_MEANINGS:
             is_a_count = text.isdecimal() and label_key(heading).endswith("ofattacks")
-            self._attacks[number][meaning] = f"{text} attacks" if is_a_count else text
+            self._attacks[number][meaning] = f"{text} Attack" if is_a_count else text
             self._ranged |= {number} if label_key(heading) == "ranged" else set()
         elif meaning in ("trait", "trait_text"):
             self._traits[number][meaning] = text
@@ -149,6 +149,8 @@ class FieldReader:
         type_, creature = unwrap_type(field.annotation), self._creature
         if field is self._ruleset.profile_model.model_fields["acts_at"]:
             return text.lower() if text.lower() in ("start", "end") else parse_number(text, heading).value
+        if lookup_key(heading).endswith("recharge") and (match := re.fullmatch(r"([2-6])(?:\+| ?[-–] ?6)", text)):
+            return int(match[1])
         if type_ is int:
             if not self._is_native and "%" in field_label("", field) and re.fullmatch(r"0\.\d\d?|1", text):  # `0.25`
                 creature.guesses.append(f"{heading} {float(text):.0%}, since a workbook stores that as {text}")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gritkeeper.domain.ruleset.creature import ABILITIES
+from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS
 from gritkeeper.exchange.fields.neutral import SAVES
 from gritkeeper.exchange.fields.stat_line import Field
 from gritkeeper.exchange.parsing.columns import is_attack_field
@@ -56,5 +56,10 @@ def _labelled_field_continues(previous: Field, field: Field) -> bool:
         return False
     if field.meaning in (*ABILITIES, *SAVES) or label_key(field.label).endswith("perception"):
         return previous.meaning == "saves" or label_key(previous.label) in _LISTS_OF_BONUSES
-    is_only_a_word = field.label.islower() and not previous.label.islower() and ":" not in field.text
+    is_only_a_word = (
+        field.label.islower()
+        and field.meaning not in DAMAGE_TRAITS
+        and not previous.label.islower()
+        and ":" not in field.text
+    )
     return is_only_a_word and not field.is_numeric and not previous.is_numeric  # the `armor` of `Gear sword, armor`

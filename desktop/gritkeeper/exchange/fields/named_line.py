@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 
 from gritkeeper.exchange.fields.entry_text import is_title, opens_a_sentence
 from gritkeeper.exchange.fields.line_labels import LineLabels
-from gritkeeper.exchange.fields.stat_line import Field, first_field, split_fields
+from gritkeeper.exchange.fields.stat_line import Field, split_fields
 from gritkeeper.exchange.parsing.text import word_set
 
 _MAX_WORDS = 8
-_GAP = re.compile(r"\s*(?:[:,.|\t—–] *| - | )")
+_GAP = re.compile(r"\s*(?:[:,.|\t—–] *|(?<= )- | )")
 _IN_NO_NAME = re.compile(r" /|: |\w{4}\)?\. ")
 _ENDS_NO_NAME = word_set("with and or of the a an to its their at than")
 _VERBS = word_set("has have had is are was gains regains takes loses heals drops")  # these make it a sentence
@@ -26,11 +26,20 @@ def starts_with_unknown_stat(text: str) -> bool:
 def split_after_name(line: str, labels: LineLabels) -> tuple[str, Sequence[Field]] | None:
     """Return the shortest name after which the line reads cleanly, with its fields. `Guard 2 hp 7` names Guard 2."""
     for name, has_mark, rest in _ways_to_split(line):
-        first = first_field(rest[:200], labels, looks_ahead=False)
-        if (first and first[0].is_numeric) or (has_mark and starts_with_unknown_stat(rest)):
-            fields = split_fields(rest, labels)
-            if _is_clean(fields) and _is_a_statblock(fields, labels):
-                return name, fields
+        if labels.meaning(f"{name} {rest.partition(':')[0]}"):  # `Temp HP: 5`
+            return None
+        first = split_fields(rest[:200], labels)[:1]
+        starts_with_stat = any(each.is_numeric for each in first) or (has_mark and starts_with_unknown_stat(rest))
+        fields = split_fields(rest, labels) if starts_with_stat or (has_mark and line[len(name)] == ":") else ()
+        stats = [each for each in fields if each.is_core]
+        if len(stats) == 1 and len(fields) == 1:  # `Flees after 2 hits.` and `Potion (2d4 HP)` are no statblocks
+            is_sure = (has_mark or is_title(name) or " " not in name) and not (
+                rest.endswith(";") and "d" in stats[0].cell
+            )
+        else:
+            is_sure = starts_with_stat or (len(stats) > 1 and len(fields[0].text) < 20)
+        if is_sure and _is_clean(fields) and _is_a_statblock(fields, labels):
+            return name, fields
     return None
 
 

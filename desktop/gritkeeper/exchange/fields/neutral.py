@@ -85,7 +85,7 @@ def _read_ability(creature: ImportedCreature, meaning: str, label: str, text: st
         creature.saves[meaning[:3]] = value
     elif value is not None:
         creature.scores[meaning] = 10 + 2 * value if is_modifier else value
-        if is_modifier and MODIFIERS_GUESS not in creature.guesses:
+        if is_modifier and value and text[0].isdigit() and MODIFIERS_GUESS not in creature.guesses:
             creature.guesses.append(MODIFIERS_GUESS)
 
 

@@ -6,19 +6,28 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from gritkeeper.exchange.fields.line_labels import NUMERIC, LineLabels, is_core
+from gritkeeper.exchange.parsing.game_terms import KNOWN_TYPES
 from gritkeeper.exchange.parsing.labels import UNMAPPED
 from gritkeeper.exchange.parsing.text import split_outside_brackets
 
 _MAX_LABEL_WORDS, _MAX_LENGTH = 5, 2000
-_SEPARATOR = re.compile(r" ?(?:,(?!\d{3}\b)|[;|•·\t]) ?| / |(?<=[\d)])/(?=[A-Z]|[a-z]+ ?\d)|(?<=[\d)])\. (?=[A-Z])")
-_LABEL_WORD = re.compile(r"[^\W\d_]+(?:[-'’][^\W\d_]+)*(?:0\b|\.(?= [^\W\d]))?|(?<= )\d{1,2}(?= ?:| \d)")
+_SEPARATOR = re.compile(
+    r" ?(?:,(?!\d{3}\b)|[;|•·\t]) ?| / |(?<=[\d)])(?:/(?=[A-Z]|[a-z]+ ?\d)| [-–—] (?=[^\W\d]{2}))"
+    r"|(?:(?<=[\d)])|(?<=[a-zA-Z]{3})|(?<=[A-Z]{2})(?<!NO))\. (?=[A-Z])"
+)
+_LABEL_WORD = re.compile(r"[^\W\d_]+(?:[-'’/][^\W\d_]+)*(?:0\b|\.(?= [^\W\d]))?|(?<= )\d{1,2}(?= ?:| \d)")
 _DICE = r"\d{0,3}[dw]\d{1,4}!?(?: ?[-+] ?\d{1,6}(?![dw\d]))?"
 _NUMBER = r"[-+−–]?(?:\d{1,3}(?:,\d{3})+|\d{1,9}(?:[./+-]\d{1,9})?|½)[*%]*"
 _VALUE = re.compile(rf"(?:(?P<dice>{_DICE})|{_NUMBER})(?: ?(?:\([^()]*\)|\[[^\[\]]*\]))*", re.IGNORECASE)
-_ATTACK = re.compile(r"(?:\d ?[×x]? )?[^\W\d].{0,80}?(?:\b\d*[dw]\d|[-+]\d+ \(\d)|\d*[dw]\d", re.IGNORECASE)
+_TYPE = "|".join(sorted({*KNOWN_TYPES, "dmg", "damage", "magical"}))
+_ATTACK = re.compile(
+    rf"(?:\d ?[×x]? )?[^\W\d].{{0,80}}?(?:\b\d*[dw]\d|[-+]\d+ \(\d|\d (?:{_TYPE})\b)|\d*[dw]\d", re.IGNORECASE
+)
 _INITIALS = re.compile(
     r",? ".join(rf"\b{letter}:? ([-+]\d+)" for letter in ("S", "D", "C", "I", "W", "Ch"))
 )  # Shadowdark
+_SLASHED = re.compile(r"\b(?P<labels>[^\W\d]{1,20}(?:/[^\W\d]{1,20}){1,6}):? (?P<values>\d+(?:/\d+)+)")  # `Grit/DR 5/2`
+_FIRST_EDITION = re.compile(r"#AT (\d)[;,] D(?:mg)? ")
 _ENDS_ANY_VALUE = ("health", "armor_class", "initiative", "hit_dice")  # as in `Speed 30 ft. Initiative +2`
 
 
@@ -46,14 +55,25 @@ class Field(NamedTuple):
 def split_fields(line: str, labels: LineLabels) -> tuple[Field, ...]:
     if len(line) > _MAX_LENGTH:
         return (Field(line),)
-    line, fields = _INITIALS.sub(r"STR \1, DEX \2, CON \3, INT \4, WIS \5, CHA \6", line), []
-    for separator, piece in split_outside_brackets(line, _SEPARATOR):
+    fields = []
+    for separator, piece in split_outside_brackets(_written_out(line), _SEPARATOR):
         piece = piece.strip()
         while piece:
             field, piece = first_field(piece, labels) or (Field(piece), "")
             fields.append(field._replace(separator=separator))
             separator = " "
     return tuple(fields)
+
+
+def _written_out(line: str) -> str:
+    """Give each number a label of its own, where a game's usual line has less."""
+
+    def pair_up(match: re.Match[str]) -> str:
+        labels, values = match["labels"].split("/"), match["values"].split("/")
+        return ", ".join(map(" ".join, zip(labels, values, strict=False))) if len(labels) == len(values) else match[0]
+
+    line = _INITIALS.sub(r"STR \1, DEX \2, CON \3, INT \4, WIS \5, CHA \6", line)
+    return _SLASHED.sub(pair_up, _FIRST_EDITION.sub(r"No. of Attacks: \1; Damage: ", line))
 
 
 def first_field(text: str, labels: LineLabels, looks_ahead: bool = True) -> tuple[Field, str] | None:

@@ -12,6 +12,7 @@ from pydantic.fields import FieldInfo
 from gritkeeper.domain.abilities import AbilityCounter
 from gritkeeper.domain.ruleset.stats import Item, Phase
 from gritkeeper.domain.values import form_field_of, unwrap_type
+from gritkeeper.exchange.parsing.game_terms import ABILITY_WORDS
 from gritkeeper.exchange.parsing.json_text import load_json
 from gritkeeper.exchange.parsing.numbers import parse_number
 from gritkeeper.exchange.parsing.read_result import Unreadable
@@ -80,11 +81,15 @@ def parse_cell(text: str, annotation: Any, label: str) -> Any:
 def _parse_option(text: str, options: tuple[str | int, ...], label: str) -> str | int:
     """Return the option that the text names. `Strength` names STR, and `d8` names the number 8."""
     key = lookup_key(text)
+    key = {"nodamage": "none", "negates": "none", "halfdamage": "half"}.get(key, key)
+    ability = ABILITY_WORDS.get(text.lower(), "").lower()
     for option in options:
         if isinstance(option, int):
             if key.removeprefix("d") == str(option):
                 return option
-        elif lookup_key(option) in (key, f"{key}save") or (option.isupper() and key[:3] == option.lower()):
+        elif lookup_key(option) in (key, f"{key}save", f"{ability}save") or (
+            option.isupper() and key[:3] == option.lower()
+        ):
             return option
     raise Unreadable(f"{label} is {quoted(text)}, and must be one of {', '.join(map(str, options))}.")
 

@@ -28,8 +28,9 @@ PROFILE_FIELDS = {
 }
 ITEMS_HEADING = "Equipped items"
 # For the same reason, the heading of an ability's limit starts with Attack or Trait: `Attack 2 cost`.
-_PREFIXED_FIELDS = set(Attack.model_fields) - {"condition"}
+_PREFIXED_FIELDS = set(Attack.model_fields) - {"condition", "recharge"}
 _SYNONYMS = {"armorpoints": "ap", "damagereduction": "dr", "defense": "defence", "defencetn": "defensetn"}
+_SYNONYMS |= {"onsave": "success", "onasave": "success", "savedc": "dc", "saveability": "save"}
 _SYNONYMS |= {"lightthreshold": "light", "heavythreshold": "heavy"}
 # An export has columns with these headings, so no stat can take them.
 _EXPORTED = ("name", "side", "role", "tags", "initiative", "notes", "ruleset", "rolls_own", "absent", "state")
@@ -142,6 +143,8 @@ def _named_stat(ruleset: AnyRuleset, heading: str, usual_meaning: str, is_native
         return None
     name = stat.removeprefix("stats.")
     if usual_meaning == "health" and name == ruleset.health_stat and not conversion.derives_health:
+        return None
+    if usual_meaning == "armor_class" and name in conversion.armor_class_stats:
         return None
     return None if conversion.empty_values.get(name) == [] and usual_meaning in conversion.supported_fields else stat
 

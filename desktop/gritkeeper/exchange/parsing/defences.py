@@ -8,10 +8,14 @@ from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature
 from gritkeeper.exchange.parsing.game_terms import CONDITIONS, FOREIGN_TYPES, PHYSICAL_TYPES, could_be_a_type
 from gritkeeper.exchange.parsing.labels import CONDITION_IMMUNITIES
 from gritkeeper.exchange.parsing.markup import readable_text, without_emphasis
-from gritkeeper.exchange.parsing.text import is_blank
+from gritkeeper.exchange.parsing.text import is_blank, quoted
 
 _MAX_LENGTH = 5000  # of the text that is searched
 _PHYSICAL_WORDS = {*PHYSICAL_TYPES, *(word for word, type_ in FOREIGN_TYPES.items() if type_ in PHYSICAL_TYPES)}
+_PERCENT = re.compile(
+    r"(?P<gap>^|[,;] ?)(?:(?P<before>\d{1,3}) ?% (?:to )?)?(?P<type>[^\W\d]+)(?(before)"
+    r"| \(?(?P<after>\d{1,3}) ?%\)?)(?=[,;]|$)"
+)
 _AND = r"\b(?:and|et|und|y)\b|/|&"
 # An entry of a list as a defined game writes it: `all`, `nonmagical-fire`.
 _QUALIFIED_WORD = re.compile(rf"(?i)(?:^|(?<=[,;])) ?({ALL_TYPES}|{NONMAGICAL_PREFIX}[^\W\d_]{{1,30}})(?=[,;]|$)")
@@ -26,6 +30,7 @@ def add_damage_traits(creature: Creature, trait: str, entries: Sequence[str]) ->
         creature.unmapped_fields[f"{DAMAGE_TRAITS[trait]}, at times"] = text
         return
     text = without_emphasis(readable_text(text))
+    text = _without_amounts(creature, trait, text.rstrip(". "))
     if trait == "immune":  # some games list conditions among the damage types
         text = _without_conditions(creature, text)
     own_words = _QUALIFIED_WORD.findall(text)
@@ -43,10 +48,29 @@ def add_damage_traits(creature: Creature, trait: str, entries: Sequence[str]) ->
             creature.qualified_notes.append(label)
 
 
+def _without_amounts(creature: Creature, trait: str, text: str) -> str:
+    """Take the percentage off `fire 25%`. A flat amount, as in `fire 5`, is no halving, and so stays a note."""
+    if not re.search(r"\d", text):
+        return text
+    label = DAMAGE_TRAITS[trait]
+
+    def take(match: re.Match[str]) -> str:
+        type_, percent = fold_case(match["type"]), int(match["after"] or match["before"])
+        creature.damage_percents[trait, type_] = percent
+        return f"{match['gap']}{type_}"
+
+    plain = _PERCENT.sub(take, text)
+    if plain != text:
+        creature.add_unmapped_field(f"{label}, as given", text)
+    if amount := re.search(r"[^,;]*\d[^,;]*", plain):
+        creature.guesses.append(f"{label.lower()} {quoted(amount[0])} is only a note")
+    return plain
+
+
 def _without_conditions(creature: Creature, text: str) -> str:
     clauses = []
     for clause in text.split(";"):
-        items = clause.split(",")
+        items = re.split(r",|(?<=\w) and (?=\w+$)" if len(clause.split()) == 3 else ",", clause)
         conditions = [item for item in items if item.partition("(")[0].strip(" .").lower() in CONDITIONS]
         add_condition_immunities(creature, ",".join(conditions))
         clauses.append(",".join(item for item in items if item not in conditions))

@@ -112,3 +112,8 @@ _NO_TYPES = {*_STRAY_WORDS, *RESERVED_WORDS, *CONDITIONS, *ABILITY_WORDS}
 
 def could_be_a_type(word: str) -> bool:
     return word in KNOWN_TYPES or (len(word) > 2 and word not in _NO_TYPES)
+
+
+def english_type(word: str) -> str:
+    """Return the type that a word of another language names, or ""."""
+    return FOREIGN_TYPES.get(word.removesuffix("schaden"), "")

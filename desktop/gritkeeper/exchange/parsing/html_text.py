@@ -24,6 +24,7 @@ class _TextCollector:
     def __init__(self, marks_headings: bool) -> None:
         self._marks_headings = marks_headings
         self._pieces: list[str] = []
+        self._is_raised = False
         self._depth = self._unseen_depth = self._pre_depth = 0
 
     def _add_break(self, tag: str) -> None:
@@ -40,6 +41,7 @@ class _TextCollector:
         if self._depth > _MAX_DEPTH:
             raise Unreadable(TOO_DEEP)
         self._add_break(tag)
+        self._is_raised = tag == "sup"
         if tag in ("br", "tr"):
             self._pieces.append("\n")
         elif tag in _HEADINGS and self._marks_headings:
@@ -47,11 +49,14 @@ class _TextCollector:
 
     def end(self, tag: str) -> None:
         self._count(tag, -1)
+        self._is_raised = False
         self._add_break(tag)
         if tag in ("td", "th"):
             self._pieces.append(" | ")
 
     def data(self, text: str) -> None:
+        if self._is_raised and text.isdecimal():  # a footnote's number must not join the number before it
+            text = f" ({text})"
         if not self._unseen_depth:
             self._pieces.append(text if self._pre_depth else text.replace("\n", " "))
 

@@ -28,11 +28,12 @@ Meanings = dict[str, tuple[str, str]]
 COMMON: Meanings = {
     "name": (
         "Name",
-        "name creaturename monstername npcname charactername creature monster npc character enemy nom nombre monstre "
+        "name displayname creaturename monstername npcname charactername creature monster npc character enemy nom "
+        "nombre monstre "
         "monstruo kreatur criatura gegner",
     ),
     "side": ("Side", "side"),
-    "role": ("Role", "role type creaturetype class typ tipo rolle rol"),
+    "role": ("Role", "role type creaturetype class sizetype typ tipo rolle rol"),
     "tags": ("Tags", "tags tag keywords etiquettes etiquetas schlagworte"),
     "initiative": (
         "Init. bonus",
@@ -43,7 +44,7 @@ COMMON: Meanings = {
         "attack attacks attackname weapon weapons action actions atk att melee ranged noofattacks numberofattacks "
         "attaque attaques arme angriff angriffe waffe aktionen ataque ataques atq arma acciones",
     ),
-    "damage": ("Damage", "damage dmg attackdamage damagedice degats schaden dano"),
+    "damage": ("Damage", "damage dmg attackdamage damageattack damagedice degats schaden dano"),
     "damage_type": ("Damage type", "damagetype dmgtype typededegats schadensart tipodedano"),
     "trait": (
         "Trait",
@@ -79,6 +80,7 @@ NEUTRAL: Meanings = {
     "vulnerable": (
         DAMAGE_TRAITS["vulnerable"],
         "vulnerableto vulnerable vulnerabilities vulnerability damagevulnerabilities damagevulnerability weaknesses "
+        "weakto "
         "weakness vulnerabilites vulnerabilitesauxdegats vulnerabiliteauxdegats anfalligkeiten schadensanfalligkeiten "
         "vulnerabilidades vulnerabilidadadano vulnerabilidadesaldano",
     ),
@@ -93,7 +95,7 @@ NEUTRAL: Meanings = {
         "conditionimmunities conditionimmunity immunetoconditions immunitesauxetats immunitecontreletat "
         "immunitecontrelesetats immunitesauxconditions zustandsimmunitaten inmunidadaestados inmunidadesaestados",
     ),
-    "saves": ("Saves", "savingthrows saves jetsdesauvegarde jds rettungswurfe tiradasdesalvacion salvaciones"),
+    "saves": ("Saves", "savingthrows saves sv jetsdesauvegarde jds rettungswurfe tiradasdesalvacion salvaciones"),
 } | {ability: (ability, keys) for ability, keys in ABILITY_KEYS.items()}
 # Where a game has a field of its own with one of these labels, the label means that field.
 SECONDARY: Meanings = {
@@ -124,9 +126,10 @@ SECTIONS |= {"mythic": "mythic", "lair": "lair"}
 # These mean nothing in a fight here. A reader of text must know them all the same, to tell where a field starts.
 NOTE_KEYS = word_set(
     "speed movement move mv spd senses languages language skills alignment al level lv lvl xp gear items equipment "
-    "proficiencybonus pb perception passiveperception morale ml sv saveas noappearing na tt treasure treasuretype "
+    "proficiencybonus pb perception passiveperception morale ml saveas noappearing na tt treasure treasuretype "
     "source habitat environment armor aura sr space reach baseatk bab cmb cmd feats sq specialattacks "
-    "specialqualities defensiveabilities organization hardness wil pd md difficulty vitesse sens langues competences "
+    "specialqualities defensiveabilities organization hardness dr temphp temporaryhp temporaryhitpoints currenthp "
+    "baseattackgrapple spacereach fullattack act wil pd md difficulty vitesse sens langues competences "
     "alignement niveau px terrain bonusdemaitrise bewegungsrate geschwindigkeit sinne sprachen fertigkeiten gesinnung "
     "stufe ubungsbonus velocidad sentidos idiomas habilidades alineamiento nivel ts bonificadordecompetencia"
 )

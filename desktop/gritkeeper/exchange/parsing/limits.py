@@ -27,7 +27,7 @@ _PERIODS: Mapping[str, Period] = {
 _PERIOD = "|".join(_PERIODS)
 _USES = rf"([1-9]\d?|once|twice)(?: ?[x×]|-mal| times?)? ?(?:/|per |an? |par |pro ) ?({_PERIOD})(?: each)?"
 _LIMITS: Mapping[str, Callable[[re.Match[str]], Limits]] = {
-    r"(?:recharges?(?: on(?: a)?)?|aufladung|recarga):? ([2-6])(?: ?[-–—] ?6)?": lambda match: {
+    r"(?:recharges?(?: on(?: a)?)?|aufladung|recarga):? ([2-6])(?: ?[-–—] ?6|\+)?": lambda match: {
         "recharge": int(match[1])
     },
     rf"recharges? (?:after|on) (?:a )?({_PERIOD})": lambda match: {"uses": 1, "per": _PERIODS[match[1]]},

@@ -32,7 +32,7 @@ class Number(NamedTuple):
 def parse_number(text: str, label: str) -> Number:
     if text.isascii() and text.isdecimal() and len(text) < 12:
         return Number(int(text))
-    plain = normalize("NFKC", " ".join(text.split())[:_MAX_LENGTH]).replace("−", "-").replace("–", "-")
+    plain = normalize("NFKC", " ".join(text.split())[:_MAX_LENGTH]).replace("−", "-").replace("–", "-").lstrip("~≈")
     if match := _DICE_THEN_TOTAL.fullmatch(plain):
         return Number(int(match["total"]), has_extra_text=True)
     if match := _CURRENT_OF_MAX.fullmatch(plain):

@@ -3,17 +3,21 @@
 import re
 from typing import Any
 
-from gritkeeper.domain.ruleset.creature import ABILITIES, NeutralAttack
+from gritkeeper.domain.ruleset.creature import NeutralAttack
 from gritkeeper.exchange.actions.grammar import read_action
 from gritkeeper.exchange.actions.short_form import split_attack_list
 from gritkeeper.exchange.fields.entry_text import entry_start, split_entries
+from gritkeeper.exchange.parsing.game_terms import ABILITY_WORDS, SAVE_WORDS
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
 from gritkeeper.exchange.parsing.labels import label_key
 from gritkeeper.exchange.parsing.limits import split_limits
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_list, as_text, read_bonus, read_number
 from gritkeeper.exchange.parsing.markup import readable_text, without_emphasis
 
-_NAME_KEYS, _TEXT_KEYS = ("name", "title", "nom", "nombre"), ("desc", "description", "text", "effect", "content")
+_NAME_KEYS, _TEXT_KEYS = (
+    ("name", "title", "nom", "nombre", "weapon", "attack"),
+    ("desc", "description", "text", "effect", "content"),
+)
 _PARSED_TEXT_FIELDS = "spellcasting multiattack_type actions action_options options attacks"  # 5e-bits' copy of a text
 _BONUS_KEYS = ("attack_bonus", "to_hit", "bonus", "hit", "atk")
 _ATTACK_LABELS = ("Attack bonus", "To hit", "Damage", "Damage dice", "Damage bonus", "DC")
@@ -71,7 +75,7 @@ def _read_mapping(creature: ImportedCreature, section: Section, item: dict[Any, 
     stored = record.take(*_TEXT_KEYS)
     texts = (*map(as_text, as_list(stored)), "" if brackets else as_text(usage).removeprefix("type "))
     entry = Entry(section, name, readable_text("\n".join(filter(None, texts))))
-    has_damage = any(label_key(str(key)) in ("damage", "damagedice") and value for key, value in item.items())
+    has_damage = any(label_key(str(key)) in ("damage", "damagedice", "dmg") and value for key, value in item.items())
     if section != "trait" and has_damage and not any(each.damage != "0" for each in read_action(entry.text).attacks):
         entry = _with_stated_attack(creature, entry, record)
     _note_other_fields(creature, entry, record)
@@ -114,7 +118,7 @@ def _stated_damage(record: LooseRecord) -> str:
         parts.append(
             f"{dice}+{record.take_text('damage_bonus') or 0}".replace("+-", "-").removesuffix("+0") + f" {type_}"
         )
-    for item in record.take_list("damage"):
+    for item in record.take_list("damage", "dmg"):
         options = LooseRecord(LooseRecord(item).take("from")).take_list("options")  # of a choice, take the first
         part = LooseRecord(options[0] if options else item)
         if not isinstance(item, dict):
@@ -138,10 +142,15 @@ def _with_stated_attack(creature: ImportedCreature, entry: Entry, record: LooseR
         entry = entry._replace(text=f"{entry.text}\nDamage: {written}".strip())
     attack = NeutralAttack("", attack.damage, ruleset_fields=attack.ruleset_fields)
     attack.to_hit = read_bonus(creature, "To hit", record.take(*_BONUS_KEYS))
-    save = LooseRecord(dc := record.take("dc"))
-    if (ability := LooseRecord(save.take("dc_type")).take_text("name").upper()) in ABILITIES:
-        attack.save, attack.dc = ability, read_number(creature, "DC", save.take("dc_value"))
-        attack.half_on_save = save.take_text("success_type") != "none"
-    elif dc:
-        creature.add_unmapped_field("DC", f"{entry.name}: {as_text(dc)}", "; ")
+    save = LooseRecord(dc := record.take("dc", "save_dc"))  # 5e-bits has the whole save under this key
+    ability = LooseRecord(save.take("dc_type")).take_text("name") or record.take_text("save_ability", "save")
+    if known := (ABILITY_WORDS | SAVE_WORDS).get(ability.lower()):
+        attack.save, attack.dc = (
+            known,
+            read_number(creature, "DC", save.take("dc_value") if isinstance(dc, dict) else dc),
+        )
+        success = save.take_text("success_type") or record.take_text("half_on_save", "on_save", "success")
+        attack.half_on_save = success.lower() in ("half", "yes", "true", "other")
+    elif dc or ability:
+        creature.add_unmapped_field("DC", f"{entry.name}: {as_text([ability, dc])}", "; ")
     return entry._replace(stated=(attack,))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS
-from gritkeeper.exchange.fields.armor_class import make_ascending, read_armor_class
+from gritkeeper.exchange.fields.armor_class import read_armor_class
 from gritkeeper.exchange.fields.line_labels import line_labels
 from gritkeeper.exchange.fields.line_lists import join_lists
 from gritkeeper.exchange.fields.neutral import are_modifiers, read_neutral_field, read_saves
@@ -72,7 +72,6 @@ class _RecordReader:
             self._read_field(field.meaning, field.name, field.value)
         creature.entries.sort(key=lambda entry: get_args(Section).index(entry.section))
         creature.other_fields.sort()
-        make_ascending(creature)
         if self._base and creature.health is None and not creature.hit_dice:
             raise Unreadable(f"It takes its stats from {quoted(self._base)}, which is outside this file.")
         if self._base:

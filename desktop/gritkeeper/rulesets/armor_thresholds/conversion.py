@@ -18,7 +18,7 @@ class ThresholdsConversion(Conversion[Stats]):
 
     def from_creature(self, creature: Creature, stats: Draft) -> None:
         health = creature.health
-        if "light" in stats.fields or "heavy" in stats.fields:  # written for this game
+        if stats.fields.keys() & {"light", "heavy", "evasion"}:  # written for this game
             stats.set_default("hp", health)
             stats.set_guess("hp", DEFAULT_HP, f"HP {DEFAULT_HP}, the default")
         elif health is not None:

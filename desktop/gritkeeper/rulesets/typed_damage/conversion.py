@@ -23,8 +23,11 @@ class TypedConversion(Conversion[Stats]):
         for trait, types in creature.damage_traits.items():
             for type_ in types:
                 name, percent = f"{type_.capitalize()} {_TRAIT_NAMES[trait]}", DEFAULT_PERCENT.get(trait)
-                abilities.append({"name": name, "source": "race", "effect": trait, "type": type_, "percent": percent})
-                if percent:
+                given = creature.damage_percents.get((trait, type_)) if percent else None
+                abilities.append(
+                    {"name": name, "source": "race", "effect": trait, "type": type_, "percent": given or percent}
+                )
+                if percent and not given:
                     stats.note_guess(f"“{DAMAGE_TRAITS[trait].lower()}” is {percent}%")
         if isinstance(existing := stats.fields.setdefault("abilities", []), list):
             existing += abilities

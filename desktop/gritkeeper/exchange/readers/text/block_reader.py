@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import ABILITIES
 from gritkeeper.exchange.actions.grammar import read_action
-from gritkeeper.exchange.fields.armor_class import make_ascending
+from gritkeeper.exchange.fields.entry_text import is_finished
 from gritkeeper.exchange.fields.field_reader import FieldReader
+from gritkeeper.exchange.fields.line_labels import line_labels
 from gritkeeper.exchange.fields.line_lists import STRIKE_KEYS
 from gritkeeper.exchange.fields.neutral import SAVES, are_modifiers, keep_in_notes
-from gritkeeper.exchange.fields.stat_line import Field
-from gritkeeper.exchange.fields.type_line import read_type_line
+from gritkeeper.exchange.fields.stat_line import Field, split_fields
+from gritkeeper.exchange.fields.type_line import read_type_line, size_named
 from gritkeeper.exchange.parsing.columns import Column, is_attack_field
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
 from gritkeeper.exchange.parsing.labels import SECTIONS, UNMAPPED, label_key
@@ -20,7 +21,9 @@ from gritkeeper.exchange.readers.text.blocks import RANK_AFTER_NAME, Block
 from gritkeeper.exchange.readers.text.items import NOTES, Item
 
 _SECTIONS: dict[str, Section] = {"trait": "trait", "action": "action", **SECTIONS}
-_REMARK_AFTER_NAME = re.compile(r"(?P<name>.+?) (?:\((?:(?P<role>[a-z]+)|[×x]?\d+)\)|[×x] ?\d+)")
+_COUNTED_NAME = re.compile(r"\d{1,3}(?: ?[×x])? (?P<after>[^\W\d].+)|(?P<before>.+?) (?:\([×x]?\d+\)|[×x] ?\d+)")
+_REMARK_AFTER_NAME = re.compile(r"(?P<name>.+?) \((?P<remark>[^()]+)\)")
+_ROLE_BEFORE_NAME = re.compile(r"(?P<role>(?i:boss|minion|elite|npc|villain|enemy|monster)): (?P<name>.+)")
 _IS_ABOUT_RULES = re.compile(
     r"\dd\d|\bDC\b|:|\b(?:target|cible|saving throw|turns?|damage|[Hh]it [Pp]oints)\b|^(?:If|While)\b"
 )
@@ -38,12 +41,23 @@ def read_block(block: Block, ruleset: AnyRuleset, fallback_name: str, other_text
     return creature
 
 
+def _with_repeats_joined(fields: Sequence[Field]) -> list[Field]:
+    """`DR 3 kinetic, DR 2 energy` is one list."""
+    joined: list[Field] = []
+    for field in fields:
+        if joined and field.meaning.startswith("stats.") and field.meaning == joined[-1].meaning and " " in field.cell:
+            joined[-1] = joined[-1]._replace(cell=f"{joined[-1].cell}; {field.cell}")
+        else:
+            joined.append(field)
+    return joined
+
+
 class _BlockReader:
     def __init__(self, block: Block, ruleset: AnyRuleset) -> None:
         self.creature = creature = ImportedCreature("")
         fields = [each for item in block.items for each in item.fields]
         has_modifiers = are_modifiers(each.cell for each in fields if each.meaning in ABILITIES)
-        self._reader = FieldReader(ruleset, creature, has_modifiers)
+        self._labels, self._reader = line_labels(ruleset), FieldReader(ruleset, creature, has_modifiers)
         self._section, self._seen = "trait", set[str]()
         self._attack_number, self._attack_meanings = 1, set[str]()  # of the attack whose fields are being read
         self._open_entry: list[str] | None = None  # the paragraphs of the last entry, while more may follow
@@ -54,22 +68,37 @@ class _BlockReader:
             self._read_item(item, items[index + 1] if index + 1 < len(items) else None)
         creature.entries += [entry._replace(text="\n".join(texts).strip()) for entry, texts in self._entries]
         self._reader.finish()
-        make_ascending(creature)
         perception = next((each.cell for each in fields if label_key(each.label) == "perception"), "")
         if creature.initiative is None and perception and any(each.meaning in SAVES for each in fields):
             creature.initiative = read_bonus(creature, "Perception", perception)  # as in Pathfinder's second edition
 
     def _read_name(self, name: str, has_type_line: bool) -> None:
+        """A name may come with a count, a role, a rank, or in brackets a size or a stat."""
         creature = self.creature
+        if match := _COUNTED_NAME.fullmatch(name):
+            creature.notes.append(name)
+            name = match["before"] or match["after"]
+        if match := _ROLE_BEFORE_NAME.fullmatch(name):
+            creature.role, name = match["role"].capitalize(), match["name"]
         if match := RANK_AFTER_NAME.fullmatch(name):
             name = match["name"]
             creature.tags.append(re.sub("(?i)creature", "level", match["rank"]))
-        if (match := _REMARK_AFTER_NAME.fullmatch(name)) and not (has_type_line and match["role"]):
-            creature.role = (match["role"] or "").capitalize()
-            creature.notes += [] if match["role"] else [name]
-            name = match["name"]
-        creature.name = name
-        creature.understood.append(name)
+        match = None if has_type_line else _REMARK_AFTER_NAME.fullmatch(name)
+        creature.name = match["name"] if match and self._read_remark(match["remark"]) else name
+        creature.understood.append(creature.name)
+
+    def _read_remark(self, remark: str) -> bool:
+        fields = split_fields(remark, self._labels)
+        if len(remark) > 3 and size_named(remark):
+            self.creature.size = size_named(remark)
+        elif remark.isalpha() and remark.islower():
+            self.creature.role = remark.capitalize()
+        elif fields and all(each.is_numeric for each in fields):
+            for field in fields:
+                self._read_field(field)
+        else:
+            return False
+        return True
 
     def _read_item(self, item: Item, following: Item | None) -> None:
         creature, was_open, self._open_entry = self.creature, self._open_entry, None
@@ -90,7 +119,7 @@ class _BlockReader:
             creature.report_unread("Its ability scores", item.text)
         elif item.kind == "entry" and self._section != NOTES:
             self._add_entry(item.name, item.text)
-        elif item.kind == "title" and (item.line.level or item.line.lead):
+        elif item.kind == "title" and (item.line.level or item.line.lead or self._starts_with_roll(following)):
             self._read_heading(item, following)
         else:
             self._read_text(item, was_open)
@@ -124,7 +153,12 @@ class _BlockReader:
             self._add_entry("", text)
         else:
             self.creature.notes.append(text)
+            if self._section != NOTES and len(text) < 100 and not is_finished(text) and re.search(r"\b\d*d\d", text):
+                self.creature.report_unread("A line with dice", text)
             self._open_entry = open_entry if item.kind == "title" else None  # it may be a page's footer
+
+    def _starts_with_roll(self, item: Item | None) -> bool:
+        return item is not None and item.kind == "text" and read_action(item.text).starts_with_roll
 
     def _is_an_attack(self, text: str) -> bool:
         action = read_action(text) if self._section != NOTES else None
@@ -134,9 +168,11 @@ class _BlockReader:
         is_listed_action = self._section in SECTIONS and [each.label for each in item.fields] == ["Attack"]
         if is_listed_action:
             self._add_entry("", item.fields[0].cell)
-        for field in () if is_listed_action else item.fields:
+        for field in () if is_listed_action else _with_repeats_joined(item.fields):
             if not field.label:
                 keep_in_notes(self.creature, "Also", field.text)
+                if re.search(r"\d", field.text) and re.search(r"[^\W\d]{2}", field.text):
+                    self.creature.report_unread("A stat", field.text)
             elif field.meaning != "name":
                 self._read_field(field)
 

@@ -9,15 +9,17 @@ from gritkeeper.exchange.fields.line_lists import join_lists
 from gritkeeper.exchange.fields.named_line import split_after_name
 from gritkeeper.exchange.fields.stat_line import Field, split_fields
 from gritkeeper.exchange.fields.type_line import read_type_line
-from gritkeeper.exchange.readers.text.field_lines import is_a_list, is_short_attack, line_fields
+from gritkeeper.exchange.parsing.columns import is_attack_field
+from gritkeeper.exchange.readers.text.field_lines import attack_fields, is_a_list, is_short_attack, line_fields
 from gritkeeper.exchange.readers.text.items import Item, Kind, section_named
 from gritkeeper.exchange.readers.text.layout import with_pairs_joined, with_wraps_marked
 from gritkeeper.exchange.readers.text.lines import Line
 from gritkeeper.exchange.readers.text.scores import is_score_line, score_fields
 
 _ENDS_IN_A_LIST = re.compile(r"(?:day|each|will|\)):[^.]*$", re.IGNORECASE)  # of spells, which has no full stop
-_STARTS_WITH_ROLL = re.compile(r"(?:Melee|Ranged)\b|\(?(?:[-+]\d|\d*[dw]\d)")
+_STARTS_WITH_ROLL = re.compile(r"(?:Melee|Ranged)\b|\(?(?:[-+]\d|\d*[dw]\d|\d+ [a-z]+(?:,|$))")
 _MAX_NAME_LENGTH, _MAX_SCORE_LINES, _MAX_FIELD_LINES = 70, 60, 6
+_PHASE = re.compile(r"(?i)(?:below|under|at) \d\d?% [^.]{0,40}$")  # `Below 50% HITS: Grit 6`
 _PROSE: tuple[Kind, ...] = ("entry", "text")
 
 
@@ -58,6 +60,8 @@ class _Classifier:
             self._extend(previous, line)
         elif read_type_line(line.text):
             self._start("type", line)
+        elif _PHASE.match(line.text):
+            self._start("fields", line, fields=[Field(line.text, "Phases", "stats.phases", line.text)])
         elif is_score_line(line.text, is_first=True):
             self._add_scores(line)
         elif not self._add_fields(line, start := self._entry_start(line, previous), previous):
@@ -78,9 +82,11 @@ class _Classifier:
         if not (is_above_type := read_type_line(below)) and not (is_title(text) and self._first_field(below).is_core):
             return False
         first = self._first_field(text)
-        if read_type_line(text) or (first.label and re.search(r"[:\d]", first.text)):
+        if read_type_line(text) or re.search(r"\w{4}\. ", text) or (first.label and re.search(r"[:\d]", first.text)):
             return False
-        has_values = is_a_list(first) or re.search(r"\d[dw]\d|[-+]\d|:.", text) or is_score_line(text, is_first=False)
+        has_values = (
+            is_a_list(first) or re.search(r"\d[dw]\d|[-+]\d|:.*\d", text) or is_score_line(text, is_first=False)
+        )
         return bool(is_above_type) or not has_values
 
     def _continues(self, previous: Item, line: Line) -> bool:
@@ -90,6 +96,7 @@ class _Classifier:
             if ends_mid_sentence(previous.text) or (line.text.rstrip(".").isdecimal() and above[-1].isalpha()):
                 return True
             is_open = not previous.fields[-1].is_numeric and not is_finished(above.removesuffix("ft."))
+            is_open &= previous.fields[0].meaning != "attack" or not line.text[0].isupper()
             return is_open and line.is_wrapped and not self._starts_something(line)
         if previous.kind not in _PROSE or is_finished(above):
             return False
@@ -105,6 +112,8 @@ class _Classifier:
             follows_a_list = _ENDS_IN_A_LIST.search("".join(previous.texts[-4:]))
             if follows_a_list or (_STARTS_WITH_ROLL.match(start.text) and not start.name.endswith("Damage")):
                 return True
+        if read_type_line(line.text) and self._first_field(self._text_below).is_core:
+            return True
         return line.text[0].isupper() and split_after_name(line.text, self._labels) is not None
 
     def _starts_something(self, line: Line) -> bool:
@@ -116,8 +125,8 @@ class _Classifier:
 
     def _extend(self, item: Item, line: Line) -> None:
         item.add_line(line._replace(is_wrapped=True))
-        if item.kind == "fields" and item.fields[0].label == "Attack" and item.fields[0].cell == item.fields[0].text:
-            item.fields = [_attack_field(item.text)]
+        if item.kind == "fields" and item.fields[0].label == "Attack" and not item.text.startswith("Attack"):
+            item.fields = attack_fields(item.text, self._labels) or [Field(item.text, "Attack", "attack", item.text)]
         elif item.kind == "fields":
             named = split_after_name(item.text, self._labels) if item.name else None
             item.fields = join_lists(named[1] if named else split_fields(item.text, self._labels))
@@ -138,6 +147,13 @@ class _Classifier:
     def _entry_start(self, line: Line, previous: Item | None) -> EntryStart | None:
         """Words in bold at the start of a line are a name, even with no mark after them, unless a sentence goes on."""
         start = entry_start(line.text, is_paragraph=previous is None or previous.kind not in _PROSE)
+        if (
+            start
+            and self.items
+            and self.items[-1].kind == "entry"
+            and is_attack_field(self._labels.meaning(start.name))
+        ):
+            return start if self._labels.meaning(start.name) == "attack" or start.has_full_stop else None
         name = line.lead.rstrip(".: ")
         rest = line.text[len(line.lead) :].lstrip(".: ")
         if not (name and rest) or (start and len(start.name) >= len(name)):
@@ -152,14 +168,18 @@ class _Classifier:
         is_among_fields = bool(self.items) and self.items[-1].kind not in _PROSE
         is_in_prose = previous is not None and previous.kind in _PROSE and previous.is_prose
         fields = line_fields(line.text, start, is_among_fields, self._labels)
+        if fields and not is_among_fields and fields[0].meaning != "attack" and is_attack_field(fields[0].meaning):
+            return False  # `Success: Half damage.` belongs to the entry above
         if [field.meaning for field in fields] == ["name"]:
             self._start("title", line._replace(text=fields[0].cell), fields=fields)
         elif fields:
             self._start("fields", line, fields=fields)
         elif re.search(r"\d", line.text[:150]) and (named := split_after_name(line.text, self._labels)):
             self._start("fields", line, named[0], join_lists(named[1]))
-        elif (_STARTS_WITH_ROLL.match(start.text) if start else not is_in_prose) and is_short_attack(line.text):
-            self._start("fields", line, fields=[_attack_field(line.text)])
+        elif (_STARTS_WITH_ROLL.match(start.text) if start else not is_in_prose) and (
+            fields := attack_fields(line.text, self._labels)
+        ):
+            self._start("fields", line, fields=fields)
         else:
             return False
         return True
@@ -174,13 +194,9 @@ class _Classifier:
         elif (
             is_short
             and not line.is_bullet
-            and not re.search(r"\d[dw]\d", line.text)
+            and not re.search(r"\d[dw]\d|: \d", line.text)
             and not ends_mid_sentence(line.text)
         ):
             self._start("title", line)
         else:
             self._start("text", line).is_prose = not is_short
-
-
-def _attack_field(text: str) -> Field:
-    return Field(text, "Attack", "attack", text)

@@ -66,13 +66,29 @@ def _lines_and_grids(text: str, ruleset: AnyRuleset) -> tuple[list[Line], list[G
     for found in read_markdown(text):
         if not isinstance(found, Table):
             lines.append(found)
-        elif len(found.cells) > 1 and is_table_of_creatures(found.cells[0], ruleset):
-            headings = [cell or f"Column {number}" for number, cell in enumerate(found.cells[0], 1)]
-            rows = (Row(line.number, cells) for line, cells in zip(found.rows[1:], found.cells[1:], strict=True))
-            grids.append(Grid("", headings, [row for row in rows if any(row.cells)]))
+        elif grid := _as_grid(found, ruleset):
+            grids.append(grid)
         else:
             lines += [row for row in found.rows if row.text]
     return lines, grids
+
+
+def _as_grid(table: Table, ruleset: AnyRuleset) -> Grid | None:
+    """Return a table that has a creature in each row, or in each column. One within a statblock has neither."""
+    numbers, labels = [line.number for line in table.rows], line_labels(ruleset)
+    turned = [list(column) for column in zip(*table.cells, strict=False)]
+    is_turned = len(turned) > 2 and not any(map(labels.meaning, turned[1][:1]))
+    for cells, places in ((table.cells, numbers), (turned if is_turned else [], numbers[:1] * len(turned))):
+        if len(cells) < 2:
+            continue
+        headings = [cell or f"Column {number}" for number, cell in enumerate(cells[0], 1)]
+        has_names = (
+            not labels.meaning(headings[0]) and not cells[1][0][:1].isdigit() and not labels.meaning(cells[1][0])
+        )
+        for tried in (headings, ["Name", *headings[1:]]) if has_names else (headings,):
+            if is_table_of_creatures(tried, ruleset):
+                return Grid("", tried, [Row(*row) for row in zip(places[1:], cells[1:], strict=True) if any(row[1])])
+    return None
 
 
 def _results(

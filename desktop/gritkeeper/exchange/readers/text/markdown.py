@@ -14,7 +14,9 @@ from gritkeeper.exchange.readers.text.lines import Line, tidy
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["code", "fence", "lheading", "html_block", "reference"])
 _LOOKS_LIKE_MARKDOWN = re.compile(r"(?m)\*\*\S|__\w|^[> ]*#{1,6} |^[> ]*\|? ?:?-{3}.*\||^\{\{|\]\(|\[\[|^```|^> ")
 _HIDDEN = re.compile(
-    r"<!--(?:(?!<!--).){0,20000}?-->|<style\b(?:(?!<style).){0,50000}?</style>|%%[^%]{0,5000}%%", re.DOTALL
+    r"<!--(?:(?!<!--).){0,20000}?-->|<style\b(?:(?!<style).){0,50000}?</style>|%%[^%]{0,5000}%%"
+    r"|~~[^~\n]{1,200}~~|<sup>\d{1,2}</sup>",
+    re.DOTALL,
 )
 _FENCE = re.compile(r"[\s>]*(?:`{3,}|~{3,}) ?(?P<language>[\w-]*)\s*")
 _READABLE_FENCES = ("", "text", "txt", "md", "markdown", "statblock")

@@ -9,7 +9,21 @@ from gritkeeper.exchange.parsing.labels import label_key, neutral_meaning
 
 _TOKEN = re.compile(r"\([^()]{0,12}\)|[^\W\d_]+|[-+−–]?\d{1,3}|[-–—]")
 _INITIALS = re.compile(r"S\W+D\W+C\W+I\W+W\W+Ch")  # Shadowdark's
-_TABLE_WORDS = {"mod", "mods", "modifier", "save", "saves", "score", "scores", "stat", "ability", "jds", "rw", "salv"}
+_TABLE_WORDS = {
+    "mod",
+    "mods",
+    "modifier",
+    "save",
+    "saves",
+    "score",
+    "scores",
+    "stat",
+    "ability",
+    "abilities",
+    "jds",
+    "rw",
+    "salv",
+}
 _SAVE_WORDS = {"save", "saves", "jds", "rw", "salv"}
 
 
@@ -28,7 +42,11 @@ def is_score_line(text: str, is_first: bool) -> bool:
     words = [token for token in tokens if token[0].isalpha()]
     if not all(_is_ability(word) or label_key(word) in _TABLE_WORDS for word in words):
         return False
-    return not is_first or _is_ability(tokens[0]) or (len(words) == len(tokens) and "mod" in text.lower())
+    return (
+        not is_first
+        or any(map(_is_ability, tokens[: 1 + tokens[0].isalpha()]))
+        or (len(words) == len(tokens) and "mod" in text.lower())
+    )
 
 
 def score_fields(text: str) -> list[Field] | None:
