@@ -131,6 +131,7 @@ def test_the_prose_beside_a_fence_is_kept():
         ("a.html", b"<div>" * 300, "nested more than"),
         ("a.yaml", b"[" * 60 + b"]" * 60, "nested more than"),
         ("a.txt", b"\n" * MAX_LINES + b"HP 3\n", "2,000,000 lines"),
+        ("a.txt", b"Rat\nHP 3\n" * 100_001, "more than 100,000 statblocks"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -46,7 +46,6 @@ class _AbilityReader:
     def __init__(self, creature: ImportedCreature, own_types: Container[str], plays_saves: bool) -> None:
         self._creature, self._own_types, self._plays_saves = creature, own_types, plays_saves
         self._entries = prepared_entries(creature.entries[: 2 * MAX_LIST_LENGTH])
-        self._has_actions = any(entry.section == "action" for entry in self._entries)
         self._is_magical = any(_MAGICAL_WEAPONS.search(entry.text) for entry in self._entries)
 
     def read(self) -> None:
@@ -83,7 +82,11 @@ class _AbilityReader:
         """With no heading for its actions, a statblock's traits count as actions, unless something sets them off."""
         if entry.section != "trait" or action.starts_with_roll:
             return True
-        return not self._has_actions and bool(action.attacks) and not _IS_SET_OFF.match(plain(entry.text[:200]))
+        return (
+            self._creature.has_unsorted_entries
+            and bool(action.attacks)
+            and not _IS_SET_OFF.match(plain(entry.text[:200]))
+        )
 
     def _attacks_of(self, entry: Entry, action: Action) -> list[NeutralAttack]:
         """Return the attacks that are used as actions, and report what the text leaves in doubt."""

@@ -1,6 +1,7 @@
 """Splits fields that list several attacks, such as `Bite; Claw` beside `1d6; 1d4`, into the fields of each."""
 
 import re
+from itertools import accumulate
 from typing import Any
 
 from gritkeeper.domain.profile import MAX_LIST_LENGTH
@@ -74,4 +75,4 @@ def _ways_to_split(text: str) -> list[list[str]]:
 def _one_for_each_name(names: list[str], damages: list[str]) -> list[str]:
     """Return `1d4, 1d8` for `1d4/1d4/1d8`, if the names are `2 claws/1 bite`."""
     counts = [int(match["count"]) if (match := COUNTED.fullmatch(name)) else 1 for name in names]
-    return [damages[sum(counts[:index])] for index in range(len(names))] if sum(counts) == len(damages) else []
+    return [damages[start] for start in accumulate(counts[:-1], initial=0)] if sum(counts) == len(damages) else []

@@ -49,6 +49,7 @@ class ImportedCreature(Creature):
     # Each has a label and a text. The first may be fields of the game that it is imported into. The second are not.
     other_fields: list[tuple[str, str]] = field(default_factory=list)
     unknown_fields: list[tuple[str, str]] = field(default_factory=list)
+    has_unsorted_entries: bool = False  # no heading says which of its traits are actions
     has_own_types: bool = False  # its damage is written as in the tray, where any word may be a damage type
 
     def report_unread(self, what: str, text: str = "") -> None:

@@ -67,6 +67,7 @@ class _BlockReader:
         for index, item in enumerate(items):
             self._read_item(item, items[index + 1] if index + 1 < len(items) else None)
         creature.entries += [entry._replace(text="\n".join(texts).strip()) for entry, texts in self._entries]
+        creature.has_unsorted_entries = not any(item.kind == "section" and item.name == "action" for item in items)
         self._reader.finish()
         perception = next((each.cell for each in fields if label_key(each.label) == "perception"), "")
         if creature.initiative is None and perception and any(each.meaning in SAVES for each in fields):

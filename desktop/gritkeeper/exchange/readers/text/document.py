@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.statblock import MAX_STATBLOCKS
@@ -24,6 +25,7 @@ from gritkeeper.exchange.readers.text.lines import Line, plain_lines, with_lost_
 from gritkeeper.exchange.readers.text.markdown import Table, looks_like_markdown, read_markdown
 
 _WORD = re.compile(r"[^\W\d_]+|\d+|\|")
+_HEALTH_LINE = re.compile(r"(?im)^[^\w\n]{0,9}(?:hp|hit points|hits|health)[^\w\n]{1,9}\d")
 _NO_STATS = "This text is part of no statblock. If it is one, give it a line such as HP 12."
 
 
@@ -42,6 +44,8 @@ def read_text(text: str, ruleset: AnyRuleset, title: str = "", is_markdown: bool
     """`title` names a statblock that has no name. The result is empty if the text has no stats."""
     if text.count("\n") > MAX_LINES:
         raise Unreadable(TOO_MANY_LINES)
+    if next(islice(_HEALTH_LINE.finditer(text), MAX_STATBLOCKS, None), None):  # which is quicker than reading them all
+        raise Unreadable(TOO_MANY)
     if not may_have_stats(text, ruleset):
         return []
     is_markdown = is_markdown or looks_like_markdown(text)
