@@ -122,14 +122,15 @@ def _import_check(name, folder):
         assert re.search(rb"\d{4000}", data) or not any("thousands of digits" in row.error for row in rows)
         commit = ImportCommit(campaign, rows)
         "".join(commit.report("both")).encode()
-        for _, record in commit.readable_rows:
+        records = [row.record for row in rows if row.record]
+        for record in records:
             _check_record(record, campaign.rulesets)
         with suppress(Refusal):  # too large a party
-            if commit.readable_rows and crc32(data) % 7 == 0:  # only now and then, since saving is slow
+            if records and crc32(data) % 7 == 0:  # only now and then, since saving is slow
                 edit = commit.build_edit("both")
                 campaign.history.apply_edit(edit)
                 saved = campaign.statblocks.read([record.summary.key for record in edit.put])
-                assert len(saved) == len(commit.readable_rows)
+                assert len(saved) == len(records)
                 CampaignRules.model_validate(campaign.rules.model_dump(mode="json"))
                 campaign.history.undo()
 

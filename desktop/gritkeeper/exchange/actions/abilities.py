@@ -82,11 +82,8 @@ class _AbilityReader:
         """With no heading for its actions, a statblock's traits count as actions, unless something sets them off."""
         if entry.section != "trait" or action.starts_with_roll:
             return True
-        return (
-            self._creature.has_unsorted_entries
-            and bool(action.attacks)
-            and not _IS_SET_OFF.match(plain(entry.text[:200]))
-        )
+        may_be_one = self._creature.has_unsorted_entries and bool(action.attacks or action.unread)
+        return may_be_one and not _IS_SET_OFF.match(plain(entry.text[:200]))
 
     def _attacks_of(self, entry: Entry, action: Action) -> list[NeutralAttack]:
         """Return the attacks that are used as actions, and report what the text leaves in doubt."""

@@ -48,7 +48,7 @@ def add_attacks(creature: ImportedCreature, cells: AttackCells, ruleset: AnyRule
         for meaning in attack_cells.keys() & {"attack", "damage"}:
             text, pierce = split_pierce(attack_cells[meaning])
             text, own_fields = _split_own_fields(text, ruleset)
-            creature.understood += [f"{name} {value}" for name, value in own_fields.items()]
+            creature.understood += [attack_cells[meaning]] if own_fields else []
             attack_cells = attack_cells | {meaning: text + pierce, "own": own_fields | attack_cells.get("own", {})}
         _add_attack(creature, attack_cells, ruleset, is_ranged)
 

@@ -152,7 +152,7 @@ class _RecordReader:
 
     def _read_stat_line(self, line: str) -> None:
         for field in join_lists(split_fields(line, line_labels(None))):
-            self._read_text(field.meaning or UNMAPPED, field.label or "Also", field.cell or field.text)
+            self._read_text(field.meaning or UNMAPPED, field.label or "Other", field.cell or field.text)
 
     def _read_text(self, meaning: str, name: str, text: str) -> None:
         creature = self.creature

@@ -27,6 +27,7 @@ _ROLE_BEFORE_NAME = re.compile(r"(?P<role>(?i:boss|minion|elite|npc|villain|enem
 _IS_ABOUT_RULES = re.compile(
     r"\dd\d|\bDC\b|:|\b(?:target|cible|saving throw|turns?|damage|[Hh]it [Pp]oints)\b|^(?:If|While)\b"
 )
+_SHORT_LABELS = {"armor_class": "AC", "health": "HP"}
 _REPEATABLE = {UNMAPPED, "notes", "tags", "saves", "resist", "vulnerable", "immune", "condition_immunities", *SECTIONS}
 
 
@@ -86,7 +87,7 @@ class _BlockReader:
             creature.tags.append(re.sub("(?i)creature", "level", match["rank"]))
         match = None if has_type_line else _REMARK_AFTER_NAME.fullmatch(name)
         creature.name = match["name"] if match and self._read_remark(match["remark"]) else name
-        creature.understood.append(creature.name)
+        creature.understood.append(name)
 
     def _read_remark(self, remark: str) -> bool:
         fields = split_fields(remark, self._labels)
@@ -166,12 +167,14 @@ class _BlockReader:
         return action is not None and bool(action.attacks) and (self._section == "action" or action.starts_with_roll)
 
     def _read_fields(self, item: Item) -> None:
+        if len(item.fields) > 1 and all(each.meaning in (*ABILITIES, *SAVES) for each in item.fields):
+            self.creature.understood.append(item.text)  # a table's labels are far from their numbers
         is_listed_action = self._section in SECTIONS and [each.label for each in item.fields] == ["Attack"]
         if is_listed_action:
             self._add_entry("", item.fields[0].cell)
         for field in () if is_listed_action else _with_repeats_joined(item.fields):
             if not field.label:
-                keep_in_notes(self.creature, "Also", field.text)
+                keep_in_notes(self.creature, "Other", field.text)
                 if re.search(r"\d", field.text) and re.search(r"[^\W\d]{2}", field.text):
                     self.creature.report_unread("A stat", field.text)
             elif field.meaning != "name":
@@ -189,7 +192,7 @@ class _BlockReader:
                 creature.report_unread(f"A second {field.label}", field.text)
         elif field.cell:
             self._seen.add(field.meaning)
-            self._reader.read_cell(Column(field.meaning), field.label, field.cell)
+            self._reader.read_cell(Column(field.meaning), _SHORT_LABELS.get(field.meaning, field.label), field.cell)
             if len(creature.understood) > marked:  # the line may have the number before the label
                 creature.understood[marked:] = [field.text[:200]]
 
