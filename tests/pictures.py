@@ -16,6 +16,15 @@ from gritkeeper.ui.widgets.theme import init_theme
 from tests.driver import Gm
 
 POINTER_OUTLINE = [(0, 0), (0, 17), (4, 13), (7, 20), (10, 19), (7, 12), (12, 12)]
+PASTED_NOTES = """Vent Lurker (ambusher)
+Grit 4 / DR 2 / HITS 16
+Claws 2d4 kinetic, AF vs TL 3
+Spit (recharge 5-6): 1d8 corrosive, DF vs TL 2
+Pounce (1/fight): knocks the target Prone.
+Hides in the ducts, and drops on the last in line.
+
+Scrap Thug: Grit 2 / DR 1 / HITS 6, pipe 1d6 kinetic, AF TL 2
+"""
 
 
 def grab_when_still(gm, widget=None):
@@ -96,8 +105,16 @@ def game_editor(gm):
     return grab_when_still(gm, gm.dialog)
 
 
+def pasting(gm):
+    QApplication.clipboard().setText(PASTED_NOTES)
+    gm.press("Ctrl+V")
+    dialog = gm.preview()
+    QTest.qWait(1000)  # the source is marked after it is shown
+    return dialog.grab()
+
+
 # Each function's name is the name of its picture's file.
-PICTURES = (fight, corrections, encounters, bestiary, forecast, player_display, paper, game_editor)
+PICTURES = (fight, corrections, encounters, bestiary, forecast, player_display, paper, game_editor, pasting)
 
 
 def save_pictures(folder):
