@@ -56,6 +56,18 @@ def test_a_spent_recharge_is_offered_until_a_roll_is_high_enough(table):
     assert offers(table.do(NextTurn())) == []
 
 
+def test_options_of_one_action_recharge_together_but_other_uses_are_apart(table):
+    breaths = [claw(name=f"Breath: {kind}", recharge=5) for kind in ("fire", "sleep")]
+    add(table, "grit", "Boss", attacks=[*breaths, *(claw(name=f"Spell: {kind}", uses=1) for kind in ("web", "fog"))])
+    table.begin()
+    attack(table, "Boss", "Breath: sleep", "Boss")
+    attack(table, "Boss", "Spell: web", "Boss")
+    assert [value_of(table, "Boss", f"{name} uses") for name in ("Breath", "Spell: web", "Spell: fog")] == [0, 0, 1]
+    assert offers(table.do(NextTurn())) == ["Breath"]
+    table.act("Boss", "recharge_ability", name="Breath", roll=5)
+    assert value_of(table, "Boss", "Breath uses") == 1
+
+
 def test_one_action_pays_once_and_is_one_undo_step(table):
     add(table, "grit", "Boss", attacks=[claw(uses=2, times=3)])
     add(table, "grit", "Vex")

@@ -114,6 +114,11 @@ class Ability(Value):
         return self.uses or (1 if self.recharge else None)
 
     @property
+    def uses_name(self) -> str:
+        """Abilities that agree in this share their uses. "Breath: fire" and "Breath: sleep" recharge as one."""
+        return (self.name.partition(": ")[0] or self.name) if self.recharge else self.name
+
+    @property
     def is_limited(self) -> bool:
         return bool(self.max_uses or self.counter)
 

@@ -66,7 +66,7 @@ def gauges_now_and_unhurt(ruleset: AnyRuleset, target: AnyTarget) -> list[tuple[
 
 def describe_spent(target: AnyTarget) -> list[str]:
     """Return a few words for each ability that has spent a use, and each counter that has moved."""
-    left = {ability.name: (uses.uses_left(target, ability), ability.max_uses) for ability in target.abilities}
+    left = {ability.uses_name: (uses.uses_left(target, ability), ability.max_uses) for ability in target.abilities}
     texts = [f"{name} {now} of {full}" for name, (now, full) in left.items() if now != full]
     values = ((counter, uses.counter_value(target, counter)) for counter in target.counters)
     return texts + [f"{one.name} {value} of {one.maximum}" for one, value in values if value != one.initial]

@@ -158,3 +158,63 @@ def test_a_table_gives_a_save_in_any_game_that_has_them(ruleset):
     imp = read_one(text, ruleset)
     assert (imp.stats("ac"), imp.attacks) == ((14,), ["Hex WIS 11 none 2W6 fire"])
     assert imp.profile["attacks"][0]["recharge"] == 5
+
+
+@pytest.mark.parametrize(
+    "actions",
+    [
+        "Sabre: +4 to hit, 1d6+2 slashing | Sling: +3 to hit, 1d4 bludgeoning",
+        "<h4>Sabre</h4><p>Melee Weapon Attack: +4 to hit. Hit: 5 (1d6 + 2) slashing damage.</p>"
+        "<h4>Sling</h4><p>Ranged Weapon Attack: +3 to hit. Hit: 2 (1d4) bludgeoning damage.</p>",
+    ],
+)
+def test_several_actions_in_one_field(actions):
+    expected = ["Sabre +4 1d6+2 slashing", "Sling +3 1d4 bludgeoning"]
+    assert cell("Actions", actions).attacks == record(hp=3, actions=actions).attacks == expected
+
+
+@pytest.mark.parametrize(
+    ("fields", "attacks"),
+    [
+        ({"attack": {"name": "Thorns", "modifier": "+1", "damage": "1d8"}}, ["Thorns +1 1d8"]),
+        (
+            {"attack1": "Pike", "damage1": "1d6", "attack2": "Bow", "damage2": "1d8", "to_hit": "+3"},
+            ["Pike +3 1d6", "Bow +3 1d8"],
+        ),
+        (
+            {"attack": "Pike", "damage": "1d6", "to_hit": "+3", "attack2": "Bow", "damage2": "1d8"},
+            ["Pike +3 1d6", "Bow 1d8"],
+        ),
+        (
+            {"attacks": [{"name": "**Melee** `pf2:1` Jaws", "desc": "+14, Damage 2d8 piercing"}]},
+            ["Jaws +14 2d8 piercing"],
+        ),
+        (
+            {"atk": "3 rend +7 (1d10) or 1 breath", "traits": [{"name": "Breath", "desc": "DC 15 DEX or 4d6 damage."}]},
+            ["rend ×3 +7 1d10", "Breath DEX 15 none 4d6"],
+        ),
+    ],
+)
+def test_the_attacks_of_a_record(fields, attacks):
+    assert record(hp=3, **fields).attacks == attacks
+
+
+@pytest.mark.parametrize(
+    ("text", "is_doubted"), [("272 (5d8 + 5)", True), ("45 (5d8 + 5)", False), ("1 (1d4-4)", False)]
+)
+def test_hit_points_that_their_dice_cannot_roll_are_a_guess(text, is_doubted):
+    assert ("cannot roll" in record(hp=text).guesses) == is_doubted
+
+
+@pytest.mark.parametrize("date", ["01.kwi", "4-Jan", "01/04/2026"])
+def test_a_challenge_rating_that_a_spreadsheet_made_a_date_is_only_a_note(date):
+    row = cell("CR", date)
+    assert not row.profile["tags"]
+    assert date in row.profile["notes"]
+
+
+@pytest.mark.parametrize(
+    ("value", "kept"), [('"Old Tongue" only', "only"), ("[Giant](a.md#b), [Orc](c.md)", "Giant, Orc")]
+)
+def test_a_yaml_value_may_start_with_a_link_or_a_quotation(value, kept):
+    assert kept in read_one(f"```statblock\nname: Rat\nhp: 3\nlanguages: {value}\n```").profile["notes"]

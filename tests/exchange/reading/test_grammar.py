@@ -221,7 +221,11 @@ def test_options_in_paragraphs_of_their_own_share_the_uses():
         f"Cold Gust. {SAVE} or take 1d6 cold damage.",
         f"Strike. {HIT}3 (1d6) cold damage.",
     )
-    assert imp.attacks == ["Gusts DEX 13 none 2d6 fire", "Strike +5 1d6 cold", "Gusts DEX 13 none 1d6 cold"]
+    assert imp.attacks == [
+        "Gusts: Hot Gust DEX 13 none 2d6 fire",
+        "Strike +5 1d6 cold",
+        "Gusts: Cold Gust DEX 13 none 1d6 cold",
+    ]
     assert [attack.get("recharge") for attack in imp.profile["attacks"]] == [5, None, 5]
 
 
@@ -249,3 +253,28 @@ def test_options_with_no_uses_to_share_have_their_own_names():
         f"Rays. It shoots one. Hot Ray. {SAVE} or take 2d6 fire damage. Cold Ray. {SAVE} or fall prone."
     )
     assert imp.attacks == ["Rays: Hot Ray DEX 13 none 2d6 fire", "Rays: Cold Ray DEX 13 none 0"]
+
+
+def test_options_with_uses_a_day_spend_one_counter():
+    imp = creature_with(
+        "Gusts (3/Day). It uses one of the following gusts.",
+        f"Hot Gust. {SAVE} or take 2d6 fire damage.",
+        f"Cold Gust. {SAVE} or take 1d6 cold damage.",
+    )
+    assert [(each["name"], each["counter"], each.get("uses")) for each in imp.profile["attacks"]] == [
+        ("Gusts: Hot Gust", "Gusts", None),
+        ("Gusts: Cold Gust", "Gusts", None),
+    ]
+    assert [(each["name"], each["maximum"], each["resets"]) for each in imp.profile["counters"]] == [
+        ("Gusts", 3, "long_rest")
+    ]
+
+
+@pytest.mark.parametrize("ending", ["the ice is destroyed or takes 8 fire damage", "it takes at least 5 fire damage"])
+def test_damage_that_ends_an_effect_is_not_dealt(ending):
+    [attack] = read_action(f"{SAVE} or be restrained until {ending}.").attacks
+    assert (attack.damage, attack.ruleset_fields["condition"]) == ("0", "Restrained")
+
+
+def test_a_choice_of_types_stays_as_text():
+    assert "Arc" in creature_with(f"Arc. {HIT}7 (2d6) fire/cold/lightning damage.").traits

@@ -243,3 +243,25 @@ def test_a_table_may_have_a_creature_in_each_column():
         ("Rat", 3, "Bite 1d4"),
         ("Cat", 5, "Claw 1d6"),
     ]
+
+
+@pytest.mark.parametrize("more", [", SV D12 W13 P14 B15 S16 (1)", "\n\n- Travels in groups of 1d6."])
+def test_what_only_looks_like_dice_is_no_attack(more):
+    assert read_one(f"Newt: AC 12, HP 9, bite (1d6){more}").attacks == ["bite 1d6"]
+
+
+def test_a_pipe_table_may_have_a_short_rule():
+    assert read_one("| Name | HP |\n|:-|-:|\n| *Fen Imp* | 10 |").name == "Fen Imp"
+
+
+def test_a_dash_for_no_value_does_not_join_the_next_line():
+    assert read_one("Hound\nHit Points 32\nLanguages --\nChallenge 2 (450 XP)").profile["tags"] == ["CR 2"]
+
+
+def test_a_note_gives_uses_conditions_and_the_games_own_fields_together():
+    text = "Kess\nHITS 30\nBaton: 1d8 energy, AF vs TL 4, target is Stunned\nBomb (1/fight): 3d6 kinetic, AF vs TL 3"
+    attacks = read_one(text, "grit").profile["attacks"]
+    assert {each["name"]: (each["tl"], each.get("uses"), each.get("condition", "")) for each in attacks} == {
+        "Baton": (4, None, "Stunned"),
+        "Bomb": (3, 1, ""),
+    }

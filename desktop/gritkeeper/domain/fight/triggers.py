@@ -71,11 +71,11 @@ def remind(tx: FightTransaction, who: int, trigger: Trigger, against: int | None
 
 def remind_at_turn_start(tx: FightTransaction, who: int) -> None:
     target = tx.fight.target(who)
-    for ability in {ability.name.lower(): ability for ability in target.abilities if ability.recharge}.values():
+    for ability in uses.by_uses_name(target.abilities).values():
         if uses.needs_recharge(target, ability):
-            text = f"recharges {ability.name} on {uses.recharge_range(ability)}."
-            offer = _immediate(text, "It does", "recharge_ability", ability.name, {"name": ability.name})
-            _log_offer(tx, who, f"{ability.name} may recharge", copy_with(offer, dice=f"1d{RECHARGE_DIE}"))
+            text = f"recharges {ability.uses_name} on {uses.recharge_range(ability)}."
+            offer = _immediate(text, "It does", "recharge_ability", ability.uses_name, {"name": ability.uses_name})
+            _log_offer(tx, who, f"{ability.uses_name} may recharge", copy_with(offer, dice=f"1d{RECHARGE_DIE}"))
     remind(tx, who, "turn_start")
 
 

@@ -16,7 +16,7 @@ PHASES_REACHED = "Phases reached"  # an id, which stored commands hold
 
 
 def uses_id(ability: Ability) -> str:
-    return f"{ability.name} uses"
+    return f"{ability.uses_name} uses"
 
 
 def counter_id(counter: AbilityCounter) -> str:
@@ -28,7 +28,7 @@ def editable_values(target: AnyTarget) -> list[EditableValue]:
     values = [EditableValue(TEMP, target.pools.temp, MAX_NUMBER, "health")] if target.pools.temp else []
     if target.stats.phases and (phases := target.stats.ordered_phases):
         values.append(EditableValue(PHASES_REACHED, target.pools.phase, len(phases), "guard"))
-    for ability in _abilities_with_uses(target):
+    for ability in uses.by_uses_name(target.abilities).values():
         left = uses.uses_left(target, ability) or 0
         values.append(EditableValue(uses_id(ability), left, ability.max_uses or 0, "guard", "What is left"))
     for counter in target.counters:
@@ -41,7 +41,7 @@ def with_values(target: AnyTarget, pools: Any, values: Mapping[str, int]) -> Any
     """Return the pools with the shared values that the GM has set. A game that set the phase itself keeps its own."""
     phase = values.get(PHASES_REACHED, 0) if pools.phase == target.pools.phase else pools.phase
     pools = copy_with(pools, temp=values.get(TEMP, 0) if target.pools.temp else 0, phase=phase)
-    for ability in _abilities_with_uses(target):
+    for ability in uses.by_uses_name(target.abilities).values():
         pools = uses.with_uses_left(pools, ability, values[uses_id(ability)])
     for counter in target.counters:
         pools = uses.with_counter(pools, counter, values[counter_id(counter)])
@@ -55,8 +55,3 @@ def after_notification(target: AnyTarget, notification: Value, outcome: Outcome[
         reset = uses.reset(replace(target, pools=outcome.pools), period)
         outcome = replace(outcome, pools=reset.pools, receipt=(*outcome.receipt, *reset.receipt))
     return replace(outcome, pools=copy_with(outcome.pools, temp=0, phase=0)) if period == "fight" else outcome
-
-
-def _abilities_with_uses(target: AnyTarget) -> list[Ability]:
-    """Return one for each name, since abilities of the same name share their uses."""
-    return list({ability.name.lower(): ability for ability in target.abilities if ability.max_uses}.values())

@@ -1,12 +1,14 @@
 """What an ability costs: its uses and its counter, how they are spent, and when they come back."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, TypeVar
 
 from gritkeeper.domain.abilities import RECHARGE_DIE, Ability, AbilityCounter, Period
 from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.ruleset.actions import AnyTarget, Outcome
 from gritkeeper.domain.values import Refusal, copy_with
 
+_Kind = TypeVar("_Kind", bound=Ability)
 _Pairs = tuple[tuple[str, int], ...]
 # By the period that has just ended, the periods of the uses and the counters that then come back.
 _RESETS = {
@@ -18,11 +20,16 @@ _RESETS = {
 }
 
 
+def by_uses_name(abilities: Iterable[_Kind]) -> dict[str, _Kind]:
+    """Return one ability for each set of uses."""
+    return {ability.uses_name.lower(): ability for ability in abilities if ability.max_uses}
+
+
 def uses_left(target: AnyTarget, ability: Ability) -> int | None:
     """Return how many uses the ability has left, or None if it has no limit."""
     if ability.max_uses is None:
         return None
-    return max(0, ability.max_uses - int(dict(target.pools.uses_spent).get(ability.name.lower(), 0)))
+    return max(0, ability.max_uses - int(dict(target.pools.uses_spent).get(ability.uses_name.lower(), 0)))
 
 
 def counter_value(target: AnyTarget, counter: AbilityCounter) -> int:
@@ -46,7 +53,8 @@ def shortage(target: AnyTarget, ability: Ability) -> str:
 
 
 def with_uses_left(pools: Any, ability: Ability, left: int) -> Any:
-    return copy_with(pools, uses_spent=_with_pair(pools.uses_spent, ability.name, (ability.max_uses or 0) - left, 0))
+    spent = (ability.max_uses or 0) - left
+    return copy_with(pools, uses_spent=_with_pair(pools.uses_spent, ability.uses_name, spent, 0))
 
 
 def with_counter(pools: Any, counter: AbilityCounter, value: int) -> Any:
@@ -87,12 +95,14 @@ def needs_recharge(target: AnyTarget, ability: Ability) -> bool:
 
 def recharge(target: AnyTarget, name: str, roll: int | None) -> Outcome[Any]:
     """Give one use back if the roll is high enough. With no roll, the GM says that it is."""
-    named = (ability for ability in target.abilities if ability.name.lower() == name.lower())
+    named = (
+        ability for ability in target.abilities if name.lower() in (ability.name.lower(), ability.uses_name.lower())
+    )
     ability = next((ability for ability in named if needs_recharge(target, ability)), None)
     if ability is None:
         raise Refusal(f"They have no {name} that waits to recharge.", "name")
     succeeds = roll is None or roll >= (ability.recharge or 0)
-    text = f"{ability.name} {'recharges' if succeeds else 'does not recharge'}"
+    text = f"{ability.uses_name} {'recharges' if succeeds else 'does not recharge'}"
     text += "" if roll is None else f" on a {roll}"
     pools = with_uses_left(target.pools, ability, (uses_left(target, ability) or 0) + succeeds)
     return Outcome(pools, (ReceiptStep("Recharge", text, text),), ability=ability.name)
@@ -108,9 +118,9 @@ def reset(target: AnyTarget, period: Period) -> Outcome[Any]:
     if not (pools.uses_spent or pools.counters):
         return Outcome(pools)
     spent, values = dict(pools.uses_spent), dict(pools.counters)
-    abilities = {each.name.lower(): each for each in target.abilities if each.max_uses and each.name.lower() in spent}
+    abilities = {key: each for key, each in by_uses_name(target.abilities).items() if key in spent}
     counters = {each.name.lower(): each for each in target.counters if each.name.lower() in values}
-    names = [ability.name for ability in abilities.values() if ability.per in periods]
+    names = [ability.uses_name for ability in abilities.values() if ability.per in periods]
     names += [counter.name for counter in counters.values() if counter.resets in periods]
     pools = copy_with(
         pools,

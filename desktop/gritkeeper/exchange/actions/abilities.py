@@ -7,13 +7,15 @@ from dataclasses import replace
 from gritkeeper.domain.damage.hit import MAGICAL
 from gritkeeper.domain.damage.notation import pierce_of
 from gritkeeper.domain.profile import MAX_LIST_LENGTH
+from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import NeutralAttack
 from gritkeeper.domain.values import MAX_NAME_LENGTH
 from gritkeeper.exchange.actions.entries import prepared_entries
 from gritkeeper.exchange.actions.grammar import Action, read_action
 from gritkeeper.exchange.actions.multiattack import apply_multiattack, name_pattern
 from gritkeeper.exchange.actions.tokens import MAX_LENGTH, plain
-from gritkeeper.exchange.actions.usage import add_counters, name_and_limits
+from gritkeeper.exchange.actions.usage import add_counters, name_and_limits, section_title, shared_by_options
+from gritkeeper.exchange.parsing.columns import attack_model, split_own_fields
 from gritkeeper.exchange.parsing.game_terms import PHYSICAL_TYPES
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature
 from gritkeeper.exchange.parsing.limits import base_name, split_limits
@@ -33,18 +35,20 @@ _ORDINARY_WORDS = re.compile(
 )
 
 
-def read_abilities(creature: ImportedCreature, own_types: Container[str], plays_saves: bool) -> None:
-    """Unless the game `plays_saves`, no attack is added that is only a save."""
+def read_abilities(creature: ImportedCreature, ruleset: AnyRuleset, own_types: Container[str]) -> None:
+    """In a game whose attacks have no saves, no attack is added that is only a save."""
     for attack in creature.attacks:  # those of a table's cells
         attack.name, limits = split_limits(attack.name)
         attack.ruleset_fields = {key: value for key, value in limits.items() if key != "cost"} | attack.ruleset_fields
     if creature.entries:
-        _AbilityReader(creature, own_types, plays_saves).read()
+        _AbilityReader(creature, ruleset, own_types).read()
 
 
 class _AbilityReader:
-    def __init__(self, creature: ImportedCreature, own_types: Container[str], plays_saves: bool) -> None:
-        self._creature, self._own_types, self._plays_saves = creature, own_types, plays_saves
+    def __init__(self, creature: ImportedCreature, ruleset: AnyRuleset, own_types: Container[str]) -> None:
+        self._creature, self._ruleset, self._own_types = creature, ruleset, own_types
+        self._plays_saves = "save" in attack_model(ruleset).model_fields
+        self._listed_names = creature.unmapped_fields.get("Attack", "").lower().split("; ")  # `1 fire breath`
         self._entries = prepared_entries(creature.entries[: 2 * MAX_LIST_LENGTH])
         self._is_magical = any(_MAGICAL_WEAPONS.search(entry.text) for entry in self._entries)
 
@@ -55,8 +59,12 @@ class _AbilityReader:
             action = read_action(entry.text, self._own_types)
             attacks = self._attacks_of(entry, action)
             others = [] if attacks else list(self._other_abilities(entry, action))
-            for attack in (*attacks, *others):
-                attack.name = _attack_name(entry, attack, name, has_limits=bool(limits))
+            if len(attacks) > 1 and not entry.stated:
+                limits = shared_by_options(creature, name, limits)
+            elif not (entry.name or attacks or others):  # it introduces its section
+                name, limits = section_title(entry.section), {}
+            for number, attack in enumerate((*attacks, *others), 1):
+                attack.name = _attack_name(entry, attack, name, number)
                 attack.ruleset_fields = limits | dict(entry.fields) | attack.ruleset_fields
             creature.attacks += attacks[:1] if attacks and attacks[0].damage != "0" else []
             later += [*attacks[attacks[0].damage != "0" :], *self._follow_up(entry, action)] if attacks else others
@@ -81,6 +89,8 @@ class _AbilityReader:
     def _is_an_action(self, entry: Entry, action: Action) -> bool:
         """With no heading for its actions, a statblock's traits count as actions, unless something sets them off."""
         if entry.section != "trait" or action.starts_with_roll:
+            return True
+        if entry.name and base_name(entry.name) in self._listed_names:
             return True
         may_be_one = self._creature.has_unsorted_entries and bool(action.attacks or action.unread)
         return may_be_one and not _IS_SET_OFF.match(plain(entry.text[:200]))
@@ -107,14 +117,22 @@ class _AbilityReader:
         if len(entry.text) > MAX_LENGTH and is_action:
             creature.report_unread(f"The text of {name} after its first {MAX_LENGTH:,} characters")
         for attack in attacks:
-            if attack.to_hit is None and not attack.save:
-                attack.to_hit = entry.to_hit
-            attack.ranged |= entry.is_ranged
-            if action.starts_with_roll and (pierce := pierce_of(entry.text[:200])) and not pierce_of(attack.damage):
-                attack.damage += f" ap {pierce}"
-            if attack.to_hit is not None and (self._is_magical or _IS_MAGICAL.search(f"{name} | {entry.text[:32]}")):
-                attack.damage = _PHYSICAL_PART.sub(rf"\1 {MAGICAL}", attack.damage)
+            self._add_details(attack, entry, name, action)
         return attacks
+
+    def _add_details(self, attack: NeutralAttack, entry: Entry, name: str, action: Action) -> None:
+        """Add what the entry says of the attack outside its roll and its damage."""
+        if attack.to_hit is None and not attack.save:
+            attack.to_hit = entry.to_hit
+        attack.ranged |= entry.is_ranged
+        if action.starts_with_roll:
+            attack.ruleset_fields = (
+                split_own_fields(entry.text[:200].rstrip("."), self._ruleset)[1] | attack.ruleset_fields
+            )
+            if (pierce := pierce_of(entry.text[:200])) and not pierce_of(attack.damage):
+                attack.damage += f" ap {pierce}"
+        if attack.to_hit is not None and (self._is_magical or _IS_MAGICAL.search(f"{name} | {entry.text[:32]}")):
+            attack.damage = _PHYSICAL_PART.sub(rf"\1 {MAGICAL}", attack.damage)
 
     def _completed(self, stated: NeutralAttack, name: str, action: Action) -> NeutralAttack:
         """Fill in from the text what the source's fields lack. Those often say "half" of a save only by default."""
@@ -158,7 +176,7 @@ class _AbilityReader:
         elif entry.section != "trait" and (match := _HEALS.search(text)):
             yield NeutralAttack("", "+" + match[1].replace(" ", ""), ruleset_fields={"aim": "friend"})
         elif entry.section == "legendary" and (used := _attack_used_in(text, self._creature.attacks)):
-            yield replace(used, ruleset_fields=dict(used.ruleset_fields))
+            yield replace(used, name="", ruleset_fields=dict(used.ruleset_fields))
 
     def _read_multiattack(self) -> None:
         creature, limiting = self._creature, {"uses", "recharge", "counter", "trigger", "times", "then"}
@@ -190,19 +208,21 @@ def _disagreements(stated: NeutralAttack, described: NeutralAttack) -> Iterator[
         yield described.damage
 
 
-def _attack_name(entry: Entry, attack: NeutralAttack, name: str, has_limits: bool) -> str:
-    """An option is named for its heading, unless it shares its uses, which abilities do by sharing their name."""
+def _attack_name(entry: Entry, attack: NeutralAttack, name: str, number: int) -> str:
+    """An option is named for its heading, or else for its `number` among the options."""
     if attack.ruleset_fields.get("trigger") == "after_hit":
         return _save_name(entry)
-    is_an_option = attack.name and not entry.stated and entry.section == "action" and attack.name != name
-    return f"{name}: {attack.name}" if is_an_option and not has_limits else name
+    option = attack.name if attack.name != name else ""
+    option = "" if entry.stated else option or (f"option {number}" if number > 1 else "")
+    return f"{name}: {option}" if option else name
 
 
 def _says_it_all(text: str, action: Action) -> bool:
     rest = plain(text)
     for words in action.understood:
         rest = rest.replace(words, "", 1)
-    return not _ORDINARY_WORDS.sub("", rest)
+    has_a_choice = any(re.search(r"[a-z] ?/ ?[a-z]| or ", words) for words in action.understood)
+    return not (has_a_choice or _ORDINARY_WORDS.sub("", rest))
 
 
 def _attack_used_in(text: str, attacks: Sequence[NeutralAttack]) -> NeutralAttack | None:

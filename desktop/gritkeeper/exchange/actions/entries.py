@@ -10,6 +10,7 @@ from gritkeeper.exchange.parsing.limits import base_name
 _NAMES_NO_ATTACK = re.compile(r"(?i)|melee|ranged|attacks?|strikes?")  # the attack's name is in the text
 _ROLL_IN_NAME = re.compile(r"(?P<name>.{1,100}?) (?P<roll>[-+]\d{1,2} ?(?:vs\b|to hit).*)", re.DOTALL)
 _RANGE_PREFIX = re.compile(r"(?:\[[^\]]{1,30}\] ?)?(?P<range>[RC]): ?")  # `R: Javelin`, in 13th Age
+_STRIKE = re.compile(r"(?P<range>Melee|Ranged) (?P<name>\w.*)")  # `Melee ⬻ jaws`, in Pathfinder
 _INTRODUCES_OPTIONS = re.compile(r"\b(?:following|these|order|suivants?)\b[^.]*[.:]\W*$|:\W*$|detailed below")
 _NUMBERED = re.compile(r"\d{1,2}[.:)] ")
 
@@ -52,6 +53,8 @@ def _in_common_form(entry: Entry) -> Iterator[Entry]:
         entry = entry._replace(section="reaction" if "⬲" in entry.name + entry.text[:20] else "action")
     name = without_action_marks(re.sub(r"[*_]|\[\]", "", entry.name)).replace("[]", "").strip(" ,:")
     name = name if name.endswith(("..", "Mr.", "St.")) else name.removesuffix(".")
+    if has_action_mark(entry.name) and (match := _STRIKE.fullmatch(name)):
+        name, entry = match["name"], entry._replace(is_ranged=match["range"] == "Ranged")
     if match := _RANGE_PREFIX.match(name):
         name, entry = name[match.end() :], entry._replace(is_ranged=match["range"] == "R")
     if match := _ROLL_IN_NAME.fullmatch(name):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from gritkeeper.domain.ruleset.creature import NeutralAttack
 from gritkeeper.exchange.actions.damage import gather
+from gritkeeper.exchange.actions.inflicted import condition_in_brief
 from gritkeeper.exchange.actions.outcomes import Outcome, read_hit, read_save
 from gritkeeper.exchange.actions.parts import Part, find_parts, is_delayed
 from gritkeeper.exchange.actions.rolls import Option, Roll, find_options
@@ -14,10 +15,13 @@ from gritkeeper.exchange.parsing.text import quoted
 
 _TIMES = re.compile(r"\(([2-9]|two|three|four) attacks\b")
 _COUNT_WORDS = {"two": 2, "three": 3, "four": 4}
-_EACH_CREATURE = re.compile(r"(?i)\b(each|all) (\S+ ){0,2}?(creature|enem|humanoid|target)|chaque créa|jede kreatur")
+_EACH_CREATURE = re.compile(
+    r"(?i)\b(each|all) (\S+ ){0,2}?(creature|enem|humanoid|target)|(?:^|\. )(?:creatures|enemies) (?:within|in) "
+    r"|chaque créa|jede kreatur"
+)
 _LOOKS_LIKE_AN_ATTACK = rule(
     """[<bonus><dc>] .{0,40} <number> <open> <dice> <close> (?! <unit> )    # in a language that is not known
-     | (?: ^ | <bonus> [^<stop>]{0,6} ) <dice> (?! <unit> )
+     | (?: ^ | <bonus> [^<stop>]{0,6} ) <dice> (?! <unit> ) (?: <ability> <damage> )? <close>?
      | <dice> <close>? <ability> <damage>"""
 )
 
@@ -45,15 +49,23 @@ class _ActionReader:
     def __init__(self, tokens: Tokens) -> None:
         self._tokens, self._unused = tokens, find_parts(tokens)
         self.action = action = Action(mentions_damage=any(part.is_named for part in self._unused))
+        self._hits: list[tuple[NeutralAttack, str]] = []  # each option that rolls to hit, with its text
         options = find_options(tokens, self._unused)
         for option in options:
             (self._read_save_option if option.rolls[0].save else self._read_hit_option)(option)
         if not options and self._unused and self._unused[0].span.start <= (tokens.kind_at(0) in ("open", "damage")):
             action.starts_with_roll = True  # a game may have no roll to hit: `2d4 kinetic`
-            outcome = Outcome(gather(tokens, self._unused, is_for_save=False), "")
+            condition = condition_in_brief(tokens.text)
+            outcome = Outcome(gather(tokens, self._unused, is_for_save=False), condition)
             action.attacks.append(self._attack(Roll(Span(0, 0)), outcome))
         if not action.unread and all(attack.damage == "0" for attack in action.attacks):
             self._report_missed_attack()
+        elif not action.follow_up:  # one of several options may have been missed
+            action.unread += (
+                words
+                for attack, words in self._hits
+                if attack.damage == "0" and "condition" not in attack.ruleset_fields and len(options) > 1
+            )
 
     def _read_hit_option(self, option: Option) -> None:
         tokens, (roll, *saves), action = self._tokens, option.rolls, self.action
@@ -72,6 +84,7 @@ class _ActionReader:
             )
         attack.name = option.heading
         action.attacks.append(attack)
+        self._hits.append((attack, tokens.words(option.span)))
         action.starts_with_roll |= roll.span.start < tokens.sentence_at(0).end
         if saves and action.follow_up is None:
             action.follow_up = self._save_attack(Option(Span(roll.span.end, option.span.end), saves), follows_hit=True)

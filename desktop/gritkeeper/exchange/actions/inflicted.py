@@ -19,6 +19,7 @@ _IS_ABOUT_MORE = re.compile(
     r"While|Until|When|Second|Success|On a success|On a crit|On a natural|Failure by|The \w+ can\b"
     r"|If (?!the target is|it is|the creature is)"
 )
+_MAY_DEPEND = re.compile(r"(?i)\b(?:dc|sav(?:es?|ing)|or|if|on|unless|fail\w*|crit\w*|chance)\b")
 _HAS_A_SECOND_PREMISE = re.compile(r"If [^,]* and (?:the \w+|it) (?:moved|moves|ran|charged|flew|had|has adv)")
 _IS_ABOUT_ANOTHER = re.compile(
     r"(?:^|, |and )[Tt]he (?!target|creature|victim|enemy|foe|humanoid)\w+ $"
@@ -49,6 +50,11 @@ def condition_on_hit(outcome: str, whole_text: str) -> str:
     if name == "Grappled" and _HELD.search(whole_text):
         return "Restrained"
     return join_nonempty(": ", name, _duration_in(rest))
+
+
+def condition_in_brief(text: str) -> str:
+    """Return what a note such as `1d8, target is stunned` inflicts, unless that may depend on something."""
+    return "" if _MAY_DEPEND.search(text) else condition_on_hit(text, text)
 
 
 def condition_on_failure(results: Sequence[str], whole_text: str, save: str) -> str:

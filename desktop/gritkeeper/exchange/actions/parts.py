@@ -35,6 +35,9 @@ _MORE_ARITHMETIC = rule(
 _TYPE_AFTER_WORDS = rule("<plus> [<word><capital><ability>]{1,4} <type> <damage>")
 _BEFORE_BARE_DICE = word_set("open colon comma semicolon bonus to_hit damage takes deals hit plus and stop")
 _AFTER_OTHER_DICE = word_set("word capital unit attacks target to_hit")  # `1d4 rounds`, `1d3 nearby enemies`
+_ENDS_AN_EFFECT = re.compile(
+    r"\buntil (?:[^,;:]{0,60} or takes|(?:it|they|the \w+) (?:takes?|has taken|is dealt))(?: at least| more than)?$"
+)
 _SAME_DIE_TWICE = re.compile(r"d(\d+)\+d\1")
 
 
@@ -64,8 +67,10 @@ def find_parts(tokens: Tokens) -> list[Part]:
 
 
 def is_delayed(tokens: Tokens, part: Part) -> bool:
-    """Return whether the part is dealt at another time, as in `at the start of each of its turns`."""
+    """Return whether the part is dealt at another time, as in `at the start of its turn` or `until it takes`."""
     opening = Span(tokens.sentence_at(part.span.start).start, part.span.start)
+    if _ENDS_AN_EFFECT.search(tokens.words(opening)[-100:]):
+        return True
     return tokens.has(part.tail, "later") or (tokens.has(opening, "later") and not tokens.has(opening, "save"))
 
 

@@ -63,9 +63,9 @@ def find_options(tokens: Tokens, parts: Sequence[Part]) -> list[Option]:
             continue
         between = Span(groups[-1][-1].span.end, roll.span.start)
         start = _last_heading(tokens, between)
-        has_damage = any(between.start <= part.span.start < between.end for part in parts)
-        if start is None and not roll.save and (has_damage or groups[-1][0].save):
-            start = max(between.start, tokens.sentence_at(roll.span.start).start)
+        damage_ends = [part.span.end for part in parts if between.start <= part.span.start < between.end]
+        if start is None and not roll.save and (damage_ends or groups[-1][0].save):
+            start = min(between.end, max(between.start, tokens.sentence_at(roll.span.start).start, *damage_ends))
         if start is not None:
             starts.append(start)
             groups.append([roll])

@@ -7,7 +7,7 @@ from gritkeeper.exchange.actions.tokens import plain
 from gritkeeper.exchange.parsing.game_terms import KNOWN_TYPES
 from gritkeeper.exchange.parsing.text import split_outside_brackets
 
-_SEPARATOR = re.compile(r",? (?:and|or|et|ou|und|oder|y|o) |[,;] ?| / ", re.IGNORECASE)
+_SEPARATOR = re.compile(r",? (?:and|or|et|ou|und|oder|y|o) |[,;] ?| [/|] ", re.IGNORECASE)
 _COUNT = r"(?:(?P<count>\d{1,2})(?: ?[×x])? (?=\D))?"
 _ATTACK = re.compile(
     rf"""{_COUNT.replace(" ", "[ ]")}
@@ -22,7 +22,7 @@ _GOES_ON = re.compile(
     r"(?i)(?:damage|dmg|effect|plus|dc|on|if|hit|reach|range|the|takes?|deals?|target|crit\w*|touché|weapon attack"
     r"|spell attack|attack roll|or ranged|treffer|impacto|failure|success|miss)\b"
 )
-_ACTION_MARKS = re.compile(r"[⬻⬺⬽⬲⭓◆◇]|\b(?:one|two|three|single|free)[- ]actions?\b", re.IGNORECASE)
+_ACTION_MARKS = re.compile(r"[⬻⬺⬽⬲⭓◆◇]|\bpf2:\w\b|\b(?:one|two|three|single|free)[- ]actions?\b", re.IGNORECASE)
 _NAMES_NOTHING = re.compile(r"(?i)^(?:melee|ranged)(?: strike)?\b:? ?")
 
 

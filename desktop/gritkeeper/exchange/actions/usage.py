@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from gritkeeper.domain.values import MAX_NAME_LENGTH
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature
 from gritkeeper.exchange.parsing.limits import Limits, base_name, limits_at_start, split_limits
 
@@ -37,6 +38,19 @@ def name_and_limits(entry: Entry) -> tuple[str, Limits]:
     if "cost" in limits and "counter" not in limits:
         name, limits = entry.name, {key: value for key, value in limits.items() if key != "cost"}
     return name + _SUFFIXES.get(entry.section, ""), limits
+
+
+def section_title(section: str) -> str:
+    return f"{section.replace('_', ' ').capitalize()} actions" if section in ("legendary", "mythic", "lair") else ""
+
+
+def shared_by_options(creature: ImportedCreature, name: str, limits: Limits) -> Limits:
+    """Return the limits for each option of an action. Uses that they share become a counter of the action's name."""
+    if "uses" not in limits or "counter" in limits or "recharge" in limits:
+        return limits
+    counter = {"name": name[:MAX_NAME_LENGTH], "maximum": limits["uses"], "resets": limits.get("per", "fight")}
+    creature.profile_fields["counters"] = [*creature.profile_fields.get("counters", []), counter]
+    return {key: value for key, value in limits.items() if key not in ("uses", "per")} | {"counter": counter["name"]}
 
 
 def add_counters(creature: ImportedCreature, texts: Sequence[str]) -> None:

@@ -13,11 +13,12 @@ from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import NeutralAttack
 from gritkeeper.exchange.actions.entries import listed_entries
 from gritkeeper.exchange.actions.grammar import read_action
+from gritkeeper.exchange.actions.inflicted import condition_in_brief
 from gritkeeper.exchange.fields.attack_lists import COUNTED, AttackCells, split_lists
 from gritkeeper.exchange.fields.damage_cell import MAX_LENGTH, read_damage, split_pierce
 from gritkeeper.exchange.fields.entry_text import EntryStart, entry_start, split_entries
 from gritkeeper.exchange.parsing.cells import field_label
-from gritkeeper.exchange.parsing.columns import attack_model
+from gritkeeper.exchange.parsing.columns import attack_model, split_own_fields
 from gritkeeper.exchange.parsing.html_text import has_html
 from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature
 from gritkeeper.exchange.parsing.loose_record import as_text, read_bonus
@@ -47,19 +48,10 @@ def add_attacks(creature: ImportedCreature, cells: AttackCells, ruleset: AnyRule
     for attack_cells in (_without_count(creature, each) for each in split_lists(cells)):
         for meaning in attack_cells.keys() & {"attack", "damage"}:
             text, pierce = split_pierce(attack_cells[meaning])
-            text, own_fields = _split_own_fields(text, ruleset)
+            text, own_fields = split_own_fields(text, ruleset)
             creature.understood += [attack_cells[meaning]] if own_fields else []
             attack_cells = attack_cells | {meaning: text + pierce, "own": own_fields | attack_cells.get("own", {})}
         _add_attack(creature, attack_cells, ruleset, is_ranged)
-
-
-def _split_own_fields(text: str, ruleset: AnyRuleset) -> tuple[str, dict[str, Any]]:
-    """Take the game's own fields off the end of the text, or else from before a comma: `2d6, TL 3, knocks prone`."""
-    for end in (len(text), *(match.start() for match in re.finditer(",", text[:MAX_LENGTH]))):
-        rest, fields = ruleset.conversion.split_attack(text[:end])
-        if fields:
-            return rest + text[end:], dict(fields)
-    return text, {}
 
 
 def _without_count(creature: ImportedCreature, cells: AttackCells) -> AttackCells:
@@ -97,6 +89,8 @@ def _add_attack(creature: ImportedCreature, cells: AttackCells, ruleset: AnyRule
     if damage.formula:
         attack = _new_attack(creature, name, damage.formula, to_hit, ruleset)
         attack.ranged, attack.ruleset_fields = is_ranged, attack.ruleset_fields | cells.get("own", {})
+        if not damage.is_complete and (condition := condition_in_brief(damage_text)):
+            attack.ruleset_fields.setdefault("condition", condition)
         if damage.is_a_guess:
             creature.guesses.append(f"{attack.name}: {quoted(damage_text)} is read as {quoted(damage.formula)}")
         creature.attacks.append(attack)

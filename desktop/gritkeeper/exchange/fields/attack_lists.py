@@ -14,8 +14,8 @@ from gritkeeper.exchange.parsing.text import split_outside_brackets
 AttackCells = dict[str, Any]  # text by the field's meaning, and a dict of the ruleset's own fields under "own"
 
 COUNTED = re.compile(r"(?P<count>[1-9]\d?) ?[×x]? (?P<name>[^\W\d]\D*)")  # `2 claws`
-_MAY_BE_A_LIST = re.compile(r"[;\n/,]| or | and |^\d\d? ?[×x]? [^\W\d].*[(\d]")
-_SEPARATORS = (re.compile(r" ?(?:[;\n]|/(?! ?[-+]\d|round)) ?"), re.compile(r", ?(?:or |and )?| or | and "))
+_MAY_BE_A_LIST = re.compile(r"[;\n/,|]| or | and |^\d\d? ?[×x]? [^\W\d].*[(\d]")
+_SEPARATORS = (re.compile(r" ?(?:[;\n|]|/(?! ?[-+]\d|round)) ?"), re.compile(r", ?(?:or |and )?| or | and "))
 _DIVISION = re.compile(r"[^;\n/]*(?:d\d[^;\n/]*|\)) ?/ ?[2-9](?![\dd-])[^;\n/]*")  # `(2d6+3)/2 fire`
 _DAMAGE_THEN_NAME = re.compile(r"(?P<damage>\d*d\d+(?:[-+]\d+)?) (?P<name>[a-z]+(?: [a-z]+)?)(?P<rest>\W.*)?")
 
@@ -25,7 +25,7 @@ def split_lists(cells: AttackCells) -> list[AttackCells]:
     is_one_division = not (attack and damage) and _DIVISION.fullmatch((attack or damage)[:MAX_LENGTH])
     if is_one_division or not (_MAY_BE_A_LIST.search(attack) or _MAY_BE_A_LIST.search(damage)):
         return [cells]
-    if not damage and not re.search(r"\n|; ?(?!Damage|Effect)", attack):
+    if not damage and not re.search(r"\n|[;|] ?(?!Damage|Effect)", attack):
         return _split_short_form(cells)
     return _split_by_damage(cells) or _split_side_by_side(cells) or [cells]
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from gritkeeper.exchange.parsing.imported_creature import Entry, Section
@@ -24,7 +25,10 @@ _INNER_LABEL = re.compile(
 )
 _SENTENCE_OPENING = re.compile(r"(?:It|Its|If|The|A|An|On|In|This|That|They|Each|While|When|Otherwise|Only)\b")
 _SENTENCE_BREAK = re.compile(r"(?<=[.!)]) +(?=[^\W\d])")
-_ENDS_MID_SENTENCE = re.compile(r"(?:[,(+\-−–/]|\b(?:and|or|of|the|a|an|to|with|from|in|its|by|is|passive|DC|Damage))$")
+_NEXT_IN_A_LIST = re.compile(r" ?[|;] (?=[A-Z][\w '-]{1,40}: [-+]\d)")  # `| Sling: +3 to hit`
+_ENDS_MID_SENTENCE = re.compile(
+    r"(?:[,(+/]|(?<![a-z:] )(?<![-–])[-−–]|\b(?:and|or|of|the|a|an|to|with|from|in|its|by|is|passive|DC|Damage))$"
+)
 
 
 class EntryStart(NamedTuple):
@@ -85,13 +89,25 @@ def split_run_on(line: str) -> Iterator[str]:
     yield line[start:]
 
 
+def _heading(line: str, below: str) -> EntryStart | None:
+    """A name may be on a line of its own, above its text."""
+    is_a_name = len(line.split()) <= 7 and is_title(line) and re.fullmatch(_TITLE, line)
+    has_text = len(below.split()) > 4 and not entry_start(below, is_paragraph=False)
+    return EntryStart(line, "") if is_a_name and has_text else None
+
+
 def split_entries(section: Section, text: str) -> list[Entry]:
     """Return the entries of one cell or field. Text before the first name is an entry with no name."""
     found: list[tuple[str, list[str]]] = []
     lines = [line.strip() for line in without_emphasis(readable_text(text)).split("\n") if line.strip()]
-    for line in split_run_on(lines[0]) if len(lines) == 1 else lines:
+    lines = (
+        [each for piece in _NEXT_IN_A_LIST.split(lines[0]) for each in split_run_on(piece)]
+        if len(lines) == 1
+        else lines
+    )
+    for line, below in zip_longest(lines, lines[1:], fillvalue=""):
         is_open = bool(found) and ends_mid_sentence(found[-1][1][-1])
-        start = None if is_open else entry_start(line, is_paragraph=True)
+        start = None if is_open else entry_start(line, is_paragraph=True) or _heading(line, below)
         if start or not found:
             name, rest, _ = start or EntryStart("", line)
             found.append((name, [rest]))

@@ -82,6 +82,7 @@ class FieldReader:
         self._native_fields: dict[str, Any] = {}  # those for which a Creature has no place
         self._attacks: defaultdict[int, AttackCells] = defaultdict(dict)  # by the number of their columns
         self._traits: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+        self._numbered: dict[str, bool] = {}  # whether the first heading of each of an attack's fields has a number
         self._ranged: set[int] = set()  # the numbers of the attacks that are labelled so
 
     def read_cell(self, column: Column, heading: str, text: str) -> None:
@@ -98,6 +99,7 @@ class FieldReader:
         elif meaning in ATTACK_MEANINGS:
             is_a_count = text.isdecimal() and label_key(heading).endswith("ofattacks")
             self._attacks[number][meaning] = f"{text} Attack" if is_a_count else text
+            self._numbered.setdefault(meaning, any(map(str.isdigit, heading)))
             self._ranged |= {number} if label_key(heading) == "ranged" else set()
         elif meaning in ("trait", "trait_text"):
             self._traits[number][meaning] = text
@@ -184,6 +186,11 @@ class FieldReader:
         if len(bonuses) == 1 < len(attacks) and not any("to_hit" in cells for _, cells in attacks):  # `ATK: +2`
             attacks = [
                 (key, cells | {"to_hit": bonuses[0]["attack"]}) for key, cells in attacks if cells not in bonuses
+            ]
+        given = [cells["to_hit"] for _, cells in attacks if "to_hit" in cells]
+        if len(given) == 1 < len(attacks) and self._numbered.get("attack") and not self._numbered.get("to_hit", True):
+            attacks = [
+                (key, cells | {"to_hit": given[0]}) for key, cells in attacks if len(cells) > ("to_hit" in cells)
             ]
         for number, cells in attacks:
             add_attacks(creature, cells, self._ruleset, is_ranged=number in self._ranged)

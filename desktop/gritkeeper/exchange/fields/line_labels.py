@@ -96,7 +96,7 @@ class LineLabels:
 
     def takes_dice(self, meaning: str, text: str) -> bool:
         """Return whether dice are a value for this meaning. `Die d8` is a stat, but `Shield 1d4` is an attack."""
-        if self.is_health(meaning) or meaning in ("hit_dice", UNMAPPED, "attack", "damage"):
+        if self.is_health(meaning) or meaning in ("hit_dice", UNMAPPED, "attack", "damage", "saves"):
             return True
         if self._ruleset is None or not meaning.startswith("stats."):
             return meaning.startswith("attacks.")

@@ -98,7 +98,7 @@ def _read_description(creature: ImportedCreature, meaning: str, label: str, text
         creature.tags += [tag.strip() for tag in re.split("[,;]", text)]
     elif meaning == "notes":
         creature.notes.append(text)
-    elif meaning == "challenge" and (match := re.match(r"\d{1,2}(?:/\d|\.\d{1,3})?(?!\d)|[⅛¼½]", text)):
+    elif meaning == "challenge" and (match := re.match(r"\d{1,2}(?:/\d|\.\d{1,3})?(?!\d|[-./][^\W_])|[⅛¼½]", text)):
         creature.tags.append(challenge_tag(match[0]))
         creature.add_unmapped_field(label, text if match[0] != text else "")
     elif meaning in SECTIONS and re.search(r"[^\W\d]{2}.* ", text):

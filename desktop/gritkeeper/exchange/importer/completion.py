@@ -13,7 +13,6 @@ from gritkeeper.exchange.fields.armor_class import make_ascending
 from gritkeeper.exchange.fields.field_reader import read_other_fields
 from gritkeeper.exchange.fields.hit_dice import health_from_hit_dice
 from gritkeeper.exchange.fields.neutral import report_doubts
-from gritkeeper.exchange.parsing.columns import attack_model
 from gritkeeper.exchange.parsing.game_terms import KNOWN_TYPES, could_be_a_type, english_type
 from gritkeeper.exchange.parsing.imported_creature import ImportedCreature
 from gritkeeper.exchange.parsing.text import quoted
@@ -31,7 +30,7 @@ def complete(creature: ImportedCreature, ruleset: AnyRuleset, campaign_types: Co
     stated = (attack for entry in creature.entries for attack in entry.stated)
     for attack in (*creature.attacks[:MAX_LIST_LENGTH], *stated):
         _drop_stray_words(creature, attack, own_types)
-    read_abilities(creature, own_types, plays_saves="save" in attack_model(ruleset).model_fields)
+    read_abilities(creature, ruleset, own_types)
     for attack in creature.attacks if creature.to_hit is not None else ():
         if attack.to_hit is None and not attack.save and not attack.heals:
             attack.to_hit = creature.to_hit

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 
 from gritkeeper.domain.abilities import Attack, Trait
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.values import form_field_of, unwrap_type
+from gritkeeper.domain.values import Inputs, form_field_of, unwrap_type
 from gritkeeper.exchange.parsing.cells import field_label
 from gritkeeper.exchange.parsing.labels import COMMON, HEALTH_KEYS, NEUTRAL, SECONDARY, SKIP, UNMAPPED, label_key
 from gritkeeper.exchange.parsing.text import lookup_key
@@ -50,6 +50,15 @@ class Column(NamedTuple):
 def attack_model(ruleset: AnyRuleset) -> type[BaseModel]:
     model: type[BaseModel] = get_args(unwrap_type(ruleset.profile_model.model_fields["attacks"].annotation))[0]
     return model
+
+
+def split_own_fields(text: str, ruleset: AnyRuleset) -> tuple[str, Inputs]:
+    """Take the game's own fields off the end of an attack, or else from before a comma: `2d6, TL 3, knocks prone`."""
+    for end in (len(text), *(index for index, character in enumerate(text[:200]) if character == ",")):
+        rest, fields = ruleset.conversion.split_attack(text[:end])
+        if fields:
+            return rest + text[end:], dict(fields)
+    return text, {}
 
 
 def common_label(meaning: str) -> str:

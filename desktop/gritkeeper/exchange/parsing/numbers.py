@@ -12,6 +12,7 @@ _MAX_LENGTH = 500
 _ROUNDING_ERROR = 1e-9  # a spreadsheet's formula may give 55.00000000000001, and show it as 55
 _DICE = re.compile(r"\d*\s?[dw]\d+(\s*[-+]\s*\d+)?", re.IGNORECASE)  # `3d8 + 2`
 _DICE_THEN_TOTAL = re.compile(rf"{_DICE.pattern} ?\((?P<total>\d{{1,9}})\)", re.IGNORECASE)  # `3d8 (12)`
+_ITS_DICE = re.compile(r"\((?P<count>\d{1,3})d(?P<sides>\d{1,3})(?: ?(?P<bonus>[-+] ?\d{1,4}))?\)")
 _CURRENT_OF_MAX = re.compile(r"\d+ ?/ ?(?P<max>\d{1,9})")  # `7/12`
 _NUMBER = re.compile(
     r"""(?P<number>[-+]?\ ?(?:
@@ -45,6 +46,10 @@ def parse_number(text: str, label: str) -> Number:
         return Number(mean, guess=f"{label} {mean}: the average of {plain}")
     if not (match := _NUMBER.fullmatch(plain)):
         raise Unreadable(f"{label} is {quoted(text)}, which is not a number.")
+    return _written_number(match, text, label)
+
+
+def _written_number(match: re.Match[str], text: str, label: str) -> Number:
     digits, thousands, rest = (
         match["number"].replace(" ", ""),
         match["thousands"] or "",
@@ -57,5 +62,12 @@ def parse_number(text: str, label: str) -> Number:
         value = float(round(value))
     if not value.is_integer():
         raise Unreadable(f"{label} is {quoted(text)}, which is not a whole number.")
+    if (dice := _ITS_DICE.fullmatch(rest)) and not _can_roll(dice, int(value)):
+        return Number(int(value), True, f"{label} {int(value)}, though {rest[1:-1]} cannot roll that")
     is_doubtful = re.search(r"\d", re.split("[(;]", match["rest"] or "")[0]) or "." in thousands  # `12 or 15`, `1.200`
     return Number(int(value), bool(rest), f"{label} {int(value)}, from {quoted(text)}" if is_doubtful else "")
+
+
+def _can_roll(dice: re.Match[str], value: int) -> bool:
+    count, bonus = int(dice["count"]), int((dice["bonus"] or "0").replace(" ", ""))
+    return count + bonus <= value <= max(1, count * int(dice["sides"]) + bonus)

@@ -15,7 +15,9 @@ _SIMPLER_TAGS = dict.fromkeys(("int", "float", "bool", "timestamp", "binary"), "
 _SIMPLER_TAGS |= {"set": "map", "omap": "seq", "pairs": "seq"}
 # A value that people write without the quotation marks that it needs: `Hit: 5 damage`, `*Large*` or a lone dash.
 _NEEDS_QUOTES = re.compile(
-    r"^(?P<key>[ -]*[^\W\d][\w ]{0,40}:) +(?P<value>[-?]|[*@%`].*|[^\s\"'\[{|>&#].*?:(?: .*)?) *$", re.MULTILINE
+    r"^(?P<key>[ -]*[^\W\d][\w ]{0,40}:) +(?P<value>[-?]|[*@%`].*|[^\s\"'\[{|>&#].*?:(?: .*)?"
+    r'|\[[^\]\n]*\]\(.*|"(?:[^"\\\n]|\\.)*" *[^\s#].*) *$',  # a link, or words after a quotation
+    re.MULTILINE,
 )
 _LOOSE_PARAGRAPH = re.compile(r"(?<=\S)(?:\n{2,3} ?|\n)(?=[A-Z(])(?![\w+-]+(?: [a-z]+)?:\s)")
 

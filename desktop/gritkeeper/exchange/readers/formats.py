@@ -25,6 +25,7 @@ from gritkeeper.exchange.readers.json_file import read_document, read_json
 from gritkeeper.exchange.readers.obsidian import read_note
 from gritkeeper.exchange.readers.row_source import source_as_grid
 from gritkeeper.exchange.readers.text.document import read_text
+from gritkeeper.exchange.readers.text.markdown import has_pipe_table
 
 Parsed = Sequence[ReadResult | CarriedGame | grids.Grid]  # the records, and any tables that are still to be read
 
@@ -123,8 +124,8 @@ class SourceParser:
     def _parse_table_or_text(self, text: str) -> Parsed:
         """A table of creatures has a heading for the name and for a stat. One with unknown headings is tried last."""
         ruleset, suffix = self._ruleset, self._suffix
-        is_markdown = suffix in _MARKDOWN or bool(
-            re.search(r"(?m)^[> |:]*-{3}[-: ]*\||^[> ]*(?:```|~~~) ?statblock", text)
+        is_markdown = (
+            suffix in _MARKDOWN or has_pipe_table(text) or bool(re.search(r"(?m)^[> ]*(?:```|~~~) ?statblock", text))
         )
         if not is_markdown and grids.starts_as_a_table(text, ruleset):
             return list(grids.from_text(text, ruleset))

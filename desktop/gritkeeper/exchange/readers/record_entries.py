@@ -19,7 +19,7 @@ _NAME_KEYS, _TEXT_KEYS = (
     ("desc", "description", "text", "effect", "content"),
 )
 _PARSED_TEXT_FIELDS = "spellcasting multiattack_type actions action_options options attacks"  # 5e-bits' copy of a text
-_BONUS_KEYS = ("attack_bonus", "to_hit", "bonus", "hit", "atk")
+_BONUS_KEYS = ("attack_bonus", "to_hit", "bonus", "hit", "atk", "modifier", "attack_modifier", "mod")
 _ATTACK_LABELS = ("Attack bonus", "To hit", "Damage", "Damage dice", "Damage bonus", "DC")
 _STRIKE = re.compile(r"\W*(?P<range>Melee|Ranged)\W+(?:\w+-actions?\W+)?(?P<name>\w.*)")  # `Melee ⬻ tail`
 

@@ -32,7 +32,7 @@ class UsesTable:
         self._states = [attacker]
         self._numbers = {attacker.pools: 0}
         self._known: dict[Hashable, dict[int, int]] = {}
-        self._recharging = list({attack.name.lower(): attack for attack in choice.limited if attack.recharge}.values())
+        self._recharging = [attack for attack in uses.by_uses_name(choice.limited).values() if attack.recharge]
 
     @property
     def rounds_to_spend(self) -> int:

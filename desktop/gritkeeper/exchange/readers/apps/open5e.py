@@ -75,7 +75,9 @@ def read(data: JsonObject) -> ImportedCreature:
         "size": _name(record.take("size")).capitalize(),
         "type": _name(record.take("type")),
         "initiative": record.take("initiative_bonus"),
-        "challenge_rating": _challenge(record.take_text("challenge_rating_text", "challenge_rating", "cr")),
+        "challenge_rating": _challenge(
+            record.take_text("challenge_rating_text", "challenge_rating", "challenge_rating_decimal", "cr")
+        ),
         "saves": as_list(record.take("saving_throws")),
         "condition_immunities": _listed(defences, "condition_immunities"),
         **{field: _damage_text(defences, field, guesses) for field in records.DAMAGE_TRAIT_FIELDS.values()},

@@ -192,7 +192,8 @@ class _BlockReader:
                 creature.report_unread(f"A second {field.label}", field.text)
         elif field.cell:
             self._seen.add(field.meaning)
-            self._reader.read_cell(Column(field.meaning), _SHORT_LABELS.get(field.meaning, field.label), field.cell)
+            label = _SHORT_LABELS.get(field.meaning, field.label) if " " in field.label else field.label
+            self._reader.read_cell(Column(field.meaning), label, field.cell)
             if len(creature.understood) > marked:  # the line may have the number before the label
                 creature.understood[marked:] = [field.text[:200]]
 

@@ -19,6 +19,7 @@ _WORDY_STAT = re.compile(r"^(Armou?r Class|Hit Points|AC|HP|Initiative) (?=[^\W\
 _READ_BY_THE_GRAMMAR = word_set("attacks.dc attacks.save attacks.success attacks.recharge attacks.ranged")
 _DICE_OF_SOMETHING_ELSE = re.compile(
     r"(?i)\D*\d*d\d+(?: ?[-+x×] ?\d+)? ?(?:hp|hit points|rounds?|turns?|minutes?|hours?|days?|[cgs]p|coins|feet|ft)\b"
+    r"|\D*\b(?:of|in|to|about|around|every|after|within|numbering|are) \d*d\d"
 )
 _LONGEST_VALUE = 60  # beyond which a text is taken for a sentence, unless its field is a list
 

@@ -12,7 +12,8 @@ from gritkeeper.exchange.readers.text.lines import Line, tidy
 
 # An indent is no code in a statblock, and a rule under a line makes no heading of it. HTML is read tag by tag.
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["code", "fence", "lheading", "html_block", "reference"])
-_LOOKS_LIKE_MARKDOWN = re.compile(r"(?m)\*\*\S|__\w|^[> ]*#{1,6} |^[> ]*\|? ?:?-{3}.*\||^\{\{|\]\(|\[\[|^```|^> ")
+_LOOKS_LIKE_MARKDOWN = re.compile(r"(?m)\*\*\S|__\w|^[> ]*#{1,6} |^\{\{|\]\(|\[\[|^```|^> ")
+_TABLE_RULE = re.compile(r"(?m)^[> ]*(?:\| ?)?:?-+:? ?\|[-:| ]*\r?$")
 _HIDDEN = re.compile(
     r"<!--(?:(?!<!--).){0,20000}?-->|<style\b(?:(?!<style).){0,50000}?</style>|%%[^%]{0,5000}%%"
     r"|~~[^~\n]{1,200}~~|<sup>\d{1,2}</sup>",
@@ -34,8 +35,12 @@ class Table(NamedTuple):
     cells: list[list[str]]
 
 
+def has_pipe_table(text: str) -> bool:
+    return bool(_TABLE_RULE.search(text))
+
+
 def looks_like_markdown(text: str) -> bool:
-    return bool(_LOOKS_LIKE_MARKDOWN.search(text))
+    return bool(_LOOKS_LIKE_MARKDOWN.search(text)) or has_pipe_table(text)
 
 
 def _without_dialects(text: str) -> str:
