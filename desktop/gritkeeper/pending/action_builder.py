@@ -39,9 +39,9 @@ def _parse_duration(text: str) -> Duration:
 
 
 class UnknownDamageType(Refusal):
-    def __init__(self, word: str) -> None:
+    def __init__(self, word: str, is_a_name: bool = False) -> None:
         super().__init__(f"“{word}” is not a known damage type.")
-        self.word = word
+        self.word, self.is_a_name = word, is_a_name
 
 
 @dataclass
@@ -104,6 +104,11 @@ class ActionBuilder:
     @property
     def rulesets(self) -> list[AnyRuleset]:
         return self._scene.rulesets_in_play()
+
+    @property
+    def combatant_names(self) -> list[str]:
+        fight = self._scene.fight
+        return [fight.profiles[who].name for who in fight.lineup]
 
     @property
     def condition_kinds(self) -> dict[str, ConditionKind]:
@@ -202,20 +207,19 @@ class ActionBuilder:
 
     def _explain(self, error: NotationError, text: str) -> str:
         if text.startswith("-"):
-            return f"{error} To heal, start with +."
+            return f"{error} For damage, leave out the −. To heal, start with +."
         types = [type_ for type_ in self._scene.damage_types() if type_.startswith(error.word)] if error.word else []
         return f"{error} Did you mean {quoted_if_reserved(min(types, key=len))}?" if types else str(error)
 
     def _refuse_unknown_types(self, formula: Formula) -> None:
         known = self._scene.damage_types()
-        if unknown := unrecognized_words(formula, known):
-            raise UnknownDamageType(unknown[0])
-        # A name that lacks its @ would pass for a tag, and the hit would land on whoever is selected.
         profiles = self._scene.fight.profiles.values()
-        for tag in (tag for part in formula for tag in part.tags if tag not in (*known, MAGICAL)):
-            names = (word for profile in profiles for word in fold_case(profile.name).split())
-            if any(name.startswith(tag) for name in names):
-                raise UnknownDamageType(tag)
+        names = [word for profile in profiles for word in fold_case(profile.name).split()]
+        # A name that lacks its @ would pass for a tag, and the hit would land on whoever is selected.
+        tags = (tag for part in formula for tag in part.tags if tag not in (*known, MAGICAL))
+        tags_like_names = [tag for tag in tags if any(name.startswith(tag) for name in names)]
+        if unknown := unrecognized_words(formula, known) or tags_like_names:
+            raise UnknownDamageType(unknown[0], is_a_name=any(name.startswith(unknown[0]) for name in names))
 
     def build_attack(self, by: int, attack: Attack, rng: random.Random = DEFAULT_RNG) -> PendingAction:
         """Return one action with the attack: a hit, all the attacks that go with it, or what it grants."""

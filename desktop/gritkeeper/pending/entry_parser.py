@@ -13,6 +13,7 @@ from gritkeeper.domain.names import best_matches
 from gritkeeper.domain.ruleset.conditions import ConditionKind
 from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NUMBER, Refusal
 from gritkeeper.pending.action_builder import ActionBuilder
+from gritkeeper.pending.entry_advice import advice_on_sentence, refuse_doubtful_amount
 from gritkeeper.pending.pending_action import PendingAbility, PendingAction, PendingCondition
 
 VOLLEY_KEYWORD = "all"  # typed in place of an amount, it makes a volley
@@ -39,9 +40,30 @@ def parse_action(builder: ActionBuilder, text: str) -> PendingAction:
         return builder.build_attack(by, picked, rng)
     if text.lower() == VOLLEY_KEYWORD:
         return builder.build_volley(rng=rng)
-    if starts_like_an_amount(text):
-        return builder.build_amount(text, rng)
+    if starts_like_an_amount(text) and not _is_name_like_a_die(builder, text):
+        return _parse_amount(builder, text, rng)
     return _parse_named(builder, text, rng)
+
+
+def _is_name_like_a_die(builder: ActionBuilder, text: str) -> bool:
+    """Return whether `t8` is short for an attack such as T800, or for a condition with its amount, and not a d8."""
+    if not re.match(r"[kt]\d", text := text.lower()):
+        return False
+    kinds = (kind for kind in builder.condition_kinds.values() if kind.needs == "amount")
+    return any(each.name.lower().startswith(text) for each in (*builder.attacks, *builder.usable_traits)) or (
+        text[1:].isdecimal() and any(kind.name.lower().startswith(text[0]) for kind in kinds)
+    )
+
+
+def _parse_amount(builder: ActionBuilder, text: str, rng: random.Random) -> PendingAction:
+    try:
+        pending = builder.build_amount(text, rng)
+    except Refusal:
+        if advice := advice_on_sentence(builder, text):
+            raise Refusal(advice) from None
+        raise
+    refuse_doubtful_amount(text, pending)
+    return pending
 
 
 def _parse_named(builder: ActionBuilder, text: str, rng: random.Random) -> PendingAction:
@@ -88,7 +110,8 @@ def _parse_condition(builder: ActionBuilder, text: str) -> PendingCondition:
     with suppress(EffectError):
         if (effect := (details := parse_details(text)).effect).modifiers:  # with no name, it is called by its effect
             return builder.build_condition(describe_modifiers(effect.modifiers)[:MAX_NAME_LENGTH], details=details)
-    raise Refusal(f"“{text}” is not an amount, an attack or a condition. Put the amount first, as in 7 fire.")
+    unknown = f"“{text}” is not an amount, an attack or a condition. Put the amount first, and then its type."
+    raise Refusal(advice_on_sentence(builder, text) or unknown)
 
 
 def parse_targets(fight: Fight, text: str, picked: dict[str, int]) -> tuple[int, ...]:

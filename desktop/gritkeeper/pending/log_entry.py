@@ -13,7 +13,7 @@ from gritkeeper.domain.damage.words import DAMAGE_WORDS
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 
 _ROLL = re.compile(
-    r"/?r(?:oll)?(?:\s+|(?=[\d(]))(?P<formula>[-+*(\[\d\s]*(?:[dw][\d%]|df\b).*)|/?roll\s*", re.IGNORECASE
+    r"/?r(?:oll)?(?:\s+|(?=[\d(]))(?P<formula>[-+*(\[\d\s]*(?:[dwkt][\d%]|df\b).*)|/?roll\s*", re.IGNORECASE
 )
 _NOTE = re.compile(r"/?note(?:\s+(?P<text>.*))?", re.IGNORECASE)
 _RECENT_ROLLS, _ENTRIES_SEARCHED = 6, 300

@@ -11,7 +11,7 @@ from gritkeeper.domain.abilities import Ability, Attack
 from gritkeeper.domain.commands.abilities import UseAbility
 from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunAction
-from gritkeeper.domain.damage.hit import describe_hit, halved_hit, hit_total
+from gritkeeper.domain.damage.hit import Hit, describe_hit, halved_hit, hit_total
 from gritkeeper.domain.effects.text import NO_DETAILS, Details
 from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.domain.fight.weapons import likely_weapons
@@ -21,6 +21,13 @@ from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, copy_with
 from gritkeeper.pending.hit_marks import marks_for
+
+
+def _describe_parts(hit: Hit) -> str:
+    """Say "untyped" beside parts that have a type, since "9 fire + 3" reads as 12 fire."""
+    if len(hit) < 2:
+        return describe_hit(hit)
+    return " + ".join(str(part) if part.type else f"{part} untyped" for part in hit)
 
 
 @dataclass(frozen=True)
@@ -76,7 +83,7 @@ class PendingHit:
             if self.percent:
                 total = f"{total} + {self.percent}%".removeprefix("0 + ")
             healing = f"{total} temporary" if self.temp else f"Heal {total}"
-            texts.append(healing if self.heals else describe_hit(self.roll.hit))
+            texts.append(healing if self.heals else _describe_parts(self.roll.hit))
         if pierce := self.pierce or (self.attack.pierce if self.attack else 0):
             texts.append(f"pierce {pierce}")
         if self.as_attack and not self.direct:

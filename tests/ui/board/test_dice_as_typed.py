@@ -1,5 +1,7 @@
 """The same spellings of dice in the tray, the prompts, the forms and corrections."""
 
+import re
+
 import pytest
 
 from gritkeeper.domain.views.ability_facts import attack_facts
@@ -90,3 +92,59 @@ def test_dice_after_a_conditions_name_are_its_tick(gm, post):
     gm.enter("/Burning 3W1 x 2 @post")
     gm.next_turns(2)
     assert gm.pools("Post").hits == 94
+
+
+@pytest.mark.parametrize(
+    ("texts", "advice", "lost"),
+    [
+        (("heal 2d1+2", "cure wounds 2d1+2", "regains 2d1+2 hp", "2d1+2 healing", "2d1+2 hp"), "+2d1+2", -4),
+        (("1/4 hp", "+1/4", "a quarter", "1 quarter", "heal a quarter"), "+25%", -25),
+        (("1/4 hp",), "40/4", 10),
+        (("8 fire to Post", "Post takes 8 fire", "deal 8 fire on the post"), "8 fire @post", 8),
+        (("heal Post for 3", "Post regains 3 hp"), "+3 @post", -3),
+        (("takes 9 cold", "cold 9"), "9 cold", 9),
+        (("floor(9d1/2)",), "9d1/2", 4),
+    ],
+)
+def test_a_refused_entry_has_advice_that_does_what_was_meant(gm, post, texts, advice, lost):
+    gm.hit("Post", 50)
+    gm.select("Post")
+    for text in texts:
+        gm.tray.begin_typing(text)
+        gm.press("Return")
+        assert f" {advice}" in gm.tray.message.text()
+        assert gm.pools("Post").hits == 50
+        gm.press("Esc")
+    gm.enter(advice)
+    assert gm.pools("Post").hits == 50 - lost
+
+
+@pytest.mark.parametrize(
+    ("text", "caption", "hint"),
+    [
+        ("2d1 fire + 3", "2 fire + 3 untyped", "The 3 is untyped. To make it fire, type 2d1+3 fire."),
+        ("1 cold+30+2d1 fire", "1 cold + 32 fire", "The 30 is fire. To make it cold, type 1+30 cold + 2d1 fire."),
+        ("1[cold]+30+2d1[fire]", "31 cold + 2 fire", ""),
+        ("7 fire + 3 cold", "7 fire + 3 cold", ""),
+    ],
+)
+def test_the_tray_shows_where_a_number_after_a_type_goes(gm, post, text, caption, hint):
+    gm.type(text)
+    assert gm.tray.typed_chip.caption == caption
+    assert (gm.tray.message.text() if gm.tray.message.isVisible() else "") == hint
+
+
+@pytest.mark.parametrize(("text", "shown"), [("3w6 Feuer", "Known: .*fire, cold"), ("8 fire Post", "type @post")])
+def test_an_unknown_type_brings_the_known_ones_or_the_target(gm, post, text, shown):
+    gm.enter(text)
+    assert re.search(shown, gm.tray.type_prompt.message.text())
+
+
+def test_k_and_t_are_dice_unless_they_start_an_attacks_name(gm):
+    gm.add("Droid", attacks=[{"name": "T8 cannon", "damage": "3"}])
+    gm.begin()
+    gm.tray.begin_typing("t8")
+    assert gm.tray.typed_chip.caption.startswith("T8 cannon")
+    gm.press("Esc")
+    gm.enter("/roll 2k6+3")
+    assert gm.encounter.log.entry(gm.encounter.done).lines[0].event == "roll"

@@ -15,7 +15,7 @@ from gritkeeper.domain.damage.average import average_amount
 from gritkeeper.domain.damage.formula import MAX_DICE, Dice, Formula, PartFormula, Term, bounds_of, format_formula
 from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.damage.parser import parse_plain_text
-from gritkeeper.domain.damage.tokens import NotationError, plain_text, tokenize
+from gritkeeper.domain.damage.tokens import NotationError, plain_text, tokenize, with_d_for_dice
 from gritkeeper.domain.damage.words import HEALING_WORDS, RESERVED_WORDS, SCALE_WORDS, TEMP_WORD, is_reserved
 
 __all__ = [
@@ -36,7 +36,7 @@ _PIERCE = re.compile(
 )
 _DICE = re.compile(r"(?<![^\W\d])[dw][\d%]|\ddf\b", re.IGNORECASE)
 _START_OF_AN_AMOUNT = re.compile(
-    rf"[\W\d]|d?$|(?:(?:{'|'.join(SCALE_WORDS)})(?: of)? )?(?:[\d(]|[dw][\d%])", re.IGNORECASE
+    rf"[\W\d]|d?$|(?:floor|ceil) ?\(|(?:(?:{'|'.join(SCALE_WORDS)})(?: of)? )?(?:[\d(]|[dw][\d%])", re.IGNORECASE
 )
 
 
@@ -132,7 +132,7 @@ def types_and_tags_in(formula: Formula) -> tuple[str, ...]:
 def without_types(text: str) -> str:
     """Return only what is rolled, in plain notation: `2d6+3` for `10 (2W6 + 3) fire damage`."""
     amounts = "+".join(part.amount_text for part in parse_formula(text))
-    if not re.search("1[dw]", plain_text(text), re.IGNORECASE):  # d6 stays d6
+    if not re.search("1[dwkt]", plain_text(text), re.IGNORECASE):  # d6 stays d6
         amounts = re.sub(r"\b1d", "d", amounts)
     return f"+{amounts}" if text.startswith("+") else amounts
 
@@ -148,11 +148,11 @@ def as_addend(text: str) -> str:
 
 def starts_like_an_amount(text: str) -> bool:
     """Return whether the text is meant as an amount, though it may not be complete: `7`, `+3`, `d`, `half of 8d6`."""
-    return bool(_START_OF_AN_AMOUNT.match(plain_text(text)))
+    return bool(_START_OF_AN_AMOUNT.match(with_d_for_dice(plain_text(text))))
 
 
 def has_dice_notation(text: str) -> bool:
-    return bool(_DICE.search(plain_text(text)))
+    return bool(_DICE.search(with_d_for_dice(plain_text(text))))
 
 
 def arithmetic_value(text: str) -> int | None:

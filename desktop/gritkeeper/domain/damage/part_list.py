@@ -39,7 +39,9 @@ def format_scaled(parts: Sequence[PartFormula], times: int, divisor: int = 1) ->
 class PartList:
     """The parts of a whole formula, or of what is between two brackets."""
 
-    def __init__(self) -> None:
+    def __init__(self, start: int = 0) -> None:
+        self.start = start  # where its first amount is in the text
+        self.takes_numbers = False  # the last part's type is in brackets, so a number with no type joins that part
         self.parts: list[PartFormula] = []
         self.is_open = False  # the next amount joins the last part, since no word has ended it
         self._latest = 0  # the index of the first part of the latest amount; one in brackets may have several
@@ -56,7 +58,13 @@ class PartList:
             terms = first.terms if sign > 0 else tuple(Term(-term.sign, term.value) for term in first.terms)
             first = PartFormula(earlier + terms, first.type, first.tags)
         self.parts += (first, *others)
-        self.is_open = self.parts[-1].type is None
+        self.is_open, self.takes_numbers = self.parts[-1].type is None, False
+
+    def join(self, sign: int, amount: PartFormula) -> None:
+        """Add an amount with no type to the last part, even if a type has ended it."""
+        last, takes_numbers, self.is_open = self.parts[-1], self.takes_numbers, True
+        self.add(sign, [replace(last, terms=amount.terms)])
+        self.takes_numbers = takes_numbers
 
     def add_word(self, word: str) -> None:
         """Give the latest amount this type, or this tag if it has a type."""
@@ -97,13 +105,13 @@ class PartList:
         all_dice = {index: term.value for index, term in enumerate(part.terms) if isinstance(term.value, Dice)}
         found = {index: dice for index, dice in all_dice.items() if dice.sides == 20} or all_dice
         if len(found) != 1:
-            raise NotationError(f"“{word}” needs one die.", "Put it right after that die", f"1d20 {word} + 1d4")
+            raise NotationError(f"“{word}” needs one die. Put it right after that die.")
         [(index, dice)] = found.items()
         if dice.keep and (dice.count, dice.keep) != (2, keep):
-            raise NotationError(f"{dice} already says which dice are kept.", f"Leave out “{word}”", str(part))
+            raise NotationError(f"{dice} already says which dice are kept. Leave out “{word}”.")
         if dice.count > 1 and not dice.keep and (dice.count, dice.sides) != (2, 20):
-            example = f"{replace(dice, count=dice.count + 1)}{letters}{dice.count}"
-            raise NotationError(f"“{word}” rolls one die twice.", "For more dice, say how many to keep", example)
+            advice = f"For more dice, put {letters} after them, with how many to keep"
+            raise NotationError(f"“{word}” rolls one die twice. {advice}.")
         term = Term(part.terms[index].sign, replace(dice, count=2, keep=keep))
         self.parts[-1] = replace(part, terms=(*part.terms[:index], term, *part.terms[index + 1 :]))
 

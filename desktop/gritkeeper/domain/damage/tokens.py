@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,6 +25,11 @@ _OPTION = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _DICE = re.compile(rf"(?P<count>\d*)\ ?(?:[dw](?P<sides>\d+|%)|df(?:(?=[kd][hl\d])|{_OPTION_END}))", re.IGNORECASE)
+
+# The Polish and Czech k, and the Swedish T. Only the usual sizes count, and never after dice, where k means keep.
+_OTHER_DIE_LETTER = re.compile(
+    r"((?:^|(?<=[-+*(\[])) ?|(?<![\w<=≤])\d{1,7})[kt](?=(?:[468]|1[02]|20|100)(?!\d)|%)", re.IGNORECASE
+)
 
 
 def _without_names(pattern: re.Pattern[str]) -> str:
@@ -63,29 +69,37 @@ _PLAIN_CHARACTERS: dict[int, str] = {
 
 
 class NotationError(ValueError):
-    """The text is not a formula. The message tells the GM why, and may end with formulas to type instead."""
+    """The text is not a formula. The message tells the GM why, and may end with formulas to type instead.
 
-    def __init__(self, cause: str, advice: str = "", *examples: str, word: str = "") -> None:
+    `examples` only show the notation. Each of `rewrites` is all of the GM's text with the fault mended, and becomes an
+    example if it can be read. `word` is the token that was refused, which may be the start of a damage type.
+    """
+
+    def __init__(
+        self, cause: str, advice: str = "", *examples: str, rewrites: Iterable[str] = (), word: str = ""
+    ) -> None:
         super().__init__(f"{cause} {advice}, as in {' or '.join(examples)}.".lstrip() if examples else cause)
         self.cause, self.advice, self.examples = cause, advice, examples
-        self.word = word  # the token that was refused, if it may be the start of a damage type
+        self.rewrites, self.word = tuple(rewrites), word
 
     @property
     def is_about_healing(self) -> bool:
-        return self.word in HEALING_WORDS or any(example.endswith("%") for example in self.examples)
+        return self.word in HEALING_WORDS or self.word == "%"
 
 
 class Token(NamedTuple):
     kind: str  # the name of a group of `_TOKEN`, or "end"
     text: str
     follows_space: bool = False
+    start: int = 0  # where it is in the text
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
 
     @property
     def word(self) -> str:
         return fold_case(self.text)
-
-
-END = Token("end", "")
 
 
 def plain_text(text: str) -> str:
@@ -95,20 +109,25 @@ def plain_text(text: str) -> str:
     return " ".join(text.split())
 
 
+def with_d_for_dice(text: str) -> str:
+    """Return `2d6` for `2k6` and `2T6`."""
+    return _OTHER_DIE_LETTER.sub(r"\1d", text)
+
+
 def tokenize(text: str) -> list[Token]:
     """Return the tokens of a `plain_text`, without those that mean nothing, such as a full stop at the end."""
     tokens = []
-    for match in _TOKEN.finditer(text):
+    for match in _TOKEN.finditer(with_d_for_dice(text)):
         kind, written = match.lastgroup or "", match[0].lstrip()
         if kind == "word" and written.lower() in PLUS_WORDS:
             kind = "plus"
         if kind != "idle":
-            tokens.append(Token(kind, written, match[0][0] == " "))
+            tokens.append(Token(kind, written, match[0][0] == " ", match.end() - len(written)))
     return tokens
 
 
 def read_dice(text: str) -> Dice:
-    """Read the text of a "dice" token, such as `4d6r1dl1`."""
+    """Read the text of a "dice" token, such as `4d6r1dl1`. An error's rewrites are of this text alone."""
     match = _DICE.match(text)
     assert match is not None
     count, is_fate = int(match["count"] or 1), match["sides"] is None
@@ -122,7 +141,8 @@ def read_dice(text: str) -> Dice:
         if option["pick"] or option["verb"]:
             dice = _with_keep(dice, option)
         elif is_fate:
-            raise NotationError(f"Fate dice cannot take “{option[0].strip(', ')}”.", "Leave it out", str(dice))
+            cause = f"Fate dice cannot take “{option[0].strip(', ')}”."
+            raise NotationError(cause, "Leave it out", rewrites=_in_place_of(option, ""))
         elif option["explode"]:
             dice = _with_explosions(dice, option)
         elif option["minimum"]:
@@ -130,6 +150,10 @@ def read_dice(text: str) -> Dice:
         else:
             dice = _with_reroll(dice, option)
     return dice
+
+
+def _in_place_of(option: re.Match[str], *others: str) -> list[str]:
+    return [option.string[: option.start()] + other + option.string[option.end() :] for other in others]
 
 
 def _face(dice: Dice, digits: str) -> int:
@@ -141,15 +165,14 @@ def _face(dice: Dice, digits: str) -> int:
 def _with_explosions(dice: Dice, option: re.Match[str]) -> Dice:
     if dice.sides == 1:
         raise NotationError("A one-sided die would explode for ever.")
-    exploding = replace(dice, explode=True)
     if option["top"] and int(option["top"]) != dice.sides:
-        raise NotationError("A die explodes on its top face.", "Use !", str(exploding))
-    return exploding
+        raise NotationError("A die explodes on its top face.", "Use !", rewrites=_in_place_of(option, "!"))
+    return replace(dice, explode=True)
 
 
 def _with_keep(dice: Dice, option: re.Match[str]) -> Dice:
     if dice.keep:
-        raise NotationError("Dice are kept or dropped only once.", f"Leave out “{option[0].strip(', ')}”", str(dice))
+        raise NotationError(f"Dice are kept or dropped only once: leave out “{option[0].strip(', ')}”.")
     letters, end = (option["pick"] or option["verb"][0]).lower(), (option["end"] or "").lower()
     if end:
         letters += "h" if re.fullmatch(_HIGH, end) else "l"
@@ -159,8 +182,7 @@ def _with_keep(dice: Dice, option: re.Match[str]) -> Dice:
             raise NotationError(f"Keep 1 to {dice.count} of {dice.count} dice.")
         return replace(dice, keep=-number if letters == "kl" else number)
     if not 1 <= number < dice.count:
-        example = f"{max(2, dice.count)}d{'F' if dice.is_fate else dice.sides}{'dh' if letters == 'dh' else 'dl'}1"
-        raise NotationError(f"{number} of {dice.count} dice cannot be dropped.", "Drop some and leave some", example)
+        raise NotationError(f"{number} of {dice.count} dice cannot be dropped. Drop some and leave some.")
     return replace(dice, keep=number - dice.count if letters == "dh" else dice.count - number)
 
 
@@ -173,8 +195,8 @@ def _with_reroll(dice: Dice, option: re.Match[str]) -> Dice:
     else:
         faces = set(range(1, _face(dice, option["face"]) + (option["compare"] != "<")))
     if not faces or (letters, option["compare"], faces) == ("ro", "<", {1}):  # some rollers read ro<2 as 1s and 2s
-        examples = (str(replace(dice, reroll=frozenset(each))) for each in ({1}, {1, 2}))
-        raise NotationError(f"“{option[0].strip()}” is unclear.", "Say whether 2s are rerolled too", *examples)
+        cause, choices = f"“{option[0].strip()}” is unclear.", _in_place_of(option, "r1", "r<=2")
+        raise NotationError(cause, "Say whether 2s are rerolled too", rewrites=choices)
     if dice.reroll and dice.keeps_rerolling != (letters == "rr"):
         raise NotationError("Dice take either r or rr, and not both.")
     dice = replace(dice, reroll=dice.reroll | faces, keeps_rerolling=letters == "rr")

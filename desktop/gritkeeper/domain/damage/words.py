@@ -25,7 +25,11 @@ ADVANTAGE_WORDS = {
 }
 DAMAGE_WORDS = _words("damage damages dmg dam schaden dégât dégâts degats daño")  # as in `7 fire damage`
 UNIT_WORDS = _words("point points pt pts hp health of de puntos")  # as in `7 points of fire`
-HEALING_WORDS = _words("heal heals healed healing")
+HEALING_WORDS = _words(
+    "heal heals healed healing cure cures cured regain regains regained restore restores recover recovers"
+)
+# An amount means the same without these, as in `takes an extra 9 cold`.
+FILLER_WORDS = _words("take takes taken deal deals dealt a an the extra additional more another total")
 CRITICAL_WORDS = _words("crit crits critical")
 CHOICE_WORDS = _words("or either versatile oder ou")
 KEEP_WORDS = _words("k kh kl dh dl keep keeps drop drops highest lowest higher lower best worst")
@@ -48,7 +52,7 @@ _PROSE_WORDS = _words(
 RESERVED_WORDS = frozenset[str]().union(
     *(PLUS_WORDS, SCALE_WORDS, ADVANTAGE_WORDS, DAMAGE_WORDS, UNIT_WORDS, HEALING_WORDS, CRITICAL_WORDS, CHOICE_WORDS),
     *(KEEP_WORDS, REROLL_WORDS, EXPLODE_WORDS, SAVE_WORDS, CONDITIONAL_WORDS),
-    *(_DURATION_WORDS, _NOTATION_WORDS, _PROSE_WORDS),
+    *(FILLER_WORDS, _DURATION_WORDS, _NOTATION_WORDS, _PROSE_WORDS),
 )
 
 

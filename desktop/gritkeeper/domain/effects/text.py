@@ -22,7 +22,7 @@ MAX_TEXT_LENGTH = 300
 MODIFIERS_EXAMPLE = "DR +2, damage +1, resist fire"
 DETAILS_EXAMPLE = f"{MODIFIERS_EXAMPLE}, 1d6 fire each turn, heals 2 each turn, 2 rounds, save ends, concentration"
 _AMOUNT, _EACH_TURN = r"(?P<amount>[-+−–] ?\d+)%?", r" (?:each|every|a|per) (?:turn|round)"
-_DICE_AFTER_NAME = re.compile(r"^([^:,]+?) (\(?\d*[dw]\d[^:,]*)(?=,|$)", re.IGNORECASE)
+_DICE_AFTER_NAME = re.compile(r"^([^:,]+?) (\(?(?:\d*[dw]|\d+[kt])\d[^:,]*)(?=,|$)", re.IGNORECASE)
 _DURATION_AFTER_NAME = re.compile(r"^([^:,]+?) ((?:for )?[1-9]\d{0,3} (?:turn|round)s?)(?=,|$)")  # "Slowed 1 turn"
 _RESISTANCE = r"(?P<kind>resist|vulnerable|immune)(?:s|ant|ance)?(?: to)?"
 

@@ -31,6 +31,7 @@ from gritkeeper.ui.widgets.theme import font
 
 # The name of a Qt property that says what a line edit holds: "damage", "modifiers", or its `FormField.suggest`.
 CONTENT_PROPERTY = "content"
+_MAX_TYPES_LISTED = 14
 
 
 class Vocabulary:
@@ -203,9 +204,16 @@ class UnknownWordPrompt(QWidget):
         row = hbox(Stretch(self.message), self.use_button, self.keep_button)
         self.setLayout(row)
 
-    def ask(self, word: str) -> None:
+    def ask(self, word: str, is_a_name: bool = False) -> None:
         self._is_type = True
-        self._fill(word, closest_type(word, self._vocabulary.types()) or "", "is not a known damage type", "Add")
+        types = self._vocabulary.types()
+        suggestion, problem = closest_type(word, types) or "", "is not a known damage type"
+        if is_a_name:
+            problem += f". For a target, type @{word}"
+        elif types and not suggestion:
+            more = f" and {len(types) - _MAX_TYPES_LISTED} more" if len(types) > _MAX_TYPES_LISTED else ""
+            problem += f". Known: {', '.join(types[:_MAX_TYPES_LISTED])}{more}"
+        self._fill(word, suggestion, problem, "Add")
 
     def ask_about_condition(self, name: str, suggestion: str) -> None:
         self._is_type = False

@@ -15,6 +15,7 @@ from gritkeeper.domain.fight.state import is_group_key
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.values import Refusal
 from gritkeeper.pending.action_builder import ActionBuilder, Marks, UnknownDamageType
+from gritkeeper.pending.entry_advice import hint_on_split
 from gritkeeper.pending.entry_parser import VOLLEY_KEYWORD, AmbiguousName, parse_action, parse_targets, split_entry
 from gritkeeper.pending.log_entry import LogNote, PlainRoll, parse_log_entry
 from gritkeeper.pending.pending_action import (
@@ -324,9 +325,12 @@ class Tray(QFrame):
         matches = self.name_picker.matches
         is_error = bool(refusal and strict and not (matches or ambiguity))
         set_style_property(self.field, "wrong", is_error)
-        self._lower_row.setCurrentIndex(_MESSAGE_PAGE if is_error or matches or self._log_entry else _CHIPS_PAGE)
+        hint = self._log_entry.hint if self._log_entry else ""
+        if self.field.is_typing and not refusal and isinstance(self._pending, PendingHit):
+            hint = hint_on_split(self._pending)
+        self._lower_row.setCurrentIndex(_MESSAGE_PAGE if is_error or matches or hint else _CHIPS_PAGE)
         if is_error and isinstance(refusal, UnknownDamageType):
-            self.type_prompt.ask(refusal.word)
+            self.type_prompt.ask(refusal.word, refusal.is_a_name)
             self._lower_row.setCurrentWidget(self.type_prompt)
             self.field.captures_tab = True
             self._set_note("Enter: use it. Tab: add it" if self.type_prompt.suggestion else "Tab: add it")
@@ -334,9 +338,9 @@ class Tray(QFrame):
             self.message.setWordWrap(is_error)
             self.message.setText(f"Which of {len(matches)}? ↓ picks" if matches else str(refusal))
             set_style_property(self.message, "tint", "guard" if matches else "harm")
-        elif self._log_entry:
+        elif hint:
             self.message.setWordWrap(True)
-            self.message.setText(self._log_entry.hint)
+            self.message.setText(hint)
             set_style_property(self.message, "tint", "guard")
         elif refusal:
             self._set_note(str(refusal))
