@@ -218,3 +218,15 @@ def test_a_challenge_rating_that_a_spreadsheet_made_a_date_is_only_a_note(date):
 )
 def test_a_yaml_value_may_start_with_a_link_or_a_quotation(value, kept):
     assert kept in read_one(f"```statblock\nname: Rat\nhp: 3\nlanguages: {value}\n```").profile["notes"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '```json\n{"name": "Rat", "hp": 3}\n```\n',
+        "```yaml\nname: Rat\nhp: 3\n```",
+        "```statblock\nname:\xa0Rat\nhp:\xa03\ntraits:\n\xa0\xa0- name: Small\n```",
+    ],
+)
+def test_data_as_it_is_copied_from_a_web_page(text):
+    assert read_one(text).stats("hp") == (3,)

@@ -87,6 +87,7 @@ def _quoted(match: re.Match[str]) -> str:
 
 def load_yaml(text: str, first_line: int = 1) -> Any:
     """Numbers and booleans are loaded as strings. `first_line` is the text's place in its file, for a message."""
+    text = text.replace("\xa0", " ")  # which a web page has for its indents
     try:
         return _load(text)
     except yaml.MarkedYAMLError as error:
@@ -95,4 +96,4 @@ def load_yaml(text: str, first_line: int = 1) -> Any:
         line = first_line + (error.problem_mark.line if error.problem_mark else 0)
         raise InvalidYaml(f"Line {line} is not valid YAML: {error.problem}.") from None
     except yaml.YAMLError as error:
-        raise InvalidYaml(f"It is not valid YAML: {error}.") from None
+        raise InvalidYaml(f"It is not valid YAML: {str(error).splitlines()[0]}.") from None

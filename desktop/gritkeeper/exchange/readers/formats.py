@@ -56,6 +56,7 @@ _STARTS_AS_JSON = re.compile(r"\s*(?:\{(?!\{)|\[\s*\{)")
 _STARTS_AS_HTML = re.compile(
     r"\s*<(?:!doctype|html|head|meta|body|div|p|h\d|table|section|article|span|!--Start)\b", re.I
 )
+_DATA_FENCE = re.compile(r"\s*```(json|ya?ml)\b", re.IGNORECASE)  # as when copied from a chat or a forum
 _HAS_A_YAML_LIST = re.compile(r"(?m)^ *- name: .*\n +\w+: ")
 _SNIFFED_LENGTH = 100_000
 
@@ -104,7 +105,10 @@ class SourceParser:
         return self._parse_text(text.removeprefix("\ufeff"))
 
     def _parse_text(self, text: str) -> Parsed:
-        suffix, start = self._suffix, text[:_SNIFFED_LENGTH]
+        suffix = self._suffix
+        if (fence := _DATA_FENCE.match(text)) and text.rstrip().endswith("```") and text.count("```") == 2:
+            suffix, text = f".{fence[1].lower()}", text[fence.end() :].rstrip().removesuffix("```")
+        start = text[:_SNIFFED_LENGTH]
         if suffix == ".xml" or (suffix in ("", ".txt") and start.lstrip().startswith(fight_club.XML_STARTS)):
             return fight_club.read_xml(text)
         if suffix in _JSON or _STARTS_AS_JSON.match(start):
