@@ -129,3 +129,14 @@ def test_a_comma_after_the_last_target_is_accepted(gm):
     gm.add("Husk", "Ogre", grit=0)
     gm.enter("7 @ husk,")
     assert (gm.pools("Husk").hits, gm.pools("Ogre").hits) == (3, 10)
+
+
+def test_the_list_of_attacks_names_the_attacker_and_not_the_selected_combatant(gm):
+    gm.add("Warden", initiative=20, attacks=[{"name": "Maul", "damage": "1d8"}])
+    gm.add("Rat", initiative=1)
+    gm.begin()
+    gm.select("Rat")
+    gm.press("A")
+    menu = gm.settle()
+    assert (menu.actions()[0].text(), menu.activeAction().text()) == ("Warden attacks with", "&1  Maul, 1d8")
+    gm.press("Esc")

@@ -190,12 +190,15 @@ class Tray(QFrame):
 
     def show_attacks_menu(self) -> None:
         menu, by = temporary_menu(self), self.builder.attacker
+        name = "" if by is None else button_text(self._scene.fight.profiles[by].name, 260)
+        if self.builder.attacks:
+            menu.addAction(f"{name} attacks with").setEnabled(False)
         for number, attack in enumerate(self.builder.attacks, 1):
             key = f"&{number}" if number < 10 else str(number)
             text = button_text(f"{attack.name}, {attack.formula}")
             menu.addAction(f"{key}  {text}", partial(self.type_attack, by or 0, attack))
         if menu.isEmpty():
-            menu.addAction("The attacker has no attacks").setEnabled(False)
+            menu.addAction(f"{name or 'The attacker'} has no attacks").setEnabled(False)
         _pop_up_above(menu, self.attacks)
 
     def reset_after_hit(self, typed: bool) -> None:
