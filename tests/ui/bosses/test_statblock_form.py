@@ -1,7 +1,7 @@
 """A boss in the statblock's form: what is folded away, what is kept, and where its mistakes are shown."""
 
 import pytest
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QPushButton, QWidget
 
 from gritkeeper.bundled import resource
 from gritkeeper.domain.fight.initiative import initiatives_of
@@ -319,3 +319,22 @@ def test_the_boss_in_the_manual_passes_through_the_form_unchanged(gm):
     profile = gm.campaign.rulesets["grit"].profile_model.model_validate_json(page.split("```")[1].removeprefix("json"))
     gm.campaign.rulebook.add_damage_types("kinetic", ["kinetic"])
     assert open_editor(gm, profile).form.validated() == profile
+
+
+@pytest.mark.parametrize("width", [1280, 1100])
+def test_a_narrow_editor_shows_its_links_whole(gm, width):
+    gm.window.resize(width, 760)
+    editor = open_editor(gm, make_profile("armor-points", "Newt", hp=4))
+    gm.settle()
+    links = [each for each in editor.form.findChildren(QPushButton) if each.isVisible() and each.text()[0] == "+"]
+    assert len(links) > 5
+    for link in links:
+        assert link.width() >= link.sizeHint().width(), link.text()
+        assert link.parentWidget().rect().contains(link.geometry()), link.text()
+
+
+def test_an_ordinary_damage_fits_its_field_on_a_small_screen(gm):
+    gm.window.resize(1280, 760)
+    open_editor(gm, make_profile("armor-points", "Newt", attacks=[{"name": "Tail", "damage": "1d6+2 slashing"}], hp=4))
+    damage = gm.control("Damage")
+    assert damage.width() >= damage.fontMetrics().horizontalAdvance(damage.text()) + 24

@@ -28,7 +28,7 @@ from gritkeeper.ui.forms.vocabulary import (
 )
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import caption, label, set_style_property, set_text_or_hide
-from gritkeeper.ui.widgets.layouts import container, hbox, vbox
+from gritkeeper.ui.widgets.layouts import WrappingRow, container, vbox
 from gritkeeper.ui.widgets.theme import caption_font, font
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
@@ -76,8 +76,7 @@ class Form(QWidget, Generic[ModelT]):
         groups = [field.form_field.group for field in fields]
         self._fields = sorted(fields, key=lambda field: (field.section(), groups.index(field.form_field.group)))
         self._links = self._build_links()  # by their text; a link leaves this once its fields are unfolded
-        self._link_row = container(hbox(*self._links.values(), None, gap=2, margins=(0, 2)))
-        self._link_row.setParent(self)
+        self._link_row = WrappingRow(self, self._links.values(), gap=2)
         self._link_row.hide()
         editable = {field.path[0] for field in self._fields}
         self._fixed_values = {key: value for key, value in initial.items() if key not in editable}
@@ -149,10 +148,7 @@ class Form(QWidget, Generic[ModelT]):
         for field in others:
             field.link_text = ", ".join(other.form_field.label for other in others).capitalize()
         texts = dict.fromkeys(field.link_text for field in self._fields if field.link_text)
-        links = {text: button(f"+ {text}", partial(self._on_link_clicked, text), "link") for text in texts}
-        for link in links.values():
-            link.setMinimumWidth(60)  # so that a narrow form is not made wider
-        return links
+        return {text: button(f"+ {text}", partial(self._on_link_clicked, text), "link") for text in texts}
 
     def has(self, *path: str) -> bool:
         return any(field.path == path for field in self._fields)
@@ -418,6 +414,7 @@ class Form(QWidget, Generic[ModelT]):
             link.setVisible(link in links)
         self._grid.removeWidget(self._link_row)
         self._link_row.setVisible(bool(links))
+        self._link_row.arrange()
         places: list[tuple[Section, PlacedField | None]] = [(field.section(), field) for field in self._in_view]
         if links:
             places.append((Section.LINKS, None))

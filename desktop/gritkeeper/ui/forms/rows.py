@@ -11,7 +11,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLabel, QPushButton, QVBoxLayout, QWidget
 
 from gritkeeper.domain.fight.records import JsonObject
-from gritkeeper.domain.values import FormField, form_field_of
+from gritkeeper.domain.values import FormField, form_field_of, unwrap_type
 from gritkeeper.ui.forms.editors import COLUMNS, NO_OVERRIDES, Cell, Editor, Overrides
 from gritkeeper.ui.forms.more_panel import MorePanel, column_heading, is_set, summary_of
 from gritkeeper.ui.widgets.controls import button
@@ -97,15 +97,25 @@ class RowsEditor(QWidget):
 
     def show_columns(self, should_show: Callable[[FormField], bool]) -> None:
         self._shown = [name for name, each in self._fields.items() if should_show(each)]
-        for column, (name, each) in enumerate(self._columns.items()):
+        for column, name in enumerate(self._columns):
             if column < self._column_count:
-                self._grid.setColumnStretch(column, (2 * each.width or 3) if name in self._shown else 0)
+                self._grid.setColumnStretch(column, self._stretch_of(name) if name in self._shown else 0)
             for widgets in (self._headings, *(row.boxes for row in self._rows)):
                 if name in widgets:
                     widgets[name].setVisible(name in self._shown)
         for row in self._rows:
             if row.panel:
                 row.panel.show_fields(self._shown)
+
+    def _stretch_of(self, name: str) -> int:
+        """Damage is the longest text in its row, so it takes the room that numbers do not need."""
+        form_field = self._columns[name]
+        if not self._wraps and any(each.is_damage for each in self._columns.values()):
+            if form_field.is_damage:
+                return 7
+            if unwrap_type(self._model.model_fields[name].annotation) is int:
+                return 2
+        return 2 * form_field.width or 3
 
     def reveal(self, path: Sequence[Any]) -> tuple[QWidget, str] | None:
         """Return the widget and the label of the field at a path such as (0, "name"), opening its panel if need be."""

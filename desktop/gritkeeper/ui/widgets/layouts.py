@@ -1,8 +1,10 @@
 """Short ways to lay widgets out. An object's `name` selects rules in resources/theme.qss."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QScrollArea, QVBoxLayout, QWidget
 
 from gritkeeper.ui.widgets.labels import label
@@ -100,3 +102,30 @@ def fix_height(widget: QWidget, height: int) -> None:
         widget.setFixedHeight(height)
         if (page := widget.parentWidget()) and (layout := page.layout()):
             call_soon(layout, layout.invalidate)
+
+
+class WrappingRow(QWidget):
+    """Puts widgets side by side at their full widths, and starts a new line where the next does not fit."""
+
+    def __init__(self, parent: QWidget, widgets: Iterable[QWidget], gap: int) -> None:
+        super().__init__(parent)
+        self._widgets, self._gap = list(widgets), gap
+        for widget in self._widgets:
+            widget.setParent(self)
+
+    def arrange(self) -> None:
+        """Call this after showing or hiding any of the widgets."""
+        x, y, bottom = 0, self._gap, 0
+        for widget in (each for each in self._widgets if not each.isHidden()):
+            size = widget.sizeHint()
+            if x and x + size.width() > self.width() and self.isVisible():  # until it is shown, it has no real width
+                x, y = 0, bottom
+            widget.setGeometry(x, y, min(size.width(), self.width()), size.height())
+            x, bottom = x + size.width() + self._gap, max(bottom, y + size.height())
+        fix_height(self, bottom + self._gap)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        call_soon(self, self.arrange)
