@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from copy import deepcopy
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.base_encounter import BaseEncounter
@@ -12,12 +12,13 @@ from gritkeeper.campaign.corruption import raise_if_damaged
 from gritkeeper.campaign.games.reloading import fight_under
 from gritkeeper.campaign.history import CampaignChanged, StepKind
 from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
+from gritkeeper.campaign.log.undo_steps import continues, step_label
 from gritkeeper.campaign.scene import Update, combatants_in
 from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.campaign.tolerant_load import load_fight_tolerantly
 from gritkeeper.campaign.write_back import carry_over, party_reads
 from gritkeeper.domain.commands.base import Command, PassesTurn
-from gritkeeper.domain.commands.damage import DealDamage
+from gritkeeper.domain.commands.roster import AddCombatants
 from gritkeeper.domain.fight.records import JsonObject, changes_between
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import join_nonempty
@@ -96,6 +97,8 @@ class Encounter(BaseEncounter):
             self._file.save_step(self.id, self.done, [entry.as_row()], [each.new_record for each in changed], effects)
         self.erosion.add(self.done + 1, tx.lines)
         self.undo_label, self.redo_label = label, None
+        if isinstance(command, AddCombatants) and command.continues:
+            self.undo_label, _ = self._read_labels(self.id, self.done + 1)
         self._swap_in(tx.fight, self.done + 1, "done", label, _put_keys(effects))
         self._party_may_have_changed = False  # this step has just checked the party; an undo or a correction has not
         if not_written_back:
@@ -128,26 +131,17 @@ class Encounter(BaseEncounter):
         return self._announce(Update("done", replay.label, self.done, touched=everyone, is_correction=True))
 
     def undo(self) -> Update:
-        """Undo the last step. All the attacks of one action are one step, though each has its own entry."""
-        while self._continues(self.done):
+        """Undo the last step, which may have several entries."""
+        entries = self._file.entries
+        while continues(entries, self.id, entries.get(self.id, self.done)):
             self._undo_or_redo(is_undo=True)
         return self._undo_or_redo(is_undo=True)
 
     def redo(self) -> Update:
-        update = self._undo_or_redo(is_undo=False)
-        while (row := self._file.entries.next_to_redo(self.id, self.done)) and self._continues(row.number):
+        entries, update = self._file.entries, self._undo_or_redo(is_undo=False)
+        while continues(entries, self.id, entries.next_to_redo(self.id, self.done)):
             update = self._undo_or_redo(is_undo=False)
         return update
-
-    def _continues(self, number: int) -> bool:
-        """Return whether that entry is a later attack of an action, and directly follows an attack by the same one."""
-        entries = self._file.entries
-        row = entries.get(self.id, number)
-        attack = _stored_attack(row)
-        if not (row and attack.get("continues")):
-            return False
-        previous = _stored_attack(entries.get(self.id, row.parent))
-        return bool(previous) and previous.get("by") == attack.get("by")
 
     def _undo_or_redo(self, is_undo: bool) -> Update:
         """Put stored records back. No rule runs again, and no die is rolled again."""
@@ -178,7 +172,8 @@ class Encounter(BaseEncounter):
         self._swap_in(fight, done, how, entry.label, [*_put_keys(plan), *plan.dropped])
         touched = frozenset(self.fight.profiles) if fight.is_prepared or is_correction else combatants_in(entry.changes)
         note = join_nonempty(" ", plan.note, _GAME_CHANGED_NOTE if is_undo and self._game_changed_since(entry) else "")
-        return self._announce(Update(how, entry.label, row.number, entry.lines, touched, is_correction, note))
+        label = step_label(entries, self.id, row)
+        return self._announce(Update(how, label, row.number, entry.lines, touched, is_correction, note))
 
     def _game_changed_since(self, entry: LogEntry) -> bool:
         """Return whether a game in this fight had another definition when the entry was played."""
@@ -251,14 +246,10 @@ class Encounter(BaseEncounter):
         self.volley = row.volley if isinstance(row.volley, dict) else None
 
     def _read_labels(self, id_: int, done: int) -> tuple[str | None, str | None]:
-        to_undo, to_redo = self._file.entries.get(id_, done), self._file.entries.next_to_redo(id_, done)
-        return to_undo.label if to_undo else None, to_redo.label if to_redo else None
-
-
-def _stored_attack(row: Any) -> JsonObject:
-    """Return the fields of an entry's command if that is a `DealDamage`, and otherwise nothing."""
-    fields = row.command.get(DealDamage.stored_name) if row and isinstance(row.command, dict) else None
-    return fields if isinstance(fields, dict) else {}
+        entries = self._file.entries
+        rows = entries.get(id_, done), entries.next_to_redo(id_, done)
+        to_undo, to_redo = (step_label(entries, id_, row) if row else None for row in rows)
+        return to_undo, to_redo
 
 
 def _put_keys(step: StatblockEffects | UndoRedoPlan | None) -> list[int]:

@@ -36,6 +36,7 @@ class NewCombatants:
     grouped: bool = False
     initiative: Initiatives = None  # if None, it is rolled in a begun fight with initiatives, unless a player rolls
     health_dice: str = ""  # if this is set, each rolls its own maximum health
+    continues: bool = False  # they are undone together with those that were added just before
 
     @classmethod
     def copies_of(cls, fight: Fight, who: int, count: int = 1) -> "NewCombatants":
@@ -78,4 +79,5 @@ class NewCombatants:
             number_namesakes=isinstance(scene, Encounter),  # in the party, a name that is in use is refused
             placement=copy_with(self.placement, group=ids[0]) if is_grouped else self.placement,
             origin=self.origin,
+            continues=self.continues,
         )

@@ -61,6 +61,7 @@ class AddCombatants(Command, stored_as="Add"):
     number_namesakes: bool = True  # if false, a name that is in use is refused
     placement: Annotated[Placement, stored_as("placing")] = Placement()
     origin: Origin | None = None
+    continues: bool = omitted_while(False)  # it was added together with the one before it, and shares its undo
 
     def apply(self, tx: FightTransaction) -> str:
         fight = tx.fight

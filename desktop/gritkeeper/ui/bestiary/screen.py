@@ -287,8 +287,8 @@ class BestiaryScreen(Screen):
         keys, encounter = self.selected, self.campaign.encounter
 
         def add_combatants() -> None:
-            for key, statblock in self.campaign.statblocks.read(keys).items():
-                combatants = NewCombatants(statblock.profile, origin=Origin.of(key, statblock))
+            for index, (key, statblock) in enumerate(self.campaign.statblocks.read(keys).items()):
+                combatants = NewCombatants(statblock.profile, origin=Origin.of(key, statblock), continues=index > 0)
                 encounter.execute(combatants.to_command(encounter))
 
         if len(keys) > _MAX_AT_ONCE:

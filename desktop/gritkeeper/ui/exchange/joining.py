@@ -76,11 +76,10 @@ def newcomers_for(
 ) -> list[NewCombatants]:
     """Call this once the import is saved. A new party member may have joined a prepared encounter by then."""
     members = {origin.key for origin in into.fight.origins.values() if origin.in_party}
-    newcomers = []
+    newcomers: list[NewCombatants] = []
     for joiner, saved_key in zip(joiners, saved_keys, strict=True):
         statblock, key = _statblock_and_key(joiner, saved_key, commit, into)
         if key not in members:
-            newcomers.append(
-                NewCombatants(statblock.profile, joiner.how_many, Origin.of(key, statblock) if key else None)
-            )
+            origin = Origin.of(key, statblock) if key else None
+            newcomers.append(NewCombatants(statblock.profile, joiner.how_many, origin, continues=bool(newcomers)))
     return newcomers
