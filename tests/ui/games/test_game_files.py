@@ -177,7 +177,7 @@ def test_statblocks_with_another_version_can_replace_the_game_after_a_preview(sh
     gm.wait_until(importing.confirm.isEnabled)
     assert "The campaign has another version of Ships." in gm.shown_text(importing)
     gm.pick_option("A game that differs", "Replace it with the file's")
-    gm.wait_until(importing.confirm.isEnabled)
+    gm.preview()
     gm.click(importing.confirm)
     assert "Tug: Plating 1 · Hull 7  →  Hull 7" in gm.shown_text(gm.dialog)
     gm.click_button("Change the game and import")

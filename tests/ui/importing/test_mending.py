@@ -3,6 +3,7 @@
 import json
 from base64 import b64encode
 
+import pytest
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QMessageBox
@@ -20,13 +21,23 @@ def drop(gm, tmp_path, content, name="sheet.csv"):
     return gm.preview()
 
 
-def retype(gm, old, new):
+def drop_and_select_first(gm, tmp_path, content, name="sheet.csv"):
+    preview = drop(gm, tmp_path, content, name)
+    gm.press("Up")
+    gm.preview()
+    return preview
+
+
+def type_over(gm, old, new):
     editor = gm.control("Source")
     editor.moveCursor(QTextCursor.MoveOperation.Start)
     assert editor.find(old)
     assert not editor.isReadOnly()
     editor.insertPlainText(new)
-    assert not gm.dialog.confirm.isEnabled()
+
+
+def retype(gm, old, new):
+    type_over(gm, old, new)
     gm.preview()
 
 
@@ -58,7 +69,7 @@ def test_a_row_with_something_not_read_is_listed_first_and_its_source_is_marked(
 
 
 def test_a_left_out_row_is_mended_another_is_left_out_and_both_outlast_a_change_of_game(gm, tmp_path):
-    drop(gm, tmp_path, SHEET)
+    drop_and_select_first(gm, tmp_path, SHEET)
     retype(gm, "lots", "59")
     gm.press("Down", "Del")
     choose(gm, "Game", ARMOR_POINTS)
@@ -85,7 +96,7 @@ def test_a_mended_text_may_give_several_rows_or_none_and_can_be_reverted(gm, tmp
 
 
 def test_an_edit_in_the_form_is_converted_with_the_game_and_changes_nothing_until_the_import(gm, tmp_path):
-    drop(gm, tmp_path, SHEET)
+    drop_and_select_first(gm, tmp_path, SHEET)
     gm.press("F2")
     gm.fill(stats_hits=30, attacks=[{"name": "Club", "damage": "2d6 rot"}])
     gm.click_button("Done")
@@ -120,7 +131,7 @@ def test_a_mend_keeps_the_portrait_and_the_game_that_the_file_carries(gm, tmp_pa
 
 
 def test_an_encoding_is_named_and_can_be_changed_and_a_mend_follows_it(gm, tmp_path):
-    drop(gm, tmp_path, "Name,HP\nPříšera z močálů,lots\nSkřet,4\n".encode("cp1250"))
+    drop_and_select_first(gm, tmp_path, "Name,HP\nPříšera z močálů,lots\nSkřet,4\n".encode("cp1250"))
     assert gm.line_starting("sheet.csv is not UTF-8, and ")
     choose(gm, "Encoding", "Western European (Windows-1252)")
     retype(gm, "lots", "12")
@@ -131,7 +142,7 @@ def test_an_encoding_is_named_and_can_be_changed_and_a_mend_follows_it(gm, tmp_p
 
 
 def test_escape_after_a_mend_asks_first(gm, tmp_path):
-    preview = drop(gm, tmp_path, SHEET)
+    preview = drop_and_select_first(gm, tmp_path, SHEET)
     retype(gm, "lots", "59")
     gm.press("Esc")
     assert isinstance(gm.dialog, QMessageBox)
@@ -162,3 +173,69 @@ def test_a_very_long_source_is_shown_whole_and_a_mend_keeps_its_long_lines(gm, t
     retype(gm, '"lots"', "8")
     gm.click_button("Import 1 statblock")
     assert lore.strip() in gm.statblock("Tome").profile.notes
+
+
+def test_the_samples_of_the_columns_follow_the_encoding(gm, tmp_path):
+    preview = drop(gm, tmp_path, "Name,HP\nŻmij Błotny,45\n".encode("cp1250"))
+    for encoding, sample in (
+        ("Western European (Windows-1252)", "¯mij B³otny"),
+        ("Central European (Windows-1250)", "Żmij Błotny"),
+    ):
+        choose(gm, "Encoding", encoding)
+        assert sample in gm.shown_text(preview.options.mapping).splitlines()
+
+
+def test_a_chapter_opens_on_its_first_creature(gm, tmp_path):
+    chapter = "# The Marsh\n\nThe party wades in at dusk.\n\n## Newt\nHITS 4, DR 1\n\n## Heron\nHITS 6, DR 0\n"
+    drop(gm, tmp_path, chapter, "marsh.md")
+    assert listed(gm)[0][1] == "left out"
+    assert gm.selected_rows("What was read")[0].startswith("Newt")
+
+
+@pytest.mark.parametrize("button", ["Add ", "Bestiary only", None])
+def test_a_click_or_enter_straight_after_a_mend_takes_the_mended_row(gm, button):
+    gm.paste("Newt: Grit 1 / DR 0 / HITS 80")
+    gm.preview()
+    type_over(gm, "80", "18")
+    if button:
+        gm.click(gm.button_starting(button))
+    else:
+        gm.press("Ctrl+Return")
+    gm.wait_until(lambda: gm.dialog is None, seconds=20)
+    assert (gm.statblock("Newt").profile.stats.hits, gm.names) == (18, [] if button == "Bestiary only" else ["Newt"])
+
+
+def test_a_click_straight_after_a_change_of_game_imports_in_that_game(gm, tmp_path):
+    preview = drop(gm, tmp_path, SHEET)
+    preview.options.ruleset.write("armor-points")
+    preview.confirm.click()
+    gm.wait_until(lambda: gm.dialog is None, seconds=20)
+    assert gm.statblock("Rat").profile.ruleset == "armor-points"
+
+
+@pytest.mark.parametrize(("moves", "old"), [([], "lots"), (["Down"], "4")])
+def test_an_early_click_imports_nothing_if_the_mended_row_cannot_be_read(gm, tmp_path, moves, old):
+    preview = drop_and_select_first(gm, tmp_path, SHEET)
+    gm.press(*moves)
+    type_over(gm, old, "many")
+    gm.click(preview.confirm)
+    gm.wait_until(lambda: gm.line_starting("Nothing was imported yet"), seconds=20)
+    assert (gm.dialog, gm.bestiary) == (preview, [])
+
+
+def test_typing_on_takes_back_an_early_click(gm, tmp_path):
+    preview = drop_and_select_first(gm, tmp_path, SHEET)
+    type_over(gm, "lots", "5")
+    preview.confirm.click()
+    preview.source_pane.editor.insertPlainText("9")
+    gm.preview()
+    gm.settle()
+    assert (gm.dialog, gm.bestiary) == (preview, [])
+
+
+def test_edit_straight_after_a_mend_opens_the_mended_row(gm, tmp_path):
+    preview = drop_and_select_first(gm, tmp_path, SHEET)
+    type_over(gm, "lots", "59")
+    gm.click_button("Edit…")
+    gm.wait_until(lambda: gm.dialog is not preview, seconds=20)
+    assert gm.field("stats", "hits").read() == 59

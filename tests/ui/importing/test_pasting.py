@@ -67,7 +67,8 @@ def test_one_creature_joins_the_fight_in_three_keys_and_undo_leaves_it_in_the_be
     gm.press("3")
     assert preview.confirm.text() == "Add 3 × Kiln Rat to the fight"
     gm.press("Return")
-    assert (gm.app.current_screen.name, gm.notice) == ("fight", "Added Kiln Rat × 3. Saved in the bestiary too.")
+    assert gm.app.current_screen.name == "fight"
+    assert gm.notice == "Added Kiln Rat × 3. Also saved in the bestiary, where it stays if you undo this."
     assert {origin.key for origin in gm.encounter.fight.origins.values()} == {gm.key("Kiln Rat")}
     assert gm.names == ["Kiln Rat 1", "Kiln Rat 2", "Kiln Rat 3"]
     gm.press("Ctrl+Z")
@@ -84,7 +85,7 @@ def test_a_creature_that_is_not_saved_still_brings_its_damage_type(gm):
 
 @pytest.mark.parametrize(
     ("choice", "name", "stored_hits"),
-    [("Skip them", "Kiln Rat", 9), ("Replace them", "Kiln Rat", 4), ("Keep both", "Kiln Rat (2)", 9)],
+    [("Don't save again", "Kiln Rat", 9), ("Replace them", "Kiln Rat", 4), ("Keep both", "Kiln Rat (2)", 9)],
 )
 def test_what_was_pasted_joins_even_if_the_bestiary_has_the_name(gm, choice, name, stored_hits):
     gm.add_statblocks(grit_profile("Kiln Rat", hits=9))
@@ -157,3 +158,25 @@ def test_an_empty_bestiary_and_the_picker_offer_a_paste(gm):
     gm.press("Esc", "Ctrl+3")
     gm.click_button("Paste a statblock…")
     assert gm.preview().confirm.text() == "Import 1 statblock"
+
+
+def test_one_paste_is_one_undo_step_that_names_everyone(gm):
+    gm.add("Warden")
+    gm.paste(PAIR)
+    gm.preview().confirm.click()
+    assert gm.encounter.undo_label == "add Kiln Rat and Ash Monk"
+    gm.press("Ctrl+Z")
+    assert (gm.names, gm.encounter.redo_label) == (["Warden"], "add Kiln Rat and Ash Monk")
+    assert "add Kiln Rat and Ash Monk" in gm.notice
+    gm.menu("redo")
+    assert sorted(gm.names) == ["Ash Monk", "Kiln Rat", "Warden"]
+
+
+def test_names_that_are_saved_already_are_said_to_be_skipped_only_if_they_do_not_join(gm):
+    gm.add_statblocks(grit_profile("Kiln Rat", hits=9))
+    gm.paste(RAT)
+    gm.preview()
+    choices = gm.control("Names already in the campaign")
+    assert choices.currentText() == "Don't save again"
+    gm.press("0")
+    assert choices.currentText() == "Skip them"

@@ -34,6 +34,7 @@ class ColumnMapping(QWidget):
         self._add_timer = single_shot(self, 0, self._add_some)
         self.meanings: dict[str, str] = {}  # only those that the GM has chosen, by heading
         self.boxes: dict[str, QComboBox] = {}
+        self._samples: dict[str, ElidedLabel] = {}
         self._built_for: tuple[list[str], AnyRuleset] | None = None  # the headings and ruleset of `boxes`
         self._meanings = QStandardItemModel(self)  # all the boxes share it
         self._rows = hbox(gap=8)
@@ -57,22 +58,27 @@ class ColumnMapping(QWidget):
                 item = QStandardItem(text)
                 item.setData(meaning, Qt.ItemDataRole.UserRole)
                 self._meanings.appendRow(item)
-            self.boxes = {}
+            self.boxes, self._samples = {}, {}
             self._add_some()
-        for heading, box in self.boxes.items():
-            box.setCurrentIndex(box.findData(shown[heading].meaning))
+        for heading in self.boxes:
+            self._show_column(heading)
+
+    def _show_column(self, heading: str) -> None:
+        box, column = self.boxes[heading], self._columns[heading]
+        box.setCurrentIndex(box.findData(column.meaning))
+        self._samples[heading].setText(" ".join(column.sample[:200].split()))
 
     def _add_some(self) -> None:
         """A box is slow to make, so those of a wide table come a few at a time."""
-        for heading, column in list(self._columns.items())[len(self.boxes) :][:_BOXES_AT_ONCE]:
+        for heading in list(self._columns)[len(self.boxes) :][:_BOXES_AT_ONCE]:
             previous = next(reversed(self.boxes.values()), self._tab_after)
-            box = self.boxes[heading] = self._add_row(heading, column.sample)
-            box.setCurrentIndex(box.findData(column.meaning))
+            box = self.boxes[heading] = self._add_row(heading)
+            self._show_column(heading)
             QWidget.setTabOrder(previous, box)
         if len(self.boxes) < len(self._columns):
             self._add_timer.start()
 
-    def _add_row(self, heading: str, sample: str) -> QComboBox:
+    def _add_row(self, heading: str) -> QComboBox:
         box = ComboBox(f"The column {heading}")
         box.setMaxVisibleItems(20)
         box.setFixedWidth(_WIDTH)
@@ -80,8 +86,7 @@ class ColumnMapping(QWidget):
         box.setModel(self._meanings)
         box.activated.connect(partial(self._on_chosen, heading))
         title = label(_elide(heading, 100), face=font(13, STRONG))
-        example = ElidedLabel("muted", 12)
-        example.setText(" ".join(sample[:200].split()))
+        example = self._samples[heading] = ElidedLabel("muted", 12)
         column = container(vbox(hbox(title, Stretch(example), gap=6), box, gap=3))
         column.setFixedWidth(_WIDTH)
         self._rows.addWidget(column)

@@ -136,12 +136,13 @@ class ImportExportController:
         self._app.current_screen.attempt(open_dialog)
 
     def _join(self, destination: Destination, newcomers: Sequence[NewCombatants], edit: CampaignEdit) -> None:
-        """Each creature is a step of the encounter's own history, so undoing it leaves the bestiary alone."""
+        """They join as one step of the encounter's own history, so undoing that leaves the bestiary alone."""
         if not all(map(destination.add, newcomers)):
             return
         added = f"Added {join_names([each.caption for each in newcomers])}." if newcomers else "They are in it."
         where = "party" if all(record.in_party for record in edit.put) else "bestiary"
-        saved = f"Saved in the {where} too." if edit.put else ""
+        stay = "it stays" if len(edit.put) == 1 else "they stay"
+        saved = f"Also saved in the {where}, where {stay} if you undo this." if edit.put else ""
         self._notify(added, saved)
 
     def _show_imported(self, edit: CampaignEdit, stays: bool) -> None:

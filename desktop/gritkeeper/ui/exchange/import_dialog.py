@@ -17,6 +17,7 @@ from gritkeeper.exchange.importer.source_text import MAX_EDITABLE, text_to_edit
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.values import CampaignEdit
 from gritkeeper.ui.exchange import joining
+from gritkeeper.ui.exchange.held_click import HeldClick
 from gritkeeper.ui.exchange.import_footer import ImportFooter
 from gritkeeper.ui.exchange.import_options import ImportOptions, ImportTask
 from gritkeeper.ui.exchange.import_saving import ImportSaver
@@ -53,6 +54,7 @@ class ImportDialog(Dialog):
         self.row_list = RowList(rows, self.options.ruleset.read, shows_counts=destination is not None)
         self.source_pane, self.result_pane = SourcePane(), ResultPane(campaign)
         self.confirm, self.reader = self.footer.confirm, PreviewReader(self, rows)
+        self._click = HeldClick(self, self.reader, rows)
         self._lay_out()
         self._connect_parts()
         if task.pasted:  # the worker takes a moment to start
@@ -87,14 +89,15 @@ class ImportDialog(Dialog):
         self.row_list.digit_typed.connect(self._type_count)
         for part in (self.row_list, self.result_pane):
             part.left_out_toggled.connect(self._toggle_left_out)
-            part.edit_wanted.connect(self._edit_in_form)
+            part.edit_wanted.connect(lambda: self._click.run(self._edit_in_form, imports=False))
         self.source_pane.editor.edited.connect(self._on_source_edited)
         self.source_pane.reverted.connect(self._revert)
         self.source_pane.whole_text_wanted.connect(self._edit_whole_text)
         footer.changed.connect(self._show_summary)
         footer.count_changed.connect(self._set_count)
         footer.confirm.clicked.connect(self.accept)
-        footer.import_only.clicked.connect(lambda: self._save(()))
+        footer.import_only.clicked.connect(lambda: self._click.run(self._import_only))
+        self._click.refused.connect(footer.show_click_refused)
         footer.cancel.clicked.connect(self.reject)
         for key in ("Ctrl+Return", "Ctrl+Enter"):
             QShortcut(QKeySequence(key), self, self.confirm.click)
@@ -102,6 +105,7 @@ class ImportDialog(Dialog):
     # Reading
 
     def _read_files(self) -> None:
+        self._click.before_reading()
         if listed := self.row_list.current:
             self._rows.focused_key = listed.group.key
         self.row_list.rows.fill([])
@@ -188,6 +192,7 @@ class ImportDialog(Dialog):
     # Mending
 
     def _read_again(self, group: RowGroup, is_typing: bool = False, reloads: bool = False) -> None:
+        self._click.before_reading()
         self.reader.read_again(group, is_typing)
         self.source_pane.show_group(group, reloads)
         self._offer_whole_text()
@@ -204,7 +209,7 @@ class ImportDialog(Dialog):
             self._rows.mend_of(listed.group).edits[listed.number] = statblock
             self._read_again(listed.group)
 
-        if (listed := self.row_list.current) and self.reader.is_settled:
+        if listed := self.row_list.current:
             side = Side.PARTY if self.options.as_party.isChecked() else Side.ENEMY
             edit_row(
                 self, self._campaign, listed.row, self._rows.commit.rulesets, (self.options.chosen_ruleset, side), keep
@@ -251,8 +256,15 @@ class ImportDialog(Dialog):
     # Closing
 
     def accept(self) -> None:
-        if self.reader.is_settled:
+        self._click.run(self._confirm)
+
+    def _confirm(self) -> None:
+        if self.confirm.isEnabled():
             self._save(self.footer.joiners(self._rows))
+
+    def _import_only(self) -> None:
+        if self.footer.import_only.isEnabled():
+            self._save(())
 
     def _save(self, joiners: Sequence[joining.Joiner]) -> None:
         commit, policy = self._rows.commit, self.footer.policy(is_joining=bool(joiners))
@@ -281,12 +293,14 @@ class ImportDialog(Dialog):
             free_gradually(edit.put)
 
     def reject(self) -> None:
+        self._click.drop()
         if self._rows.has_mends:
             show_message_box(self, _DISCARD_QUESTION, {"Discard them": super().reject})
         else:
             super().reject()
 
     def done(self, result: int) -> None:
+        self._click.drop()
         self.reader.close()
         self.row_list.rows.fill([])
         self._rows.close()

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QProgressBar, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialogButtonBox, QProgressBar, QSpinBox, QWidget
 
 from gritkeeper.domain.fight.state import MAX_COMBATANTS
 from gritkeeper.domain.names import join_nonempty
-from gritkeeper.exchange.importer.commit import DuplicatePolicy
+from gritkeeper.exchange.importer.commit import DuplicatePolicy, ImportCommit
 from gritkeeper.ui.exchange.joining import Destination, Joiner, count_of, joiners_in
 from gritkeeper.ui.exchange.preview_rows import ListedRow, PreviewRows
 from gritkeeper.ui.forms.editors import choice_editor
@@ -16,7 +16,9 @@ from gritkeeper.ui.widgets.labels import label, set_style_property, shrinkable, 
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import font
 
-_DUPLICATE_POLICIES = {"Skip them": "skip", "Replace them": "replace", "Keep both": "both"}
+_SKIP = "Skip them"
+_DUPLICATE_POLICIES = {_SKIP: "skip", "Replace them": "replace", "Keep both": "both"}
+_SKIP_WHILE_JOINING = "Don't save again"  # they join all the same, so they are not skipped
 _REMARKS_HEIGHT = 34
 
 
@@ -29,16 +31,27 @@ def _describe(joiners: Sequence[Joiner]) -> str:
     return f"{total} creatures" if len(joiners) > 1 else name if total == 1 else f"{total} × {name}"
 
 
+def _namesake_remarks(joiners: Sequence[Joiner], commit: ImportCommit) -> list[str]:
+    """Say which version joins, of those whose names the campaign has and does not save again."""
+    in_party = {row.record.in_party for row, _ in joiners if row.record and commit.is_duplicate(row.record)}
+    remarks = {
+        False: "What you pasted joins. The bestiary keeps its own statblock of that name.",
+        True: "A party member joins as the party has them, and not as pasted.",
+    }
+    return [remarks[each] for each in sorted(in_party)]
+
+
 class ImportFooter(QWidget):
     changed = Signal()
     count_changed = Signal(int)
 
     def __init__(self, destination: Destination | None) -> None:
         super().__init__()
-        self._destination = destination
+        self._destination, self._has_shown_result = destination, False
         self.progress = QProgressBar()
         self.status, self.remarks = shrinkable(label()), shrinkable(label("", "muted", font(12)))
         self.duplicate_policy = choice_editor("Names already in the campaign", _DUPLICATE_POLICIES)
+        self.duplicate_policy.widget.setMinimumWidth(160)
         self._duplicate_count = label("", "muted")
         self._duplicates_box = container(hbox(self._duplicate_count, self.duplicate_policy.widget))
         self.how_many = QSpinBox(maximum=MAX_COMBATANTS)
@@ -83,8 +96,12 @@ class ImportFooter(QWidget):
         self.set_status(f"Reading… {count:,}" if count else "Reading…")
 
     def wait_for_rows(self) -> None:
-        self.confirm.setEnabled(False)
-        self.import_only.setEnabled(False)
+        """Once the GM has seen a result, the buttons take a click during a reading, and the dialog holds it."""
+        self.confirm.setEnabled(self._has_shown_result)
+        self.import_only.setEnabled(self._has_shown_result)
+
+    def show_click_refused(self) -> None:
+        self.set_status("Nothing was imported yet, since a row is left out after your change.", "harm")
 
     def show_count(self, listed: ListedRow | None, rows: PreviewRows) -> None:
         record = listed.row.record if listed else None
@@ -95,11 +112,10 @@ class ImportFooter(QWidget):
             self.how_many.setValue(count_of(listed, rows) if listed else 0)
 
     def show_summary(self, rows: PreviewRows, is_settled: bool) -> None:
-        """Until the rows `is_settled`, they cannot be imported."""
         commit, joiners = rows.commit, self.joiners(rows)
         commit.unsaved_rows = [each.row for each in joiners]
         policy, readable = self.policy(bool(joiners)), commit.readable
-        to_import, left_out = commit.to_import(policy).rows, len(rows.listed) - readable.rows
+        to_import, left_out = commit.to_import(policy).rows, rows.left_out_count
         text = join_nonempty(
             " · ",
             f"{readable.rows:,} read" if readable.rows else "Nothing can be imported",
@@ -111,20 +127,22 @@ class ImportFooter(QWidget):
             self.set_status(text, "text" if readable.rows else "harm")
         self.progress.hide()
         remarks = commit.remarks(policy)
-        if (
-            joiners
-            and policy == "skip"
-            and any(each.record and commit.is_duplicate(each.record) for each, _ in joiners)
-        ):
-            remarks.insert(0, "What you pasted joins. The bestiary keeps its own statblock of that name.")
+        if policy == "skip":
+            remarks[:0] = _namesake_remarks(joiners, commit)
         self.remarks.setText("\n".join(remarks))
-        self._duplicate_count.setText(f"{commit.duplicate_count:,} already here")
+        self._duplicate_count.setText(f"{commit.duplicate_count:,} already {'saved' if joiners else 'here'}")
+        choices = self.duplicate_policy.widget
+        assert isinstance(choices, QComboBox)
+        choices.setItemText(0, _SKIP_WHILE_JOINING if joiners else _SKIP)
         self._duplicates_box.setVisible(commit.duplicate_count > 0 and policy != "none")
         self.saves.setVisible(bool(joiners))
         self.import_only.setVisible(bool(joiners))
-        self.import_only.setEnabled(is_settled and commit.to_import(self.policy(False)).rows > 0)
+        self.import_only.setEnabled(commit.to_import(self.policy(False)).rows > 0)
         if joiners and self._destination:
             self.confirm.setText(button_text(f"Add {_describe(joiners)} to the {self._destination.noun}"))
         else:
             self.confirm.setText(f"Import {_statblocks(to_import)}" if to_import else "Import")
-        self.confirm.setEnabled(is_settled and bool(joiners or to_import))
+        self.confirm.setEnabled(bool(joiners or to_import))
+        self._has_shown_result |= is_settled
+        if not is_settled:
+            self.wait_for_rows()

@@ -35,6 +35,10 @@ class PreviewReader(QObject):
         """Return whether the rows are those of the files and the mends as they now are."""
         return not (self.is_reading_files or self._stale)
 
+    @property
+    def stale_groups(self) -> list[RowGroup]:
+        return list(self._stale)
+
     def read_files(self, request: ImportRequest) -> None:
         if self.is_reading_files:  # it may be in the middle of a large file, and slow to cancel
             self.task.close()
@@ -82,6 +86,11 @@ class PreviewReader(QObject):
         if is_typing:
             self._typing_pause.start()
         else:
+            self._start_next()
+
+    def hurry(self) -> None:
+        """Stop waiting for a pause in the typing."""
+        if self._typing_pause.isActive():
             self._start_next()
 
     def _start_next(self) -> None:

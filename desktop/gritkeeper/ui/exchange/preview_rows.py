@@ -93,7 +93,7 @@ class PreviewRows:
         self.columns: dict[str, ColumnPreview] = {}
         self.count = 0  # of the rows that have been read so far
         self.focused_key: _Key | None = None  # of the record to look out for in the next reading
-        self.focused_row = 0  # where that reading has listed it
+        self.focused_row = 0  # where that reading has listed it, or else its first creature
         self._focused: ListedRow | None = None
         self._mended: list[RowGroup] = []
         self._not_yet_seen: dict[_Key, list[RowGroup]] = {}  # mended in an earlier reading
@@ -103,6 +103,10 @@ class PreviewRows:
     @property
     def has_mends(self) -> bool:
         return any(group.is_rewritten or (group.mend and group.mend.left_out) for group in self._all_mended())
+
+    @property
+    def left_out_count(self) -> int:
+        return len(self.listed) - self.commit.readable.rows
 
     @property
     def read_alone(self) -> list[RowGroup]:
@@ -160,7 +164,8 @@ class PreviewRows:
             self._list(group)
         errors, unread, others = self._by_urgency
         self.listed, self._by_urgency, self._not_yet_seen = errors + unread + others, ([], [], []), {}
-        self.focused_row = self.listed.index(self._focused) if self._focused else 0
+        first_creature = len(errors) if unread or others else 0
+        self.focused_row = self.listed.index(self._focused) if self._focused else first_creature
 
     def start_from_text(self, source: Source) -> None:
         """Forget every mend, and make this whole text one record for the next reading to list."""
