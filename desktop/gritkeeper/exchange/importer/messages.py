@@ -54,6 +54,7 @@ class ImportedRow(NamedTuple):
     unread: tuple[Unread, ...] = ()
     source: Source = Source()
     understood: tuple[str, ...] = ()  # runs of the source's words. Only a request for one `Source` fills this in
+    how_many: int = 1  # that join a fight, if the source has a count beside the name
 
 
 class ColumnPreview(NamedTuple):

@@ -82,7 +82,7 @@ def _edited_row(
     result = next(_read_text(request, Source(json.dumps(statblock), ".json")))
     row = result.rows[0]
     noted_fields = row.noted_fields or unedited.noted_fields
-    return row._replace(unread=unedited.unread, noted_fields=noted_fields), result.games
+    return row._replace(unread=unedited.unread, noted_fields=noted_fields, how_many=unedited.how_many), result.games
 
 
 def _portrait_of(mend: MendRequest) -> bytes:

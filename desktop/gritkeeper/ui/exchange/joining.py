@@ -27,8 +27,8 @@ class Joiner(NamedTuple):
     how_many: int
 
 
-def _default_count(rows: PreviewRows) -> int:
-    return int(len(rows.listed) <= _MAX_JOINING_UNASKED)
+def _all_join(rows: PreviewRows) -> bool:
+    return len(rows.listed) <= _MAX_JOINING_UNASKED
 
 
 def count_of(listed: ListedRow, rows: PreviewRows) -> int:
@@ -36,12 +36,13 @@ def count_of(listed: ListedRow, rows: PreviewRows) -> int:
     record, mend = listed.row.record, listed.group.mend
     if record is None or listed.is_left_out:
         return 0
-    count = (mend.counts if mend else {}).get(listed.number, _default_count(rows))
+    written = min(listed.row.how_many, MAX_COMBATANTS) if _all_join(rows) else 0
+    count = (mend.counts if mend else {}).get(listed.number, written)
     return min(count, 1) if record.in_party else count
 
 
 def joiners_in(rows: PreviewRows) -> list[Joiner]:
-    candidates = rows.listed if _default_count(rows) else rows.counted()
+    candidates = rows.listed if _all_join(rows) else rows.counted()
     return [Joiner(listed.row, count) for listed in candidates if (count := count_of(listed, rows))]
 
 
