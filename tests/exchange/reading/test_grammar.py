@@ -278,3 +278,16 @@ def test_damage_that_ends_an_effect_is_not_dealt(ending):
 
 def test_a_choice_of_types_stays_as_text():
     assert "Arc" in creature_with(f"Arc. {HIT}7 (2d6) fire/cold/lightning damage.").traits
+
+
+@pytest.mark.parametrize("mark", [".", ":", ")"])
+def test_numbered_options(mark):
+    text = (
+        f"It shoots one ray: 1{mark} Hot Ray. {SAVE} or take 2d6 fire damage. 2{mark} Cold Ray. "
+        f"{SAVE} or take 1d6 cold damage."
+    )
+    assert [(each.name, each.damage) for each in read_action(text).attacks][1:] == [("Cold Ray", "1d6 cold")]
+
+
+def test_damage_to_an_ability_beside_other_damage_is_reported():
+    assert read_action(f"{HIT}7 (2d6) cold damage plus 2 (1d4) Charisma damage.").unread == ["2 (1d4) Charisma damage"]

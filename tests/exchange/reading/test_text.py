@@ -265,3 +265,7 @@ def test_a_note_gives_uses_conditions_and_the_games_own_fields_together():
         "Baton": (4, None, "Stunned"),
         "Bomb": (3, 1, ""),
     }
+
+
+def test_a_number_that_is_part_of_a_name_is_no_count():
+    assert read_one("7 Headed Hydra\nHP 70").name == "7 Headed Hydra"

@@ -180,3 +180,12 @@ def test_names_that_are_saved_already_are_said_to_be_skipped_only_if_they_do_not
     assert choices.currentText() == "Don't save again"
     gm.press("0")
     assert choices.currentText() == "Skip them"
+
+
+@pytest.mark.parametrize("name", ["3 Newts", "3x Newts", "Newts x3", "Newts (x3)"])
+def test_a_count_beside_the_name_is_how_many_join(gm, name):
+    gm.paste(f"{name}\nHITS 5, DR 1")
+    gm.preview()
+    assert gm.control("How many").value() == 3
+    gm.press("Return")
+    assert gm.names == ["Newts 1", "Newts 2", "Newts 3"]

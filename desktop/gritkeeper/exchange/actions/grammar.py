@@ -24,6 +24,7 @@ _LOOKS_LIKE_AN_ATTACK = rule(
      | (?: ^ | <bonus> [^<stop>]{0,6} ) <dice> (?! <unit> ) (?: <ability> <damage> )? <close>?
      | <dice> <close>? <ability> <damage>"""
 )
+_DAMAGE_TO_AN_ABILITY = rule("(?: <number> <open> <dice> <close> | <dice> | <number> ) <ability> <damage>")
 
 
 @dataclass
@@ -60,6 +61,8 @@ class _ActionReader:
             action.attacks.append(self._attack(Roll(Span(0, 0)), outcome))
         if not action.unread and all(attack.damage == "0" for attack in action.attacks):
             self._report_missed_attack()
+        elif match := tokens.search(_DAMAGE_TO_AN_ABILITY, tokens.all):
+            action.unread.append(tokens.words(match.span()))
         elif not action.follow_up:  # one of several options may have been missed
             action.unread += (
                 words

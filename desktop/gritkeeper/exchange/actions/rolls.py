@@ -34,7 +34,7 @@ _WHEN_IT_IS_HURT = rule(
 )  # the save is then its own, after it swallows
 # `Sleep Breath.`, `Sleep Breath: It…` or `Souffle de glace.`, at the start of a sentence.
 _HEADING = re.compile(
-    r"(?!(?:First|Second) Failure)[A-Z][^\W\d]+"
+    r"(?:\d{1,2}[:)] )?(?!(?:First|Second) Failure)[A-Z][^\W\d]+"
     r"(?:(?:[ '-](?:[A-Z][^\W\d]*|of|the|s)){0,4}(?: \([^()]*\))?(?:\.$|(?<!Throw)(?<!Attack)(?<!Roll): | - )"
     r"|(?: de)? [^\W\d]+(?:ant|ique|eu|ce)\.$)"
 )
@@ -93,7 +93,7 @@ def _find_rolls(tokens: Tokens) -> list[Roll]:
 def _heading_of(tokens: Tokens, option: Option) -> str:
     sentences = tokens.sentences(Span(option.span.start, option.rolls[0].span.start))
     matches = [match for each in sentences if (match := _HEADING.match(tokens.words(each)))]
-    return matches[-1][0].strip(".:- ") if matches else ""
+    return matches[-1][0].lstrip("0123456789:) ").rstrip(".:- ") if matches else ""
 
 
 def _last_heading(tokens: Tokens, span: Span) -> int | None:

@@ -174,4 +174,5 @@ def _convert_record(source_name: str, result: ReadResult, request: ImportRequest
     row = ImportedRow(location, statblock.profile.name, stored, guesses, noted, damage_types_in(statblock), portrait)
     is_marked = isinstance(request.sources[0], Source) and isinstance(record, ImportedCreature)
     understood = tuple(record.understood) if is_marked and isinstance(record, ImportedCreature) else ()
-    return row._replace(unread=tuple(converted.unread), source=source, understood=understood)
+    how_many = record.how_many if isinstance(record, ImportedCreature) else 1
+    return row._replace(unread=tuple(converted.unread), source=source, understood=understood, how_many=how_many)

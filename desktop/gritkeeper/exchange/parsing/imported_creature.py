@@ -44,6 +44,7 @@ class ImportedCreature(Creature):
     legendary_actions: int = 0  # a round, if the source gives the number in a field
     unread: list[Unread] = field(default_factory=list)  # the preview lists these on the creature's row
     understood: list[str] = field(default_factory=list)  # runs of the source's words, which the preview marks
+    how_many: int = 1  # that join a fight, as in `3 Goblins`
     hit_dice: str = ""  # its health is worked out from these, if it has none
     to_hit: int | None = None  # for all its attacks, as a THAC0 gives it
     # Each has a label and a text. The first may be fields of the game that it is imported into. The second are not.

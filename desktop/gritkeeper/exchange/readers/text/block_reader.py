@@ -21,7 +21,9 @@ from gritkeeper.exchange.readers.text.blocks import RANK_AFTER_NAME, Block
 from gritkeeper.exchange.readers.text.items import NOTES, Item
 
 _SECTIONS: dict[str, Section] = {"trait": "trait", "action": "action", **SECTIONS}
-_COUNTED_NAME = re.compile(r"\d{1,3}(?: ?[×x])? (?P<after>[^\W\d].+)|(?P<before>.+?) (?:\([×x]?\d+\)|[×x] ?\d+)")
+_COUNTED_NAME = re.compile(
+    r"\d{1,3}(?: ?[×x])? (?P<after>(?!\w+ed )[^\W\d].+)|(?P<before>.+?) (?:\([×x]?\d+\)|[×x] ?\d+)"
+)
 _REMARK_AFTER_NAME = re.compile(r"(?P<name>.+?) \((?P<remark>[^()]+)\)")
 _ROLE_BEFORE_NAME = re.compile(r"(?P<role>(?i:boss|minion|elite|npc|villain|enemy|monster)): (?P<name>.+)")
 _IS_ABOUT_RULES = re.compile(
@@ -79,6 +81,7 @@ class _BlockReader:
         creature = self.creature
         if match := _COUNTED_NAME.fullmatch(name):
             creature.notes.append(name)
+            creature.how_many = int(re.findall(r"\d+", name)[0 if match["after"] else -1][:4])
             name = match["before"] or match["after"]
         if match := _ROLE_BEFORE_NAME.fullmatch(name):
             creature.role, name = match["role"].capitalize(), match["name"]
