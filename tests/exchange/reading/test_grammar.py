@@ -291,3 +291,20 @@ def test_numbered_options(mark):
 
 def test_damage_to_an_ability_beside_other_damage_is_reported():
     assert read_action(f"{HIT}7 (2d6) cold damage plus 2 (1d4) Charisma damage.").unread == ["2 (1d4) Charisma damage"]
+
+
+@pytest.mark.parametrize(
+    ("text", "damage", "unread"),
+    [
+        (
+            "It deals 4d6 cold damage plus 2d6 sonic damage to each enemy there (DC 33 basic Reflex save).",
+            "4d6 cold + 2d6 sonic",
+            [],
+        ),
+        ("+7 to hit. Hit. 1d6 cold damage plus 1d4 poison damage (natural toxins).", "1d6 cold + 1d4 poison", []),
+        ("+7 vs. MD: 8 damage, and one ally deals +1d6 damage on its next hit", "8", ["1d6 damage"]),
+    ],
+)
+def test_the_words_around_a_second_part(text, damage, unread):
+    action = read_action(text)
+    assert (action.attacks[0].damage, action.unread) == (damage, unread)

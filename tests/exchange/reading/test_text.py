@@ -269,3 +269,20 @@ def test_a_note_gives_uses_conditions_and_the_games_own_fields_together():
 
 def test_a_number_that_is_part_of_a_name_is_no_count():
     assert read_one("7 Headed Hydra\nHP 70").name == "7 Headed Hydra"
+
+
+@pytest.mark.parametrize(
+    ("line", "attacks"),
+    [
+        ("Melee fist +9, Damage 1d4 cold plus 1 chaotic and 1 good", ["fist +9 1d4 cold + 1 chaotic + 1 good"]),
+        ("Melee ray +9, Damage 5d8 fire or cold damage plus 1d6 lawful", ["ray +9 5d8 fire + 1d6 lawful"]),
+        ("Damage: 1d6 claw, 1d10 bite", ["claw 1d6", "bite 1d10"]),
+        ("Atq 1 × zarpa (1d3), cabra: 1 × cuerno (6d6 puntos de daño)", ["zarpa 1d3", "cuerno 6d6"]),
+    ],
+)
+def test_no_part_of_a_list_of_attacks_is_lost(line, attacks):
+    assert read_one(f"Beast\nHP 9\n{line}").attacks == attacks
+
+
+def test_listed_dice_that_are_not_understood_are_reported():
+    assert "1d6" in read_one("Beast\nHP 9\nAtq 1 × zarpa (1d3) o 1 × aliento (1d6 por DG)").unread[0]

@@ -1,5 +1,6 @@
 """Decides which of a sentence's amounts of damage are dealt together, and which only at times or instead."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -13,6 +14,7 @@ _AND = rule(f"[<comma><semicolon><and><open>]{{1,3}} {_EXTRA}")
 _AND_TAKES = rule(f"[<target><and><comma>] <word>? <takes> {_EXTRA}")
 _ALSO_TAKES = rule(f"[<word><capital>]? <target> <word>? <takes> {_EXTRA}")
 _FOR_SOME_TARGETS = rule("<to> (?! <word>? <target> )")  # `to undead`, but not `to the target`
+_FOR_THE_AREA = re.compile(r"to (?:each|all|every|creatures|anyone|any creature)")
 _OR_HALF = rule("<comma>? <or> [<half><as_much>]")
 _LIMITING = ("if", "can", "each", "later", "success")
 
@@ -37,6 +39,8 @@ def gather(tokens: Tokens, parts: Sequence[Part], is_for_save: bool) -> Damage:
         gap = Span(previous.span.end, part.span.start)
         if tokens.has(gap, "stop") and not _follows_at_once(tokens, gap, part):
             break
+        if is_for_save and _FOR_THE_AREA.match(tokens.words(part.tail)):
+            part = part._replace(tail=Span(part.tail.end, part.tail.end))
         link = _link(
             tokens, Span(max(gap.start, tokens.sentence_at(gap.end).start), gap.end), part, limiting, has_alternative
         )
@@ -59,7 +63,7 @@ def _link(tokens: Tokens, gap: Span, part: Part, limiting: Sequence[str], follow
     follows_remark = follows_alternative or tokens.kind_at(gap.end - 2) == "close"
     if gap.start == gap.end or (plus and follows_remark):  # `if used with two hands, plus`
         return "joined"
-    if tokens.has(gap, *limiting):
+    if tokens.has(gap, *limiting, "deals"):
         return "doubtful" if plus else "conditional"
     is_joined = plus or (
         bool(part.type or part.is_named) and (tokens.search(_AND, gap) or tokens.search(_AND_TAKES, gap))

@@ -8,7 +8,7 @@ from gritkeeper.exchange.parsing.imported_creature import Entry
 from gritkeeper.exchange.parsing.limits import base_name
 
 _NAMES_NO_ATTACK = re.compile(r"(?i)|melee|ranged|attacks?|strikes?")  # the attack's name is in the text
-_ROLL_IN_NAME = re.compile(r"(?P<name>.{1,100}?) (?P<roll>[-+]\d{1,2} ?(?:vs\b|to hit).*)", re.DOTALL)
+_ROLL_IN_NAME = re.compile(r"(?P<name>.{1,200}?) ?(?P<roll>[-+] ?\d{1,2} ?(?:vs\b|to hit).*)", re.DOTALL)
 _RANGE_PREFIX = re.compile(r"(?:\[[^\]]{1,30}\] ?)?(?P<range>[RC]): ?")  # `R: Javelin`, in 13th Age
 _STRIKE = re.compile(r"(?P<range>Melee|Ranged) (?P<name>\w.*)")  # `Melee ⬻ jaws`, in Pathfinder
 _INTRODUCES_OPTIONS = re.compile(r"\b(?:following|these|order|suivants?)\b[^.]*[.:]\W*$|:\W*$|detailed below")

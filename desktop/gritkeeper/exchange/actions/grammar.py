@@ -21,7 +21,7 @@ _EACH_CREATURE = re.compile(
 )
 _LOOKS_LIKE_AN_ATTACK = rule(
     """[<bonus><dc>] .{0,40} <number> <open> <dice> <close> (?! <unit> )    # in a language that is not known
-     | (?: ^ | <bonus> [^<stop>]{0,6} ) <dice> (?! <unit> ) (?: <ability> <damage> )? <close>?
+     | (?: ^ <open>? | <bonus> [^<stop>]{0,6} ) <dice> (?! <unit> ) (?: <ability> <damage> )? <close>?
      | <dice> <close>? <ability> <damage>"""
 )
 _DAMAGE_TO_AN_ABILITY = rule("(?: <number> <open> <dice> <close> | <dice> | <number> ) <ability> <damage>")
@@ -131,7 +131,7 @@ class _ActionReader:
             else:
                 used.append(part)
                 condition = f"Ongoing {part.type or 'damage'}: {part} each turn, save ends"
-        self._unused = [part for part in self._unused if part not in used and part not in unread]
+        self._unused = [part for part in self._unused if all(part.span != each.span for each in (*used, *unread))]
         action.understood += [self._tokens.words(roll.span), *map(self._words, used)]
         action.guesses += [part.guess for part in used if part.guess]
         action.unread += map(self._words, unread)

@@ -10,7 +10,9 @@ from gritkeeper.exchange.actions.parts import Part, is_delayed
 from gritkeeper.exchange.actions.rolls import Roll
 from gritkeeper.exchange.actions.tokens import Span, Tokens, rule
 
-_HIT_LABEL = rule("<hit> <colon> | [<hit><damage>] <colon>? (?= [<dice><number>] )")
+_HIT_LABEL = rule(
+    "<hit> <colon> | <hit> <stop> (?= [<dice><number>] ) | [<hit><damage>] <colon>? (?= [<dice><number>] )"
+)
 _MISS_LABEL = rule("<miss> <colon>")
 _TARGET_TAKES = rule("<target> [^<stop>]{0,3} <takes>")
 _FAILS_BADLY = rule("<failure> [^<stop>]{0,4} <by> <number>")

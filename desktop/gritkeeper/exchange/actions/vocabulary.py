@@ -5,7 +5,8 @@ from gritkeeper.exchange.parsing.game_terms import ABILITY_WORDS, FOREIGN_TYPES,
 Meaning = tuple[tuple[str, str], ...]  # the kind and value of each token that a phrase gives
 
 _PHRASES = {
-    "to_hit": "to hit, to-hit, to attack, vs ac, vs pd, vs md, pour toucher, au toucher, zum treffen, auf treffer, "
+    "to_hit": "to hit, to-hit, to attack, vs ac, vs pd, vs md, vs the lowest, vs the lower, pour toucher, au "
+    "toucher, zum treffen, auf treffer, "
     "al ataque, a impactar, para impactar, para golpear, al golpe",
     "attack": "attack, attack roll, attack bonus, atk, attaque, jet d'attaque, angriff, angriffswurf, ataque, "
     "tirada de ataque",
@@ -30,7 +31,8 @@ _PHRASES = {
     "target": "target, it, creature, they, cible, ziel, objetivo",
     "if": "if, when, whenever, while, until, unless, against, vs, versus, instead, except, after, on a critical, on "
     "a crit, "
-    "natural, si, s'il, lorsque, quand, tant, wenn, falls, solange, cuando, mientras",
+    f"on a natural, natural even, natural odd, natural roll, {', '.join(f'natural {roll}' for roll in range(1, 21))}, "
+    "si, s'il, lorsque, quand, tant, wenn, falls, solange, cuando, mientras",
     "same": "same, full",
     "others": "les autres, the others, the rest",
     "can": "can, may, by dealing, peut, kann, puede",

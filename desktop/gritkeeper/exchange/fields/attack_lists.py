@@ -59,7 +59,7 @@ def _split_by_damage(cells: AttackCells) -> list[AttackCells]:
     has_more_dice = any(re.search(r"\dd\d", item) and not _DAMAGE_THEN_NAME.fullmatch(item) for item in items)
     attack = cells.get("attack", "").lower()
     names = [each["name"].split()[-1] for each in named]
-    if len(named) < 2 or has_more_dice or names[0] not in attack or not KNOWN_TYPES.isdisjoint(names):
+    if len(named) < 2 or has_more_dice or (attack and names[0] not in attack) or not KNOWN_TYPES.isdisjoint(names):
         return []
     counts = (re.search(rf"(\d+ )?{re.escape(each['name'])}", attack) for each in named)
     return [

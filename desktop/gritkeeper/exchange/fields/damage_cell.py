@@ -19,7 +19,8 @@ _USUAL_SIDES = (2, 3, 4, 6, 8, 10, 12, 20)
 _NOT_A_TYPE = ABILITY_WORDS.keys() - KNOWN_TYPES
 _FOR_THE_GRAMMAR = re.compile(  # the tray would give these another meaning than a statblock does
     r", ?\d*d\d\S*( |$)"  # a choice: `1d8, 1d10`
-    r"|^1?(d\d+)\+\2$"  # Cairn's `d8+d8`
+    r"|\b(puntos?|points?|punkte|daño|dégâts|schaden|por|per|par|pro)\b"
+    r"|^1?(?P<die>d\d+)\+(?P=die)$"  # Cairn's `d8+d8`
     r"|[\d)] (plus|and) (\d+ \()?\d*d\d"  # `1d8+2 plus 1d6 cold`, of which only the last part is cold
 )
 
