@@ -214,7 +214,7 @@ def _attack_name(entry: Entry, attack: NeutralAttack, name: str, number: int) ->
         return _save_name(entry)
     option = attack.name if attack.name != name else ""
     option = "" if entry.stated else option or (f"option {number}" if number > 1 else "")
-    return f"{name}: {option}" if option else name
+    return f"{name or 'Attack'}: {option}" if option else name
 
 
 def _says_it_all(text: str, action: Action) -> bool:

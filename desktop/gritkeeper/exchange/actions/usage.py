@@ -46,11 +46,13 @@ def section_title(section: str) -> str:
 
 def shared_by_options(creature: ImportedCreature, name: str, limits: Limits) -> Limits:
     """Return the limits for each option of an action. Uses that they share become a counter of the action's name."""
-    if "uses" not in limits or "counter" in limits or "recharge" in limits:
+    rows, name = creature.profile_fields.get("counters", []), name[:MAX_NAME_LENGTH].strip()
+    is_free = name and all(str(row.get("name")).lower() != name.lower() for row in rows if isinstance(row, dict))
+    if "uses" not in limits or "counter" in limits or "recharge" in limits or not is_free:
         return limits
-    counter = {"name": name[:MAX_NAME_LENGTH], "maximum": limits["uses"], "resets": limits.get("per", "fight")}
-    creature.profile_fields["counters"] = [*creature.profile_fields.get("counters", []), counter]
-    return {key: value for key, value in limits.items() if key not in ("uses", "per")} | {"counter": counter["name"]}
+    counter = {"name": name, "maximum": limits["uses"], "resets": limits.get("per", "fight")}
+    creature.profile_fields["counters"] = [*rows, counter]
+    return {key: value for key, value in limits.items() if key not in ("uses", "per")} | {"counter": name}
 
 
 def add_counters(creature: ImportedCreature, texts: Sequence[str]) -> None:

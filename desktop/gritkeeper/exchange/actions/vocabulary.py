@@ -4,10 +4,10 @@ from gritkeeper.exchange.parsing.game_terms import ABILITY_WORDS, FOREIGN_TYPES,
 
 Meaning = tuple[tuple[str, str], ...]  # the kind and value of each token that a phrase gives
 
+_NATURAL_ROLLS = ", ".join(f"natural {roll}" for roll in range(1, 21))
 _PHRASES = {
-    "to_hit": "to hit, to-hit, to attack, vs ac, vs pd, vs md, vs the lowest, vs the lower, pour toucher, au "
-    "toucher, zum treffen, auf treffer, "
-    "al ataque, a impactar, para impactar, para golpear, al golpe",
+    "to_hit": "to hit, to-hit, to attack, vs ac, vs pd, vs md, vs the lowest, vs the lower, pour toucher, au toucher, "
+    "zum treffen, auf treffer, al ataque, a impactar, para impactar, para golpear, al golpe",
     "attack": "attack, attack roll, attack bonus, atk, attaque, jet d'attaque, angriff, angriffswurf, ataque, "
     "tirada de ataque",
     "attacks": "attacks, attaques, angriffe, ataques",
@@ -29,17 +29,16 @@ _PHRASES = {
     "subissant, erleidet, erleiden, recibe, recibir, recibirá, sufre, sufrir, sufrirá, sufriendo",
     "deals": "deal, deals, dealing, dealt, does, inflige, verursacht",
     "target": "target, it, creature, they, cible, ziel, objetivo",
-    "if": "if, when, whenever, while, until, unless, against, vs, versus, instead, except, after, on a critical, on "
-    "a crit, "
-    f"on a natural, natural even, natural odd, natural roll, {', '.join(f'natural {roll}' for roll in range(1, 21))}, "
+    "if": "if, when, whenever, while, until, unless, against, vs, versus, instead, except, after, on a critical, "
+    f"on a crit, on a natural, natural even, natural odd, natural roll, {_NATURAL_ROLLS}, "
     "si, s'il, lorsque, quand, tant, wenn, falls, solange, cuando, mientras",
     "same": "same, full",
     "others": "les autres, the others, the rest",
     "can": "can, may, by dealing, peut, kann, puede",
     "each": "each, every, per, chaque, jede, jeder, cada",
-    "later": "at start, at end, /round, at the start, at the beginning, at the end, each turn, each round, every "
-    "turn, every round, per round, "
-    "per turn, for every, for each, au début, à la fin, zu beginn, am ende, al principio, al comienzo, al final",
+    "later": "at start, at end, /round, at the start, at the beginning, at the end, each turn, each round, "
+    "every turn, every round, per round, per turn, for every, for each, au début, à la fin, zu beginn, am ende, "
+    "al principio, al comienzo, al final",
     "to": "to",
     "by": "by",
     "dc": "dc, dd, sg, cd",
@@ -48,8 +47,7 @@ _PHRASES = {
     "check": "check, checks, test, contest",
     "basic": "basic",
     "failure": "failure, fail, fails, failed, failing, échec, raté son, ratent, ratée, échouent, échoue, "
-    "misserfolg, misslungenen, "
-    "misslingt, scheitert, fallo, falla, fallan, fallida",
+    "misserfolg, misslungenen, misslingt, scheitert, fallo, falla, fallan, fallida",
     "success": "success, successful, succeeds, successfully, saved, réussite, réussissent, réussit, erfolg, "
     "erfolgreichen, gelingt, éxito, supera, superan",
     "half": "half, half that, halve, halves, moitié, hälfte, halb, halben, mitad",

@@ -31,8 +31,7 @@ def read_armor_class(creature: ImportedCreature, label: str, text: str) -> None:
 
 
 def make_ascending(creature: ImportedCreature) -> None:
-    """A statblock with a low AC counts it downwards, if it has a THAC0, or else a count of hit dice and no "
-    "abilities."""
+    """A low AC counts downwards, beside a THAC0, or beside a count of hit dice and no abilities."""
     has_only_a_count = bool(re.fullmatch(r"[^dw]*(?:\(.*)?", creature.hit_dice or "d")) and not creature.scores
     if (
         (creature.to_hit is not None or has_only_a_count)

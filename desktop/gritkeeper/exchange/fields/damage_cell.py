@@ -1,5 +1,4 @@
-"""Reads a field that holds only damage. It is taken as written if the tray would take it, and else goes to the "
-"grammar."""
+"""Reads a field that holds only damage. It is taken as written if the tray can read it, and else by the grammar."""
 
 import re
 from typing import NamedTuple

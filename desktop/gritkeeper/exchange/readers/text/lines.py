@@ -18,7 +18,6 @@ _RUN_ON = re.compile(
 )
 _STARTS_A_LINE = re.compile(
     r" (?=(?:Tiny|Small|Medium|Large|Huge|Gargantuan) (?:or \w+ )?\w+(?: \([^()]*\))?, \w+"
-    r""
     r"|Armou?r Class:? \d|(?<!\()AC:? \d+[^;]{0,40} (?:HP|Init)|Speed:? \d|STR (?:DEX|\d)|Saving Throws:? [A-Z]"
     r"|Skills:? [A-Z]"
     r"|(?:Damage|Condition) (?:Resistances|Immunities|Vulnerabilities)|Senses:? [a-zDBTP]|Languages|Challenge:? \d)"
