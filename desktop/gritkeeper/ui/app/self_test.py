@@ -146,16 +146,23 @@ def _check_import(app: AppController, folder: Path) -> None:
     list(write_xlsx(app.campaign, [min(bestiary)], folder / "sheet.xlsx"))
     app.campaign.statblocks.write("delete", {min(bestiary): None})
     (folder / "sheet.csv").write_text("Name;HP\nGöblin;7\n", encoding="cp1252")
-    (folder / "note.md").write_text("```statblock\nname: Wisp\nhp: 3\n```\n", encoding="utf-8")
-    count_before = len(bestiary)
-    (folder / "defined.json").write_text('{"name": "Imp", "ruleset": "5e", "stats": {"hp": 3}}', encoding="utf-8")
-    sources = [*folder.glob("sheet.*"), folder / "note.md", folder / "defined.json"]
+    texts = {
+        "note.md": "```statblock\nname: Wisp\nhp: 3\n```\n",
+        "book.md": "## Newt\n\n**Hit Points** 3\n",
+        "page.html": "<h2>Toad</h2><p>Hit Points 3</p>",
+        "compendium.xml": "<compendium><monster><name>Moth</name><hp>3</hp></monster></compendium>",
+        "defined.json": '{"name": "Imp", "ruleset": "5e", "stats": {"hp": 3}}',
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    sources, count_before = [*folder.glob("sheet.*"), *(folder / name for name in texts)], len(bestiary)
     dialog = ImportDialog(app.window, app.campaign, ImportTask(sources, "Import"))
     dialog.open()
     _wait_while(lambda: dialog.reader.task.is_busy)
     status = dialog.footer.status.text()
     dialog.confirm.click()
-    _require(len(bestiary) == count_before + 4 and "Göblin" in {card.name for card in bestiary.values()}, status)
+    names = {card.name for card in bestiary.values()}
+    _require(len(bestiary) == count_before + len(sources) and "Göblin" in names, status)
 
 
 def _check_forecast(app: AppController, folder: Path) -> None:
