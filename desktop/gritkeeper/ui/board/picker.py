@@ -37,7 +37,7 @@ from gritkeeper.ui.widgets.two_line_list import TwoLineList
 
 _COUNT_FIRST = re.compile(r"\s*(?P<count>[0-9]{1,6})\s*[x×]?\s+(?P<rest>.*)")  # "4 goblin", "4x goblin"
 _COUNT_LAST = re.compile(r"\s*(?P<rest>.*?)\s+[x×]\s*(?P<count>[0-9]{1,6})\s*")  # "goblin x4"
-_STAT_IN_NAME = re.compile(r"\d.*[^\W\d]|[:/|(]|^\w{2}$")  # "Thug: Grit 2", "Imp 4 Armor", or the HP of "6 HP, …"
+_STAT_IN_NAME = re.compile(r"\d.*[^\W\d]|[:/|(]|^\w{2}$")  # "Thug: AC 12", "Imp 4 Armor", or the HP of "6 HP, …"
 _TYPED_KEY = 0  # stands for the typed creature, which is not in the bestiary
 _MIN_COUNT_TO_GROUP = 6
 

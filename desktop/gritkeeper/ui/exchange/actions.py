@@ -23,7 +23,7 @@ EXCHANGE_ACTIONS: list[MenuAction[AppContext]] = [
     MenuAction("import_folder", "Import a folder of notes…", "", EVERYWHERE,
                lambda app: import_export(app).ask_folder()),
     MenuAction("paste", "Paste a statblock…", "Ctrl+V", EVERYWHERE, lambda app: import_export(app).paste(),
-               keywords="import copied rows clipboard text pdf monster"),
+               keywords="import copied rows clipboard text monster"),
     MenuAction("starters", "Import the starter statblocks…", "", EVERYWHERE,
                lambda app: import_export(app).ask_starters()),
     MenuAction("import_game", "Import a game…", "", EVERYWHERE, lambda app: import_export(app).import_game(),
