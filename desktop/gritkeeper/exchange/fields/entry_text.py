@@ -39,7 +39,8 @@ class EntryStart(NamedTuple):
 
 def is_title(text: str) -> bool:
     """Return whether each word has a capital, except the small ones and those in brackets."""
-    words = re.sub(r"\(.*\)", "", text).replace("/", " ").split()
+    start, end = text.find("("), text.rfind(")")
+    words = (text[:start] + text[end + 1 :] if 0 <= start < end else text).replace("/", " ").split()
     has_capitals = all(not word[0].islower() or word in _SMALL_WORDS for word in words)
     return bool(words) and has_capitals and not words[0][0].islower() and words[-1] not in _SMALL_WORDS
 
