@@ -57,7 +57,10 @@ def test_the_chances_of_dice_at_the_limits_add_up(damage):
 @pytest.mark.parametrize(
     "forecast_request",
     [
-        *(against_grit(damage, 9) for damage in ("1000d2!", "1000d1kh3", "9d6!kh8 + 9d6!kh8", "1d999 fire + 1d999 cold")),
+        *(
+            against_grit(damage, 9)
+            for damage in ("1000d2!", "1000d1kh3", "9d6!kh8 + 9d6!kh8", "1d999 fire + 1d999 cold")
+        ),
         with_pool(300, "1d1000"),
     ],
 )
