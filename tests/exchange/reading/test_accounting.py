@@ -230,3 +230,11 @@ def test_a_yaml_value_may_start_with_a_link_or_a_quotation(value, kept):
 )
 def test_data_as_it_is_copied_from_a_web_page(text):
     assert read_one(text).stats("hp") == (3,)
+
+
+def test_a_trait_with_a_save_and_damage_is_kept_and_reported():
+    row = record(
+        hp=3, traits=[{"name": "Spikes", "desc": "Anyone near takes 2d8 cold damage (DC 17 basic Reflex save)."}]
+    )
+    assert (row.attacks, list(row.traits)) == ([], ["Spikes"])
+    assert "2d8 cold damage" in row.unread[0]

@@ -308,3 +308,12 @@ def test_damage_to_an_ability_beside_other_damage_is_reported():
 def test_the_words_around_a_second_part(text, damage, unread):
     action = read_action(text)
     assert (action.attacks[0].damage, action.unread) == (damage, unread)
+
+
+def test_a_type_may_follow_the_range_of_a_critical():
+    assert read_action("+32 (20d6+30/19-20 bludgeoning)").attacks[0].damage == "20d6+30 bludgeoning"
+
+
+def test_an_attack_that_runs_into_the_next_is_reported():
+    text = "Melee Weapon Attack: +8 to hit, Hammer. Ranged Weapon Attack: +7 to hit. Hit: 1d6+4 bludgeoning damage."
+    assert read_action(text).unread == ["Ranged Weapon Attack: +7 to hit"]

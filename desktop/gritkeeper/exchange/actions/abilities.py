@@ -59,6 +59,8 @@ class _AbilityReader:
             action = read_action(entry.text, self._own_types)
             attacks = self._attacks_of(entry, action)
             others = [] if attacks else list(self._other_abilities(entry, action))
+            if not (attacks or others):
+                self._report_unplayed_damage(name, action)
             if len(attacks) > 1 and not entry.stated:
                 limits = shared_by_options(creature, name, limits)
             elif not (entry.name or attacks or others):  # it introduces its section
@@ -81,6 +83,11 @@ class _AbilityReader:
         thresholds = (re.search(r"damage threshold (?:of )?(\d{1,4})", text, re.IGNORECASE) for text in texts)
         if creature.damage_threshold is None:
             creature.damage_threshold = next((int(match[1]) for match in thresholds if match), None)
+
+    def _report_unplayed_damage(self, name: str, action: Action) -> None:
+        """A trait that has a roll and damage looks like an attack, though it is kept only as text."""
+        if any(attack.damage != "0" for attack in action.attacks):
+            self._creature.report_unread(f"The damage of the trait {name}".strip(), action.understood[-1])
 
     def _is_playable(self, attack: NeutralAttack) -> bool:
         is_only_a_save = attack.save and (attack.damage == "0" or attack.ruleset_fields.get("trigger") == "after_hit")

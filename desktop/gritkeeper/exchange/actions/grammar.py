@@ -24,6 +24,7 @@ _LOOKS_LIKE_AN_ATTACK = rule(
      | (?: ^ <open>? | <bonus> [^<stop>]{0,6} ) <dice> (?! <unit> ) (?: <ability> <damage> )? <close>?
      | <dice> <close>? <ability> <damage>"""
 )
+_SECOND_ATTACK = rule("[<melee><ranged>] [<extra><spell>]? <attack> <colon> <bonus> <to_hit>?")
 _DAMAGE_TO_AN_ABILITY = rule("(?: <number> <open> <dice> <close> | <dice> | <number> ) <ability> <damage>")
 
 
@@ -85,6 +86,8 @@ class _ActionReader:
                 f"{quoted(tokens.words((roll.span.start, min(tokens.all.end, roll.span.end + 2))))} is "
                 f"{attack.to_hit:+}"
             )
+        elif second := tokens.search(_SECOND_ATTACK, scope):
+            action.unread.append(tokens.words(second.span()))
         attack.name = option.heading
         action.attacks.append(attack)
         self._hits.append((attack, tokens.words(option.span)))

@@ -32,7 +32,10 @@ _MORE_ARITHMETIC = rule(
      | <plus> [<word><capital><ability>]{1,4} <type>? <damage>              # + its level fire damage
      | (?<= <close> ) <capital>                                             # a page's footer has cut it off"""
 )
-_TYPE_AFTER_WORDS = rule("<plus> [<word><capital><ability>]{1,4} <type> <damage>")
+_LATER_TYPE = rule(
+    """<plus> [<word><capital><ability>]{1,4} <type> <damage>              # + its level fire damage
+     | <slash> <number>{1,2} <type>                                         # /19-20 bludgeoning"""
+)
 _BEFORE_BARE_DICE = word_set("open colon comma semicolon bonus to_hit damage takes deals hit plus and stop")
 _AFTER_OTHER_DICE = word_set("word capital unit attacks target to_hit")  # `1d4 rounds`, `1d3 nearby enemies`
 _ENDS_AN_EFFECT = re.compile(
@@ -86,7 +89,7 @@ def _read_part(tokens: Tokens, match: re.Match[str], limit: int) -> Part | None:
             (known for known in sorted(KNOWN_TYPES) if len(word) > 3 and known.startswith(word)), word
         )  # bludg.
         guess = f"{quoted(word)} is a new damage type" if type_ == word else guess
-    elif not is_named and (later := tokens.match(_TYPE_AFTER_WORDS, Span(match.end(), limit))):
+    elif not is_named and (later := tokens.match(_LATER_TYPE, Span(match.end(), limit))):
         type_ = tokens.first_value(later.span(), "type")
         guess = f"{quoted(tokens.words((match.start(), later.end())))} is read as {formula} {type_}"
     tail = tokens.match(_TAIL, Span(match.end(), limit))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from gritkeeper.domain.fight.records import JsonObject
-from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature
+from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
 from gritkeeper.exchange.parsing.loose_record import as_text, read_number
 from gritkeeper.exchange.readers import records
 
@@ -14,6 +14,14 @@ ABILITY_NAMES = {
 }
 HIT_DICE = {"Tiny": 4, "Small": 6, "Medium": 8, "Large": 10, "Huge": 12, "Gargantuan": 20}  # their sides, by size
 SIZES = {size[0]: size for size in HIT_DICE}  # by their initials, from the smallest
+SECTION_KEYS: dict[str, Section] = {  # by the word that Fight Club and 5etools file them under
+    "trait": "trait",
+    "action": "action",
+    "bonus": "bonus_action",
+    "reaction": "reaction",
+    "legendary": "legendary",
+    "mythic": "mythic",
+}
 _LEGENDARY_COUNT = re.compile(r"(?i)takes? ([1-9]) legendary action|action uses: ([1-9])|\(([1-9])/(?:turn|round)\)")
 
 

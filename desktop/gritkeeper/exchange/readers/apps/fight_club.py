@@ -14,6 +14,7 @@ from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreatur
 from gritkeeper.exchange.parsing.loose_record import LooseRecord
 from gritkeeper.exchange.parsing.read_result import NoStatblocks, ReadResult, Source
 from gritkeeper.exchange.readers.apps.fifth_edition import (
+    SECTION_KEYS,
     SIZES,
     add_lair_actions,
     add_legendary_header,
@@ -25,15 +26,7 @@ from gritkeeper.exchange.readers.apps.fifth_edition import (
 from gritkeeper.exchange.readers.apps.xml_records import Element, XmlFile, XmlRecord, find_records, parse_record, tag_of
 
 XML_STARTS = ("<?xml", "<compendium", "<campaign", "<monster")
-_SECTIONS: dict[str, Section] = {
-    "trait": "trait",
-    "action": "action",
-    "bonus": "bonus_action",
-    "reaction": "reaction",
-    "legendary": "legendary",
-    "mythic": "mythic",
-    "lair": "lair",
-}
+_SECTIONS: dict[str, Section] = {**SECTION_KEYS, "lair": "lair"}
 _FIELDS = {  # the keys of the common record, by tag
     "ac": "armor_class",
     "init": "initiative",

@@ -7,12 +7,13 @@ from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset.creature import ABILITIES, DAMAGE_TRAITS
 from gritkeeper.exchange.parsing.game_terms import PHYSICAL_TYPES
-from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature, Section
+from gritkeeper.exchange.parsing.imported_creature import Entry, ImportedCreature
 from gritkeeper.exchange.parsing.loose_record import LooseRecord, as_list, as_text, merge_fields
 from gritkeeper.exchange.parsing.read_result import Unreadable
 from gritkeeper.exchange.parsing.text import quoted
 from gritkeeper.exchange.readers import records
 from gritkeeper.exchange.readers.apps.fifth_edition import (
+    SECTION_KEYS,
     SIZES,
     add_lair_actions,
     add_legendary_header,
@@ -27,19 +28,11 @@ from gritkeeper.exchange.readers.apps.fivetools.copies import NOT_APPLIED, refer
 from gritkeeper.exchange.readers.apps.fivetools.entries import entry_text, map_strings, name_and_text, plain
 from gritkeeper.exchange.readers.apps.fivetools.tags import without_tags
 
-_SECTIONS: dict[str, Section] = {
-    "trait": "trait",
-    "action": "action",
-    "bonus": "bonus_action",
-    "reaction": "reaction",
-    "legendary": "legendary",
-    "mythic": "mythic",
-}
 _OWN_FIELDS = {  # the common reader takes any others
     *("name", "size", "type", "hp", "ac", "cr", "initiative", "save", "conditionImmune", "spellcasting", "variant"),
     *("legendaryHeader", "legendaryActions", "legendaryActionsLair", "legendaryGroup", "group", "isNpc", "fluff"),
     *("source", "page", "alignment", "alignmentPrefix", "gear", "_versions", "_copy", NOT_APPLIED),
-    *_SECTIONS,
+    *SECTION_KEYS,
     *DAMAGE_TRAITS,
     *map(str.lower, ABILITIES),
 }
@@ -62,7 +55,7 @@ def is_creature(data: JsonObject) -> bool:
         return True
     if "formula" in hp and not {"value", "max"} & hp.keys():
         return True
-    firsts = (as_dict(value[0]) for key in (*_SECTIONS, "ac") if isinstance(value := data.get(key), list) and value)
+    firsts = (as_dict(value[0]) for key in (*SECTION_KEYS, "ac") if isinstance(value := data.get(key), list) and value)
     has_own_lists = "name" in data and any("entries" in first or "ac" in first for first in firsts)
     return has_own_lists or (isinstance(size := data.get("size"), list) and as_text(size[:1]) in SIZES)
 
@@ -223,8 +216,8 @@ def _note_conditional(creature: ImportedCreature, trait: str, clauses: list[tupl
 def _read_entries(creature: ImportedCreature, record: LooseRecord) -> None:
     spellcasting = record.take_list("spellcasting")
     shown_in = [as_text(as_dict(entry).get("displayAs")) for entry in spellcasting]
-    shown_in = [key if key in _SECTIONS else "trait" for key in shown_in]
-    for key, section in _SECTIONS.items():
+    shown_in = [key if key in SECTION_KEYS else "trait" for key in shown_in]
+    for key, section in SECTION_KEYS.items():
         spells = [entry for entry, shown in zip(spellcasting, shown_in, strict=True) if shown == key]
         for name, text in map(name_and_text, (*record.take_list(key), *spells)):
             if name or text:
