@@ -195,7 +195,7 @@ def play_fight(request: ForecastRequest, rulesets, rng, fallen=None):
         acting = [*reversed(fight.turn.interrupting), *map(fight.owner_of, acting_slots(tx))]
         for by, attack in [*offered_between_turns(tx, tx.lines[first_line:]), *((who, None) for who in acting)]:
             if by is not None and not is_over():
-                foes, tactic = (enemies, request.party_tactic) if by in party else (party, request.enemy_tactic)
+                foes, tactic = (enemies, request.tactics.party) if by in party else (party, request.tactics.enemies)
                 take_action(tx, request, by, foes, tactic, rng, attack)
         if is_over():
             return tx, any(map(is_standing, party))

@@ -20,6 +20,7 @@ from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.report import assumptions, summary
 from gritkeeper.forecast.simulation import simulate
+from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.forecast.tunable_stats import statblock_groups, tunable_stats_of, tuned_request
 from gritkeeper.forecast.tuning import propose
 from tests.forecasts import final_result, make_request, one_attack, profile_with
@@ -147,7 +148,9 @@ def test_a_tick_rolls_its_dice_or_is_named_as_an_average():
 
 def test_a_later_attack_keeps_its_target_until_that_falls():
     def mean_down(hp):
-        request = sure_fight(hero(JAB | {"times": 2, "uses": 1}), dummy(hp), dummy(hp, "Twin"), party_tactic="spread")
+        request = sure_fight(
+            hero(JAB | {"times": 2, "uses": 1}), dummy(hp), dummy(hp, "Twin"), tactics=Tactics("spread")
+        )
         return sum(each.times_down for each in simulated(request, 200).combatants.values()) / 200
 
     assert (mean_down(2), mean_down(1)) == (1, 2)

@@ -6,6 +6,7 @@ from gritkeeper.domain.commands.abilities import UseAbility
 from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.commands.interrupts import Interrupt
 from gritkeeper.domain.commands.placement import Withdraw
+from gritkeeper.forecast.tactics import Tactics
 from tests.forecasts import assert_agrees_with_play, make_request, profile_with
 
 # By game: a hero's stats, the boss's, the fields of a hero's attack and of the boss's, a stat that defends, and dice.
@@ -101,5 +102,5 @@ def test_a_simulation_agrees_on_heat_healing_ticks_a_companion_an_interruption_a
     )
     rat, coward = (creature(name, 4, attacks=[{"name": "Bite", "damage": "1d4"}]) for name in ("Rat", "Coward"))
     then = [UseAbility(by=3, name="Mend", targets=(3,)), Withdraw(targets=(5,), how="fled"), Interrupt(who=3)]
-    request = make_request(juno, drone, troll, rat, coward, then=then, party_tactic="spread")
+    request = make_request(juno, drone, troll, rat, coward, then=then, tactics=Tactics("spread"))
     assert 0.05 < assert_agrees_with_play(request, played_fights=200).wins.value < 0.95

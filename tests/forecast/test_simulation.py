@@ -26,6 +26,7 @@ from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import Estimate
 from gritkeeper.forecast.simulation import simulate
+from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.reader import read_scenario
 from gritkeeper.scenario.runner import play_step, set_up_in_memory
@@ -69,9 +70,7 @@ def test_a_simulation_agrees_on_crits_phases_burning_a_group_and_reinforcements(
     )
     mooks = [grit_profile(f"Mook {number}", 3, attacks=one_attack("1d4", defence="DF")) for number in (1, 2)]
     then = [SetPlacement(targets=(4, 5), grouped=True, arrives=3)]
-    result = assert_agrees_with_play(
-        make_request(*party, boss, *mooks, then=then, party_tactic="spread", enemy_tactic="focus")
-    )
+    result = assert_agrees_with_play(make_request(*party, boss, *mooks, then=then, tactics=Tactics("spread", "focus")))
     assert 0.2 < result.wins.value < 0.95
     assert summary.describe_simulation(result).endswith("This rests on a guess at the odds of the players' bands.")
 
@@ -114,7 +113,9 @@ def test_with_no_dice_a_simulation_equals_the_played_fight_after_any_commands(da
         inflicts = data.draw(st.sampled_from(["", "Bleeding 1", "Stunned"]))
         weapon = Attack(name="Blow", damage=f"{data.draw(st.integers(1, 12))} fire", condition=inflicts)
         fight.profiles[who] = copy_with(unarmed, attacks=(weapon,))
-    request = ForecastRequest(fight, campaign.rules, "focus", "focus", always_hit=attacks_of(fight, fight.profiles))
+    request = ForecastRequest(
+        fight, campaign.rules, Tactics("focus", "focus"), always_hit=attacks_of(fight, fight.profiles)
+    )
     assume(request.has_both_sides)
     held = [condition for each in fight.conditions.values() for condition in each.conditions]
     assume(not (tick_dice(held) or any(condition.sustainer for condition in held)))

@@ -4,6 +4,7 @@ from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.domain.commands.turn_order import NextTurn
 from gritkeeper.domain.damage.notation import with_flat_bonus
 from gritkeeper.forecast.simulation import simulate
+from gritkeeper.forecast.sweep import sweep
 from gritkeeper.forecast.tunable_stats import (
     derived_changes,
     head_count,
@@ -11,7 +12,7 @@ from gritkeeper.forecast.tunable_stats import (
     tunable_stats_of,
     tuned_request,
 )
-from gritkeeper.forecast.tuning import propose, sweep
+from gritkeeper.forecast.tuning import propose
 from gritkeeper.rulesets import built_in_rulesets
 from tests.forecasts import final_result, four_against_warden, make_request, one_attack
 from tests.table import grit_profile, make_profile

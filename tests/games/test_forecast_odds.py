@@ -22,8 +22,10 @@ from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.report import assumptions, summary, tables
 from gritkeeper.forecast.simulation import simulate
+from gritkeeper.forecast.sweep import sweep
+from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.forecast.tunable_stats import tunable_stats_of, tuned_request
-from gritkeeper.forecast.tuning import propose, sweep
+from gritkeeper.forecast.tuning import propose
 from gritkeeper.rulesets import rulesets_under
 from tests.forecasts import (
     assert_agrees_with_play,
@@ -351,7 +353,7 @@ def test_legendary_actions_are_used_when_the_table_offers_them(points):
     ]
     dragon, whelp = foe("hit-points", *attacks, hp=40, counters=counters), foe("hit-points", name="Whelp", hp=5)
     result = assert_agrees_with_play(
-        request_for(party[0], whelp, party[1], dragon, *party[2:], enemy_tactic="focus"), 1
+        request_for(party[0], whelp, party[1], dragon, *party[2:], tactics=Tactics(enemies="focus")), 1
     )
     assert result.combatants[3].left["hp"].mean.value < 80
     assert not any("Tail" in warning for warning in result.warnings)

@@ -12,14 +12,15 @@ from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.report import assumptions, summary, tables
-from gritkeeper.forecast.request import ForecastRequest, Tactic
+from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.simulation import simulate
+from gritkeeper.forecast.tactics import Tactics, Targeting
 from gritkeeper.scenario.reader import Scenario, ScenarioError, read_scenario
 from gritkeeper.scenario.runner import set_up_in_memory
 
 
 def forecast(
-    path: Path, target: str | None, as_json: bool, fights: int, seed: int, tactics: tuple[Tactic, Tactic]
+    path: Path, target: str | None, as_json: bool, fights: int, seed: int, tactics: tuple[Targeting, Targeting]
 ) -> int:
     try:
         request, refusals = _build_request(path, seed, tactics)
@@ -48,7 +49,7 @@ def forecast(
     return 0
 
 
-def _build_request(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> tuple[ForecastRequest, list[str]]:
+def _build_request(path: Path, seed: int, tactics: tuple[Targeting, Targeting]) -> tuple[ForecastRequest, list[str]]:
     """Return the request, and a message for each step that the rules refused."""
     DEFAULT_RNG.seed(seed)  # first, since reading the scenario rolls the dice of its steps
     scenario, refusals = read_scenario(path), []
@@ -60,7 +61,7 @@ def _build_request(path: Path, seed: int, tactics: tuple[Tactic, Tactic]) -> tup
                 refusals.append(f"step {number} was refused: {refusal}")
         fight = campaign.encounter.fight
     always_hit = _attacks_that_always_hit(scenario)
-    return ForecastRequest(fight, scenario.rules, *tactics, seed, always_hit=always_hit), refusals
+    return ForecastRequest(fight, scenario.rules, Tactics(*tactics), seed, always_hit=always_hit), refusals
 
 
 def _attacks_that_always_hit(scenario: Scenario) -> frozenset[tuple[int, str]]:

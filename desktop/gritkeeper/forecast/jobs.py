@@ -36,9 +36,9 @@ def against_one_target(request: ForecastRequest, target: int) -> Iterator[OneTar
 
 
 def sweep(request: ForecastRequest, ranges: Mapping[TunableStat, Sequence[int]]) -> Iterator[Trial | Refused | None]:
-    from gritkeeper.forecast import tuning
+    from gritkeeper.forecast import sweep
 
-    return _catch_refusal(tuning.sweep(request, dict(ranges)))
+    return _catch_refusal(sweep.sweep(request, dict(ranges)))
 
 
 def propose(request: ForecastRequest, rounds: int) -> Iterator[Trial | Refused | None]:

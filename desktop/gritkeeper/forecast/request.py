@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
 
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.fight.state import Fight, combatant_of
@@ -11,9 +10,9 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.forecast.attack_choice import AttackChoice
+from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.rulesets import rulesets_under
 
-Tactic = Literal["focus", "spread"]  # attack the first standing foe in the turn order, or one at random
 FIRST_BATCH_SIZE = 2_000  # fights; enough for a first answer, and for each trial of tuning
 MAX_ROUNDS = 100
 
@@ -22,8 +21,7 @@ MAX_ROUNDS = 100
 class ForecastRequest:
     fight: Fight
     rules: CampaignRules
-    party_tactic: Tactic = "focus"
-    enemy_tactic: Tactic = "spread"
+    tactics: Tactics = field(default_factory=Tactics)
     seed: int = 0
     chosen_attacks: Mapping[int, int] = field(default_factory=dict)  # the index of the chosen attack, by combatant
     # The attacks that need no roll to hit, and allow no defence. Each is a combatant and the name of its attack.

@@ -224,9 +224,9 @@ class _Batch:
         """Keep the target of the action's previous attack where it still stands, and elsewhere follow the tactic."""
         model, request = self._model, self._model.request
         if model.fight.profiles[who].side.is_friendly:
-            all_foes, foes_standing, tactic = model.enemies, self._enemies_standing, request.party_tactic
+            all_foes, foes_standing, tactic = model.enemies, self._enemies_standing, request.tactics.party
         else:
-            all_foes, foes_standing, tactic = model.party, self._party_standing, request.enemy_tactic
+            all_foes, foes_standing, tactic = model.party, self._party_standing, request.tactics.enemies
         foes = [foe for foe in all_foes if model.has_arrived(foe, round_)]
         foes_to_skip = np.zeros(len(can_attack), np.int16)  # how many standing foes come before the target
         if tactic == "spread" and len(foes) > 1:

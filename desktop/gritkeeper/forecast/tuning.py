@@ -1,14 +1,12 @@
-"""Simulates a fight with other stats: over a grid of values, or in search of those that give it a wanted length."""
+"""Searches for the stats that give a fight a wanted length."""
 
-from collections.abc import Generator, Iterator, Sequence
-from itertools import product
+from collections.abc import Generator, Iterator
 
 from gritkeeper.domain.fight import status
-from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast import tunable_stats
 from gritkeeper.forecast.engine.model import TableCache
-from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS, ForecastRequest
-from gritkeeper.forecast.simulation import simulate
+from gritkeeper.forecast.request import MAX_ROUNDS, ForecastRequest
+from gritkeeper.forecast.trial import run_trial
 from gritkeeper.forecast.tunable_stats import StatValues, Trial, TunableStat, tunable_stats_of, tuned_request
 
 Candidates = list[StatValues]  # one way to change the enemies, by degrees, from the weakest to the toughest
@@ -18,14 +16,6 @@ _MAX_SINGLE_STATS = 4  # of the toughest enemy, each of which is searched alone
 _MAX_REDUCTION_STEPS = 50
 _MAX_VALIDATED = 100  # a longer list of candidates is not checked for illegal values before it is searched
 _MAX_HEALTH_FACTOR, _MAX_HEALTH_DIVISOR = 10, 5  # health may rise tenfold; under a fifth is a last resort
-
-
-def sweep(request: ForecastRequest, ranges: dict[TunableStat, Sequence[int]]) -> Iterator[Trial | None]:
-    """Yield a trial for every combination of the values. All have one seed, so that luck does not set them apart."""
-    cache = TableCache()
-    for values in product(*ranges.values()):
-        trial = yield from _run_trial(request, dict(zip(ranges, values, strict=True)), cache)
-        yield trial
 
 
 def propose(request: ForecastRequest, rounds: int) -> Iterator[Trial | None]:
@@ -38,19 +28,6 @@ def propose(request: ForecastRequest, rounds: int) -> Iterator[Trial | None]:
             yield trial
     if trials and not any(_is_acceptable(trial, rounds) for trial in trials):
         yield min(trials, key=lambda trial: _error(trial, rounds))
-
-
-def _run_trial(request: ForecastRequest, values: StatValues, cache: TableCache) -> Generator[None, None, Trial]:
-    """A trial that the rules refuse, as for a division by 0, has no result, unless they refuse the fight as it is."""
-    result = None
-    if changed_request := tuned_request(request, values):
-        try:
-            for progress in simulate(changed_request, FIRST_BATCH_SIZE, cache):
-                result = progress or result
-                yield None
-        except Refusal:
-            yield from (None for _ in simulate(request, FIRST_BATCH_SIZE, cache))
-    return Trial(values, result)
 
 
 def _candidate_lists(request: ForecastRequest) -> list[Candidates]:
@@ -118,7 +95,7 @@ def _search(
     index = next(no_weaker, high)  # start from the stats as they are
     best = Trial({}, None)
     while low <= high and _error(best, rounds) > _ACCEPTABLE_ERROR / 5:
-        trial = yield from _run_trial(request, candidates[index], cache)
+        trial = yield from run_trial(request, candidates[index], cache)
         best = min(best, trial, key=lambda trial: _error(trial, rounds))
         if _length(trial) < rounds:
             low = index + 1

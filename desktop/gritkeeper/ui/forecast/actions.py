@@ -14,6 +14,8 @@ FORECAST_ACTIONS: list[MenuAction["ForecastScreen"]] = [
                lambda screen: screen.show_page(screen.length_page), keywords="tune balance rounds", opens_screen=True),
     MenuAction("sweep", "Compare stat values…", "", FORECAST, lambda screen: screen.show_page(screen.sweep_page),
                keywords="tune heat map", opens_screen=True),
-    MenuAction("export_forecast", "Export the forecast as CSV…", "", FORECAST, lambda screen: screen.export(),
-               enabled=lambda screen: screen.page.export_table),
+    MenuAction("export_forecast", "Export the forecast as CSV…", "", FORECAST,
+               lambda screen: screen.export.save_first_table(), enabled=lambda screen: screen.page.export_tables),
+    MenuAction("export_chart", "Save the forecast's chart as an image…", "", FORECAST,
+               lambda screen: screen.export.save_first_chart(), enabled=lambda screen: screen.export.charts),
 ]

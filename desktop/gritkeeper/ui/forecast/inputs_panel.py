@@ -14,7 +14,7 @@ from gritkeeper.forecast.attack_choice import AttackChoice
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.tunable_stats import StatValues, statblock_groups, tunable_stats_of, tuning_command
 from gritkeeper.ui.forecast.stat_grid import StatGrid
-from gritkeeper.ui.forms.editors import choice_editor
+from gritkeeper.ui.forecast.tactics_panel import TacticsPanel
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.widgets.controls import ComboBox, button
@@ -22,7 +22,6 @@ from gritkeeper.ui.widgets.labels import caption, label, shrinkable
 from gritkeeper.ui.widgets.layouts import clear_layout, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
-_TACTICS = {"Focus on one target at a time": "focus", "Spread attacks at random": "spread"}
 _USUAL_TACTIC = -1  # takes the place of an attack's index
 
 
@@ -44,16 +43,13 @@ class InputsPanel(QWidget):
         self.who, self.attack = narrow_choice("Whose stats"), narrow_choice("The attack that it uses")
         self.stats = StatGrid()
         self.edit_button = button("Edit combatant…", look="link", tip="Saving there changes the encounter itself")
-        self.party_tactic = choice_editor("The party: tactic", _TACTICS)
-        self.enemy_tactic = choice_editor("The enemies: tactic", _TACTICS)
-        self.enemy_tactic.write("spread")
+        self.tactics = TacticsPanel()
+        self.tactics.changed.connect(self.changed)
         self.guesses: dict[str, LiveForm[Any]] = {}  # by ruleset id
         self._guesses_layout = vbox(gap=2)
         layout = vbox(hbox(caption("Try stats"), None, self.edit_button), self.who, self.attack, self.stats, gap=6)
-        for name, tactic in (("The party", self.party_tactic), ("The enemies", self.enemy_tactic)):
-            tactic.changed.connect(self.changed)
-            layout.addSpacing(4)
-            layout.addLayout(vbox(caption(name), tactic.widget, gap=4))
+        layout.addSpacing(4)
+        layout.addWidget(self.tactics)
         layout.addLayout(self._guesses_layout)
         self.setLayout(layout)
         self.attack.currentIndexChanged.connect(self._choose_attack)
@@ -84,6 +80,7 @@ class InputsPanel(QWidget):
                 self._list_attacks(request, self.members[0], tried)
         self.attack.setVisible(self.attack.count() > 0)
         self.stats.fill(tunable_stats_of(request, self.members) if self.members else [], tried)
+        self.tactics.fill(request)
         self._show_guesses(request)
 
     def _list_attacks(self, request: ForecastRequest, who: int, tried: StatValues) -> None:

@@ -57,7 +57,7 @@ class LengthPage(Page[Trial]):
         if result is None or (not changes and any(not proposal.values for proposal in self.proposals)):
             return  # leaving everything as it is gets proposed only once
         self.proposals.append(Trial(changes, result))
-        self.export_table = tables.proposals_table(self.proposals)
+        self.export_tables = {"Proposals": tables.proposals_table(self.proposals)}
         title = summary.describe_changes(changes | derived_changes(self.request, changes), "\n")
         outcome = summary.describe_simulation(result, with_guesses=False)
         if result.won_in:

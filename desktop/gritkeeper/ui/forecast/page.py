@@ -23,11 +23,12 @@ class Page(QWidget, Generic[ResultT]):
 
     name: ClassVar[str]
     request: ForecastRequest
+    baseline: ForecastRequest | None = None  # A, to show beside the request, which is B; None if they are the same
 
     def __init__(self, task: ProcessTask) -> None:
         super().__init__()
         self._task, self._awaits_first_result = task, False
-        self.export_table: ResultTable | None = None
+        self.export_tables: dict[str, ResultTable] = {}  # by title, the figures of each table and each chart
         self.sentence = shrinkable(label(face=font(19, STRONG)))  # the result in words, or why there is none
         self.warnings = shrinkable(label("", "guard", font(13)))
         self.method = ElidedLabel("muted", 13)  # says how the result was worked out
@@ -52,7 +53,7 @@ class Page(QWidget, Generic[ResultT]):
         raise NotImplementedError
 
     def clear(self) -> None:
-        self.export_table = None
+        self.export_tables = {}
         self.show_warnings([])
 
     def on_job_completed(self) -> None:
@@ -64,9 +65,9 @@ class Page(QWidget, Generic[ResultT]):
         self.progress.setValue(0)
         self.method.setText("Working it out…")
         set_style_property(self.sentence, "tint", "muted")
-        if self.export_table is None:
+        if not self.export_tables:
             self.sentence.setText("")
-        self._awaits_first_result, self.export_table = True, None
+        self._awaits_first_result, self.export_tables = True, {}
         self.changed.emit()
         self._set_busy(True)
         self._task.start(job, self._on_result, self._on_finished)

@@ -2,24 +2,22 @@
 
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QButtonGroup, QMenu, QStackedWidget, QWidget
 
-from gritkeeper.campaign.files.open import free_path
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.statblock_sync import restarted_fight
 from gritkeeper.domain.validation_messages import validation_messages
-from gritkeeper.exchange.writers.spreadsheet import write_csv_rows
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.tried_stats import TriedStats
 from gritkeeper.forecast.tunable_stats import StatValues, derived_changes, tuned_request, tuning_command
 from gritkeeper.ui.board.dialogs.add_or_edit import CombatantDialog
 from gritkeeper.ui.encounter_viewer import EncounterViewer
+from gritkeeper.ui.forecast.export_menu import ExportMenu
 from gritkeeper.ui.forecast.inputs_panel import InputsPanel
 from gritkeeper.ui.forecast.length_page import LengthPage
 from gritkeeper.ui.forecast.page import Page
@@ -28,8 +26,7 @@ from gritkeeper.ui.forecast.sweep_page import SweepPage
 from gritkeeper.ui.forecast.target_page import TargetPage
 from gritkeeper.ui.forecast.tried_bar import TriedBar
 from gritkeeper.ui.screen import ScreenContext
-from gritkeeper.ui.widgets.controls import MenuButton, action_button, add_checkable, button, button_text
-from gritkeeper.ui.widgets.file_dialogs import choose_file
+from gritkeeper.ui.widgets.controls import MenuButton, add_checkable, button, button_text
 from gritkeeper.ui.widgets.layouts import Stretch, hbox, pane, scroll_area, vbox
 
 _TRYING_LABEL = "trying stats"  # of the step, in Undo and Redo
@@ -61,8 +58,8 @@ class ForecastScreen(EncounterViewer):
         self.start_menu = MenuButton(self._list_starting_points, "Where the forecast starts")
         left = pane(vbox(scroll_area(vbox(self.inputs, None, margins=(14, 10)))), "left")
         left.setFixedWidth(290)
-        export = action_button(context.actions["export_forecast"], "Export CSV…")
-        main = vbox(hbox(*self.tabs, None, export), self.tried_bar, Stretch(self._stack), gap=12, margins=(18, 12))
+        self.export = ExportMenu(self, lambda: self.page)
+        main = vbox(hbox(*self.tabs, None, self.export), self.tried_bar, Stretch(self._stack), gap=12, margins=(18, 12))
         self.setLayout(vbox(self.make_top_bar(self.encounters, self.start_menu), hbox(left, main, gap=0), gap=0))
         self.inputs.changed.connect(self._refresh)
         self.inputs.who.currentIndexChanged.connect(lambda: self._show_stats())
@@ -192,11 +189,8 @@ class ForecastScreen(EncounterViewer):
 
     def _request(self) -> ForecastRequest:
         """Return the request for the encounter as it is now, without the tried stats."""
-        tactics, attacks = (
-            (self.inputs.party_tactic.read(), self.inputs.enemy_tactic.read()),
-            self.inputs.chosen_attacks,
-        )
-        return ForecastRequest(self.encounter.fight, self.encounter.rules, *tactics, chosen_attacks=dict(attacks))
+        tactics, attacks = self.inputs.tactics.tactics, dict(self.inputs.chosen_attacks)
+        return ForecastRequest(self.encounter.fight, self.encounter.rules, tactics, chosen_attacks=attacks)
 
     def _is_restarted(self) -> bool:
         fight = self.encounter.fight
@@ -240,6 +234,7 @@ class ForecastScreen(EncounterViewer):
         request = tuned_request(self._request(), self.tried.values)
         assert request is not None
         if self._is_entered:
+            self.page.baseline = self._at_starting_point(self._request()) if self.tried.values else None
             self.page.set_request(self._at_starting_point(request))
         self.changed.emit()
 
@@ -256,13 +251,3 @@ class ForecastScreen(EncounterViewer):
     def _set_starting_point(self, from_the_start: bool) -> None:
         self._from_the_start = from_the_start
         self._refresh()
-
-    def export(self) -> None:
-        def write(path: Path) -> None:
-            if self.attempt(lambda: list(write_csv_rows(rows, path))):
-                self.notify(f"Exported to {path}")
-
-        table, name = self.page.export_table, f"{self.encounter.fight.info.name}, {self.page.name.lower()}"
-        assert table is not None
-        rows = [table.headings, *table.rows]
-        choose_file(self, "Export the figures", free_path(Path.home(), name, ".csv"), "CSV (*.csv)", write)

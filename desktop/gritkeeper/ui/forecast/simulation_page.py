@@ -55,7 +55,8 @@ class SimulationPage(Page[SimulationResult]):
         self.start_job(partial(jobs.simulate, request, FIGHTS), steps=FIGHTS)
 
     def show_result(self, result: SimulationResult) -> None:
-        self.result, self.export_table, fights = result, tables.simulation_table(result), result.fights
+        self.result, fights = result, result.fights
+        self.export_tables = {"The whole fight": tables.simulation_table(result)}
         self.sentence.setText(summary.describe_simulation(result))
         self.show_warnings(result.warnings)
         self.progress.setValue(fights)

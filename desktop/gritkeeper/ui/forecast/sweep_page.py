@@ -129,7 +129,7 @@ class SweepPage(Page[Trial]):
 
     def show_result(self, trial: Trial) -> None:
         self._trials.append(trial)
-        self.export_table, done = tables.sweep_table(self._trials), len(self._trials)
+        self.export_tables, done = {"Sweep": tables.sweep_table(self._trials)}, len(self._trials)
         self.progress.setValue(done)
         guesses = dict.fromkeys(guess for _, result in self._trials if result for guess in result.guesses)
         caveat = summary.guess_caveat(list(guesses))

@@ -65,7 +65,7 @@ class TargetPage(Page[OneTargetResult]):
         self.start_job(partial(jobs.against_one_target, self.request, self._enemies[self.choice.currentIndex()]))
 
     def show_result(self, result: OneTargetResult) -> None:
-        self.export_table, count = tables.one_target_table(result), tables.rounds_to_show(result)
+        self.export_tables, count = {"Round by round": tables.one_target_table(result)}, tables.rounds_to_show(result)
         self.sentence.setText(summary.describe_one_target(result))
         self.method.setText(summary.describe_method(result))
         self.show_warnings(result.warnings)

@@ -1,0 +1,22 @@
+"""Simulates a fight once with other stats, as one step of a sweep or of tuning."""
+
+from collections.abc import Generator
+
+from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.engine.model import TableCache
+from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
+from gritkeeper.forecast.simulation import simulate
+from gritkeeper.forecast.tunable_stats import StatValues, Trial, tuned_request
+
+
+def run_trial(request: ForecastRequest, values: StatValues, cache: TableCache) -> Generator[None, None, Trial]:
+    """A trial that the rules refuse, as for a division by 0, has no result, unless they refuse the fight as it is."""
+    result = None
+    if changed_request := tuned_request(request, values):
+        try:
+            for progress in simulate(changed_request, FIRST_BATCH_SIZE, cache):
+                result = progress or result
+                yield None
+        except Refusal:
+            yield from (None for _ in simulate(request, FIRST_BATCH_SIZE, cache))
+    return Trial(values, result)
