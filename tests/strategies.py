@@ -111,7 +111,12 @@ STATS = {
 HOUSES = dict_of(
     **{
         "armor-thresholds": dict_of(resistance=sampled("damage", "hp")),
-        "stress-wounds": dict_of(partial=sampled("any", "one-short"), wounds=sampled("one", "scaled")),
+        "stress-wounds": dict_of(
+            partial=sampled("any", "one-short"),
+            wounds=sampled("one", "scaled"),
+            stress_multiplier=sampled(5, 2, 8),
+            threshold_multiplier=sampled(3, 1, 6),
+        ),
         "typed-damage": dict_of(cap=sampled(0, 75, 100), ablative_stops_all=flags, ticks_meet_armor=flags),
     }
 )

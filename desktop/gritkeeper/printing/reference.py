@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Iterator
+from string import Template
 from typing import Any, get_args
 
 from pydantic import BaseModel
@@ -24,12 +25,19 @@ _TURN_ORDERS = {
 
 
 def rules_in_brief(ruleset: AnyRuleset) -> list[Section]:
-    """Return the ruleset's own sections, or its `reference.toml`. The players' handout has the first one too."""
+    """Return the ruleset's own sections, or its `reference.toml`. The players' handout has the first one too.
+
+    In that file, `$name` stands for the value of the house rule with that name.
+    """
     if own := ruleset.display.reference():
         return list(own)
     file = resource("rulesets", ruleset.id, "reference.toml")
     sections = tomllib.loads(file.read_text(encoding="utf-8")) if file.exists() else {}
-    return [Section(title, [Fact(name, text) for name, text in facts.items()]) for title, facts in sections.items()]
+    house = dict(ruleset.house)
+    return [
+        Section(title, [Fact(name, Template(text).safe_substitute(house)) for name, text in facts.items()])
+        for title, facts in sections.items()
+    ]
 
 
 def _describe_fields(model: BaseModel) -> Iterator[tuple[str, str, str]]:

@@ -12,7 +12,8 @@ from gritkeeper.domain.ruleset.parts.display import Display, Fact, QuickAction, 
 from gritkeeper.rulesets.stress_wounds import harm, models, turn
 from gritkeeper.rulesets.stress_wounds.condition_ids import WITHERED
 from gritkeeper.rulesets.stress_wounds.dice_pool import defence_pool
-from gritkeeper.rulesets.stress_wounds.models import House, Pools, Stats, StressAttack, StressTarget, max_stress
+from gritkeeper.rulesets.stress_wounds.models import House, Pools, Stats, StressAttack, StressTarget
+from gritkeeper.rulesets.stress_wounds.stress import max_stress, stress_left
 from gritkeeper.rulesets.stress_wounds.turn import STRAIN_COST
 from gritkeeper.rulesets.stress_wounds.upkeep import RESTS_TO_END_WITHERED
 
@@ -34,9 +35,8 @@ class StressDisplay(Display[House, Stats, Pools]):
     def health_fraction(self, target: StressTarget) -> Fraction:
         """Stress counts for a third, since only Wounds take anyone down."""
         stats, pools = target.effective_stats, target.pools
-        return (
-            Fraction(pools.stress, max(1, max_stress(target))) + 2 - Fraction(2 * pools.wounds, stats.max_wounds)
-        ) / 3
+        stress = Fraction(stress_left(self.house, target), max(1, max_stress(self.house, target)))
+        return (stress + 2 - Fraction(2 * pools.wounds, stats.max_wounds)) / 3
 
     def states(self, target: StressTarget) -> tuple[str, ...]:
         return (
@@ -47,7 +47,7 @@ class StressDisplay(Display[House, Stats, Pools]):
         stats, pools = target.effective_stats, target.pools
         if pools.down:
             return (Span("Down.", "strong"), Span(" Treating a Wound brings them back up."))
-        to_wound = stats.dr + pools.temp + min(stats.wound_threshold, pools.stress) + 1
+        to_wound = stats.dr + pools.temp + min(self.house.wound_threshold(stats), stress_left(self.house, target)) + 1
         if wounds_left := stats.max_wounds - pools.wounds:
             consequence = Span(f"{pluralize(wounds_left, 'more Wound')} and they are critical.")
         else:
@@ -59,7 +59,7 @@ class StressDisplay(Display[House, Stats, Pools]):
         facts = [
             Fact("", " · ".join(f"{stat.capitalize()}\u00a0{getattr(stats, stat)}" for stat in models.STATS)),
             Fact("Skills", ", ".join(f"{skill.name} {skill.dice}" for skill in stats.skills)),
-            Fact("Wound Threshold", str(stats.wound_threshold)),
+            Fact("Wound Threshold", str(self.house.wound_threshold(stats))),
             Fact("Armor dice", "" if stats.armor is None else str(stats.armor)),
         ]
         return (Section(" · ".join(("Stats", *self.extra_stats(stats))), [fact for fact in facts if fact.text]),)
@@ -107,14 +107,13 @@ class StressDisplay(Display[House, Stats, Pools]):
 
     def own_gauges(self, target: StressTarget) -> tuple[Gauge, ...]:
         stats, pools = target.effective_stats, target.pools
+        stress, most = stress_left(self.house, target), max_stress(self.house, target)
         own_tn, tn = (self.house.defense_tn(each) for each in (target.unmodified, target))
         return (
             *([NumberGauge.of("guard", models.TN, own_tn, effective=tn)] if target.side.is_enemy else []),
             *([BoxesGauge("guard", models.STRAIN, pools.strain, stats.strain)] if stats.strain else []),
             NumberGauge.of("armor", models.DR, target.stats.dr, effective=stats.dr),
-            BarGauge(
-                "health", models.STRESS, pools.stress, max_stress(target), stats.wound_threshold, "Wound Threshold"
-            ),
+            BarGauge("health", models.STRESS, stress, most, self.house.wound_threshold(stats), "Wound Threshold"),
             BoxesGauge("health", models.WOUNDS, pools.wounds, stats.max_wounds, counts_harm=True),
         )
 

@@ -9,6 +9,7 @@ from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.defences import apply_resistances, spend_temp
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets.stress_wounds.models import DR, STRESS, WOUNDS, House, Pools, Stats, StressTarget
+from gritkeeper.rulesets.stress_wounds.stress import stress_left, with_stress
 
 
 def hit(house: House, target: StressTarget, parts: Hit, pierce: int) -> Outcome[Pools]:
@@ -35,14 +36,15 @@ def tick(house: House, target: StressTarget, parts: Hit) -> Outcome[Pools]:
 def _apply_damage(house: House, target: StressTarget, damage: int, steps: Receipt) -> Outcome[Pools]:
     pools, damage, temp_steps = spend_temp(target.pools, damage)
     stats, steps = target.effective_stats, steps + temp_steps
-    threshold = stats.wound_threshold
+    threshold = house.wound_threshold(stats)
     if damage > threshold:
         excess, reason = damage, f"exceeds the Wound Threshold of {threshold}"
     else:
-        taken = min(damage, pools.stress)
+        stress = stress_left(house, target)
+        taken = min(damage, stress)
         excess, reason = damage - taken, "carries over past 0 Stress"
-        steps += (gauge_step(STRESS, "health", pools.stress, pools.stress - taken, taken),)
-        pools = copy_with(pools, stress=pools.stress - taken)
+        steps += (gauge_step(STRESS, "health", stress, stress - taken, taken),)
+        pools = with_stress(house, target.stats, pools, stress - taken)
     if not excess:
         return Outcome(pools, steps)
     steps += (ReceiptStep(rule="Wound", layer="health", points=excess, text=reason, brief=f"{excess} {reason}"),)

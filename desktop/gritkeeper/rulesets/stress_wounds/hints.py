@@ -9,6 +9,7 @@ from gritkeeper.domain.ruleset.parts.form_hints import FormHints
 from gritkeeper.domain.values import Inputs, copy_with
 from gritkeeper.rulesets.stress_wounds.condition_ids import AFFECTING_DICE, FRIGHTENED
 from gritkeeper.rulesets.stress_wounds.models import GUESSED_TAGS, GUESSED_THREATS, House, Pools, Stats, StressTarget
+from gritkeeper.rulesets.stress_wounds.stress import stress_left
 
 
 class StressFormHints(FormHints[House, Stats, Pools]):
@@ -24,7 +25,8 @@ class StressFormHints(FormHints[House, Stats, Pools]):
 
     def stat_advice(self, stats: Stats) -> tuple[str, ...]:
         wounds = pluralize(stats.max_wounds, "Wound")
-        derived = f"Stress {stats.full_stress}, Wound Threshold {stats.wound_threshold}, {wounds}."
+        stress, threshold = self.house.full_stress(stats), self.house.wound_threshold(stats)
+        derived = f"Stress {stress}, Wound Threshold {threshold}, {wounds}."
         if stats.threat is None or stats.defense_tn is not None:
             return (derived,)
         row, threat = self.house.threat_row(stats.threat), f"Threat {stats.threat}"
@@ -34,9 +36,11 @@ class StressFormHints(FormHints[House, Stats, Pools]):
         return derived, f"{threat} gives Defense TN {row.tn}.{caveat}"
 
     def default_inputs(self, target: StressTarget, action: str) -> Inputs:
-        stats, pools = target.effective_stats, target.pools
-        lost: Inputs = {"stress": stats.full_stress - pools.stress, "strain": stats.strain - pools.strain}
-        return lost if action == "rest" else {}
+        if action != "rest":
+            return {}
+        stats = target.effective_stats
+        lost_stress = self.house.full_stress(stats) - stress_left(self.house, target)
+        return {"stress": lost_stress, "strain": stats.strain - target.pools.strain}
 
 
 class StressForecastHints(ForecastHints[Stats, Pools]):

@@ -12,7 +12,7 @@ from gritkeeper.domain.profile import ATTACKS_CONSTRAINT, ATTACKS_FORM_FIELD, ST
 from gritkeeper.domain.ruleset.actions import DamageAction, Target
 from gritkeeper.domain.ruleset.stats import BasePools, BaseStats
 from gritkeeper.domain.values import Flag, FormField, Label, Name, NonNegative, Positive, Signed, Value, not_empty
-from gritkeeper.rulesets.stress_wounds.condition_ids import STUNNED, WITHERED
+from gritkeeper.rulesets.stress_wounds.condition_ids import STUNNED
 
 Stat = Literal["might", "agility", "vitality", "presence", "willpower"]
 Tier = Literal["failure", "partial", "success", "critical"]  # the result of a roll, the worst first
@@ -27,9 +27,11 @@ _ENEMY = ("side", "enemy")  # for `only_if`
 
 GAME_TAGS = ("blunt", "penetrating", "fire")  # the damage tags that the game's text names
 NO_SKILL = "none"
+PUBLISHED_STRESS_MULTIPLIER = 5
 MAX_STAT_DICE = 400  # so that a stat and a skill together stay within `MAX_DICE`
 
 Dice = Annotated[int, Field(strict=True, ge=0, le=MAX_STAT_DICE)]
+Multiplier = Annotated[int, Field(strict=True, ge=1, le=100)]
 
 
 class Skill(Value):
@@ -43,7 +45,7 @@ class Stats(BaseStats):
     other_modifiable = {TO_HIT: "to hit"}  # in dice
 
     vitality: Annotated[
-        Positive, FormField("Vitality", "Stress is 5 times this, the Wound Threshold 3", layer="health")
+        Positive, FormField("Vitality", "Sets Stress, the Wound Threshold and the number of Wounds", layer="health")
     ]
     might: Annotated[Dice, FormField("Might", placeholder="0")] = 0
     agility: Annotated[Dice, FormField("Agility", placeholder="0")] = 0
@@ -87,14 +89,6 @@ class Stats(BaseStats):
         return [approach for approach in APPROACHES if approach != "block" or self.shield]
 
     @property
-    def full_stress(self) -> int:
-        return 5 * self.vitality
-
-    @property
-    def wound_threshold(self) -> int:
-        return 3 * self.vitality
-
-    @property
     def max_wounds(self) -> int:
         return self.vitality + 1
 
@@ -115,7 +109,7 @@ class StressProfile(Profile):
 
 
 class Pools(BasePools):
-    stress: int  # what is left, so damage lowers it
+    stress: int  # what would be left with the published multiplier; read and write it only through `stress.py`
     strain: int  # what is left to spend
     wounds: int = 0
     down: bool = False
@@ -131,12 +125,6 @@ class Pools(BasePools):
 
 
 StressTarget = Target[Stats, Pools]
-
-
-def max_stress(target: StressTarget) -> int:
-    withered = target.find_condition(WITHERED)
-    reduction = withered.amount if withered else 0
-    return max(0, target.effective_stats.full_stress - (reduction or 0))
 
 
 class Threat(Value):
@@ -182,6 +170,12 @@ class House(Value):
         Literal["one", "scaled"],
         FormField("Wounds from one hit", choices=("One", "One for each Wound Threshold"), width=2),
     ] = "one"
+    stress_multiplier: Annotated[
+        Multiplier, FormField("Stress per Vitality", "Whoever has lost Stress keeps that loss", width=2)
+    ] = PUBLISHED_STRESS_MULTIPLIER
+    threshold_multiplier: Annotated[
+        Multiplier, FormField("Wound Threshold per Vitality", "A hit for more than the threshold is a Wound", width=2)
+    ] = 3
     threats: Annotated[
         tuple[Threat, ...], Field(max_length=100), FormField("Threat table", row_name="level", width=2)
     ] = GUESSED_THREATS
@@ -200,6 +194,12 @@ class House(Value):
         if len({row.threat for row in threats}) < len(threats):
             raise ValueError("has a level twice")
         return threats
+
+    def full_stress(self, stats: Stats) -> int:
+        return self.stress_multiplier * stats.vitality
+
+    def wound_threshold(self, stats: Stats) -> int:
+        return self.threshold_multiplier * stats.vitality
 
     def threat_row(self, threat: int | None) -> Threat | None:
         if threat is None:

@@ -28,6 +28,7 @@ from gritkeeper.rulesets.stress_wounds.conversion import StressConversion
 from gritkeeper.rulesets.stress_wounds.display import StressDisplay
 from gritkeeper.rulesets.stress_wounds.hints import StressForecastHints, StressFormHints
 from gritkeeper.rulesets.stress_wounds.models import STRAIN, STRESS, WOUNDS, House, Pools, Stats, StressTarget
+from gritkeeper.rulesets.stress_wounds.stress import max_stress, stored_when_unhurt, stress_left, with_stress
 
 # The ids of the editable values that are no gauges. Stored commands hold them.
 _DOWN, _SEIZED = "Down", "Has Seized Initiative"
@@ -60,17 +61,18 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     }
 
     def max_health(self, target: StressTarget) -> int:
-        return models.max_stress(target)
+        return max_stress(self.house, target)
 
     def initial_pools(self, stats: Stats) -> Pools:
-        return Pools(stress=stats.equipped.full_stress, strain=stats.equipped.strain)
+        return Pools(stress=stored_when_unhurt(stats), strain=stats.equipped.strain)
 
     def own_pools_after_edit(self, target: StressTarget, stats: Stats) -> Pools:
-        pools, edited = target.pools, target.with_stats(stats)
+        house, edited = self.house, target.with_stats(stats)
+        stress = resized_pool(stress_left(house, target), max_stress(house, target), max_stress(house, edited))
+        pools = with_stress(house, stats, target.pools, stress)
         old, stats = target.effective_stats, edited.effective_stats
         return copy_with(
             pools,
-            stress=resized_pool(pools.stress, models.max_stress(target), models.max_stress(edited)),
             strain=resized_pool(pools.strain, old.strain, stats.strain),
             wounds=stats.max_wounds if pools.down else min(pools.wounds, stats.max_wounds),
         )
@@ -78,19 +80,24 @@ class StressWounds(Ruleset[House, Stats, Pools]):
     def own_editable_values(self, target: StressTarget) -> tuple[EditableValue, ...]:
         stats, pools = target.effective_stats, target.pools
         return (
-            EditableValue(STRESS, pools.stress, models.max_stress(target), "health", "What remains"),
+            EditableValue(STRESS, stress_left(self.house, target), self.max_health(target), "health", "What remains"),
             EditableValue(WOUNDS, pools.wounds, stats.max_wounds, "health"),
             EditableValue(STRAIN, pools.strain, stats.strain, "guard", "What remains"),
             EditableValue.checkbox(_DOWN, pools.down),
             EditableValue.checkbox(_SEIZED, pools.seized),
         )
 
+    def within_limits(self, target: StressTarget) -> Pools:
+        """Also store the limit that `stress_left` applies, so that Stress above a lowered maximum does not return."""
+        return with_stress(self.house, target.stats, super().within_limits(target), stress_left(self.house, target))
+
     def _set_by_hand(self, target: StressTarget, values: dict[str, int]) -> Outcome[Pools]:
         max_wounds = target.effective_stats.max_wounds
         has_all_wounds = values[WOUNDS] == max_wounds
         if values[_DOWN] and not (has_all_wounds or target.pools.down):
             raise Refusal(f"Only one with all {max_wounds} Wounds can be down.", WOUNDS)
-        pools = copy_with(target.pools, stress=values[STRESS], strain=values[STRAIN], wounds=values[WOUNDS])
+        pools = copy_with(target.pools, strain=values[STRAIN], wounds=values[WOUNDS])
+        pools = with_stress(self.house, target.stats, pools, values[STRESS])
         is_down = bool(values[_DOWN]) and (has_all_wounds or values[WOUNDS] == target.pools.wounds)
         return Outcome(copy_with(pools, down=is_down, seized=bool(values[_SEIZED])))
 
@@ -121,11 +128,11 @@ class StressWounds(Ruleset[House, Stats, Pools]):
             case models.Strain():
                 return turn.spend_strain(target.pools, action)
             case HealAction():
-                return upkeep.heal(target, action.amount)
+                return upkeep.heal(self.house, target, action.amount)
             case models.Rest():
-                return upkeep.rest(target, action)
+                return upkeep.rest(self.house, target, action)
             case ConditionApplied() if action.condition.counts_as(WITHERED):
-                return upkeep.apply_withered(target, action)
+                return upkeep.apply_withered(self.house, target, action)
             case SetByHand():
                 return self._set_by_hand(target, action.values)
         return super().own_resolve(target, action, attacker)
@@ -137,7 +144,7 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         return not (target.pools.down or any(map(target.find_condition, turn.BLOCKING_CONDITIONS["action"])))
 
     def report(self, target: StressTarget) -> Inputs:
-        return {"stress": target.pools.stress, "strain": target.pools.strain, "wounds": target.pools.wounds}
+        return {"stress": stress_left(self.house, target), "strain": target.pools.strain, "wounds": target.pools.wounds}
 
     def own_plan(self, target: StressTarget, incoming: IncomingHit) -> Plan:
         plan = prompts.plan(self.house, target, incoming)
