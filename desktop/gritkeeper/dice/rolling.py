@@ -148,12 +148,12 @@ def roll_if_dice(text: str) -> tuple[int, str] | None:
     return total, f"{text.strip()}: {faces}"
 
 
-def roll_for_field(text: str) -> int:
+def roll_for_field(text: str, rng: random.Random = DEFAULT_RNG) -> int:
     """Roll a form's dice, which are a game's or else a damage formula. Where a text is both, they agree."""
     try:
-        return roll_from_notation(text)[0]
+        return roll_from_notation(text, rng)[0]
     except ValueError:
-        return roll_total(text)
+        return roll_number(text, rng)[0]
 
 
 def _join_faces(faces: list[str]) -> str:

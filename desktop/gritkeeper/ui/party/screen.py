@@ -8,7 +8,7 @@ from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.damage import FullRestore
 from gritkeeper.domain.commands.placement import SetPlacement
-from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.party_actions import party_action_ids
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.board import Board
@@ -22,13 +22,6 @@ from gritkeeper.ui.widgets.controls import action_button, button
 from gritkeeper.ui.widgets.labels import label, set_text_or_hide, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, container, empty_state, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
-
-_RESTS = ("rest", "long_rest")
-
-
-def _needs_rests(profile: Profile) -> bool:
-    has_uses = any(ability.max_uses and ability.per in _RESTS for ability in profile.abilities)
-    return has_uses or any(counter.resets in _RESTS for counter in profile.counters)
 
 
 class PartyScreen(Board):
@@ -81,14 +74,7 @@ class PartyScreen(Board):
         return tuple(who for who in party.present if ruleset_id in (None, party.fight.profiles[who].ruleset))
 
     def _party_action_ids(self, ruleset: AnyRuleset) -> list[str]:
-        """A rest that is not in the game's own menu only gives back uses, so it is left out unless someone has any."""
-        members = (self.scene.fight.profiles[who] for who in self._present_members(ruleset.id))
-        needs_rests = any(map(_needs_rests, members))
-        return [
-            id_
-            for id_, action in ruleset.actions.items()
-            if action.is_party_action and (id_ != "rest" or action.in_menu or needs_rests)
-        ]
+        return party_action_ids(ruleset, (self.scene.fight.profiles[who] for who in self._present_members(ruleset.id)))
 
     def _show_party_actions(self) -> None:
         rulesets = [ruleset for ruleset in self.scene.rulesets_in_play() if self._present_members(ruleset.id)]

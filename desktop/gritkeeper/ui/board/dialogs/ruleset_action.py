@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.fight.records import JsonObject
-from gritkeeper.domain.values import MAX_NUMBER, Refusal, Value
+from gritkeeper.domain.party_actions import default_inputs_for_all
+from gritkeeper.domain.values import Refusal, Value
 from gritkeeper.ui.board.hit.receipt_card import ReceiptCard, receipt_rows, rows_per_combatant
 from gritkeeper.ui.forms.dialog import FormDialog
 from gritkeeper.ui.forms.form import Form
@@ -20,12 +21,7 @@ class ActionDialog(FormDialog[Value]):
         self._scene, self._action, self._targets = scene, action, targets
         ruleset = scene.ruleset_of(targets[0])
         kind = self._kind = ruleset.actions[action]
-        defaults: JsonObject = {}
-        for who in targets:
-            for key, value in ruleset.forms.default_inputs(scene.fight.target(who), action).items():
-                if isinstance(value, int) and (key not in defaults or value > defaults[key]):
-                    defaults[key] = min(value, MAX_NUMBER)  # enough for the target that needs the most
-                defaults.setdefault(key, value)
+        defaults = default_inputs_for_all(ruleset, map(scene.fight.target, targets), action)
         model = ruleset.forms.form_model(list(map(scene.fight.target, targets)), action) or kind.model
         form = Form(model, defaults | (preset or {}), Vocabulary(scene, ruleset))
         self.card = ReceiptCard(None)
