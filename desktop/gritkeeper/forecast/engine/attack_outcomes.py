@@ -61,6 +61,14 @@ class AttackOutcomes(NamedTuple):
     missing_input: str = ""  # the label of an input that no statblock gives, so that the attack is taken to hit
 
 
+class DefenderChoice(NamedTuple):
+    """Something that the target chooses in place of the default: an answer to the plan, or the value of a field."""
+
+    answer: str = ""  # its label
+    path: tuple[str, ...] = ()
+    value: JsonValue = None
+
+
 class _Branch(NamedTuple):
     """One way to answer a plan, so far."""
 
@@ -89,15 +97,19 @@ def enumerate_outcomes(
     always_hits: bool = False,
     cache: dict[str, AttackOutcomes] | None = None,
     limit: int = 5 * MAX_RESULTS,
+    choice: DefenderChoice | None = None,
+    keeps_rolls: bool = False,
 ) -> AttackOutcomes:
     """Return the attack's outcomes, or raise Refusal if there are more than `limit`.
 
-    Many states call for the same rolls, so pass a `cache`. It must serve only one attacker, attack and target.
+    Many states call for the same rolls, so pass a `cache`. It must serve only one attacker, attack, target and choice.
+    With `keeps_rolls`, each outcome keeps its rolls and its whole damage, so that its receipt is the one at the table.
     """
     cache = {} if cache is None else cache
     if attacker.profile and attacker.profile.player_rolls_dice:  # a forecast rolls them, and so sees what they show
         attacker = replace(attacker, profile=copy_with(attacker.profile, rolls_own=False))
     enumerator, hints = _Enumerator(ruleset, target, attack, attacker, limit), ruleset.forecast
+    enumerator.choice, enumerator.keeps_rolls = choice, keeps_rolls
     roots = enumerator.roots(always_hits)
     rolls = [(inputs, [(field.path, field.roll, field.initial) for field in plan.fields]) for _, plan, inputs in roots]
     state = hints.roll_state_key(target) if hints.judges_rolls_before_damage else target.stat_modifiers
@@ -120,7 +132,8 @@ class _Enumerator:
         self._hints, self._formula, self._limit = ruleset.forecast, parse_formula(attack.formula), limit
         self._damage_modifiers = [each.amount for each in attacker.stat_modifiers if each.stat == DAMAGE_DEALT]
         self.guess = self.empty_pool = ""  # these three are noted on the way, for `AttackOutcomes`
-        self.guess_excludes_answer = False
+        self.guess_excludes_answer = self.keeps_rolls = False
+        self.choice: DefenderChoice | None = None
 
     def roots(self, always_hits: bool, hit: Hit | None = None) -> list[_Branch]:
         """Return a branch for each plan. One that always hits has no roll to hit, and keeps only what has an answer."""
@@ -146,6 +159,8 @@ class _Enumerator:
         if not plan.answers:
             yield _Branch(chance, plan, plan.inputs | inputs)
         defaults = [answer._replace(weight=1) for answer in plan.answers.values() if answer.is_default]
+        if self.choice and self.choice.answer in plan.answers:
+            defaults = [plan.answers[self.choice.answer]._replace(weight=1)]
         answers = defaults or [answer for answer in plan.answers.values() if answer.weight]
         if plan.guessed_rule and not defaults and len(answers) < len(plan.answers):
             self.guess_excludes_answer = True
@@ -171,6 +186,8 @@ class _Enumerator:
 
     def _ways_to_fill(self, plan: Plan, field: PromptField, inputs: Inputs) -> list[tuple[float, Inputs]]:
         """Return the inputs with each value that the field can take, after the chance of that value."""
+        if self.choice and self.choice.path == field.path:
+            return [(1, _with_value(inputs, field, self.choice.value))]
         if field.roll is None:
             if field.initial is None and not (field.if_empty or field.is_inactive):
                 raise _MissingInputError(field.label)
@@ -191,6 +208,8 @@ class _Enumerator:
         target, amounts = (self._target, ()) if is_before_damage else (self._unhurt_target, _LARGEST_HIT)
         action = AttackOutcome(plan.action, json.dumps(inputs), amounts).to_action(self._ruleset)
         outcome = self._ruleset.resolve(target, action, self._attacker)
+        if self.keeps_rolls:
+            return _Verdict(outcome.landed, outcome.is_critical, SimplestHit(plan.action, inputs))
         if is_before_damage:
             return _Verdict(outcome.landed, outcome.is_critical, hints.simplest_hit(plan.action, inputs, outcome))
         is_stopped = not outcome.landed and outcome.pools == target.pools
@@ -227,7 +246,7 @@ class _Enumerator:
         damage = verdict.hit.damage
         if damage == "none" and self._hints.judges_rolls_before_damage:
             return [RollResult(known.chance if known else 1, (), 0)]
-        formula = self._formula if known else self._simplest_formula(is_halved=damage == "half")
+        formula = self._formula if known else self._simplest_formula(is_halved=damage != "none" and not verdict.landed)
         rolls = (known,) if known else formula_odds(formula, bool(plan.explosions_input))
         if damage == "none":
             rolls = (rolls[0]._replace(chance=1),)  # any one roll stands for them all
