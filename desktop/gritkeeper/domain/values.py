@@ -26,17 +26,23 @@ class Value(BaseModel):
 
 
 ValueT = TypeVar("ValueT", bound=Value)
+# These set the slots of a frozen model, in half the time of `object.__setattr__`.
+_set_fields, _set_fields_set, _set_extra, _set_private = (
+    vars(BaseModel)[slot].__set__
+    for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
+)
 
 
 def copy_with(value: ValueT, **changed: object) -> ValueT:
     """Return a copy with these fields changed and not validated. It takes half the time of `model_copy`."""
-    copy, set_attribute = object.__new__(type(value)), object.__setattr__
-    if len(fields := value.__dict__ | changed) > len(value.__dict__):
-        raise TypeError(f"{type(value).__name__} has no field {changed.keys() - value.__dict__.keys()}")
-    set_attribute(copy, "__dict__", fields)
-    set_attribute(copy, "__pydantic_fields_set__", value.__pydantic_fields_set__.union(changed))
-    set_attribute(copy, "__pydantic_extra__", value.__pydantic_extra__)
-    set_attribute(copy, "__pydantic_private__", None)
+    old = value.__dict__
+    if len(fields := old | changed) > len(old):
+        raise TypeError(f"{type(value).__name__} has no field {changed.keys() - old.keys()}")
+    copy, fields_set = object.__new__(type(value)), value.__pydantic_fields_set__
+    _set_fields(copy, fields)
+    _set_fields_set(copy, fields_set if fields_set.issuperset(changed) else fields_set.union(changed))
+    _set_extra(copy, value.__pydantic_extra__)
+    _set_private(copy, None)
     return copy
 
 

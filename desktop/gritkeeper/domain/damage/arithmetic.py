@@ -29,9 +29,11 @@ def halve_with_receipt(hit: Hit) -> tuple[Hit, Receipt]:
     return half, (ReceiptStep(rule="Half", points=removed, text=f"leaves {text}", brief=f"halved to {text}"),)
 
 
-def lose_health(gauge: str, before: int, damage: int, at_zero: str = "down") -> tuple[int, Receipt]:
+def lose_health(gauge: str, before: int, damage: int, at_zero: str, needs_receipt: bool) -> tuple[int, Receipt]:
     """Return a health pool's value after the damage, with a receipt. `at_zero` is the call-out if it reaches 0."""
     after = max(0, before - damage)
+    if not needs_receipt:
+        return after, ()
     step = gauge_step(gauge, "health", before, after, before - after, at_zero if before and not after else "")
     if damage <= before:
         return after, (step,)

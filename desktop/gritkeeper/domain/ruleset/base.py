@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Generic, Literal, cast
 
 from gritkeeper.domain.abilities import Ability
-from gritkeeper.domain.damage.receipt import Offer, ReceiptStep
+from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
 from gritkeeper.domain.effects.text import parse_condition_text
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset import phases, shared_actions, shared_values, uses
@@ -36,6 +36,8 @@ from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan
 from gritkeeper.domain.ruleset.shared_actions import SHARED_ACTIONS
 from gritkeeper.domain.ruleset.stats import BasePools, BaseStats, fitted_modifier
 from gritkeeper.domain.values import Inputs, Value, copy_with, form_field_of
+
+_HITS = (DamageAction, Tick)
 
 
 class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
@@ -162,7 +164,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def own_resolve(
         self, target: Target[StatsT, PoolsT], action: Value, attacker: Target[Any, Any] | None = None
     ) -> Outcome[PoolsT]:
-        """Return the target's pools after the action, with a receipt.
+        """Return the target's pools after the action, with a receipt if the target `needs_receipt`.
 
         A subclass must handle each of its `own_actions`, `Tick` and `SetByHand`. It passes others on to this method.
         """
@@ -189,29 +191,30 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         """Return the outcome of any action: that of `own_resolve`, with what all games share."""
         has_no_pools = target.side.is_hazard and isinstance(action, SetByHand | Notification)
         outcome = Outcome(target.pools) if has_no_pools else self.own_resolve(target, action, attacker)
-        if isinstance(action, DamageAction | Tick):
-            if target.modifiers:
-                outcome.receipt += modifier_steps(target)
-            if outcome.landed and (pierce := getattr(action, "pierce", 0)):
-                outcome.receipt += (ReceiptStep("Pierce", f"armor counts {pierce} less", f"pierce {pierce}"),)
+        if isinstance(action, _HITS):
+            if target.needs_receipt:
+                outcome.receipt += _closing_steps(target, action, outcome.landed)
         elif isinstance(action, SetByHand):
             outcome.pools = shared_values.with_values(target, outcome.pools, action.values)
         elif isinstance(action, Notification):
             outcome = shared_values.after_notification(target, action, outcome)
-        if outcome.pools.set_aside != target.pools.set_aside or outcome.pools.phase != target.pools.phase:
-            outcome.pools = self.within_limits(replace(target, pools=outcome.pools))
-        if outcome.pools.phase < len(target.stats.phases) and not isinstance(action, EncounterEnd):
-            after = replace(target, pools=outcome.pools)
+        before, pools = target.pools, outcome.pools
+        if pools is before:
+            return outcome
+        if pools.set_aside != before.set_aside or pools.phase != before.phase:
+            pools = outcome.pools = self.within_limits(target.with_pools(pools))
+        if pools.phase < len(target.stats.phases) and not isinstance(action, EncounterEnd):
+            after = target.with_pools(pools)
             health = self.display.health_fraction(after)
-            is_in_new_phase = phases.count_reached(after.stats, health) > after.pools.phase
+            is_in_new_phase = phases.count_reached(after.stats, *health.as_integer_ratio()) > pools.phase
             if is_in_new_phase and health < self.display.health_fraction(target):
                 outcome.pools = self._with_phases_reached(after)
         return outcome
 
     def _with_phases_reached(self, target: Target[StatsT, PoolsT]) -> PoolsT:
-        reached = phases.count_reached(target.stats, self.display.health_fraction(target))
+        reached = phases.count_reached(target.stats, *self.display.health_fraction(target).as_integer_ratio())
         pools = copy_with(target.pools, phase=max(reached, target.pools.phase))
-        return self.within_limits(replace(target, pools=pools))
+        return self.within_limits(target.with_pools(pools))
 
     @abstractmethod
     def is_down(self, target: Target[StatsT, PoolsT]) -> bool: ...
@@ -276,6 +279,14 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
     def damage_types(self) -> tuple[str, ...]:
         """The damage types that the game's rules or its conditions name."""
         return (*self.own_damage_types, *(kind.type for kind in self.catalogue if kind.type))
+
+
+def _closing_steps(target: Target[Any, Any], action: DamageAction | Tick, has_landed: bool) -> Receipt:
+    """Return the steps that end the receipt of a hit in any game: the target's modifiers, and any pierce."""
+    steps = modifier_steps(target) if target.modifiers else ()
+    if has_landed and isinstance(action, DamageAction) and (pierce := action.pierce):
+        steps += (ReceiptStep("Pierce", f"armor counts {pierce} less", f"pierce {pierce}"),)
+    return steps
 
 
 AnyRuleset = Ruleset[Any, Any, Any]

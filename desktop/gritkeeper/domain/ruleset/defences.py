@@ -66,7 +66,7 @@ def apply_resistances(
             rule, amount, text = "Resistant", amount // 2, f"{part.type} halved to {amount // 2}"
         elif doubles and not halves:
             rule, amount, text = "Vulnerable", 2 * amount, f"{part.type} doubled to {2 * amount}"
-        if rule and part.amount:
+        if rule and part.amount and target.needs_receipt:
             steps.append(ReceiptStep(rule, text, text, points=part.amount - amount))
         parts.append(copy_with(part, amount=amount) if rule else part)
     return tuple(parts), tuple(steps)
@@ -74,7 +74,7 @@ def apply_resistances(
 
 def spend_temp(pools: SomePools, damage: int, counts_points: bool = True) -> tuple[SomePools, int, Receipt]:
     """Take the damage off temporary health. Return the pools, the damage that is left, and a receipt."""
-    taken = min(damage, pools.temp)
+    taken = pools.temp and min(damage, pools.temp)
     if not taken:
         return pools, damage, ()
     step = gauge_step(TEMP, "health", pools.temp, pools.temp - taken, taken if counts_points else None)

@@ -1,7 +1,5 @@
 """Which of its phases a combatant has reached. Falling health reaches them in order, and healing undoes none."""
 
-from fractions import Fraction
-
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.stats import BaseStats, Phase
 
@@ -10,9 +8,12 @@ def thresholds(stats: BaseStats) -> list[int]:
     return [phase.below_percent for phase in stats.ordered_phases]
 
 
-def count_reached(stats: BaseStats, health_fraction: Fraction) -> int:
-    left, full = health_fraction.as_integer_ratio()  # integers are much quicker, and the forecast asks after every hit
-    return sum(left * 100 < phase.below_percent * full for phase in stats.ordered_phases)
+def count_reached(stats: BaseStats, left: int, full: int) -> int:
+    """Return how many phases a combatant is in with this much of its full health left."""
+    count = 0
+    for phase in stats.ordered_phases:
+        count += left * 100 < phase.below_percent * full
+    return count
 
 
 def reached_phases(target: AnyTarget) -> list[Phase]:

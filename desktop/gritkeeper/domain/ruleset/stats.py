@@ -93,6 +93,8 @@ class BaseStats(Value):
     @property
     def ordered_phases(self) -> list[Any]:
         """The phases in the order that falling health reaches them. Of two at one percentage, the first is last."""
+        if len(self.phases) < 2:
+            return list(self.phases)
         return sorted(self.phases, key=lambda phase: phase.below_percent)[::-1]
 
     @classmethod

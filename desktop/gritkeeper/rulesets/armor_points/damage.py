@@ -13,15 +13,18 @@ from gritkeeper.rulesets.armor_points import models
 from gritkeeper.rulesets.armor_points.models import AP, DR, HP, PointsTarget, Pools
 from gritkeeper.rulesets.armor_points.upkeep import death_save_offer, with_hp
 
+_TICK = ReceiptStep(rule="Tick", text="meets resistance only, and goes to HP", ruling=True)
+
 
 def attack(target: PointsTarget, action: models.AttackRoll) -> Outcome[Pools]:
     ac = target.effective("ac")
     hits = action.roll >= ac
+    outcome = _apply_damage(target, action.hit, action) if hits else Outcome(target.pools, landed=False)
+    if not target.needs_receipt:
+        return outcome
     text = f"{action.roll} {'hits' if hits else 'misses'} AC {ac}"
     step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else hit_total(action.hit), text=text, brief=text)
-    if not hits:
-        return Outcome(target.pools, (step,), landed=False)
-    return _with_first_step(step, _apply_damage(target, action.hit, action))
+    return _with_first_step(step, outcome)
 
 
 def hit(target: PointsTarget, action: models.PointsDamage) -> Outcome[Pools]:
@@ -29,15 +32,15 @@ def hit(target: PointsTarget, action: models.PointsDamage) -> Outcome[Pools]:
     if save is None:
         return _apply_damage(target, action.hit, action)
     left, step = apply_save(action.hit, save, f"{action.saving} save" if action.saving else "Save")
-    saved, step = save.succeeds, replace(step, ruling=save.total == save.dc)
+    saved = save.succeeds
     outcome = Outcome(target.pools) if saved and save.success == "none" else _apply_damage(target, left, action)
-    return replace(_with_first_step(step, outcome), landed=not saved)
+    outcome.landed = not saved
+    return _with_first_step(replace(step, ruling=save.total == save.dc), outcome) if target.needs_receipt else outcome
 
 
 def tick(target: PointsTarget, parts: Hit) -> Outcome[Pools]:
     damage, resisted = _apply_resistance(target, parts)
-    step = ReceiptStep(rule="Tick", text="meets resistance only, and goes to HP", ruling=True)
-    outcome = _reduce_hp(target.pools, damage, (step, *resisted))
+    outcome = _reduce_hp(target, target.pools, damage, (_TICK, *resisted))
     damage -= target.pools.temp - outcome.pools.temp  # what temporary health took stays there
     if not (damage and target.pools.ap):
         return outcome
@@ -88,22 +91,22 @@ def _apply_damage(target: PointsTarget, parts: Hit, action: models.SplitDamage) 
     if not hit_total(parts):
         return Outcome(pools, (ZERO_HIT_STEP,))
     damage, steps = _apply_resistance(target, parts)
-    if stats.dr:
-        stopped = min(damage, max(0, stats.dr - action.pierce))
-        damage -= stopped
+    stopped = min(damage, max(0, stats.dr - action.pierce)) if stats.dr else 0
+    damage -= stopped
+    if stats.dr and target.needs_receipt:
         brief = f"DR stops {stopped if damage else 'it all'}" if stopped else ""
         steps += (ReceiptStep(rule=DR, layer="armor", points=stopped, text=f"leaves {damage}", brief=brief),)
     taken = min(damage, pools.ap, damage if to_ap is None else to_ap)
-    if stats.total_ap:
+    if target.needs_receipt and stats.total_ap:
         call_out = "armor spent" if taken and taken == pools.ap else ""
         step = gauge_step(AP, "armor", pools.ap, pools.ap - taken, taken, call_out)
         how = "armor first" if to_ap is None else "as they chose"
         steps += (replace(step, text=f"{step.text}, {how}") if damage and pools.ap else step,)
-    return _reduce_hp(copy_with(pools, ap=pools.ap - taken), damage - taken, steps)
+    return _reduce_hp(target, copy_with(pools, ap=pools.ap - taken) if taken else pools, damage - taken, steps)
 
 
-def _reduce_hp(pools: Pools, damage: int, steps: Receipt) -> Outcome[Pools]:
+def _reduce_hp(target: PointsTarget, pools: Pools, damage: int, steps: Receipt) -> Outcome[Pools]:
     pools, damage, temp_steps = spend_temp(pools, damage)
-    hp, lost = lose_health(HP, pools.hp, damage, "incapacitated")
+    hp, lost = lose_health(HP, pools.hp, damage, "incapacitated", target.needs_receipt)
     after = copy_with(pools, hp=hp)
     return Outcome(after, (*steps, *temp_steps, *lost), offer=death_save_offer(after) if pools.hp else None)

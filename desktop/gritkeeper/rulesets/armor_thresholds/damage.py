@@ -1,5 +1,6 @@
 """How a hit goes through Evasion, resistance and the bands, to the HP that it costs."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import get_args
 
@@ -19,23 +20,26 @@ _NO_CONDITION = ReceiptStep(rule="Condition", text="none, since the hit costs no
 
 
 def attack(house: House, target: ThresholdsTarget, roll: models.AttackRoll) -> Outcome[Pools]:
-    evasion, rolled = target.effective("evasion"), hit_total(roll.hit)
+    evasion = target.effective("evasion")
     left = subtract_points(roll.hit, evasion)
+    dealt, halving = halve_with_receipt(left) if left and roll.half else (left, ())
+    outcome = _apply_damage(house, target, dealt, roll) if left else Outcome(target.pools, landed=False)
+    if not target.needs_receipt:
+        return outcome
+    return replace(outcome, receipt=(_evasion_step(evasion, roll.hit, left), *halving, *outcome.receipt))
+
+
+def _evasion_step(evasion: int, rolled: Hit, left: Hit) -> ReceiptStep:
     if not left:
-        text = f"{rolled} does not beat {evasion}: evaded"
-        brief = f"evaded (Evasion {evasion})"
-        step = ReceiptStep(rule=models.EVASION, layer="guard", points=rolled, text=text, brief=brief)
-        return Outcome(target.pools, (step,), landed=False)
+        text, brief = f"{hit_total(rolled)} does not beat {evasion}: evaded", f"evaded (Evasion {evasion})"
+        return ReceiptStep(rule=models.EVASION, layer="guard", points=hit_total(rolled), text=text, brief=brief)
     text = f"leaves {hit_total(left)} damage"
-    step = ReceiptStep(rule=models.EVASION, layer="guard", points=evasion, text=text, brief=f"Evasion {evasion} {text}")
-    left, halving = halve_with_receipt(left) if roll.half else (left, ())
-    outcome = _apply_damage(house, target, left, roll)
-    return replace(outcome, receipt=(step, *halving, *outcome.receipt))
+    return ReceiptStep(rule=models.EVASION, layer="guard", points=evasion, text=text, brief=f"Evasion {evasion} {text}")
 
 
 def hit(house: House, target: ThresholdsTarget, action: ThresholdsDamage) -> Outcome[Pools]:
     outcome = _apply_damage(house, target, action.hit, action)
-    if not (target.effective("evasion") and hit_total(action.hit)):
+    if not (target.needs_receipt and target.effective("evasion") and hit_total(action.hit)):
         return outcome
     # The receipt names Evasion, in case the GM has typed an attack's total as plain damage.
     skipped = ReceiptStep(rule=models.EVASION, layer="guard", points=0, text="skipped, since this is no attack roll")
@@ -67,34 +71,42 @@ def _apply_bands(
         steps += scalings
         damage -= sum(step.points or 0 for step in scalings)
     starts = models.band_starts(target, lower_by + pierce)
-    if lower_by:
-        light, heavy, _ = starts
-        text = f"lowers them to Light {light}, Heavy {heavy}"
-        steps.append(ReceiptStep(rule="Called shot", text=text, brief=f"thresholds −{lower_by}", ruling=True))
-    cost = sum(damage >= start for start in starts)
-    text = f"{_BAND_NAMES[cost]}: costs {cost} HP"
-    brief = f"{damage} is {_BAND_NAMES[cost]}" + ("" if cost else ": no HP lost")
-    step = ReceiptStep(models.THRESHOLDS, text, brief, points=damage, layer="armor", band_starts=starts)
-    steps.append(step)
-    if house.resistance == "hp" and cost and (extra_hp := stats.vulnerability(parts[0].type)):
-        cost = min(3, cost + extra_hp)
-        rule = "Vulnerable" if extra_hp > 0 else "Resistant"
-        text = f"to {parts[0].type}: costs {cost} HP"
-        steps.append(ReceiptStep(rule=rule, text=text, brief=f"{rule.lower()} {text}", ruling=True))
-    if cost == 3:
-        steps.append(ReceiptStep(rule="3 HP", text="the most that a hit costs", call_out="crushing blow", ruling=True))
+    band = sum(damage >= start for start in starts)
+    extra_hp = stats.vulnerability(parts[0].type) if house.resistance == "hp" and band else 0
+    cost = min(3, band + extra_hp)
     # These steps have no points, because the bands' step has already accounted for the damage.
     pools, lost, temp_steps = spend_temp(target.pools, cost, counts_points=False)
     after = max(0, before - lost)
-    steps += temp_steps
-    steps.append(gauge_step(models.HP, "health", before, after, None, "downed" if before and not after else ""))
+    if target.needs_receipt:
+        steps += _band_steps(damage, starts, band, lower_by)
+        steps += _cost_steps(cost, extra_hp, parts[0].type)
+        steps += temp_steps
+        steps.append(gauge_step(models.HP, "health", before, after, None, "downed" if before and not after else ""))
     return cost, _outcome_at_hp(pools, after, tuple(steps))
+
+
+def _band_steps(damage: int, starts: tuple[int, ...], band: int, lower_by: int) -> Iterator[ReceiptStep]:
+    if lower_by:
+        light, heavy, _ = starts
+        text = f"lowers them to Light {light}, Heavy {heavy}"
+        yield ReceiptStep(rule="Called shot", text=text, brief=f"thresholds −{lower_by}", ruling=True)
+    text = f"{_BAND_NAMES[band]}: costs {band} HP"
+    brief = f"{damage} is {_BAND_NAMES[band]}" + ("" if band else ": no HP lost")
+    yield ReceiptStep(models.THRESHOLDS, text, brief, points=damage, layer="armor", band_starts=starts)
+
+
+def _cost_steps(cost: int, extra_hp: int, type_: str | None) -> Iterator[ReceiptStep]:
+    if extra_hp:
+        rule, text = "Vulnerable" if extra_hp > 0 else "Resistant", f"to {type_}: costs {cost} HP"
+        yield ReceiptStep(rule=rule, text=text, brief=f"{rule.lower()} {text}", ruling=True)
+    if cost == 3:
+        yield ReceiptStep(rule="3 HP", text="the most that a hit costs", call_out="crushing blow", ruling=True)
 
 
 def tick(target: ThresholdsTarget, parts: Hit) -> Outcome[Pools]:
     parts, immunities = _without_immune(_with_resistances(target), parts)
     pools, damage, temp_steps = spend_temp(target.pools, hit_total(parts))
-    after, lost = lose_health(models.HP, pools.hp, damage, "downed")
+    after, lost = lose_health(models.HP, pools.hp, damage, "downed", target.needs_receipt)
     outright = ReceiptStep(rule="Tick", text="its amount is HP, lost outright", ruling=True)
     return _outcome_at_hp(pools, after, (outright, *immunities, *temp_steps, *lost))
 

@@ -41,7 +41,7 @@ def resolve_hit(state: State, action: DefinedDamage, against_label: str) -> tupl
             values[CRITICAL] = int(is_critical)
     elif action.save:
         hit, landed = _make_save(state, action)
-    if hit and (said := _inputs_in_words(state)):
+    if hit and state.target.needs_receipt and (said := _inputs_in_words(state)):
         state.steps.append(ReceiptStep("With", said, said))
     if is_critical and hit and action.critical_dice:
         text = f"the dice are rolled again, for {describe_hit(action.critical_dice)}"
@@ -123,6 +123,9 @@ def _judge_roll(state: State, action: AttackRoll, is_marked_critical: bool, agai
     verdict, roll_text = verdict_of(state, roll, is_marked_critical)
     if action.verdict and action.verdict != verdict:
         verdict, roll_text = action.verdict, f"{action.roll}, as the GM rules,"
+    set_own_name(state, MARGIN, margin)
+    if not state.target.needs_receipt:
+        return verdict
     if rule.under:
         text = f"{roll_text} {_VERBS[verdict].removesuffix(' on')} ({goal} or less)"
     else:
@@ -130,7 +133,6 @@ def _judge_roll(state: State, action: AttackRoll, is_marked_critical: bool, agai
     text += "" if action.edge in (None, "normal") else f", with {action.edge}"
     points = hit_total(action.hit) if verdict == "miss" else 0
     state.steps.append(ReceiptStep("Attack", text, text, points, "guard"))
-    set_own_name(state, MARGIN, margin)
     return verdict
 
 
@@ -158,7 +160,7 @@ def _make_save(state: State, action: DefinedDamage) -> tuple[Hit, bool]:
     traits = save_traits(state.target) if action.pass_with and (must_fail or not save.succeeds) else []
     if trait := next((each for each in traits if each.name == action.pass_with), None):
         paid = uses.spend(state.target, trait)
-        state.target = replace(state.target, pools=paid.pools)
+        state.target = state.target.with_pools(paid.pools)
         hit, step = apply_save(action.hit, copy_with(save, total=save.dc), name)
         text = f"{save.total} fails, but {trait.name} makes it a success"
         state.steps += [replace(step, text=text, brief=text), *paid.receipt]

@@ -36,10 +36,11 @@ def _entry_for(table: Mapping[str, int], part: DamagePart) -> int:
 class HitPath:
     """`amounts` has what is left of each of the `parts`. A part that reaches 0 keeps its place."""
 
-    __slots__ = ("amounts", "limits_redone", "parts", "state", "values")
+    __slots__ = ("amounts", "limits_redone", "needs_receipt", "parts", "state", "values")
 
     def __init__(self, state: State, hit: Hit) -> None:
         self.state, self.values, self.limits_redone = state, state.values, 0
+        self.needs_receipt = state.target.needs_receipt
         self.parts, self.amounts = hit, [part.amount for part in hit]
 
     def go_through_layers(self) -> None:
@@ -59,7 +60,7 @@ class HitPath:
                 self._give(reach)
             if layer.as_name:
                 values[layer.as_name] = values["damage"]
-        if left := values["damage"]:
+        if self.needs_receipt and (left := values["damage"]):
             is_overkill = values[self.state.program.health.id] <= 0
             rule, brief = ("Overkill", f"overkill {left}") if is_overkill else ("Left over", "")
             self.state.steps.append(ReceiptStep(rule, "past the last layer", brief, left))
@@ -82,12 +83,12 @@ class HitPath:
 
     def _change_parts(self, label: str, amounts: list[int]) -> None:
         """Replace the amounts, and add a step that lists those that have changed."""
-        changes = [
-            f"{part.type} {old} → {new}" if part.type else f"{old} → {new}"
-            for part, old, new in zip(self.parts, self.amounts, amounts, strict=True)
-            if old != new
-        ]
-        if changes:
+        if self.needs_receipt and amounts != self.amounts:
+            changes = [
+                f"{part.type} {old} → {new}" if part.type else f"{old} → {new}"
+                for part, old, new in zip(self.parts, self.amounts, amounts, strict=True)
+                if old != new
+            ]
             text, points = ", ".join(changes), sum(self.amounts) - sum(amounts)
             self.state.steps.append(ReceiptStep(label, text, f"{label} {text}", points))
         self.amounts = amounts
@@ -131,6 +132,7 @@ class HitPath:
             reduction = max(0, layer.by.whole(self.values))
             if stopped := min(damage, reduction):
                 self._take_off(stopped)
+            if stopped and self.needs_receipt:
                 text = f"stops {stopped}" if stopped < damage else "stops it all"
                 self.state.steps.append(ReceiptStep(label, text, f"{label} {text}", stopped, "armor"))
         if layer.wear and damage:
@@ -147,13 +149,15 @@ class HitPath:
     def _convert(self, layer: DamageLayer, label: str) -> None:
         values, damage = self.values, self.values["damage"]
         if layer.to:
-            result = max(0, min(MAX_DAMAGE + 1, layer.to.whole(values)))
-            shown = self._numbers_in(layer.to.names)
+            bands, result = [], max(0, min(MAX_DAMAGE + 1, layer.to.whole(values)))
         else:
             bands = [band.whole(values) for band in layer.bands or ()]
             result = sum(damage >= band for band in bands)
-            shown = " / ".join(str(max(-MAX_DAMAGE, min(MAX_DAMAGE, band))) for band in bands)
         self.parts, self.amounts = (_UNTYPED,), [result]
+        if not self.needs_receipt:
+            return
+        shown = " / ".join(str(max(-MAX_DAMAGE, min(MAX_DAMAGE, band))) for band in bands)
+        shown = self._numbers_in(layer.to.names) if layer.to else shown
         if result != damage or shown:
             text = f"{damage} against {shown} is {result}" if shown else f"{damage} becomes {result}"
             brief = text if label in shown else f"{label}: {text}"
@@ -181,7 +185,7 @@ class HitPath:
             if layer.lives:
                 self._spend_lives(pool, state.program.pools[layer.lives])
             elif pool.column == "guard":
-                state.call_out(DEPLETED, max(i for i, step in enumerate(state.steps) if step.gauge == pool.id))
+                state.call_out(DEPLETED, pool)
 
     def _take_from(self, pool: Pool) -> bool:
         """Let the pool take what it can. Return whether that has brought it to its floor."""

@@ -52,6 +52,7 @@ from gritkeeper.rulesets.defined.state import State
 
 MAX_CONDITIONS_HELD = 40
 _MAX_STATUSES = 2048
+_PLAYED = (DefinedDamage, Tick, HealAction, Rest, MakeCheck)  # the actions that a definition has a say in
 # For each notification, the time of the pools that it refills, and of the rules that then run.
 _TIMES: dict[type[Value], tuple[str, str]] = {
     TurnStart: ("turn", "turn_start"),
@@ -157,7 +158,7 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
         self, target: DefinedTarget, action: Value, attacker: Target[Any, Any] | None = None
     ) -> Outcome[Pools]:
         kind = type(action)
-        if kind in self.notifications or isinstance(action, DefinedDamage | Tick | HealAction | Rest | MakeCheck):
+        if kind in self.notifications or isinstance(action, _PLAYED):
             try:
                 return self._play(State(self._program, target, is_strict=True), action)
             except DivisionByZero as error:
@@ -208,7 +209,7 @@ class DefinedRuleset(Ruleset[Value, DefinedStats, Pools]):
             rules.follow_empty_pools(state)
         if self._program.changes_after_hit:
             state.end_hit()
-        if state.is_down and (state.is_dead or not was_down):
+        if state.target.needs_receipt and state.is_down and (state.is_dead or not was_down):
             state.call_out("dead" if state.is_dead else "down")
         consequences = _without_excess_conditions(state) if state.consequences else ()
         receipt = tuple(state.steps)

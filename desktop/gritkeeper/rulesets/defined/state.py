@@ -86,6 +86,8 @@ class State:
         values = self.values
         before = values[pool.id]
         values[pool.id] = after = max(values[pool.floor], min(values[pool.max], value))
+        if not self.target.needs_receipt:
+            return
         if after != before:
             change = f"{pool.shown(before, values)} → {pool.shown(after, values)}"
             text, brief = f"{cause}, {change}" if cause else change, f"{pool.label} {change}"
@@ -104,11 +106,13 @@ class State:
         values |= {pool.before: values[pool.id] for pool in program.pools.values()}
         self.set_pools({})
 
-    def call_out(self, word: str, index: int | None = None) -> None:
-        """Announce the word with the step at this index, or else with the last that changed a health pool."""
-        if index is None:
-            changed = (i for i, step in enumerate(self.steps) if step.layer == "health" and step.before != step.after)
-            index = max(changed, default=None)
+    def call_out(self, word: str, pool: Pool | None = None) -> None:
+        """Announce the word with this pool's last step, or else with the last step that changed a health pool."""
+        if pool:
+            indexes = (i for i, step in enumerate(self.steps) if step.gauge == pool.id)
+        else:
+            indexes = (i for i, step in enumerate(self.steps) if step.layer == "health" and step.before != step.after)
+        index = max(indexes, default=None)
         if index is None:
             self.steps.append(ReceiptStep("State", "now", call_out=word))
         else:

@@ -159,15 +159,16 @@ def next_ceiling(target: GritTarget) -> int:
     return max(0, next_base_grit(target) - target.pools.erosion)
 
 
-def with_next_ceiling(target: GritTarget) -> Pools:
-    """Return the pools with the meter's ceiling as a reset sets it."""
-    base, ceiling = next_base_grit(target), next_ceiling(target)
-    modified_base = None if base == _phase_grit(target) else base
-    filled = min(target.pools.filled, ceiling)
-    pools = copy_with(target.pools, filled=filled, ceiling=ceiling, base_until_reset=modified_base)
-    shown = tuple(condition for condition in target.conditions if condition.shown is not False)
-    bonus = 0 if shown == target.conditions else base - next_base_grit(replace(target, conditions=shown))
-    return pools if bonus == pools.secret_bonus else copy_with(pools, secret_bonus=bonus)
+def with_next_ceiling(target: GritTarget, filled: int | None = None) -> Pools:
+    """Return the pools with the meter's ceiling as a reset sets it. Unless `filled` is given, the meter keeps that."""
+    pools, base, ceiling = target.pools, next_base_grit(target), next_ceiling(target)
+    modified_base, bonus = None, 0
+    if target.modifiers:
+        modified_base = None if base == _phase_grit(target) else base
+        shown = tuple(condition for condition in target.conditions if condition.shown is not False)
+        bonus = 0 if shown == target.conditions else base - next_base_grit(replace(target, conditions=shown))
+    filled = min(pools.filled if filled is None else filled, ceiling)
+    return copy_with(pools, filled=filled, ceiling=ceiling, base_until_reset=modified_base, secret_bonus=bonus)
 
 
 class Band(Value):

@@ -1,22 +1,17 @@
 """What changes the pools between hits: the Grit meter's reset, healing and repairs."""
 
 from gritkeeper.domain.damage.arithmetic import restore_pool
-from gritkeeper.domain.damage.receipt import ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import copy_with
-from gritkeeper.rulesets.grit.models import GRIT, HITS, GritTarget, Pools, Repair, with_next_ceiling
+from gritkeeper.rulesets.grit.models import HITS, GritTarget, Pools, Repair, with_next_ceiling
+from gritkeeper.rulesets.grit.steps import reset_step
 
 
 def reset_grit(target: GritTarget) -> Outcome[Pools]:
     if target.stats.is_player:
         return Outcome(target.pools)
-    pools, after = target.pools, with_next_ceiling(target)
-    ceiling = after.ceiling
-    text = "resets" if ceiling == pools.ceiling else f"resets, ceiling {pools.ceiling} → {ceiling}"
-    is_worth_logging = pools.hits and (pools.filled or ceiling != pools.ceiling)
-    brief = f"Grit {text}" if is_worth_logging else ""
-    step = ReceiptStep(rule=GRIT, layer="guard", before=pools.filled, after=0, text=text, brief=brief)
-    return Outcome(copy_with(after, filled=0), (step,))
+    after = with_next_ceiling(target, filled=0)
+    return Outcome(after, (reset_step(target.pools, after.ceiling),) if target.needs_receipt else ())
 
 
 def heal(target: GritTarget, amount: int) -> Outcome[Pools]:

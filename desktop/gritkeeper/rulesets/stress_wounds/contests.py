@@ -17,6 +17,7 @@ from gritkeeper.rulesets.stress_wounds.dice_pool import default_skill
 from gritkeeper.rulesets.stress_wounds.models import TIERS, Contest, Defend, House, Pools, Rider, StressTarget, Tier
 
 _CONDITION_ON_FAILURE = {"parry": GRAPPLED, "block": STAGGERED, "tank": PRONE}
+_NO_EFFECT_CHOSEN = ReceiptStep(rule="Critical", text="the GM picks an effect")
 # An enemy never rolls, so this gives the tier of its attack from the tier of the player's defence.
 ENEMY_TIER: dict[Tier, Tier] = {"failure": "success", "partial": "partial", "success": "failure", "critical": "failure"}
 
@@ -39,10 +40,12 @@ def conditions_due(
     house: House, target: StressTarget, tags: Sequence[str], own_riders: Sequence[Rider], tier: Tier
 ) -> list[str]:
     """Return the conditions that come with a hit of this tier: the attack's own, and then those of its tags."""
+    riders = [*own_riders, *(row for row in house.tags if row.tag in tags)] if tags else own_riders
+    if not riders:
+        return []
     rank, weakened = TIERS.index(tier), target.find_condition(WEAKENED)
     if tier != "failure" and weakened and weakened.tag in tags:
         rank += 1  # Weakened against one of the tags makes the hit count as one tier better
-    riders = [*own_riders, *(row for row in house.tags if row.tag in tags)]
     due = {rider.condition for rider in riders if TIERS.index(rider.tier) <= rank}
     if house.attack_before_tag:
         own = {rider.condition for rider in own_riders if TIERS.index(rider.tier) <= rank}
@@ -76,50 +79,54 @@ def _choice_steps(roll: Contest, skill: str = "") -> Receipt:
     return tuple(steps)
 
 
+def _attack_steps(roll: models.AttackRoll, tn: int, tier: Tier, dealt: Hit) -> Receipt:
+    margin = hit_total(dealt) - hit_total(roll.hit)
+    result = "a miss" if tier == "failure" else f"margin +{margin}" if margin else "base damage"
+    return (_tier_step("Attack", roll, tn, tier, dealt, result), *_choice_steps(roll))
+
+
+def _defence_steps(roll: Defend, tier: Tier, left: Hit, skill: str) -> Receipt:
+    result = {"failure": "full damage", "partial": f"leaves {hit_total(left)}"}.get(tier, "negated")
+    return (_tier_step(roll.approach.capitalize(), roll, roll.tn, tier, left, result), *_choice_steps(roll, skill))
+
+
 def attack(house: House, target: StressTarget, roll: models.AttackRoll) -> Outcome[Pools]:
     tn = house.defense_tn(target)
     tier = house.tier(roll.successes, tn)
     if tier == "failure":
-        step = _tier_step("Attack", roll, tn, tier, (), "a miss")
-        return Outcome(target.pools, (step, *_choice_steps(roll)), landed=False)
+        return Outcome(target.pools, _attack_steps(roll, tn, tier, ()) if target.needs_receipt else (), landed=False)
     margin = max(0, roll.successes - tn)
     first, *others = roll.hit or (DamagePart(amount=0),)
     parts = (copy_with(first, amount=first.amount + margin), *others)
-    step = _tier_step("Attack", roll, tn, tier, parts, f"margin +{margin}" if margin else "base damage")
     damaged, inflicted = harm.hit(house, target, parts, roll.pierce), _rider_conditions(house, target, roll, tier)
-    receipt = (step, *_choice_steps(roll), *damaged.receipt)
+    receipt = (*_attack_steps(roll, tn, tier, parts), *damaged.receipt) if target.needs_receipt else ()
     if tier == "critical":
         if roll.effect == "condition" and roll.effect_condition:
             chosen = InflictCondition(roll.effect_condition)
             inflicted = (*(other for other in inflicted if other != chosen), chosen)
-        elif roll.effect:
-            receipt += (note_step("Critical", roll.effect),)
-        else:
-            receipt += (ReceiptStep(rule="Critical", text="the GM picks an effect"),)
+        elif target.needs_receipt:
+            receipt += (note_step("Critical", roll.effect) if roll.effect else _NO_EFFECT_CHOSEN,)
     return Outcome(damaged.pools, receipt, consequences=inflicted)
 
 
 def defend(house: House, target: StressTarget, roll: Defend, attacker: Target[Any, Any] | None) -> Outcome[Pools]:
     if roll.approach == "block" and not target.stats.shield:
         raise Refusal("Blocking needs a shield.")
-    tier, rule = house.tier(roll.successes, roll.tn), roll.approach.capitalize()
+    tier = house.tier(roll.successes, roll.tn)
     target, skill = _with_skill_remembered(target, roll)
-    choices = _choice_steps(roll, skill)
     if tier in ("success", "critical"):
-        step = _tier_step(rule, roll, roll.tn, tier, (), "negated")
         gained = _advantage(target, roll, attacker) if tier == "critical" else Outcome(target.pools)
-        return replace(gained, receipt=(step, *choices, *gained.receipt), landed=False)
+        receipt = (*_defence_steps(roll, tier, (), skill), *gained.receipt) if target.needs_receipt else ()
+        return Outcome(gained.pools, receipt, landed=False, consequences=gained.consequences, offer=gained.offer)
     left = subtract_points(roll.hit, roll.successes) if tier == "partial" else roll.hit
-    effect = f"leaves {hit_total(left)}" if tier == "partial" else "full damage"
-    step = _tier_step(rule, roll, roll.tn, tier, left, effect)
     damaged, inflicted = (
         harm.hit(house, target, left, roll.pierce),
         _rider_conditions(house, target, roll, ENEMY_TIER[tier]),
     )
-    receipt = (step, *choices, *damaged.receipt)
+    receipt = (*_defence_steps(roll, tier, left, skill), *damaged.receipt) if target.needs_receipt else ()
     if tier == "failure" and roll.approach in _CONDITION_ON_FAILURE:
         inflicted = tuple(dict.fromkeys((*inflicted, InflictCondition(_CONDITION_ON_FAILURE[roll.approach]))))
-    elif tier == "failure":
+    elif tier == "failure" and target.needs_receipt:
         receipt += (note_step("Consequence", "badly placed"),)
     return Outcome(damaged.pools, receipt, consequences=inflicted)
 
@@ -134,7 +141,7 @@ def _with_skill_remembered(target: StressTarget, roll: Defend) -> tuple[StressTa
     name = skill.name if skill else ""
     if name != default_skill(target, roll.approach):
         skills = dict(target.pools.defence_skills) | {roll.approach: name}
-        target = replace(target, pools=copy_with(target.pools, defence_skills=tuple(sorted(skills.items()))))
+        target = target.with_pools(copy_with(target.pools, defence_skills=tuple(sorted(skills.items()))))
     return target, name
 
 

@@ -20,6 +20,13 @@ def attack(house: House, target: TypedTarget, roll: AttackRoll) -> Outcome[Pools
     result = roll.d20 + roll.stat - defence + roll.modifier
     is_natural = roll.d20 in (1, 20)
     hits = roll.d20 == 20 if is_natural else result >= NEEDED_TO_HIT
+    outcome = hit(house, target, roll.hit, roll.pierce) if hits else Outcome(target.pools, landed=False)
+    if not target.needs_receipt:
+        return outcome
+    return replace(outcome, receipt=(_attack_step(roll, defence, result, is_natural, hits), *outcome.receipt))
+
+
+def _attack_step(roll: AttackRoll, defence: int, result: int, is_natural: bool, hits: bool) -> ReceiptStep:
     verdict = "hits" if hits else "misses"
     terms = "".join(f" {'−' if term < 0 else '+'} {abs(term)}" for term in (roll.stat, -defence, roll.modifier) if term)
     if is_natural:
@@ -29,9 +36,7 @@ def attack(house: House, target: TypedTarget, roll: AttackRoll) -> Outcome[Pools
         text, brief = f"{sum_text} against {NEEDED_TO_HIT}: {verdict}", f"{sum_text}, which {verdict}"
     else:
         text, brief = f"{result} against {NEEDED_TO_HIT}: {verdict}", f"a roll of {result} {verdict}"
-    step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else hit_total(roll.hit), text=text, brief=brief)
-    outcome = hit(house, target, roll.hit, roll.pierce) if hits else Outcome(target.pools, landed=False)
-    return replace(outcome, receipt=(step, *outcome.receipt))
+    return ReceiptStep(rule="Attack", layer="guard", points=0 if hits else hit_total(roll.hit), text=text, brief=brief)
 
 
 def hit(house: House, target: TypedTarget, parts: Hit, pierce: int = 0, is_tick: bool = False) -> Outcome[Pools]:
@@ -77,7 +82,7 @@ class _HitResolver:
             return
         # Each part is rounded down only once, after its abilities, although the receipt shows whole points on the way.
         hundredths = left * (100 - self.deflection)
-        if self.deflection:
+        if self.deflection and self.target.needs_receipt:
             deflected = DamagePart(amount=left - hundredths // 100, type=part.type if self.has_several_parts else None)
             text = f"{self.deflection}% of {DamagePart(amount=left, type=part.type)} leaves {hundredths / 100:.10g}"
             brief = f"deflects {deflected}" if deflected.amount else ""
@@ -93,32 +98,41 @@ class _HitResolver:
             soaked = min(left, before)
             if soaked and is_in_use(self.house, self.target, stats.ablative[index].name):
                 left, self.ablative[index] = left - soaked, before - soaked
-                step = gauge_step(id_, "guard", before, before - soaked, soaked)
-                if self.has_several_parts:
-                    step = replace(step, text=f"soaks {part.type or 'untyped'}, {step.text}")
-                self.steps.append(step)
+                if self.target.needs_receipt:
+                    self.steps.append(self._ablative_step(id_, before, soaked, part))
         return left
+
+    def _ablative_step(self, id_: str, before: int, soaked: int, part: DamagePart) -> ReceiptStep:
+        step = gauge_step(id_, "guard", before, before - soaked, soaked)
+        return replace(step, text=f"soaks {part.type or 'untyped'}, {step.text}") if self.has_several_parts else step
 
     def _apply_interaction(self, interaction: Interaction, type_: str, hundredths: int) -> None:
         if not interaction.abilities:
             self.damage += hundredths // 100
             return
-        if interaction.absorbs is not None:
-            healing = hundredths * interaction.absorbs // 10_000
-            damage = 0 if interaction.immune else hundredths * (100 - interaction.absorbs) // 10_000
-            self.healing += healing
-            rule, names, brief = "Absorbs", interaction.names("absorb", "immune"), f"absorbs {healing} {type_}"
-        elif interaction.immune:
-            damage, rule, names = 0, "Immune", interaction.names("immune")
-            brief = f"muted, immune to {type_}" if self.is_tick else f"immune to {type_}"
+        healing = 0 if interaction.absorbs is None else hundredths * interaction.absorbs // 10_000
+        if interaction.immune:
+            damage = 0
+        elif interaction.absorbs is not None:
+            damage = hundredths * (100 - interaction.absorbs) // 10_000
         else:
             damage = hundredths * (100 + interaction.net) // 10_000
+        self.damage += damage
+        self.healing += healing
+        if self.target.needs_receipt:
+            self.steps.append(self._interaction_step(interaction, type_, hundredths // 100 - damage, healing))
+
+    def _interaction_step(self, interaction: Interaction, type_: str, points: int, healing: int) -> ReceiptStep:
+        if interaction.absorbs is not None:
+            rule, names, brief = "Absorbs", interaction.names("absorb", "immune"), f"absorbs {healing} {type_}"
+        elif interaction.immune:
+            rule, names = "Immune", interaction.names("immune")
+            brief = f"muted, immune to {type_}" if self.is_tick else f"immune to {type_}"
+        else:
             rule = "Vulnerable" if interaction.net > 0 else "Resistant"
             names = interaction.names("resist", "vulnerable")
             brief = f"{type_} {interaction.net:+}%".replace("-", "−") if interaction.net else ""
-        self.damage += damage
-        text = f"{type_}: {interaction}, by {names}"
-        self.steps.append(ReceiptStep(rule=rule, points=hundredths // 100 - damage, text=text, brief=brief))
+        return ReceiptStep(rule=rule, points=points, text=f"{type_}: {interaction}, by {names}", brief=brief)
 
     def outcome(self) -> Outcome[Pools]:
         stats, before = self.target.effective_stats, self.target.pools.hp
@@ -132,7 +146,7 @@ class _HitResolver:
             self.steps.append(replace(step, text=f"heals {self.healing} first, {step.text}", ruling=self.damage > 0))
         pools, damage, temp_steps = spend_temp(self.target.pools, self.damage)
         self.steps += temp_steps
-        hp, hp_steps = lose_health(HP, healed, damage, "dead")
+        hp, hp_steps = lose_health(HP, healed, damage, "dead", self.target.needs_receipt)
         if 0 < hp <= stats.unconscious_at < before:
             hp_steps = tuple(replace(step, call_out="unconscious") for step in hp_steps)
         if self.damage or not self.healing:

@@ -45,6 +45,9 @@ class Interaction(NamedTuple):
         return f"{net} ({', '.join(notes)})" if notes else net
 
 
+_NO_INTERACTION = Interaction((), immune=False, absorbs=None, resists=0, vulnerable=0, is_capped=False)
+
+
 def active_abilities(target: TypedTarget) -> list[DamageModifier]:
     """Return the statblock's abilities that are not set aside, and those from its conditions and modifiers."""
     own = (ability for ability in target.stats.abilities if not is_set_aside(target, ability.name))
@@ -60,6 +63,8 @@ def _as_ability(name: str, resistance: Resistance) -> DamageModifier:
 
 def interaction_with(house: House, abilities: Sequence[DamageModifier], type_: str | None) -> Interaction:
     matching = tuple(ability for ability in abilities if ability.type == type_)
+    if not matching:
+        return _NO_INTERACTION
 
     def strengths(effect: str) -> list[int]:
         return [ability.strength for ability in matching if ability.effect == effect]
