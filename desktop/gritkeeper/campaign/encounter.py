@@ -9,7 +9,6 @@ from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.base_encounter import BaseEncounter
 from gritkeeper.campaign.bestiary.write_back_undo import plan_for_entry
 from gritkeeper.campaign.corruption import raise_if_damaged
-from gritkeeper.campaign.games.reloading import fight_under
 from gritkeeper.campaign.history import CampaignChanged, StepKind
 from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
 from gritkeeper.campaign.log.undo_steps import continues, step_label
@@ -22,6 +21,7 @@ from gritkeeper.domain.commands.roster import AddCombatants
 from gritkeeper.domain.fight.records import JsonObject, changes_between
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import join_nonempty
+from gritkeeper.domain.reloading import fight_under
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal, copy_with

@@ -1,10 +1,10 @@
 """A read-only view of an encounter as it was after one of its log entries, with the rulesets of that time."""
 
 from gritkeeper.campaign.encounter import Encounter
-from gritkeeper.campaign.games.reloading import command_under, fight_under
 from gritkeeper.campaign.log.entries import LogEntry
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.reloading import command_under, fight_under
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.fight.state import Fight, combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction
@@ -29,6 +30,10 @@ class ForecastRequest:
 
     def rulesets(self) -> RulesetRegistry:
         return rulesets_under(self.rules)
+
+    @cached_property
+    def all_attacks(self) -> list[Attack]:
+        return [attack for profile in self.fight.profiles.values() for attack in profile.attacks]
 
     @cached_property
     def attack_choices(self) -> dict[int, AttackChoice]:

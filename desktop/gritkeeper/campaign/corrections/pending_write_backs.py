@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterator, Sequence
 
 from gritkeeper.campaign.bestiary.statblocks import Statblocks
-from gritkeeper.campaign.games.reloading import statblock_under
 from gritkeeper.campaign.log.entries import LogEntry, WriteBack
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.roster import AddCombatants, RemoveCombatants
 from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.reloading import statblock_under
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import state_from_target
 from gritkeeper.domain.values import copy_with

@@ -13,7 +13,6 @@ from gritkeeper.campaign.corrections.played_turns import PlayedTurns, tick_rolls
 from gritkeeper.campaign.corrections.taken_offers import TakenOffers
 from gritkeeper.campaign.corrections.unrolled_damage import may_be_unrolled, needs_damage
 from gritkeeper.campaign.corruption import raise_if_damaged
-from gritkeeper.campaign.games.reloading import command_under, fight_under, statblock_under
 from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command, PassesTurn
@@ -25,6 +24,7 @@ from gritkeeper.domain.fight.records import changes_between, records_before, wit
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.fight.transaction import FightTransaction, TickRoll
 from gritkeeper.domain.fight.weapons import attack_named
+from gritkeeper.domain.reloading import command_under, fight_under, statblock_under
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import state_from_target
 from gritkeeper.domain.validation_messages import validation_messages

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Self
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
-from gritkeeper.campaign.games.reloading import fight_under, statblock_under
 from gritkeeper.campaign.games.usage import changed_games
 from gritkeeper.campaign.own_games.combatant_effects import CombatantEffects
 from gritkeeper.campaign.own_games.comparison import Effect, compare_games
@@ -13,6 +12,7 @@ from gritkeeper.campaign.own_games.revising import definition_in
 from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import join_names
+from gritkeeper.domain.reloading import fight_under, statblock_under
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import rulesets_under

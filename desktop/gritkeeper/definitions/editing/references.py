@@ -56,6 +56,10 @@ def places(data: Json, *patterns: str) -> list[tuple[Path, Any]]:
     return [place for pattern in patterns for place in _places(data, pattern.split("."), ())]
 
 
+def formula_places(data: Json) -> list[tuple[Path, Any]]:
+    return places(data, *_FORMULAS)
+
+
 def given_conditions(data: Json) -> list[tuple[Path, str]]:
     """Return the text of each condition that a rule, a check, a layer or a pool gives, with its path."""
     found = places(data, *(f"{change}.give.*" for change in _CHANGES), "layers.*.reach.give", "stats.*.at_zero")
@@ -68,7 +72,7 @@ def names_in(formula: str | None) -> set[str]:
 
 def all_uses(data: Json) -> Iterator[tuple[Path, set[str]]]:
     """Yield each place that uses any names or ids, with those."""
-    for path, holder in places(data, *_FORMULAS):
+    for path, holder in formula_places(data):
         yield path, names_in(holder[path[-1]])
     for path, holder in places(data, *_TEMPLATES):
         yield path, names_in(" ".join(_BRACES.findall(holder[path[-1]])))
@@ -118,7 +122,7 @@ def replace_uses(data: Json, table: str, old: str, new: str) -> None:
     if table == "checks":
         return
     names = {name: new + name.removeprefix(old) for name in _names_of(data, table, old)}
-    for path, holder in places(data, *_FORMULAS):
+    for path, holder in formula_places(data):
         holder[path[-1]] = with_names_replaced(holder[path[-1]], names)
     for _, change in places(data, *_TEMPLATES):
         change["remind"] = _BRACES.sub(lambda braces: with_names_replaced(braces[0], names), change["remind"])

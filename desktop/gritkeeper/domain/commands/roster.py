@@ -176,13 +176,21 @@ def three_way_merge(base: Any, edited: Any, current: Any) -> Any:
 
 
 class ApplyTuning(PassesTurn, stored_as="Tune"):
-    """Apply the edits and removals that the forecast proposed, as one undo step."""
+    """Apply the changes that were tried or proposed in a forecast, as one undo step."""
 
     edits: tuple[EditCombatant, ...] = ()
+    added: tuple[AddCombatants, ...] = omitted_while(())
     removed: tuple[int, ...] = ()
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.edits or self.added or self.removed)
+
     def pass_turn(self, tx: FightTransaction) -> str:
-        names = tx.label_for([*(edit.who for edit in self.edits), *self.removed])
+        for addition in self.added:
+            addition.apply(tx)
+        newcomers = (newcomer.who for addition in self.added for newcomer in addition.newcomers)
+        names = tx.label_for(list(dict.fromkeys((*(edit.who for edit in self.edits), *newcomers, *self.removed))))
         for edit in self.edits:
             edit.apply(tx)
         if self.removed:

@@ -97,6 +97,11 @@ def pierce_of(text: str) -> int:
     return int(match["amount"]) if match else 0
 
 
+def with_pierce(text: str, pierce: int) -> str:
+    amounts = _PIERCE.sub("", plain_text(text), count=1).strip()
+    return f"{amounts} ap {pierce}" if pierce else amounts
+
+
 def gives_temp(text: str) -> bool:
     return parse_formula(text)[0].type == TEMP_WORD
 

@@ -154,7 +154,7 @@ class ForecastScreen(EncounterViewer):
         except ValidationError as error:
             self._report_invalid(error)
             return False
-        if not (command.edits or command.removed) or not self.attempt(partial(self.encounter.execute, command)):
+        if command.is_empty or not self.attempt(partial(self.encounter.execute, command)):
             return False
         self.tried = TriedStats()
         self._refresh()

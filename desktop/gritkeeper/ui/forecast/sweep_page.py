@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.forecast import jobs
+from gritkeeper.forecast.dials.groups import values_around
 from gritkeeper.forecast.report import summary, tables
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
@@ -61,11 +62,9 @@ class Axis(QWidget):
         for box in (self.first, self.last):
             box.setEnabled(self.stat is not None)
         if stat := self.stat:
-            step = max(1, stat.value // 6)
-            minimum = stat.value % step or (0 if stat.allows(self._fight, 0) else step)
-            first = max(minimum, stat.value - 3 * step) if stat.value >= 0 else stat.value - 3 * step
-            self.first.setValue(first)
-            self.last.setValue(first + step * (_DEFAULT_VALUES - 1))
+            around = values_around(stat)
+            self.first.setValue(around[0])
+            self.last.setValue(around[-1])
 
     def values(self) -> range:
         """Return the values to simulate. A wide range is taken in steps, which land on its last value if they can."""
