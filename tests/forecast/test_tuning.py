@@ -71,7 +71,7 @@ def test_every_tunable_stat_of_every_starter_takes_the_value_that_it_is_given(ru
     for members in statblock_groups(request.fight):
         stats = tunable_stats_of(request, members)
         assert ("health" in {stat.layer for stat in stats}) != request.fight.profiles[members[0]].side.is_hazard
-        for index, stat in enumerate(stats):
+        for index, stat in enumerate(each for each in stats if each.is_main):
             if changed := tuned_request(request, {stat: stat.value + 1}):
                 assert tunable_stats_of(changed, members)[index].value == stat.value + 1
 

@@ -55,11 +55,11 @@ def test_a_tried_stat_changes_nothing_until_apply_which_is_one_step(ogre, start,
         start_from(ogre, start)
     ogre.try_stat("HITS", 80)
     ogre.pick_option("Whose stats", "Ana")
-    ogre.try_stat("Blow, added damage", 11)
+    ogre.try_stat("Blow, damage", 11)
     assert (ogre.fight, ogre.encounter.done) == (before, steps)
     assert median_rounds(ogre) == expected
-    assert tried_stats(ogre) == "Only trying Ogre: HITS 20 → 80; Ana: Blow, added damage 5 → 11"
-    assert [ogre.control(label).property("tried") or False for label in ("Blow, added damage", "HITS")] == [True, False]
+    assert tried_stats(ogre) == "Only trying Ogre: HITS 20 → 80; Ana: Blow, damage 5 → 11"
+    assert [ogre.control(label).property("tried") or False for label in ("Blow, damage", "HITS")] == [True, False]
     ogre.click_button("Apply")
     assert (ogre.target("Ogre").stats.hits, ogre.encounter.done, tried_stats(ogre)) == (80, steps + 1, None)
     assert median_rounds(ogre) == expected
@@ -123,7 +123,7 @@ def test_a_proposal_is_applied_with_the_stats_that_it_was_worked_out_for(ogre):
     steps = ogre.encounter.done
     ogre.press("Ctrl+5")
     ogre.pick_option("Whose stats", "Ana")
-    ogre.try_stat("Blow, added damage", 10)
+    ogre.try_stat("Blow, damage", 10)
     ogre.menu("make_it_last")
     ogre.wait_for_forecast()
     ogre.click_button("Apply", ogre.in_view.page)  # the suggestion's button, and not the bar's

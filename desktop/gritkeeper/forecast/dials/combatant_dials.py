@@ -14,10 +14,11 @@ from gritkeeper.domain.names import base_name, name_of_group
 from gritkeeper.domain.profile import MAX_TURNS, Profile
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import Layer, form_field_of, unwrap_type
-from gritkeeper.forecast.dials.dial import ADDED_DAMAGE, HEAD_COUNT, Dial, NumberInText
+from gritkeeper.forecast.dials.dial import ADDED_DAMAGE, HEAD_COUNT, SHIFT_SUFFIX, Dial, NumberInText
 from gritkeeper.forecast.dials.finding import applies, dials_in, limits_of, within
 from gritkeeper.forecast.request import ForecastRequest
 
+_LIMITS_OF_USE = ("uses", "recharge", "cost")
 _ATTACK_LABELS = {"times": "attacks a turn"}  # where a form's label would not be clear by itself
 
 
@@ -60,23 +61,37 @@ def head_count(fight: Fight, members: tuple[int, ...]) -> Dial:
 def side_dials(request: ForecastRequest, name: str, members: Sequence[int]) -> list[Dial]:
     """Return a dial for each number that these have, which adds to that number for them all."""
     alike, wanted = defaultdict[str, list[Dial]](list), set(members)
-    for group in statblock_groups(request.fight):
-        attacks = request.fight.profiles[group[0]].attacks
-        for dial in combatant_dials(request, group) if wanted.issuperset(group) else ():
-            kind, index, *_ = (*dial.path, 0)
-            if kind == "attacks" and isinstance(index, int):
-                if attacks[index].is_offensive and not attacks[index].is_harmless and not dial.choices:
-                    label = "damage" if dial.is_added_damage else dial.label.removeprefix(f"{attacks[index].name}, ")
-                    alike[f"Every attack, {label}"].append(dial)
-            elif kind == "stats" and (dial.layer or len(dial.path) == 2) and not dial.choices:
-                alike[dial.label].append(dial)
+    for group in (group for group in statblock_groups(request.fight) if wanted.issuperset(group)):
+        for dial in combatant_dials(request, group):
+            if label := _label_for_a_side(request.fight.profiles[group[0]], dial):
+                alike[label].append(dial)
     dials = []
     for label, parts in alike.items():
-        if not any(isinstance(last := part.path[-1], NumberInText) and last.kind == "number" for part in parts):
-            lowest, highest = min(each.minimum - each.value for each in parts), max(e.maximum - e.value for e in parts)
-            dial = Dial(tuple(members), name, f"{label}, + or −", ("shift", label), 0, None, lowest, highest)
-            dials.append(dial._replace(is_main=any(part.is_main for part in parts), shifts=tuple(parts)))
+        lowest = min(part.minimum - part.value for part in parts)
+        highest = max(part.maximum - part.value for part in parts)
+        dial = Dial(tuple(members), name, label + SHIFT_SUFFIX, ("shift", label), 0, None, lowest, highest)
+        dials.append(dial._replace(is_main=any(part.is_main for part in parts), shifts=tuple(parts)))
     return sorted(dials, key=lambda dial: not dial.is_main)
+
+
+def _label_for_a_side(profile: Profile, dial: Dial) -> str:
+    """Return what this dial and those like it are called together, or nothing if they are not changed together."""
+    match dial.path:
+        case _ if dial.choices:
+            return ""
+        case ("attacks", int(index), field, *rest) if field not in _LIMITS_OF_USE:
+            attack = profile.attacks[index]
+            is_first_dice = all(isinstance(each, NumberInText) and not each.place for each in rest)
+            if attack.is_offensive and not attack.is_harmless and is_first_dice and "[" not in dial.label:
+                label = "damage" if dial.is_added_damage else dial.label.removeprefix(f"{attack.name}, ")
+                return f"Every attack, {label}"
+        case ("stats", _):
+            return dial.label
+        case ("stats", str(name), int(), str()):
+            form_field = form_field_of(type(profile.stats).model_fields[name])
+            row_name, label = form_field.row_name if form_field else name, dial.label.rpartition(", ")[2]
+            return dial.label if dial.layer else f"Every {row_name}, {_in_lower_case(label)}"
+    return ""
 
 
 def _stat_dials(request: ForecastRequest, who: int) -> Iterator[Dial]:

@@ -33,6 +33,7 @@ class NumberInText(NamedTuple):
 
 Path = tuple[str | int | NumberInText, ...]  # such as ("stats", "dr", 0, "value") or ("house", "grit", "odds", "solid")
 HEAD_COUNT: Path = ("head count",)  # the number of combatants, which is in no statblock
+SHIFT_SUFFIX = ", + or −"  # ends the label of a dial that shifts others
 ADDED_DAMAGE: Path = ("damage", NumberInText("bonus"))  # the end of the path of what an attack adds to its dice
 
 
@@ -59,6 +60,12 @@ class Dial(NamedTuple):
         if self.choices:
             return self.choices[value][0]
         return f"{value:+}" if self.shifts and value else str(value)
+
+    def describe_change(self, value: int) -> str:
+        """Return words such as "HITS 30 → 20"."""
+        if self.shifts:
+            return f"{self.label.removesuffix(SHIFT_SUFFIX)} {value:+}"
+        return f"{self.label}{':' if self.choices else ''} {self.text_of(self.value)} → {self.text_of(value)}"
 
     def within_limits(self, value: int) -> int:
         return max(self.minimum, min(self.maximum, value))

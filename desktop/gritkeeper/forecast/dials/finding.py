@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from gritkeeper.domain.damage.formula import MAX_DICE, MAX_SIDES
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.values import MAX_NUMBER, FormField, form_field_of, unwrap_type
 from gritkeeper.forecast.dials.dial import PATTERNS, Dial, NumberInText, Path
 
@@ -23,7 +24,7 @@ _SWITCH = (("No", False), ("Yes", True))
 
 def within(path: Path, prefix: str, dial: Dial) -> Dial:
     """Return the dial as it is seen from further out."""
-    return dial._replace(path=(*path, *dial.path), label=f"{prefix}, {dial.label}" if prefix else dial.label)
+    return dial._replace(path=(*path, *dial.path), label=join_nonempty(", ", prefix, dial.label))
 
 
 def dice_in(text: str) -> Iterator[Dial]:
@@ -43,12 +44,14 @@ def numbers_in(text: str) -> Iterator[Dial]:
     """Yield each number of a formula or an effect. Its label is the text around it: `hp - [2]`."""
     for place, match in enumerate(PATTERNS["number"].finditer(text)):
         before, after = text[: match.start()], text[match.end() :]
+        if int(match[0]) > MAX_NUMBER or (match[0] == "0" and before.rstrip().endswith(("=", "<", ">"))):
+            continue  # a comparison with 0 asks whether there is any, and so is no number to change
         if len(before) > _CONTEXT:
             before = "…" + re.sub(r"^\w*", "", before[-_CONTEXT:])
         if len(after) > _CONTEXT:
             after = re.sub(r"\w*$", "", after[:_CONTEXT]) + "…"
-        if int(match[0]) <= MAX_NUMBER:
-            yield Dial((), "", f"{before}[{match[0]}]{after}", (NumberInText("number", place),), int(match[0]), None, 0)
+        label = f"{before}[{match[0]}]{after}" if before or after else ""
+        yield Dial((), "", label, (NumberInText("number", place),), int(match[0]), minimum=0)
 
 
 def dials_in(model: BaseModel, root: BaseModel, with_choices: bool = False) -> Iterator[Dial]:
@@ -57,25 +60,32 @@ def dials_in(model: BaseModel, root: BaseModel, with_choices: bool = False) -> I
         form_field, value = form_field_of(field), getattr(model, name)
         if not (form_field and applies(form_field, root)):
             continue
-        path, label, type_ = (field.alias or name,), form_field.label, unwrap_type(field.annotation)
+        path, label = (field.alias or name,), form_field.label
         if isinstance(value, BaseModel):
             yield from (within(path, label, dial) for dial in dials_in(value, root, with_choices))
         elif isinstance(value, tuple):
-            for index, row in enumerate(value):
-                if isinstance(row, BaseModel):
-                    row_name = getattr(row, "name", "") or getattr(row, "tag", "") or f"{label} {index + 1}"
-                    yield from (within((*path, index), row_name, dial) for dial in dials_in(row, root, with_choices))
-        elif get_origin(type_) is Literal:
-            if with_choices or all(isinstance(choice, int) for choice in get_args(type_)):
-                yield _choice(path, form_field, field, value)
-        elif type_ is bool:
-            yield Dial((), "", label, path, int(value), minimum=0, maximum=1, choices=_SWITCH)
-        elif isinstance(value, int):
-            yield Dial((), "", label, path, value, None, *limits_of(field))
-        elif isinstance(value, str) and name != "name":
-            yield from (within(path, "" if form_field.is_damage else label, dial) for dial in dice_in(value))
-            if name == "modifiers" or form_field.suggest in ("conditions", "type table"):
-                yield from (within(path, "", dial) for dial in numbers_in(value))
+            for index, row in enumerate(row for row in value if isinstance(row, BaseModel)):
+                row_name = getattr(row, "name", "") or getattr(row, "tag", "") or f"{label} {index + 1}"
+                yield from (within((*path, index), row_name, dial) for dial in dials_in(row, root, with_choices))
+        else:
+            yield from _dials_of_field(path, form_field, field, value, with_choices)
+
+
+def _dials_of_field(
+    path: Path, form_field: FormField, field: FieldInfo, value: object, with_choices: bool
+) -> Iterator[Dial]:
+    label, type_ = form_field.label, unwrap_type(field.annotation)
+    if get_origin(type_) is Literal:
+        if with_choices or all(isinstance(choice, int) for choice in get_args(type_)):
+            yield _choice(path, form_field, field, value)
+    elif isinstance(value, bool):
+        yield Dial((), "", label, path, int(value), minimum=0, maximum=1, choices=_SWITCH)
+    elif isinstance(value, int):
+        yield Dial((), "", label, path, value, None, *limits_of(field))
+    elif isinstance(value, str) and path != ("name",):
+        yield from (within(path, "" if form_field.is_damage else label, dial) for dial in dice_in(value))
+        if path == ("modifiers",) or form_field.suggest in ("conditions", "type table"):
+            yield from (within(path, "", dial) for dial in numbers_in(value))
 
 
 def applies(form_field: FormField, root: BaseModel) -> bool:

@@ -87,9 +87,7 @@ def describe_changes(values: StatValues, separator: str = "; ") -> str:
     """Return the changes in words such as "Ogre: HITS 30 → 20, DR 5 → 3"."""
     by_group: dict[tuple[str, tuple[int, ...]], list[str]] = {}
     for stat, value in values.items():
-        by_group.setdefault((stat.group_name, stat.members), []).append(
-            f"{stat.label} {stat.text_of(stat.value)} → {stat.text_of(value)}"
-        )
+        by_group.setdefault((stat.group_name, stat.members), []).append(stat.describe_change(value))
     return separator.join(f"{name}: {', '.join(changes)}" for (name, _), changes in by_group.items()) or "As it is"
 
 
