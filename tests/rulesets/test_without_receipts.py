@@ -15,7 +15,7 @@ from gritkeeper.domain.commands.turn_order import NextTurn
 from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.fight.state import EncounterInfo
 from gritkeeper.domain.fight.transaction import FightTransaction
-from gritkeeper.domain.ruleset.actions import DamageAction, Target, Tick, TurnStart
+from gritkeeper.domain.ruleset.actions import AttackMade, DamageAction, Target, Tick, TurnStart
 from gritkeeper.domain.values import Refusal
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 from tests.games.data_games import RANDOM_IDS, rules_for
@@ -75,6 +75,8 @@ def test_pools_consequences_and_breakthroughs_are_the_same_without_a_receipt(rul
                     fight = tx.fight
             with suppress(Refusal):
                 ComparingTransaction(fight, rulesets, compared).resolve(who, tick)
+            if not rulesets[id_].forecast.attacks_change_attacker:
+                assert rulesets[id_].resolve(fight.target(who), AttackMade()).pools == fight.pools[who]
 
     play()
     assert min(compared["hit"], compared[Tick], compared[TurnStart]) > 20

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from operator import not_
 from typing import Annotated
 from unicodedata import normalize
@@ -67,6 +68,7 @@ class DamagePart(Value):
 
 
 Hit = tuple[DamagePart, ...]
+_EMPTY_PART = DamagePart.model_construct(amount=0)
 
 
 def merge_parts(parts: Iterable[DamagePart]) -> Hit:
@@ -93,8 +95,13 @@ def subtract_points(hit: Hit, points: int) -> Hit:
         taken = min(points, part.amount)
         points -= taken
         if part.amount > taken:
-            remaining.append(copy_with(part, amount=part.amount - taken) if taken else part)
+            remaining.append(_shared_part(part.amount - taken, part.type, part.tags) if taken else part)
     return tuple(remaining)
+
+
+@lru_cache(1024)  # a forecast needs the same few again and again, and to find one is quicker than to copy one
+def _shared_part(amount: int, type_: str | None, tags: tuple[str, ...]) -> DamagePart:
+    return copy_with(_EMPTY_PART, amount=amount, type=type_, tags=tags)
 
 
 def hit_total(hit: Hit) -> int:

@@ -202,7 +202,9 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         if pools is before:
             return outcome
         if pools.set_aside != before.set_aside or pools.phase != before.phase:
-            pools = outcome.pools = self.within_limits(target.with_pools(pools))
+            after = target.with_pools(pools)
+            if after.modifiers != target.modifiers:
+                pools = outcome.pools = self.within_limits(after)
         if pools.phase < len(target.stats.phases) and not isinstance(action, EncounterEnd):
             after = target.with_pools(pools)
             health = self.display.health_fraction(after)

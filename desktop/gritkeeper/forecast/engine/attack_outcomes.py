@@ -112,7 +112,7 @@ def enumerate_outcomes(
     enumerator.choice, enumerator.keeps_rolls = choice, keeps_rolls
     roots = enumerator.roots(always_hits)
     rolls = [(inputs, [(field.path, field.roll, field.initial) for field in plan.fields]) for _, plan, inputs in roots]
-    state = hints.roll_state_key(target) if hints.judges_rolls_before_damage else target.stat_modifiers
+    state = hints.roll_state_key(target) if hints.judges_rolls_before_damage else [each for _, each in target.modifiers]
     key = repr((rolls, state, attacker.stat_modifiers))
     if key not in cache:
         try:
@@ -213,7 +213,8 @@ class _Enumerator:
         if is_before_damage:
             return _Verdict(outcome.landed, outcome.is_critical, hints.simplest_hit(plan.action, inputs, outcome))
         is_stopped = not outcome.landed and outcome.pools == target.pools
-        return _Verdict(outcome.landed, False, SimplestHit(plan.action, inputs, "none" if is_stopped else "all"))
+        simplest = SimplestHit(plan.action, hints.simplest_inputs(inputs), "none" if is_stopped else "all")
+        return _Verdict(outcome.landed, False, simplest)
 
     @cached_property
     def _unhurt_target(self) -> AnyTarget:

@@ -8,13 +8,12 @@ A state does not hold the round, so the solo fight is always in round `_THIS_ROU
 there at the start keeps its real last round, and so needs no new states as it waits for it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
 from gritkeeper.domain.damage.notation import average_amount, parse_formula
-from gritkeeper.domain.effects.effect import Effect
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.conditions import inflict_condition
 from gritkeeper.domain.fight.consequences import apply_consequences
@@ -27,6 +26,7 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import (
     AnyTarget,
     AttackMade,
+    Consequence,
     EndConcentration,
     InflictCondition,
     Outcome,
@@ -41,11 +41,14 @@ from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.ruleset.stats import BasePools
 from gritkeeper.domain.values import Refusal, Value, copy_with
 from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome
+from gritkeeper.forecast.engine.condition_keys import ConditionKeys
 from gritkeeper.forecast.engine.due_checks import CheckEvent, DueCheck, DueChecks, checks_in
 from gritkeeper.forecast.engine.tick_odds import TickDice, TickRolls, tick_dice
 
 SOLO_ID = -1  # stands for the combatant's own id, so that all who share a statblock can share a table
 _NO_CONDITIONS = ConditionList()
+_TURN_START = TurnStart()
+_MAX_KEPT_RESULTS = 4_096
 _THIS_ROUND = 10**12  # later than any real round in which a condition can end
 _NOTIFICATIONS: dict[str, type[Value]] = {"turn ends": TurnEnd, "round starts": RoundStart}
 
@@ -77,9 +80,10 @@ State = tuple[BasePools, tuple[Condition, ...], DueChecks]  # pools, conditions,
 Transition = tuple[State, bool, tuple[str, ...]]  # next state, whether it was a breakthrough, conditions on attacker
 
 
-def has_rounds_to_count(state: State) -> bool:
-    """Return whether the state has a condition that "round passes" brings nearer to its end."""
-    return any((condition.last_round or 0) >= _THIS_ROUND for condition in state[1])
+class _FightWithoutReceipts(Fight):
+    def target(self, who: int) -> AnyTarget:
+        profile, conditions = self.profiles[who], self.conditions[who].conditions
+        return Target(profile.stats, self.pools[who], conditions, profile.side, who, profile, needs_receipt=False)
 
 
 class SoloCombatant(FightTransaction):
@@ -87,36 +91,62 @@ class SoloCombatant(FightTransaction):
         """`watched` has the conditions that any game in the fight reads of an attacker."""
         profile = copy_with(profile, attacks=(), traits=(), counters=())  # others with the same stats share the results
         info, order, turn = EncounterInfo(name=""), TurnOrder(slot_ids=(SOLO_ID,)), TurnState(round=_THIS_ROUND)
-        fight = Fight(info, order, turn, profiles={SOLO_ID: profile}, participants={SOLO_ID: Participant()})
+        fight = _FightWithoutReceipts(info, order, turn, {SOLO_ID: profile}, participants={SOLO_ID: Participant()})
         super().__init__(fight, rulesets)
+        self.fight = fight  # and not the plain copy that a transaction makes
         self.ruleset, self._profile = rulesets[profile.ruleset], profile
         self.name, self._watched = base_name(profile.name), watched
         self.resolve_calls = 0
-        self.own_endings: dict[tuple[str, Effect], None] = {}  # the conditions met that a save or their source ends
+        self.condition_keys = ConditionKeys(self.ruleset.forecast, watched)
+        self.own_endings = self.condition_keys.own_endings
         self.roller = self._take_roll
         self._rolls: list[tuple[str, int]] = []
         self._had_breakthrough = False
         self._due: DueChecks = ()
         self._offer_of = cache(DueCheck.to_offer)
+        self._loaded = _NO_CONDITIONS
+        self._last_hit: tuple[State, AnyTarget] | None = None  # a table fills a row's cells one after another
+        self._after_inflicting: dict[Hashable, tuple[State, State]] = {}
 
     def state_of(self, target: AnyTarget) -> State:
         conditions = tuple(
             copy_with(condition, anchor=SOLO_ID) if condition.anchor == target.who else condition
             for condition in target.conditions
         )
-        return copy_with(target.pools, uses_spent=(), counters=()), self._condition_keys(conditions), ()
+        return copy_with(target.pools, uses_spent=(), counters=()), self.condition_keys.of(conditions), ()
 
-    def as_target(self, state: State, who: int = SOLO_ID) -> AnyTarget:
-        pools, conditions, _ = state
-        return Target(self._profile.stats, pools, conditions, self._profile.side, who, self._profile)
+    def as_target(self, state: State, who: int = SOLO_ID, needs_receipt: bool = True) -> AnyTarget:
+        (pools, conditions, _), profile = state, self._profile
+        return Target(profile.stats, pools, conditions, profile.side, who, profile, needs_receipt)
+
+    @property
+    def kept_results(self) -> int:
+        return len(self._after_inflicting)
+
+    def forget(self) -> None:
+        """Free what has been kept about the states met so far."""
+        self.condition_keys.forget()
+        self._after_inflicting.clear()
 
     def watched_conditions(self, target: AnyTarget) -> tuple[str, ...]:
         return tuple(name for name in self._watched if target.find_condition(name)) if target.conditions else ()
 
     def has_rules_at(self, event: TurnEvent) -> bool:
-        """Return whether the game does anything of its own at the end of this turn, or at the start of a round."""
+        """Return whether the game does anything of its own as this turn ends, a round starts or an attack is made."""
+        if event.kind == "has attacked":
+            return self.ruleset.forecast.attacks_change_attacker
         notification = _NOTIFICATIONS.get(event.kind)
         return event.number == SOLO_ID and notification in self.ruleset.notifications
+
+    def kinds_that_affect(self, conditions: tuple[Condition, ...]) -> Iterator[str]:
+        """Yield the kinds of `TurnEvent` that may act on these conditions. The start of a turn is always played."""
+        for condition in conditions:
+            if condition.anchor is not None:
+                yield "turn ends"
+            if condition.last_round is not None:
+                yield "round passes" if condition.last_round >= _THIS_ROUND else "round ends"
+            if self.ruleset.ticks_at == "round":
+                yield "round starts"
 
     def tick_dice(self, state: State) -> TickDice:
         """Return the dice that the state's next ticks roll."""
@@ -150,28 +180,37 @@ class SoloCombatant(FightTransaction):
 
     def _hit_function(self, event: HitEvent) -> Callable[[State], Transition]:
         """Most hits change only the pools, so for speed the fight is used only for a hit that has consequences."""
-        action, inflicts = event.outcome.to_action(self.ruleset), event.outcome.inflicts
+        action = event.outcome.to_action(self.ruleset)
+        inflicted = (InflictCondition(event.outcome.inflicts),) if event.outcome.inflicts else ()
         attacker, resolve = event.attacker, self.ruleset.resolve
         attacker_id = attacker.who if attacker else None
 
-        def apply_conditions(outcome: Outcome[Any]) -> None:
-            own = [consequence for consequence in outcome.consequences if not _retaliation(consequence)]
-            apply_consequences(self, SOLO_ID, own, attacker_id)
-            if inflicts and outcome.landed:
-                inflict_condition(self, SOLO_ID, inflicts, attacker_id)
-
         def apply_hit(state: State) -> Transition:
             self.resolve_calls += 1
-            target = self.as_target(state)
-            outcome = resolve(target, action, attacker)
-            after: State = outcome.pools, target.conditions, ()
+            if not (self._last_hit and self._last_hit[0] is state):
+                self._last_hit = state, self.as_target(state, needs_receipt=False)
+            outcome = resolve(self._last_hit[1], action, attacker)
+            after: State = outcome.pools, state[1], ()
             is_breakthrough = _is_breakthrough(outcome)
-            if not ((inflicts and outcome.landed) or (outcome.consequences and _has_consequences(outcome))):
+            consequences = (*outcome.consequences, *inflicted) if inflicted and outcome.landed else outcome.consequences
+            if not (consequences and _any_is_played(consequences)):
                 return after, is_breakthrough, ()
-            after, _, _ = self._run(after, lambda: apply_conditions(outcome))
-            return after, is_breakthrough, tuple(filter(None, map(_retaliation, outcome.consequences)))
+            retaliation = tuple(filter(None, map(_retaliation, consequences)))
+            own = tuple(each for each in consequences if not _retaliation(each)) if retaliation else consequences
+            return self._after_consequences(after, own, attacker_id), is_breakthrough, retaliation
 
         return apply_hit
+
+    def _after_consequences(self, state: State, consequences: tuple[Consequence, ...], by: int | None) -> State:
+        """To inflict a condition costs as much as ten hits, and many hits leave one state, so that result is kept."""
+        only_inflicts = all(isinstance(each, InflictCondition) for each in consequences)
+        key = (*vars(state[0]).values(), id(state[1]), consequences, by) if only_inflicts else None
+        if known := self._after_inflicting.get(key):
+            return known[1]
+        after, _, _ = self._run(state, lambda: apply_consequences(self, SOLO_ID, consequences, by))
+        if key and len(self._after_inflicting) < _MAX_KEPT_RESULTS:
+            self._after_inflicting[key] = state, after  # holding the state keeps the id of its conditions in use
+        return after
 
     def _make_check(self, roll: int, state: State) -> Transition:
         pools, conditions, (check, *later) = state
@@ -193,7 +232,7 @@ class SoloCombatant(FightTransaction):
 
     def _start_turn_before_ticks(self) -> None:
         turns.count_down_durations(self, SOLO_ID)
-        outcome = self.resolve(SOLO_ID, TurnStart())
+        outcome = self.resolve(SOLO_ID, _TURN_START)
         if outcome.consequences and has_rules_for(self, SOLO_ID, TurnStart):
             apply_consequences(self, SOLO_ID, outcome.consequences)
 
@@ -232,30 +271,15 @@ class SoloCombatant(FightTransaction):
     def _run(self, state: State, change_fight: Callable[[], object]) -> Transition:
         """Load the state into the fight, make the change, and read the next state back."""
         pools, conditions, self._due = state
-        fight, loaded = self.fight, copy_with(_NO_CONDITIONS, conditions=conditions)
+        if conditions is not self._loaded.conditions:
+            self._loaded = copy_with(_NO_CONDITIONS, conditions=conditions)
+        fight, loaded = self.fight, self._loaded
         fight.pools[SOLO_ID], fight.conditions[SOLO_ID] = pools, loaded
         self._had_breakthrough = False
         change_fight()
         if fight.conditions[SOLO_ID] is not loaded:
-            conditions = self._condition_keys(fight.conditions[SOLO_ID].conditions)
+            conditions = self.condition_keys.of(fight.conditions[SOLO_ID].conditions)
         return (fight.pools[SOLO_ID], conditions, self._due), self._had_breakthrough, ()
-
-    def _condition_keys(self, conditions: tuple[Condition, ...]) -> tuple[Condition, ...]:
-        """Return only what affects play, so that states which play alike are equal."""
-        return tuple(filter(None, map(self._condition_key, map(self._without_ending, conditions))))
-
-    def _condition_key(self, condition: Condition) -> Condition | None:
-        key = self.ruleset.forecast.condition_key(condition)
-        if key is None and any(map(condition.counts_as, self._watched)):
-            return copy_with(condition, source="", by=None)
-        return key
-
-    def _without_ending(self, condition: Condition) -> Condition:
-        """Return the condition as one that neither a save nor its source ends, since a forecast plays neither."""
-        if not condition.effect.has_own_ending:
-            return condition
-        self.own_endings[condition.name, condition.effect] = None
-        return copy_with(condition, effect=copy_with(condition.effect, save=None, sustained=None), sustainer=None)
 
     # The rest override FightTransaction.
 
@@ -268,21 +292,27 @@ class SoloCombatant(FightTransaction):
     def name_of(self, who: int) -> str:
         return "someone"
 
+    def log_outcome(self, who: int, text: str, outcome: Outcome[Any], *_: Any, **more: Any) -> None:
+        self._call_for(checks_in(outcome.offer))
+
     def log(self, *_: Any, **more: Any) -> None:
         if offer := more.get("offer"):
             self._call_for(checks_in(offer))
 
 
-def _has_consequences(outcome: Outcome[Any]) -> bool:
-    """Return whether it has any but those about concentration, since nobody sustains an effect in a forecast."""
+def _any_is_played(consequences: tuple[Consequence, ...]) -> bool:
+    """Return whether any is not about concentration, since nobody sustains an effect in a forecast."""
     return not all(
         isinstance(each, EndConcentration) or (isinstance(each, Remind) and each.needs_concentration)
-        for each in outcome.consequences
+        for each in consequences
     )
 
 
 def _is_breakthrough(outcome: Outcome[Any]) -> bool:
-    return any([step.is_breakthrough for step in outcome.receipt if step.call_out])  # noqa: C419, a list is quicker
+    for step in outcome.receipt:  # noqa: SIM110, a loop is much quicker than `any`
+        if step.is_breakthrough:
+            return True
+    return False
 
 
 def _retaliation(consequence: object) -> str:

@@ -13,22 +13,23 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, ErodingGauge, Gauge, PipsGauge
+from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, ErodingGauge, Gauge
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.due_checks import DueCheck, check_odds
+from gritkeeper.forecast.engine.gauge_readings import GaugeReadings
 from gritkeeper.forecast.engine.solo_combatant import (
     Event,
     SoloCombatant,
     State,
     Transition,
     TurnEvent,
-    has_rounds_to_count,
 )
 from gritkeeper.forecast.engine.tick_odds import TickDice, tick_odds
 
 _RETALIATION_SHIFT, _STATE_SHIFT = 1, 5
-_ONLY_AFFECT_CONDITIONS = ("turn ends", "round ends", "round starts")
+_MAY_BE_IRRELEVANT = ("turn ends", "round ends", "round starts", "round passes", "has attacked")
+_MAX_KEPT_GAUGES = 32  # states
 
 
 def next_states(cells: IntArray) -> IntArray:
@@ -102,7 +103,6 @@ class TransitionTable:
 
     def _forget_states(self) -> None:
         self.states: list[State] = []
-        self.has_conditions = False  # whether any state has one
         self.down = np.zeros(0, bool)  # this includes the unconscious
         self.dead = np.zeros(0, bool)
         self.lingers = np.zeros(0, bool)  # it is down, and may yet come back or die
@@ -113,11 +113,12 @@ class TransitionTable:
         self.check_class = np.zeros(0, np.intp)
         self.tick_class = np.zeros(0, np.intp)
         self.phase = np.zeros(0, np.intp)
-        self._has_rounds_to_count = False
+        self._relevant_kinds: set[str] = set()  # of the events that act on some state's conditions
         self._numbers: dict[Hashable, int] = {}
         self._unchanged_states: dict[Event, int] = {}  # how many it is known to leave alone; -1 once it changes one
         self._cells = np.full((0, 0), -1, np.int32)
         self._gauges: dict[int, tuple[Gauge, ...]] = {}
+        self._readings = GaugeReadings(self.solo, self.states)
 
     def number_of(self, state: State) -> int:
         number = self._add_state(state)
@@ -127,10 +128,11 @@ class TransitionTable:
     def _add_state(self, state: State) -> int:
         """Return the state's number. Call `_extend_arrays` after adding states."""
         pools, conditions, checks = state
-        key = (*vars(pools).values(), conditions, checks)  # faster than a pydantic model; each pool must be hashable
-        number = self._numbers.setdefault(key, len(self.states))
-        if number == len(self.states):
-            self.states.append(state)
+        conditions, count = conditions and self.solo.condition_keys.of(conditions), len(self.states)
+        key = (*pools.__dict__.values(), id(conditions), checks)  # quicker than the model; each pool must be hashable
+        number = self._numbers.setdefault(key, count)
+        if number == count:
+            self.states.append((pools, conditions, checks))
         return number
 
     def _extend_arrays(self) -> None:
@@ -140,9 +142,8 @@ class TransitionTable:
         for name, values in zip(_StateFacts._fields, facts, strict=True):
             setattr(self, name, np.append(getattr(self, name), values))
         self.some_linger = self.some_linger or bool(self.lingers.any())
-        self.has_conditions = self.has_conditions or any(conditions for _, conditions, _ in new_states)
-        if self.has_conditions and not self._has_rounds_to_count:
-            self._has_rounds_to_count = any(map(has_rounds_to_count, new_states))
+        for conditions in {id(conditions): conditions for _, conditions, _ in new_states}.values():
+            self._relevant_kinds.update(self.solo.kinds_that_affect(conditions))
 
     def _facts_of(self, state: State) -> _StateFacts:
         (pools, _, checks), solo, target = state, self.solo, self.solo.as_target(state)
@@ -208,12 +209,13 @@ class TransitionTable:
 
     def is_irrelevant(self, event: TurnEvent) -> bool:
         """Return whether the event acts only on conditions of a kind that no state has. This runs no rule."""
-        if event.kind == "round passes":
-            return not self._has_rounds_to_count
-        return event.kind in _ONLY_AFFECT_CONDITIONS and not (self.has_conditions or self.solo.has_rules_at(event))
+        kind = event.kind
+        return kind in _MAY_BE_IRRELEVANT and not (kind in self._relevant_kinds or self.solo.has_rules_at(event))
 
     def changes_nothing(self, event: Event) -> bool:
         """Return whether the event leaves every known state as it is, so that a simulation can skip it."""
+        if isinstance(event, TurnEvent) and self.is_irrelevant(event):
+            return True
         checked = self._unchanged_states.get(event, 0)
         if 0 <= checked < len(self.states):
             unchecked = checked + np.flatnonzero(self.check_class[checked:] == 0)
@@ -276,6 +278,7 @@ class TransitionTable:
     def shrink(self, states_in_use: list[IntArray]) -> list[IntArray]:
         """Forget every cell, and every state but these. Return the same arrays with the states' new numbers."""
         old_states, kept = self.states, np.unique(np.concatenate(states_in_use))
+        self.solo.forget()
         self._forget_states()
         for number in kept.tolist():
             self._add_state(old_states[number])
@@ -284,6 +287,8 @@ class TransitionTable:
 
     def gauges(self, state: int) -> tuple[Gauge, ...]:
         if state not in self._gauges:
+            if len(self._gauges) >= _MAX_KEPT_GAUGES:
+                self._gauges.clear()
             self._gauges[state] = self.solo.ruleset.display.gauges(self.solo.as_target(self.states[state]))
         return self._gauges[state]
 
@@ -297,19 +302,7 @@ class TransitionTable:
 
     def gauge_values(self, states: IntArray, gauge_ids: list[str]) -> NDArray[Any]:
         """Return a matrix with a row for each state and a column for each gauge."""
-        distinct, inverse = np.unique(states, return_inverse=True)
-        values_by_id = ({gauge.id: gauge.value for gauge in self.gauges(state)} for state in distinct.tolist())
-        rows = [[values.get(id_, 0) for id_ in gauge_ids] for values in values_by_id]  # a modifier's gauge may be gone
-        return np.array(rows, float).reshape(len(rows), len(gauge_ids))[inverse]
+        return self._readings.values(states, gauge_ids)
 
     def damage_hashes(self, states: IntArray) -> IntArray:
-        """Return a hash of each state's lasting damage. What is in a meter that resets every turn does not count."""
-        distinct, inverse = np.unique(states, return_inverse=True)
-        return np.fromiter(map(self._damage_hash, distinct.tolist()), np.intp)[inverse]
-
-    def _damage_hash(self, state: int) -> int:
-        target = self.solo.as_target(self.states[state])
-        if (lasting := self.solo.ruleset.forecast.lasting_values(target)) is not None:
-            return hash((target.pools.temp, bool(self.down[state]), repr(lasting)))  # -1 and -2 have the same hash
-        values = (gauge.next_full if isinstance(gauge, PipsGauge) else gauge.value for gauge in self.gauges(state))
-        return hash((target.pools.temp, *values))
+        return self._readings.damage_hashes(states)

@@ -48,14 +48,18 @@ def advance_phase(target: GritTarget) -> Outcome[Pools]:
 
 
 class _HitResolver:
-    """Takes one hit through the layers. Each layer updates `pools`, adds to `steps`, and returns what gets past it."""
+    """Takes one hit through the layers. Each adds to `steps`, and returns what gets past it.
 
-    __slots__ = ("landed", "parts", "pierce", "pools", "stats", "steps", "target")
+    The first two note their changes in `changed`, and the last makes the new `pools`, since each copy is costly.
+    """
+
+    __slots__ = ("changed", "landed", "parts", "pierce", "pools", "stats", "steps", "target")
 
     def __init__(self, target: GritTarget, parts: Hit, pierce: int = 0) -> None:
         self.target, self.stats, self.pools, self.pierce = target, target.stats, target.pools, pierce
         parts, resisted = apply_resistances(target, parts)
         self.parts = parts if len(parts) == 1 and parts[0].amount else tuple(part for part in parts if part.amount)
+        self.changed: dict[str, object] = {}
         self.landed = True
         self.steps = list(resisted) if self.parts or resisted or not target.needs_receipt else [ZERO_HIT_STEP]
 
@@ -81,11 +85,13 @@ class _HitResolver:
         before, ceiling = self.pools.filled, self.pools.ceiling
         after = min(ceiling, before + hit_total(parts))
         is_breakthrough = after == ceiling != before
-        if is_breakthrough or self.target.needs_receipt:
-            self.steps.append(steps.fill_step(before, after, ceiling))
+        if self.target.needs_receipt:
+            self.steps.append(steps.fill_step(before, after, ceiling, is_breakthrough))
+        elif is_breakthrough:
+            self.steps.append(steps.BARE_BREAKTHROUGH)
         if after <= before:
             return parts
-        self.pools = copy_with(self.pools, filled=after)
+        self.changed["filled"] = after
         return subtract_points(parts, after - before)
 
     def apply_dr(self, parts: Hit, erodes: bool) -> int:
@@ -93,22 +99,21 @@ class _HitResolver:
 
         The parts that fit no pool share the modifiers alone, which is the index None below.
         """
-        before, change = self.pools, self.target.modifier_to("dr") - self.pierce
+        before, change = self.pools.dr, self.target.modifier_to("dr") - self.pierce
         absorbed: dict[int | None, int] = {}  # points, by the index of each pool that the hit reached
-        dr, passed = before.dr, 0
+        after, passed = before, 0
         for part in parts:
             index = self._best_dr_pool(part)
-            strength, so_far = max(0, change if index is None else dr[index] + change), absorbed.get(index, 0)
+            strength, so_far = max(0, change if index is None else before[index] + change), absorbed.get(index, 0)
             stopped = min(part.amount, strength - so_far)
             if index is not None or stopped:
                 absorbed[index] = so_far + stopped
             passed += part.amount - stopped
         for index in absorbed if erodes else ():
-            if index is not None and dr[index]:
-                dr = (*dr[:index], dr[index] - 1, *dr[index + 1 :])
-                self.pools = copy_with(before, dr=dr)
+            if index is not None and before[index]:
+                self.changed["dr"] = after = (*after[:index], before[index] - 1, *after[index + 1 :])
         if self.target.needs_receipt:
-            met = [steps.dr_step(self.stats, index, points, before, self.pools) for index, points in absorbed.items()]
+            met = [steps.dr_step(self.stats, index, points, before, after) for index, points in absorbed.items()]
             self.steps += met or [steps.no_dr_step(self.stats, is_reached=bool(parts))]
         return passed
 
@@ -124,7 +129,7 @@ class _HitResolver:
         pools, damage, temp_steps = spend_temp(self.pools, damage)
         hits, lost_steps = lose_health(HITS, pools.hits, damage, "down", self.target.needs_receipt)
         self.steps += temp_steps + lost_steps
-        self.pools = pools if hits == pools.hits else copy_with(pools, hits=hits)
+        self.pools = copy_with(pools, hits=hits, **self.changed) if self.changed or hits != pools.hits else pools
         if pools.phase < len(self.stats.phases):
             phase_change = advance_phase(self.target.with_pools(self.pools))
             self.pools = phase_change.pools

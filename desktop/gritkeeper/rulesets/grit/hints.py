@@ -1,10 +1,12 @@
 """Grit's defaults and advice for forms, and its hints for forecasts."""
 
+from typing import get_args
+
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
 from gritkeeper.domain.ruleset.parts.form_hints import FormHints
 from gritkeeper.domain.values import Inputs
-from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP, GritTarget, House, Pools, Stats
+from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP, BandName, GritTarget, House, Pools, Stats
 
 
 class GritFormHints(FormHints[House, Stats, Pools]):
@@ -33,6 +35,18 @@ class GritFormHints(FormHints[House, Stats, Pools]):
 
 class GritForecastHints(ForecastHints[Stats, Pools]):
     guessed_odds_field = "odds"
+
+    def __init__(self, house: House) -> None:
+        bands = {name: getattr(house, name) for name in get_args(BandName)}
+        self._first_alike = {name: next(each for each in bands if bands[each] == bands[name]) for name in bands}
+
+    def simplest_inputs(self, inputs: Inputs) -> Inputs:
+        """Of the bands that the house rules treat alike, the first stands for all."""
+        band = self._first_alike.get(str(inputs.get("outcome")))
+        return inputs | {"outcome": band} if band else inputs
+
+    def reads_attacker(self, target: GritTarget) -> bool:
+        return False
 
     def tuning_ranges(self, stats: Stats) -> dict[str, range]:
         """Keep a mook a mook, and any other creature within the game's cap."""

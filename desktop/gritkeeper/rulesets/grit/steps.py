@@ -3,6 +3,7 @@
 from gritkeeper.domain.damage.receipt import BREAKTHROUGH, ReceiptStep
 from gritkeeper.rulesets.grit.models import DR, GRIT, Band, GritDamage, Pools, Stats
 
+BARE_BREAKTHROUGH = ReceiptStep(GRIT, "", call_out=BREAKTHROUGH)  # for a target that needs no receipt
 PLAYER_TICK = ReceiptStep(rule="Tick", points=0, text="goes past a player's DR", ruling=True)
 CREATURE_TICK = ReceiptStep(rule="Tick", text="an ordinary hit, after the reset", ruling=True)
 NO_EROSION = ReceiptStep("Crit", "Grit 0 or 1 does not erode", brief="no erosion", layer="guard")
@@ -16,11 +17,11 @@ def band_step(action: GritDamage, band: Band, damage: int) -> ReceiptStep:
     return ReceiptStep(rule=title, points=stopped, text=text, brief=brief, ruling=True)
 
 
-def fill_step(before: int, after: int, ceiling: int) -> ReceiptStep:
+def fill_step(before: int, after: int, ceiling: int, is_breakthrough: bool) -> ReceiptStep:
     points, call_out = after - before, ""
     if before == ceiling:
         text, brief = "already broken" if ceiling else "none to fill", ""
-    elif after == ceiling:
+    elif is_breakthrough:
         text, brief, call_out = f"fills to {ceiling}", f"Grit {points}", BREAKTHROUGH
     else:
         text, brief = f"fills to {after} of {ceiling}", f"Grit {after} of {ceiling}"
@@ -32,11 +33,11 @@ def no_dr_step(stats: Stats, is_reached: bool) -> ReceiptStep:
     return ReceiptStep(DR, text if is_reached else "not reached", layer="armor", points=0)
 
 
-def dr_step(stats: Stats, index: int | None, points: int, old: Pools, new: Pools) -> ReceiptStep:
+def dr_step(stats: Stats, index: int | None, points: int, old: tuple[int, ...], new: tuple[int, ...]) -> ReceiptStep:
     """Return the step of the DR pool with this index. None stands for the modifiers alone."""
     if index is None:
         return ReceiptStep(DR, "absorbed by its modifiers", f"{DR} absorbs {points}", points, "armor")
-    id_, before, after = stats.dr_ids[index], old.dr[index], new.dr[index]
+    id_, before, after = stats.dr_ids[index], old[index], new[index]
     if not points and after < before:
         text, brief = f"absorbs nothing, but erodes {before} → {after}", f"{id_} erodes ({before} → {after})"
     elif not points:

@@ -44,6 +44,7 @@ class StressFormHints(FormHints[House, Stats, Pools]):
 
 
 class StressForecastHints(ForecastHints[Stats, Pools]):
+    attacks_change_attacker = True
     assumptions = (
         "Nobody spends Strain, counter-attacks or acts to end a condition. "
         "Defenders use their best pool, with the skill that they used last."

@@ -21,6 +21,7 @@ class ForecastHints(Generic[StatsT, PoolsT]):
     guessed_odds_field = ""  # the house rule that holds the GM's guesses at odds that the game does not publish
     assumptions = ""  # a sentence on how a forecast makes the choices that the game leaves to the table
     attacker_conditions: tuple[str, ...] = ()  # those that its plans read of an attacker, who may be of another game
+    attacks_change_attacker = False  # `AttackMade` may change its pools
     down_can_change = False  # as turns pass, one who is down may come back or die
     tracks_deaths = False  # the forecast reports who dies, besides who goes down
     gives_conditions_before_ticks = False  # the start of a turn may give a condition, which then ticks at once
@@ -62,6 +63,13 @@ class ForecastHints(Generic[StatsT, PoolsT]):
         It is called if the game `judges_rolls_before_damage`, with the outcome of the rolls alone.
         """
         return SimplestHit(action, inputs, "all" if outcome.landed else "none")
+
+    def simplest_inputs(self, inputs: Inputs) -> Inputs:
+        """Return inputs that do what these do to any target, and that as many other hits as possible share.
+
+        It is called unless the game `judges_rolls_before_damage`.
+        """
+        return inputs
 
     def reads_only_total(self, target: Target[StatsT, PoolsT], parts: Hit) -> bool:
         """Return whether any hit with parts of these types does what one untyped part of the same total does."""

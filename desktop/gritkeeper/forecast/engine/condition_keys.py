@@ -1,0 +1,64 @@
+"""Reduces a combatant's conditions to what affects play, so that states which play alike are equal."""
+
+from typing import Any
+
+from gritkeeper.domain.effects.effect import Effect
+from gritkeeper.domain.ruleset.conditions import Condition
+from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
+from gritkeeper.domain.values import copy_with
+
+Conditions = tuple[Condition, ...]
+
+
+class ConditionKeys:
+    """Equal results are one object. To hash a condition costs as much as a hit, so a state's key holds only an `id`."""
+
+    def __init__(self, hints: ForecastHints[Any, Any], watched: tuple[str, ...]) -> None:
+        self._hints, self._watched = hints, watched
+        self.own_endings: dict[tuple[str, Effect], None] = {}  # the conditions met that a save or their source ends
+        self.forget()
+
+    def forget(self) -> None:
+        self._keys: dict[Condition, Condition] = {}
+        self._tuples: dict[tuple[int, ...], Conditions] = {}  # by the ids of their keys
+        self._ids: set[int] = set()  # of all that those two hold
+
+    @property
+    def key_count(self) -> int:
+        return len(self._keys)
+
+    @property
+    def tuple_count(self) -> int:
+        return len(self._tuples)
+
+    def of(self, conditions: Conditions) -> Conditions:
+        if id(conditions) in self._ids:
+            return conditions
+        keys = tuple(sorted(filter(None, map(self._key_of, conditions)), key=_place_of))
+        keys = self._tuples.setdefault(tuple(map(id, keys)), keys)
+        self._ids.add(id(keys))
+        return keys
+
+    def _key_of(self, condition: Condition) -> Condition | None:
+        if id(condition) in self._ids:
+            return condition
+        condition = self._without_ending(condition)
+        key = self._hints.condition_key(condition)
+        if key is None and any(map(condition.counts_as, self._watched)):
+            key = copy_with(condition, source="", by=None)
+        if key is not None:
+            key = self._keys.setdefault(key, key)
+            self._ids.add(id(key))
+        return key
+
+    def _without_ending(self, condition: Condition) -> Condition:
+        """Return the condition as one that neither a save nor its source ends, since a forecast plays neither."""
+        if not condition.effect.has_own_ending:
+            return condition
+        self.own_endings[condition.name, condition.effect] = None
+        return copy_with(condition, effect=copy_with(condition.effect, save=None, sustained=None), sustainer=None)
+
+
+def _place_of(condition: Condition) -> str:
+    """Ticks are dealt in the order in which they came. Of the others, only those of one kind have an order."""
+    return "" if condition.tick or condition.effect.healing else (condition.rule or condition.name).lower()
