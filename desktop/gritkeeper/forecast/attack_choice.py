@@ -66,7 +66,8 @@ class AttackChoice:
 
     def sequence_for(self, attacker: AnyTarget, between_turns: bool = False) -> AttackSequence:
         """Return the action that it takes in this state, which is empty if it has none."""
-        preferred = (self._between_by_phase if between_turns else self._by_phase)[attacker.pools.phase]
+        by_phase = self._between_by_phase if between_turns else self._by_phase
+        preferred = by_phase[max(attacker.pools.phase, min(by_phase))]
         return next((each for each in preferred if not uses.shortage(attacker, self.attacks[each[0]])), ())
 
     def _strength(self, sequence: AttackSequence) -> int:

@@ -1,8 +1,9 @@
 """The results of forecasts. They hold nothing of numpy's, so that the window need not import it."""
 
+from array import array
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import sqrt
 from typing import NamedTuple
 
@@ -39,6 +40,9 @@ class RunningMean:
     def add(self, count: int, total: float, squares: float) -> None:
         self.count, self.total, self.squares = self.count + count, self.total + total, self.squares + squares
 
+    def plus(self, other: "RunningMean") -> "RunningMean":
+        return RunningMean(self.count + other.count, self.total + other.total, self.squares + other.squares)
+
     @property
     def mean(self) -> Estimate:
         mean = self.total / max(1, self.count)
@@ -66,6 +70,16 @@ class CombatantResult:
     is_dead_already: bool = False
     left: dict[str, RunningMean] = field(default_factory=dict)  # what is left of each of those gauges
     labels: dict[str, str] = field(default_factory=dict)  # and the label of each
+    times_reduced: dict[str, int] = field(default_factory=dict)  # and the fights that leave it worse than at the start
+
+    def plus(self, other: "CombatantResult") -> "CombatantResult":
+        return replace(
+            self,
+            times_down=self.times_down + other.times_down,
+            times_dead=None if self.times_dead is None else self.times_dead + (other.times_dead or 0),
+            left={id_: left.plus(other.left[id_]) for id_, left in self.left.items()},
+            times_reduced={id_: count + other.times_reduced[id_] for id_, count in self.times_reduced.items()},
+        )
 
     @property
     def is_character(self) -> bool:
@@ -91,6 +105,25 @@ class SimulationResult:
     some_withdrew: bool = False  # those that have fled or surrendered are not among the combatants
     guesses: list[str] = field(default_factory=list)  # the GM's guesses that the figures rest on
     warnings: list[str] = field(default_factory=list)
+    with_a_fall: int = 0  # fights in which a character goes down
+    party_health_lost: RunningMean = field(default_factory=RunningMean)  # as a share of the characters' full health
+    # For each fight in order, its last round. That is negative if the party lost, and 0 if the fight did not end.
+    endings: "array[int]" = field(default_factory=lambda: array("h"))
+
+    def plus(self, later: "SimulationResult") -> "SimulationResult":
+        """Return the tally of these fights and some later ones, with the guesses and warnings of these."""
+        return replace(
+            self,
+            combatants={who: combatant.plus(later.combatants[who]) for who, combatant in self.combatants.items()},
+            fights=self.fights + later.fights,
+            won_in=self.won_in + later.won_in,
+            lost_in=self.lost_in + later.lost_in,
+            stalemates=self.stalemates + later.stalemates,
+            with_a_death=self.with_a_death + later.with_a_death,
+            with_a_fall=self.with_a_fall + later.with_a_fall,
+            party_health_lost=self.party_health_lost.plus(later.party_health_lost),
+            endings=self.endings + later.endings,
+        )
 
     def chance_of(self, count: int) -> Estimate:
         """Estimate the chance of something that happened in this many of the fights."""

@@ -59,6 +59,10 @@ class AttackOutcomes(NamedTuple):
     guess_excludes_answer: bool = False  # the guess gives no chance to something that could happen
     empty_pool: str = ""  # the attacker's pool of dice in words, if it has no dice to roll
     missing_input: str = ""  # the label of an input that no statblock gives, so that the attack is taken to hit
+    # The same outcomes as two rolls: a group for each result of the first, from the lowest, with each outcome's chance.
+    groups: Sequence[Sequence[tuple[AttackOutcome, float]]] = ()
+    is_damage_first: bool = False  # the first is the damage, and not the roll to hit or to defend
+    shares_roll: bool = False  # all the targets of an area share the roll to hit
 
 
 class DefenderChoice(NamedTuple):
@@ -119,10 +123,10 @@ def enumerate_outcomes(
             chances = enumerator.chances(roots, always_hits)
         except _MissingInputError as missing:
             chances = enumerator.chances(enumerator.roots(always_hits=True), always_hits=True)
-            cache[key] = AttackOutcomes(chances, missing_input=str(missing))
+            cache[key] = enumerator.with_groups(AttackOutcomes(chances, missing_input=str(missing)))
         else:
             notes = enumerator.guess, enumerator.guess_excludes_answer, enumerator.empty_pool
-            cache[key] = AttackOutcomes(chances, *notes)
+            cache[key] = enumerator.with_groups(AttackOutcomes(chances, *notes))
     return cache[key]
 
 
@@ -134,6 +138,13 @@ class _Enumerator:
         self.guess = self.empty_pool = ""  # these three are noted on the way, for `AttackOutcomes`
         self.guess_excludes_answer = self.keeps_rolls = False
         self.choice: DefenderChoice | None = None
+        self._groups: list[list[tuple[AttackOutcome, float]]] = []
+        self._shares_roll = False
+
+    def with_groups(self, outcomes: AttackOutcomes) -> AttackOutcomes:
+        """Return the outcomes with the groups that the last call of `chances` found."""
+        is_damage_first = self._hints.plan_reads_damage
+        return outcomes._replace(groups=self._groups, is_damage_first=is_damage_first, shares_roll=self._shares_roll)
 
     def roots(self, always_hits: bool, hit: Hit | None = None) -> list[_Branch]:
         """Return a branch for each plan. One that always hits has no roll to hit, and keeps only what has an answer."""
@@ -145,10 +156,13 @@ class _Enumerator:
 
     def chances(self, roots: list[_Branch], always_hits: bool) -> dict[AttackOutcome, float]:
         chances: dict[AttackOutcome, float] = {}
+        rolled = [field for root in roots for field in root.plan.fields if field.roll]
+        self._groups, self._shares_roll = [], bool(rolled) and all(field.shared for field in rolled)
         if not self._hints.plan_reads_damage:
             self._branch_on_damage(chances, roots, None)
             return chances
         for roll in formula_odds(self._formula):
+            self._groups.append([])
             self._branch_on_damage(chances, self.roots(always_hits, hit_from_amounts(roll.amounts)), roll)
         return chances
 
@@ -235,12 +249,15 @@ class _Enumerator:
                 raise Refusal(TOO_MANY_RESULTS)
             inflicts = self._attack.condition if plan.applies_condition and damage != "half" else ""
             inputs_json = json.dumps(simplest, sort_keys=True)
+            if not known:
+                self._groups.append([])
             for roll in rolls:
                 explosions = {plan.explosions_input: roll.explosions}
                 text = json.dumps(simplest | explosions, sort_keys=True) if roll.explosions else inputs_json
                 amounts = _amounts_of(halved_hit(hit_from_amounts(roll.amounts))) if damage == "half" else roll.amounts
                 outcome = AttackOutcome(action, text, amounts, inflicts)
                 chances[outcome] = chances.get(outcome, 0) + chance * roll.chance
+                self._groups[-1].append((outcome, chance * roll.chance))
 
     def _damage_rolls(self, plan: Plan, verdict: _Verdict, known: RollResult | None) -> Sequence[RollResult]:
         """Return the ways that the damage can fall, with the attacker's modifiers and a critical hit's dice."""

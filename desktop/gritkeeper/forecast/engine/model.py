@@ -1,11 +1,11 @@
 """A fight, made ready to forecast: a transition table for each combatant, the odds of each attack, and the schedule.
 
 A table knows only one combatant, which keeps its states few. All that involves several combatants is kept outside
-the tables: the turn order is here, and the choice of targets is in `exact.py` and `simulation.py`.
+the tables: the turn order is here, and the choice of targets is in `exact.py` and `batch/`.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
+from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, enumerate_outcomes
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
@@ -22,8 +23,11 @@ from gritkeeper.forecast.engine.transitions import TransitionTable
 from gritkeeper.forecast.engine.uses_table import UsesTable
 from gritkeeper.forecast.request import ForecastRequest
 
-# For all the tables together: about 130 MB of cells, and 200 MB of states.
-_MAX_CELLS, _MAX_STATES = 32_000_000, 200_000
+MEMORY_CAP = "1 GB of memory"  # for the worker and its helper together; the limits here and in `batch/` keep to it
+# For all the tables of one process together: about 60 MB of cells, and 150 MB of states.
+_MAX_CELLS, _MAX_STATES = 16_000_000, 150_000
+_MAX_STATES_IN_USE = 100_000  # by the fights of one batch, so that they cannot be forgotten
+_MAX_OUTCOMES = 300_000  # of all the attacks together: about 120 MB
 
 TableCache = dict[Hashable, TransitionTable]  # by ruleset, stats, side and watched conditions
 
@@ -34,6 +38,20 @@ class Step(NamedTuple):
     who: int
     event: TurnEvent | None
     starting: tuple[int, ...] = ()  # if the turn of these is starting, the combatant may act between turns instead
+
+
+class AttackOdds(NamedTuple):
+    outcomes: AttackOutcomes  # one object serves every pair of combatants that calls for the same rolls
+    attacker: AnyTarget | None  # None unless the target's game reads it
+
+
+class _ClassExample(NamedTuple):
+    """A combatant in one of the states of a target class or an attacker class."""
+
+    target: AnyTarget
+    key: int  # the same for all the combatants of one game and side whose states have one `roll_state_key`
+    names_someone: bool  # a condition matters by who caused it, so the odds hold for only one opponent
+    reads_attacker: bool
 
 
 class AttackDistribution(Distribution):
@@ -65,14 +83,22 @@ class ForecastModel:
         # Only for those whose action varies. Each of the others has one action at most.
         self.uses = {who: UsesTable(fight.target(who), choices[who]) for who in self.lineup if choices[who].varies}
         self.between_turns = [who for who in self.lineup if choices[who].acts_between_turns]
+        self._other_uses: dict[int, UsesTable] = {}
+        self.some_arrive_later = not all(self.has_arrived(who, fight.turn.round) for who in self.lineup)
+        self.max_states, self.max_states_in_use = _MAX_STATES, _MAX_STATES_IN_USE
         self.acting = [fight.owner_of(slot_id) for slot_id in turns.acting_slots(started)]
         self.tables = self._make_tables({} if table_cache is None else table_cache)
         # These two are ordered sets, which grow as the odds of attacks are worked out.
         self.guesses: dict[str, None] = {}
         self.warnings: dict[str, None] = {}
         self._distributions: dict[tuple[int, int, int, int, int], AttackDistribution] = {}
-        self._distributions_by_outcomes: dict[int, AttackDistribution] = {}
-        self._outcome_caches = defaultdict[tuple[int, int, int], dict[str, AttackOutcomes]](dict)
+        self._distributions_by_odds: dict[Hashable, AttackDistribution] = {}
+        self._examples: dict[tuple[int, int, bool], _ClassExample] = {}
+        self._numbers: dict[Hashable, int] = {}  # for keys that are slow to hash
+        self._attack_keys: dict[tuple[int, int], int] = {}
+        self._outcomes: dict[Hashable, AttackOutcomes] = {}
+        self._outcome_caches = defaultdict[Hashable, dict[str, AttackOutcomes]](dict)
+        self._outcome_count = 0
         # By a slot's id, the other combatants that have a duration in its turns. A forecast adds no such duration.
         self._anchored_to: dict[int | None, list[int]] = {}
         last_changes = [fight.turn.round, *(participant.arrives for participant in fight.participants.values())]
@@ -121,6 +147,12 @@ class ForecastModel:
     def has_arrived(self, who: int, round_: int) -> bool:
         return self.fight.participants[who].arrives <= round_
 
+    def uses_table(self, who: int) -> UsesTable:
+        """Return the combatant's uses table, even if it spends nothing in a forecast."""
+        if who not in self.uses and who not in self._other_uses:
+            self._other_uses[who] = UsesTable(self.fight.target(who), self.choices[who])
+        return self.uses.get(who) or self._other_uses[who]
+
     def distribution(
         self, attacker: int, attack_index: int, attacker_class: int, target: int, target_class: int
     ) -> AttackDistribution:
@@ -133,35 +165,82 @@ class ForecastModel:
     def _make_distribution(
         self, by: int, index: int, attacker_class: int, who: int, target_class: int
     ) -> AttackDistribution:
+        (outcomes, attacker), table = self.odds(by, index, attacker_class, who, target_class), self.tables[who]
+        key = id(outcomes), table, attacker.who if attacker else 0
+        if key not in self._distributions_by_odds:
+            columns = [table.column_of(HitEvent(outcome, attacker)) for outcome in outcomes.chances]
+            self._distributions_by_odds[key] = AttackDistribution(columns, outcomes)
+        return self._distributions_by_odds[key]
+
+    def odds(self, by: int, index: int, attacker_class: int, who: int, target_class: int) -> AttackOdds:
+        """Return the outcomes of one of the attacker's attacks on the target, while the two are in these classes."""
         attack, table = self.choices[by].attacks[index], self.tables[who]
-        ruleset, attack_name = table.solo.ruleset, f"{self.name(by)}'s {attack.name}"
-        attacker = self.tables[by].solo.as_target(self.tables[by].attacker_classes.examples[attacker_class], by)
-        target = table.solo.as_target(table.target_classes.examples[target_class], who)
-        always_hits, cache = (by, attack.name) in self.request.always_hit, self._outcome_caches[by, index, who]
+        attacker, target = self._example(by, attacker_class, True), self._example(who, target_class, False)
+        if (by, index) not in self._attack_keys:
+            always_hits = (by, attack.name) in self.request.always_hit
+            self._attack_keys[by, index] = self._number_of((self.tables[by], attack, always_hits))
+        stats_key = table.solo.ruleset.forecast.roll_stats_key(target.target, attack)
+        pair = (
+            self._attack_keys[by, index],
+            table if stats_key is None else (table.solo.ruleset.id, target.target.side, stats_key),
+        )
+        key = pair, attacker_class, target.key, (by, who) if attacker.names_someone or target.names_someone else ()
+        if key not in self._outcomes:
+            self._outcomes[key] = self._enumerate(by, index, attacker.target, target.target, self._outcome_caches[pair])
+        outcomes = self._outcomes[key]
+        if missing := outcomes.missing_input:
+            text = f"{self.name(by)}'s {attack.name} is taken always to hit, since nothing gives its {missing}."
+            self.warnings[text] = None
+        return AttackOdds(outcomes, self.fight.target(by) if target.reads_attacker else None)
+
+    def _number_of(self, key: Hashable) -> int:
+        return self._numbers.setdefault(key, len(self._numbers))
+
+    def _example(self, who: int, class_: int, as_attacker: bool) -> _ClassExample:
+        if (who, class_, as_attacker) not in self._examples:
+            table = self.tables[who]
+            classes, ruleset = table.attacker_classes if as_attacker else table.target_classes, table.solo.ruleset
+            target = table.solo.as_target(classes.examples[class_], who)
+            key = self._number_of((ruleset.id, target.side, ruleset.forecast.roll_state_key(target)))
+            names_someone = any(condition.by is not None for condition in target.conditions)
+            example = _ClassExample(target, key, names_someone, ruleset.forecast.reads_attacker(target))
+            self._examples[who, class_, as_attacker] = example
+        return self._examples[who, class_, as_attacker]
+
+    def _enumerate(
+        self, by: int, index: int, attacker: AnyTarget, target: AnyTarget, cache: dict[str, AttackOutcomes]
+    ) -> AttackOutcomes:
+        attack, ruleset, known = self.choices[by].attacks[index], self.tables[target.who].solo.ruleset, len(cache)
+        always_hits = (by, attack.name) in self.request.always_hit
         try:
             outcomes = enumerate_outcomes(ruleset, target, attack, attacker, always_hits, cache)
         except Refusal as refusal:
             cause = f". {refusal}" if str(refusal).endswith(".") else f": {refusal}."
-            raise Refusal(f"{attack_name} cannot be forecast{cause}") from refusal
-        if id(outcomes) in self._distributions_by_outcomes:  # another pair of classes calls for the same rolls
-            return self._distributions_by_outcomes[id(outcomes)]
+            raise Refusal(f"{self.name(by)}'s {attack.name} cannot be forecast{cause}") from refusal
+        self._outcome_count += 1 + (sum(map(len, outcomes.groups)) if len(cache) > known else 0)
+        if self._outcome_count > _MAX_OUTCOMES:
+            raise Refusal(self.too_many_odds(by, index))
         if outcomes.guess:
             self.guesses[outcomes.guess] = None
-        if missing := outcomes.missing_input:
-            self.warnings[f"{attack_name} is taken always to hit, since nothing gives its {missing}."] = None
-        # Attackers share their columns, unless the game reads them.
-        named_attacker = self.fight.target(by) if ruleset.forecast.reads_attacker(target) else None
-        columns = [table.column_of(HitEvent(outcome, named_attacker)) for outcome in outcomes.chances]
-        return self._distributions_by_outcomes.setdefault(id(outcomes), AttackDistribution(columns, outcomes))
+        return outcomes
 
-    def rounds(self) -> Iterator[tuple[int, list[Step]]]:
-        """Yield each round's number and steps, from now on and without end. Whoever is active has yet to attack."""
+    def too_many_odds(self, by: int, index: int) -> str:
+        return (
+            f"This fight cannot be forecast in {MEMORY_CAP}. Its attacks have too many results between them, "
+            f"with {self.name(by)}'s {self.choices[by].attacks[index].name} among them."
+        )
+
+    def rounds(self, carried: Collection[int] = ()) -> Iterator[tuple[int, list[Step]]]:
+        """Yield each round's number and steps, from now on and without end. Whoever is active has yet to attack.
+
+        Those in `carried` do not start as the request has them, so the opening of a fight is played for them again.
+        """
         fight, slots = self.fight, slots_of(self.fight)
         acting = turns.acting_slots(FightTransaction(fight, self.rulesets))
         for round_, scheduled in schedule(slots, fight.turn):
             is_present_round = round_ == fight.turn.round
             if is_present_round:
-                steps = [*self._opening_steps, *(Step(who, None) for who in reversed(fight.turn.interrupting))]
+                steps = [*self._opening(carried), *(Step(who, None) for who in reversed(fight.turn.interrupting))]
                 steps += self._rest_of_turn([slot for slot in slots if slot.id in acting])
             else:
                 steps = [Step(who, TurnEvent("round starts")) for group in scheduled for who in _main_owners(group)]
@@ -169,6 +248,13 @@ class ForecastModel:
                 starting = [slot for slot in group if not (is_present_round and slot.id in fight.turn.delayed)]
                 steps += [*self._start_of_turn(starting), *self._between_turns(group), *self._rest_of_turn(group)]
             yield round_, [step for step in (*steps, *self._end_of_round(round_)) if self._is_played(step)]
+
+    def _opening(self, carried: Collection[int]) -> Iterator[Step]:
+        yield from (step for step in self._opening_steps if step.who not in carried)
+        if not self.request.fight.has_begun:
+            arrived = [who for who in carried if self.has_arrived(who, self.fight.turn.round)]
+            yield from (Step(who, TurnEvent("round starts")) for who in arrived)
+            yield from (Step(who, TurnEvent("turn starts")) for who in arrived if self.fight.has_acted(who))
 
     def _is_played(self, step: Step) -> bool:
         return step.who in self.tables and bool(step.event or self.choices[step.who].sequences)

@@ -7,7 +7,7 @@ A cell packs a transition into one integer. Bit 0 is set for a breakthrough. Bit
 table's `retaliations`, which must not pass 16 entries. The higher bits number the next state. An empty cell is -1.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -185,6 +185,17 @@ class TransitionTable:
             cells[empty] = self._compute_cells(positions[empty], width, store=flat_cells)
         return cells
 
+    def look_up_each(self, states: list[int], columns: list[int]) -> list[int]:
+        """Do what `look_up` does, for so few cells that numpy would only slow it down."""
+        if not self._make_room(len(self.states), len(self._events)):
+            return self._run_rules(zip(states, columns, strict=True))
+        store = self._cells
+        cells: list[int] = list(map(store.item, states, columns))
+        empty = [index for index, cell in enumerate(cells) if cell < 0]
+        for index, cell in zip(empty, self._run_rules((states[each], columns[each]) for each in empty), strict=True):
+            store[states[index], columns[index]] = cells[index] = cell
+        return cells
+
     def look_up_event(self, states: IntArray, event: Event) -> IntArray:
         return self.look_up(states, self.column_of(event))
 
@@ -248,9 +259,14 @@ class TransitionTable:
         distinct, inverse = np.unique(positions, return_inverse=True)
         if self.budget is not None and self.solo.resolve_calls + len(distinct) > self.budget:
             raise OverBudgetError
+        computed = np.array(self._run_rules(divmod(position, width) for position in distinct.tolist()), np.intp)
+        if store is not None:
+            store[distinct] = computed
+        return computed[inverse]
+
+    def _run_rules(self, rows_and_columns: Iterable[tuple[int, int]]) -> list[int]:
         cells, states, events = [], self.states, self._events
-        for position in distinct.tolist():
-            row, column = divmod(position, width)
+        for row, column in rows_and_columns:
             apply_event = events[column]
             if not callable(apply_event):
                 apply_event = events[column] = self.solo.transition_function(apply_event)
@@ -266,10 +282,7 @@ class TransitionTable:
                 cell |= self.retaliations.index(retaliation) << _RETALIATION_SHIFT
             cells.append(cell)
         self._extend_arrays()
-        computed = np.array(cells, np.intp)
-        if store is not None:
-            store[distinct] = computed
-        return computed[inverse]
+        return cells
 
     @property
     def is_too_large(self) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from gritkeeper.domain.abilities import RECHARGE_DIE, Attack, Period
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.actions import AnyTarget, Outcome
-from gritkeeper.domain.ruleset.stats import MAX_PHASES
+from gritkeeper.domain.ruleset.stats import MAX_PHASES, BasePools
 from gritkeeper.domain.values import copy_with
 from gritkeeper.forecast.attack_choice import AttackChoice
 from gritkeeper.forecast.engine.distribution import IntArray
@@ -42,6 +42,19 @@ class UsesTable:
             counter = uses.counter_named(self._states[0], attack.counter)
             total += attack.max_uses or (ceil(counter.maximum / abs(attack.cost)) if counter and attack.cost else 0)
         return total
+
+    def number_of(self, pools: BasePools) -> int:
+        """Return the state that has spent what these pools have."""
+        start = self._states[0]
+        pools = copy_with(start.pools, uses_spent=pools.uses_spent, counters=pools.counters)
+        number = self._numbers.setdefault(pools, len(self._states))
+        if number == len(self._states):
+            self._states.append(replace(start, pools=pools))
+        return number
+
+    def pools_of(self, state: int) -> BasePools:
+        pools: BasePools = self._states[state].pools
+        return pools
 
     def actions(self, states: IntArray, phases: IntArray, between_turns: bool = False) -> IntArray:
         """Return the index of each state's action in the choice's `sequences`, or NO_ACTION."""
@@ -77,14 +90,7 @@ class UsesTable:
         return self._after(attack.name, states, recharge)
 
     def _after(self, name: Hashable, states: IntArray, change: Callable[[AnyTarget], Outcome[Any]]) -> IntArray:
-        def next_state(state: int) -> int:
-            pools = change(self._states[state]).pools
-            number = self._numbers.setdefault(pools, len(self._states))
-            if number == len(self._states):
-                self._states.append(replace(self._states[state], pools=pools))
-            return number
-
-        return self._look_up(("after", name), states, next_state)
+        return self._look_up(("after", name), states, lambda state: self.number_of(change(self._states[state]).pools))
 
     def _look_up(self, name: Hashable, keys: IntArray, compute: Callable[[int], int]) -> IntArray:
         """Return `compute` of each key. Its results are remembered under `name`."""

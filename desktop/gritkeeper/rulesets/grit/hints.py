@@ -1,7 +1,9 @@
 """Grit's defaults and advice for forms, and its hints for forecasts."""
 
+from collections.abc import Hashable
 from typing import get_args
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
 from gritkeeper.domain.ruleset.parts.form_hints import FormHints
@@ -47,6 +49,9 @@ class GritForecastHints(ForecastHints[Stats, Pools]):
 
     def reads_attacker(self, target: GritTarget) -> bool:
         return False
+
+    def roll_stats_key(self, target: GritTarget, attack: Attack) -> Hashable:
+        return target.stats.is_player
 
     def tuning_ranges(self, stats: Stats) -> dict[str, range]:
         """Keep a mook a mook, and any other creature within the game's cap."""

@@ -49,6 +49,13 @@ class ForecastHints(Generic[StatsT, PoolsT]):
         """
         return target.stat_modifiers or None
 
+    def roll_stats_key(self, target: Target[StatsT, PoolsT], attack: Attack) -> Hashable:
+        """Return all of its stats that this attack's rolls depend on, and that decide whether a roll lands.
+
+        Targets that agree in this and in their `roll_state_key` share the attack's odds. None stands for all stats.
+        """
+        return None
+
     def attacker_key(self, attacker: Target[StatsT, PoolsT], roll_state_key: Hashable) -> Hashable:
         """Return all of its state that the rolls of its own attacks depend on, besides any `attacker_conditions`."""
         return roll_state_key
