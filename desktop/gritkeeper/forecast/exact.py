@@ -97,7 +97,8 @@ class _TargetDistribution:
             yield None
         table.budget = None
         result.guesses, result.warnings = list(model.guesses), [*self._warnings(), *model.warnings]
-        result.warnings += left_out_warnings(model, [*self._attackers, self._target], is_whole_fight=False)
+        result.left_out = list(left_out_warnings(model, [*self._attackers, self._target], is_whole_fight=False))
+        result.warnings += result.left_out
         yield result
 
     def _empty_result(self) -> OneTargetResult:
@@ -108,7 +109,7 @@ class _TargetDistribution:
         result.labels = gauge_labels(self._table.depletable_gauges(start))
         for gauge in self._table.depletable_gauges(start):
             result.full[gauge.id], result.layers[gauge.id] = gauge.full, gauge.layer
-            result.left_after_round[gauge.id] = []
+            result.gauges[gauge.id], result.left_after_round[gauge.id] = gauge, []
         if any(isinstance(gauge, PipsGauge) and (gauge.full or gauge.next_full) for gauge in self._table.gauges(start)):
             result.breakthrough_in_round = []
         return result

@@ -8,7 +8,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.ruleset.gauges import Gauge
+from gritkeeper.domain.ruleset.gauges import BoxesGauge, Gauge
 
 _Z = 1.959964  # standard errors on each side of a 95% interval
 
@@ -50,6 +50,11 @@ class RunningMean:
         return Estimate(mean, mean - margin, mean + margin)
 
 
+def counts_harm(gauge: Gauge) -> bool:
+    """Return whether more of it is worse, as with wounds."""
+    return isinstance(gauge, BoxesGauge) and gauge.counts_harm
+
+
 def gauge_labels(gauges: Sequence[Gauge]) -> dict[str, str]:
     """Return the label of each gauge, by its id. Those that share a label also have their ids, to tell them apart."""
     counts = Counter(gauge.label for gauge in gauges)
@@ -71,6 +76,8 @@ class CombatantResult:
     left: dict[str, RunningMean] = field(default_factory=dict)  # what is left of each of those gauges
     labels: dict[str, str] = field(default_factory=dict)  # and the label of each
     times_reduced: dict[str, int] = field(default_factory=dict)  # and the fights that leave it worse than at the start
+    times_emptied: dict[str, int] = field(default_factory=dict)  # and those of them that leave it at its worst
+    gauges: dict[str, Gauge] = field(default_factory=dict)  # and each as it is at the start
 
     def plus(self, other: "CombatantResult") -> "CombatantResult":
         return replace(
@@ -79,6 +86,7 @@ class CombatantResult:
             times_dead=None if self.times_dead is None else self.times_dead + (other.times_dead or 0),
             left={id_: left.plus(other.left[id_]) for id_, left in self.left.items()},
             times_reduced={id_: count + other.times_reduced[id_] for id_, count in self.times_reduced.items()},
+            times_emptied={id_: count + other.times_emptied[id_] for id_, count in self.times_emptied.items()},
         )
 
     @property
@@ -105,6 +113,10 @@ class SimulationResult:
     some_withdrew: bool = False  # those that have fled or surrendered are not among the combatants
     guesses: list[str] = field(default_factory=list)  # the GM's guesses that the figures rest on
     warnings: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # those of the warnings that only say what is not played
+    # By a gauge's label, the fights that reduce it, or empty it, for any character.
+    with_a_reduced: Counter[str] = field(default_factory=Counter)
+    with_an_emptied: Counter[str] = field(default_factory=Counter)
     with_a_fall: int = 0  # fights in which a character goes down
     party_health_lost: RunningMean = field(default_factory=RunningMean)  # as a share of the characters' full health
     # For each fight in order, its last round. That is negative if the party lost, and 0 if the fight did not end.
@@ -121,6 +133,8 @@ class SimulationResult:
             stalemates=self.stalemates + later.stalemates,
             with_a_death=self.with_a_death + later.with_a_death,
             with_a_fall=self.with_a_fall + later.with_a_fall,
+            with_a_reduced=self.with_a_reduced + later.with_a_reduced,
+            with_an_emptied=self.with_an_emptied + later.with_an_emptied,
             party_health_lost=self.party_health_lost.plus(later.party_health_lost),
             endings=self.endings + later.endings,
         )
@@ -190,10 +204,12 @@ class OneTargetResult:
     full: dict[str, int] = field(default_factory=dict)  # the maximum of each of those gauges
     layers: dict[str, str] = field(default_factory=dict)  # and its layer
     labels: dict[str, str] = field(default_factory=dict)  # and its label
+    gauges: dict[str, Gauge] = field(default_factory=dict)  # and each as it is at the start
     cannot_end: bool = False
     is_down_already: bool = False
     guesses: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)  # those of the warnings that only say what is not played
 
     @property
     def still_standing(self) -> float:

@@ -72,7 +72,7 @@ class Simulation:
     def add_notes(self, result: SimulationResult) -> None:
         """Give the result its guesses and warnings. Only those that the fights so far have come upon are known."""
         model, attack_warnings = self.model, self._attack_warnings
-        left_out = [*left_out_warnings(model, model.lineup), *hazard_warnings(model)]
+        result.left_out = left_out = [*left_out_warnings(model, model.lineup), *hazard_warnings(model)]
         result.guesses, result.warnings = list(model.guesses), [*attack_warnings, *model.warnings, *left_out]
 
     @cached_property

@@ -9,14 +9,16 @@ from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tunable_stats import StatValues, Trial, tuned_request
 
 
-def run_trial(request: ForecastRequest, values: StatValues, cache: TableCache) -> Generator[None, None, Trial]:
+def run_trial(
+    request: ForecastRequest, values: StatValues, cache: TableCache, fights: int = FIRST_BATCH_SIZE
+) -> Generator[None, None, Trial]:
     """A trial that the rules refuse, as for a division by 0, has no result, unless they refuse the fight as it is."""
     result = None
     if changed_request := tuned_request(request, values):
         try:
-            for progress in simulate(changed_request, FIRST_BATCH_SIZE, cache):
+            for progress in simulate(changed_request, fights, cache):
                 result = progress or result
                 yield None
         except Refusal:
-            yield from (None for _ in simulate(request, FIRST_BATCH_SIZE, cache))
+            yield from (None for _ in simulate(request, fights, cache))
     return Trial(values, result)

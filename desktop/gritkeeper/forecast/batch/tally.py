@@ -6,15 +6,16 @@ from collections import Counter
 import numpy as np
 from numpy.typing import NDArray
 
-from gritkeeper.domain.ruleset.gauges import BoxesGauge
 from gritkeeper.forecast.batch.arrays import distinct_of
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.engine.transitions import TransitionTable
-from gritkeeper.forecast.results import CombatantResult, RunningMean, SimulationResult, gauge_labels
+from gritkeeper.forecast.results import CombatantResult, RunningMean, SimulationResult, counts_harm, gauge_labels
 
 _HEALTH_UNIT = 1 << 20  # a share of health is counted in whole parts of this, as a map holds only whole numbers
+
+_Costs = dict[tuple[str, str], NDArray[np.bool_]]  # by "reduced" or "emptied" and a label, whether each fight does that
 
 
 def tally(batch: BatchState) -> SimulationResult:
@@ -25,10 +26,11 @@ def tally(batch: BatchState) -> SimulationResult:
     result.won_in, result.lost_in = _count(endings[endings > 0]), _count(-endings[endings < 0])
     has_fall, has_death = np.zeros(len(endings), bool), np.zeros(len(endings), bool)
     health_lost, full_health = np.zeros(len(endings)), 0
+    costs: _Costs = {}  # to any character
     for who in (who for who in model.lineup if not model.fight.profiles[who].side.is_hazard):
         row, table = batch.lineup.row_of[who], model.tables[who]
         started, ended = batch.started[row].astype(np.intp), batch.ended[row].astype(np.intp)
-        combatant = result.combatants[who] = _combatant_result(batch, who, started, ended)
+        combatant = result.combatants[who] = _combatant_result(batch, who, started, ended, costs)
         if combatant.is_character:
             has_fall |= batch.has_fallen[row]
             if combatant.times_dead is not None:
@@ -37,6 +39,8 @@ def tally(batch: BatchState) -> SimulationResult:
             health_lost += maximum * (_health_of(batch, started) - _health_of(batch, ended))
             full_health += maximum * _HEALTH_UNIT
     result.with_a_fall, result.with_a_death = int(has_fall.sum()), int(has_death.sum())
+    for (what, label), in_fight in costs.items():
+        (result.with_a_reduced if what == "reduced" else result.with_an_emptied)[label] = int(in_fight.sum())
     shares = health_lost.clip(0) / max(1, full_health)
     result.party_health_lost.add(len(shares), float(shares.sum()), float(np.square(shares).sum()))
     return result
@@ -54,7 +58,10 @@ def _health_of(batch: BatchState, states: IntArray) -> IntArray:
     return batch.table.remember("health", states, health)
 
 
-def _combatant_result(batch: BatchState, who: int, started: IntArray, ended: IntArray) -> CombatantResult:
+def _combatant_result(
+    batch: BatchState, who: int, started: IntArray, ended: IntArray, costs: _Costs
+) -> CombatantResult:
+    """Return how the combatant ends the fights. If it is a character, add it to `costs` too."""
     model, table = batch.model, batch.model.tables[who]
     result = _empty_result(model, who)
     was_down, is_down = batch.table.flag("down", started), batch.table.flag("down", ended)
@@ -68,11 +75,14 @@ def _combatant_result(batch: BatchState, who: int, started: IntArray, ended: Int
         gauges, table.gauge_values(starts, ids).T, table.gauge_values(ends, ids).T, strict=True
     ):
         result.left[gauge.id] = RunningMean(len(ended), float((counts * after).sum()), float((counts * after**2).sum()))
-        sign = -1 if isinstance(gauge, BoxesGauge) and gauge.counts_harm else 1
-        if len(starts) == 1:
-            result.times_reduced[gauge.id] = int(counts[sign * after < sign * before].sum())
-        else:
-            result.times_reduced[gauge.id] = int(((sign * after).take(end_of) < (sign * before).take(start_of)).sum())
+        if counts_harm(gauge):
+            before, after = gauge.full - before, gauge.full - after
+        reduced = (after < before).take(end_of) if len(starts) == 1 else after.take(end_of) < before.take(start_of)
+        emptied = reduced & (after <= 0).take(end_of)
+        result.times_reduced[gauge.id], result.times_emptied[gauge.id] = int(reduced.sum()), int(emptied.sum())
+        for what, in_fight in (("reduced", reduced), ("emptied", emptied)) if result.is_character else ():
+            key = what, result.labels[gauge.id]
+            costs[key] = costs.get(key, False) | in_fight
     return result
 
 
@@ -81,7 +91,7 @@ def _empty_result(model: ForecastModel, who: int) -> CombatantResult:
     gauges, side = table.depletable_gauges(start), model.fight.profiles[who].side
     full = {gauge.id: gauge.full for gauge in gauges}
     result = CombatantResult(model.name(who), side, full, model.starts_down(who), model.is_companion(who))
-    result.labels = gauge_labels(gauges)
+    result.labels, result.gauges = gauge_labels(gauges), {gauge.id: gauge for gauge in gauges}
     if table.solo.ruleset.forecast.tracks_deaths:
         result.times_dead, result.is_dead_already = 0, bool(table.dead[start])
     return result
