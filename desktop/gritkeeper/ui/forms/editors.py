@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import EnumType
+from functools import cache
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -136,13 +137,18 @@ def _multiline_editor(lines: int) -> Editor:
     return Editor(box, lambda: box.toPlainText() or None, lambda text: box.setPlainText(text or ""), box.textChanged, 6)
 
 
+@cache
+def _die_icon() -> QIcon:
+    return QIcon(str(resource("icons", "die.svg")))
+
+
 class RollLineEdit(QLineEdit):
     """A field for a number, which calls `roll` when its die icon is clicked or R is pressed."""
 
     def __init__(self, roll: Callable[[], object], dice_name: str) -> None:
         super().__init__()
         self._roll = roll
-        die = self.addAction(QIcon(str(resource("icons", "die.svg"))), QLineEdit.ActionPosition.TrailingPosition)
+        die = self.addAction(_die_icon(), QLineEdit.ActionPosition.TrailingPosition)
         die.setToolTip(tooltip(f"Roll {dice_name} (R)"))
         die.triggered.connect(lambda: roll())
 

@@ -29,6 +29,7 @@ class RollField(QWidget):
         self.spec, self.roll_dice = spec, roller
         self.faces = ""  # empty unless the value is one that the app rolled
         self._roll_typed = lru_cache(1)(roll_if_dice)  # dice that the GM types are rolled once
+        self._read_number = lru_cache(1)(self._parse_number)  # a grid reads each of its fields at every key
         self._editor = self._make_editor(spec, conditions)
         self.widget, self.write = self._editor.widget, self._editor.write
         self.widget.setAccessibleName(spec.label)
@@ -62,7 +63,7 @@ class RollField(QWidget):
         takes_dice = self.roll_dice and not (self.spec.roll and self.spec.roll.success_on)
         return self._roll_typed(text.strip()) if takes_dice else None
 
-    def _read_number(self, text: str) -> int | str | None:
+    def _parse_number(self, text: str) -> int | str | None:
         rolled = self._typed_roll(text)
         return rolled[0] if rolled else typed_number(text)
 
@@ -70,6 +71,11 @@ class RollField(QWidget):
     def faces_for_log(self) -> str:
         rolled = self._typed_roll(self.widget.text()) if isinstance(self.widget, QLineEdit) else None
         return rolled[1] if rolled else self.faces
+
+    @property
+    def entry(self) -> tuple[object, ...]:
+        """All that the field gives the hit. If this is the same, so is the result."""
+        return self.spec, self.widget.text() if isinstance(self.widget, QLineEdit) else self._editor.read(), self.faces
 
     @property
     def error(self) -> str:
@@ -119,6 +125,7 @@ class RollField(QWidget):
     def change_dice(self, spec: PromptField, roller: RollFunction) -> None:
         """Use the dice that the other answers now give. A value that the app rolled is rolled again, with no signal."""
         self.spec, self.roll_dice = spec, roller
+        self._read_number.cache_clear()
         if self.faces:
             with QSignalBlocker(self):
                 self.roll()

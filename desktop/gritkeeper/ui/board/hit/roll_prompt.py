@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial, reduce
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QScrollArea, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from gritkeeper.dice.rolling import Roll, roll, roll_from_spec
 from gritkeeper.domain.damage.hit import hit_total, merge_parts
@@ -21,14 +21,15 @@ from gritkeeper.ui.board.hit.answer_field import AnswerField
 from gritkeeper.ui.board.hit.choice_prompt import Prompt
 from gritkeeper.ui.board.hit.receipt_card import result_with_effects
 from gritkeeper.ui.board.hit.roll_field import RollField
+from gritkeeper.ui.board.hit.target_grid import RESULT_WIDTH, GridRow, TargetGrid
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide
-from gritkeeper.ui.widgets.layouts import LayoutItem, hbox, scroll_area, vbox
+from gritkeeper.ui.widgets.layouts import LayoutItem, hbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
-from gritkeeper.ui.widgets.theme import STRONG, font, metrics
+from gritkeeper.ui.widgets.theme import STRONG, font
 
-_RESULT_WIDTH, _MAX_GRID_HEIGHT, _MAX_GRID_WIDTH, _MAX_ROW_WIDTH, _FIELD_GAP = 330, 330, 960, 760, 14
+_MAX_ROW_WIDTH, _FIELD_GAP = 760, 14
 _MAX_TITLE_LENGTH = 200
 _EXPLOSIONS = PromptField((), "On a crit, explosions", if_empty="0", minimum=0)
 
@@ -60,6 +61,18 @@ def _in_rows(fields: Iterable[RollField]) -> list[LayoutItem]:
         rows[-1].append(field)
         room -= width
     return [hbox(*row, None, gap=_FIELD_GAP) for row in rows]
+
+
+class _Answered(NamedTuple):
+    """What follows from one target's fields. It is worked out again only when they or the damage change."""
+
+    entries: object  # what it was worked out from
+    plan: Plan
+    fields: list[RollField]  # those that count, under the answers so far
+    inputs: Inputs
+    faces: str
+    is_complete: bool
+    result: tuple[Phrase, bool] | None = None  # see `_result_for`; None until it is needed
 
 
 class RollPrompt(Prompt):
@@ -94,12 +107,15 @@ class RollPrompt(Prompt):
         self.fields: list[RollField] = []  # all of them, in tab order
         self._unfilled: list[RollField] = []  # those that still need a value
         self._offered: set[RollField] = set()  # those that the GM has passed with Enter
-        self.results = {who: RichLabel() for who in plans}
+        self._visible: set[RollField] = set()
+        self._answered: dict[int, _Answered] = {}
+        self._last_results: object = None  # as `results_changed` last gave them
+        self.results: dict[int, RichLabel] = {}
         self._notes: dict[int, QLabel] = {}
         self.hint, self.message = label("", "guard", font(13)), label("", "harm", font(13))
         self.roll_button = button("Roll it for me" if len(plans) == 1 else "Roll the rest", self._roll_unfilled)
         self._apply_button = button("Apply", self._apply, "primary")
-        self._grid: QScrollArea | None = None
+        self._grid: TargetGrid | None = None
         body = self._lay_out_form() if len(plans) == 1 else self._lay_out_grid()
         if any(plan.question for plan in plans.values()):
             body.insert(0, label(pending.full_caption(self._scene)[:90], "guard", font(13)))
@@ -111,10 +127,13 @@ class RollPrompt(Prompt):
             field.changed.connect(self.refresh)
             field.arrow_pressed.connect(partial(self._move_focus, field))
         self.refresh()
+        self._last_results = None  # nobody was connected yet
         # What is typed first is a real roll. It must replace the app's roll, and not a DC or a TN that comes before it.
         rolled = (field for field in self.fields if field.faces)
-        by_priority = (field.widget for field in (*self._unfilled, *rolled, *self.fields) if not field.isHidden())
-        self.setFocusProxy(next(by_priority, self._apply_button))
+        first = next((field for field in (*self._unfilled, *rolled, *self.fields) if field in self._visible), None)
+        if first and self._grid:
+            self._grid.lay_out_up_to(first)
+        self.setFocusProxy(first.widget if first else self._apply_button)
 
     def _plan_after(self, who: int, plan: Plan, answer: AnswerField) -> Plan:
         """Return the plan with the fields that follow its default answer. The other answers must have the same ones."""
@@ -169,55 +188,51 @@ class RollPrompt(Prompt):
         first_row = [*rolls, *self._damage_fields]
         second_row = [field for field in self._fields_of[who] if field not in rolls]
         self.fields = first_row + second_row
-        self.results[who].setMinimumWidth(_RESULT_WIDTH + 60)
+        self.results[who] = RichLabel()
+        self.results[who].setMinimumWidth(RESULT_WIDTH + 60)
         if plan.note:
             self._notes[who] = label(plan.note, face=font(14, STRONG), wrap=len(plan.note) > 70)
         return [*self._notes.values(), *_in_rows(first_row), *_in_rows(second_row), self.results[who]]
 
     def _lay_out_grid(self) -> list[LayoutItem]:
         common = [*self._shared_fields.values(), *self._damage_fields]
-        self.fields, grid = list(common), QGridLayout()
-        grid.setHorizontalSpacing(14)
-        grid.setVerticalSpacing(3)
-        grid.setContentsMargins(0, 4, 0, 4)
+        profiles = self._scene.fight.profiles
         own = {who: [field for field in fields if field not in common] for who, fields in self._fields_of.items()}
-        profiles, result_column = self._scene.fight.profiles, 1 + max(map(len, own.values()))
-        for index, (who, fields) in enumerate(own.items()):
-            row = 2 * index  # each target has a second row, for its note
-            name = metrics(14, STRONG).elidedText(profiles[who].name, Qt.TextElideMode.ElideRight, 150)
-            grid.addWidget(label(name, face=font(14, STRONG)), row, 0)
-            for column, field in enumerate(fields, 1):
-                grid.addWidget(field, row, column, Qt.AlignmentFlag.AlignRight)
-            self.results[who].setFixedWidth(_RESULT_WIDTH)
-            grid.addWidget(self.results[who], row, result_column)
-            if self._plans[who].note:
-                self._notes[who] = label(self._plans[who].note, "muted", font(12))
-                grid.addWidget(self._notes[who], row + 1, 1, 1, result_column)
-            self.fields += fields
-        self._grid = scroll_area(vbox(grid))
+        self.fields = [*common, *(field for fields in own.values() for field in fields)]
+        self._grid = TargetGrid(
+            {who: GridRow(profiles[who].name, own[who], plan.note) for who, plan in self._plans.items()}
+        )
+        self._grid.rows_added.connect(self.refresh)
+        self.results, self._notes = self._grid.results, self._grid.notes
         return [*_in_rows(common), self._grid]
 
     def _key_of(self, field: RollField) -> tuple[object, ...]:
         """Return what the field asks, and of which target, so that another prompt can find its own."""
-        owners = () if field.spec.shared else (who for who, fields in self._fields_of.items() if field in fields)
-        return field.spec.path, field.spec.label, *owners
+        return field.spec.path, field.spec.label, None if field.spec.shared else self._first_target_of.get(field)
 
     def copy_entries(self, old: Prompt, focused: QWidget | None, was_selected: bool) -> None:
-        keys = {field: old._key_of(field) for field in old.fields} if isinstance(old, RollPrompt) else {}
-        unmatched = list(keys)
-        for field in sorted(self.fields, key=lambda field: field.spec.kind != "choice"):  # a choice may change dice
-            key = self._key_of(field)
-            if match := next((other for other in unmatched if keys[other] == key), None):
-                unmatched.remove(match)
-                was_set_by_tray = field in self._explosion_fields and field.spec != match.spec
-                if not was_set_by_tray:
-                    field.copy_from(match)
-                if match.widget is focused:
-                    self._focus(field)
-                    if isinstance(field.widget, QLineEdit):
-                        field.widget.end(False)
-                        if was_selected:
-                            field.widget.selectAll()
+        old_fields: dict[object, list[RollField]] = {}
+        if isinstance(old, RollPrompt):
+            for field in old.fields:
+                old_fields.setdefault(old._key_of(field), []).append(field)
+        for are_choices in (True, False):  # a choice may change dice
+            for field in (field for field in self.fields if (field.spec.kind == "choice") == are_choices):
+                if matches := old_fields.get(self._key_of(field)):
+                    self._copy_entry(matches.pop(0), field, focused, was_selected)
+            self.refresh()
+
+    def _copy_entry(self, old: RollField, field: RollField, focused: QWidget | None, was_selected: bool) -> None:
+        was_set_by_tray = field in self._explosion_fields and field.spec != old.spec
+        if not was_set_by_tray:
+            with QSignalBlocker(field):
+                field.copy_from(old)
+        if old.widget is focused:
+            self.refresh()  # the field may be hidden until then
+            self._focus(field)
+            if isinstance(field.widget, QLineEdit):
+                field.widget.end(False)
+                if was_selected:
+                    field.widget.selectAll()
 
     def tab_stops(self) -> list[QWidget]:
         return [*(field.widget for field in self.fields), self._apply_button, self.roll_button]
@@ -241,37 +256,53 @@ class RollPrompt(Prompt):
         """Show the results of what has been entered so far, and return the hit with those answers."""
         missing_totals = {field for field in self._totals.values() if field.needs_value}
         # A huge total stands in for a missing one. If even that misses everyone, nobody need roll the damage.
-        pending = self._with_totals(MAX_NUMBER)
+        base = self._with_totals(MAX_NUMBER)
         active_fields, known, misses = set(self._damage_fields), [], 0
-        for who, all_fields in self._fields_of.items():
-            plan = self._update_plan(pending, who)
-            active_paths = {spec.path for spec in plan.fields if not spec.is_inactive}
-            fields = [
-                field for field in all_fields if field.spec.path in active_paths or isinstance(field, AnswerField)
-            ]
-            active_fields.update(fields)
-            faces = {**pending.answer_faces, who: _faces(fields)}
-            pending = replace(pending.with_answer(who, _to_inputs(fields)), answer_faces=faces)
-            result: Phrase = (Span(plan.question, "muted"),) if self._grid else ()
-            if not any(field.needs_value for field in fields):
-                result, is_miss = self._result_for(pending, who, bool(missing_totals))
-                misses += is_miss
-                if not missing_totals:
-                    known.append(who)
-            self.results[who].fill(result)
+        answers, faces = dict(base.answers), dict(base.answer_faces)
+        for who in self._fields_of:
+            needs_result = bool(missing_totals) or who in self.results
+            answered = self._answer(base, who, bool(missing_totals), needs_result)
+            active_fields.update(answered.fields)
+            answers[who], faces[who] = answers.get(who, {}) | answered.inputs, answered.faces
+            result, is_miss = answered.result or ((Span(answered.plan.question, "muted"),) if self._grid else (), False)
+            misses += is_miss
+            if answered.is_complete and not missing_totals:
+                known.append(who)
+            if who in self.results:
+                self.results[who].fill(result)
+            if who in self._notes:
+                self._notes[who].setText(answered.plan.note)
+        pending = replace(base, answers=answers, answer_faces=faces)
         if misses == len(self._plans):
             pending = replace(pending, roll=self._with_totals(0).roll)
             active_fields -= missing_totals
         self._show_fields(active_fields)
-        self.results_changed.emit(pending, tuple(known))
+        if (pending, known) != self._last_results:
+            self._last_results = pending, known
+            self.results_changed.emit(pending, tuple(known))
         return pending
 
+    def _answer(self, pending: PendingHit, who: int, lacks_total: bool, needs_result: bool) -> _Answered:
+        def entries() -> object:
+            return pending.roll, pending.marks, lacks_total, [field.entry for field in self._fields_of[who]]
+
+        answered = self._answered.get(who)
+        if answered is None or answered.entries != entries():
+            plan = self._update_plan(pending, who)
+            paths = {spec.path for spec in plan.fields if not spec.is_inactive}
+            fields = [each for each in self._fields_of[who] if each.spec.path in paths or isinstance(each, AnswerField)]
+            is_complete = not any(field.needs_value for field in fields)
+            answered = _Answered(entries(), plan, fields, _to_inputs(fields), _faces(fields), is_complete)
+        if needs_result and answered.is_complete and not answered.result:
+            pending = replace(pending.with_answer(who, answered.inputs), answer_faces={who: answered.faces})
+            answered = answered._replace(result=self._result_for(pending, who, lacks_total))
+        self._answered[who] = answered
+        return answered
+
     def _update_plan(self, pending: PendingHit, who: int) -> Plan:
-        """Return the plan under the answers so far, and bring the note and the fields' dice up to date with it."""
+        """Return the plan under the answers so far, and bring the fields' dice up to date with it."""
         fields = self._fields_of[who]
         plan = pending.with_answer(who, _to_inputs(fields)).plan_for(self._scene, who)
-        if who in self._notes:
-            self._notes[who].setText(plan.note)
         specs = {spec.path: spec for spec in plan.fields}
         for field in fields:
             # A field that the targets share follows the first of them, or each would have it rolled again.
@@ -298,21 +329,16 @@ class RollPrompt(Prompt):
 
     def _show_fields(self, active_fields: set[RollField]) -> None:
         self._unfilled = [field for field in self.fields if field in active_fields and field.needs_value]
+        self._visible = active_fields | set(self._totals.values())
         for field in self.fields:
-            field.setVisible(field in active_fields or field in self._totals.values())
-            set_style_property(field.widget, "wrong", bool(field.error))
+            if not self._grid or self._grid.is_laid_out(field):
+                field.setVisible(field in self._visible)
+                set_style_property(field.widget, "wrong", bool(field.error))
         problems = (field.error or field.warning for field in self.fields if field in active_fields)
         set_text_or_hide(self.message, next(filter(None, problems), ""))
         self.roll_button.setVisible(any(field.roll_dice for field in self._unfilled))
-        if self._grid and (contents := self._grid.widget()):
-            if layout := contents.layout():
-                layout.activate()  # a result may now take two lines
-            size = contents.sizeHint()
-            width, height = size.width() + 12, size.height()
-            if width > _MAX_GRID_WIDTH:
-                self._grid.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-                width, height = _MAX_GRID_WIDTH, height + self._grid.horizontalScrollBar().sizeHint().height()
-            self._grid.setFixedSize(width, min(_MAX_GRID_HEIGHT, height))
+        if self._grid:
+            self._grid.fit()
         self.size_changed.emit()
 
     def _roll_unfilled(self) -> None:
@@ -329,7 +355,9 @@ class RollPrompt(Prompt):
         for who, fields in self._fields_of.items():
             profile = self._scene.fight.profiles[who]
             for field in fields:
-                is_open = field.value in (None, field.spec.initial) and not (field.isHidden() or field in self._offered)
+                is_open = (
+                    field.value in (None, field.spec.initial) and field in self._visible and field not in self._offered
+                )
                 if is_open and field.spec.chosen_by_target and profile.side.is_party:
                     hint = f"{profile.name[:30]} chooses “{field.spec.label[:40]}”. {field.keys_hint}"
                     set_text_or_hide(self.hint, hint)
@@ -363,12 +391,12 @@ class RollPrompt(Prompt):
 
     def _move_focus(self, start: RollField, step: int) -> None:
         """Move up or down the field's column of the grid, or through all the fields if it is in no column."""
-        visible = [field for field in self.fields if not field.isHidden()]
+        visible = [field for field in self.fields if field in self._visible]
         column = [field for field in visible if field.spec.path == start.spec.path]
         fields = column if len(column) > 1 else visible
         self._focus(fields[(fields.index(start) + step) % len(fields)])
 
     def _focus(self, field: RollField) -> None:
+        if self._grid:
+            self._grid.scroll_to(field)
         field.widget.setFocus(Qt.FocusReason.TabFocusReason)
-        if self._grid and self._grid.isAncestorOf(field):
-            self._grid.ensureWidgetVisible(field)
