@@ -251,7 +251,8 @@ def test_the_trays_chance_is_that_of_the_whole_action():
     assert chance(blow | {"condition": "Exposed: AC -4"})[0] == "drop 35%"
     rage = ApplyCondition(targets=(1,), name="Rage", effect=Effect(modifiers=[{"stat": "damage", "amount": 5}]))
     assert chance(blow, then=[rage])[0] == "drop 75%"
-    assert chance(blow | {"damage": "1d100"}, dummy(900))[0] == "1st: hurt 50%"
+    assert chance(blow | {"damage": "1d50"}, dummy(900))[0] == "hurt 75%"
+    assert chance(blow | {"damage": "1d400"}, dummy(900))[0] == "1st: hurt 50%"
     assert chance(blow, VENT) == chance({"name": "Ward", "condition": "Ward: DR +1"}) == ("", "")
 
 

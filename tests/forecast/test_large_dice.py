@@ -46,7 +46,7 @@ def test_the_largest_pools_have_exact_odds():
     successes = roll_spec_odds(RollSpec(1000, 6, success_on=5))
     assert sum(probability * count for probability, count in successes) == pytest.approx(1000 / 3)
     assert final_result(simulate(with_pool(400, "4"), 10)).fights == 10
-    assert tray_text(with_pool(400, "1d100")) == ""
+    assert tray_text(with_pool(400, "1d4")) == "~hurt 100%"
 
 
 @pytest.mark.parametrize("damage", ["21d2!", "12d3!kh6", "12d2!kl11", "1d250!", "500d1 + 500d2", "1d1000 - 999d1"])

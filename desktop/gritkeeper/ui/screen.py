@@ -104,6 +104,9 @@ class Screen(QWidget):
     def leave(self) -> None:
         """Save what is being typed. Undo, print, export and others call this too, with no `enter` afterwards."""
 
+    def shut_down(self) -> None:
+        """Stop any work in the background, since the campaign is about to close."""
+
     def undo(self) -> None:
         self.leave()
         self.attempt(lambda: self._step_history(is_undo=True))

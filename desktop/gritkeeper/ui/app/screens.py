@@ -56,3 +56,4 @@ class Screens:
         self.current.hide()
         for screen in self._built.values():
             screen.blockSignals(True)
+            screen.shut_down()

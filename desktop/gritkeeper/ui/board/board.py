@@ -127,6 +127,9 @@ class Board(Screen):
     def leave(self) -> None:
         self.hit_controller.cancel()
 
+    def shut_down(self) -> None:
+        self.tray.hit_chances.close()
+
     def begin_typing(self, key: str) -> None:
         if self.scene.fight.turn.ended:
             self.notify(FIGHT_OVER_MESSAGE)

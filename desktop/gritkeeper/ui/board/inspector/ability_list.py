@@ -23,6 +23,7 @@ from gritkeeper.domain.ruleset.stats import Phase
 from gritkeeper.domain.views import ability_text
 from gritkeeper.ui.board.inspector.attack_card import AttackCard
 from gritkeeper.ui.board.inspector.use_controls import Pips, Stepper, uses_control
+from gritkeeper.ui.board.tray.hit_chance import NO_CHANCE
 from gritkeeper.ui.board.tray.tray import Tray
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.dialogs import show_message_box
@@ -92,22 +93,11 @@ class AbilityList(QWidget):
                 self._show_concentration(concentration)
         self.setVisible(bool(self._rows.count() or self.concentration))
 
-    def show_chances(self, against: int | None) -> None:
-        """Show each attack's chance against an opponent. That is slow, so never call this during a hit."""
-        fight, by = self._scene.fight, self.who
-        if by is None or by not in fight.profiles:
-            return
-        side, other = fight.profiles[by].side, fight.profiles.get(against or 0)
-        is_target = other is not None and (side.opposes(other.side) or (side.is_hazard and not other.side.is_hazard))
+    def show_chances(self) -> None:
+        """Show each attack's chance against the selected combatant, as far as that is known."""
         for card in self.chips:
-            if against and is_target and card.attack.is_offensive and not card.attack.is_harmless:
-                from gritkeeper.forecast.hit_chance import describe_hit_chances  # late, for a quicker start
-
-                brief, in_full = describe_hit_chances(fight, self._scene.rulesets, by, card.attack, against)
-                is_one_of_several = in_full and (card.attack.times > 1 or card.attack.then)
-                card.set_chance(brief, f"{in_full}, with the first attack" if is_one_of_several else in_full)
-            else:
-                card.set_chance("", "")
+            texts = None if card.attack.is_harmless else self._tray.hit_chances.texts_for(self.who, card.attack)
+            card.set_chance(*texts or NO_CHANCE)
 
     def _attack_note(self, target: AnyTarget, attack: Attack) -> str:
         """Return what modifiers add to the attack's damage, and the game's own note on it."""

@@ -44,7 +44,7 @@ from gritkeeper.ui.widgets.timers import single_shot
 _PORTRAIT_SIZE, _MIN_PANE_HEIGHT = 44, 90
 _MAX_ACTING_SHARE = 0.58  # of the height, until the GM drags the divider
 _TALL_HEIGHT, _SHORT_CHART, _TALL_CHART = 800, 84, 130
-_DELAY_MS = 200  # the chances and the start of a modifier wait this long, so that they slow no hit
+_DELAY_MS = 200  # the search for the start of a modifier waits this long, so that it slows no hit
 
 
 class Inspector(QWidget):
@@ -63,8 +63,8 @@ class Inspector(QWidget):
         self._turn: object = None
         self._charted: object = None
         self._modifier_sources: tuple[str, ...] = ()
-        self._delayed = single_shot(self, _DELAY_MS, self._show_slow_parts)
-        tray.marks.changed.connect(self._delayed.start)
+        self._delayed = single_shot(self, _DELAY_MS, self._show_modifier_start)
+        tray.hit_chances.changed.connect(self._show_chances)
         self.acting, self._abilities = (
             ActingPane(scene, tray, execute),
             AbilityList(scene, tray, execute, is_acting=False),
@@ -143,8 +143,6 @@ class Inspector(QWidget):
         self._placeholder.setVisible(row is None)
         self.fight_notes.setText(fight.info.notes)
         self._fight_notes_section.setVisible(bool(fight.info.notes))
-        if who != previous:
-            self._show_chances(None)
         if row:
             self._show_selected(row, is_new=who != previous)
         self._delayed.start()
@@ -206,20 +204,18 @@ class Inspector(QWidget):
             self._charted, self._modifier_sources = charted, sources
             self.chart.set_modifier(", ".join(sources), None)
 
-    def _show_slow_parts(self) -> None:
-        scene, builder, marks = self._scene, self._tray.builder, self._tray.builder.marks
+    def _show_modifier_start(self) -> None:
+        scene = self._scene
         if self.who is None or self.who not in scene.fight.profiles or not self.isVisible():
             return
-        is_marked = marks.half or marks.heal or marks.direct or marks.inputs or builder.halved_targets
-        self._show_chances(None if is_marked else self.who)
         if self._modifier_sources and self.chart.modifier_start is None and isinstance(scene, Encounter):
             with suppress(StorageError):  # the line then starts at the present, and the next change reports the error
                 start = latest_start(scene, self.who, self._modifier_sources) or FIGHT_START
                 self.chart.set_modifier(", ".join(self._modifier_sources), start)
 
-    def _show_chances(self, against: int | None) -> None:
+    def _show_chances(self) -> None:
         for abilities in self.acting.lists.values():
-            abilities.show_chances(against)
+            abilities.show_chances()
 
     def _show_profile(self, who: int, profile: Profile) -> None:
         ruleset = self._scene.ruleset_of(who)

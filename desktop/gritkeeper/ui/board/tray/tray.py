@@ -31,7 +31,7 @@ from gritkeeper.ui.actions.key_hints import with_key_hints
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.board.tray.chips import CHIP_HEIGHT, Chip, ChipRow, ConditionChip, NumberChip
 from gritkeeper.ui.board.tray.entry_field import EntryField
-from gritkeeper.ui.board.tray.hit_chance import HitChanceTimer
+from gritkeeper.ui.board.tray.hit_chance import NO_CHANCE, HitChances
 from gritkeeper.ui.board.tray.marks_bar import MarksBar
 from gritkeeper.ui.board.tray.name_picker import NamePicker
 from gritkeeper.ui.forms.vocabulary import UnknownWordPrompt, Vocabulary
@@ -78,7 +78,8 @@ class Tray(QFrame):
         self._attack_chips_key: object = None  # the attack chips are rebuilt only when this changes
         self._was_previewing = False
         self._build_widgets()
-        self._hit_chances = HitChanceTimer(scene, self.builder, self.attacks)
+        self.hit_chances = HitChances(self, scene, self.builder)
+        self.hit_chances.changed.connect(self._show_chances)
         self.name_picker.clicked.connect(self._on_enter)
         self.field.textChanged.connect(self._on_text_changed)
         self.field.focus_changed.connect(lambda: self.parse_entry(strict=self._is_querying_type))
@@ -234,6 +235,12 @@ class Tray(QFrame):
                 chip.update()
         self.parse_entry()
 
+    def _show_chances(self) -> None:
+        chips = (chip for chip in self.attacks.chips if isinstance(chip, Chip))
+        for chip, attack in zip(chips, self.builder.attacks, strict=False):
+            texts = NO_CHANCE if chip.isHidden() else self.hit_chances.texts_for(self.builder.attacker, attack)
+            chip.set_small_print(*texts or (" " if chip.small_print else "", ""))  # a space keeps the caption in place
+
     def refresh_condition_chips(self) -> None:
         kinds, chips = self.builder.condition_kinds if self.conditions_toggle.isChecked() else {}, []
         for name, kind in kinds.items():
@@ -251,7 +258,7 @@ class Tray(QFrame):
         builder.halved_targets = table.rows.halved
         if builder.selected != (selected := table.selected()):
             builder.select(selected)
-        self._hit_chances.set_target(table.current())
+        self.hit_chances.set_target(table.current())
         volley_attackers = builder.volley_attackers(builder.selected)
         self.volley_chip.setVisible(bool(volley_attackers))
         if volley_attackers:
