@@ -112,6 +112,11 @@ def recharge_range(ability: Ability) -> str:
     return str(RECHARGE_DIE) if ability.recharge == RECHARGE_DIE else f"{ability.recharge}–{RECHARGE_DIE}"
 
 
+def outlasts_fight(period: str) -> bool:
+    """Return whether what comes back after this period is still spent once a fight has ended."""
+    return period not in _RESETS["fight"]
+
+
 def reset(target: AnyTarget, period: Period) -> Outcome[Any]:
     """Give back the uses and reset the counters that last for this period. Forget any that no longer exist."""
     pools, periods = target.pools, _RESETS[period]

@@ -42,6 +42,7 @@ def states_at_end(batch: BatchState, who: int) -> StatesByFight:
     for number, uses_state in (divmod(key, 1 << 32) for key in distinct.tolist()):
         pools, conditions, _ = table.states[number]
         paid = uses.pools_of(uses_state)
+        conditions = tuple(map(table.solo.condition_keys.with_ending, conditions))
         conditions = tuple(copy_with(each, anchor=who) if each.anchor == SOLO_ID else each for each in conditions)
         pools = copy_with(pools, uses_spent=paid.uses_spent, counters=paid.counters)
         states.append(replace(start, pools=pools, conditions=conditions))

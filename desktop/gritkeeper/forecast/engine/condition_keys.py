@@ -51,6 +51,13 @@ class ConditionKeys:
             self._ids.add(id(key))
         return key
 
+    def with_ending(self, key: Condition) -> Condition:
+        """Return the key with the ending that it was met with, which decides whether it outlasts the fight."""
+        for name, effect in self.own_endings:
+            if name == key.name and copy_with(effect, save=None, sustained=None) == key.effect:
+                return copy_with(key, effect=effect)
+        return key
+
     def _without_ending(self, condition: Condition) -> Condition:
         """Return the condition as one that neither a save nor its source ends, since a forecast plays neither."""
         if not condition.effect.has_own_ending:

@@ -147,6 +147,12 @@ class ForecastModel:
     def has_arrived(self, who: int, round_: int) -> bool:
         return self.fight.participants[who].arrives <= round_
 
+    @property
+    def memory_share(self) -> float:
+        """Roughly how much of its limits it has used so far, where 1 is all."""
+        states = sum(len(table.states) for table in set(self.tables.values()))
+        return max(states / _MAX_STATES, self._outcome_count / _MAX_OUTCOMES)
+
     def uses_table(self, who: int) -> UsesTable:
         """Return the combatant's uses table, even if it spends nothing in a forecast."""
         if who not in self.uses and who not in self._other_uses:
