@@ -23,7 +23,7 @@ def forecast(
     path: Path, target: str | None, as_json: bool, fights: int, seed: int, tactics: tuple[Targeting, Targeting]
 ) -> int:
     try:
-        request, refusals = _build_request(path, seed, tactics)
+        request, refusals = build_request(path, seed, Tactics(*tactics))
         if target is None:  # both jobs yield None as they work, and a simulation also yields its results so far
             *_, result = filter(None, simulate(request, fights))
             report, table = tables.simulation_json(result, seed), tables.simulation_table(result)
@@ -45,11 +45,11 @@ def forecast(
     else:
         tactic = assumptions.describe_tactic(request, is_whole_fight=target is None)
         method = join_nonempty(" ", method, tactic, assumptions.describe_games(request))
-        print(report["sentence"], *report["warnings"], method, "", *_table_lines(table), sep="\n")
+        print(report["sentence"], *report["warnings"], method, "", *table_lines(table), sep="\n")
     return 0
 
 
-def _build_request(path: Path, seed: int, tactics: tuple[Targeting, Targeting]) -> tuple[ForecastRequest, list[str]]:
+def build_request(path: Path, seed: int, tactics: Tactics) -> tuple[ForecastRequest, list[str]]:
     """Return the request, and a message for each step that the rules refused."""
     DEFAULT_RNG.seed(seed)  # first, since reading the scenario rolls the dice of its steps
     scenario, refusals = read_scenario(path), []
@@ -61,7 +61,7 @@ def _build_request(path: Path, seed: int, tactics: tuple[Targeting, Targeting]) 
                 refusals.append(f"step {number} was refused: {refusal}")
         fight = campaign.encounter.fight
     always_hit = _attacks_that_always_hit(scenario)
-    return ForecastRequest(fight, scenario.rules, Tactics(*tactics), seed, always_hit=always_hit), refusals
+    return ForecastRequest(fight, scenario.rules, tactics, seed, always_hit=always_hit), refusals
 
 
 def _attacks_that_always_hit(scenario: Scenario) -> frozenset[tuple[int, str]]:
@@ -84,7 +84,7 @@ def _find_combatant(request: ForecastRequest, name: str) -> int:
     return who_by_name[name]
 
 
-def _table_lines(table: tables.ResultTable) -> list[str]:
+def table_lines(table: tables.ResultTable) -> list[str]:
     rows = [
         [f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row]
         for row in (table.headings, *table.rows)

@@ -17,6 +17,7 @@ def _window_parser() -> argparse.ArgumentParser:
         usage="%(prog)s [FILE | --demo | --self-test] [--screenshot OUT.png [--size WxH]]\n"
         "       %(prog)s resolve FILE [--json] [--campaign C]\n"
         "       %(prog)s forecast SCENARIO [--target NAME] [--json]\n"
+        "       %(prog)s attack SCENARIO --attacker NAME --target NAME [--json | --csv]\n"
         "       %(prog)s import FILE... --campaign C [--ruleset R] [--encoding NAME]\n"
         "       %(prog)s export --campaign C\n"
         "       %(prog)s print --campaign C --pdf OUT\n"

@@ -75,6 +75,41 @@ def _forecast(arguments: list[str]) -> int:
     return forecast(options.file, options.target, options.json, options.fights, options.seed, tactics)
 
 
+def _attack(arguments: list[str]) -> int:
+    from gritkeeper.domain.values import MAX_NUMBER
+    from gritkeeper.forecast.attack.question import MAX_HITS
+
+    parser = _parser(
+        "attack",
+        "Give the exact odds of one attack in a written fight, from where its steps end.",
+        "0; 2 if the file is not a valid scenario, a name is unknown, or the attack cannot be worked out.",
+    )
+    parser.add_argument("file", type=Path, metavar="SCENARIO", help="a scenario, in JSON")
+    parser.add_argument("--attacker", required=True, metavar="NAME", help="who attacks")
+    parser.add_argument("--target", required=True, metavar="NAME", help="who is attacked")
+    parser.add_argument("--attack", metavar="NAME", help="which attack (default: the attacker's first)")
+    parser.add_argument("--defence", metavar="NAME", help="what the target chooses (default: as in a forecast)")
+    variants = parser.add_mutually_exclusive_group()
+    variants.add_argument("--compare", choices=("attacks", "defences", "targets", "rules"), help="put side by side")
+    variants.add_argument("--hits", type=int, metavar="N", help="compare N hits with one of N times the damage")
+    parser.add_argument("--by", metavar="STAT", help='give the figures for each value of this, such as "target DR"')
+    parser.add_argument("--range", type=int, nargs=2, metavar=("FIRST", "LAST"), help="the values for --by")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the steps' dice (default: %(default)s)")
+    formats = parser.add_mutually_exclusive_group()
+    formats.add_argument("--json", action="store_true", help="print one JSON object")
+    formats.add_argument("--csv", action="store_true", help="print the figures as CSV")
+    options = parser.parse_args(arguments)
+    if options.hits is not None and not 2 <= options.hits <= MAX_HITS:
+        parser.error(f"--hits must be from 2 to {MAX_HITS}")
+    if options.range and (options.by is None or max(map(abs, options.range)) > MAX_NUMBER):
+        parser.error(f"--range needs --by, and values from -{MAX_NUMBER:,} to {MAX_NUMBER:,}")
+    if options.by is not None and options.compare == "targets":
+        parser.error("--by cannot go with --compare targets")
+    from gritkeeper.cli.attack import attack
+
+    return attack(options)
+
+
 def _import(arguments: list[str]) -> int:
     from gritkeeper.cli.encoding_option import text_encoding
 
@@ -158,4 +193,5 @@ SUBCOMMANDS: dict[str, Callable[[list[str]], int]] = {
     "print": _print,
     "check": _check,
     "forecast": _forecast,
+    "attack": _attack,
 }

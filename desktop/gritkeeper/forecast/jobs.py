@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.attack.question import Question
+from gritkeeper.forecast.attack.report import Report
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import OneTargetResult, SimulationResult
 from gritkeeper.forecast.tunable_stats import Trial, TunableStat
@@ -33,6 +35,14 @@ def against_one_target(request: ForecastRequest, target: int) -> Iterator[OneTar
     from gritkeeper.forecast import exact
 
     return _catch_refusal(exact.against_one_target(request, target))
+
+
+def analyse_attack(
+    request: ForecastRequest, baseline: ForecastRequest | None, question: Question
+) -> Iterator[Report | Refused | None]:
+    from gritkeeper.forecast.attack import analysis
+
+    return _catch_refusal(analysis.analyse(request, baseline, question))
 
 
 def sweep(request: ForecastRequest, ranges: Mapping[TunableStat, Sequence[int]]) -> Iterator[Trial | Refused | None]:

@@ -86,7 +86,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         self.forms = self.forms_class(self.house)
         self.checks = self.checks_class(self.house)
         self.conversion = self.conversion_class(self.health_stat)
-        self.forecast = self.forecast_class()
+        self.forecast = self.forecast_class(self.house)
 
     def load_profile(self, data: dict[str, Any]) -> Profile:
         """Read a profile that a campaign has stored. What a user gives is read with `profile_model` itself."""

@@ -1,6 +1,7 @@
 """Armor Points' defaults and advice for forms, and its hints for forecasts."""
 
 from gritkeeper.domain.profile import Side
+from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
 from gritkeeper.domain.ruleset.parts.form_hints import FormHints
 from gritkeeper.domain.values import Inputs, Value
@@ -23,3 +24,6 @@ class PointsFormHints(FormHints[Value, Stats, Pools]):
 
 class PointsForecastHints(ForecastHints[Stats, Pools]):
     assumptions = "Armor is spent first, but ticks go to HP."
+
+    def hit_effects(self, outcome: Outcome[Pools]) -> list[str]:
+        return [f"{step.rule} runs out" for step in outcome.receipt if step.layer == "armor" and step.call_out]

@@ -12,7 +12,7 @@ from gritkeeper.rulesets.armor_thresholds import damage, models, upkeep
 from gritkeeper.rulesets.armor_thresholds.checks import ThresholdsChecks
 from gritkeeper.rulesets.armor_thresholds.conversion import ThresholdsConversion
 from gritkeeper.rulesets.armor_thresholds.display import ThresholdsDisplay
-from gritkeeper.rulesets.armor_thresholds.hints import ThresholdsFormHints
+from gritkeeper.rulesets.armor_thresholds.hints import ThresholdsForecastHints, ThresholdsFormHints
 from gritkeeper.rulesets.armor_thresholds.models import HP, House, Pools, Stats, ThresholdsAttack, ThresholdsTarget
 
 
@@ -25,6 +25,7 @@ class ArmorThresholds(Ruleset[House, Stats, Pools]):
     house_model = House
     display_class = ThresholdsDisplay
     forms_class = ThresholdsFormHints
+    forecast_class = ThresholdsForecastHints
     checks_class = ThresholdsChecks
     conversion_class = ThresholdsConversion
     own_actions = {

@@ -118,6 +118,16 @@ class DefinedForecastHints(ForecastHints[DefinedStats, Pools]):
                 return False
         return True
 
+    def hit_effects(self, outcome: Outcome[Pools]) -> list[str]:
+        """Name each pool that the hit has changed other than by taking its damage, such as armor that wears."""
+        effects = []
+        for step in outcome.receipt:
+            pool = self._program.pools.get(step.gauge)
+            if pool and step.points is None and step.before is not None and step.after is not None:
+                rises = (step.after > step.before) != bool(pool.stat.shows_taken and pool.column)
+                effects.append(f"{step.rule} {'up' if rises else 'down'}")
+        return effects
+
     def lasting_values(self, target: DefinedTarget) -> Hashable:
         levels = tuple(level for level in target.pools.levels if level[0] not in self._passing_pools)
         return levels, target.stat_modifiers

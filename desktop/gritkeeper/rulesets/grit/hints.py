@@ -5,10 +5,11 @@ from typing import get_args
 
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
+from gritkeeper.domain.ruleset.actions import Outcome
+from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints, RollOutcome
 from gritkeeper.domain.ruleset.parts.form_hints import FormHints
-from gritkeeper.domain.values import Inputs
-from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP, BandName, GritTarget, House, Pools, Stats
+from gritkeeper.domain.values import Inputs, Value
+from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP, BandName, GritDamage, GritTarget, House, Pools, Stats
 
 
 class GritFormHints(FormHints[House, Stats, Pools]):
@@ -56,3 +57,14 @@ class GritForecastHints(ForecastHints[Stats, Pools]):
     def tuning_ranges(self, stats: Stats) -> dict[str, range]:
         """Keep a mook a mook, and any other creature within the game's cap."""
         return {"grit": range(2) if stats.is_mook else range(2, AUTO_GRIT_CAP + 1)}
+
+    def roll_outcome(self, target: GritTarget, action: Value, outcome: Outcome[Pools]) -> RollOutcome:
+        if isinstance(action, GritDamage) and action.outcome:
+            bands = [band for band, _ in self.house.odds]
+            return RollOutcome(bands.index(action.outcome), action.outcome.capitalize())
+        return super().roll_outcome(target, action, outcome)
+
+    def hit_effects(self, outcome: Outcome[Pools]) -> list[str]:
+        changed = [step for step in outcome.receipt if step.before != step.after]
+        erosions = [f"{step.rule} erodes" for step in changed if step.layer == "armor"]
+        return erosions + ["Grit erodes" for step in changed if step.rule == "Crit"]

@@ -2,14 +2,30 @@
 
 from collections.abc import Hashable
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.names import pluralize
+from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
+from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints, RollOutcome
 from gritkeeper.domain.ruleset.parts.form_hints import FormHints
-from gritkeeper.domain.values import Inputs, copy_with
+from gritkeeper.domain.values import Inputs, Value, copy_with
 from gritkeeper.rulesets.stress_wounds.condition_ids import AFFECTING_DICE, FRIGHTENED
-from gritkeeper.rulesets.stress_wounds.models import GUESSED_TAGS, GUESSED_THREATS, House, Pools, Stats, StressTarget
+from gritkeeper.rulesets.stress_wounds.models import (
+    GUESSED_TAGS,
+    GUESSED_THREATS,
+    STRESS,
+    TIERS,
+    AttackRoll,
+    Defend,
+    House,
+    Pools,
+    Stats,
+    StressAttack,
+    StressTarget,
+)
 from gritkeeper.rulesets.stress_wounds.stress import stress_left
+
+_WOUND, _OVER_THRESHOLD, _PAST_STRESS = "A Wound", "A Wound, over the Threshold", "A Wound, past 0 Stress"
 
 
 class StressFormHints(FormHints[House, Stats, Pools]):
@@ -45,6 +61,8 @@ class StressFormHints(FormHints[House, Stats, Pools]):
 
 class StressForecastHints(ForecastHints[Stats, Pools]):
     attacks_change_attacker = True
+    house: House
+    usual_effects = (_WOUND, _OVER_THRESHOLD, _PAST_STRESS)
     assumptions = (
         "Nobody spends Strain, counter-attacks or acts to end a condition. "
         "Defenders use their best pool, with the skill that they used last."
@@ -59,3 +77,25 @@ class StressForecastHints(ForecastHints[Stats, Pools]):
 
     def condition_key(self, condition: Condition) -> Condition:
         return copy_with(condition, source="", by=condition.by if condition.counts_as(FRIGHTENED) else None)
+
+    def roll_outcome(self, target: StressTarget, action: Value, outcome: Outcome[Pools]) -> RollOutcome:
+        if isinstance(action, AttackRoll):
+            tier = self.house.tier(action.successes, self.house.defense_tn(target))
+            return RollOutcome(TIERS.index(tier), tier.capitalize())
+        if isinstance(action, Defend):
+            tier = self.house.tier(action.successes, action.tn)
+            return RollOutcome(-TIERS.index(tier), f"Defence: {tier.capitalize()}")
+        return super().roll_outcome(target, action, outcome)
+
+    def hit_effects(self, outcome: Outcome[Pools]) -> list[str]:
+        """A hit that is over the Wound Threshold leaves Stress alone, so its receipt has no step for that."""
+        rules = {step.rule for step in outcome.receipt}
+        effects = [_WOUND, _PAST_STRESS if STRESS in rules else _OVER_THRESHOLD] if "Wound" in rules else []
+        if "Consequence" in rules:  # those of the other approaches are conditions
+            effects.append("Badly placed")
+        if "Advantage" in rules and outcome.pools.edge:
+            effects.append("+1 die to attack")
+        return [*effects, "A counter-attack"] if outcome.offer else effects
+
+    def pool_stat(self, attacker: StressTarget, attack: Attack) -> str:
+        return attack.stat if attacker.side.is_friendly and isinstance(attack, StressAttack) else ""

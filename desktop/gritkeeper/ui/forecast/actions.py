@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 # fmt: off
 FORECAST_ACTIONS: list[MenuAction["ForecastScreen"]] = [
+    MenuAction("one_attack", "Odds of one attack…", "", FORECAST, lambda screen: screen.show_page(screen.attack_page),
+               keywords="chance damage armor weapon defence breakdown", opens_screen=True),
     MenuAction("make_it_last", "Set the fight's length…", "", FORECAST,
                lambda screen: screen.show_page(screen.length_page), keywords="tune balance rounds", opens_screen=True),
     MenuAction("sweep", "Compare stat values…", "", FORECAST, lambda screen: screen.show_page(screen.sweep_page),

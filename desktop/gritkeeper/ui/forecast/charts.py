@@ -16,6 +16,7 @@ from gritkeeper.ui.widgets.theme import COLOUR, faded, fill_of, font
 
 Series = Mapping[str, tuple[str, Sequence[float]]]  # by name: a colour, and a value for each x label
 HeatMapCells = Mapping[tuple[int, int], tuple[float, str]]  # by x and y index: an intensity from 0 to 1, and a text
+_NO_SERIES: Series = {}
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 _MAX_LABELLED_BARS, _MAX_TICKS, _MAX_DOTS = 14, 28, 30
 
@@ -91,9 +92,7 @@ class Chart(QWidget):
         self._reset_axes(x_labels, x_title)
         xs, tops = np.arange(len(x_labels)), np.zeros(len(x_labels))
         for index, (name, (colour, values)) in enumerate(series.items()):
-            brush = pg.mkBrush(fill_of(colour))
-            brush.setStyle(Qt.BrushStyle.BDiagPattern if index else Qt.BrushStyle.SolidPattern)
-            bars = pg.BarGraphItem(x=xs, y0=tops, height=values, width=0.72, brush=brush, pen=fill_of(colour))
+            bars = pg.BarGraphItem(x=xs, y0=tops, height=values, width=0.72, **_bar_style(colour, is_hatched=index > 0))
             self.plot.addItem(bars)
             if len(series) > 1:
                 self._legend.addItem(bars, html.escape(name))
@@ -103,9 +102,36 @@ class Chart(QWidget):
                 self._add_text(x, top, f"{top:.0%}", anchor=(0.5, 1))
         self._scale_y_axis(float(tops.max(initial=0)), as_percent=True)
 
-    def draw_lines(self, x_labels: Sequence[object], x_title: str, series: Series, as_percent: bool = False) -> None:
-        self._redraw = lambda: self.draw_lines(x_labels, x_title, series, as_percent)
+    def draw_grouped_bars(self, x_labels: Sequence[object], x_title: str, series: Series) -> None:
+        """Draw chances as bars that stand side by side. Every series but the first is hatched."""
+        self._redraw = lambda: self.draw_grouped_bars(x_labels, x_title, series)
         self._reset_axes(x_labels, x_title)
+        width = 0.8 / len(series)
+        for index, (name, (colour, values)) in enumerate(series.items()):
+            xs = np.arange(len(x_labels)) - 0.4 + width * (index + 0.5)
+            is_drawn = np.array(values) > 0  # or its outline would show on the axis
+            heights, style = np.compress(is_drawn, values), _bar_style(colour, is_hatched=index > 0)
+            bars = pg.BarGraphItem(x=xs[is_drawn], height=heights, width=0.86 * width, **style)
+            self.plot.addItem(bars)
+            self._legend.addItem(bars, html.escape(name))
+        self._scale_y_axis(max(max(values) for _, values in series.values()), as_percent=True)
+
+    def draw_lines(
+        self,
+        x_labels: Sequence[object],
+        x_title: str,
+        series: Series,
+        as_percent: bool = False,
+        faint: Series = _NO_SERIES,
+        marks: Mapping[float, str] = {},
+    ) -> None:
+        """`faint` has lines to draw behind the others, with no legend. `marks` has labelled places on the x axis."""
+        self._redraw = lambda: self.draw_lines(x_labels, x_title, series, as_percent, faint, marks)
+        self._reset_axes(x_labels, x_title)
+        for colour, values in faint.values():
+            if (is_known := np.isfinite(values)).any():
+                pen = pg.mkPen(faded(colour, 0.35), width=4)
+                self.plot.plot(np.flatnonzero(is_known), np.compress(is_known, values), pen=pen)
         for index, (name, (colour, values)) in enumerate(series.items()):
             style = {"pen": pg.mkPen(COLOUR[colour], width=2, style=_DASHES[index % len(_DASHES)])}
             if len(x_labels) <= _MAX_DOTS:
@@ -113,8 +139,13 @@ class Chart(QWidget):
             legend = html.escape(name) if len(series) > 1 else None
             if (is_known := np.isfinite(values)).any():
                 self.plot.plot(np.flatnonzero(is_known), np.compress(is_known, values), name=legend, **style)
-        known = [0, *(value for _, values in series.values() for value in values if np.isfinite(value))]
-        self._scale_y_axis(1 if as_percent else max(known), as_percent, min(known))
+        lines = (*series.values(), *faint.values())
+        known = [0, *(value for _, values in lines for value in values if np.isfinite(value))]
+        top = 1 if as_percent else max(known) or 1
+        for x, text in marks.items():
+            self.plot.plot([x, x], [0, top], pen=pg.mkPen(COLOUR["muted"], style=Qt.PenStyle.DashLine)).setZValue(-1)
+            self._add_text(x, top, text, anchor=(1 if x == max(marks) > len(x_labels) / 2 else 0, 0))
+        self._scale_y_axis(top, as_percent, min(known))
 
     def draw_heat_map(self, titles: Sequence[str], labels: Sequence[Sequence[int]], cells: HeatMapCells) -> None:
         """Draw a grid of cells. `titles` and `labels` each hold the x axis's and then the y axis's."""
@@ -130,6 +161,12 @@ class Chart(QWidget):
             self.plot.addItem(tiles)
         for (x, y), (_, text) in cells.items():
             self._add_text(x, y, text, anchor=(0.5, 0.5))
+
+
+def _bar_style(colour: str, is_hatched: bool) -> dict[str, Any]:
+    brush = pg.mkBrush(fill_of(colour))
+    brush.setStyle(Qt.BrushStyle.BDiagPattern if is_hatched else Qt.BrushStyle.SolidPattern)
+    return {"brush": brush, "pen": fill_of(colour)}
 
 
 def _ticks(labels: Sequence[object]) -> list[tuple[int, str]]:

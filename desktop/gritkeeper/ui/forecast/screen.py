@@ -17,6 +17,7 @@ from gritkeeper.forecast.tried_stats import TriedStats
 from gritkeeper.forecast.tunable_stats import StatValues, derived_changes, tuned_request, tuning_command
 from gritkeeper.ui.board.dialogs.add_or_edit import CombatantDialog
 from gritkeeper.ui.encounter_viewer import EncounterViewer
+from gritkeeper.ui.forecast.attack.page import AttackPage
 from gritkeeper.ui.forecast.export_menu import ExportMenu
 from gritkeeper.ui.forecast.inputs_panel import InputsPanel
 from gritkeeper.ui.forecast.length_page import LengthPage
@@ -34,6 +35,7 @@ _TRYING_LABEL = "trying stats"  # of the step, in Undo and Redo
 
 class ForecastScreen(EncounterViewer):
     name = "forecast"
+    attack_page: AttackPage
     length_page: LengthPage
     sweep_page: SweepPage
 
@@ -45,6 +47,8 @@ class ForecastScreen(EncounterViewer):
         self.simulation_page, self.target_page = SimulationPage(task), TargetPage(task)
         self.length_page, self.sweep_page = LengthPage(task), SweepPage(task)
         self.pages: list[Page[Any]] = [self.simulation_page, self.target_page, self.length_page, self.sweep_page]
+        self.attack_page = AttackPage(task)
+        self.pages.insert(1, self.attack_page)
         self.inputs = InputsPanel(self.campaign, self.attempt)
         self._stack, tab_group = QStackedWidget(), QButtonGroup(self)
         self.tabs = [button(page.name, partial(self.show_page, page)) for page in self.pages]

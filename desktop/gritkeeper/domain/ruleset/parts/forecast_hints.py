@@ -1,20 +1,27 @@
 """The part of a ruleset that tells a forecast what matters, and what it may tune."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Generic, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple
 
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.effects.effect import NO_EFFECT
 from gritkeeper.domain.ruleset.actions import Outcome, PoolsT, StatsT, Target
 from gritkeeper.domain.ruleset.conditions import Condition
-from gritkeeper.domain.values import Inputs, Layer, copy_with
+from gritkeeper.domain.values import Inputs, Layer, Value, copy_with
 
 
 class SimplestHit(NamedTuple):
     action: str
     inputs: Inputs
     damage: Literal["all", "half", "none"] = "all"  # how much of the rolled damage the action is given
+
+
+class RollOutcome(NamedTuple):
+    """What the rolls of an attack come to, in the game's own word."""
+
+    rank: int  # a higher one is better for the attacker
+    name: str
 
 
 class ForecastHints(Generic[StatsT, PoolsT]):
@@ -29,6 +36,11 @@ class ForecastHints(Generic[StatsT, PoolsT]):
     # A hit with no damage shows what the rolls decide, on the target as it is. Otherwise the largest hit is tried, on
     # an unhurt target.
     judges_rolls_before_damage = False
+    roll_bonus_name = "Margin"  # of the damage that a good roll to hit adds
+    usual_effects: tuple[str, ...] = ()  # those of `hit_effects` that a breakdown lists even if they cannot happen
+
+    def __init__(self, house: Any) -> None:
+        self.house = house
 
     def condition_key(self, condition: Condition) -> Condition | None:
         """Return the part of a condition that affects play, if any. The forecast merges states whose keys are equal.
@@ -81,6 +93,22 @@ class ForecastHints(Generic[StatsT, PoolsT]):
     def reads_only_total(self, target: Target[StatsT, PoolsT], parts: Hit) -> bool:
         """Return whether any hit with parts of these types does what one untyped part of the same total does."""
         return False
+
+    def roll_outcome(self, target: Target[StatsT, PoolsT], action: Value, outcome: Outcome[PoolsT]) -> RollOutcome:
+        """Return what the rolls of a hit have come to. Each hit has exactly one such outcome."""
+        if getattr(action, "save", None):
+            return RollOutcome(1, "Failed save") if outcome.landed else RollOutcome(0, "Successful save")
+        if not outcome.landed:
+            return RollOutcome(0, "Miss")
+        return RollOutcome(2, "Critical hit") if outcome.is_critical else RollOutcome(1, "Hit")
+
+    def hit_effects(self, outcome: Outcome[PoolsT]) -> list[str]:
+        """Return the names of what a hit has done, besides damage, conditions, a breakthrough and a fall."""
+        return []
+
+    def pool_stat(self, attacker: Target[StatsT, PoolsT], attack: Attack) -> str:
+        """Return the name of the attacker's stat that gives the attack its dice, if one does."""
+        return ""
 
     def lasting_values(self, target: Target[StatsT, PoolsT]) -> Hashable:
         """Return all that stays the same while a fight is at a standstill, or None if the gauges show that."""

@@ -1,0 +1,69 @@
+"""Lists the matchups that a question puts side by side."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gritkeeper.domain.names import base_name, name_of_group
+from gritkeeper.forecast.attack.matchup import Matchup
+from gritkeeper.forecast.attack.question import Question, are_foes, attacks_of, possible_targets
+from gritkeeper.forecast.dials.applying import tuned_request
+from gritkeeper.forecast.dials.dial import Dial
+from gritkeeper.forecast.dials.rule_dials import rule_dials
+from gritkeeper.forecast.request import ForecastRequest
+
+Variant = tuple[str, Matchup, Matchup | None]  # its name, and its matchup in the request and in the baseline
+
+
+def variants_of(question: Question, matchup: Matchup, baseline: ForecastRequest | None) -> Iterator[Variant]:
+    """Yield the variants. Of attacks and of targets, the chosen one is first."""
+    if question.comparison == "rules":
+        yield from _with_other_rules(matchup, baseline)
+        return
+    for name, variant in _in_one_request(question, matchup):
+        yield name, variant, variant.under(baseline) if baseline else None
+
+
+def _in_one_request(question: Question, matchup: Matchup) -> list[tuple[str, Matchup]]:
+    fight = matchup.request.fight
+    match question.comparison:
+        case "attacks":
+            attacks = attacks_of(fight, matchup.attacker)
+            indexes = sorted(attacks, key=lambda index: index != matchup.attack_index)
+            return [(attacks[index].name, replace(matchup, attack_index=index)) for index in indexes]
+        case "defences" if labels := matchup.defences():
+            return [(label, replace(matchup, defence=label)) for label in labels]
+        case "targets":
+            return [
+                (name_of_group([fight.profiles[who].name for who in group]), replace(matchup, target=group[0]))
+                for group in _unlike_targets(matchup)
+            ]
+        case "hits":
+            big, small = replace(matchup, scale=question.hits), replace(matchup, hits=question.hits)
+            return [("One big hit", big), (f"{question.hits} small hits", small)]
+    return [(matchup.attack.name, matchup)]
+
+
+def _unlike_targets(matchup: Matchup) -> list[list[int]]:
+    """Return all on the target's side, in groups that have the same stats and are in the same state."""
+    fight, groups = matchup.request.fight, dict[object, list[int]]()
+    for who in sorted(possible_targets(fight, matchup.attacker), key=lambda who: who != matchup.target):
+        if not are_foes(fight, who, matchup.target):
+            profile = fight.profiles[who]
+            key = base_name(profile.name), profile.stats, fight.pools[who], fight.conditions[who]
+            groups.setdefault(key, []).append(who)
+    return list(groups.values())
+
+
+def _with_other_rules(matchup: Matchup, baseline: ForecastRequest | None) -> Iterator[Variant]:
+    """Yield the rules as they are, and then each other option of each house rule of the target's game."""
+
+    def with_option(original: Matchup | None, dial: Dial, option: int) -> Matchup | None:
+        request = tuned_request(original.request, {dial: option}) if original else None
+        return replace(original, request=request) if original and request else None
+
+    before = matchup.under(baseline) if baseline else None
+    yield "The rules as they are", matchup, before
+    for dial in rule_dials(matchup.request, matchup.request.fight.profiles[matchup.target].ruleset):
+        for option in range(len(dial.choices) if dial.is_main else 0):
+            if option != dial.value and (changed := with_option(matchup, dial, option)):
+                yield f"{dial.label}: {dial.text_of(option)}", changed, with_option(before, dial, option)

@@ -1,0 +1,1 @@
+"""The Forecast screen's page for one attack on one target. Start at `page.py`."""

@@ -1,0 +1,96 @@
+"""The table of an attack's figures. Its columns depend on what is put side by side."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetrics, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView
+
+from gritkeeper.forecast.attack import rows
+from gritkeeper.forecast.attack.report import Report
+from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
+from gritkeeper.ui.widgets.theme import caption_font
+
+_CELL_PADDING, _ROW_HEIGHT = 24, 26
+_MAX_FIRST_WIDTH, _MAX_HEADER_WIDTH = 250, 200
+
+
+class _Row(NamedTuple):
+    cells: Sequence[str]
+    is_heading: bool = False
+
+
+def _colour(row: _Row, column: int) -> str:
+    if row.is_heading:
+        return "armor"
+    return "guard" if "→" in row.cells[column] and column else "muted" if row.cells[column] == "0%" else "text"
+
+
+class FiguresTable(TextTable[_Row]):
+    def __init__(self) -> None:
+        model = ItemTableModel[_Row]((), lambda row: row.cells, _colour)
+        super().__init__(model, "The attack's figures", row_height=_ROW_HEIGHT)
+        self.verticalHeader().setMinimumSectionSize(_ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+        self._least_widths: list[int] = []
+
+    def show_outcomes(self, report: Report) -> None:
+        """Show each outcome of the roll with what it lets through, and then the chance of each effect."""
+        [column], breakdowns = report.columns, rows.breakdowns_in(report)
+        items = [
+            _Row((outcome.name, rows.chance_of(outcome).text_in(column), rows.through_on(outcome).text_in(column)))
+            for outcome in rows.outcomes_in(breakdowns)
+        ]
+        items.append(_Row(("What follows", "", ""), is_heading=True))
+        items += [_Row((each.label, each.text_in(column), "")) for each in rows.effect_measures(breakdowns)]
+        self._fill(("The roll", "Chance", "Gets through"), items)
+
+    def show_side_by_side(self, report: Report) -> None:
+        items, blanks = [], [""] * len(report.columns)
+        for title, measures in rows.measure_groups(rows.breakdowns_in(report)).items():
+            if title:
+                items.append(_Row((title, *blanks), is_heading=True))
+            items += [_Row((each.label, *map(each.text_in, report.columns))) for each in measures]
+        self._fill(("A → B" if report.has_baseline else "", *(column.name for column in report.columns)), items)
+
+    def clear(self) -> None:
+        self._fill((), [])
+
+    def _fill(self, headers: Sequence[str], items: list[_Row]) -> None:
+        if (headers, items) == (self.rows.headers, self.rows.items):
+            return
+        scroll = self.verticalScrollBar().value()
+        self.rows.fill([])
+        self.rows.headers = headers
+        self.rows.fill(items)
+        in_cells, in_header = self.fontMetrics(), QFontMetrics(caption_font())
+        self._least_widths = [
+            _CELL_PADDING
+            + max(
+                min(_MAX_HEADER_WIDTH, in_header.horizontalAdvance(header)),
+                *(min(_MAX_FIRST_WIDTH, in_cells.horizontalAdvance(row.cells[index])) for row in items),
+            )
+            for index, header in enumerate(headers)
+        ]
+        self._share_width()
+        self.updateGeometries()
+        self.verticalScrollBar().setValue(scroll)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Share any spare width equally. If there is too little, the first column gives up to a third of its own."""
+        if not (widths := self._least_widths):
+            return
+        spare = self.viewport().width() - sum(widths)
+        for index, width in enumerate(widths):
+            if spare >= 0:
+                self.setColumnWidth(index, width + spare // len(widths))
+            else:
+                self.setColumnWidth(index, width if index else max(2 * width // 3, width + spare))

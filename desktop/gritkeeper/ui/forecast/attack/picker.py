@@ -1,0 +1,111 @@
+"""The row in which the GM picks an attacker, its attack, a target and that target's defence."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from gritkeeper.forecast.attack.question import Question, are_foes, attacks_of, possible_attackers, possible_targets
+from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.ui.widgets.controls import ComboBox
+from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.layouts import Stretch, hbox
+
+
+class Choice(ComboBox):
+    """A combo box whose items have keys. Long items do not widen it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(20)
+        self._items: list[tuple[object, str]] = []
+
+    def offer(self, texts: Mapping[int, str] | Mapping[str, str], chosen: object) -> None:
+        """Show the texts, which are given by key. An unchanged list is left alone, since the GM may have it open."""
+        items: list[tuple[object, str]] = list(texts.items())
+        if items != self._items:
+            self._items = items
+            self.clear()
+            for key, text in items:
+                self.addItem(text, key)
+        self.setCurrentIndex(max(0, self.findData(chosen)))
+
+
+class Picker(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.attacker, self.attack = Choice("Attacker"), Choice("Attack")
+        self.target, self.defence = Choice("Target"), Choice("Defence")
+        self._defence_word, self._chosen_defence = label("who uses", "muted"), ""
+        self._encounter_name = ""
+        self.attacker.activated.connect(self._on_attacker_picked)
+        self.attack.activated.connect(self.changed)
+        self.target.activated.connect(self.changed)
+        self.defence.activated.connect(self._on_defence_picked)
+        self.setLayout(
+            hbox(
+                Stretch(self.attacker, 4),
+                label("with", "muted"),
+                Stretch(self.attack, 5),
+                label("on", "muted"),
+                Stretch(self.target, 4),
+                self._defence_word,
+                Stretch(self.defence, 3),
+            )
+        )
+        self.show_defences([], "")
+
+    @property
+    def question(self) -> Question | None:
+        """The question about what is picked, or None if the fight has no attacker or no target."""
+        if not (self.attack.count() and self.target.count()):
+            return None
+        picked = (choice.currentData() for choice in (self.attacker, self.attack, self.target))
+        attacker, attack, target = picked
+        return Question(attacker, attack, target, self._chosen_defence)
+
+    def set_request(self, request: ForecastRequest) -> None:
+        """Offer the fight's combatants. What was picked is kept, unless this is another encounter."""
+        self._request, fight = request, request.fight
+        is_same, self._encounter_name = fight.info.name == self._encounter_name, fight.info.name
+        attackers = {who: fight.profiles[who].name for who in possible_attackers(fight)}
+        kept = self.attacker.currentData() if is_same else None
+        self.attacker.offer(attackers, kept)
+        if kept in attackers:
+            self._offer_attacks_and_targets(self.attack.currentData(), self.target.currentData())
+        else:
+            self._offer_attacks_and_targets(None, None)
+
+    def show_defences(self, labels: Sequence[str], chosen: str) -> None:
+        self.defence.offer({text: text for text in labels}, chosen)
+        for widget in (self._defence_word, self.defence):
+            widget.setVisible(len(labels) > 1)
+
+    def _offer_attacks_and_targets(self, attack: int | None, target: int | None) -> None:
+        """With no target to keep, pick the foe who is standing and has the most health."""
+        fight, rulesets, attacker = self._request.fight, self._request.rulesets(), self.attacker.currentData()
+
+        def priority(who: int) -> tuple[bool, bool, bool, int]:
+            profile = fight.profiles[who]
+            ruleset = rulesets[profile.ruleset]
+            is_standing = ruleset.is_standing(fight.target(who))
+            return who == target, are_foes(fight, attacker, who), is_standing, ruleset.full_health(profile)
+
+        attacks = {} if attacker is None else attacks_of(fight, attacker)
+        targets = [] if attacker is None else possible_targets(fight, attacker)
+        self.attack.offer({index: f"{each.name} ({each.damage})" for index, each in attacks.items()}, attack)
+        self.target.offer({who: fight.profiles[who].name for who in targets}, max(targets, key=priority, default=None))
+
+    def _on_attacker_picked(self) -> None:
+        fight, target = self._request.fight, self.target.currentData()
+        is_foe = target is not None and are_foes(fight, self.attacker.currentData(), target)
+        self._offer_attacks_and_targets(None, target if is_foe else None)
+        self.changed.emit()
+
+    def _on_defence_picked(self) -> None:
+        """The first defence is the default, which is left to follow the target."""
+        self._chosen_defence = self.defence.currentData() if self.defence.currentIndex() else ""
+        self.changed.emit()
