@@ -10,13 +10,13 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack.axes import Axis, axes_of, values_in
 from gritkeeper.forecast.attack.matchup import Matchup
 from gritkeeper.forecast.attack.play import break_down
-from gritkeeper.forecast.attack.question import Question
+from gritkeeper.forecast.attack.question import Question, attacks_of, possible_targets
 from gritkeeper.forecast.attack.report import Breakdown, Column, Curve, Report, Severity, Stage
 from gritkeeper.forecast.attack.variants import Variant, variants_of
 from gritkeeper.forecast.request import ForecastRequest
 
 MAX_COLUMNS = 12
-_MAX_VALUES, _MAX_VALUES_FOR_HITS = 26, 13  # along an axis
+_MAX_VALUES, _MAX_VALUES_FOR_HITS = 26, 16  # along an axis
 _SECONDS_BETWEEN_REPORTS = 0.3
 
 
@@ -29,6 +29,8 @@ def analyse(request: ForecastRequest, baseline: ForecastRequest | None, question
     report = Report(question, *names, defences, defence)
     ruleset = request.rulesets()[profiles[matchup.target].ruleset]
     report.target_state = describe_state(ruleset, request.fight.target(matchup.target))
+    if question.comparison == "defences" and not defences:
+        report.attacker_has_defences = _can_choose_when_attacked_back(matchup)
     variants = yield from _add_columns(report, variants_of(question, matchup, baseline))
     if question.comparison == "hits":
         report.damage_texts = tuple(variant.attack.damage for _, variant, _ in variants)
@@ -36,6 +38,14 @@ def analyse(request: ForecastRequest, baseline: ForecastRequest | None, question
         yield from _add_curves(report, matchup, variants)
     report.progress = 1
     yield report
+
+
+def _can_choose_when_attacked_back(matchup: Matchup) -> bool:
+    fight = matchup.request.fight
+    if matchup.attacker not in possible_targets(fight, matchup.target):
+        return False
+    attacks = attacks_of(fight, matchup.target)
+    return any(Matchup(matchup.request, matchup.target, index, matchup.attacker).defences() for index in attacks)
 
 
 def _add_columns(report: Report, all_variants: Iterator[Variant]) -> Generator[None, None, list[Variant]]:
@@ -73,7 +83,7 @@ def _add_curves(report: Report, matchup: Matchup, variants: list[Variant]) -> It
     axis = axes.get(question.axis or "") or next(iter(axes.values()))
     span = question.span if axis.choice.key == question.axis else None
     report.axes, report.axis = [each.choice for each in axes.values()], axis.choice
-    span = span or axis.usual_span(report.columns[0].present, matchup.attack.pierce)
+    span = span or axis.usual_span(matchup, report.columns[0].present)
     values = values_in(span, _MAX_VALUES_FOR_HITS if question.comparison == "hits" else _MAX_VALUES)
     report.values = yield from _without_disallowed_ends(axis, matchup, values)
     lines: list[tuple[Curve, Matchup, Axis]] = []

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from math import ceil
 from typing import NamedTuple
 
 from gritkeeper.domain.commands.damage import SetValues
 from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.domain.ruleset.gauges import BarGauge
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack.matchup import Matchup
 from gritkeeper.forecast.attack.report import AxisChoice, Breakdown, highest_likely
@@ -39,9 +41,12 @@ class Axis(NamedTuple):
             return replace(matchup, request=replace(request, fight=tx.fight))
         return None
 
-    def usual_span(self, present: Breakdown, pierce: int) -> tuple[int, int]:
-        """Return the first and the last value to chart. Armor goes far enough to stop nearly any hit."""
-        dial, around = self.dial, values_around(self.dial)
+    def usual_span(self, matchup: Matchup, present: Breakdown) -> tuple[int, int]:
+        """Return the first and the last value to chart.
+
+        Armor goes far enough to stop nearly any hit, and damage far enough to pass a threshold on the target's bar.
+        """
+        dial, around, pierce = self.dial, values_around(self.dial), matchup.attack.pierce
         if self.pool_id:
             return dial.minimum, dial.maximum
         first, last = around[0], around[-1]
@@ -52,7 +57,17 @@ class Axis(NamedTuple):
             first, last = 0, max(last, enough + 1)
         elif 0 <= dial.value <= _SMALL_VALUE:
             first, last = 0, max(last, 2 * dial.value, 8)
+        if dial.is_added_damage and (threshold := _threshold_of(matchup)):
+            last = max(last, threshold + 3 + ceil(present.stopped_by_layers / (present.chance_through or 1)))
         return dial.within_limits(first), dial.within_limits(last)
+
+
+def _threshold_of(matchup: Matchup) -> int:
+    fight = matchup.request.fight
+    gauges = matchup.request.rulesets()[fight.profiles[matchup.target].ruleset].display.gauges(
+        fight.target(matchup.target)
+    )
+    return max((gauge.notch or 0 for gauge in gauges if isinstance(gauge, BarGauge)), default=0)
 
 
 def values_in(span: tuple[int, int], max_count: int) -> range:

@@ -136,6 +136,7 @@ class Report:
     defences: list[str]  # the labels of what the target may choose
     defence: str  # the one that it takes
     target_state: str = ""  # how it differs from an unhurt one
+    attacker_has_defences: bool = False  # the target has none to compare, but the attacker would
     columns: list[Column] = field(default_factory=list)
     damage_texts: tuple[str, ...] = ()  # of the big hit, and of a small one
     warnings: list[str] = field(default_factory=list)

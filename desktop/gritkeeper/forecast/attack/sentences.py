@@ -1,11 +1,21 @@
 """Puts a report on one attack into plain words: one sentence that answers the question, and a few that add to it."""
 
 from gritkeeper.domain.names import join_names, join_nonempty, shortened
-from gritkeeper.forecast.attack.report import GOES_DOWN, AxisChoice, Breakdown, Column, Report, Severity, Stage
+from gritkeeper.forecast.attack.report import (
+    GOES_DOWN,
+    NOTHING_THROUGH,
+    AxisChoice,
+    Breakdown,
+    Column,
+    Report,
+    Severity,
+    Stage,
+)
 from gritkeeper.forecast.report.summary import guess_caveat, percent
 
 _ALIKE = 0.05  # averages that differ by less than this share are called about the same
 _MAX_FORMULA_LENGTH, _MAX_NAME_LENGTH, _MAX_STATE_LENGTH = 40, 60, 100
+_MAX_EFFECTS_NAMED = 3
 _STAGE_WORDS = {
     Severity.NONE: "every hit does damage",
     Severity.SOME: "some hits do nothing",
@@ -38,7 +48,9 @@ def _answer(report: Report) -> tuple[str, list[str]]:
         return _big_or_small(report)
     if comparison and len(report.columns) == 1:
         names = {"attacker": report.attacker, "attack": report.attack, "target": report.target}
-        return _NOTHING_TO_COMPARE[comparison].format_map(names), [_one_attack(report)[0]]
+        advice = f"{report.attacker} has: swap the attacker and the target to compare them."
+        note = advice if report.attacker_has_defences else _one_attack(report)[0]
+        return _NOTHING_TO_COMPARE[comparison].format_map(names), [note]
     if comparison:
         return _side_by_side(report)
     return _along_axis(report, report.axis) if report.axis and report.progress == 1 else _one_attack(report)
@@ -153,8 +165,9 @@ def _along_axis(report: Report, axis: AxisChoice) -> tuple[str, list[str]]:
     now = f"It is {axis.value} now."
     cancelling = _cancelling_point(report, axis) if axis.owner == "target" else ""
     if cancelling:
-        return cancelling, [f"{stages} {now}", trend]
-    return trend, [join_nonempty(" ", stages, now, _trend_of_bonus(axis, curve))]
+        return cancelling, [stages, now, trend]
+    notes = (stages, now, _trend_of_bonus(axis, curve), _where_effects_are_possible(curve, report.values.step))
+    return trend, list(filter(None, notes))
 
 
 def _cancelling_point(report: Report, axis: AxisChoice) -> str:
@@ -206,6 +219,18 @@ def _effect_that_varies(curve: dict[int, Breakdown]) -> str:
     name = max(chances, key=lambda name: round(abs(chances[name][0] - chances[name][1]), 9))
     low, high = map(percent, chances[name])
     return "" if low == high else f" {name}: {low} at {first}, and {high} at {last}."
+
+
+def _where_effects_are_possible(curve: dict[int, Breakdown], step: int) -> str:
+    """Give the values for the first few effects that can happen on only a part of the axis."""
+    sentences, about = [], "" if step == 1 else "about "
+    landing = [value for value, breakdown in curve.items() if breakdown.mean_dealt]
+    for name in dict.fromkeys(name for each in curve.values() for name in each.effects if name != NOTHING_THROUGH):
+        values = [value for value in landing if curve[value].effects.get(name)]
+        if values and values != landing and (values[0] == landing[0]) != (values[-1] == landing[-1]):
+            where = f"up to {about}{values[-1]}" if values[0] == landing[0] else f"from {about}{values[0]}"
+            sentences.append(f"{name}: possible {where}.")
+    return " ".join(sentences[:_MAX_EFFECTS_NAMED])
 
 
 def _trend_of_bonus(axis: AxisChoice, curve: dict[int, Breakdown]) -> str:

@@ -40,6 +40,7 @@ class GritForecastHints(ForecastHints[Stats, Pools]):
     guessed_odds_field = "odds"
 
     def __init__(self, house: House) -> None:
+        super().__init__(house)
         bands = {name: getattr(house, name) for name in get_args(BandName)}
         self._first_alike = {name: next(each for each in bands if bands[each] == bands[name]) for name in bands}
 

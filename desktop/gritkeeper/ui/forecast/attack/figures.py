@@ -47,7 +47,7 @@ class FiguresTable(TextTable[_Row]):
         ]
         items.append(_Row(("What follows", "", ""), is_heading=True))
         items += [_Row((each.label, each.text_in(column), "")) for each in rows.effect_measures(breakdowns)]
-        self._fill(("The roll", "Chance", "Gets through"), items)
+        self._fill(("The roll", "Chance, A → B" if column.baseline else "Chance", "Gets through"), items)
 
     def show_side_by_side(self, report: Report) -> None:
         items, blanks = [], [""] * len(report.columns)

@@ -138,7 +138,9 @@ class AttackPage(Page[Report]):
         self.axis.show_axis(report)
         sentence, notes = sentences.describe(report)
         self.sentence.setText(sentence)
-        set_text_or_hide(self.notes, "\n".join(notes))
+        set_text_or_hide(
+            self.notes, ("\n" if report.has_baseline and self.views.chosen == "outcomes" else " ").join(notes)
+        )
         self.method.setText(sentences.describe_method(report))
         self.method.setToolTip(tooltip(self.method.text()))
         self.show_warnings(report.warnings)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from gritkeeper.forecast.attack.question import Question, are_foes, attacks_of, possible_attackers, possible_targets
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.ui.widgets.controls import ComboBox
+from gritkeeper.ui.widgets.controls import ComboBox, button
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import Stretch, hbox
 
@@ -41,9 +41,10 @@ class Picker(QWidget):
         self.target, self.defence = Choice("Target"), Choice("Defence")
         self._defence_word, self._chosen_defence = label("who uses", "muted"), ""
         self._encounter_name = ""
+        self.swap_button = button("Swap", self._swap, "link", "Let the target attack the attacker")
         self.attacker.activated.connect(self._on_attacker_picked)
         self.attack.activated.connect(self.changed)
-        self.target.activated.connect(self.changed)
+        self.target.activated.connect(self._on_target_picked)
         self.defence.activated.connect(self._on_defence_picked)
         self.setLayout(
             hbox(
@@ -54,6 +55,7 @@ class Picker(QWidget):
                 Stretch(self.target, 4),
                 self._defence_word,
                 Stretch(self.defence, 3),
+                self.swap_button,
             )
         )
         self.show_defences([], "")
@@ -98,6 +100,22 @@ class Picker(QWidget):
         targets = [] if attacker is None else possible_targets(fight, attacker)
         self.attack.offer({index: f"{each.name} ({each.damage})" for index, each in attacks.items()}, attack)
         self.target.offer({who: fight.profiles[who].name for who in targets}, max(targets, key=priority, default=None))
+        self._enable_swap()
+
+    def _enable_swap(self) -> None:
+        can_attack_back = self.target.count() > 0 and self.attacker.findData(self.target.currentData()) >= 0
+        is_target = can_attack_back and not self._request.fight.profiles[self.attacker.currentData()].side.is_hazard
+        self.swap_button.setEnabled(is_target)
+
+    def _swap(self) -> None:
+        attacker = self.attacker.currentData()
+        self.attacker.setCurrentIndex(self.attacker.findData(self.target.currentData()))
+        self._offer_attacks_and_targets(None, attacker)
+        self.changed.emit()
+
+    def _on_target_picked(self) -> None:
+        self._enable_swap()
+        self.changed.emit()
 
     def _on_attacker_picked(self) -> None:
         fight, target = self._request.fight, self.target.currentData()
