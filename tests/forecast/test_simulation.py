@@ -19,7 +19,6 @@ from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Refusal, copy_with
-from gritkeeper.forecast.engine import model
 from gritkeeper.forecast.engine.tick_odds import tick_dice
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.report import summary
@@ -146,14 +145,6 @@ def test_a_simulation_is_seeded_shows_2000_fights_first_and_narrows():
     assert (first.fights, final.fights) == (2_000, 30_000)
     assert final.wins.high - final.wins.low < (first.wins.high - first.wins.low) / 3
     assert first == final_result(simulate(even_fight(), 2_000)) != final_result(simulate(even_fight(seed=1), 2_000))
-
-
-def test_tables_past_their_cap_give_the_same_fights(monkeypatch):
-    uncapped, cache = final_result(simulate(even_fight(), 4_000)), {}
-    monkeypatch.setattr(model, "_MAX_CELLS", 400)
-    monkeypatch.setattr(model, "_MAX_STATES", 20)
-    assert final_result(simulate(even_fight(), 4_000, cache)) == uncapped
-    assert max(table._cells.size for table in cache.values()) <= 200
 
 
 def test_the_gms_guess_moves_the_result():

@@ -6,6 +6,7 @@ attackers, and retaliations are ignored, so only a recharge, a check or a tick's
 states. Allies do not attack, unless they are companions. The target's first fall is final.
 
 If that is too much work, the same code runs as a simulation: each possibility is then one fight, and draws one outcome.
+Where even those fights seldom meet the same state, as with huge dice, some of them are dropped as they go.
 """
 
 from collections.abc import Iterator
@@ -20,6 +21,7 @@ from gritkeeper.forecast.attack_choice import AttackSequence
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.engine.possibilities import Possibilities, Variable
+from gritkeeper.forecast.engine.sample_size import MAX_FIGHTS, SampleSize
 from gritkeeper.forecast.engine.solo_combatant import TurnEvent
 from gritkeeper.forecast.engine.transitions import OverBudgetError, breakthroughs, next_states
 from gritkeeper.forecast.engine.uses_table import NO_ACTION
@@ -29,9 +31,8 @@ from gritkeeper.forecast.request import MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.results import OneTargetResult, gauge_labels
 
 _MAX_RESOLVE_CALLS = 40_000
-_MAX_PAIRS = 4_000_000  # of a possibility and an outcome, in one attack
+_MAX_PAIRS = 1_000_000  # of a possibility and an outcome, in one attack: about 80 MB
 _MAX_POSSIBILITIES = 100_000
-_FALLBACK_FIGHTS = 20_000
 _NEGLIGIBLE_CHANCE = 1e-12
 _STALEMATE_ROUNDS = 5  # with no new damage
 _HAS_ATTACKED = TurnEvent("has attacked")
@@ -41,7 +42,7 @@ _SKIPPED = 1 << 30  # takes the place of a class of states, for a combatant that
 def against_one_target(
     request: ForecastRequest, target: int, budget: int = _MAX_RESOLVE_CALLS
 ) -> Iterator[OneTargetResult | None]:
-    """Yield None between rounds, and then the result. Past a limit, such as `budget` resolves, it simulates."""
+    """Yield None between actions, and then the result. Past a limit, such as `budget` resolves, it simulates."""
     model = ForecastModel(request)
     if target not in model.lineup:
         raise Refusal(f"{model.name(target)} is out of the fight.")
@@ -65,7 +66,8 @@ class _TargetDistribution:
             ("state", who): np.array([model.start_state(who)]) for who in self._attackers
         }
         attackers |= {("uses", who): np.zeros(1, np.intp) for who in self._attackers if who in model.uses}
-        count = _FALLBACK_FIGHTS if rng else 1
+        self._sample_size = SampleSize(self._table.solo)
+        count = MAX_FIGHTS if rng else 1
         states = np.full(count, model.start_state(target))
         self._now = Possibilities(states, np.zeros(count, np.intp), np.full(count, 1 / count), attackers)
         self._dropped_values: NDArray[np.float64] | float = 0.0  # what dropped possibilities add to each gauge's mean
@@ -82,20 +84,21 @@ class _TargetDistribution:
             for who, event, starting in steps:
                 if not starting:
                     self._take_step(who, event, round_)
+                if model.memory.is_full:
+                    self._shrink_tables()
+                if not event:
+                    yield None
             self._finish_round(result)
             if self._now.chances.sum() < _NEGLIGIBLE_CHANCE:
                 break
             damage = self._damage_distribution()
             quiet_rounds = quiet_rounds + 1 if damage == last_damage and round_ >= model.steady_round else 0
             last_damage = damage
-            is_enough_evidence = not self._rng or len(self._now.states) * quiet_rounds >= _FALLBACK_FIGHTS
+            is_enough_evidence = not self._rng or len(self._now.states) * quiet_rounds >= MAX_FIGHTS
             if quiet_rounds >= _STALEMATE_ROUNDS + model.rounds_to_spend and is_enough_evidence:
                 result.cannot_end = True
                 break
-            if self._rng and table.is_too_large:
-                self._shrink_table()
-            yield None
-        table.budget = None
+        table.budget, result.fights = None, self._sample_size.fights if self._rng else None
         result.guesses, result.warnings = list(model.guesses), [*self._warnings(), *model.warnings]
         result.left_out = list(left_out_warnings(model, [*self._attackers, self._target], is_whole_fight=False))
         result.warnings += result.left_out
@@ -103,8 +106,7 @@ class _TargetDistribution:
 
     def _empty_result(self) -> OneTargetResult:
         model, start = self._model, self._model.start_state(self._target)
-        fights = _FALLBACK_FIGHTS if self._rng else None
-        result = OneTargetResult(model.name(self._target), model.fight.turn.round, fights)
+        result = OneTargetResult(model.name(self._target), model.fight.turn.round, None)
         result.is_down_already = model.starts_down(self._target)
         result.labels = gauge_labels(self._table.depletable_gauges(start))
         for gauge in self._table.depletable_gauges(start):
@@ -141,11 +143,15 @@ class _TargetDistribution:
             yield f"Allies are left out: {list_names(model, allies)}."
         yield from futile_attack_warnings(model, attackers, [self._target])
 
-    def _shrink_table(self) -> None:
+    def _shrink_tables(self) -> None:
         now, tables = self._now, self._model.tables
-        sharing: list[Variable] = [("state", who) for who in self._attackers if tables[who] is self._table]
-        states, *renumbered = self._table.shrink([now.states, *(now.attackers[each] for each in sharing)])
-        self._now = now._replace(states=states, attackers=now.attackers | dict(zip(sharing, renumbered, strict=True)))
+        states = {self._target: now.states} | {who: now.attackers["state", who] for who in self._attackers}
+        for table in {tables[who] for who in states}:
+            sharing = [who for who in states if tables[who] is table]
+            states.update(zip(sharing, table.shrink([states[who] for who in sharing]), strict=True))
+        self._model.memory.require_room()
+        renumbered: dict[Variable, IntArray] = {("state", who): states[who] for who in self._attackers}
+        self._now = now._replace(states=states[self._target], attackers=now.attackers | renumbered)
 
     def _take_step(self, who: int, event: TurnEvent | None, round_: int) -> None:
         if who == self._target and event:
@@ -269,7 +275,7 @@ class _TargetDistribution:
     def _join(self, parts: list[Possibilities]) -> Possibilities:
         joined = Possibilities.join(parts)
         if self._rng:
-            return joined
+            return joined.thinned(self._sample_size.after_step(), self._rng)
         merged = joined.merged()
         if len(merged.states) > _MAX_POSSIBILITIES:
             raise OverBudgetError

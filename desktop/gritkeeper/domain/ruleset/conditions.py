@@ -142,9 +142,14 @@ class Condition(Value):
         """Return whether this is the catalogue's condition of that name."""
         return self.is_ordinary and self.name.lower() == name.lower()
 
+    @property
+    def rule_id(self) -> str | None:
+        """The lower-case id of the game's own condition whose effects it has, whatever the GM calls it."""
+        return (self.rule or self.name).lower() if self.is_ordinary else None
+
     def counts_as(self, id_: str) -> bool:
-        """Return whether it has the effects of the game's own condition with this id, whatever the GM calls it."""
-        return self.is_ordinary and (self.rule or self.name).lower() == id_.lower()
+        """Return whether it has the effects of the game's own condition with this id."""
+        return self.rule_id == id_.lower()
 
     def with_duration(self, duration: Duration, who: int, round_: int) -> "Condition":
         by_turns = duration.turns is not None

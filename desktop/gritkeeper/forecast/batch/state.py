@@ -1,17 +1,14 @@
 """The state of every combatant in every fight of a batch, and the one way to change it."""
 
-from collections import Counter
-
 import numpy as np
 
-from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.batch.arrays import BoolArray
 from gritkeeper.forecast.batch.combined_table import RETALIATION_MASK, RETALIATION_SHIFT, STATE_SHIFT, CombinedTable
 from gritkeeper.forecast.batch.dice import FightDice, RollName
 from gritkeeper.forecast.batch.lineup import ENEMIES, PARTY, Lineup
 from gritkeeper.forecast.batch.targets import FirstTarget, RandomTarget, Targets
 from gritkeeper.forecast.engine.distribution import IntArray
-from gritkeeper.forecast.engine.model import MEMORY_CAP, ForecastModel
+from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.engine.solo_combatant import RetaliationEvent
 from gritkeeper.forecast.engine.transitions import TransitionTable
 
@@ -168,13 +165,6 @@ class BatchState:
 
     def limit_memory(self) -> None:
         """Forget what the tables have worked out, if they are too large. Refuse the fight if that is not enough."""
-        table, max_states = self.table, self.model.max_states
-        if table.state_count <= max_states and table.size_in_bytes <= _MAX_CELL_BYTES:
-            return
-        table.shrink([self.states, self.started, self.ended])  # type: ignore[list-item]
-        if table.state_count > self.model.max_states_in_use:
-            [(name, _)] = Counter({each.solo.name: len(each.states) for each in table.tables}).most_common(1)
-            raise Refusal(
-                f"This fight cannot be forecast in {MEMORY_CAP}. Its {len(self.lineup.who):,} combatants can be hurt "
-                f"in too many ways, and {name} in the most."
-            )
+        if self.model.memory.is_full or self.table.size_in_bytes > _MAX_CELL_BYTES:
+            self.table.shrink([self.states, self.started, self.ended])  # type: ignore[list-item]
+            self.model.memory.require_room()

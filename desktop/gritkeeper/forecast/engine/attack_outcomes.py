@@ -132,7 +132,8 @@ def enumerate_outcomes(
 
 class _Enumerator:
     def __init__(self, ruleset: AnyRuleset, target: AnyTarget, attack: Attack, attacker: AnyTarget, limit: int) -> None:
-        self._ruleset, self._target, self._attack, self._attacker = ruleset, target, attack, attacker
+        self._ruleset, self._attack, self._attacker = ruleset, attack, attacker
+        self._target = replace(target, needs_receipt=False)
         self._hints, self._formula, self._limit = ruleset.forecast, parse_formula(attack.formula), limit
         self._damage_modifiers = [each.amount for each in attacker.stat_modifiers if each.stat == DAMAGE_DEALT]
         self.guess = self.empty_pool = ""  # these three are noted on the way, for `AttackOutcomes`

@@ -6,6 +6,7 @@ from gritkeeper.domain.effects.effect import Effect
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
 from gritkeeper.domain.values import copy_with
+from gritkeeper.forecast.engine.table_memory import CONDITION_BYTES, CONDITION_TUPLE_BYTES
 
 Conditions = tuple[Condition, ...]
 
@@ -24,12 +25,8 @@ class ConditionKeys:
         self._ids: set[int] = set()  # of all that those two hold
 
     @property
-    def key_count(self) -> int:
-        return len(self._keys)
-
-    @property
-    def tuple_count(self) -> int:
-        return len(self._tuples)
+    def bytes_used(self) -> int:
+        return len(self._keys) * CONDITION_BYTES + len(self._tuples) * CONDITION_TUPLE_BYTES
 
     def of(self, conditions: Conditions) -> Conditions:
         if id(conditions) in self._ids:
@@ -68,4 +65,4 @@ class ConditionKeys:
 
 def _place_of(condition: Condition) -> str:
     """Ticks are dealt in the order in which they came. Of the others, only those of one kind have an order."""
-    return "" if condition.tick or condition.effect.healing else (condition.rule or condition.name).lower()
+    return "" if condition.tick or condition.effect.healing else condition.rule_id or ""

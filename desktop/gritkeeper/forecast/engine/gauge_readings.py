@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from gritkeeper.domain.ruleset.gauges import PipsGauge
 from gritkeeper.forecast.engine.distribution import IntArray
-from gritkeeper.forecast.engine.solo_combatant import SoloCombatant, State
+from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
+from gritkeeper.forecast.engine.state_list import StateList
 
 
 class GaugeReadings:
     """Only the numbers are kept, since a state's gauges take more memory than the state does."""
 
-    def __init__(self, solo: SoloCombatant, states: list[State]) -> None:
+    def __init__(self, solo: SoloCombatant, states: StateList) -> None:
         self._solo, self._states = solo, states
         self._is_read = np.zeros(0, bool)
         self._hashes = np.zeros(0, np.intp)
@@ -21,7 +22,7 @@ class GaugeReadings:
 
     @property
     def bytes_used(self) -> int:
-        return sum(array.nbytes for array in (self._is_read, self._hashes, *self._values.values()))
+        return self._is_read.nbytes + self._hashes.nbytes * (1 + len(self._values))
 
     def values(self, states: IntArray, gauge_ids: list[str]) -> NDArray[Any]:
         """Return a matrix with a row for each state and a column for each gauge."""

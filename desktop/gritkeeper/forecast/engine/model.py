@@ -19,14 +19,11 @@ from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, enumerate
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.due_checks import checks_in
 from gritkeeper.forecast.engine.solo_combatant import HitEvent, SoloCombatant, TurnEvent
+from gritkeeper.forecast.engine.table_memory import MEMORY_CAP, TableMemory
 from gritkeeper.forecast.engine.transitions import TransitionTable
 from gritkeeper.forecast.engine.uses_table import UsesTable
 from gritkeeper.forecast.request import ForecastRequest
 
-MEMORY_CAP = "1 GB of memory"  # for the worker and its helper together; the limits here and in `batch/` keep to it
-# For all the tables of one process together: about 60 MB of cells, and 150 MB of states.
-_MAX_CELLS, _MAX_STATES = 16_000_000, 150_000
-_MAX_STATES_IN_USE = 100_000  # by the fights of one batch, so that they cannot be forgotten
 _MAX_OUTCOMES = 300_000  # of all the attacks together: about 120 MB
 
 TableCache = dict[Hashable, TransitionTable]  # by ruleset, stats, side and watched conditions
@@ -85,7 +82,7 @@ class ForecastModel:
         self.between_turns = [who for who in self.lineup if choices[who].acts_between_turns]
         self._other_uses: dict[int, UsesTable] = {}
         self.some_arrive_later = not all(self.has_arrived(who, fight.turn.round) for who in self.lineup)
-        self.max_states, self.max_states_in_use = _MAX_STATES, _MAX_STATES_IN_USE
+        self.memory = TableMemory()
         self.acting = [fight.owner_of(slot_id) for slot_id in turns.acting_slots(started)]
         self.tables = self._make_tables({} if table_cache is None else table_cache)
         # These two are ordered sets, which grow as the odds of attacks are worked out.
@@ -119,12 +116,12 @@ class ForecastModel:
         watched = tuple(sorted({name for each in hints for name in each.attacker_conditions}))
         keys = {who: (profile.ruleset, profile.stats, profile.side, watched) for who, profile in profiles.items()}
         distinct = {key: profiles[who] for who, key in reversed(keys.items())}
-        max_cells, max_states = (limit // max(1, len(distinct)) for limit in (_MAX_CELLS, _MAX_STATES))
         tables = {
-            key: cache.get(key)
-            or TransitionTable(SoloCombatant(profile, self.rulesets, watched), max_cells, max_states)
+            key: cache.get(key) or TransitionTable(SoloCombatant(profile, self.rulesets, watched))
             for key, profile in distinct.items()
         }
+        for table in tables.values():
+            table.share(self.memory)
         cache.clear()
         cache.update(tables.items())
         return {who: tables[key] for who, key in keys.items()}
@@ -150,8 +147,7 @@ class ForecastModel:
     @property
     def memory_share(self) -> float:
         """Roughly how much of its limits it has used so far, where 1 is all."""
-        states = sum(len(table.states) for table in set(self.tables.values()))
-        return max(states / _MAX_STATES, self._outcome_count / _MAX_OUTCOMES)
+        return max(self.memory.share_used, self._outcome_count / _MAX_OUTCOMES)
 
     def uses_table(self, who: int) -> UsesTable:
         """Return the combatant's uses table, even if it spends nothing in a forecast."""

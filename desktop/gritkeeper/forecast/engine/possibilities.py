@@ -64,6 +64,19 @@ class Possibilities(NamedTuple):
                 joined.attackers[variable] = np.concatenate([part.in_each(variable) for part in parts])
         return joined
 
+    def thinned(self, fights: int, rng: np.random.Generator) -> "Possibilities":
+        """Drop simulated fights at random, until each stands for one in this many. The chances keep their sum."""
+        expected = np.minimum(1, self.chances * fights)  # how often each is kept
+        if expected.min(initial=1) > 1 - 1e-9:
+            return self
+        # Each is kept if the running total passes a whole number, so that as many are kept as are expected.
+        totals = np.floor(rng.random() + np.concatenate(([0], expected.cumsum())))
+        kept = np.flatnonzero(np.diff(totals))
+        if not len(kept):
+            kept = rng.integers(len(expected), size=1)
+        chances = self.chances[kept] / expected[kept]
+        return self.take(kept)._replace(chances=chances * (self.chances.sum() / chances.sum()))
+
     def merged(self) -> "Possibilities":
         """Return one possibility for each set of equal ones, with the sum of their chances."""
         keys = self.states << 1 | self.had_breakthrough

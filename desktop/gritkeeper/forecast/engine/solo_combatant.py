@@ -43,6 +43,7 @@ from gritkeeper.domain.values import Refusal, Value, copy_with
 from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome
 from gritkeeper.forecast.engine.condition_keys import ConditionKeys
 from gritkeeper.forecast.engine.due_checks import CheckEvent, DueCheck, DueChecks, checks_in
+from gritkeeper.forecast.engine.table_memory import WHOLE_STATE_BYTES
 from gritkeeper.forecast.engine.tick_odds import TickDice, TickRolls, tick_dice
 
 SOLO_ID = -1  # stands for the combatant's own id, so that all who share a statblock can share a table
@@ -97,6 +98,7 @@ class SoloCombatant(FightTransaction):
         self.ruleset, self._profile = rulesets[profile.ruleset], profile
         self.name, self._watched = base_name(profile.name), watched
         self.resolve_calls = 0
+        self.actions: dict[Hashable, Value] = {}  # those of the hits so far; others under the same rules may share it
         self.condition_keys = ConditionKeys(self.ruleset.forecast, watched)
         self.own_endings = self.condition_keys.own_endings
         self.roller = self._take_roll
@@ -120,12 +122,13 @@ class SoloCombatant(FightTransaction):
         return Target(profile.stats, pools, conditions, profile.side, who, profile, needs_receipt)
 
     @property
-    def kept_results(self) -> int:
-        return len(self._after_inflicting)
+    def bytes_kept(self) -> int:
+        return self.condition_keys.bytes_used + len(self._after_inflicting) * 2 * WHOLE_STATE_BYTES
 
     def forget(self) -> None:
         """Free what has been kept about the states met so far."""
         self.condition_keys.forget()
+        self.actions.clear()
         self._after_inflicting.clear()
 
     def watched_conditions(self, target: AnyTarget) -> tuple[str, ...]:
@@ -161,7 +164,10 @@ class SoloCombatant(FightTransaction):
     def transition_function(self, event: Event) -> Callable[[State], Transition]:
         """Return a function that applies the event to any state."""
         if isinstance(event, HitEvent):
-            return self._hit_function(event)
+            outcome, key = event.outcome, (self.ruleset.id, event.outcome)
+            action = self.actions.get(key) or self.actions.setdefault(key, outcome.to_action(self.ruleset))
+            inflicted = (InflictCondition(outcome.inflicts),) if outcome.inflicts else ()
+            return partial(self._take_hit, action, inflicted, event.attacker)
         if isinstance(event, RetaliationEvent):
             inflict = partial(inflict_condition, self, SOLO_ID, event.condition, event.defender)
             return lambda state: self._run(state, inflict)
@@ -178,28 +184,22 @@ class SoloCombatant(FightTransaction):
         }
         return lambda state: self._run(state, handlers[event.kind])
 
-    def _hit_function(self, event: HitEvent) -> Callable[[State], Transition]:
+    def _take_hit(
+        self, action: Value, inflicted: tuple[InflictCondition, ...], attacker: AnyTarget | None, state: State
+    ) -> Transition:
         """Most hits change only the pools, so for speed the fight is used only for a hit that has consequences."""
-        action = event.outcome.to_action(self.ruleset)
-        inflicted = (InflictCondition(event.outcome.inflicts),) if event.outcome.inflicts else ()
-        attacker, resolve = event.attacker, self.ruleset.resolve
-        attacker_id = attacker.who if attacker else None
-
-        def apply_hit(state: State) -> Transition:
-            self.resolve_calls += 1
-            if not (self._last_hit and self._last_hit[0] is state):
-                self._last_hit = state, self.as_target(state, needs_receipt=False)
-            outcome = resolve(self._last_hit[1], action, attacker)
-            after: State = outcome.pools, state[1], ()
-            is_breakthrough = _is_breakthrough(outcome)
-            consequences = (*outcome.consequences, *inflicted) if inflicted and outcome.landed else outcome.consequences
-            if not (consequences and _any_is_played(consequences)):
-                return after, is_breakthrough, ()
-            retaliation = tuple(filter(None, map(_retaliation, consequences)))
-            own = tuple(each for each in consequences if not _retaliation(each)) if retaliation else consequences
-            return self._after_consequences(after, own, attacker_id), is_breakthrough, retaliation
-
-        return apply_hit
+        self.resolve_calls += 1
+        if not (self._last_hit and self._last_hit[0] is state):
+            self._last_hit = state, self.as_target(state, needs_receipt=False)
+        outcome = self.ruleset.resolve(self._last_hit[1], action, attacker)
+        after: State = outcome.pools, state[1], ()
+        consequences = (*outcome.consequences, *inflicted) if inflicted and outcome.landed else outcome.consequences
+        if not (consequences and _any_is_played(consequences)):
+            return after, _is_breakthrough(outcome), ()
+        retaliation = tuple(filter(None, map(_retaliation, consequences)))
+        own = tuple(each for each in consequences if not _retaliation(each)) if retaliation else consequences
+        by = attacker.who if attacker else None
+        return self._after_consequences(after, own, by), _is_breakthrough(outcome), retaliation
 
     def _after_consequences(self, state: State, consequences: tuple[Consequence, ...], by: int | None) -> State:
         """To inflict a condition costs as much as ten hits, and many hits leave one state, so that result is kept."""

@@ -7,14 +7,15 @@ A cell packs a transition into one integer. Bit 0 is set for a breakthrough. Bit
 table's `retaliations`, which must not pass 16 entries. The higher bits number the next state. An empty cell is -1.
 """
 
-from collections.abc import Callable, Hashable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, ErodingGauge, Gauge
 from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.engine import table_memory
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.due_checks import DueCheck, check_odds
 from gritkeeper.forecast.engine.gauge_readings import GaugeReadings
@@ -25,11 +26,15 @@ from gritkeeper.forecast.engine.solo_combatant import (
     Transition,
     TurnEvent,
 )
+from gritkeeper.forecast.engine.state_facts import FactArrays, Facts, StateClasses
+from gritkeeper.forecast.engine.state_list import StateList
+from gritkeeper.forecast.engine.table_memory import TableMemory
 from gritkeeper.forecast.engine.tick_odds import TickDice, tick_odds
 
 _RETALIATION_SHIFT, _STATE_SHIFT = 1, 5
 _MAY_BE_IRRELEVANT = ("turn ends", "round ends", "round starts", "round passes", "has attacked")
-_MAX_KEPT_GAUGES = 32  # states
+_MAX_KEPT_GAUGES = 8  # states
+_CELL_BYTES = np.dtype(np.int32).itemsize
 
 
 def next_states(cells: IntArray) -> IntArray:
@@ -48,47 +53,17 @@ class OverBudgetError(Exception):
     """Exact odds would take too much work."""
 
 
-class _StateFacts(NamedTuple):
-    """One state's element in each of the table's arrays of these names."""
-
-    tick_class: int
-    check_class: int
-    phase: int
-    target_class: int = 0
-    attacker_class: int = 0
-    can_attack: bool = False
-    down: bool = False
-    dead: bool = False
-    lingers: bool = False
-
-
-class StateClasses:
-    """Numbers the keys of states as they are first met, and keeps the first state with each as an example."""
-
-    def __init__(self) -> None:
-        self.examples: list[State] = []
-        self._numbers: dict[Hashable, int] = {}
-
-    def number_of(self, key: Hashable, state: State) -> int:
-        number = self._numbers.setdefault(key, len(self.examples))
-        if number == len(self.examples):
-            self.examples.append(state)
-        return number
-
-
-class TransitionTable:
+class TransitionTable(FactArrays):
     """Holds one statblock's transitions, and in arrays that are indexed by state, the facts that a forecast needs.
 
     Standing states are in one *target class* if an attack on them rolls the same dice, and in one *attacker class* if
     their own attacks do. An attack's odds are worked out once for each pair of those. Most games have only one of
     each. States are in one *tick class* if their ticks roll the same dice, and in one *check class* if the next check
     that they must make does. Those that roll none are in class 0.
-
-    The arrays are replaced as states are added, so get a state's number before you fetch the array to index with it.
     """
 
-    def __init__(self, solo: SoloCombatant, max_cells: int, max_states: int) -> None:
-        self.solo, self._max_cells, self._max_states = solo, max_cells, max_states
+    def __init__(self, solo: SoloCombatant) -> None:
+        self.solo, self._memory = solo, TableMemory()
         self.budget: int | None = None  # past this many of `solo.resolve_calls`, OverBudgetError is raised
         self.retaliations: list[tuple[str, ...]] = [()]  # each set of conditions that has been put on an attacker
         self.target_classes, self.attacker_classes = StateClasses(), StateClasses()
@@ -98,54 +73,43 @@ class TransitionTable:
         self._tick_class_by_dice: dict[TickDice, int] = {(): 0}
         self._tick_distributions: dict[int, Distribution] = {}  # by tick class
         self._columns: dict[Event, int] = {}
-        self._events: list[Event | Callable[[State], Transition]] = []  # by column; on first use, its function
+        self._events: list[Event] = []  # by column
         self._forget_states()
 
     def _forget_states(self) -> None:
-        self.states: list[State] = []
-        self.down = np.zeros(0, bool)  # this includes the unconscious
-        self.dead = np.zeros(0, bool)
-        self.lingers = np.zeros(0, bool)  # it is down, and may yet come back or die
-        self.some_linger = False
-        self.can_attack = np.zeros(0, bool)
-        self.target_class = np.zeros(0, np.intp)
-        self.attacker_class = np.zeros(0, np.intp)
-        self.check_class = np.zeros(0, np.intp)
-        self.tick_class = np.zeros(0, np.intp)
-        self.phase = np.zeros(0, np.intp)
+        self.states = StateList(self.solo.condition_keys)
+        self._forget_facts()
+        self._functions: dict[int, Callable[[State], Transition]] = {}  # by column
         self._relevant_kinds: set[str] = set()  # of the events that act on some state's conditions
-        self._numbers: dict[Hashable, int] = {}
         self._unchanged_states: dict[Event, int] = {}  # how many it is known to leave alone; -1 once it changes one
         self._cells = np.full((0, 0), -1, np.int32)
         self._gauges: dict[int, tuple[Gauge, ...]] = {}
         self._readings = GaugeReadings(self.solo, self.states)
 
+    def share(self, memory: TableMemory) -> None:
+        """Count towards this allowance from now on."""
+        self._memory, self.solo.actions = memory, memory.actions
+        self._record_size()
+
+    def _record_size(self) -> None:
+        examples = len(self.target_classes.examples) + len(self.attacker_classes.examples)
+        columns = len(self._events) * table_memory.COLUMN_BYTES + len(self._functions) * table_memory.FUNCTION_BYTES
+        states = self.states.bytes_used + examples * table_memory.WHOLE_STATE_BYTES + self._readings.bytes_used
+        self._memory.record(self, self.solo.name, self._cells.nbytes, columns + states + self.solo.bytes_kept)
+
     def number_of(self, state: State) -> int:
-        number = self._add_state(state)
+        number = self.states.number_of(state)
         self._extend_arrays()
         return number
 
-    def _add_state(self, state: State) -> int:
-        """Return the state's number. Call `_extend_arrays` after adding states."""
-        pools, conditions, checks = state
-        conditions, count = conditions and self.solo.condition_keys.of(conditions), len(self.states)
-        key = (*pools.__dict__.values(), id(conditions), checks)  # quicker than the model; each pool must be hashable
-        number = self._numbers.setdefault(key, count)
-        if number == count:
-            self.states.append((pools, conditions, checks))
-        return number
-
-    def _extend_arrays(self) -> None:
-        if not (new_states := self.states[len(self.down) :]):
+    def _extend_arrays(self, may_keep_whole: bool = True) -> None:
+        if not (new_states := self.states.take_new(may_keep_whole and self._memory.share_used < 0.2)):
             return
-        facts = zip(*map(self._facts_of, new_states), strict=True)
-        for name, values in zip(_StateFacts._fields, facts, strict=True):
-            setattr(self, name, np.append(getattr(self, name), values))
-        self.some_linger = self.some_linger or bool(self.lingers.any())
+        self._add_facts(list(map(self._facts_of, new_states)))
         for conditions in {id(conditions): conditions for _, conditions, _ in new_states}.values():
             self._relevant_kinds.update(self.solo.kinds_that_affect(conditions))
 
-    def _facts_of(self, state: State) -> _StateFacts:
+    def _facts_of(self, state: State) -> Facts:
         (pools, _, checks), solo, target = state, self.solo, self.solo.as_target(state)
         ruleset, hints, by_dice = solo.ruleset, solo.ruleset.forecast, self._tick_class_by_dice
         tick_class = by_dice.setdefault(solo.tick_dice(state), len(by_dice))
@@ -153,11 +117,11 @@ class TransitionTable:
         if not ruleset.is_standing(target):
             is_dead = ruleset.is_dead(target)
             lingers = not is_dead and (hints.down_can_change or not ruleset.is_down(target))
-            return _StateFacts(*shared, down=True, dead=is_dead, lingers=lingers)
+            return Facts(*shared, down=True, dead=is_dead, lingers=lingers)
         key = hints.roll_state_key(target)
         attacker_key = hints.attacker_key(target, key), solo.watched_conditions(target)
         classes = self.target_classes.number_of(key, state), self.attacker_classes.number_of(attacker_key, state)
-        return _StateFacts(*shared, *classes, ruleset.can_attack(target))
+        return Facts(*shared, *classes, ruleset.can_attack(target))
 
     def _check_class_of(self, check: DueCheck) -> int:
         number = self._check_class_by_dice.setdefault(check.dice, len(self._check_class_by_dice) + 1)
@@ -243,15 +207,15 @@ class TransitionTable:
         old_height, old_width = old.shape
         if height <= old_height and width <= old_width:
             return True
-        if height * width > self._max_cells:
+        max_cells = old.size + self._memory.free_cell_bytes // _CELL_BYTES
+        if height * max(width, old_width) > max_cells:
             return False
         # Leave room to spare, so that the table is seldom copied.
-        width = old_width if width <= old_width else min(width + width // 4 + 4, self._max_cells // height)
-        height = min(max(old_height, 2 * height), self._max_cells // width)
-        if height < len(self.states):
-            return False
+        width = old_width if width <= old_width else min(width + width // 4 + 4, max_cells // height)
+        height = min(max(old_height, 2 * height), max_cells // width)
         self._cells = np.full((height, width), -1, np.int32)
         self._cells[:old_height, :old_width] = old[:height]
+        self._record_size()
         return True
 
     def _compute_cells(self, positions: IntArray, width: int, store: NDArray[np.int32] | None) -> IntArray:
@@ -265,28 +229,27 @@ class TransitionTable:
         return computed[inverse]
 
     def _run_rules(self, rows_and_columns: Iterable[tuple[int, int]]) -> list[int]:
-        cells, states, events = [], self.states, self._events
+        cells, states, functions = [], self.states, self._functions
+        last_row = -1
         for row, column in rows_and_columns:
-            apply_event = events[column]
-            if not callable(apply_event):
-                apply_event = events[column] = self.solo.transition_function(apply_event)
+            if row != last_row:
+                state, last_row = states[row], row
+            if (apply_event := functions.get(column)) is None:
+                apply_event = functions[column] = self.solo.transition_function(self._events[column])
             try:
-                after, is_breakthrough, retaliation = apply_event(states[row])
+                after, is_breakthrough, retaliation = apply_event(state)
             except Refusal as refusal:
                 self._extend_arrays()
                 raise Refusal(f"{self.solo.name} cannot be forecast. {refusal}") from refusal
-            cell = self._add_state(after) << _STATE_SHIFT | is_breakthrough
+            cell = states.number_of(after) << _STATE_SHIFT | is_breakthrough
             if retaliation:
                 if retaliation not in self.retaliations:
                     self.retaliations.append(retaliation)
                 cell |= self.retaliations.index(retaliation) << _RETALIATION_SHIFT
             cells.append(cell)
         self._extend_arrays()
+        self._record_size()
         return cells
-
-    @property
-    def is_too_large(self) -> bool:
-        return len(self.states) > self._max_states or len(self.states) * len(self._events) > self._max_cells
 
     def shrink(self, states_in_use: list[IntArray]) -> list[IntArray]:
         """Forget every cell, and every state but these. Return the same arrays with the states' new numbers."""
@@ -294,8 +257,9 @@ class TransitionTable:
         self.solo.forget()
         self._forget_states()
         for number in kept.tolist():
-            self._add_state(old_states[number])
-        self._extend_arrays()
+            self.states.number_of(old_states[number])
+        self._extend_arrays(may_keep_whole=False)
+        self._record_size()
         return [np.searchsorted(kept, states) for states in states_in_use]
 
     def gauges(self, state: int) -> tuple[Gauge, ...]:

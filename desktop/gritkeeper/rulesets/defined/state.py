@@ -27,8 +27,9 @@ class State:
         self.consequences: list[Consequence] = []
         self._starts, self._is_strict = unhurt.values, is_strict
         if target.conditions:
+            held = [condition.rule_id for condition in target.conditions]
             for name, condition in program.conditions.items():
-                values[name] = int(target.find_condition(condition) is not None)
+                values[name] = 1 if condition.lower() in held else 0
         if program.varying_pools or sheet is not unhurt or sheet.divides_by_zero:
             levels = dict(target.pools.levels)
             for id_, pool in program.pools.items():
