@@ -10,7 +10,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack.question import Question
 from gritkeeper.forecast.attack.report import Report
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.results import OneTargetResult, SimulationResult
+from gritkeeper.forecast.results import Comparison, OneTargetResult, SimulationResult
 from gritkeeper.forecast.tunable_stats import Trial, TunableStat
 
 ResultT = TypeVar("ResultT")
@@ -43,6 +43,12 @@ def analyse_attack(
     from gritkeeper.forecast.attack import analysis
 
     return _catch_refusal(analysis.analyse(request, baseline, question))
+
+
+def compare(a: ForecastRequest, b: ForecastRequest | None) -> Iterator[Comparison | Refused | None]:
+    from gritkeeper.forecast import compare
+
+    return _catch_refusal(compare.compare(a, b))
 
 
 def sweep(request: ForecastRequest, ranges: Mapping[TunableStat, Sequence[int]]) -> Iterator[Trial | Refused | None]:

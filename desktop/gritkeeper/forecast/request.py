@@ -15,6 +15,7 @@ from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.rulesets import rulesets_under
 
 FIRST_BATCH_SIZE = 2_000  # fights; enough for a first answer, and for each trial of tuning
+COMPARED_FIGHTS = (200, FIRST_BATCH_SIZE, 20_000)  # for each of a comparison's answers
 MAX_ROUNDS = 100
 
 

@@ -191,6 +191,11 @@ class SimulationResult:
         return 0
 
 
+class Comparison(NamedTuple):
+    a: SimulationResult
+    b: SimulationResult | None  # None while nothing differs from A
+
+
 @dataclass
 class OneTargetResult:
     """The odds of the party against one target. Each list of figures has one for each round, from `first_round`."""

@@ -109,7 +109,12 @@ def with_values(request: ForecastRequest, values: DialValues) -> ForecastRequest
         return request
     tx = FightTransaction(request.fight, request.rulesets())
     command.apply(tx)
-    return replace(request, fight=tx.fight)
+    profiles, chosen = tx.fight.profiles, dict(request.chosen_attacks)
+    by_attacks = {profiles[who].attacks: index for who, index in chosen.items() if who in profiles}
+    for who in profiles.keys() - request.fight.profiles.keys():  # a copy prefers the attack that its original does
+        if profiles[who].attacks in by_attacks:
+            chosen[who] = by_attacks[profiles[who].attacks]
+    return replace(request, fight=tx.fight, chosen_attacks=chosen)
 
 
 def tuned_request(request: ForecastRequest, values: DialValues) -> ForecastRequest | None:

@@ -70,3 +70,14 @@ def values_around(dial: Dial) -> range:
     lowest = max(dial.minimum, 0) if dial.value >= 0 and dial.layer else dial.minimum
     first = dial.value - step * max(0, min(below, (dial.value - lowest) // step))
     return range(first, min(dial.maximum, first + step * (AXIS_VALUES - 1)) + 1, step)
+
+
+def toughest_group(request: ForecastRequest, groups: list[DialGroup]) -> DialGroup | None:
+    """Return the group of the enemy with the most health, or with no enemies, of whoever has the most."""
+    rulesets = request.rulesets()
+
+    def rank(group: DialGroup) -> tuple[bool, int]:
+        profile = request.fight.profiles[group.members[0]]
+        return profile.side.is_enemy, rulesets[profile.ruleset].full_health(profile)
+
+    return max((group for group in groups if group.kind == "statblock"), key=rank, default=None)

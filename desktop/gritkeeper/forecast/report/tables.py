@@ -61,17 +61,6 @@ def one_target_table(result: OneTargetResult) -> ResultTable:
     return ResultTable(("Round", *columns), rows)
 
 
-def sweep_table(trials: Sequence[Trial]) -> ResultTable:
-    result_headings = ["Won in round", *_estimate_headings("Last round"), *_estimate_headings("Party wins")]
-    rows: list[list[Cell]] = []
-    for values, result in trials:
-        if result:
-            last_round = _estimate_cells(result.rounds) if result.ended_in else ["", "", ""]
-            won_in = round(result.winning_round, 2) or ""
-            rows.append([*values.values(), won_in, *last_round, *_estimate_cells(result.wins)])
-    return ResultTable([*map(str, trials[0].values), *result_headings], rows)
-
-
 def proposals_table(trials: Sequence[Trial]) -> ResultTable:
     rows: list[list[Cell]] = [
         [summary.describe_changes(values), round(result.winning_round, 2), *_estimate_cells(result.wins)]

@@ -1,130 +1,129 @@
-"""The Forecast screen's left panel: one combatant's stats and attack, the tactics, and the GM's guesses."""
+"""The Forecast screen's left panel: the dials of a combatant or a side, those of the rules, and the tactics."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.domain.names import name_of_group
-from gritkeeper.domain.values import Value, form_field_of
 from gritkeeper.forecast.attack_choice import AttackChoice
+from gritkeeper.forecast.dials.dial import DialValues
+from gritkeeper.forecast.dials.groups import DialGroup, dial_groups, dials_of, toughest_group
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.tunable_stats import StatValues, statblock_groups, tunable_stats_of, tuning_command
-from gritkeeper.ui.forecast.stat_grid import StatGrid
+from gritkeeper.ui.forecast.guesses_panel import GuessesPanel
+from gritkeeper.ui.forecast.stat_grid import DialGrid, narrow_choice
 from gritkeeper.ui.forecast.tactics_panel import TacticsPanel
-from gritkeeper.ui.forms.form import Form
-from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.widgets.controls import ComboBox, button
-from gritkeeper.ui.widgets.labels import caption, label, shrinkable
-from gritkeeper.ui.widgets.layouts import clear_layout, hbox, vbox
-from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.labels import caption
+from gritkeeper.ui.widgets.layouts import container, hbox, vbox
 
+__all__ = ["InputsPanel", "narrow_choice"]
 _USUAL_TACTIC = -1  # takes the place of an attack's index
 
 
-def narrow_choice(name: str) -> ComboBox:
-    """Return a combo box that long items do not widen."""
-    choice = ComboBox(name)
-    choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return choice
+class GroupChoice(ComboBox):
+    """A drop-down list of groups of dials, which keeps its choice as the fight changes."""
+
+    def __init__(self, name: str, none_label: str = "") -> None:
+        """With a `none_label`, no group need be chosen."""
+        super().__init__(name)
+        self.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(24)
+        self._none_label, self._groups = none_label, list[DialGroup | None]()
+
+    @property
+    def group(self) -> DialGroup | None:
+        return self._groups[self.currentIndex()] if self._groups else None
+
+    def forget(self) -> None:
+        self._groups = []
+
+    def fill(self, groups: list[DialGroup], default: DialGroup | None = None) -> None:
+        """List the groups, without a signal."""
+        old, self._groups = self.group, [None, *groups] if self._none_label else [*groups]
+        chosen = next((group for group in groups if old and group.is_like(old)), default)
+        with QSignalBlocker(self):
+            self.clear()
+            self.addItems([group.name if group else self._none_label for group in self._groups])
+            self.setCurrentIndex(self._groups.index(chosen) if chosen else 0)
 
 
 class InputsPanel(QWidget):
     changed = Signal()  # another attack or tactic was chosen
+    group_changed = Signal()  # it needs to be filled again
+    edited = Signal(object)  # the DialValues that the GM has changed
 
     def __init__(self, campaign: Campaign, attempt: Callable[[Callable[[], object]], bool]) -> None:
         super().__init__()
-        self._campaign, self._attempt = campaign, attempt
         self.chosen_attacks: dict[int, int] = {}  # by combatant, the attack's index in its profile
-        self._groups: list[tuple[int, ...]] = []  # the combatants that share each statblock
-        self.who, self.attack = narrow_choice("Whose stats"), narrow_choice("The attack that it uses")
-        self.stats = StatGrid()
+        self.who, self.game = GroupChoice("Whose stats"), GroupChoice("Whose rules")
+        self.attack = narrow_choice("The attack that it uses")
+        self.stats, self.rules = DialGrid("More numbers: dice, attacks a turn…"), DialGrid("More numbers of the rules")
         self.edit_button = button("Edit combatant…", look="link", tip="Saving there changes the encounter itself")
-        self.tactics = TacticsPanel()
-        self.tactics.changed.connect(self.changed)
-        self.guesses: dict[str, LiveForm[Any]] = {}  # by ruleset id
-        self._guesses_layout = vbox(gap=2)
-        layout = vbox(hbox(caption("Try stats"), None, self.edit_button), self.who, self.attack, self.stats, gap=6)
-        layout.addSpacing(4)
-        layout.addWidget(self.tactics)
-        layout.addLayout(self._guesses_layout)
-        self.setLayout(layout)
+        self.rules_button = button("", look="link", tip="Try any change. Nothing is saved until you press Apply")
+        self.tactics, self._guesses = TacticsPanel(), GuessesPanel(campaign, attempt)
+        stats = vbox(hbox(caption("Try stats"), None, self.edit_button), self.who, self.attack, self.stats, gap=6)
+        rules = vbox(hbox(caption("Try rules"), None, self.rules_button), self.game, self.rules, gap=6)
+        self._rules_section = container(rules)
+        self.setLayout(vbox(stats, self._rules_section, self.tactics, self._guesses, gap=10))
         self.attack.currentIndexChanged.connect(self._choose_attack)
+        self.tactics.changed.connect(self.changed)
+        for choice, grid in ((self.who, self.stats), (self.game, self.rules)):
+            choice.currentIndexChanged.connect(self.group_changed)
+            grid.edited.connect(self.edited)
 
     @property
     def members(self) -> tuple[int, ...]:
-        """Return the combatants whose stats are shown."""
-        return self._groups[self.who.currentIndex()] if self._groups else ()
+        """The combatants whose stats are shown, if they share a statblock."""
+        return group.members if (group := self.who.group) and group.kind == "statblock" else ()
+
+    @property
+    def game_id(self) -> str:
+        return self.game.group.game_id if self.game.group else ""
 
     def reset(self) -> None:
-        self.chosen_attacks, self._groups = {}, []
+        self.chosen_attacks = {}
+        self.who.forget()
+        self.game.forget()
+
+    def flush_dials(self) -> None:
+        self.stats.flush()
+        self.rules.flush()
 
     def flush(self) -> None:
-        self.stats.flush()
-        for form in self.guesses.values():
-            form.flush()
+        self.flush_dials()
+        self._guesses.flush()
 
-    def fill(self, request: ForecastRequest, tried: StatValues) -> None:
-        profiles, shown_before = request.fight.profiles, set(self.members)
-        self._groups = statblock_groups(request.fight)
-        with QSignalBlocker(self.who), QSignalBlocker(self.attack):
-            self.who.clear()
-            self.who.addItems([name_of_group([profiles[who].name for who in group]) for group in self._groups])
-            kept = (index for index, group in enumerate(self._groups) if shown_before.intersection(group))
-            self.who.setCurrentIndex(next(kept, self._index_of_toughest(request)))
+    def fill(self, request: ForecastRequest, tried: DialValues, tried_request: ForecastRequest) -> None:
+        groups = dial_groups(request)
+        games = [group for group in groups if group.kind == "rules"]
+        self.who.fill([group for group in groups if group.kind != "rules"], toughest_group(request, groups))
+        self.game.fill(games)
+        self.game.setVisible(len(games) > 1)
+        self._rules_section.setVisible(bool(games))
+        for choice, grid in ((self.who, self.stats), (self.game, self.rules)):
+            grid.fill(dials_of(request, choice.group) if choice.group else [], tried)
+        is_defined = self.game_id in request.rules.games
+        self.rules_button.setText("Its definition…" if is_defined else "All house rules…")
+        self.rules_button.setVisible(is_defined or bool(games and request.rulesets()[self.game_id].house.__dict__))
+        with QSignalBlocker(self.attack):
             self.attack.clear()
             if self.members:
-                self._list_attacks(request, self.members[0], tried)
+                self._list_attacks(tried_request if self.members[0] in tried_request.fight.profiles else request)
         self.attack.setVisible(self.attack.count() > 0)
-        self.stats.fill(tunable_stats_of(request, self.members) if self.members else [], tried)
-        self.tactics.fill(request)
-        self._show_guesses(request)
+        self.tactics.fill(tried_request)
+        self._guesses.fill([game.game_id for game in games])
 
-    def _list_attacks(self, request: ForecastRequest, who: int, tried: StatValues) -> None:
-        """List the combatant's attacks. Their dice include any bonus that is being tried."""
-        tuned_profiles = {edit.who: edit.profile for edit in tuning_command(request.fight, tried).edits}
-        profile = tuned_profiles.get(who, request.fight.profiles[who])
+    def _list_attacks(self, request: ForecastRequest) -> None:
+        who = self.members[0]
+        profile = request.fight.profiles[who]
         usual = AttackChoice(request.rulesets()[profile.ruleset], request.fight.target(who))
         if usual.varies and len(usual.options) > 1:
             self.attack.addItem("Its strongest attack at the time", _USUAL_TACTIC)
         for index, attack in usual.options.items():
-            self.attack.addItem(f"{attack.name} {profile.attacks[index].formula}", index)
+            self.attack.addItem(f"{attack.name} {attack.formula}", index)
         self.attack.setCurrentIndex(max(0, self.attack.findData(self.chosen_attacks.get(who, _USUAL_TACTIC))))
-
-    def _index_of_toughest(self, request: ForecastRequest) -> int:
-        rulesets, profiles = request.rulesets(), [request.fight.profiles[group[0]] for group in self._groups]
-        healths = [rulesets[profile.ruleset].full_health(profile) for profile in profiles]
-        ranks = [(profile.side.is_enemy, health) for profile, health in zip(profiles, healths, strict=True)]
-        return ranks.index(max(ranks)) if ranks else -1
 
     def _choose_attack(self, row: int) -> None:
         self.chosen_attacks |= dict.fromkeys(self.members, self.attack.itemData(row))
         self.changed.emit()
-
-    def _show_guesses(self, request: ForecastRequest) -> None:
-        """Show a form for each ruleset whose forecast needs the GM to guess some odds. They are house rules."""
-        rulesets = self._campaign.rulesets
-        in_play = (rulesets[profile.ruleset] for profile in request.fight.profiles.values())
-        field_names = {ruleset.id: name for ruleset in in_play if (name := ruleset.forecast.guessed_odds_field)}
-        if field_names.keys() != self.guesses.keys():
-            clear_layout(self._guesses_layout)
-            self.guesses = {}
-            for id_, name in field_names.items():
-                form = Form(type(getattr(rulesets[id_].house, name)), {})
-                self.guesses[id_] = LiveForm(form, partial(self._save_guess, id_))
-                field = form_field_of(rulesets[id_].house_model.model_fields[name])
-                prompt = f"Your saved guess. {field.help if field else ''}, in %:"
-                self._guesses_layout.addWidget(shrinkable(label(prompt, "muted", font(13))))
-                self._guesses_layout.addWidget(self.guesses[id_])
-        for id_, name in field_names.items():
-            self.guesses[id_].show_values(getattr(rulesets[id_].house, name).model_dump(mode="json"))
-
-    def _save_guess(self, ruleset_id: str, guess: Value) -> None:
-        ruleset = self._campaign.rulesets[ruleset_id]
-        options = ruleset.house.model_dump(mode="json")
-        options[ruleset.forecast.guessed_odds_field] = guess.model_dump(mode="json")
-        house = self._campaign.rules.house | {ruleset_id: options}
-        self._attempt(partial(self._campaign.rulebook.revise, "your guess for forecasts", house=house))

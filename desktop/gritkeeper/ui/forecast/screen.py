@@ -1,4 +1,4 @@
-"""The Forecast screen: the odds of any encounter, with its own stats or with others that the GM is trying."""
+"""The Forecast screen: the odds of any encounter, as it is or with changes that the GM is trying."""
 
 from dataclasses import replace
 from functools import partial
@@ -11,44 +11,62 @@ from PySide6.QtWidgets import QButtonGroup, QMenu, QStackedWidget, QWidget
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.statblock_sync import restarted_fight
+from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.validation_messages import validation_messages
+from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.dials.applying import NOT_ALLOWED, derived_changes, tuned_rules, tuning_command, under_rules
+from gritkeeper.forecast.dials.dial import DialValues
+from gritkeeper.forecast.dials.tried import Tried
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.tried_stats import TriedStats
-from gritkeeper.forecast.tunable_stats import StatValues, derived_changes, tuned_request, tuning_command
 from gritkeeper.ui.board.dialogs.add_or_edit import CombatantDialog
 from gritkeeper.ui.encounter_viewer import EncounterViewer
 from gritkeeper.ui.forecast.attack.page import AttackPage
+from gritkeeper.ui.forecast.applying import Applier
+from gritkeeper.ui.forecast.compare_page import ComparePage
 from gritkeeper.ui.forecast.export_menu import ExportMenu
 from gritkeeper.ui.forecast.inputs_panel import InputsPanel
 from gritkeeper.ui.forecast.length_page import LengthPage
 from gritkeeper.ui.forecast.page import Page
+from gritkeeper.ui.forecast.rules_dialogs import open_rules
 from gritkeeper.ui.forecast.simulation_page import SimulationPage
 from gritkeeper.ui.forecast.sweep_page import SweepPage
 from gritkeeper.ui.forecast.target_page import TargetPage
-from gritkeeper.ui.forecast.tried_bar import TriedBar
+from gritkeeper.ui.forecast.tried_bar import TriedBar, describe_tried
 from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.controls import MenuButton, add_checkable, button, button_text
 from gritkeeper.ui.widgets.layouts import Stretch, hbox, pane, scroll_area, vbox
 
-_TRYING_LABEL = "trying stats"  # of the step, in Undo and Redo
+_TRYING_LABEL = "what you tried"  # of the step, in Undo and Redo
 
 
 class ForecastScreen(EncounterViewer):
     name = "forecast"
     attack_page: AttackPage
     length_page: LengthPage
+    compare_page: ComparePage
     sweep_page: SweepPage
 
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         self._is_entered = self._from_the_start = False
-        self.tried, self.tried_bar = TriedStats(), TriedBar(lambda: self._apply({}), self._discard_tried)
+        self.tried, self._applier = Tried(), Applier(self)
+        self.tried_bar = TriedBar(
+            lambda: self.show_page(self.compare_page), lambda: self._apply({}), self._discard_tried
+        )
         task = context.forecast_task
         self.simulation_page, self.target_page = SimulationPage(task), TargetPage(task)
         self.length_page, self.sweep_page = LengthPage(task), SweepPage(task)
         self.pages: list[Page[Any]] = [self.simulation_page, self.target_page, self.length_page, self.sweep_page]
         self.attack_page = AttackPage(task)
         self.pages.insert(1, self.attack_page)
+        self.compare_page = ComparePage(task)
+        self.pages: list[Page[Any]] = [
+            self.simulation_page,
+            self.target_page,
+            self.compare_page,
+            self.sweep_page,
+            self.length_page,
+        ]
         self.inputs = InputsPanel(self.campaign, self.attempt)
         self._stack, tab_group = QStackedWidget(), QButtonGroup(self)
         self.tabs = [button(page.name, partial(self.show_page, page)) for page in self.pages]
@@ -66,9 +84,11 @@ class ForecastScreen(EncounterViewer):
         main = vbox(hbox(*self.tabs, None, self.export), self.tried_bar, Stretch(self._stack), gap=12, margins=(18, 12))
         self.setLayout(vbox(self.make_top_bar(self.encounters, self.start_menu), hbox(left, main, gap=0), gap=0))
         self.inputs.changed.connect(self._refresh)
-        self.inputs.who.currentIndexChanged.connect(lambda: self._show_stats())
+        self.inputs.group_changed.connect(self._show_dials)
+        self.inputs.rules_button.clicked.connect(self._edit_rules)
+        self.compare_page.kept_changed.connect(self._refresh)
         self.inputs.edit_button.clicked.connect(self._edit_combatant)
-        self.inputs.stats.edited.connect(self._try_values)
+        self.inputs.edited.connect(self._try_values)
         self.length_page.apply_requested.connect(self._apply_proposal)
         self.sweep_page.apply_requested.connect(self._apply_proposal)
 
@@ -89,6 +109,7 @@ class ForecastScreen(EncounterViewer):
 
     def enter(self) -> None:
         self._is_entered, self._own_edits = True, range(0)
+        self._applier.forget()
         self._reload()
         self.tried.collapse_history()
         self.tabs[self._stack.currentIndex()].setFocus()
@@ -112,7 +133,7 @@ class ForecastScreen(EncounterViewer):
             self.tried.undo()
             self._refresh()
             self.notify(f"Undone: {_TRYING_LABEL}")
-        else:
+        elif not self._applier.undo_both():
             super().undo()
 
     def redo(self) -> None:
@@ -121,14 +142,15 @@ class ForecastScreen(EncounterViewer):
             self.tried.redo()
             self._refresh()
             self.notify(f"Redone: {_TRYING_LABEL}")
-        else:
+        elif not self._applier.redo_both():
             super().redo()
 
     def show_encounter(self, id_: int) -> None:
         if id_ != self._id:
             self.inputs.flush()
-            self._id, self._from_the_start, self.tried = id_, False, TriedStats()
+            self._id, self._from_the_start, self.tried = id_, False, Tried()
             self.inputs.reset()
+            self.compare_page.forget_kept()
             for page in self.pages:
                 page.show_message("")
         if self._is_entered:
@@ -146,53 +168,76 @@ class ForecastScreen(EncounterViewer):
     def _edit_combatant(self) -> None:
         CombatantDialog(self, self.encounter, self.inputs.members[0], lambda who: None).open()
 
-    def _apply_proposal(self, proposal: StatValues) -> None:
-        if self._apply(proposal):
-            self.show_page(self.simulation_page)
+    def _edit_rules(self) -> None:
+        def try_rules(rules: CampaignRules, description: str) -> None:
+            self.tried.try_rules(self._saved_request(), id_, rules, description)
+            self._refresh()
 
-    def _apply(self, proposal: StatValues) -> bool:
-        """Save the tried stats, and a proposal that rests on them, as one step. Return whether that was done."""
         self.inputs.flush()
+        id_ = self.inputs.game_id
+        open_rules(self, id_, self.tried.changes.applied_to(self._saved_request()).rules, try_rules)
+
+    def _apply_proposal(self, proposal: DialValues) -> None:
+        self._apply(proposal, self.simulation_page)
+
+    def _apply(self, proposal: DialValues, then_show: Page[Any] | None = None) -> None:
+        """Save what is being tried, and a proposal that rests on it."""
+
+        def on_applied() -> None:
+            self.tried = Tried()
+            self.show_page(then_show or self.page)
+            where = "the rules" if command.is_empty else self.encounter.fight.info.name
+            self.notify(f"Applied to {where}. Undo takes it back.")
+
+        self.inputs.flush()
+        changes = self.tried.changes
         try:
-            command = tuning_command(self.encounter.fight, self.tried.values, proposal)
-        except ValidationError as error:
+            request = changes.with_edits(self._request())
+            for values in (changes.values, proposal):
+                request = under_rules(request, tuned_rules(request, values))
+            command = tuning_command(request.fight, changes.values, proposal)
+        except NOT_ALLOWED as error:
             self._report_invalid(error)
-            return False
-        if command.is_empty or not self.attempt(partial(self.encounter.execute, command)):
-            return False
-        self.tried = TriedStats()
-        self._refresh()
-        self.notify(f"Applied to {self.encounter.fight.info.name}. Undo takes it back.")
-        return True
+            return
+        if request.rules != self.encounter.rules or not command.is_empty:
+            self._applier.apply(request.rules, command, on_applied)
 
     def _discard_tried(self) -> None:
         self.inputs.flush()
         self.tried.discard()
         self._refresh()
 
-    def _try_values(self, values: StatValues) -> None:
+    def _try_values(self, values: DialValues) -> None:
         try:
-            self.tried.try_values(self._request(), values)
-        except ValidationError as error:
+            self.tried.try_values(self._saved_request(), values)
+        except NOT_ALLOWED as error:
             self._report_invalid(error)
-            self._show_stats()
+            self._show_dials()
         else:
             self._refresh()
 
-    def _report_invalid(self, error: ValidationError) -> None:
-        message = validation_messages(error)[0]
-        self.notify(f"{str(message.path[-1]).capitalize()} {message.text}.")
+    def _report_invalid(self, error: ValidationError | Refusal) -> None:
+        if isinstance(error, Refusal):
+            self.notify(str(error))
+        else:
+            message = validation_messages(error)[0]
+            self.notify(f"{str(message.path[-1]).capitalize()} {message.text}.")
 
-    def _show_stats(self) -> None:
-        self.inputs.stats.flush()
-        request, fight = self._at_starting_point(self._request()), self.encounter.fight
-        self.tried.drop_stale(request)
-        changes = self.tried.values | derived_changes(request, self.tried.values)
-        self.inputs.fill(request, changes)
-        self.tried_bar.show_changes(changes, fight.has_begun, fight.turn.ended)
+    def _show_dials(self) -> tuple[ForecastRequest, ForecastRequest]:
+        """Fill the left panel and the bar. Return the request as it is saved, and with what is being tried."""
+        self.inputs.flush_dials()
+        saved, fight = self._saved_request(), self.encounter.fight
+        self.tried.drop_stale(saved)
+        changes = self.tried.changes
+        request, tried = changes.with_edits(saved), changes.applied_to(saved)
+        values = changes.values | derived_changes(request, changes.values)
+        self.inputs.fill(request, values, tried)
+        self.inputs.edit_button.setEnabled(bool(self.inputs.members) and not fight.turn.ended)
+        self.tried_bar.show_changes(changes._replace(values=values), fight.has_begun, fight.turn.ended)
+        return saved, tried
 
     def _request(self) -> ForecastRequest:
-        """Return the request for the encounter as it is now, without the tried stats."""
+        """Return the request for the encounter as it is now, without what is being tried."""
         tactics, attacks = self.inputs.tactics.tactics, dict(self.inputs.chosen_attacks)
         return ForecastRequest(self.encounter.fight, self.encounter.rules, tactics, chosen_attacks=attacks)
 
@@ -200,8 +245,9 @@ class ForecastScreen(EncounterViewer):
         fight = self.encounter.fight
         return fight.turn.ended or (fight.has_begun and self._from_the_start)
 
-    def _at_starting_point(self, request: ForecastRequest) -> ForecastRequest:
-        """Return the request at the moment that the forecast starts from. Other items may be equipped then."""
+    def _saved_request(self) -> ForecastRequest:
+        """Return that request at the moment that the forecast starts from. Other items may be equipped then."""
+        request = self._request()
         if not self._is_restarted():
             return request
         fight = restarted_fight(self.encounter.fight_before_start(), request.fight, self.encounter.rulesets)
@@ -228,18 +274,18 @@ class ForecastScreen(EncounterViewer):
             self._reload(change)
 
     def _refresh(self) -> None:
-        self._show_stats()
+        saved, request = self._show_dials()
         fight = self.encounter.fight
         is_from_now = fight.has_begun and not self._is_restarted()
         self.encounters.setText(button_text(fight.info.name, 220))
         self.start_menu.setText(f"From now, round {fight.turn.round}" if is_from_now else "From the start")
         self.start_menu.setEnabled(fight.has_begun and not fight.turn.ended)
-        self.inputs.edit_button.setEnabled(bool(self.inputs.members) and not fight.turn.ended)
-        request = tuned_request(self._request(), self.tried.values)
-        assert request is not None
+        self.tried_bar.compare_button.setVisible(self.page is not self.compare_page)
         if self._is_entered:
-            self.page.baseline = self._at_starting_point(self._request()) if self.tried.values else None
-            self.page.set_request(self._at_starting_point(request))
+            self.compare_page.tried_text = describe_tried(self.tried.changes)
+            baseline = self.compare_page.kept or saved
+            self.page.baseline = None if baseline == request else baseline
+            self.page.set_request(request)
         self.changed.emit()
 
     def _list_encounters(self, menu: QMenu) -> None:

@@ -1,21 +1,31 @@
-"""Spin boxes for trying other values of one combatant's stats. A tried value has the real one shown beside it."""
+"""The controls for trying other values of some dials. A tried number has the saved one shown beside it."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QSpinBox, QWidget
 
 from gritkeeper.domain.values import MAX_NUMBER
-from gritkeeper.forecast.tunable_stats import StatValues, TunableStat
-from gritkeeper.ui.widgets.labels import ElidedLabel, label, set_style_property
-from gritkeeper.ui.widgets.layouts import clear_layout
+from gritkeeper.forecast.dials.dial import Dial, DialValues
+from gritkeeper.ui.widgets.controls import ComboBox, button
+from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide, shrinkable
+from gritkeeper.ui.widgets.layouts import clear_layout, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.timers import single_shot
 
 _PAUSE_MS = 350
-_MINIMUM_BY_LAYER = {"health": 1, None: -MAX_NUMBER}  # a stat with no layer may be negative, as a bonus may
+
+
+class _NumberBox(QSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Let the page scroll past a box that does not have the focus."""
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
 
 def number_box(name: str, minimum: int = -MAX_NUMBER, maximum: int = MAX_NUMBER) -> QSpinBox:
-    box = QSpinBox()
+    box = _NumberBox()
     for widget in (box, box.lineEdit()):
         widget.setAccessibleName(name)
     box.setRange(minimum, maximum)
@@ -24,54 +34,109 @@ def number_box(name: str, minimum: int = -MAX_NUMBER, maximum: int = MAX_NUMBER)
     return box
 
 
-class StatGrid(QWidget):
-    edited = Signal(object)  # the StatValues that the GM has changed, once the typing has paused
+def narrow_choice(name: str) -> ComboBox:
+    """Return a combo box that long items do not widen."""
+    choice = ComboBox(name)
+    choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    return choice
 
-    def __init__(self) -> None:
+
+class _Row:
+    """One dial's label and control. A number's are side by side, and a choice's are one above the other."""
+
+    def __init__(self, dial: Dial, grid: QGridLayout) -> None:
+        row, name = grid.rowCount(), shrinkable(label(dial.label, dial.layer or "text", font(14)))
+        self._saved: QLabel = label("", "guard", font(13))
+        self.control = narrow_choice(dial.label) if dial.choices else number_box(dial.label)
+        if isinstance(self.control, ComboBox):
+            self.control.addItems([text for text, _ in dial.choices])
+            self.changed = self.control.currentIndexChanged
+            grid.addWidget(name, row, 0, 1, 3)
+            grid.addWidget(self.control, row + 1, 0, 1, 3)
+        else:
+            self.changed = self.control.valueChanged
+            grid.addWidget(name, row, 0)
+            grid.addWidget(self._saved, row, 1, Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(self.control, row, 2)
+
+    def read(self) -> int:
+        if isinstance(self.control, ComboBox):
+            return self.control.currentIndex()
+        self.control.interpretText()
+        return self.control.value()
+
+    def show(self, dial: Dial, value: int, is_tried: bool) -> None:
+        with QSignalBlocker(self.control):
+            if isinstance(self.control, ComboBox):
+                self.control.setCurrentIndex(value)
+            else:
+                self.control.setRange(min(dial.minimum, value), max(dial.maximum, value))
+                if self.control.value() != value:
+                    self.control.setValue(value)
+                set_text_or_hide(self._saved, f"{dial.value} →" if is_tried and not dial.shifts else "")
+        set_style_property(self.control, "tried", is_tried)
+
+
+class DialGrid(QWidget):
+    """Shows the main dials, and any that are being tried. A link shows the rest."""
+
+    edited = Signal(object)  # the DialValues that the GM has changed, once the typing has paused
+
+    def __init__(self, more_text: str) -> None:
         super().__init__()
-        self.boxes: dict[TunableStat, QSpinBox] = {}
-        self._shown: StatValues = {}
-        self._real_values: list[QLabel] = []
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setColumnStretch(0, 1)
-        self._grid.setVerticalSpacing(4)
+        self._more_text, self._is_unfolded = more_text, False
+        self._dials: list[Dial] = []
+        self._tried: DialValues = {}
+        self._rows: dict[Dial, _Row] = {}
+        self._body = vbox()
+        self._more = button("", self._toggle, "link")
+        self.setLayout(vbox(self._body, hbox(self._more, None), gap=2))
         self._pause = single_shot(self, _PAUSE_MS, self._emit_edits)
 
-    def fill(self, stats: list[TunableStat], tried: StatValues) -> None:
-        """Show the stats. If only their values have changed, the boxes are kept, and so is the keyboard focus."""
-        if [stat._replace(value=0) for stat in stats] != [stat._replace(value=0) for stat in self.boxes]:
-            clear_layout(self._grid)
-            self._real_values = []
-            self.boxes = {stat: self._add_row(stat, row) for row, stat in enumerate(stats)}
-        self.boxes = dict(zip(stats, self.boxes.values(), strict=True))
-        self._shown = {stat: tried.get(stat, stat.value) for stat in stats}
-        for (stat, box), real_value in zip(self.boxes.items(), self._real_values, strict=True):
-            box.setMinimum(min(stat.value, self._shown[stat], _MINIMUM_BY_LAYER.get(stat.layer, 0)))
-            if box.value() != self._shown[stat]:
-                box.setValue(self._shown[stat])
-            real_value.setText(f"{stat.value} →" if stat in tried else "")
-            set_style_property(box, "tried", stat in tried)
+    def fill(self, dials: list[Dial], tried: DialValues) -> None:
+        """If the same dials are to be shown, their controls are kept, and so is the keyboard focus."""
+        in_view = {dial.path for dial in self._rows} if _names(dials) == _names(self._dials) else set()
+        self._dials, self._tried = dials, tried
+        shown = [dial for dial in dials if self._is_unfolded or dial.is_main or dial in tried or dial.path in in_view]
+        rows = list(self._rows.values()) if _names(shown) == _names(list(self._rows)) else self._make_rows(shown)
+        self._rows = dict(zip(shown, rows, strict=True))
+        for dial, row in self._rows.items():
+            row.show(dial, tried.get(dial, dial.value), dial in tried)
+        self._more.setText("− Fewer" if self._is_unfolded else f"+ {self._more_text}")
+        self._more.setVisible(self._is_unfolded or len(shown) < len(dials))
         self._pause.stop()
 
     def flush(self) -> None:
-        for box in self.boxes.values():
-            box.interpretText()
+        for row in self._rows.values():
+            row.read()  # which makes a box take what is being typed in it
         if self._pause.isActive():
             self._emit_edits()
 
-    def _add_row(self, stat: TunableStat, row: int) -> QSpinBox:
-        name = ElidedLabel(stat.layer or "text", 14)
-        name.setText(stat.label)
-        box = number_box(stat.label)
-        box.valueChanged.connect(lambda: self._pause.start())
-        self._grid.addWidget(name, row, 0)
-        self._real_values.append(label("", "guard", font(13)))
-        self._grid.addWidget(self._real_values[-1], row, 1, Qt.AlignmentFlag.AlignRight)
-        self._grid.addWidget(box, row, 2)
-        return box
+    def _make_rows(self, dials: list[Dial]) -> list[_Row]:
+        clear_layout(self._body)
+        self._body.addWidget(holder := QWidget())
+        grid = QGridLayout(holder)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setColumnStretch(0, 1)
+        grid.setVerticalSpacing(4)
+        rows, previous = [_Row(dial, grid) for dial in dials], self._more.previousInFocusChain()
+        for row in rows:
+            row.changed.connect(lambda: self._pause.start())
+            QWidget.setTabOrder(previous, row.control)
+            previous = row.control
+        return rows
+
+    def _toggle(self) -> None:
+        self.flush()
+        self._is_unfolded, dials, self._dials = not self._is_unfolded, self._dials, []
+        self.fill(dials, self._tried)
 
     def _emit_edits(self) -> None:
+        values = {dial: row.read() for dial, row in self._rows.items()}
         self._pause.stop()
-        if edits := {stat: box.value() for stat, box in self.boxes.items() if box.value() != self._shown[stat]}:
+        if edits := {dial: value for dial, value in values.items() if value != self._tried.get(dial, dial.value)}:
             self.edited.emit(edits)
+
+
+def _names(dials: list[Dial]) -> list[object]:
+    return [(dial.members, dial.path, dial.label, dial.choices) for dial in dials]

@@ -1,41 +1,50 @@
-"""The bar that lists the stats being tried, with the buttons that apply or discard them."""
+"""The bar that lists what is being tried, with the buttons that compare, apply or discard it."""
 
 from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
+from gritkeeper.domain.names import join_nonempty
+from gritkeeper.forecast.dials.tried import Changes
 from gritkeeper.forecast.report import summary
-from gritkeeper.forecast.tunable_stats import StatValues
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import label, shrinkable, tooltip
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _MAX_CHARACTERS = 200
+Handler = Callable[[], object]
+
+
+def describe_tried(changes: Changes, separator: str = "; ") -> str:
+    values = summary.describe_changes(changes.values, separator) if changes.values else ""
+    return join_nonempty(separator, *(edit.description for edit in changes.edits.values()), values)
 
 
 class TriedBar(QWidget):
-    def __init__(self, apply: Callable[[], object], discard: Callable[[], object]) -> None:
+    def __init__(self, compare: Handler, apply: Handler, discard: Handler) -> None:
         super().__init__()
         self.changes = shrinkable(label("", "guard", font(14, STRONG)))
         self.note = shrinkable(label("", "muted", font(13)))
+        self.compare_button = button("See the difference", compare)
         self.apply_button = button("Apply", apply, "primary")
-        self.discard_button = button("Discard", discard)
         texts = vbox(self.changes, self.note, gap=2)
-        row = hbox(Stretch(texts), self.apply_button, self.discard_button, margins=(12, 7))
+        row = hbox(Stretch(texts), self.compare_button, self.apply_button, button("Discard", discard), margins=(12, 7))
         self.setLayout(hbox(container(row, "tried")))
         self.hide()
 
-    def show_changes(self, changes: StatValues, has_begun: bool, has_ended: bool) -> None:
+    def show_changes(self, changes: Changes, has_begun: bool, has_ended: bool) -> None:
         self.setVisible(bool(changes))
-        text = f"Only trying {summary.describe_changes(changes)}"
+        text = f"Only trying {describe_tried(changes)}"
         is_long = len(text) > _MAX_CHARACTERS
         self.changes.setText(f"{text[:_MAX_CHARACTERS]}…" if is_long else text)
-        self.changes.setToolTip(tooltip(summary.describe_changes(changes, "\n")) if is_long else "")
-        self.apply_button.setEnabled(not has_ended)
-        if has_ended:
+        self.changes.setToolTip(tooltip(describe_tried(changes, "\n")) if is_long else "")
+        has_stats = any(dial.members for dial in changes.values)
+        has_rules = bool(changes.edits) or not all(dial.members for dial in changes.values)
+        self.apply_button.setEnabled(not (has_ended and has_stats))
+        if has_ended and has_stats:
             self.note.setText("This fight has ended, so its stats cannot be changed.")
-        elif has_begun:
-            self.note.setText("Nothing has changed yet. Apply changes the running fight.")
-        else:
-            self.note.setText("Nothing has changed yet. Apply changes this encounter, and not the bestiary.")
+            return
+        fight = "the running fight" if has_begun else "this encounter" + ("" if has_rules else ", and not the bestiary")
+        changed = join_nonempty(" and ", fight if has_stats else "", "the campaign's rules" if has_rules else "")
+        self.note.setText(f"Nothing has changed yet. Apply changes {changed}.")

@@ -12,7 +12,7 @@ from gritkeeper.campaign.own_games.revising import catalogue_of
 from gritkeeper.definitions.editing.draft import GameDraft
 from gritkeeper.definitions.model import Game
 from gritkeeper.definitions.names import Path
-from gritkeeper.domain.values import copy_with
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.ui.game_editor import game_options
 from gritkeeper.ui.game_editor.bench import Bench
 from gritkeeper.ui.game_editor.fields import TextField, is_undo_or_redo, key_option
@@ -65,14 +65,24 @@ def _bar(layout: QLayout) -> QFrame:
 
 
 class GameEditor(Dialog):
-    """Changes nothing in the campaign until Save. A game that `is_new` then gets an id from its name."""
+    """Changes nothing in the campaign until Save. A game that `is_new` then gets an id from its name.
+
+    With `try_game`, nothing is saved: that is given the game, and may raise Refusal.
+    """
 
     def __init__(
-        self, parent: QWidget, campaign: Campaign, game: Game, is_new: bool, on_saved: OnSaved, as_default: bool = False
+        self,
+        parent: QWidget,
+        campaign: Campaign,
+        game: Game,
+        is_new: bool = False,
+        on_saved: OnSaved = lambda id_: None,
+        as_default: bool = False,
+        try_game: Callable[[Game], object] | None = None,
     ) -> None:
-        super().__init__(parent, "New game" if is_new else "Edit the game")
+        super().__init__(parent, "New game" if is_new else "Try a change to the game" if try_game else "Edit the game")
         self._campaign, self._is_new, self._on_saved = campaign, is_new, on_saved
-        self._as_default = as_default
+        self._as_default, self._try_game, self._confirm_text = as_default, try_game, "Try it" if try_game else "Save"
         self.draft = draft = GameDraft(copy_with(game, conditions=catalogue_of(game)), is_saved=not is_new)
         self.name = TextField("The game's name", key_option(draft, ("name",)), "The game's name")
         self.name.setFont(font(17, BOLD))
@@ -90,7 +100,7 @@ class GameEditor(Dialog):
         self._pages: dict[str, Page] = {}
         self._stack, self.bench = QStackedWidget(), Bench(campaign, draft)
         manual = button("Help", lambda: ManualDialog(self, "own-games").show())
-        save = button("Save", self._save, "primary", f"Save ({key_name('Ctrl+S')})")
+        save = button(self._confirm_text, self._save, "primary", f"{self._confirm_text} ({key_name('Ctrl+S')})")
         tools = (self._undo, self._redo, manual, button("Cancel", self.reject), save)
         bar = _bar(hbox(self.name, self._show_problem, Stretch(self.problem), *tools, gap=7, margins=(14, 8)))
         tab_row = _bar(hbox(self.tabs, margins=(10, 0)))
@@ -187,8 +197,18 @@ class GameEditor(Dialog):
         elif self._is_new:
             game = copy_with(game, id=self._campaign.games.free_id(game.name))
             save_game(self, self._campaign, game, self._finish, self._as_default)
-        elif self.draft.is_modified:
+        elif not self.draft.is_modified:
+            self.accept()
+        elif self._try_game:
+            self._try(self._try_game, game)
+        else:
             save_game(self, self._campaign, game, self._finish)
+
+    def _try(self, try_game: Callable[[Game], object], game: Game) -> None:
+        try:
+            try_game(game)
+        except Refusal as refusal:
+            show_message_box(self, str(refusal))
         else:
             self.accept()
 
@@ -202,7 +222,7 @@ class GameEditor(Dialog):
     def reject(self) -> None:
         self._read_typed_file()
         if self.draft.is_modified or self.problem.text():
-            choices = {"Save": self._save, "Discard the changes": self._discard}
+            choices = {self._confirm_text: self._save, "Discard the changes": self._discard}
             show_message_box(self, "Close the editor? The game has changes that are not saved.", choices)
         else:
             super().reject()

@@ -11,7 +11,7 @@ from gritkeeper.ui.widgets.labels import label, shrinkable
 from gritkeeper.ui.widgets.layouts import LayoutItem, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 
-_NOTE = "It applies from now on, and leaves the logs as they are. One Undo on the Rules screen takes it all back."
+_NOTE = "It applies from now on, and leaves the logs as they are. One Undo takes it all back."
 
 
 class GameChangeDialog(ChangeDialog):

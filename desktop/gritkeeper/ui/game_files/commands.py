@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.campaign.long_work import Cancelled
+from gritkeeper.campaign.own_games.change import GameChange
 from gritkeeper.campaign.own_games.revising import has_game, separate_copy, with_free_name
 from gritkeeper.definitions.model import Game
 from gritkeeper.definitions.reading import GAME_SUFFIX, read_game_file
@@ -38,8 +39,12 @@ def save_game(parent: QWidget, campaign: Campaign, game: Game, on_saved: OnSaved
 
     With `as_default`, that step also uses it for new combatants. `on_saved` is not called after a refusal or a cancel.
     """
+    save_change(parent, partial(campaign.games.change_for, game, as_default), partial(on_saved, game.id))
+
+
+def save_change(parent: QWidget, make_change: Callable[[], GameChange], on_saved: Callable[[], object]) -> None:
     with _reporting(parent, after="\n\nNothing was changed."):
-        change = campaign.games.change_for(game, as_default)
+        change = make_change()
         if not run_with_progress(parent, "Working out what changes…", change.steps(), change.total):
             return
 
@@ -52,10 +57,10 @@ def save_game(parent: QWidget, campaign: Campaign, game: Game, on_saved: OnSaved
 
         if change.is_in_use:
             dialog = GameChangeDialog(parent, change, save)
-            dialog.accepted.connect(lambda: on_saved(game.id))
+            dialog.accepted.connect(on_saved)
             dialog.open()
         elif save():
-            on_saved(game.id)
+            on_saved()
 
 
 def remove_game(parent: QWidget, campaign: Campaign, id_: str) -> None:

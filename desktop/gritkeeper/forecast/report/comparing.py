@@ -1,0 +1,86 @@
+"""Puts the difference between two simulations, or along a sweep, into words and tables."""
+
+from collections.abc import Sequence
+from operator import ne
+
+from gritkeeper.domain.names import join_nonempty
+from gritkeeper.forecast.dials.dial import Dial
+from gritkeeper.forecast.report.figures import FALL, HEALTH, ROUNDS, WINS, Figure, figures_of
+from gritkeeper.forecast.report.summary import percent
+from gritkeeper.forecast.report.tables import Cell, ResultTable
+from gritkeeper.forecast.report.verdict import verdict_of
+from gritkeeper.forecast.results import SimulationResult
+from gritkeeper.forecast.tunable_stats import Trial
+
+_NOTICEABLE = 0.02  # the least change in `_difficulty` that is called harder or easier
+_CHANGES = {
+    WINS: "The party wins {b} of fights instead of {a}.",
+    ROUNDS: "It lasts {b} rounds instead of {a}.",
+    FALL: "A character goes down in {b} of fights instead of {a}.",
+    HEALTH: "The party loses {b} of its health instead of {a}.",
+}
+_MAX_CHANGES = 3
+
+
+def _difficulty(result: SimulationResult) -> float:
+    return 2 * (1 - result.wins.value) + result.with_a_fall / result.fights + result.party_health_lost.mean.value
+
+
+def describe_difference(a: SimulationResult, b: SimulationResult) -> str:
+    before, after, change = figures_of(a), figures_of(b), _difficulty(b) - _difficulty(a)
+    if before == after:
+        return "B plays out exactly as A does."
+    changed = [name for name in _CHANGES if name in before and name in after and after[name].change_from(before[name])]
+    sentences = [_CHANGES[name].format(a=before[name], b=after[name]) for name in changed[:_MAX_CHANGES]]
+    how = "about as hard as A" if abs(change) < _NOTICEABLE else "harder" if change > 0 else "easier"
+    return " ".join((f"B is {how}.", *sentences))
+
+
+def describe_same_dice(a: SimulationResult, b: SimulationResult) -> str:
+    """Return how many fights were played, and in how many of them the change decides who wins."""
+    fights = min(a.fights, b.fights)
+    turned = sum(map(ne, (ending > 0 for ending in a.endings), (ending > 0 for ending in b.endings)))
+    return (
+        f"{fights:,} fights each, on the same dice. The change decides who wins in {percent(turned / fights)} of them."
+    )
+
+
+def paired_figures(a: SimulationResult, b: SimulationResult | None) -> list[tuple[str, Figure | None, Figure | None]]:
+    before, after = figures_of(a), figures_of(b) if b else {}
+    return [(name, before.get(name), after.get(name)) for name in before | after]
+
+
+def comparison_table(a: SimulationResult, b: SimulationResult | None) -> ResultTable:
+    rows = [[name, *map(_cell, figures)] for name, *figures in paired_figures(a, b)]
+    return ResultTable(("What", "A", "B"), rows)
+
+
+def describe_sweep(dial: Dial, name: str, points: Sequence[tuple[int, Figure]]) -> str:
+    """Return how the figure with this name changes over the dial's values, and where it changes most."""
+    (first, start), (last, end) = points[0], points[-1]
+    if len({str(figure) for _, figure in points}) == 1:
+        return f"{name}: {start}, whatever the value of {dial}."
+    text = f"{name}: {start} at {dial.text_of(first)}, and {end} at {dial.text_of(last)}."
+    steps = [(abs(b.value - a.value), x, y) for (x, a), (y, b) in zip(points, points[1:], strict=False)]
+    size, before, after = max(steps, key=lambda step: step[0])
+    stands_out = not dial.choices and len(steps) > 2 and size * len(steps) > 2 * sum(step[0] for step in steps)
+    steepest = f"It changes most from {dial.text_of(before)} to {dial.text_of(after)}." if stands_out else ""
+    return join_nonempty(" ", text, steepest)
+
+
+def sweep_table(trials: Sequence[Trial]) -> ResultTable:
+    played = [(values, result, figures_of(result)) for values, result in trials if result]
+    names = list({name: None for *_, figures in played for name in figures})
+    rows: list[list[Cell]] = [
+        [
+            *(dial.text_of(value) if dial.choices else value for dial, value in values.items()),
+            verdict.title if (verdict := verdict_of(result)) else "",
+            *(_cell(figures.get(name)) for name in names),
+        ]
+        for values, result, figures in played
+    ]
+    return ResultTable([*map(str, trials[0].values), "Verdict", *names], rows)
+
+
+def _cell(figure: Figure | None) -> Cell:
+    return round(figure.value, 4) if figure else ""
