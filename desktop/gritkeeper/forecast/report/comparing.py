@@ -1,6 +1,7 @@
 """Puts the difference between two simulations, or along a sweep, into words and tables."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from operator import ne
 
 from gritkeeper.domain.names import join_nonempty
@@ -61,7 +62,7 @@ def describe_sweep(dial: Dial, name: str, points: Sequence[tuple[int, Figure]]) 
     if len({str(figure) for _, figure in points}) == 1:
         return f"{name}: {start}, whatever the value of {dial}."
     text = f"{name}: {start} at {dial.text_of(first)}, and {end} at {dial.text_of(last)}."
-    steps = [(abs(b.value - a.value), x, y) for (x, a), (y, b) in zip(points, points[1:], strict=False)]
+    steps = [(abs(b.value - a.value), x, y) for (x, a), (y, b) in pairwise(points)]
     size, before, after = max(steps, key=lambda step: step[0])
     stands_out = not dial.choices and len(steps) > 2 and size * len(steps) > 2 * sum(step[0] for step in steps)
     steepest = f"It changes most from {dial.text_of(before)} to {dial.text_of(after)}." if stands_out else ""

@@ -71,9 +71,7 @@ class ComparePage(Page[Comparison]):
 
     def set_request(self, request: ForecastRequest) -> None:
         self.request, (a, b) = request, self._cards
-        a.describe(
-            f"As you kept it{f': {self._kept_text}' if self._kept_text else ''}" if self.kept else "As it is saved"
-        )
+        a.describe(join_nonempty(": ", "Kept", self._kept_text) if self.kept else "As it is saved")
         b.describe((self.tried_text or "As it is now") if self.baseline else "The same as A, so far")
         self._forget.setVisible(self.kept is not None)
         self._keep.setEnabled(request != self.kept)
