@@ -117,7 +117,7 @@ def test_a_value_that_makes_a_definition_wrong_is_refused():
 def test_a_sides_dial_adds_to_each_and_stops_at_each_ones_limit():
     party = grit_profile("A", 10, side="party", dr=3), grit_profile("B", 20, side="party", dr=1)
     request = make_request(*party, grit_profile("Ogre", 30, dr=2))
-    changed = with_dials(request, ("The whole party", "DR, + or −", -2), ("A", "DR", 6))
+    changed = with_dials(request, ("The whole party", "DR (+/−)", -2), ("A", "DR", 6))
     assert [profile.stats.dr[0].value for profile in changed.fight.profiles.values()] == [4, 0, 2]
 
 

@@ -383,7 +383,7 @@ def test_a_division_by_0_names_the_combatant_and_the_formula():
 def test_a_sweep_goes_on_past_a_value_that_divides_by_0():
     request = request_for(hero("ratio", blow("1d4"), hp=5, armor=1), foe("ratio", hp=5, armor=1))
     trials = filter(None, sweep(request, {tunable_stats_of(request, (2,))[1]: [0, 1]}))
-    assert [trial.result is None for trial in trials] == [True, False]
+    assert [trial.result is None for trial in trials] == [True, False] * 2
 
 
 @pytest.mark.parametrize(

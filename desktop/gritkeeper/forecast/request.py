@@ -16,6 +16,7 @@ from gritkeeper.rulesets import rulesets_under
 
 FIRST_BATCH_SIZE = 2_000  # fights; enough for a first answer, and for each trial of tuning
 COMPARED_FIGHTS = (200, FIRST_BATCH_SIZE, 20_000)  # for each of a comparison's answers
+SWEEP_FIGHTS = (200, FIRST_BATCH_SIZE)  # for each value, in each pass of a sweep
 MAX_ROUNDS = 100
 
 

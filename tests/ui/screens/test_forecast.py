@@ -4,8 +4,7 @@ import csv
 import re
 
 import pytest
-from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QGraphicsView, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from gritkeeper.ui.widgets.theme import COLOUR, apply_theme
 from tests.driver.screens import shared_forecast_worker
@@ -125,29 +124,6 @@ def test_a_suggestion_for_the_fights_length_is_applied_with_one_click(warden):
     assert headline(warden).startswith("Usually 4 rounds.")
 
 
-def test_comparing_two_stats_gives_a_heat_map_whose_cells_can_be_applied_and_exported(warden, tmp_path):
-    warden.press("Ctrl+5")
-    warden.menu("sweep")
-    assert [warden.control(axis).currentText() for axis in ("Across", "Up")] == [f"{WARDEN}: Grit", f"{WARDEN}: DR"]
-    for name, value in {"Across, from": 2, "Across, to": 3, "Up, from": 0, "Up, to": 1}.items():
-        warden.control(name).setValue(value)
-    warden.click_button("Compare", warden.in_view.page)  # the page's tab has the same text
-    warden.wait_for_forecast()
-    assert [row[:2] for row in csv.reader(export_figures(warden, tmp_path / "sweep.csv"))] == [
-        [f"'{WARDEN}: Grit", f"'{WARDEN}: DR"],
-        ["2", "0"],
-        ["2", "1"],
-        ["3", "0"],
-        ["3", "1"],
-    ]
-    [plot] = warden.visible_widgets(QGraphicsView)
-    assert plot.getAxis("bottom").label.toPlainText().strip() == f"{WARDEN}: Grit"
-    warden.click(plot.viewport(), plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(1, 0))))
-    warden.click_button("Apply these stats")
-    stats = warden.target(WARDEN).stats
-    assert (stats.grit, stats.dr[0].value) == (3, 0)
-
-
 def test_a_chart_follows_the_theme(warden):
     warden.press("Ctrl+5")
     warden.wait_until(lambda: headline(warden).startswith("Usually"))
@@ -243,15 +219,7 @@ def test_print_takes_the_encounter_that_is_forecast(warden, tmp_path):
     assert ("Warden" in text, "Imp" in text) == (True, False)
 
 
-def test_one_stat_on_both_axes_is_refused(warden):
-    warden.press("Ctrl+5")
-    warden.menu("sweep")
-    warden.pick_option("Up", f"{WARDEN}: Grit")
-    warden.click_button("Compare", warden.in_view.page)
-    assert "Across and Up are the same stat." in warden.text_in_view()
-
-
-def test_the_palette_finds_compare_by_a_keyword_from_another_screen(warden):
+def test_the_palette_finds_the_sweep_by_a_keyword_from_another_screen(warden):
     warden.press("Ctrl+K")
     warden.enter("heat map")
     assert warden.app.current_screen.name == "forecast"

@@ -33,7 +33,7 @@ class NumberInText(NamedTuple):
 
 Path = tuple[str | int | NumberInText, ...]  # such as ("stats", "dr", 0, "value") or ("house", "grit", "odds", "solid")
 HEAD_COUNT: Path = ("head count",)  # the number of combatants, which is in no statblock
-SHIFT_SUFFIX = ", + or −"  # ends the label of a dial that shifts others
+SHIFT_SUFFIX = " (+/−)"  # ends the label of a dial that shifts others
 ADDED_DAMAGE: Path = ("damage", NumberInText("bonus"))  # the end of the path of what an attack adds to its dice
 
 

@@ -26,7 +26,7 @@ from gritkeeper.forecast.request import ForecastRequest
 
 _MAX_OUTCOMES = 300_000  # of all the attacks together: about 120 MB
 
-TableCache = dict[Hashable, TransitionTable]  # by ruleset, stats, side and watched conditions
+TableCache = dict[Hashable, TransitionTable]  # by ruleset, stats, side, rules and watched conditions
 
 
 class Step(NamedTuple):
@@ -63,7 +63,7 @@ class AttackDistribution(Distribution):
 
 class ForecastModel:
     def __init__(self, request: ForecastRequest, table_cache: TableCache | None = None) -> None:
-        """Pass one `table_cache` to a series of forecasts under the same rules, to reuse the last one's tables."""
+        """Pass one `table_cache` to a series of forecasts, to reuse the last one's tables."""
         self.request, self.rulesets = request, request.rulesets()
         started = request.started(self.rulesets)
         self.fight = fight = started.fight
@@ -114,7 +114,8 @@ class ForecastModel:
         profiles = {who: self.fight.profiles[who] for who in sorted(self.lineup)}
         hints = (self.rulesets[profile.ruleset].forecast for profile in profiles.values())
         watched = tuple(sorted({name for each in hints for name in each.attacker_conditions}))
-        keys = {who: (profile.ruleset, profile.stats, profile.side, watched) for who, profile in profiles.items()}
+        shared = self.request.rules.model_dump_json(), watched
+        keys = {who: (profile.ruleset, profile.stats, profile.side, shared) for who, profile in profiles.items()}
         distinct = {key: profiles[who] for who, key in reversed(keys.items())}
         tables = {
             key: cache.get(key) or TransitionTable(SoloCombatant(profile, self.rulesets, watched))

@@ -41,14 +41,13 @@ def describe_same_dice(a: SimulationResult, b: SimulationResult) -> str:
     """Return how many fights were played, and in how many of them the change decides who wins."""
     fights = min(a.fights, b.fights)
     turned = sum(map(ne, (ending > 0 for ending in a.endings), (ending > 0 for ending in b.endings)))
-    return (
-        f"{fights:,} fights each, on the same dice. The change decides who wins in {percent(turned / fights)} of them."
-    )
+    return f"{fights:,} fights each, on the same dice. The change decides who wins in {percent(turned / fights)}."
 
 
 def paired_figures(a: SimulationResult, b: SimulationResult | None) -> list[tuple[str, Figure | None, Figure | None]]:
     before, after = figures_of(a), figures_of(b) if b else {}
-    return [(name, before.get(name), after.get(name)) for name in before | after]
+    rows = ((name, before.get(name), after.get(name)) for name in before | after)
+    return [row for row in rows if any(figure and not figure.is_untouched for figure in row[1:])]
 
 
 def comparison_table(a: SimulationResult, b: SimulationResult | None) -> ResultTable:

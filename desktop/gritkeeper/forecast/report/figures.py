@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Literal, NamedTuple
 
 from gritkeeper.forecast.report.summary import percent
-from gritkeeper.forecast.results import CombatantResult, SimulationResult
+from gritkeeper.forecast.results import CombatantResult, SimulationResult, counts_harm
 
 WINS, ROUNDS, FALL, HEALTH = "The party wins", "Rounds that it lasts", "A character goes down", "Party health lost"
 _MAX_NAMED = 12  # characters who have a figure of their own
@@ -15,6 +15,7 @@ _MAX_NAMED = 12  # characters who have a figure of their own
 class Figure(NamedTuple):
     value: float
     unit: Literal["share", "amount"]
+    is_untouched: bool = False  # it is about a gauge that no fight has used
 
     def __str__(self) -> str:
         return percent(self.value) if self.unit == "share" else f"{self.value:,.1f}"
@@ -40,18 +41,30 @@ def figures_of(result: SimulationResult) -> dict[str, Figure]:
         if any(each.times_dead is not None for each in characters):
             figures["A character dies"] = Figure(result.with_a_death / result.fights, "share")
         figures[HEALTH] = Figure(result.party_health_lost.mean.value, "share")
-    figures |= _gauge_figures("a character", characters, result.fights)
+    figures |= _cost_figures(result, characters)
+    figures |= _average_figures("character", characters)
     for each in characters[:_MAX_NAMED] if len(characters) > 1 else ():
         figures[f"{each.name} goes down"] = Figure(each.times_down / result.fights, "share")
-    return figures | dict(_gauge_figures("an enemy", [each for each in standing if each.side.is_enemy], result.fights))
+    return figures | dict(_average_figures("enemy", [each for each in standing if each.side.is_enemy]))
 
 
-def _gauge_figures(whom: str, combatants: Sequence[CombatantResult], fights: int) -> Iterator[tuple[str, Figure]]:
-    """Yield, for each gauge, how often the fight costs one of these any of it, and how much is there at the end."""
-    by_label = defaultdict[str, list[tuple[float, float]]](list)
+def _cost_figures(result: SimulationResult, characters: Sequence[CombatantResult]) -> Iterator[tuple[str, Figure]]:
+    """Yield how often the fight costs any character some of each gauge, and all of it."""
+    gauges = {each.labels[id_]: gauge for each in characters for id_, gauge in each.gauges.items()}
+    for label, gauge in reversed(gauges.items()):
+        reduced, emptied = result.with_a_reduced.get(label, 0), result.with_an_emptied.get(label, 0)
+        verb = "takes" if counts_harm(gauge) else "loses"
+        yield f"A character {verb} {label}", Figure(reduced / result.fights, "share", is_untouched=not reduced)
+        if not counts_harm(gauge):
+            yield f"A character runs out of {label}", Figure(emptied / result.fights, "share", is_untouched=not reduced)
+
+
+def _average_figures(noun: str, combatants: Sequence[CombatantResult]) -> Iterator[tuple[str, Figure]]:
+    """Yield how much of each gauge one of these has at the end."""
+    by_label = defaultdict[str, list[tuple[float, int]]](list)
     for each in combatants:
         for id_, left in each.left.items():
-            by_label[each.labels[id_]].append((each.times_reduced[id_] / fights, left.mean.value))
+            by_label[each.labels[id_]].append((left.mean.value, each.times_reduced[id_]))
     for label, pairs in reversed(by_label.items()):
-        yield f"{label}: the fight costs {whom} any", Figure(fmean(share for share, _ in pairs), "share")
-        yield f"{label} of {whom} at the end", Figure(fmean(amount for _, amount in pairs), "amount")
+        amounts, times_reduced = zip(*pairs, strict=True)
+        yield f"{label} at the end, per {noun}", Figure(fmean(amounts), "amount", is_untouched=not any(times_reduced))

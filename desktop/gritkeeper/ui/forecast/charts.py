@@ -147,7 +147,7 @@ class Chart(QWidget):
             self._add_text(x, top, text, anchor=(1 if x == max(marks) > len(x_labels) / 2 else 0, 0))
         self._scale_y_axis(top, as_percent, min(known))
 
-    def draw_heat_map(self, titles: Sequence[str], labels: Sequence[Sequence[int]], cells: HeatMapCells) -> None:
+    def draw_heat_map(self, titles: Sequence[str], labels: Sequence[Sequence[object]], cells: HeatMapCells) -> None:
         """Draw a grid of cells. `titles` and `labels` each hold the x axis's and then the y axis's."""
         self._redraw = lambda: self.draw_heat_map(titles, labels, cells)
         x_labels, y_labels = labels

@@ -1,9 +1,10 @@
 """The page that sets two versions of the fight side by side. A is the saved or kept one, and B has the changes."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.domain.names import join_nonempty
@@ -11,22 +12,32 @@ from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import comparing, summary
 from gritkeeper.forecast.report.figures import Figure
 from gritkeeper.forecast.report.tables import ResultTable
-from gritkeeper.forecast.report.verdict import verdict_of
+from gritkeeper.forecast.report.verdict import is_settled, verdict_of
 from gritkeeper.forecast.request import COMPARED_FIGHTS, ForecastRequest
 from gritkeeper.forecast.results import Comparison, SimulationResult
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.controls import button
-from gritkeeper.ui.widgets.labels import ElidedLabel, label, shrinkable, tooltip
+from gritkeeper.ui.widgets.labels import ElidedLabel, label, tooltip
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
+from gritkeeper.ui.widgets.verdict_badge import VerdictBadge
 
 _Row = tuple[str, Figure | None, Figure | None]
-_HINT = "Change a stat, a rule or a tactic on the left, and see B here."
+_HINT = "Change a stat or a rule on the left, and see that as B."
 _COLOURS = {"A": "armor", "B": "guard"}
 _CHARTED_SHARE = 0.995  # the chart stops once this share of the fights that end have ended
+
+
+@dataclass
+class Versions:
+    """What A and B are. Other pages show A too, so the screen holds this."""
+
+    kept: ForecastRequest | None = None  # A, if that is not the encounter as it is saved
+    kept_text: str = ""  # what was being tried when A was kept
+    tried_text: str = ""  # what is being tried now
 
 
 class _Card(QWidget):
@@ -34,47 +45,47 @@ class _Card(QWidget):
 
     def __init__(self, letter: str, action: QWidget) -> None:
         super().__init__()
-        self.what, self.verdict = ElidedLabel("text", 14), shrinkable(label("", "muted", font(13)))
+        self.what, self.badge, self.meaning = ElidedLabel("text", 14), VerdictBadge(), ElidedLabel("muted", 13)
         self.what.setAccessibleName(f"What {letter} is")
         heading = hbox(label(letter, _COLOURS[letter], font(19, BOLD)), Stretch(self.what), action)
-        self.setLayout(hbox(container(vbox(heading, self.verdict, None, gap=2, margins=(12, 7)), "version")))
+        self.meaning.setMinimumHeight(22)
+        body = vbox(heading, hbox(self.badge, Stretch(self.meaning)), gap=2, margins=(12, 7))
+        self.setLayout(hbox(container(body, "version")))
 
     def describe(self, text: str) -> None:
         self.what.setText(text)
         self.what.setToolTip(tooltip(text))
 
     def show_verdict(self, result: SimulationResult | None) -> None:
-        verdict = result and verdict_of(result)
-        self.verdict.setText(str(verdict) if verdict else summary.describe_simulation(result, False) if result else "")
+        verdict = verdict_of(result) if result else None
+        self.badge.show_verdict(verdict, is_rough=bool(result and not is_settled(result)))
+        self.meaning.setText(verdict.meaning if verdict else summary.describe_simulation(result) if result else "")
+        self.meaning.setToolTip(tooltip(self.meaning.text()))
 
 
 class ComparePage(Page[Comparison]):
     name = "Compare"
-    kept_changed = Signal()
+    purpose = "The fight as it is, beside the fight with your changes"
 
-    def __init__(self, task: ProcessTask) -> None:
+    def __init__(self, task: ProcessTask, versions: Versions, on_kept: Callable[[], object]) -> None:
         super().__init__(task)
-        self.kept: ForecastRequest | None = None  # A, if that is not the encounter as it is saved
-        self.tried_text = self._kept_text = ""  # what is being tried now, and what was when A was kept
+        self._versions, self._on_kept = versions, on_kept
         self._keep = button("Keep as A", self._keep_as_a, "small", "Compare further changes with this result")
         self._forget = button("Use the saved fight", self._use_saved, "small", "Compare with the encounter as it is")
         self._cards = _Card("A", self._forget), _Card("B", self._keep)
         rows = ItemTableModel[_Row](("What", "A", "B", "Change"), _cells, _colour)
-        self.figures = TextTable(rows, "A beside B", {1: 84, 2: 84, 3: 100}, 30)
+        self.figures = TextTable(rows, "A beside B", {1: 80, 2: 80, 3: 92}, 30)
         self.chart = Chart("The party has won by then")
         cards = hbox(*map(Stretch, self._cards), gap=12)
-        middle = hbox(Stretch(self.figures, 3), Stretch(self.chart, 2), gap=18)
+        middle = hbox(Stretch(self.figures, 2), Stretch(self.chart), gap=18)
         self.setLayout(vbox(self.sentence, cards, self.warnings, Stretch(middle), self.status_row))
-
-    def forget_kept(self) -> None:
-        self.kept = None
 
     def set_request(self, request: ForecastRequest) -> None:
         self.request, (a, b) = request, self._cards
-        a.describe(join_nonempty(": ", "Kept", self._kept_text) if self.kept else "As it is saved")
-        b.describe((self.tried_text or "As it is now") if self.baseline else "The same as A, so far")
-        self._forget.setVisible(self.kept is not None)
-        self._keep.setEnabled(request != self.kept)
+        a.describe(join_nonempty(": ", "Kept", self._versions.kept_text) if self._versions.kept else "As it is saved")
+        b.describe((self._versions.tried_text or "As it is now") if self.baseline else "The same as A, so far")
+        self._forget.setVisible(self._versions.kept is not None)
+        self._keep.setEnabled(request != self._versions.kept)
         versions = (self.baseline, request) if self.baseline else (request, None)
         self.start_job(partial(jobs.compare, *versions), steps=COMPARED_FIGHTS[-1])
 
@@ -107,12 +118,12 @@ class ComparePage(Page[Comparison]):
             card.show_verdict(None)
 
     def _keep_as_a(self) -> None:
-        self.kept, self._kept_text = self.request, self.tried_text
-        self.kept_changed.emit()
+        self._versions.kept, self._versions.kept_text = self.request, self._versions.tried_text
+        self._on_kept()
 
     def _use_saved(self) -> None:
-        self.forget_kept()
-        self.kept_changed.emit()
+        self._versions.kept = None
+        self._on_kept()
 
 
 def _last_round(result: SimulationResult) -> int:

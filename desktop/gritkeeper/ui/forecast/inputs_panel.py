@@ -58,7 +58,7 @@ class InputsPanel(QWidget):
         self.chosen_attacks: dict[int, int] = {}  # by combatant, the attack's index in its profile
         self.who, self.game = GroupChoice("Whose stats"), GroupChoice("Whose rules")
         self.attack = narrow_choice("The attack that it uses")
-        self.stats, self.rules = DialGrid("More numbers: dice, attacks a turn…"), DialGrid("More numbers of the rules")
+        self.stats, self.rules = DialGrid("More: dice, attacks a turn…"), DialGrid("More numbers")
         self.edit_button = button("Edit combatant…", look="link", tip="Saving there changes the encounter itself")
         self.rules_button = button("", look="link", tip="Try any change. Nothing is saved until you press Apply")
         self.tactics, self._guesses = TacticsPanel(), GuessesPanel(campaign, attempt)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker
 
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import summary, tables
@@ -21,7 +21,6 @@ _NOTHING_NEAR = "No single change within the game's advice lets the party win by
 
 class LengthPage(Page[Trial]):
     name = "Fight length"
-    apply_requested = Signal(object)  # StatValues
 
     def __init__(self, task: ProcessTask) -> None:
         super().__init__(task)

@@ -20,8 +20,10 @@ _MAX_WARNINGS = 4
 
 class Page(QWidget, Generic[ResultT]):
     changed = Signal()
+    apply_requested = Signal(object)  # the DialValues of a proposal
 
     name: ClassVar[str]
+    purpose: ClassVar[str] = ""  # the tooltip of its tab
     request: ForecastRequest
     baseline: ForecastRequest | None = None  # A, to show beside the request, which is B; None if they are the same
 

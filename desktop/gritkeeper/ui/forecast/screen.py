@@ -1,12 +1,12 @@
 """The Forecast screen: the odds of any encounter, as it is or with changes that the GM is trying."""
 
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QButtonGroup, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QButtonGroup, QMenu, QPushButton, QStackedWidget, QWidget
 
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.campaign.scene import Update
@@ -20,9 +20,9 @@ from gritkeeper.forecast.dials.tried import Tried
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.ui.board.dialogs.add_or_edit import CombatantDialog
 from gritkeeper.ui.encounter_viewer import EncounterViewer
-from gritkeeper.ui.forecast.attack.page import AttackPage
 from gritkeeper.ui.forecast.applying import Applier
-from gritkeeper.ui.forecast.compare_page import ComparePage
+from gritkeeper.ui.forecast.attack.page import AttackPage
+from gritkeeper.ui.forecast.compare_page import ComparePage, Versions
 from gritkeeper.ui.forecast.export_menu import ExportMenu
 from gritkeeper.ui.forecast.inputs_panel import InputsPanel
 from gritkeeper.ui.forecast.length_page import LengthPage
@@ -36,65 +36,88 @@ from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.controls import MenuButton, add_checkable, button, button_text
 from gritkeeper.ui.widgets.layouts import Stretch, hbox, pane, scroll_area, vbox
 
+_TABS: dict[type[Page[Any]], str] = {  # in order, each page's class and the screen's attribute for it
+    SimulationPage: "simulation_page",
+    AttackPage: "attack_page",
+    TargetPage: "target_page",
+    ComparePage: "compare_page",
+    SweepPage: "sweep_page",
+    LengthPage: "length_page",
+}
+PageT = TypeVar("PageT", bound=Page[Any])
 _TRYING_LABEL = "what you tried"  # of the step, in Undo and Redo
 
 
 class ForecastScreen(EncounterViewer):
+    """Each page is made when it is first shown, since charts are slow to make."""
+
     name = "forecast"
-    attack_page: AttackPage
-    length_page: LengthPage
-    compare_page: ComparePage
-    sweep_page: SweepPage
 
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         self._is_entered = self._from_the_start = False
-        self.tried, self._applier = Tried(), Applier(self)
-        self.tried_bar = TriedBar(
-            lambda: self.show_page(self.compare_page), lambda: self._apply({}), self._discard_tried
-        )
-        task = context.forecast_task
-        self.simulation_page, self.target_page = SimulationPage(task), TargetPage(task)
-        self.length_page, self.sweep_page = LengthPage(task), SweepPage(task)
-        self.pages: list[Page[Any]] = [self.simulation_page, self.target_page, self.length_page, self.sweep_page]
-        self.attack_page = AttackPage(task)
-        self.pages.insert(1, self.attack_page)
-        self.compare_page = ComparePage(task)
-        self.pages: list[Page[Any]] = [
-            self.simulation_page,
-            self.target_page,
-            self.compare_page,
-            self.sweep_page,
-            self.length_page,
-        ]
+        self.tried, self._versions, self._applier = Tried(), Versions(), Applier(self)
+        self.tried_bar = TriedBar(lambda: self.show_page(self.compare_page), partial(self._apply, {}), self._discard)
         self.inputs = InputsPanel(self.campaign, self.attempt)
-        self._stack, tab_group = QStackedWidget(), QButtonGroup(self)
-        self.tabs = [button(page.name, partial(self.show_page, page)) for page in self.pages]
-        for page, tab in zip(self.pages, self.tabs, strict=True):
-            self._stack.addWidget(page)
-            page.changed.connect(self.changed)
+        self._stack, tab_group, self.tabs = QStackedWidget(), QButtonGroup(self), dict[str, QPushButton]()
+        self._pages: list[Page[Any]] = []  # those that have been made
+        for kind, attribute in _TABS.items():
+            self.tabs[kind.name] = tab = button(kind.name, partial(self._open_tab, attribute), tip=kind.purpose)
             tab.setCheckable(True)
             tab_group.addButton(tab)
-        self.tabs[0].setChecked(True)
+        self.tabs[self.simulation_page.name].setChecked(True)
         self.encounters = MenuButton(self._list_encounters, "The encounter to forecast", "title")
         self.start_menu = MenuButton(self._list_starting_points, "Where the forecast starts")
         left = pane(vbox(scroll_area(vbox(self.inputs, None, margins=(14, 10)))), "left")
         left.setFixedWidth(290)
         self.export = ExportMenu(self, lambda: self.page)
-        main = vbox(hbox(*self.tabs, None, self.export), self.tried_bar, Stretch(self._stack), gap=12, margins=(18, 12))
+        main = vbox(
+            hbox(*self.tabs.values(), None, self.export), self.tried_bar, Stretch(self._stack), gap=12, margins=(18, 12)
+        )
         self.setLayout(vbox(self.make_top_bar(self.encounters, self.start_menu), hbox(left, main, gap=0), gap=0))
         self.inputs.changed.connect(self._refresh)
         self.inputs.group_changed.connect(self._show_dials)
         self.inputs.rules_button.clicked.connect(self._edit_rules)
-        self.compare_page.kept_changed.connect(self._refresh)
         self.inputs.edit_button.clicked.connect(self._edit_combatant)
         self.inputs.edited.connect(self._try_values)
-        self.length_page.apply_requested.connect(self._apply_proposal)
-        self.sweep_page.apply_requested.connect(self._apply_proposal)
+
+    @cached_property
+    def simulation_page(self) -> SimulationPage:
+        return self._add_page(SimulationPage(self.context.forecast_task))
+
+    @cached_property
+    def attack_page(self) -> AttackPage:
+        return self._add_page(AttackPage(self.context.forecast_task))
+
+    @cached_property
+    def target_page(self) -> TargetPage:
+        return self._add_page(TargetPage(self.context.forecast_task))
+
+    @cached_property
+    def compare_page(self) -> ComparePage:
+        return self._add_page(ComparePage(self.context.forecast_task, self._versions, self._refresh))
+
+    @cached_property
+    def sweep_page(self) -> SweepPage:
+        return self._add_page(SweepPage(self.context.forecast_task))
+
+    @cached_property
+    def length_page(self) -> LengthPage:
+        return self._add_page(LengthPage(self.context.forecast_task))
+
+    def _add_page(self, page: PageT) -> PageT:
+        self._pages.append(page)
+        self._stack.addWidget(page)
+        page.changed.connect(self.changed)
+        page.apply_requested.connect(self._apply_proposal)
+        return page
+
+    def _open_tab(self, attribute: str) -> None:
+        self.show_page(getattr(self, attribute))
 
     @property
     def page(self) -> Page[Any]:
-        return self.pages[self._stack.currentIndex()]
+        return self._pages[self._stack.currentIndex()]
 
     @property
     def undo_label(self) -> str | None:
@@ -112,7 +135,7 @@ class ForecastScreen(EncounterViewer):
         self._applier.forget()
         self._reload()
         self.tried.collapse_history()
-        self.tabs[self._stack.currentIndex()].setFocus()
+        self.tabs[self.page.name].setFocus()
 
     def leave(self) -> None:
         self.inputs.flush()
@@ -150,8 +173,8 @@ class ForecastScreen(EncounterViewer):
             self.inputs.flush()
             self._id, self._from_the_start, self.tried = id_, False, Tried()
             self.inputs.reset()
-            self.compare_page.forget_kept()
-            for page in self.pages:
+            self._versions.kept = None
+            for page in self._pages:
                 page.show_message("")
         if self._is_entered:
             self._reload()
@@ -159,9 +182,9 @@ class ForecastScreen(EncounterViewer):
     def show_page(self, page: Page[Any]) -> None:
         self.page.stop()
         self._stack.setCurrentWidget(page)
-        tab = self.tabs[self.pages.index(page)]
+        tab = self.tabs[page.name]
         tab.setChecked(True)
-        if self.focusWidget() in self.tabs:
+        if self.focusWidget() in self.tabs.values():
             tab.setFocus()
         self._refresh()
 
@@ -202,7 +225,7 @@ class ForecastScreen(EncounterViewer):
         if request.rules != self.encounter.rules or not command.is_empty:
             self._applier.apply(request.rules, command, on_applied)
 
-    def _discard_tried(self) -> None:
+    def _discard(self) -> None:
         self.inputs.flush()
         self.tried.discard()
         self._refresh()
@@ -280,10 +303,10 @@ class ForecastScreen(EncounterViewer):
         self.encounters.setText(button_text(fight.info.name, 220))
         self.start_menu.setText(f"From now, round {fight.turn.round}" if is_from_now else "From the start")
         self.start_menu.setEnabled(fight.has_begun and not fight.turn.ended)
-        self.tried_bar.compare_button.setVisible(self.page is not self.compare_page)
+        self.tried_bar.compare_button.setVisible(not isinstance(self.page, ComparePage))
         if self._is_entered:
-            self.compare_page.tried_text = describe_tried(self.tried.changes)
-            baseline = self.compare_page.kept or saved
+            self._versions.tried_text = describe_tried(self.tried.changes)
+            baseline = self._versions.kept or saved
             self.page.baseline = None if baseline == request else baseline
             self.page.set_request(request)
         self.changed.emit()

@@ -119,7 +119,7 @@ class DialGrid(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setColumnStretch(0, 1)
         grid.setVerticalSpacing(4)
-        rows, previous = [_Row(dial, grid) for dial in dials], self._more.previousInFocusChain()
+        rows, previous = [_Row(dial, grid) for dial in dials], self._more.previousInFocusChain() or self
         for row in rows:
             row.changed.connect(lambda: self._pause.start())
             QWidget.setTabOrder(previous, row.control)

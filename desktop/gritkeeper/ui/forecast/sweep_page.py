@@ -4,7 +4,7 @@ from functools import partial
 from math import nan, prod
 from typing import NamedTuple
 
-from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtCore import QSignalBlocker
 
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.forecast import jobs
@@ -13,7 +13,7 @@ from gritkeeper.forecast.dials.groups import dial_groups, toughest_group
 from gritkeeper.forecast.report import comparing, summary
 from gritkeeper.forecast.report.figures import ROUNDS, WINS, Figure, figures_of
 from gritkeeper.forecast.report.verdict import verdict_of
-from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
+from gritkeeper.forecast.request import SWEEP_FIGHTS, ForecastRequest
 from gritkeeper.forecast.tunable_stats import Trial
 from gritkeeper.ui.forecast.axis import Axis
 from gritkeeper.ui.forecast.charts import Chart
@@ -37,7 +37,7 @@ class _Point(NamedTuple):
 
 class SweepPage(Page[Trial]):
     name = "Sweep"
-    apply_requested = Signal(object)  # DialValues
+    purpose = "Chart the fight against one number, or against two"
 
     def __init__(self, task: ProcessTask) -> None:
         super().__init__(task)
@@ -93,7 +93,8 @@ class SweepPage(Page[Trial]):
             self.show_message("Across and Up are the same number. Change one of them.")
         else:
             self._ranges = {axis.dial: axis.values() for axis in self.axes if axis.dial}
-            self.start_job(partial(jobs.sweep, self.request, self._ranges), steps=prod(map(len, self._ranges.values())))
+            steps = len(SWEEP_FIGHTS) * prod(map(len, self._ranges.values()))
+            self.start_job(partial(jobs.sweep, self.request, self._ranges), steps)
 
     def clear(self) -> None:
         super().clear()
@@ -105,7 +106,7 @@ class SweepPage(Page[Trial]):
     def show_result(self, trial: Trial) -> None:
         x, *others = (values.index(trial.values[dial]) for dial, values in self._ranges.items())
         self._points[x, others[0] if others else 0] = _Point(trial, figures_of(trial.result) if trial.result else {})
-        self.progress.setValue(len(self._points))
+        self.progress.setValue(self.progress.value() + 1)
         if not self._draw_soon.isActive():
             self._draw_soon.start()
 
@@ -130,7 +131,8 @@ class SweepPage(Page[Trial]):
             self.figure.setCurrentText(name)
         self.export_tables = {"Sweep": comparing.sweep_table(trials)}
         guesses = dict.fromkeys(guess for _, result in trials if result for guess in result.guesses)
-        method = f"{len(trials)} of {self.progress.maximum()}, each on the same {FIRST_BATCH_SIZE:,} fights' dice."
+        fights = min((result.fights for _, result in trials if result), default=SWEEP_FIGHTS[-1])
+        method = f"{'Rough so far: ' if fights < SWEEP_FIGHTS[-1] else ''}{fights:,} fights each, on the same dice."
         self.method.setText(method + summary.guess_caveat(list(guesses)))
         if not self._selected:
             self.selection.setText("Click the chart to read one forecast, or to apply its values.")
