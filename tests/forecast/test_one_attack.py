@@ -287,6 +287,7 @@ def test_a_baseline_is_given_beside_each_figure():
     report = ask(now, before, axis="target dr")
     assert ["Partial", round(18 / 27, 6), round(6 / 27, 6)] in rows.figures_table(report).rows
     assert report.columns[0].baseline_curve == ask(before, axis="target dr").columns[0].curve
+    assert report.baseline_stages == ask(before, axis="target dr").stages != []
     as_rules = ask(before, comparison="rules").columns[1]
     assert (as_rules.name, as_rules.present) == ("Partial: Only one short of the TN", report.columns[0].present)
 

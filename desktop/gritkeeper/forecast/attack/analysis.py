@@ -103,7 +103,8 @@ def _add_curves(report: Report, matchup: Matchup, variants: list[Variant]) -> It
     if not all(all(column.curve.values()) for column in report.columns):
         report.warnings.append("Some values are left out: the game does not allow them, or they are too much work.")
     if question.comparison is None:
-        report.stages = yield from _stages(axis, matchup, report.columns[0].curve)
+        for stages, line in zip((report.stages, report.baseline_stages), lines, strict=False):
+            stages += yield from _stages(*line)
 
 
 def _without_disallowed_ends(axis: Axis, matchup: Matchup, values: range) -> Generator[None, None, range]:
@@ -124,7 +125,7 @@ def _at(axis: Axis, matchup: Matchup, value: int) -> Generator[None, None, Break
     return None
 
 
-def _stages(axis: Axis, matchup: Matchup, curve: Curve) -> Generator[None, None, list[Stage]]:
+def _stages(curve: Curve, matchup: Matchup, axis: Axis) -> Generator[None, None, list[Stage]]:
     """Return the runs of one severity. Where it changes between two charted values, bisection finds the place."""
     severities: dict[int, Severity] = {value: each.severity for value, each in curve.items() if each}
     gaps = list(pairwise(severities))

@@ -144,6 +144,7 @@ class Report:
     axis: AxisChoice | None = None
     values: range = range(0)
     stages: list[Stage] = field(default_factory=list)
+    baseline_stages: list[Stage] = field(default_factory=list)
     progress: float = 1  # from 0 to 1
 
     @property

@@ -37,6 +37,15 @@ def amount(points: float) -> str:
 def describe(report: Report) -> tuple[str, list[str]]:
     """Return the answer, and the sentences that go under it."""
     sentence, notes = _answer(report)
+    if report.has_baseline:
+        sentence = f"B: {sentence}"
+    if report.baseline_stages and report.axis:
+        is_same = report.baseline_stages == report.stages
+        notes.append(
+            "A stops hits at the same values."
+            if is_same
+            else f"A: {_describe_stages(report.axis, report.baseline_stages)}"
+        )
     if report.target_state and report.question.comparison != "targets":
         notes.append(f"{report.target} starts with {shortened(report.target_state, _MAX_STATE_LENGTH)}.")
     return sentence, notes
@@ -86,7 +95,7 @@ def _one_attack(report: Report) -> tuple[str, list[str]]:
     if now.effects[GOES_DOWN]:
         sentence += f" They go down {percent(now.effects[GOES_DOWN])} of the time."
     if before:
-        sentence = f"B: {sentence} A: {percent(before.chance_through)}, and {amount(before.mean_through)}."
+        sentence += f" A: {percent(before.chance_through)}, and {amount(before.mean_through)}."
         notes = [f"A: {equation(before)}.", f"B: {equation(now)}."]
     else:
         notes = [f"On average, {equation(now)}."]

@@ -16,6 +16,7 @@ from gritkeeper.ui.widgets.theme import COLOUR, faded, fill_of, font
 
 Series = Mapping[str, tuple[str, Sequence[float]]]  # by name: a colour, and a value for each x label
 HeatMapCells = Mapping[tuple[int, int], tuple[float, str]]  # by x and y index: an intensity from 0 to 1, and a text
+_LEGEND_COLUMNS = 3
 _NO_SERIES: Series = {}
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 _MAX_LABELLED_BARS, _MAX_TICKS, _MAX_DOTS = 14, 28, 30
@@ -35,7 +36,8 @@ class Chart(QWidget):
         self.plot.hideButtons()
         self.plot.setMinimumHeight(130)
         self.plot.scene().sigMouseClicked.connect(self._on_click)
-        self._legend = self.plot.addLegend(offset=(-4, 1), labelTextSize="10pt", colCount=3)
+        self._legend = self.plot.addLegend(offset=(-4, 1), labelTextSize="10pt", colCount=_LEGEND_COLUMNS)
+        self._is_legend_beside = False
         self._legend.mouseDragEvent = lambda event: None  # or the legend could be dragged about
         self._redraw: Callable[[], None] | None = None  # repeats the last drawing, for a change of theme
         self.setLayout(vbox(self.title, self.plot, gap=4))
@@ -57,6 +59,7 @@ class Chart(QWidget):
 
     def _reset_axes(self, x_labels: Sequence[object], x_title: str, y_title: str = "") -> None:
         self.plot.clear()
+        self._place_legend(is_beside=False)
         self._legend.setLabelTextColor(COLOUR["text"])
         for side, title in (("bottom", x_title), ("left", y_title)):
             axis = self.plot.getAxis(side)
@@ -68,6 +71,16 @@ class Chart(QWidget):
             axis.setLabel(html.escape(title) or None, color=COLOUR["muted"].name())
         self.plot.getAxis("bottom").setTicks([_ticks(x_labels)])
         self.plot.setXRange(-0.6, len(x_labels) - 0.4, padding=0)
+
+    def _place_legend(self, is_beside: bool) -> None:
+        """Put the legend in a column beside the plot, or else in one row at the top of it."""
+        if not (is_beside or self._is_legend_beside):
+            return
+        self._is_legend_beside, plot_item = is_beside, self.plot.getPlotItem()
+        self._legend.setColumnCount(1 if is_beside else _LEGEND_COLUMNS)
+        self._legend.setParentItem(plot_item if is_beside else plot_item.getViewBox())
+        width = self._legend.layout.preferredWidth() + 8 if is_beside else 0
+        plot_item.layout.setContentsMargins(1, 1, 1 + width, 1)
 
     def _scale_y_axis(self, top: float, as_percent: bool, bottom: float = 0) -> None:
         span = top - bottom or 1
@@ -139,6 +152,7 @@ class Chart(QWidget):
             legend = html.escape(name) if len(series) > 1 else None
             if (is_known := np.isfinite(values)).any():
                 self.plot.plot(np.flatnonzero(is_known), np.compress(is_known, values), name=legend, **style)
+        self._place_legend(is_beside=len(series) > _LEGEND_COLUMNS)
         lines = (*series.values(), *faint.values())
         known = [0, *(value for _, values in lines for value in values if np.isfinite(value))]
         top = 1 if as_percent else max(known) or 1

@@ -12,8 +12,8 @@ from gritkeeper.forecast.attack.report import Report
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import caption_font
 
-_CELL_PADDING, _ROW_HEIGHT = 24, 26
-_MAX_FIRST_WIDTH, _MAX_HEADER_WIDTH = 250, 200
+_CELL_PADDING, _ROW_HEIGHT = 26, 26
+_MAX_FIRST_WIDTH, _MAX_HEADER_WIDTH = 250, 230
 
 
 class _Row(NamedTuple):
@@ -55,7 +55,8 @@ class FiguresTable(TextTable[_Row]):
             if title:
                 items.append(_Row((title, *blanks), is_heading=True))
             items += [_Row((each.label, *map(each.text_in, report.columns))) for each in measures]
-        self._fill(("A → B" if report.has_baseline else "", *(column.name for column in report.columns)), items)
+        names = (column.name.replace(": ", ":\n", 1) for column in report.columns)
+        self._fill(("A → B" if report.has_baseline else "", *names), items)
 
     def clear(self) -> None:
         self._fill((), [])
@@ -71,7 +72,7 @@ class FiguresTable(TextTable[_Row]):
         self._least_widths = [
             _CELL_PADDING
             + max(
-                min(_MAX_HEADER_WIDTH, in_header.horizontalAdvance(header)),
+                min(_MAX_HEADER_WIDTH, max(map(in_header.horizontalAdvance, header.split("\n")))),
                 *(min(_MAX_FIRST_WIDTH, in_cells.horizontalAdvance(row.cells[index])) for row in items),
             )
             for index, header in enumerate(headers)

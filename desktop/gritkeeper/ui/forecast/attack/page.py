@@ -87,7 +87,7 @@ class AttackPage(Page[Report]):
             self.chart: ("outcomes", "axis", "hits"),
         }
         options = hbox(hits_row, Stretch(self.axis), shown_row, Stretch(comparisons_row), gap=14)
-        body = hbox(Stretch(self.figures), Stretch(self.chart), gap=16)
+        body = hbox(Stretch(self.figures, 4), Stretch(self.chart, 3), gap=16)
         text = vbox(self.sentence, self.notes, self.warnings, gap=4)
         self.setLayout(vbox(self.picker, self.views, options, text, Stretch(body), self.status_row))
         self.picker.changed.connect(self._on_picked)
