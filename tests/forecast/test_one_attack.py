@@ -231,7 +231,7 @@ def test_each_defence_agrees_with_every_roll_and_its_consequences_change_the_nex
     ("case", "labels", "inputs"),
     [
         ("a save", ["To AP: all it can", "To AP: 0"], {"to_ap": 0}),
-        ("slots", ["Spend a slot: yes", "Spend a slot: no"], {"spend": False}),
+        ("slots", ["Spend a slot: yes", "Spend a slot: no"], {"armor-slots:spend": False}),
     ],
 )
 def test_a_field_that_the_target_chooses_is_a_defence(case, labels, inputs):
@@ -278,7 +278,7 @@ def test_a_point_on_an_axis_is_the_fight_with_that_value(axis, value, changes):
 def test_magic_is_said_to_pass_armor():
     request = duel(STRESS, ILA, {"damage": "4 magical"}, HUSK)
     assert "DR stops none of it." in " ".join(sentences.describe(ask(request))[1])
-    assert sentences.describe(ask(request, axis="target dr"))[0].startswith("DR does not change the damage of Blow")
+    assert sentences.describe(ask(request, axis="target dr"))[0].startswith("Bo's DR does not change the damage")
 
 
 def test_a_baseline_is_given_beside_each_figure():

@@ -47,7 +47,7 @@ def test_each_view_answers_its_question_as_the_manual_says(gm):
     assert answer(gm) in manual and screen.export.charts == [page.chart]
     gm.pick_option("The number to chart against", "Maul: base damage")
     assert (
-        answer(gm).startswith("From base damage 0 to") and "over the Threshold: possible from 15" in page.notes.text()
+        answer(gm).startswith("With base damage from 0 to") and "over the Threshold: possible from 15" in page.notes.text()
     )
     gm.pick_option("The number to chart against", "Ila: Might dice")
     assert answer(gm) in manual

@@ -86,12 +86,7 @@ def _add_curves(report: Report, matchup: Matchup, variants: list[Variant]) -> It
     span = span or axis.usual_span(matchup, report.columns[0].present)
     values = values_in(span, _MAX_VALUES_FOR_HITS if question.comparison == "hits" else _MAX_VALUES)
     report.values = yield from _without_disallowed_ends(axis, matchup, values)
-    lines: list[tuple[Curve, Matchup, Axis]] = []
-    for column, (_, variant, before) in zip(report.columns, variants, strict=True):
-        lines.append((column.curve, variant, axis))
-        if before and (axis_before := axes_of(before).get(axis.choice.key)):
-            lines.append((column.baseline_curve, before, axis_before))
-    reported_at = monotonic()
+    lines, reported_at = list(_lines_of(report.columns, variants, axis)), monotonic()
     for done, value in enumerate(report.values):
         if monotonic() > reported_at + _SECONDS_BETWEEN_REPORTS:
             report.progress, reported_at = done / len(report.values), monotonic()
@@ -105,6 +100,14 @@ def _add_curves(report: Report, matchup: Matchup, variants: list[Variant]) -> It
     if question.comparison is None:
         for stages, line in zip((report.stages, report.baseline_stages), lines, strict=False):
             stages += yield from _stages(*line)
+
+
+def _lines_of(columns: list[Column], variants: list[Variant], axis: Axis) -> Iterator[tuple[Curve, Matchup, Axis]]:
+    """Yield each curve to fill. A baseline has its own axis, since its statblocks may be laid out differently."""
+    for column, (_, variant, before) in zip(columns, variants, strict=True):
+        yield column.curve, variant, axis
+        if before and (axis_before := axes_of(before).get(axis.choice.key)):
+            yield column.baseline_curve, before, axis_before
 
 
 def _without_disallowed_ends(axis: Axis, matchup: Matchup, values: range) -> Generator[None, None, range]:

@@ -100,7 +100,7 @@ def _ranked_axes(matchup: Matchup) -> Iterator[tuple[int, Axis]]:
             label = dial.label.removeprefix(f"{attack.name}, ")
             label = "base damage" if label == "damage" else label
             yield 1, Axis(AxisChoice(f"attack {label}".lower(), "attack", attack.name, label, dial.value), dial)
-        elif dial.path[0] == "stats":
+        elif dial.path == ("stats", pool_stat) or (dial.path[0] == "stats" and not dial.layer):
             gives_dice = dial.path == ("stats", pool_stat)
             label = f"{dial.label} dice" if gives_dice else dial.label
             key = "attacker dice" if gives_dice else f"attacker {label}".lower()

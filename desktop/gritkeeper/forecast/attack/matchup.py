@@ -72,12 +72,12 @@ class Matchup:
         return choices
 
     def dice(self, choice: DefenderChoice | None) -> str:
-        """Return the dice that are rolled to hit, to save or to defend."""
-        plan = self.plan({})
+        """Return the dice that are rolled to hit, to save or to defend, with the name of any defence."""
+        plan, suffix = self.plan({}), ""
         for label, answer in plan.answers.items():
             if label == choice.answer if choice else answer.is_default:
-                plan = self.plan(answer.inputs)
-        return ", ".join(str(field.roll) for field in plan.fields if field.roll)
+                plan, suffix = self.plan(answer.inputs), f" ({label})"
+        return ", ".join(str(field.roll) for field in plan.fields if field.roll) + suffix
 
 
 def _describe_default(field: PromptField) -> str:

@@ -208,14 +208,15 @@ def _trend(report: Report, axis: AxisChoice, curve: dict[int, Breakdown]) -> str
     if first == last:
         return f"At {axis.label} {first}, {report.attack} does {amount(means[first])} damage on average."
     if max(means.values()) - min(means.values()) < 1e-9:
-        sentence = f"{axis.label[0].upper()}{axis.label[1:]} does not change the damage of {report.attack}: "
+        owner = "" if axis.owner == "rules" else f"{axis.owner_name}'s "
+        sentence = f"{owner}{axis.label} does not change the damage: "
         return f"{sentence}{amount(means[first])} gets through on average.{_effect_that_varies(curve)}"
     # The values at which nothing gets through would only flatten the slope.
     first = max((value for value in means if not any(means[each] for each in means if each <= value)), default=first)
     last = min((value for value in means if not any(means[each] for each in means if each >= value)), default=last)
     slope = (means[last] - means[first]) / (last - first)
     return (
-        f"From {axis.label} {first} to {last}, {report.attack} goes from {amount(means[first])} damage on average "
+        f"With {axis.label} from {first} to {last}, the average damage goes from {amount(means[first])} "
         f"to {amount(means[last])}: about {amount(abs(slope))} {'more' if slope > 0 else 'less'} for each point."
     )
 

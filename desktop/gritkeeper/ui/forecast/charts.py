@@ -158,7 +158,8 @@ class Chart(QWidget):
         top = 1 if as_percent else max(known) or 1
         for x, text in marks.items():
             self.plot.plot([x, x], [0, top], pen=pg.mkPen(COLOUR["muted"], style=Qt.PenStyle.DashLine)).setZValue(-1)
-            self._add_text(x, top, text, anchor=(1 if x == max(marks) > len(x_labels) / 2 else 0, 0))
+            is_on_left = x > len(x_labels) - 3 or x < max(marks) < x + 3
+            self._add_text(x, top, text, anchor=(int(is_on_left), int(self._is_legend_beside)))
         self._scale_y_axis(top, as_percent, min(known))
 
     def draw_heat_map(self, titles: Sequence[str], labels: Sequence[Sequence[object]], cells: HeatMapCells) -> None:

@@ -13,7 +13,7 @@ from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import caption_font
 
 _CELL_PADDING, _ROW_HEIGHT = 26, 26
-_MAX_FIRST_WIDTH, _MAX_HEADER_WIDTH = 250, 230
+_MAX_FIRST_WIDTH, _MAX_HEADER_WIDTH = 250, 210
 
 
 class _Row(NamedTuple):
@@ -27,6 +27,12 @@ def _colour(row: _Row, column: int) -> str:
     return "guard" if "→" in row.cells[column] and column else "muted" if row.cells[column] == "0%" else "text"
 
 
+def _header(name: str) -> str:
+    """Return the name, with any part after a colon on a second line, and each line elided."""
+    metrics, lines = QFontMetrics(caption_font()), name.replace(": ", ":\n", 1).split("\n")
+    return "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, _MAX_HEADER_WIDTH) for line in lines)
+
+
 class FiguresTable(TextTable[_Row]):
     def __init__(self) -> None:
         model = ItemTableModel[_Row]((), lambda row: row.cells, _colour)
@@ -35,7 +41,6 @@ class FiguresTable(TextTable[_Row]):
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self._least_widths: list[int] = []
 
     def show_outcomes(self, report: Report) -> None:
@@ -55,7 +60,7 @@ class FiguresTable(TextTable[_Row]):
             if title:
                 items.append(_Row((title, *blanks), is_heading=True))
             items += [_Row((each.label, *map(each.text_in, report.columns))) for each in measures]
-        names = (column.name.replace(": ", ":\n", 1) for column in report.columns)
+        names = (_header(column.name) for column in report.columns)
         self._fill(("A → B" if report.has_baseline else "", *names), items)
 
     def clear(self) -> None:
@@ -72,7 +77,7 @@ class FiguresTable(TextTable[_Row]):
         self._least_widths = [
             _CELL_PADDING
             + max(
-                min(_MAX_HEADER_WIDTH, max(map(in_header.horizontalAdvance, header.split("\n")))),
+                max(map(in_header.horizontalAdvance, header.split("\n"))),
                 *(min(_MAX_FIRST_WIDTH, in_cells.horizontalAdvance(row.cells[index])) for row in items),
             )
             for index, header in enumerate(headers)
