@@ -65,4 +65,5 @@ def test_defences_and_hits_are_compared(attack):
 )
 def test_a_bad_option_is_named(attack, options, cause):
     result = attack(*options)
-    assert (result.returncode, result.stdout) == (2, "") and cause in result.stderr
+    assert (result.returncode, result.stdout) == (2, "")
+    assert cause in result.stderr

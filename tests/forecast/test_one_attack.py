@@ -238,7 +238,8 @@ def test_a_field_that_the_target_chooses_is_a_defence(case, labels, inputs):
     arguments, health, _ = CASES[case]
     request = duel(*arguments)
     usual, other = ask(request, comparison="defences").columns
-    assert [usual.name, other.name] == labels and usual.present.mean_through < other.present.mean_through
+    assert [usual.name, other.name] == labels
+    assert usual.present.mean_through < other.present.mean_through
     assert_agrees(other.present, request, every_roll(request, inputs=inputs), health)
 
 

@@ -41,21 +41,23 @@ def test_each_view_answers_its_question_as_the_manual_says(gm):
     screen.show_encounter(next(id_ for id_, (name, _) in summaries.items() if "Chapel" in name))
     page = open_page(gm)
     assert answer(gm) == "Ila's Maul hurts The Bellringer 91% of the time, and does 2.9 damage on average."
-    assert answer(gm) in manual and figures(gm)["Partial"] == ["59%", "3.00"]
+    assert answer(gm) in manual
+    assert figures(gm)["Partial"] == ["59%", "3.00"]
 
     assert answer(gm, "By armor or any stat") == "From DR 5, most hits of Maul do nothing, and DR 8 cancels it."
-    assert answer(gm) in manual and screen.export.charts == [page.chart]
+    assert answer(gm) in manual
+    assert screen.export.charts == [page.chart]
     gm.pick_option("The number to chart against", "Maul: base damage")
-    assert (
-        answer(gm).startswith("With base damage from 0 to") and "over the Threshold: possible from 15" in page.notes.text()
-    )
+    assert answer(gm).startswith("With base damage from 0 to")
+    assert "over the Threshold: possible from 15" in page.notes.text()
     gm.pick_option("The number to chart against", "Ila: Might dice")
     assert answer(gm) in manual
     page.axis.last.setValue(3)
     gm.wait_until(lambda: page.report.values == range(4))
     assert [row[1] for row in page.export_tables["By Might dice"].rows] == [0, 1, 2, 3]
 
-    assert answer(gm, "One big hit or several").startswith("The big hit does 30% more") and answer(gm) in manual
+    assert answer(gm, "One big hit or several").startswith("The big hit does 30% more")
+    assert answer(gm) in manual
     assert "Only one short of the TN" in answer(gm, "Side by side", "House rules")
     assert figures(gm)["Partial"][:2] == ["59%", "33%"]
     assert answer(gm, "Defences") == "The Bellringer has no choice of defence against Maul."

@@ -35,7 +35,7 @@ class Measure(NamedTuple):
 
     def cell(self, breakdown: Breakdown | None) -> Cell:
         value = self.of(breakdown) if breakdown else None
-        return "" if value is None else value if isinstance(value, str) else round(value, _DIGITS)
+        return "" if value is None else value if isinstance(value, str) else round(float(value), _DIGITS)
 
 
 GETS_THROUGH = Measure("Gets through, on average", "amount", lambda each: each.mean_through)
