@@ -69,6 +69,8 @@ def describe_method(report: Report) -> str:
     guesses = list(dict.fromkeys(column.present.guess for column in report.columns if column.present.guess))
     dice = "" if report.question.comparison else report.columns[0].present.dice
     text = join_nonempty(" ", "Exact. Averages count misses too.", f"The roll is {dice}." if dice else "")
+    if report.has_baseline:
+        text = f"A is before your changes, and B is with them. {text}"
     if report.question.comparison == "hits":
         text += " Each small hit has its own rolls, and meets what the last one left."
     return text + guess_caveat(guesses)

@@ -19,7 +19,7 @@ def draw_spread(chart: Chart, report: Report) -> None:
     """Draw the chance of each amount. Amounts are put in groups if there are many, and the last has all above it."""
     now, before = report.columns[0].present, report.columns[0].baseline
     if before:
-        spreads = {"Gets through in B": ("health", now.through), "In A": ("muted", before.through)}
+        spreads = {"B": ("health", now.through), "A": ("muted", before.through)}
     else:
         spreads = {"Gets through": ("health", now.through), "Dealt": ("guard", now.dealt)}
     all_spreads = [spread for _, spread in spreads.values()]
@@ -38,7 +38,7 @@ def draw_spread(chart: Chart, report: Report) -> None:
     labels = [str(start) for start in starts]
     if max(max(spread) for spread in all_spreads) >= starts[-1] + width:
         labels[-1] += "+"
-    chart.title.setText("The spread of damage")
+    chart.title.setText("What gets through" if before else "The spread of damage")
     x_title = "Damage" if width == 1 else f"Damage, in groups of {width:,} from"
     series = {name: (colour, grouped(spread)) for name, (colour, spread) in spreads.items()}
     chart.draw_grouped_bars(labels, x_title, series)
