@@ -4,6 +4,8 @@ from collections.abc import Hashable
 from typing import get_args
 
 from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.damage.hit import Hit
+from gritkeeper.domain.effects.modifiers import Resistance
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints, RollOutcome
@@ -53,7 +55,16 @@ class GritForecastHints(ForecastHints[Stats, Pools]):
         return False
 
     def roll_stats_key(self, target: GritTarget, attack: Attack) -> Hashable:
-        return target.stats.is_player
+        return target.stats.is_player, frozenset(pool.type for pool in target.stats.dr if pool.type)
+
+    def roll_state_key(self, target: GritTarget) -> Hashable:
+        return tuple(modifier for _, modifier in target.modifiers) or None
+
+    def reads_only_total(self, target: GritTarget, parts: Hit) -> bool:
+        """Parts of types that nothing names all meet the same DR pool, and share it."""
+        named = {each.type for _, each in target.modifiers if isinstance(each, Resistance)}
+        named |= {pool.type for pool in target.stats.dr if pool.type}
+        return named.isdisjoint(part.type for part in parts)
 
     def tuning_ranges(self, stats: Stats) -> dict[str, range]:
         """Keep a mook a mook, and any other creature within the game's cap."""
