@@ -31,7 +31,7 @@ def halve_with_receipt(hit: Hit) -> tuple[Hit, Receipt]:
 
 def lose_health(gauge: str, before: int, damage: int, at_zero: str, needs_receipt: bool) -> tuple[int, Receipt]:
     """Return a health pool's value after the damage, with a receipt. `at_zero` is the call-out if it reaches 0."""
-    after = max(0, before - damage)
+    after = before - damage if damage < before else 0
     if not needs_receipt:
         return after, ()
     step = gauge_step(gauge, "health", before, after, before - after, at_zero if before and not after else "")

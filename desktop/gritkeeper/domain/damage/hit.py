@@ -90,6 +90,9 @@ def halved_hit(hit: Hit) -> Hit:
 
 def subtract_points(hit: Hit, points: int) -> Hit:
     """Return the hit with the points taken off its parts, first part first. A part that reaches 0 is dropped."""
+    if len(hit) == 1 and 0 < points < hit[0].amount:  # a forecast's hot path
+        [part] = hit
+        return (_shared_part(part.amount - points, part.type, part.tags),)
     remaining = []
     for part in hit:
         taken = min(points, part.amount)

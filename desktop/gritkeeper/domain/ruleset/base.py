@@ -189,9 +189,10 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         self, target: Target[StatsT, PoolsT], action: Value, attacker: Target[Any, Any] | None = None
     ) -> Outcome[PoolsT]:
         """Return the outcome of any action: that of `own_resolve`, with what all games share."""
-        has_no_pools = target.side.is_hazard and isinstance(action, SetByHand | Notification)
+        is_hit = isinstance(action, _HITS)
+        has_no_pools = not is_hit and target.side.is_hazard and isinstance(action, SetByHand | Notification)
         outcome = Outcome(target.pools) if has_no_pools else self.own_resolve(target, action, attacker)
-        if isinstance(action, _HITS):
+        if is_hit:
             if target.needs_receipt:
                 outcome.receipt += _closing_steps(target, action, outcome.landed)
         elif isinstance(action, SetByHand):
@@ -283,7 +284,7 @@ class Ruleset(ABC, Generic[HouseT, StatsT, PoolsT]):
         return (*self.own_damage_types, *(kind.type for kind in self.catalogue if kind.type))
 
 
-def _closing_steps(target: Target[Any, Any], action: DamageAction | Tick, has_landed: bool) -> Receipt:
+def _closing_steps(target: Target[Any, Any], action: Value, has_landed: bool) -> Receipt:
     """Return the steps that end the receipt of a hit in any game: the target's modifiers, and any pierce."""
     steps = modifier_steps(target) if target.modifiers else ()
     if has_landed and isinstance(action, DamageAction) and (pierce := action.pierce):

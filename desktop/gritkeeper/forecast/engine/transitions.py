@@ -223,7 +223,8 @@ class TransitionTable(FactArrays):
         distinct, inverse = np.unique(positions, return_inverse=True)
         if self.budget is not None and self.solo.resolve_calls + len(distinct) > self.budget:
             raise OverBudgetError
-        computed = np.array(self._run_rules(divmod(position, width) for position in distinct.tolist()), np.intp)
+        rows, columns = np.divmod(distinct, width)
+        computed = np.array(self._run_rules(zip(rows.tolist(), columns.tolist(), strict=True)), np.intp)
         if store is not None:
             store[distinct] = computed
         return computed[inverse]

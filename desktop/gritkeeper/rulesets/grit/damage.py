@@ -50,7 +50,7 @@ def advance_phase(target: GritTarget) -> Outcome[Pools]:
 class _HitResolver:
     """Takes one hit through the layers. Each adds to `steps`, and returns what gets past it.
 
-    The first two note their changes in `changed`, and the last makes the new `pools`, since each copy is costly.
+    Their changes gather in `changed`, and the last layer makes the new `pools`, since each copy is costly.
     """
 
     __slots__ = ("changed", "landed", "parts", "pierce", "pools", "stats", "steps", "target")
@@ -104,11 +104,12 @@ class _HitResolver:
         after, passed = before, 0
         for part in parts:
             index = self._best_dr_pool(part)
-            strength, so_far = max(0, change if index is None else before[index] + change), absorbed.get(index, 0)
-            stopped = min(part.amount, strength - so_far)
+            strength = change if index is None else before[index] + change
+            amount, so_far = part.amount, absorbed.get(index, 0)
+            stopped = min(amount, strength - so_far) if strength > 0 else 0
             if index is not None or stopped:
                 absorbed[index] = so_far + stopped
-            passed += part.amount - stopped
+            passed += amount - stopped
         for index in absorbed if erodes else ():
             if index is not None and before[index]:
                 self.changed["dr"] = after = (*after[:index], before[index] - 1, *after[index + 1 :])
@@ -119,17 +120,23 @@ class _HitResolver:
 
     def _best_dr_pool(self, part: DamagePart) -> int | None:
         """Return the index of the highest pool that applies. A typed pool wins a tie, and then the first listed."""
+        pools = self.stats.dr
+        if len(pools) == 1:  # the common case, kept quick for the forecast
+            return 0 if pools[0].type in (None, part.type) else None
         best, best_rank, left = None, (-1, False), self.pools.dr
-        for index, pool in enumerate(self.stats.dr):
+        for index, pool in enumerate(pools):
             if pool.type in (None, part.type) and (rank := (left[index], pool.type is not None)) > best_rank:
                 best, best_rank = index, rank
         return best
 
     def reduce_hits(self, damage: int) -> None:
         pools, damage, temp_steps = spend_temp(self.pools, damage)
-        hits, lost_steps = lose_health(HITS, pools.hits, damage, "down", self.target.needs_receipt)
+        before = pools.hits
+        hits, lost_steps = lose_health(HITS, before, damage, "down", self.target.needs_receipt)
         self.steps += temp_steps + lost_steps
-        self.pools = copy_with(pools, hits=hits, **self.changed) if self.changed or hits != pools.hits else pools
+        if hits != before:
+            self.changed["hits"] = hits
+        self.pools = copy_with(pools, **self.changed) if self.changed else pools
         if pools.phase < len(self.stats.phases):
             phase_change = advance_phase(self.target.with_pools(self.pools))
             self.pools = phase_change.pools
