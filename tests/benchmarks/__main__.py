@@ -19,7 +19,7 @@ from gritkeeper.domain.effects.text import parse_details
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.widgets.theme import init_theme
-from tests.benchmarks import bestiary, forecast, frozen_app, games, large_campaign, printing
+from tests.benchmarks import bestiary, forecast, frozen_app, games, large_campaign, printing, storage
 from tests.benchmarks.measuring import (
     PaintWatcher,
     medians,
@@ -96,8 +96,17 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--starts", type=int, default=15)
     parser.add_argument("--drops", type=int, default=300)
-    groups = ("starts", "frozen", "drops", "bestiary", "paper", "large", "forecast", "games")
-    parser.add_argument("--only", choices=groups)
+    in_the_app = {  # these run once this process has a QApplication
+        "frozen": lambda folder: frozen_app.measure(folder, options.starts),
+        "drops": lambda folder: [measure_drops(folder, combatants, options.drops) for combatants in (10, 200)],
+        "bestiary": bestiary.measure,
+        "paper": printing.measure,
+        "large": lambda folder: large_campaign.measure(folder, options.starts),
+        "storage": storage.measure,
+        "forecast": lambda _: forecast.measure(),
+        "games": lambda folder: games.measure(folder, options.starts, options.drops),
+    }
+    parser.add_argument("--only", choices=("starts", *in_the_app))
     options = parser.parse_args()
     with TemporaryDirectory() as folder, x_display() as display:
         os.environ.update(DISPLAY=display, QT_QPA_PLATFORM="xcb")
@@ -106,21 +115,9 @@ def main():
             measure_starts(Path(folder), options.starts)
         app = QApplication([])
         init_theme(app)
-        if options.only in (None, "frozen"):
-            frozen_app.measure(Path(folder), options.starts)
-        if options.only in (None, "drops"):
-            for combatants in (10, 200):
-                measure_drops(Path(folder), combatants, options.drops)
-        if options.only in (None, "bestiary"):
-            bestiary.measure(Path(folder))
-        if options.only in (None, "paper"):
-            printing.measure(Path(folder))
-        if options.only in (None, "large"):
-            large_campaign.measure(Path(folder), options.starts)
-        if options.only in (None, "forecast"):
-            forecast.measure()
-        if options.only in (None, "games"):
-            games.measure(Path(folder), options.starts, options.drops)
+        for group, measure in in_the_app.items():
+            if options.only in (None, group):
+                measure(Path(folder))
         app.shutdown()
 
 

@@ -67,7 +67,7 @@ def test_each_later_command_keeps_the_rules_that_it_had(table):
     table.hit("Knight", 20)
     table.set_house_rules("typed-damage", cap=0)
     assert table.correct(wrong, table.damage_command("Knight", 40)) == ["Knight: HP 85 → 80"]
-    assert Snapshot(table.encounter, table.encounter.done - 2).rulesets["typed-damage"].house.cap == 75
+    assert Snapshot(table.encounter, wrong.entry).rulesets["typed-damage"].house.cap == 75
 
 
 def test_a_hit_that_went_to_armor_first_does_so_again_in_a_replay(table):

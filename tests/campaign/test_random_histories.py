@@ -224,7 +224,11 @@ class RandomHistories(RuleBasedStateMachine):
     def play_from_scratch(self, entries, keep_turns):
         """Return the fight and the lines that the entries give with nothing but the domain."""
         fight, lines = self.timeline.first_fight, []
-        turns = PlayedTurns(dict(enumerate(entries)))
+        turns = PlayedTurns()
+        for index, entry in enumerate(entries):
+            if entry.turn_change:
+                turns.add_turn(index, entry.turn_change)
+            turns.add_rounds(entry)
         for index, entry in enumerate(entries):
             turns.move_to(index)
             rulesets = self.table.campaign.history.rulesets_at(entry.rules_revision)

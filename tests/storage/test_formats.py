@@ -70,6 +70,9 @@ def test_the_latest_has_every_kind_of_command_and_the_manual_has_every_column():
         FORMATS / f"{latest_format()}.gritkeeper",
         (ROOT / "resources/manual/file-format.md").read_text("utf-8"),
     )
-    assert {name for (name,) in query_sql(path, "SELECT key FROM entry, json_each(command)")} == set(COMMAND_CLASSES)
+    commands = query_sql(path, "SELECT key FROM entry, json_each(command) WHERE base IS NULL")
+    assert {name for (name,) in commands} == set(COMMAND_CLASSES)
+    for table in ("entry", "long_value"):
+        assert query_sql(path, f"SELECT 1 FROM {table} WHERE base IS NOT NULL")
     words = {word for table, column, *_ in query_sql(path, SCHEMA) if column for word in (table, column)}
     assert {word for word in (*words, *COMMAND_CLASSES) if f"`{word}`" not in manual} == set()

@@ -87,8 +87,9 @@ def test_every_log_replays_as_it_was_played_and_can_be_corrected(campaign):
         for number, entry in list(entries.items())[:1]:
             replay = Replay(encounter, Correction(number, entry.command)).run()
             assert (replay.differences, replay.cautions) == ([], [])
-            lines = [copy_with(line, corrected=False) for new in replay.entries for line in new.lines]
-            assert lines == [copy_with(line, corrected=False) for line in encounter.log.lines()]
+            lines = [copy_with(line, corrected=False) for line in encounter.log.lines()]
+            encounter.correct(replay)
+            assert [copy_with(line, corrected=False) for line in encounter.log.lines()] == lines
         for number in [number for number, entry in entries.items() if isinstance(entry.command, DealDamage)][:1]:
             fight = encounter.stored
             encounter.correct(Replay(encounter, Correction(number, None)).run())

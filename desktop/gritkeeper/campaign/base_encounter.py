@@ -11,7 +11,7 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.encounter import LinkStatblock, ResolvePartyConflict
 from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
 from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.fight.records import FightRecord, RecordChange, records_before, with_records
+from gritkeeper.domain.fight.records import FightRecord, RecordChange, with_records
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.statblock import Statblock
@@ -49,7 +49,7 @@ class BaseEncounter(Scene):
 
     def fight_after(self, entry_number: int) -> Fight:
         with raise_if_damaged(self.campaign.path):
-            return self.with_records(self.stored, records_before(self.log.changes_backwards(entry_number)))
+            return self.with_records(self.stored, self.log.records_before(entry_number + 1))
 
     def fight_before_start(self) -> Fight:
         fight = self.stored

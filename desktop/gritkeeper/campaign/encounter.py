@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from copy import deepcopy
+from functools import partial
 from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
@@ -12,6 +13,7 @@ from gritkeeper.campaign.corruption import raise_if_damaged
 from gritkeeper.campaign.history import CampaignChanged, StepKind
 from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
 from gritkeeper.campaign.log.undo_steps import continues, step_label
+from gritkeeper.campaign.long_work import Work, is_long_log
 from gritkeeper.campaign.scene import Update, combatants_in
 from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.campaign.tolerant_load import load_fight_tolerantly
@@ -94,7 +96,7 @@ class Encounter(BaseEncounter):
         also_read = party_reads.also_read(self, tx.fight, self._party_may_have_changed)
         effects = self._effects(tx.fight, write_backs, party_reads.taken_in(self.fight, tx.fight, command), also_read)
         with self._dropping_redo():
-            self._file.save_step(self.id, self.done, [entry.as_row()], [each.new_record for each in changed], effects)
+            self._file.save_step(self.id, self.done, entry.as_row(), [each.new_record for each in changed], effects)
         self.erosion.add(self.done + 1, tx.lines)
         self.undo_label, self.redo_label = label, None
         if isinstance(command, AddCombatants) and command.continues:
@@ -108,25 +110,22 @@ class Encounter(BaseEncounter):
         return self._announce(Update("done", label, self.done, tx.lines, combatants_in(changed)))
 
     def correct(self, replay: "Replay") -> Update:
-        """Save a finished replay as one undo step."""
+        """Save a finished replay as one undo step. If it is long, the GM may cancel it, which raises Cancelled."""
         if replay.original is not self.stored:
             raise Refusal("The fight has moved on since that was worked out.")
         self._require_games(replay.fight, (write_back.after.profile.ruleset for write_back in replay.write_backs))
-        changed, revision = changes_between(self.stored, replay.fight), self.campaign.history.rules_revision
-        summary = LogEntry(replay.label, revision, None, (), changed, write_backs=replay.write_backs)
-        rows = [entry.as_row() for entry in (*replay.entries, summary)]
+        changed, rules_revision = changes_between(self.stored, replay.fight), self.campaign.history.rules_revision
+        summary = LogEntry(replay.label, rules_revision, None, (), changed, write_backs=replay.write_backs)
         # A member who was written back may be in the corrected fight again, and that is then no conflict.
         taken_in = self.last_written_keys() & party_reads.party_keys(replay.fight)
-        unread = party_reads.lost_by_correction(self, replay.first_number, replay.entries, replay.fight)
+        unread = {replay.fight.origins[who].key for who in replay.log.lost_resolutions & replay.fight.origins.keys()}
         effects = self._effects(replay.fight, replay.write_backs, taken_in, unread=unread)
         records = [change.new_record for change in changed]
-        with self._dropping_redo():
-            self._file.save_step(self.id, self.done, rows, records, effects, first_superseded=replay.first_number)
-        self.erosion.drop_from(replay.first_number)
-        for number, entry in enumerate(replay.entries, self.done + 1):
-            self.erosion.add(number, entry.lines)
-        self.undo_label, self.redo_label = replay.label, None
-        self._swap_in(replay.fight, self.done + len(rows), "done", replay.label, _put_keys(effects))
+        row, revision = summary.as_row(), replay.log.revision
+        with self._dropping_redo(), self._long_work("Saving the correction…", replay.entry_count) as work:
+            done = work.in_thread(partial(self._file.save_step, self.id, self.done, row, records, effects, revision))
+        self.erosion, self.undo_label, self.redo_label = replay.log.erosion, replay.label, None
+        self._swap_in(replay.fight, done, "done", replay.label, _put_keys(effects))
         everyone = frozenset(self.fight.profiles)
         return self._announce(Update("done", replay.label, self.done, touched=everyone, is_correction=True))
 
@@ -150,7 +149,8 @@ class Encounter(BaseEncounter):
         if row is None:
             raise Refusal(f"Nothing to {'undo' if is_undo else 'redo'}.")
         with raise_if_damaged(self.campaign.path):
-            entry = LogEntry.from_row(row, self.rulesets)
+            [decoded] = entries.by_number(self.id, LogEntry._fields, range(row.number, row.number + 1))
+            entry = LogEntry.from_row(decoded, self.rulesets)
             records = [change.old_record if is_undo else change.new_record for change in entry.changes]
             fight = self.with_records(self.stored, records)
         plan = UndoRedoPlan()
@@ -161,13 +161,21 @@ class Encounter(BaseEncounter):
             return self._undo_or_redo(is_undo)
         done = row.parent if is_undo else row.number
         labels, is_correction = self._read_labels(self.id, done), entry.command is None
-        erosion = self._log_at(self.id, done).erosion_history() if is_correction else self.erosion
-        self._file.move_to(self.id, done, records, plan)  # nothing in memory changes until this has succeeded
-        if is_undo:
-            erosion.drop_from(row.number)
+        save = partial(self._file.undo_or_redo, row, is_undo, records, plan)
+        if is_correction:
+            with self._long_work("Undoing…" if is_undo else "Redoing…", row.number) as work:
+                work.start_phase(0, 0.7)
+                erosion = self.log.erosion_across(self.erosion, row, is_undo, work.pause)
+                work.start_phase(0.7, 1)
+                work.in_thread(save)
+            self.erosion = erosion
         else:
-            erosion.add(row.number, entry.lines)
-        self.erosion, (self.undo_label, self.redo_label) = erosion, labels
+            save()
+            if is_undo:
+                self.erosion.drop_from(row.number)
+            else:
+                self.erosion.add(row.number, entry.lines)
+        self.undo_label, self.redo_label = labels
         how: StepKind = "undone" if is_undo else "redone"
         self._swap_in(fight, done, how, entry.label, [*_put_keys(plan), *plan.dropped])
         touched = frozenset(self.fight.profiles) if fight.is_prepared or is_correction else combatants_in(entry.changes)
@@ -189,6 +197,9 @@ class Encounter(BaseEncounter):
         if any(profile.ruleset not in self.campaign.rulesets for profile in fight.profiles.values()):
             others = [*others, *(profile.ruleset for profile in self.synced(fight).profiles.values())]
         return self.campaign.history.require_games(set(others))
+
+    def _long_work(self, text: str, entries: int) -> AbstractContextManager[Work]:
+        return self.campaign.long_work.running(text, is_long_log(entries, len(self.fight.profiles)))
 
     def _dropping_redo(self) -> AbstractContextManager[None]:
         steps = self._file.entries.count_undone_steps(self.id, self.done) if self.redo_label else 0

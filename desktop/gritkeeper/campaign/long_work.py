@@ -1,4 +1,4 @@
-"""Work on thousands of statblocks at once. It stops often to let the window show its progress, or cancel it."""
+"""Work on thousands of statblocks or log entries. It stops often to let the window show its progress, or cancel it."""
 
 import gc
 from collections.abc import Callable, Iterator, Sequence
@@ -23,6 +23,11 @@ _POLL_SECONDS = 0.01
 class Cancelled(Refusal):
     def __init__(self) -> None:
         super().__init__("Cancelled. Nothing was changed.")
+
+
+def is_long_log(entries: int, combatants: int) -> bool:
+    """Return whether work on that many log entries is long. In a large fight, each of them may be about everyone."""
+    return entries * max(10, combatants) > 1500
 
 
 def keep_from_collector() -> None:

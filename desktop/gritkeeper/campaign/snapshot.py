@@ -22,11 +22,10 @@ class Snapshot(Scene):
         return self._rulesets
 
     def switch_to(self, number: int) -> None:
-        log = self.encounter.log
-        entry, fight, erosion = log.entry(number), self.encounter.fight_after(number), log.erosion_history(number)
+        entry, fight = self.encounter.log.entry(number), self.encounter.fight_after(number)
         self._rulesets = self.campaign.history.rulesets_at(entry.rules_revision)
         self.entry = entry._replace(command=entry.command and command_under(entry.command, self._rulesets))
-        self.id, self.done, self.erosion = self.encounter.id, number, erosion
+        self.id, self.done, self.erosion = self.encounter.id, number, self.encounter.erosion.before(number + 1)
         self.fight = fight_under(fight, self._rulesets)
         self._announce(Update("revised"))
 

@@ -11,17 +11,21 @@ from sqlalchemy import bindparam, case
 from sqlmodel import SQLModel, col, delete, func, insert, select, update
 
 from gritkeeper.domain.fight.records import FIGHT_RECORDS, FightRecord, JsonObject
-from gritkeeper.storage.campaign_history import HistoryStore, delete_undone_edits, insert_edit
+from gritkeeper.storage.campaign_history import HistoryStore, delete_undone_edits, insert_edit, insert_rules
 from gritkeeper.storage.connection import Connection
-from gritkeeper.storage.entries import EntryStore, append_entries
+from gritkeeper.storage.entries import EntryStore
+from gritkeeper.storage.entry_rows import encode_entry
 from gritkeeper.storage.error_messages import translate_errors
 from gritkeeper.storage.errors import DamagedFileError, StorageError
 from gritkeeper.storage.identity import new_campaign_id
+from gritkeeper.storage.log_revision import LogRevision
+from gritkeeper.storage.log_writing import append_correction, append_entry, delete_undone_entries, move_places
+from gritkeeper.storage.long_values import LongValues, NewLongValues
 from gritkeeper.storage.migrations.runner import latest_format, migrate
 from gritkeeper.storage.paths import is_missing
 from gritkeeper.storage.sqlite_backup import Progress, Runner, check_journal_name_fits, ignore_progress, run_directly
 from gritkeeper.storage.statblock_changes import StatblockChangeStore, apply_effects, apply_plan, mark_read
-from gritkeeper.storage.tables import CampaignMetaRow, EncounterRow, EntryRow, RecordRow, RulesRevisionRow
+from gritkeeper.storage.tables import CampaignMetaRow, EncounterRow, EntryRow, RecordRow
 from gritkeeper.storage.values import CampaignEdit, StatblockEffects, StatblockRecord, UndoRedoPlan
 
 _APPLICATION_ID = int.from_bytes(b"GRIT")  # in SQLite's header, it marks a database as a campaign
@@ -50,8 +54,9 @@ class FileSummary(NamedTuple):
 class CampaignFile:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
-        self.history = HistoryStore(connection)
-        self.entries = EntryStore(connection)
+        self.long_values = LongValues(connection.fetch_plain)
+        self.history = HistoryStore(connection, self.long_values)
+        self.entries = EntryStore(connection, self.long_values)
         self.statblock_changes = StatblockChangeStore(connection)
         self._clock_records: dict[int, JsonObject] | None = None
 
@@ -202,7 +207,7 @@ class CampaignFile:
     def add_rules(self, rules: JsonObject) -> int:
         """Store a revision of the rules, and return its id. The campaign's own rules do not change."""
         with self.connection.writing() as db:
-            return db.execute(insert(RulesRevisionRow).values(data=rules)).lastrowid
+            return insert_rules(db, rules)
 
     def save_edit(self, done: int, edit: CampaignEdit, progress: Progress = ignore_progress) -> None:
         """Save the campaign edit that follows `done`. If `progress` raises, nothing is saved."""
@@ -216,23 +221,46 @@ class CampaignFile:
         self,
         encounter: int,
         done: int,
-        entries: Sequence[JsonObject],
+        entry: JsonObject,
         records: Sequence[FightRecord],
         effects: StatblockEffects | None,
-        first_superseded: int | None = None,
-    ) -> None:
-        """Save the encounter's step that follows `done`. The steps that could be redone are dropped."""
-        with self._writing_records(records) as db:
-            append_entries(db, encounter, done, entries, first_superseded)
-            _update_encounter(db, encounter, done + len(entries), records)
-            if effects:
-                apply_effects(db, encounter, done + len(entries), effects)
+        revision: LogRevision | None = None,
+        progress: Progress = ignore_progress,
+    ) -> int:
+        """Save the encounter's step that follows `done`, drop those that could be redone, and return the new `done`.
 
-    def move_to(self, encounter: int, done: int, records: Sequence[FightRecord], plan: UndoRedoPlan) -> None:
-        """Save an undo or a redo in an encounter."""
+        With a revision, the entry sums up that correction. If `progress` raises, nothing is saved.
+        """
+        long_values = NewLongValues(self.long_values)
+        row = encode_entry(entry, long_values)
         with self._writing_records(records) as db:
-            _update_encounter(db, encounter, done, records)
+            delete_undone_entries(db, encounter, done)
+            long_values.save(db)
+            if revision:
+                number = append_correction(db, encounter, done, revision, row, progress)
+            else:
+                number = append_entry(db, encounter, done, row)
+            _update_encounter(db, encounter, number, records)
+            if effects:
+                apply_effects(db, encounter, number, effects)
+            progress(1)
+        return number
+
+    def undo_or_redo(
+        self,
+        step: EntryRow,
+        is_undo: bool,
+        records: Sequence[FightRecord],
+        plan: UndoRedoPlan,
+        progress: Progress = ignore_progress,
+    ) -> None:
+        """Save the undo or the redo of the step that ends with this entry. If `progress` raises, nothing is saved."""
+        with self._writing_records(records) as db:
+            if step.inserted_at is not None:
+                move_places(db, step.encounter, step.parent, step.inserted_at, -1 if is_undo else 1)
+            _update_encounter(db, step.encounter, step.parent if is_undo else step.number, records)
             apply_plan(db, plan)
+            progress(1)
 
 
 def _connect(path: Path, is_read_only: bool) -> Connection:

@@ -12,9 +12,10 @@ from sqlalchemy import select as select_columns
 from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.domain.fight.records import JsonObject
-from gritkeeper.storage.connection import Connection, json_or_text
+from gritkeeper.storage.connection import Connection
+from gritkeeper.storage.long_values import REFERENCE_START, LongValues, shorten_old_versions
 from gritkeeper.storage.sqlite_backup import Progress, ignore_progress
-from gritkeeper.storage.statblock_changes import apply_plan, detach_undone_changes, track_edit
+from gritkeeper.storage.statblock_changes import apply_plan, detach_undone_changes, shorten_old_statblocks, track_edit
 from gritkeeper.storage.tables import (
     SUMMARY_COLUMNS,
     CampaignHistoryRow,
@@ -47,8 +48,8 @@ def _key_in(keys: Collection[int]) -> ColumnElement[bool]:
 
 
 class HistoryStore:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+    def __init__(self, connection: Connection, long_values: LongValues) -> None:
+        self._connection, self._long_values = connection, long_values
 
     def edit(self, number: int) -> CampaignHistoryRow:
         return self._connection.fetch_one(select(CampaignHistoryRow).where(number == _EDIT_NUMBER))
@@ -69,15 +70,18 @@ class HistoryStore:
         return any(self._connection.fetch_all(query.offset(count).limit(1)) for query in queries)
 
     def rules(self, revision: int) -> JsonObject:
-        return self._connection.fetch_one(select(RulesRevisionRow).where(RulesRevisionRow.id == revision)).data
+        row = self._connection.fetch_one(select(RulesRevisionRow).where(RulesRevisionRow.id == revision))
+        rules: JsonObject = self._long_values.value_of(row.data)
+        return rules
 
     def rules_revisions(self) -> Sequence[int]:
         return self._connection.fetch_all(select(RulesRevisionRow.id))
 
     def rules_with_game(self, game_id: str) -> Iterator[JsonObject]:
         """Yield each revision of the rules that defines this game, the latest first."""
-        has_games = cast(RulesRevisionRow.data, String).contains('"games"')
-        query = select(RulesRevisionRow.id).where(has_games).order_by(col(RulesRevisionRow.id).desc())
+        text = cast(RulesRevisionRow.data, String)
+        may_have_games = text.contains('"games"') | text.startswith(REFERENCE_START)
+        query = select(RulesRevisionRow.id).where(may_have_games).order_by(col(RulesRevisionRow.id).desc())
         for rules in map(self.rules, self._connection.fetch_all(query)):
             if isinstance(rules, dict) and isinstance(games := rules.get("games"), dict) and game_id in games:
                 yield rules
@@ -92,8 +96,10 @@ class HistoryStore:
         """Return the current versions that an undo does not switch, since a fight has read or written them."""
         is_tracked = _KEY.in_(select(StatblockChangeRow.key)) & col(StatblockRow.ruleset).in_(rulesets)
         query = select_columns(*_SUMMARY, _IN_PARTY, col(StatblockRow.data)).where(is_tracked, _is_current(done))
-        rows = self._connection.fetch_rows(query)
-        return [StatblockRecord(StatblockSummary(*summary), in_party, data) for *summary, in_party, data in rows]
+        return [
+            StatblockRecord(StatblockSummary(*summary), in_party, self._long_values.expand(data))
+            for *summary, in_party, data in self._connection.fetch_rows(query)
+        ]
 
     def summaries(self, done: int, in_party: bool, keys: Collection[int] | None = None) -> list[StatblockSummary]:
         query = select_columns(*_SUMMARY).where(_is_current(done))
@@ -106,7 +112,7 @@ class HistoryStore:
     def statblocks(self, done: int, keys: Collection[int], and_party: bool = False) -> dict[int, JsonObject]:
         is_wanted = _KEY.in_(keys) | (_IN_PARTY == 1) if and_party else _KEY.in_(keys)
         query = select(_KEY, StatblockRow.data).where(is_wanted, _is_current(done))
-        return {key: json_or_text(data) for key, data in self._connection.fetch_rows(query)}
+        return {key: self._long_values.decode(data) for key, data in self._connection.fetch_rows(query)}
 
     def statblock_name(self, done: int, key: int) -> str | None:
         return self._connection.fetch_first(select(StatblockRow.name).where(key == _KEY, _is_current(done)))
@@ -117,7 +123,7 @@ class HistoryStore:
     def statblock_versions(self, after_id: int, limit: int) -> list[tuple[StatblockRow, JsonObject]]:
         """Return a page of all versions of all statblocks, current or not, each with its decoded data."""
         query = select(StatblockRow).where(StatblockRow.id > after_id).order_by(col(StatblockRow.id)).limit(limit)
-        return [(row, json_or_text(row.data)) for row in self._connection.fetch_all(query)]
+        return [(row, self._long_values.decode(row.data)) for row in self._connection.fetch_all(query)]
 
     def portrait_hashes(self) -> Sequence[str]:
         return self._connection.fetch_all(select(PortraitRow.hash))
@@ -159,7 +165,7 @@ def insert_edit(db: Transaction, done: int, edit: CampaignEdit, progress: Progre
     if edit.rules is None:
         revision = db.scalar(select(CampaignHistoryRow.rules_revision).where(done == _EDIT_NUMBER))
     else:
-        revision = db.execute(insert(RulesRevisionRow).values(data=edit.rules)).lastrowid
+        revision = insert_rules(db, edit.rules)
     if edit.removed_encounter:
         db.execute(update(EncounterRow).where(col(EncounterRow.id) == edit.removed_encounter).values(retired=number))
     db.execute(insert(CampaignHistoryRow).values(number=number, label=edit.label, rules_revision=revision))
@@ -168,13 +174,20 @@ def insert_edit(db: Transaction, done: int, edit: CampaignEdit, progress: Progre
     track_edit(db, number)
 
 
+def insert_rules(db: Transaction, rules: JsonObject) -> int:
+    shorten_old_versions(db, "rules_revision")
+    return db.execute(insert(RulesRevisionRow).values(data=rules)).lastrowid
+
+
 def _retire_versions(db: Transaction, done: int, keys: Sequence[int]) -> None:
     if keys:
         db.execute(update(StatblockRow).where(_key_in(keys), _is_current(done)).values(retired=done + 1))
 
 
 def _put_versions(db: Transaction, done: int, put: Sequence[StatblockRecord]) -> None:
-    _retire_versions(db, done, [record.summary.key for record in put])
+    keys = [record.summary.key for record in put]
+    _retire_versions(db, done, keys)
+    shorten_old_statblocks(db, keys)
     db.exec_driver_sql(_INSERT_VERSION, [(*summary, in_party, data, done + 1) for summary, in_party, data in put])
 
 

@@ -8,7 +8,7 @@ import random
 import re
 import sqlite3
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from threading import RLock
@@ -178,6 +178,17 @@ class Connection:
     def fetch_rows(self, query: Select[*Columns], **parameters: object) -> Sequence[Row[*Columns]]:
         with self.reading() as session:
             return session.connection().execute(query, parameters).all()
+
+    def fetch_plain(self, sql: str, parameters: Sequence[object] | Mapping[str, object]) -> list[Any]:
+        """Run a query without SQLAlchemy, which takes thirty times as long over a small one."""
+        with self._lock:
+            if self._mirror and self.is_mirrored:
+                database = self._mirror.database
+            else:
+                self._check_no_foreign_journal()
+                database = self._sqlite
+            with translate_errors("read", self.path):
+                return database.execute(sql, parameters).fetchall()
 
     def fetch_all(self, query: SelectOfScalar[T]) -> Sequence[T]:
         with self.reading() as session:

@@ -1,39 +1,42 @@
-"""Queries on the encounters' logs. Throughout, `done` is the number of the last entry that is not undone."""
+"""Reads the encounters' logs. Throughout, `done` is the number of the last entry that is not undone.
 
-from collections.abc import Sequence
-from functools import cache
-from typing import Any
+An entry's `number` is its position in the undo history, and its `place` is its position in the log. The two are equal
+until a correction replaces it, or inserts an entry before it. No place is above `done`.
+"""
 
-from sqlalchemy import Connection as Transaction
-from sqlalchemy import Integer, Row, Select, bindparam
-from sqlalchemy import select as select_columns
-from sqlmodel import col, delete, func, insert, select, update
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
-from gritkeeper.domain.fight.records import JsonObject
-from gritkeeper.storage.connection import Connection
-from gritkeeper.storage.statblock_changes import detach_undone_changes
+from sqlmodel import col, func, select
+
+from gritkeeper.storage.connection import Connection, json_or_text
+from gritkeeper.storage.entry_rows import JSON_COLUMNS, decode_entry, name_in_file, select_entries
+from gritkeeper.storage.long_values import LongValues
 from gritkeeper.storage.tables import EntryRow
 
-_ENCOUNTER, _NUMBER, _SUPERSEDED = col(EntryRow.encounter), col(EntryRow.number), col(EntryRow.superseded)
-# Every hit runs these, so they are built once. They take the parameters "encounter_id" and "done".
-_IS_OF_ENCOUNTER, _DONE = bindparam("encounter_id") == _ENCOUNTER, bindparam("done", type_=Integer)
-_IS_IN_LOG = _IS_OF_ENCOUNTER & (_NUMBER <= _DONE) & (func.coalesce(_SUPERSEDED, _DONE + 1) > _DONE)
-_INSERT = insert(EntryRow)
-_DELETE_UNDONE = delete(EntryRow).where(_IS_OF_ENCOUNTER, _NUMBER > _DONE)
+_ENCOUNTER, _NUMBER = col(EntryRow.encounter), col(EntryRow.number)
+_PAGE_SIZE = 32  # one entry may be a hit on 500 combatants
+_OF_ENCOUNTER = "entry.encounter = :encounter"
+# The + keeps SQLite from choosing the index of the numbers over that of the places.
+_IS_IN_LOG = f"{_OF_ENCOUNTER} AND +entry.number <= :done AND coalesce(entry.superseded, :done + 1) > :done"
+_SELECT_BASE = (
+    f"SELECT entry.number, base.number, {', '.join(f'base.{name_in_file(column)}' for column in JSON_COLUMNS)} "
+    "FROM entry JOIN entry AS base ON base.encounter = :encounter AND base.number = coalesce(entry.base, entry.number) "
+    f"WHERE {_IS_IN_LOG} AND entry.place = :place"
+)
 
 
-@cache
-def _log_query(columns: tuple[str, ...], is_backwards: bool, erosion_only: bool) -> Select[Any]:
-    query = select_columns(_NUMBER, *(getattr(EntryRow, name) for name in columns))
-    query = query.where(_IS_IN_LOG, _NUMBER.between(bindparam("lowest"), bindparam("highest")))
-    if erosion_only:
-        query = query.where(col(EntryRow.has_erosion))
-    return query.order_by(_NUMBER.desc() if is_backwards else _NUMBER).limit(bindparam("limit"))
+class StoredEntry(NamedTuple):
+    number: int
+    base: int  # the number of its base, or its own if it is whole
+    base_texts: Sequence[str]  # the JSON_COLUMNS of that row
 
 
 class EntryStore:
-    def __init__(self, connection: Connection) -> None:
-        self._connection = connection
+    """An `EntryRow` is as the file has it. The other rows have the columns that were asked for, fully decoded."""
+
+    def __init__(self, connection: Connection, long_values: LongValues) -> None:
+        self._connection, self.long_values = connection, long_values
 
     def get(self, encounter: int, number: int) -> EntryRow | None:
         return self._connection.fetch_first(select(EntryRow).where(encounter == _ENCOUNTER, number == _NUMBER))
@@ -47,39 +50,62 @@ class EntryStore:
         query = select(func.count(col(EntryRow.parent).distinct())).where(encounter == _ENCOUNTER, done < _NUMBER)
         return self._connection.fetch_one(query)
 
-    def all_after(self, encounter: int, number: int, limit: int) -> Sequence[EntryRow]:
-        """Return the entries after that number, including those that are undone or superseded."""
-        query = select(EntryRow).where(encounter == _ENCOUNTER, number < _NUMBER).order_by(_NUMBER).limit(limit)
-        return self._connection.fetch_all(query)
+    def by_number(self, encounter: int, columns: Sequence[str], numbers: range) -> Iterator[Any]:
+        """Yield the entries with these numbers, including those that are undone or superseded."""
+        return self._stream("number", numbers, columns, _OF_ENCOUNTER, {"encounter": encounter})
+
+    def superseded_by(self, encounter: int, columns: Sequence[str], summary: int) -> Iterator[Any]:
+        """Yield the entries that the correction with this number takes out of the log."""
+        condition, parameters = f"{_OF_ENCOUNTER} AND entry.superseded = :by", {"encounter": encounter, "by": summary}
+        return self._stream("number", range(1, summary), columns, condition, parameters)
 
     def in_log(
-        self, encounter: int, done: int, columns: Sequence[str], numbers: range, limit: int | None, erosion_only: bool
-    ) -> Sequence[Row[Any]]:
-        """Return the number and those columns of each entry that is neither undone nor superseded.
+        self,
+        encounter: int,
+        done: int,
+        columns: Sequence[str],
+        places: range,
+        limit: int | None = None,
+        erosion_only: bool = False,
+        keep_references: bool = False,
+    ) -> Iterator[Any]:
+        """Yield the entries that are neither undone nor superseded. `places` gives the order, and may run backwards."""
+        condition = f"{_IS_IN_LOG} AND entry.wears" if erosion_only else _IS_IN_LOG
+        parameters = {"encounter": encounter, "done": done}
+        return self._stream("place", places, columns, condition, parameters, limit, keep_references)
 
-        They come in the order of `numbers`, which may run backwards.
-        """
-        if not numbers:
-            return ()
-        lowest, highest = sorted((numbers[0], numbers[-1]))
-        query = _log_query(tuple(columns), numbers.step < 0, erosion_only)
-        limit = -1 if limit is None else limit  # SQLite's way to say that there is none
-        bounds = {"lowest": lowest, "highest": highest, "limit": limit}
-        return self._connection.fetch_rows(query, encounter_id=encounter, done=done, **bounds)
+    def count_in_log(self, encounter: int, done: int, first_place: int) -> int:
+        query = f"SELECT count(*) FROM entry WHERE {_IS_IN_LOG} AND entry.place >= :place"
+        [[count]] = self._connection.fetch_plain(query, {"encounter": encounter, "done": done, "place": first_place})
+        return int(count)
 
+    def stored_at(self, encounter: int, done: int, place: int) -> StoredEntry:
+        parameters = {"encounter": encounter, "done": done, "place": place}
+        [(number, base, *texts)] = self._connection.fetch_plain(_SELECT_BASE, parameters)
+        return StoredEntry(number, base, texts)
 
-def append_entries(
-    db: Transaction, encounter: int, done: int, entries: Sequence[JsonObject], first_superseded: int | None
-) -> None:
-    """Add the entries as one undo step. A correction's entries replace those from `first_superseded` on."""
-    parameters = {"encounter_id": encounter, "done": done}
-    if db.execute(_DELETE_UNDONE, parameters).rowcount:
-        db.execute(update(EntryRow).where(_IS_OF_ENCOUNTER, _SUPERSEDED > _DONE).values(superseded=None), parameters)
-        detach_undone_changes(db, encounter, done)
-    shared = {"encounter": encounter, "parent": done}
-    db.execute(_INSERT, [{**entry, **shared, "number": number} for number, entry in enumerate(entries, done + 1)])
-    if first_superseded is not None:
-        summary_number = done + len(entries)
-        is_replaced = _IS_IN_LOG & (first_superseded <= _NUMBER)
-        is_summary = _IS_OF_ENCOUNTER & (summary_number == _NUMBER)
-        db.execute(update(EntryRow).where(is_replaced | is_summary).values(superseded=summary_number), parameters)
+    def _stream(
+        self,
+        key: str,
+        wanted: range,
+        columns: Sequence[str],
+        condition: str,
+        parameters: dict[str, int],
+        limit: int | None = None,
+        keep_references: bool = False,
+    ) -> Iterator[Any]:
+        """Yield the rows whose column `key` is in the range. They are read in pages, and decoded one by one."""
+        columns, decode = (key, *columns), json_or_text if keep_references else self.long_values.decode
+        query = (
+            f"{select_entries(columns)} WHERE {condition} AND entry.{key} BETWEEN :lowest AND :highest "
+            f"ORDER BY entry.{key} {'DESC' if wanted.step < 0 else ''} LIMIT :count"
+        )
+        left = len(wanted) if limit is None else limit
+        while wanted and left > 0:
+            (lowest, highest), count = sorted((wanted[0], wanted[-1])), min(left, _PAGE_SIZE)
+            rows = self._connection.fetch_plain(query, dict(parameters, lowest=lowest, highest=highest, count=count))
+            for row in rows:
+                yield decode_entry(row, columns, decode)
+            if len(rows) < count:
+                return
+            wanted, left = range(int(rows[-1][1]) + wanted.step, wanted.stop, wanted.step), left - count

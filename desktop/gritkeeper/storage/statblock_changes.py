@@ -17,7 +17,8 @@ from sqlalchemy import Connection as Transaction
 from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.storage import tables
-from gritkeeper.storage.connection import Connection, json_or_text
+from gritkeeper.storage.connection import Connection
+from gritkeeper.storage.long_values import LongValues, shorten_old_versions
 from gritkeeper.storage.tables import CampaignHistoryRow, EncounterRow, StatblockChangeRow, StatblockRow
 from gritkeeper.storage.values import StatblockChange, StatblockEffects, StatblockRecord, UndoRedoPlan, Writer
 
@@ -138,6 +139,13 @@ def track_edit(db: Transaction, number: int) -> None:
     _track(db, db.scalars(select(_KEY).where(_KEY.in_(edited)).distinct()).all())
 
 
+def shorten_old_statblocks(db: Transaction, keys: Collection[int]) -> None:
+    """Call this for statblocks that are about to be given a new version."""
+    key = col(StatblockRow.key)
+    changed_before = select(key).where(key.in_(keys)).group_by(key).having(func.count() > 1)
+    shorten_old_versions(db, "statblock", db.scalars(changed_before).all())
+
+
 def _made_by(encounter: int | None) -> ColumnElement[bool]:
     """Match the rows of that encounter or, given None, those of campaign edits."""
     return _ENCOUNTER.is_not_distinct_from(encounter)
@@ -172,7 +180,7 @@ def _insert_read_markers(db: Transaction, encounter: int, step: int, parents: Ma
 
 def _version_data(db: Transaction, version_id: int | None) -> Any:
     data = version_id and db.scalar(select(StatblockRow.data).where(StatblockRow.id == version_id))
-    return json_or_text(data) if data else None
+    return LongValues.within(db).decode(data) if data else None
 
 
 def _track(db: Transaction, keys: Iterable[int]) -> None:
@@ -214,4 +222,5 @@ def _replace_current_versions(db: Transaction, put: Collection[StatblockRecord],
         db.execute(update(StatblockRow).where(col(StatblockRow.key).in_(keys)).values(added=0, retired=0))
         db.execute(update(tables.CampaignMetaRow).values(last_key=func.max(tables.CampaignMetaRow.last_key, max(keys))))
     if put:
+        shorten_old_statblocks(db, [record.summary.key for record in put])
         db.execute(insert(StatblockRow), [record.as_row(added=0) for record in put])

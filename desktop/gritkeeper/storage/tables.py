@@ -17,7 +17,7 @@ class _Table(SQLModel):
 
 
 class RulesRevisionRow(_Table, table=True):
-    """Holds one revision of the rules. It never changes, since log entries name the one that they ran under."""
+    """Holds one revision of the rules. Its value never changes, since log entries name the one that they ran under."""
 
     __tablename__ = "rules_revision"
     id: int = Field(default=None, primary_key=True)
@@ -78,6 +78,15 @@ class PortraitRow(_Table, table=True):
     data: bytes
 
 
+class LongValueRow(_Table, table=True):
+    """Holds a long JSON value that other rows refer to. See `long_values.py`."""
+
+    __tablename__ = "long_value"
+    hash: str = Field(primary_key=True)
+    base: str | None = None  # the hash of another value
+    data: str  # a delta from the base if there is one, and otherwise the JSON
+
+
 class EncounterRow(_Table, table=True):
     __tablename__ = "encounter"
     id: int = Field(default=None, primary_key=True)
@@ -112,9 +121,10 @@ class RecordRow(_Table, table=True):
 
 
 class EntryRow(_Table, table=True):
-    """Holds one `LogEntry`. A correction adds the entries that it replayed, and then one that sums them up."""
+    """Holds one `LogEntry`. A correction adds the entries that it changed, and then one that sums them up."""
 
     __tablename__ = "entry"
+    __table_args__ = (Index("log_order", "encounter", "place"),)
     encounter: int = Field(foreign_key="encounter.id", primary_key=True)
     number: int = Field(primary_key=True)
     parent: int = _renamed("parent", "follows")  # the number that undoing it goes back to
@@ -128,3 +138,6 @@ class EntryRow(_Table, table=True):
     turn_change: list[Any] | None = _renamed("turn_change", "handover", sa_type=JSON)
     syncs: list[Any] = _renamed("syncs", "followed", sa_type=JSON)
     write_backs: list[Any] = _renamed("write_backs", "handed", sa_type=JSON)
+    place: int  # its position in the log
+    base: int | None = None  # the number of a whole entry, from whose JSON columns this one's are deltas
+    inserted_at: int | None = None  # in a summary: the place at which the correction inserted an entry

@@ -9,10 +9,12 @@
 import os
 import random
 from contextlib import closing, suppress
+from unittest.mock import patch
 
 import pytest
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.corrections.corrected_log import CorrectedLog
 from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.files.integrity import find_damage
 from gritkeeper.campaign.files.open import unsaved_campaign
@@ -137,9 +139,10 @@ class Player(Table):
             if lines and lines == entry.lines:
                 assert Snapshot(encounter, number).fight == fight
         if entries and not self.fight.turn.ended:
-            replay = Replay(encounter, Correction(min(entries), entries[min(entries)].command)).run()
+            with patch.object(CorrectedLog, "replace", autospec=True) as replace:
+                replay = Replay(encounter, Correction(min(entries), entries[min(entries)].command)).run()
             assert replay.fight == encounter.stored
-            assert [[line.receipt for line in entry.lines] for entry in replay.entries] == [
+            assert [[line.receipt for line in call.args[-1].lines] for call in replace.call_args_list] == [
                 [line.receipt for line in entry.lines] for entry in entries.values()
             ]
         assert find_damage(self.campaign.file) == []

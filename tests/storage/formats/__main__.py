@@ -56,6 +56,7 @@ def with_every_kind_of_command(table):
     table.do(EditCombatant(who=rat, profile=grit_profile("King Rat", hits=12)))
     table.do(ApplyTuning(edits=(EditCombatant(who=rat, profile=grit_profile("King Rat", hits=14)),)))
     table.correct(wrong, table.damage_command("Ærø 竜", "12 fire", by="Vex"))
+    table.correct(wrong, table.damage_command("Orla", 1), inserted=True)
     carry_over.store_combatant(table.encounter, rat, with_state=True)
     table.edit_statblock("Tamsin", table.statblock("Tamsin").profile)
     table.campaign.party.execute(SetValues(who=table.key("Tamsin"), values={"HITS": 3}))

@@ -1,7 +1,5 @@
 """What the log's later entries say of the turns, and of their dice. A replay keeps to both."""
 
-from collections.abc import Mapping
-
 from gritkeeper.campaign.log.entries import LogEntry
 from gritkeeper.domain.commands.base import PassesTurn
 from gritkeeper.domain.commands.turn_order import SetRound
@@ -17,17 +15,26 @@ class PlayedTurns:
     that the replay plays shifts those that follow.
     """
 
-    def __init__(self, old_entries: Mapping[int, LogEntry]) -> None:
+    def __init__(self) -> None:
         self._changes: dict[int, TurnChange] = {}
-        old_shift = 0
-        for number, entry in old_entries.items():
-            if entry.turn_change:
-                self._changes[number] = _shifted(entry.turn_change, -old_shift)
-            old_shift += _rounds_added(entry)
         # The turns that are still to come, each with the last entry that began it: a delayed turn begins twice.
-        self._to_come = {(change.round, change.to_slot): number for number, change in self._changes.items()}
-        self._shift = 0
+        self._to_come: dict[tuple[int, int], int] = {}
+        self._old_shift = self._shift = 0
         self._current: TurnChange | None = None
+
+    def add_turn(self, number: int, change: TurnChange) -> None:
+        """Take in the turn that an old entry began. Do so for each, in order, before the replay begins."""
+        self._changes[number] = change = _shifted(change, -self._old_shift)
+        self._to_come[change.round, change.to_slot] = number
+
+    def add_rounds(self, old: LogEntry) -> None:
+        """Take in an old entry that may be a `SetRound`, in its order among the turns."""
+        self._old_shift += _rounds_added(old)
+
+    @property
+    def first_number(self) -> int | None:
+        """The number of the first old entry that passed the turn."""
+        return next(iter(self._changes), None)
 
     def __contains__(self, turn: object) -> bool:
         """Return whether an entry after the current one began this turn, which is a round and a slot."""
@@ -58,7 +65,7 @@ def tick_rolls_of(entry: LogEntry) -> list[TickRoll]:
 
 
 def _shifted(change: TurnChange, rounds: int) -> TurnChange:
-    return change._replace(round=change.round + rounds)
+    return change._replace(round=change.round + rounds) if rounds else change
 
 
 def _rounds_added(entry: LogEntry) -> int:

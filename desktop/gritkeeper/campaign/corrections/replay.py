@@ -2,27 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
 from gritkeeper.campaign.base_encounter import BaseEncounter
+from gritkeeper.campaign.corrections.cancelled_values import cancelled_values
+from gritkeeper.campaign.corrections.corrected_log import CorrectedLog
 from gritkeeper.campaign.corrections.derived_inputs import plan_hit, stale_rolls, with_new_plan
 from gritkeeper.campaign.corrections.pending_write_backs import PendingWriteBacks
 from gritkeeper.campaign.corrections.played_turns import PlayedTurns, tick_rolls_of
 from gritkeeper.campaign.corrections.taken_offers import TakenOffers
 from gritkeeper.campaign.corrections.unrolled_damage import may_be_unrolled, needs_damage
 from gritkeeper.campaign.corruption import raise_if_damaged
-from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
+from gritkeeper.campaign.log.entries import EarliestRecords, LogEntry, StatblockSync, WriteBack
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command, PassesTurn
 from gritkeeper.domain.commands.damage import DealDamage
 from gritkeeper.domain.commands.encounter import LinkStatblock
 from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
+from gritkeeper.domain.commands.turn_order import SetRound
 from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.fight.records import changes_between, records_before, with_records
+from gritkeeper.domain.fight.records import changes_between, with_records
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.fight.transaction import FightTransaction, TickRoll
+from gritkeeper.domain.fight.transaction import FightTransaction, TickRoll, TurnChange
 from gritkeeper.domain.fight.weapons import attack_named
 from gritkeeper.domain.reloading import command_under, fight_under, statblock_under
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
@@ -30,6 +34,8 @@ from gritkeeper.domain.statblock import state_from_target
 from gritkeeper.domain.validation_messages import validation_messages
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.domain.views.fight_diff import describe_differences
+
+_GOING_BACK = 0.05  # the share of the work that comes before any command is played
 
 
 class Correction(NamedTuple):
@@ -53,36 +59,28 @@ class Replay:
         if encounter.damaged_combatants:
             raise Refusal("A combatant's records are damaged, so this fight cannot be played again.")
         self._encounter, self._correction, self.original = encounter, correction, encounter.stored
-        self._old_entries = encounter.log.entries(correction.number)
-        if correction.number not in self._old_entries:
+        self._old_log = encounter.log
+        chosen = self._old_log.entries(correction.number, 1).get(correction.number)
+        if chosen is None:
             raise Refusal("That entry is no longer in the log.")
-        self._chosen_entry = self._old_entries[correction.number]
-        self.first_number = correction.number  # the old entries from this one on are replaced
-        if correction.is_inserted:
-            del self._old_entries[correction.number]
-            self.first_number += 1
-        self.label = f"delete {self._chosen_entry.label}"
-        self.entries: list[LogEntry] = []
+        self._chosen_entry, self.label = chosen, f"delete {chosen.label}"
+        self._first_number = correction.number + correction.is_inserted  # the entries from here on are played again
+        self.entry_count = self._old_log.count(self._first_number)
+        self.log = CorrectedLog(encounter, self._first_number)
         self.corrected_lines: Sequence[LogLine] = ()  # of the command that was changed or inserted
         self.cautions: list[Caution] = []
         self.write_backs: list[WriteBack] = []
-        with raise_if_damaged(encounter.campaign.path):
-            old_records = records_before(entry.changes for entry in reversed(self._old_entries.values()))
-            self.fight = encounter.with_records(self.original, old_records)  # as the last new entry leaves it
+        self.fight = self.original  # as the last new entry leaves it
         self._rulesets = encounter.rulesets  # those whose models the fights have
         self._syncs: list[StatblockSync] = []  # these wait for the next new entry
         self._synced_fight = self.fight  # with those applied
         self._uncorrected = self.fight  # only its profiles are kept up to date, as the old entries had them
-        self._turns = PlayedTurns(self._old_entries)
+        self._turns = PlayedTurns()
         self._spare_rolls: list[TickRoll] = []  # from entries that are left out, whose ticks come with the next turn
         self._skipped_attack: DealDamage | None = None  # it began an action, and no attack has been played since
         self._pending_write_backs, self._offers = PendingWriteBacks(encounter.rulesets), TakenOffers()
 
-    @property
-    def entry_count(self) -> int:
-        return len(self._old_entries)
-
-    @property
+    @cached_property
     def differences(self) -> list[str]:
         return describe_differences(self._encounter.fight, self._encounter.synced(self.fight), self._encounter.rulesets)
 
@@ -91,27 +89,45 @@ class Replay:
             pass
         return self
 
-    def steps(self) -> Iterator[int]:
-        """Replay, yielding how many entries are done. Raise Refusal if the correction itself does not fit."""
+    def steps(self) -> Iterator[float]:
+        """Replay, yielding the fraction that is done after each entry. Raise Refusal if the correction does not fit."""
         chosen_number, command, is_inserted, dropped = self._correction
+        yield from self._go_back()
         if command and is_inserted:
-            if isinstance(command, PassesTurn):  # it takes the place of the next entry that passed the turn
-                later = (tick_rolls_of(old) for old in self._old_entries.values() if old.turn_change)
-                self._spare_rolls = next(later, [])
+            # A command that passes the turn takes the place of the next entry that did.
+            if isinstance(command, PassesTurn) and self._turns.first_number:
+                self._spare_rolls = tick_rolls_of(self._old_log.entry(self._turns.first_number))
             self._use_rulesets(self._rulesets_of(self._chosen_entry))
-            self._play_correction(command, LogEntry("", self._chosen_entry.rules_revision, command, (), []), "insert")
-        for count, (number, old) in enumerate(self._old_entries.items()):
-            yield count
+            blank = LogEntry("", self._chosen_entry.rules_revision, command, (), [])
+            self.log.insert(self._first_number, self._play_correction(command, blank, "insert"))
+        for count, (number, old) in enumerate(self._old_log.each_entry(self._first_number)):
+            yield _GOING_BACK + (1 - _GOING_BACK) * count / self.entry_count
             self._prepare_for(number, old)
+            new = None
             if number == chosen_number and command:
                 self._check_moved_rolls(command, old)
-                self._play_correction(command, old, "correct")
+                new = self._play_correction(command, old, "correct")
             elif number == chosen_number or number in dropped:
                 self._skip(old)
             else:
-                self._play_again(number, old)
+                new = self._play_again(number, old)
+            self.log.replace(number, old, new)
         self._use_rulesets(self._encounter.rulesets)
         self._collect_write_backs()
+
+    def _go_back(self) -> Iterator[float]:
+        """Take the fight back to before the first entry that is played again, and note the turns that came later."""
+        earliest = EarliestRecords(self._old_log)
+        with raise_if_damaged(self._encounter.campaign.path):
+            for count, old in enumerate(self._old_log.outlines(self._first_number)):
+                yield _GOING_BACK * count / self.entry_count
+                earliest.add(old.changes)
+                if old.turn_change:
+                    self._turns.add_turn(old.number, TurnChange(*old.turn_change))
+                if SetRound.stored_name in old.command:
+                    self._turns.add_rounds(self._old_log.entry(old.number))
+            fight = self._encounter.with_records(self.original, earliest.records())
+        self.fight = self._synced_fight = self._uncorrected = fight
 
     def _use_rulesets(self, rulesets: RulesetRegistry) -> None:
         """Read the combatants as that revision's games do. Before and after the replay, it is the encounter's."""
@@ -145,7 +161,7 @@ class Replay:
         self._turns.move_to(number)
 
     def _play(self, command: Command, old: LogEntry, is_corrected: bool) -> LogEntry:
-        """Add a new entry in place of `old`, which has no label if the command is inserted."""
+        """Return a new entry in place of `old`, which has no label if the command is inserted."""
         tx = FightTransaction(self._synced_fight, self._rulesets, self._turns.recorded if old.label else None)
         tx.given_rolls += self._spare_rolls
         try:
@@ -163,7 +179,6 @@ class Replay:
         changed = changes_between(self.fight, tx.fight)
         command = self._for_the_log(command)
         new = LogEntry(label, old.rules_revision, command, tx.lines, changed, tx.turn_change, self._syncs, write_backs)
-        self.entries.append(new)
         self._turns.follow(new)
         self.fight, self._synced_fight, self._syncs = tx.fight, tx.fight, []
         return new
@@ -179,11 +194,13 @@ class Replay:
             self._spare_rolls = []
         return copy_with(command, tick_rolls=tuple(tx.tick_rolls))
 
-    def _play_correction(self, command: Command, old: LogEntry, verb: str) -> None:
+    def _play_correction(self, command: Command, old: LogEntry, verb: str) -> LogEntry:
         new = self._play(self._in_play(command), old, is_corrected=True)
         self.corrected_lines, self.label = new.lines, f"{verb} {old.label or new.label}"
+        return new
 
-    def _play_again(self, number: int, old: LogEntry) -> None:
+    def _play_again(self, number: int, old: LogEntry) -> LogEntry | None:
+        """Return the new entry, or None if the old one no longer fits."""
         assert old.command is not None
         try:
             command = self._in_play(old.command).rebased(old.changes, self._synced_fight)
@@ -195,15 +212,16 @@ class Replay:
         except Refusal as refusal:
             self._skip(old)
             self._warn(old.lines, f"“{old.headline}” no longer fits, and is left out. {refusal}")
-            return
+            return None
         overruled_before = [(line.round, line.who) for line in old.lines if line.overruled]
         for line in new.lines:
             if line.overruled and (line.round, line.who) not in overruled_before:
                 self._warn([line], f"{line.name} {line.summary}, and that does not change.")
-        if old.command.overwrites_values and (values := _cancelled_values(old, new)):
+        if old.command.overwrites_values and (values := cancelled_values(old, new)):
             verb = "were" if len(values) > 1 or values[0].startswith("the") else "was"  # "the conditions of" is plural
             text = f"{' and '.join(values)} {verb} set by hand, which cancels the correction there."
             self._warn(new.lines, text, cancelling=number)
+        return new
 
     def _skip(self, old: LogEntry) -> None:
         self._offers.pair_up(old.lines, ())
@@ -288,18 +306,3 @@ class Replay:
                 self.write_backs.append(fix)
                 outcome = "had left the fight, and is corrected in the party too"
             self.cautions.append(Caution(f"{fix.after.profile.name} {outcome}."))
-
-
-def _cancelled_values(old: LogEntry, new: LogEntry) -> list[str]:
-    """Name the values, such as "HITS of Queen", that the correction changes and that this entry then overwrites."""
-    names = {line.who: line.name for line in new.lines}
-    differing = _overwritten_values(old) ^ _overwritten_values(new)
-    return sorted({f"{value_name} of {names[who]}" for who, value_name, _ in differing if who in names})
-
-
-def _overwritten_values(entry: LogEntry) -> set[tuple[int | None, str, object]]:
-    """Return the combatant, the name and the previous value of each number and condition list that is changed."""
-    steps = ((line.who, step) for line in entry.lines for step in line.receipt if step.before is not None)
-    numbers = {(who, step.rule, step.before) for who, step in steps}
-    condition_changes = (change for change in entry.changes if change.kind == "borne" and change.before)
-    return numbers | {(change.who, "the conditions", str(change.before)) for change in condition_changes}

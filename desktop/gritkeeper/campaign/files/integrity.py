@@ -1,5 +1,6 @@
 """Checks a campaign file for damage, with SQLite's checks and then our own. Nothing here writes."""
 
+import sys
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
@@ -81,12 +82,12 @@ def _check_encounter(
     """Check that every entry can be read, and that the log leads, change by change, to the present records."""
     fight, damaged_combatants = load_fight_tolerantly(file.records(id_), rulesets, damaged)
     links: list[_EntryLink] = []
-    while rows := file.entries.all_after(id_, links[-1].number if links else 0, _PAGE_SIZE):
-        for row in rows:
-            links.append(_EntryLink(row.number, row.parent, is_summary=not row.command))
-            with damaged.flag_errors(f"Entry {row.number} of the log of {fight.info.name}"):
-                LogEntry.from_row(row, rulesets)
-        yield
+    for row in file.entries.by_number(id_, ("parent", *LogEntry._fields), range(1, sys.maxsize)):
+        links.append(_EntryLink(row.number, row.parent, is_summary=not row.command))
+        with damaged.flag_errors(f"Entry {row.number} of the log of {fight.info.name}"):
+            LogEntry.from_row(row, rulesets)
+        if len(links) % _PAGE_SIZE == 1:
+            yield
     if damaged_combatants:  # the log could only report the same damage again
         return
     with damaged.flag_errors(f"The log of {fight.info.name}"):
@@ -97,7 +98,10 @@ def _check_encounter(
             _require(parent == step_ends[-1] and (last.is_summary or not replayed), "an entry is out of its place")
             step_ends.append(last.number)
         _require(done in step_ends, "an entry is missing")
-        for count, changes in enumerate(Log(file, damaged, rulesets, id_, done).changes_backwards(), 1):
+        log = Log(file, damaged, rulesets, id_, done)
+        places = {row.place for row in file.entries.in_log(id_, done, (), range(1, done + 1))}
+        _require(len(places) == log.count(-sys.maxsize), "an entry is out of its place")
+        for count, changes in enumerate(log.changes_backwards(), 1):
             is_consistent = with_records(fight, [change.new_record for change in changes], rulesets) == fight
             _require(is_consistent, "it does not lead to the fight as it is")
             fight = with_records(fight, [change.old_record for change in changes], rulesets)

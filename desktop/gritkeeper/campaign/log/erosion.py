@@ -1,7 +1,8 @@
 """How each combatant's armor has changed over the fight. It is worked out from the log."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Container, Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from gritkeeper.domain.damage.receipt import LogLine
@@ -42,3 +43,29 @@ class ErosionHistory:
         for steps in self._by_combatant.values():
             while steps and steps[-1].entry >= entry:
                 steps.pop()
+
+    def before(self, entry: int) -> "ErosionHistory":
+        """Return a copy with only the steps of the entries before this one."""
+        return self._copy(lambda steps: [step for step in steps if step.entry < entry])
+
+    def without(self, entries: Container[int]) -> "ErosionHistory":
+        return self._copy(lambda steps: [step for step in steps if step.entry not in entries])
+
+    def renumbered(self, first: int, distance: int) -> "ErosionHistory":
+        """Return a copy in which that distance is added to the number of each entry from `first` on."""
+
+        def moved(step: ErosionStep) -> ErosionStep:
+            return step if step.entry < first else ErosionStep(step.entry + distance, *step[1:])
+
+        return self._copy(lambda steps: list(map(moved, steps)))
+
+    def merged_with(self, other: "ErosionHistory") -> "ErosionHistory":
+        merged = self._copy(list)
+        for who, steps in other._by_combatant.items():
+            merged._by_combatant[who] = sorted((*self.of(who), *steps), key=attrgetter("entry"))
+        return merged
+
+    def _copy(self, change: Callable[[list[ErosionStep]], list[ErosionStep]]) -> "ErosionHistory":
+        copy = ErosionHistory()
+        copy._by_combatant.update((who, change(steps)) for who, steps in self._by_combatant.items())
+        return copy

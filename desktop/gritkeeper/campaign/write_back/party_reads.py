@@ -1,9 +1,6 @@
 """Decides which party members a step counts as read, so that the fight can tell later who has changed since."""
 
-from collections.abc import Sequence
-
 from gritkeeper.campaign.base_encounter import BaseEncounter
-from gritkeeper.campaign.log.entries import LogEntry
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.encounter import ResolvePartyConflict
@@ -43,14 +40,3 @@ def also_read(encounter: BaseEncounter, after: Fight, party_may_have_changed: bo
 
 def _conflicting_keys(encounter: BaseEncounter) -> set[int]:
     return {encounter.fight.origins[who].key for who in carry_over.find_conflicts(encounter)}
-
-
-def lost_by_correction(
-    encounter: BaseEncounter, first_number: int, replayed: Sequence[LogEntry], corrected: Fight
-) -> set[int]:
-    """Return the keys of the members for whom a correction deletes the GM's choice between the fight and the party."""
-    kept_commands, lost = [entry.command for entry in replayed], set[int]()
-    for number, command in encounter.log.commands(ResolvePartyConflict):
-        if number >= first_number and command not in kept_commands:
-            lost |= {resolution.who for resolution in command.resolutions}
-    return {origin.key for who, origin in corrected.origins.items() if who in lost}

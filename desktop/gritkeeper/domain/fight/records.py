@@ -1,7 +1,6 @@
 """Converts a fight to and from JSON records, and finds those that a command changed. Saving and undo use these."""
 
 from collections.abc import Iterable
-from operator import is_not
 from typing import Any, NamedTuple
 
 from gritkeeper.domain.fight.clocks import ClockList
@@ -63,13 +62,18 @@ def _to_json(value: Value | None) -> JsonObject | None:
 
 def changes_between(before: Fight, after: Fight) -> list[RecordChange]:
     # A record that a command left alone is still the same object, so only the others are dumped and compared.
-    pairs = [(kind, 0, getattr(before, name), getattr(after, name)) for kind, (name, _) in FIGHT_RECORDS.items()]
+    changes = []
+    for kind, (name, _) in FIGHT_RECORDS.items():
+        old, new = getattr(before, name), getattr(after, name)
+        if old is not new:
+            changes.append(RecordChange(kind, 0, _to_json(old), _to_json(new)))
     for kind, (name, _) in COMBATANT_RECORDS.items():
         old, new = getattr(before, name), getattr(after, name)
-        if list(old) != list(new) or any(map(is_not, old.values(), new.values())):
-            pairs += [(kind, who, old.get(who), new.get(who)) for who in old | new if old.get(who) is not new.get(who)]
-    dumped = (RecordChange(kind, who, _to_json(old), _to_json(new)) for kind, who, old, new in pairs if old is not new)
-    return [change for change in dumped if change.before != change.after]
+        if old != new:  # this too looks first at whether two values are the same object
+            for who in old | new:
+                if old.get(who) is not new.get(who):
+                    changes.append(RecordChange(kind, who, _to_json(old.get(who)), _to_json(new.get(who))))
+    return [change for change in changes if change.before != change.after]
 
 
 def records_of(fight: Fight) -> list[FightRecord]:
@@ -100,9 +104,3 @@ def load_records(fight: Fight, records: Iterable[FightRecord], rulesets: Ruleset
             fight.profiles[who] = rulesets[data["ruleset"]].load_profile(data)
         else:
             fight.pools[who] = rulesets[fight.profiles[who].ruleset].pools_model.model_validate(data)
-
-
-def records_before(newest_first: Iterable[list[RecordChange]]) -> list[FightRecord]:
-    """Return each record that these log entries changed, as it was before the earliest of them."""
-    earliest = {(change.kind, change.who): change.old_record for entry in newest_first for change in entry}
-    return list(earliest.values())

@@ -2,7 +2,7 @@
 
 from gritkeeper.domain.fight.state import Fight, combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction, TurnChange
-from gritkeeper.domain.fight.turn_order import TurnSlot, waiting_slots
+from gritkeeper.domain.fight.turn_order import TurnSlot, is_waiting
 
 
 def has_begun(tx: FightTransaction, change: TurnChange) -> bool:
@@ -12,7 +12,7 @@ def has_begun(tx: FightTransaction, change: TurnChange) -> bool:
 
 def is_still_due(fight: Fight, change: TurnChange) -> bool:
     round_ = fight.turn.round
-    return round_ < change.round or (round_ == change.round and change.to_slot in waiting_slots(fight))
+    return round_ < change.round or (round_ == change.round and is_waiting(fight, change.to_slot))
 
 
 def turn_to_reach(tx: FightTransaction) -> TurnChange | None:

@@ -32,9 +32,10 @@ class ScheduledRound(NamedTuple):
     turns: list[list[TurnSlot]]  # each turn is one slot, or the slots of a group
 
 
-def slots_of(fight: Fight) -> list[TurnSlot]:
+def slots_of(fight: Fight, slot_ids: Iterable[int] | None = None) -> list[TurnSlot]:
+    """Return the slots with these ids, or else all of them."""
     slots = []
-    for id_ in fight.order.slot_ids:
+    for id_ in fight.order.slot_ids if slot_ids is None else slot_ids:
         participant, arrives = fight.participants[id_], fight.participants[combatant_of(id_)].arrives
         is_last = participant.initiative == "end"
         slots.append(TurnSlot(id_, fight.owner_of(id_), fight.turn_key(id_), arrives, participant.last_round, is_last))
@@ -51,6 +52,11 @@ def schedule(slots: Sequence[TurnSlot], turn: TurnState) -> Iterator[ScheduledRo
 def waiting_slots(fight: Fight) -> list[int]:
     """Return the ids of the slots that are still to come up in this round, in the order that they will."""
     return [slot.id for slot in _still_to_come(slots_of(fight), fight.turn)]
+
+
+def is_waiting(fight: Fight, slot_id: int) -> bool:
+    """Return whether the slot is one of `waiting_slots`, without working out the others."""
+    return slot_id in fight.order.slot_ids and bool(_still_to_come(slots_of(fight, [slot_id]), fight.turn))
 
 
 def waiting_combatants(fight: Fight) -> list[int]:

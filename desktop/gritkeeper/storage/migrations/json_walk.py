@@ -11,7 +11,9 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection as Transaction
 
+from gritkeeper.storage.entry_rows import JSON_COLUMNS, decode_entry, name_in_file, select_entries
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
+from gritkeeper.storage.long_values import REFERENCE_START, LongValues
 
 Kind = Literal["profile", "state", "pools", "condition", "participant", "command", "line", "rules"]
 Values = Iterator[tuple[Kind, Any]]
@@ -22,14 +24,16 @@ def rewrite(db: Transaction, kind: Kind, change: Callable[[Any], None], containi
     """Call `change` on every stored value of that kind, and save what it changes in place.
 
     Only rows whose JSON has the text `containing` are read, which keeps the upgrade of a large campaign quick.
-    A damaged row is left as it is, to be flagged when it is read.
+    A damaged row is left as it is, to be flagged when it is read. A row that changes is saved whole, with no reference.
     """
+    long_values = LongValues.within(db)
+    _make_entries_whole(db)
     for table, column, kinds, walk in _COLUMNS:
         if kind not in kinds:
             continue
         for rowid, text, record_kind in _read_rows(db, table, column, containing):
             with suppress(*MALFORMED_DATA_ERRORS):
-                data = json.loads(text)
+                data = json.loads(long_values.expand(text))
                 before = compact_json(data)
                 for value_kind, value in walk((record_kind, data) if table == "record" else data):
                     if value_kind == kind:
@@ -37,6 +41,16 @@ def rewrite(db: Transaction, kind: Kind, change: Callable[[Any], None], containi
                 after = compact_json(data)
                 if after != before:
                     db.exec_driver_sql(f"UPDATE {table} SET {column} = ? WHERE rowid = ?", (after, rowid))
+
+
+def _make_entries_whole(db: Transaction) -> None:
+    """Apply the deltas of each entry that has a base, since they would no longer fit a base that has changed."""
+    columns = ("encounter", "number", *JSON_COLUMNS)
+    query = f"{select_entries(columns)} WHERE entry.base IS NOT NULL LIMIT {_PAGE_SIZE}"
+    assignments = ", ".join(f"{name_in_file(column)} = :{column}" for column in JSON_COLUMNS)
+    update = f"UPDATE entry SET base = NULL, {assignments} WHERE encounter = :encounter AND number = :number"
+    while page := db.exec_driver_sql(query).all():
+        db.exec_driver_sql(update, [vars(decode_entry(row, columns, str)) for row in page])
 
 
 def compact_json(data: Any) -> str:
@@ -47,10 +61,10 @@ def _read_rows(db: Transaction, table: str, column: str, containing: str) -> Ite
     record_kind = "kind" if table == "record" else "NULL"
     query = (
         f"SELECT rowid, {column}, {record_kind} FROM {table} "
-        f"WHERE rowid > ? AND instr({column}, ?) ORDER BY rowid LIMIT {_PAGE_SIZE}"
+        f"WHERE rowid > ? AND (instr({column}, ?) OR instr({column}, ?)) ORDER BY rowid LIMIT {_PAGE_SIZE}"
     )
     last_rowid = 0
-    while page := db.exec_driver_sql(query, (last_rowid, containing)).all():
+    while page := db.exec_driver_sql(query, (last_rowid, containing, REFERENCE_START)).all():
         yield from page
         last_rowid, *_ = page[-1]
 

@@ -28,6 +28,12 @@ _SCHEMA_CHANGES = (
     )""",
     'CREATE INDEX ix_statblock_change_key ON statblock_change ("key")',
     "CREATE INDEX changes_by_step ON statblock_change (encounter, step)",
+    "CREATE TABLE long_value (hash VARCHAR NOT NULL PRIMARY KEY, base VARCHAR, data VARCHAR NOT NULL)",
+    "ALTER TABLE entry ADD COLUMN place INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE entry ADD COLUMN base INTEGER",
+    "ALTER TABLE entry ADD COLUMN inserted_at INTEGER",
+    "UPDATE entry SET place = number",
+    "CREATE INDEX log_order ON entry (encounter, place)",
 )
 
 

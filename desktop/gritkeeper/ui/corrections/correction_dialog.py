@@ -33,7 +33,7 @@ class CorrectionDialog(ChangeDialog):
         self._snapshot, self._is_inserting = snapshot, False
         self.editor: CommandEditor | None = None
         self._unedited: Command | Refusal | None = None  # what the editor gave before any edit
-        self.preview = CorrectionPreview(snapshot.encounter)
+        self.preview = CorrectionPreview(snapshot.encounter, snapshot.done)
         when = f"Round {snapshot.fight.turn.round}: " if snapshot.fight.has_begun else "Before the fight: "
         self._entry_label = shrinkable(label(when + snapshot.entry.headline[:200], "muted", font(13)))
         self._editor_layout = vbox()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QProgressBar, QWidget
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.long_work import is_long_log
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.board.log_panel import line_phrase
@@ -19,32 +20,39 @@ from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 _MAX_LOG_LINES, _MAX_CAUTIONS = 6, 40
-_LONG_REPLAY = 150  # a replay of more entries than this waits for the typing to pause, and runs in slices
-_PAUSE_MS, _SLICE_SECONDS = 250, 0.04
+_PAUSE_MS, _SLICE_SECONDS = 250, 0.025  # a long replay waits for the typing to pause, and then runs in slices
+_PROGRESS_STEPS = 1000
 
 
 class CorrectionPreview(QWidget):
     changed = Signal()
 
-    def __init__(self, encounter: Encounter) -> None:
+    def __init__(self, encounter: Encounter, number: int) -> None:
+        """`number` is that of the entry that is corrected."""
         super().__init__()
         self._encounter = encounter
         self.replay: Replay | None = None  # set once it has finished and is shown
         self._correction: Correction | None = None
-        self._running: tuple[Replay, Iterator[int]] | None = None
-        self._entry_count = 0
+        self._running: tuple[Replay, Iterator[float]] | None = None
+        entry_count = encounter.log.count(number)
+        self._is_long = is_long_log(entry_count, len(encounter.fight.profiles))
+        self._waiting_text = f"Playing {entry_count:,} entries again, to see what will change…"
         self._cancelling_warnings: dict[int, str] = {}  # by the number of a later entry that cancels the correction
         self._dropped: set[int] = set()  # the numbers of the later entries that the GM has chosen to delete too
-        self._lines, self._progress = vbox(gap=6), QProgressBar()
+        self._lines, self._progress = vbox(gap=6), QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self._progress.setAccessibleName("Replaying")
-        self.setLayout(vbox(self._progress, self._lines, None))
+        self.setLayout(vbox(self._lines, self._progress, None))
         self._progress.hide()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._run_slice)
 
     def show_correction(self, correction: Correction) -> None:
         self._correction, self._running, self.replay = correction, None, None
-        if self._entry_count > _LONG_REPLAY:
+        if self._is_long:
+            clear_layout(self._lines)  # what it showed is no longer true
+            self._add(label(self._waiting_text, "muted"))
+            self._progress.setValue(0)
+            self._progress.show()
             self._timer.start(_PAUSE_MS)
             self.changed.emit()
         else:
@@ -68,9 +76,9 @@ class CorrectionPreview(QWidget):
         try:
             if self._running is None:
                 replay = Replay(self._encounter, self._correction._replace(dropped=frozenset(self._dropped)))
-                self._running, self._entry_count = (replay, replay.steps()), replay.entry_count
+                self._running = replay, replay.steps()
             replay, steps = self._running
-            deadline = monotonic() + _SLICE_SECONDS if self._entry_count > _LONG_REPLAY else inf
+            deadline = monotonic() + _SLICE_SECONDS if self._is_long else inf
             paused_at = next((done for done in steps if monotonic() > deadline), None)
         except (Refusal, StorageError) as error:
             self.show_message(str(error), "harm")
@@ -79,7 +87,7 @@ class CorrectionPreview(QWidget):
         if paused_at is None:
             self._show_result(replay)
         else:
-            self._progress.setValue(100 * paused_at // self._entry_count)
+            self._progress.setValue(round(_PROGRESS_STEPS * paused_at))
             self._timer.start(0)
         self.changed.emit()
 
