@@ -39,6 +39,8 @@ class Campaign(BaseCampaign):
     def __init__(self, file: "CampaignFile") -> None:
         meta = file.meta()
         super().__init__(file, meta)
+        self._summaries: dict[int, EncounterSummary] = {}
+        self._summarized: tuple[int, int] | None = None  # the count of commits, and the history's step, at that time
         self.games = Games(self, self._unfinished_fights)
         self.encounter = self._load_or_fall_back(meta.open_encounter)  # the one on the Fight screen
         # The id of the one that the players are shown: the last running fight to have been on the Fight screen.
@@ -55,6 +57,19 @@ class Campaign(BaseCampaign):
 
     def encounter_summaries(self) -> dict[int, EncounterSummary]:
         """Return the encounters' summaries, by id. An encounter whose own records are damaged is flagged instead."""
+        version = self.connection.commit_count, self.history.done
+        if version != self._summarized:
+            self._summaries, self._summarized = self._read_summaries(), version
+        return dict(self._summaries)
+
+    def _update_summary(self, encounter: Encounter) -> None:
+        """If the encounter's step is the only commit since the summaries were read, spare reading them all again."""
+        commit_count, done = self.connection.commit_count, self.history.done
+        if self._summarized == (commit_count - 1, done) and encounter.id in self._summaries:
+            self._summaries[encounter.id] = EncounterSummary(encounter.fight.info.name, encounter.fight.turn)
+            self._summarized = commit_count, done
+
+    def _read_summaries(self) -> dict[int, EncounterSummary]:
         summaries = {}
         for id_, records in self.file.fight_records(self.history.done).items():
             with self.damaged_records.flag_errors(f"Encounter {id_}"):
@@ -146,6 +161,8 @@ class Campaign(BaseCampaign):
 
     def _on_encounter_changed(self, encounter: Encounter, update: Update) -> None:
         """Keep `live_encounter` up to date, and pass the update on."""
+        if update.how == "done" and not update.is_correction:
+            self._update_summary(encounter)
         if encounter is self.encounter and encounter.fight.is_running and encounter.id != self.live_encounter:
             was_live = self._interrupted or self.live_encounter
             self._interrupted = was_live if update.how in ("undone", "redone") and was_live != encounter.id else None

@@ -82,6 +82,7 @@ class Connection:
         self._data_version = 0  # SQLite changes this when another connection commits
         self._writer_id = 0  # see CampaignMetaRow.writer
         self.has_written = False
+        self.commit_count = 0  # while it stays the same, so does the result of any query
         self.last_changed = self._opened_stat.st_mtime_ns if self._opened_stat else 0  # the file's, as last seen
         self._is_overwritten = False
         self._statements: list[Statement] | None = None  # those of the transaction under way, if there is a mirror
@@ -226,6 +227,7 @@ class Connection:
             finally:
                 self._statements = None
             self._writer_id, self.has_written = writer, True
+            self.commit_count += 1
             if self._mirror and statements:
                 self._mirror.replay(statements)
             with suppress(OSError):  # the step is saved, and the next save reports what has happened to the file
