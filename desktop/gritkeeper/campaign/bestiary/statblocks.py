@@ -72,7 +72,10 @@ class Statblocks:
     def load(self, work: Work) -> None:
         """Make `bestiary` and `index` ready. For a large bestiary, they would stall the window on their first use."""
         if work.is_shown and self._index is None:
-            self._use(self._read_listing(self._history.done, work))
+            done = self._history.done
+            listing = self._read_listing(done, work)
+            if done == self._history.done:  # or a timer has saved a change during a pause
+                self._use(listing)
 
     def _read_listing(self, done: int, work: Work) -> "_Listing":
         from gritkeeper.campaign.bestiary.search import SearchIndex

@@ -7,6 +7,9 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from gritkeeper.ui.fight.screen import FightScreen
 from gritkeeper.ui.screen import EncounterScreen, Screen, ScreenContext
+from gritkeeper.ui.tasks.bestiary_loading import load_bestiary
+from gritkeeper.ui.tasks.imports import slow_imports
+from gritkeeper.ui.tasks.progress import let_window_paint
 
 _CLASS_PATHS = {
     "encounters": "gritkeeper.ui.encounters.screen:EncountersScreen",
@@ -15,6 +18,7 @@ _CLASS_PATHS = {
     "forecast": "gritkeeper.ui.forecast.screen:ForecastScreen",
     "rules": "gritkeeper.ui.rules.screen:RulesScreen",
 }
+_SEARCH_THE_BESTIARY = ("bestiary", "encounters")
 
 
 class Screens:
@@ -30,7 +34,16 @@ class Screens:
         self.current = self._add(self.fight)
 
     def __getitem__(self, name: str) -> Screen:
-        return self._built.get(name) or self._add(resolve_name(_CLASS_PATHS[name])(self.stack, self._context))
+        return self._built.get(name) or self._build(name)
+
+    def _build(self, name: str) -> Screen:
+        with slow_imports():
+            screen_class = resolve_name(_CLASS_PATHS[name])
+        if name in _SEARCH_THE_BESTIARY:
+            load_bestiary(self._context.campaign)
+        screen = self._add(screen_class(self.stack, self._context))
+        let_window_paint()  # building it and showing it are each slow
+        return screen
 
     def _add(self, screen: Screen) -> Screen:
         self._built[screen.name] = screen

@@ -20,6 +20,7 @@ from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.editors import Editor
 from gritkeeper.ui.forms.profile_form import ProfileForm
 from gritkeeper.ui.forms.vocabulary import Vocabulary
+from gritkeeper.ui.tasks.imports import slow_imports
 from gritkeeper.ui.tasks.thread_task import ThreadTask
 from gritkeeper.ui.widgets.controls import DELETE_KEYS, button
 from gritkeeper.ui.widgets.file_dialogs import choose_file
@@ -77,7 +78,9 @@ class StatblockEditor(QWidget):
         self.setLayout(hbox(scroll_area(vbox(self.live, None, margins=(18, 10))), self._preview_pane, gap=0))
         self._preview_timer = single_shot(self, 40, self._refresh_preview)
         self.form.changed.connect(lambda: self._preview_timer.start())
-        self._refresh_preview()
+        pause()
+        with slow_imports():  # the first preview brings in the templates
+            self._refresh_preview()
 
     def focus_name(self) -> None:
         name = self.form.editor("name").widget

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from pydantic import create_model
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
@@ -26,7 +26,7 @@ from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
-from gritkeeper.ui.tasks.progress import let_window_paint
+from gritkeeper.ui.tasks.progress import let_window_paint, paint_now_and_then
 from gritkeeper.ui.widgets.controls import ComboBox, action_button
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import clear_layout, empty_state, hbox, pane, vbox
@@ -212,8 +212,10 @@ class BestiaryScreen(Screen):
             self._show_page(self._editors.pages[key])
         elif self.campaign.statblocks.read([key]):
             menu = self.context.menus["bestiary"]
-            editor = StatblockEditor(self.context.autosave, key, self.attempt, menu, self._pause_if_large)
-            self._pause_if_large()
+            pause = paint_now_and_then()
+            with QSignalBlocker(self._open_timer):  # or it could open a second editor during a pause
+                editor = StatblockEditor(self.context.autosave, key, self.attempt, menu, pause)
+                pause()
             self._show_page(editor)
         else:
             advice = "It is kept in the file. A backup may have an undamaged copy."

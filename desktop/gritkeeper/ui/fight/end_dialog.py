@@ -12,6 +12,7 @@ from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.ui.forms.dialog import ChangeDialog
+from gritkeeper.ui.tasks.progress import paint_now_and_then
 from gritkeeper.ui.widgets.controls import button_text
 from gritkeeper.ui.widgets.fight_summary import FightSummary
 from gritkeeper.ui.widgets.labels import caption, label, set_text_or_hide
@@ -27,8 +28,9 @@ def _checked(boxes: Mapping[KeyT, QCheckBox]) -> list[KeyT]:
 
 class EndDialog(ChangeDialog):
     def __init__(self, parent: QWidget, encounter: Encounter) -> None:
-        fight = encounter.fight
+        fight, pause = encounter.fight, paint_now_and_then()  # much of this is read from the log
         self.summary = FightSummary(encounter)
+        pause()
         width = min(parent.window().width() - 40, max(760, self.summary.preferred_width + 56))
         super().__init__(parent, f"End {fight.info.name}", "End the fight", width)
         self._encounter = encounter
@@ -43,7 +45,10 @@ class EndDialog(ChangeDialog):
         alive = (who for who in others if not encounter.is_down(who))
         hurt = [who for who in alive if self._state_of(who) or fight.participants[who].withdrawn]
         self._survivors = sorted(hurt, key=lambda who: fight.profiles[who].name[-1].isdigit())  # "Snag", "Goblin 2"
-        survivor_boxes = [self._survivor_box(who) for who in self._survivors]
+        survivor_boxes = []
+        for who in self._survivors:
+            pause()
+            survivor_boxes.append(self._survivor_box(who))
         lasting = carry_over.lasting_conditions(encounter, self._survivors)
         self.survivor_condition_boxes = {
             name: QCheckBox(button_text(f"End {name}, on the saved enemies")) for name in lasting

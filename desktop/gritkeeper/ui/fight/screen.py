@@ -19,6 +19,8 @@ from gritkeeper.ui.fight.clock_bar import ClockBar
 from gritkeeper.ui.fight.top_bar import TopBar
 from gritkeeper.ui.fight.turn_control import pass_turn
 from gritkeeper.ui.screen import EncounterScreen, ScreenContext
+from gritkeeper.ui.tasks.bestiary_loading import load_bestiary
+from gritkeeper.ui.tasks.imports import slow_imports
 from gritkeeper.ui.widgets.controls import action_button
 from gritkeeper.ui.widgets.layouts import Stretch, container, empty_state, hbox, vbox
 from gritkeeper.ui.widgets.timers import call_soon
@@ -112,8 +114,9 @@ class FightScreen(Board, EncounterScreen):
 
     @cached_property
     def picker(self) -> "Picker":
-        from gritkeeper.ui.board.picker import Picker
-
+        with slow_imports():
+            from gritkeeper.ui.board.picker import Picker
+        load_bestiary(self.campaign)
         picker = Picker(self.campaign, lambda: self.encounter, self.context.actions, self._close_picker)
         picker.chosen.connect(self.add_combatants)
         self._side.addWidget(picker)
@@ -125,9 +128,10 @@ class FightScreen(Board, EncounterScreen):
 
     def open_picker(self) -> None:
         self.hit_controller.cancel()
+        picker = self.picker  # the window may paint while this is first built
         self.inspector.hide()
-        self.picker.show()
-        self.picker.reset()
+        picker.show()
+        picker.reset()
 
     @property
     def takes_combatants(self) -> bool:

@@ -18,6 +18,7 @@ from gritkeeper.ui.board.splitter import with_side_pane
 from gritkeeper.ui.board.table.model import INITIATIVE, LAYERS
 from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.screen import ScreenContext
+from gritkeeper.ui.tasks.progress import let_window_paint
 from gritkeeper.ui.widgets.controls import action_button, button
 from gritkeeper.ui.widgets.labels import label, set_text_or_hide, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, container, empty_state, hbox, vbox
@@ -29,6 +30,7 @@ class PartyScreen(Board):
 
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context, context.campaign.party)
+        let_window_paint()
         actions = context.actions
         self.table.setAccessibleName("The party")
         self.table.setColumnHidden(INITIATIVE, True)

@@ -2,11 +2,13 @@
 
 from gritkeeper.ui.actions.menu_action import BESTIARY, BOARDS, EVERYWHERE, MenuAction
 from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.tasks.imports import slow_imports
 
 
 def _open_print_dialog(screen: Screen) -> None:
-    from gritkeeper.ui.printing.print_dialog import PrintDialog
-    from gritkeeper.ui.printing.subjects import print_choices_of
+    with slow_imports():
+        from gritkeeper.ui.printing.print_dialog import PrintDialog
+        from gritkeeper.ui.printing.subjects import print_choices_of
 
     preferences = screen.context.preferences
     layout = {"rules": "Rules reference", "encounters": "Encounter sheet"}.get(screen.name, "")

@@ -19,7 +19,7 @@ from gritkeeper.storage.errors import StorageError
 from gritkeeper.storage.paths import is_folder, resolved
 from gritkeeper.ui.printing.subjects import PrintChoices
 from gritkeeper.ui.settings.preferences import Preferences
-from gritkeeper.ui.tasks.progress import run_with_progress
+from gritkeeper.ui.tasks.progress import paint_now_and_then, run_with_progress
 from gritkeeper.ui.widgets.controls import ComboBox, button, key_name, list_widget
 from gritkeeper.ui.widgets.dialogs import Dialog, show_message_box
 from gritkeeper.ui.widgets.file_dialogs import choose_file
@@ -111,7 +111,10 @@ class PrintDialog(Dialog):
     def _update_preview(self) -> None:
         """Lay out only the first few pages, so that the preview is quick however long the printout is."""
         self.printout = self._make_printout()
-        pages, has_content = list(islice(self._pages(), _MAX_PREVIEW_PAGES + 1)), self.printout.block_count > 0
+        pages, has_content, pause = [], self.printout.block_count > 0, paint_now_and_then()
+        for page in islice(self._pages(), _MAX_PREVIEW_PAGES + 1):
+            pages.append(page)
+            pause()
         self._preview_pages = pages[:_MAX_PREVIEW_PAGES]
         is_cut = len(pages) > _MAX_PREVIEW_PAGES
         length = f"The first {_MAX_PREVIEW_PAGES} pages are shown." if is_cut else pluralize(len(pages), "page")

@@ -17,6 +17,7 @@ from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
+from gritkeeper.ui.tasks.progress import paint_now_and_then
 from gritkeeper.ui.widgets.controls import action_button, button, list_widget
 from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.labels import label
@@ -34,6 +35,9 @@ class RulesScreen(Screen):
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         campaign, actions = context.campaign, context.actions
+        pause = paint_now_and_then()
+        for _ in campaign.rulesets.values():  # the list names every game, and each is imported on its first use
+            pause()
         self._is_stale = False
         self._rules_before_undo = campaign.rules  # set by `leave`, which runs before each undo and redo
         note = label("Changes apply from now on, and leave the logs as they are.", "muted", font(13))

@@ -17,6 +17,19 @@ def let_window_paint() -> None:
     QApplication.processEvents(_NO_INPUT)
 
 
+def paint_now_and_then() -> Callable[[], None]:
+    """Return a function to call often during a job that is too short for a dialog. It paints only when that is due."""
+    last_paint = monotonic()
+
+    def pause() -> None:
+        nonlocal last_paint
+        if monotonic() - last_paint > _UPDATE_SECONDS:
+            let_window_paint()
+            last_paint = monotonic()
+
+    return pause
+
+
 @contextmanager
 def progress_dialog(parent: QWidget, text: str) -> Iterator[Callable[[float], bool]]:
     """Give a function that shows the fraction that is done, and returns whether the GM has cancelled.
