@@ -19,7 +19,7 @@ from gritkeeper.domain.effects.text import parse_details
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.widgets.theme import init_theme
-from tests.benchmarks import bestiary, forecast, frozen_app, games, large_campaign, printing, storage
+from tests.benchmarks import bestiary, forecast, frozen_app, games, large_campaign, printing, storage, waiting
 from tests.benchmarks.measuring import (
     PaintWatcher,
     medians,
@@ -103,6 +103,8 @@ def main():
         "paper": printing.measure,
         "large": lambda folder: large_campaign.measure(folder, options.starts),
         "storage": storage.measure,
+        "waiting": waiting.measure,
+        "stalls": waiting.measure_evening,
         "forecast": lambda _: forecast.measure(),
         "games": lambda folder: games.measure(folder, options.starts, options.drops),
     }

@@ -73,7 +73,8 @@ def measure_starts(folder, empty, large, runs):
 def open_window(folder, path):
     """Return the window, and a function that times one hit until the log has been repainted."""
     gm = Gm(UserDirs(folder / "data", folder / "settings.ini"))
-    gm.app.show_campaign(open_campaign(path))
+    # As in the app, the mirror goes in the data folder. A temporary one is never flushed, so a hit would wait for it.
+    gm.app.show_campaign(open_campaign(path, backups_in=folder / "data"))
     gm.settle()
     log = PaintWatcher(gm.screen.log.view.viewport())
 
