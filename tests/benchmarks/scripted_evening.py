@@ -115,7 +115,7 @@ class Evening:
         yield from self._visit("forecast")
         yield "a forecast of the whole fight"
         pause(4000)
-        first, *others = gm.app.current_screen.tabs
+        first, *others = gm.app.current_screen.tabs.values()
         for tab in (*others, first):
             yield f"the forecast's page “{tab.text()}”"
             gm.click(tab)

@@ -1,10 +1,12 @@
 """The screens of the open campaign. Each but the Fight screen is imported and built when it is first needed."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pkgutil import resolve_name
 
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.fight.screen import FightScreen
 from gritkeeper.ui.screen import EncounterScreen, Screen, ScreenContext
 from gritkeeper.ui.tasks.bestiary_loading import load_bestiary
@@ -41,6 +43,10 @@ class Screens:
             screen_class = resolve_name(_CLASS_PATHS[name])
         if name in _SEARCH_THE_BESTIARY:
             load_bestiary(self._context.campaign)
+        if issubclass(screen_class, EncounterScreen):
+            with suppress(StorageError):  # the screen reads them too, and reports the error
+                self._context.campaign.encounter_summaries()
+            let_window_paint()
         screen = self._add(screen_class(self.stack, self._context))
         let_window_paint()  # building it and showing it are each slow
         return screen

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import Qt, QThread
 from PySide6.QtGui import QGuiApplication
 
@@ -40,6 +41,15 @@ class _PausingFinder:
                 self.has_set_cursor = True
                 QGuiApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
             self._pause()
+            if name == "pyqtgraph.Qt":
+                self._set_up_qt_classes()
+
+    def _set_up_qt_classes(self) -> None:
+        """Name each of Qt's classes, with pauses. That module of pyqtgraph would name all 750 in one go."""
+        for module in (QtCore, QtGui, QtWidgets):
+            for name in dir(module):
+                getattr(module, name)
+                self._pause()
 
 
 @contextmanager
