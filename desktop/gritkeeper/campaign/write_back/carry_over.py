@@ -238,7 +238,7 @@ def _key_stored_meanwhile(encounter: BaseEncounter, who: int) -> int | None:
 def _orphaned_names(encounter: BaseEncounter) -> dict[int, str]:
     """Return the original names, by key, of the statblocks that an End made and that its undo could not delete."""
     keys = encounter.outstanding_write_backs() - {origin.key for origin in encounter.fight.origins.values()}
-    return encounter.campaign.file.statblock_changes.original_names(keys)
+    return encounter.campaign.file.statblock_changes.original_names(keys) if keys else {}
 
 
 def is_new_to_the_party(encounter: BaseEncounter, who: int) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 from PySide6.QtCore import Qt, SignalInstance
-from PySide6.QtGui import QFont, QIcon, QKeyEvent
+from PySide6.QtGui import QFont, QIcon, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QLabel, QLineEdit, QPlainTextEdit, QWidget
 
 from gritkeeper.bundled import resource
@@ -147,10 +147,14 @@ class RollLineEdit(QLineEdit):
 
     def __init__(self, roll: Callable[[], object], dice_name: str) -> None:
         super().__init__()
-        self._roll = roll
-        die = self.addAction(_die_icon(), QLineEdit.ActionPosition.TrailingPosition)
-        die.setToolTip(tooltip(f"Roll {dice_name} (R)"))
-        die.triggered.connect(lambda: roll())
+        self._roll, self._dice_name = roll, dice_name
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not self.actions():  # the icon is added late, since most fields of a long grid are never shown
+            die = self.addAction(_die_icon(), QLineEdit.ActionPosition.TrailingPosition)
+            die.setToolTip(tooltip(f"Roll {self._dice_name} (R)"))
+            die.triggered.connect(lambda: self._roll())
+        super().showEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         is_typing_dice = not self.hasSelectedText() and has_dice_notation(self.text())  # as in 2d6r1
