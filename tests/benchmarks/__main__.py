@@ -19,7 +19,7 @@ from gritkeeper.domain.effects.text import parse_details
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.widgets.theme import init_theme
-from tests.benchmarks import bestiary, forecast, frozen_app, games, large_campaign, printing, storage, waiting
+from tests.benchmarks import bestiary, forecast, frozen_app, games, large_campaign, printing, storage, verdicts, waiting
 from tests.benchmarks.measuring import (
     PaintWatcher,
     medians,
@@ -106,6 +106,7 @@ def main():
         "waiting": waiting.measure,
         "stalls": waiting.measure_evening,
         "forecast": lambda _: forecast.measure(),
+        "verdicts": lambda _: verdicts.measure(),
         "games": lambda folder: games.measure(folder, options.starts, options.drops),
     }
     parser.add_argument("--only", choices=("starts", *in_the_app))

@@ -22,7 +22,8 @@ from gritkeeper.forecast.report import assumptions, summary
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.forecast.tunable_stats import statblock_groups, tunable_stats_of, tuned_request
-from gritkeeper.forecast.tuning import propose
+from gritkeeper.forecast.tuning.aim import Aim
+from gritkeeper.forecast.tuning.search import propose
 from tests.forecasts import final_result, make_request, one_attack, profile_with
 
 
@@ -265,20 +266,20 @@ def test_tuning_copes_with_phases_hazards_and_piercing():
     vent = profile_with("grit", "Vent", {}, side="hazard", attacks=[attack("Steam", "1")])
     request = make_request(ana, vent, boss)
     found = {str(stat): stat for group in statblock_groups(request.fight) for stat in tunable_stats_of(request, group)}
-    assert [name for name in found if not name.startswith("Ana")] == [
+    assert [name for name in found if found[name].is_main and not name.startswith("Ana")] == [
         "Boss: HITS",
         "Boss: Grit",
         "Boss: DR",
-        "Boss: Jab, added damage",
-        "Boss: Big, added damage",
-        "Vent: Steam, added damage",
+        "Boss: Jab, damage",
+        "Boss: Big, damage",
+        "Vent: Steam, damage",
     ]
     assert found["Boss: Grit"].value == 3
     tuned = tuned_request(request, {found["Ana: Blow, added damage"]: 1})
     assert tuned.fight.profiles[1].attacks[0].damage == "1d4+1 fire ap 2"
-    trial = next(filter(None, propose(request, 3)))
+    [trial, *_] = final_result(propose(request, Aim(3))).proposals
     assert {stat.group_name for stat in trial.values} == {"Boss"}
-    assert trial.result.winning_round == pytest.approx(3, abs=0.5)
+    assert trial.outlook.winning_round == pytest.approx(3, abs=0.5)
 
 
 def test_a_scenarios_attack_always_hits_unless_it_has_a_field_of_its_ruleset(tmp_path, capsys):
@@ -291,5 +292,5 @@ def test_a_scenarios_attack_always_hits_unless_it_has_a_field_of_its_ruleset(tmp
     path.write_text(json.dumps({"combatants": combatants, "steps": []}))
     assert forecast(path, "Dummy", False, 10, 0, ("focus", "spread")) == 0
     printed = capsys.readouterr().out
-    assert printed.startswith("Dummy most often goes down in round 2 (50%)")
+    assert printed.startswith("Dummy usually goes down in round")
     assert "strongest limited attack" in printed

@@ -26,9 +26,7 @@ def test_four_attackers_with_2d6_against_grit_8_dr_5_hits_30():
     result = final_result(against_one_target(four_against_warden(), 5))
     assert [round(number, 6) for number in result.down_in_round[:5]] == [0, 0.339238, 0.642468, 0.018263, 0.000031]
     assert (result.fights, sum(result.down_in_round)) == (None, pytest.approx(1))
-    assert summary.describe_one_target(result).startswith(
-        "Warden most often goes down in round 3 (64%), and by then 98% of the time."
-    )
+    assert summary.describe_one_target(result).startswith("Warden usually goes down in round 2 or 3 (98%).")
 
 
 def faces(sides):

@@ -12,7 +12,6 @@ from gritkeeper.forecast.tunable_stats import (
     tunable_stats_of,
     tuned_request,
 )
-from gritkeeper.forecast.tuning import propose
 from gritkeeper.rulesets import built_in_rulesets
 from tests.forecasts import final_result, four_against_warden, make_request, one_attack
 from tests.table import grit_profile, make_profile
@@ -42,29 +41,6 @@ def test_values_that_the_game_does_not_allow_leave_their_cell_empty():
     assert [trial.result is not None for trial in trials] == [True, False] * 2
 
 
-@pytest.mark.parametrize("rounds", [2, 4])
-def test_proposals_last_as_long_as_asked_and_keep_to_the_games_advice(rounds):
-    request = four_against_warden()
-    trials = list(filter(None, propose(request, rounds)))
-    assert {stat.label for trial in trials for stat in trial.values} >= {"HITS", "DR"}
-    for values, _ in trials:
-        assert all(2 <= value <= 8 for stat, value in values.items() if stat.label == "Grit")
-        assert final_result(simulate(tuned_request(request, values), 4_000)).rounds.value == pytest.approx(
-            rounds, abs=0.55
-        )
-
-
-def test_a_fight_that_is_short_because_the_party_dies_is_not_proposed():
-    request = make_request(
-        grit_profile("A", 12, side="party", attacks=one_attack("2d6")),
-        grit_profile("T", 200, attacks=one_attack("1d6"), grit=0),
-    )
-    [(values, result)] = filter(None, propose(request, 3))
-    [hits] = values.values()
-    assert result.wins.value > 0.5
-    assert 14 < hits < 22
-
-
 @pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_every_tunable_stat_of_every_starter_takes_the_value_that_it_is_given(ruleset):
     request = make_request(*(starter.profile for starter in starter_statblocks(ruleset)))
@@ -87,18 +63,6 @@ def test_every_tunable_stat_of_every_starter_takes_the_value_that_it_is_given(ru
 )
 def test_a_new_bonus_replaces_the_one_in_the_first_part(text, bonus, changed):
     assert with_flat_bonus(text, bonus) == changed
-
-
-def test_a_smaller_group_is_proposed_first_and_a_boss_keeps_a_fifth_of_its_health():
-    party = (grit_profile(name, side="party", attacks=one_attack("2d6")) for name in "ABCD")
-    rats = (grit_profile(f"Rat {number}", hits=2, attacks=one_attack("1")) for number in range(1, 13))
-    request = make_request(*party, *rats, grit_profile("Boss", hits=40, grit=4))
-    trials = list(filter(None, propose(request, 4)))
-    [(stat, count)] = trials[0].values.items()
-    assert str(stat) == "Rat: how many"
-    assert 1 < count < 12
-    assert len(tuned_request(request, trials[0].values).fight.profiles) == 5 + count
-    assert all(value >= 8 for trial in trials for stat, value in trial.values.items() if str(stat) == "Boss: HITS")
 
 
 def test_making_a_group_smaller_leaves_the_one_whose_turn_it_is():

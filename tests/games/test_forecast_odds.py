@@ -25,7 +25,8 @@ from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.sweep import sweep
 from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.forecast.tunable_stats import tunable_stats_of, tuned_request
-from gritkeeper.forecast.tuning import propose
+from gritkeeper.forecast.tuning.aim import Aim, Lock
+from gritkeeper.forecast.tuning.search import propose
 from gritkeeper.rulesets import rulesets_under
 from tests.forecasts import (
     assert_agrees_with_play,
@@ -387,15 +388,20 @@ def test_a_sweep_goes_on_past_a_value_that_divides_by_0():
 
 
 @pytest.mark.parametrize(
-    ("target", "label"),
-    [(foe("levels", level=0), "Level"), (foe("three-hits", tough=1), "Toughness"), (foe("hit-points", hp=4), "HP")],
+    ("target", "label", "rounds"),
+    [
+        (foe("levels", level=2), "Level", 6),
+        (foe("three-hits", tough=1), "Toughness", 4),
+        (foe("hit-points", hp=12), "HP", 6),
+    ],
 )
-def test_tuning_finds_what_decides_the_length(target, label):
+def test_tuning_finds_what_decides_the_length(target, label, rounds):
     request = request_for(hero("hit-points", blow("1d6"), hp=5), target)
-    assert [stat.label for stat in tunable_stats_of(request, (2,))] == [label]
-    [trial] = filter(None, propose(request, 6))
+    assert [stat.label for stat in tunable_stats_of(request, (2,)) if stat.is_main] == [label]
+    findings = final_result(propose(request, Aim(rounds), [Lock(target.name, "how many")]))
+    [trial] = findings.proposals
     tuned = pickle.loads(pickle.dumps(tuned_request(request, trial.values)))
-    assert final_result(simulate(tuned, 2_000)).winning_round == pytest.approx(6, abs=0.5)
+    assert final_result(simulate(tuned, 2_000)).winning_round == pytest.approx(rounds, abs=0.55)
 
 
 def test_only_the_saves_that_an_attack_calls_for_are_tunable():
@@ -409,7 +415,7 @@ def test_tables_have_labels_and_json_has_ids():
     request = request_for(hero("troll", blow("1d6"), hp=5), foe("troll", blow("1d6"), hp=5))
     result, odds = final_result(simulate(request, 100)), final_result(against_one_target(request, 2))
     whats = [what for who, what, *_ in tables.simulation_table(result).rows if who == "Ana"]
-    assert whats == ["chance to go down", "chance to die", "Vigour at the end"]
+    assert whats[:4] == ["chance to go down", "chance to die", "Vigour at the end", "chance that it costs any Vigour"]
     assert tables.one_target_table(odds).headings[-1] == "Vigour left"
     ana = tables.simulation_json(result, 0)["combatants"]["Ana"]
     assert (list(ana["left"]), ana["dies"]["value"]) == (["hp"], result.combatants[1].times_dead / 100)

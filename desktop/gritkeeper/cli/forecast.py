@@ -12,6 +12,7 @@ from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.report import assumptions, summary, tables
+from gritkeeper.forecast.report.verdict import verdict_of
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tactics import Tactics, Targeting
@@ -28,6 +29,9 @@ def forecast(
             *_, result = filter(None, simulate(request, fights))
             report, table = tables.simulation_json(result, seed), tables.simulation_table(result)
             method = f"From {result.fights:,} simulated fights."
+            sentence = join_nonempty(
+                " ", str(verdict_of(result) or ""), report["sentence"], summary.describe_costs(result)
+            )
         else:
             [odds] = filter(None, against_one_target(request, _find_combatant(request, target)))
             report, table, method = (
@@ -35,6 +39,7 @@ def forecast(
                 tables.one_target_table(odds),
                 summary.describe_method(odds),
             )
+            sentence = join_nonempty(" ", report["sentence"], summary.describe_first_round(odds))
     except (ScenarioError, Refusal) as error:
         print(" ".join(f"{path}: {error}".splitlines()), file=sys.stderr)
         return 2
@@ -45,7 +50,7 @@ def forecast(
     else:
         tactic = assumptions.describe_tactic(request, is_whole_fight=target is None)
         method = join_nonempty(" ", method, tactic, assumptions.describe_games(request))
-        print(report["sentence"], *report["warnings"], method, "", *table_lines(table), sep="\n")
+        print(sentence, *report["warnings"], method, "", *table_lines(table), sep="\n")
     return 0
 
 

@@ -3,15 +3,21 @@
 Each imports its engine only when it is called. The window only passes them on, so it never pays for numpy here.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack.question import Question
 from gritkeeper.forecast.attack.report import Report
-from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.forecast.report.outlook import Outlook
+from gritkeeper.forecast.report.verdict import FULL_FORECAST_FIGHTS
+from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
 from gritkeeper.forecast.results import Comparison, OneTargetResult, SimulationResult
 from gritkeeper.forecast.tunable_stats import Trial, TunableStat
+
+if TYPE_CHECKING:
+    from gritkeeper.forecast.tuning.aim import Aim, Lock
+    from gritkeeper.forecast.tuning.proposals import Findings
 
 ResultT = TypeVar("ResultT")
 
@@ -57,10 +63,21 @@ def sweep(request: ForecastRequest, ranges: Mapping[TunableStat, Sequence[int]])
     return _catch_refusal(sweep.sweep(request, dict(ranges)))
 
 
-def propose(request: ForecastRequest, rounds: int) -> Iterator[Trial | Refused | None]:
-    from gritkeeper.forecast import tuning
+def propose(request: ForecastRequest, aim: "Aim", locks: Collection["Lock"]) -> Iterator["Findings | Refused | None"]:
+    from gritkeeper.forecast.tuning import search
 
-    return _catch_refusal(tuning.propose(request, rounds))
+    return _catch_refusal(search.propose(request, aim, locks))
+
+
+def outlooks(request: ForecastRequest) -> Iterator[Outlook | Refused | None]:
+    """Simulate the fights of a full forecast, but stop once the rest could not change the verdict."""
+    for result in simulate(request, FULL_FORECAST_FIGHTS):
+        if isinstance(result, SimulationResult):
+            yield (outlook := Outlook.of(result))
+            if outlook.is_settled and outlook.fights >= FIRST_BATCH_SIZE:
+                return
+        else:
+            yield result
 
 
 def _catch_refusal(results: Iterator[ResultT]) -> Iterator[ResultT | Refused]:

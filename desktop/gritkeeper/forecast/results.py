@@ -148,6 +148,15 @@ class SimulationResult:
         return self.chance_of(self.won_in.total())
 
     @property
+    def kinds_of_health(self) -> dict[str, Gauge]:
+        """By label, the health gauges of the characters that have more than one, such as Stress and Wounds."""
+        kinds: dict[str, Gauge] = {}
+        for character in (each for each in self.combatants.values() if each.is_character):
+            own = {character.labels[id_]: gauge for id_, gauge in character.gauges.items() if gauge.layer == "health"}
+            kinds |= own if len(own) > 1 else {}
+        return kinds
+
+    @property
     def ended_in(self) -> Counter[int]:
         return self.won_in + self.lost_in
 

@@ -1,7 +1,5 @@
 """The Forecast screen and the Encounters screen's forecast, for games that are data, with the real worker."""
 
-import re
-
 import pytest
 from PySide6.QtWidgets import QGraphicsView
 
@@ -51,11 +49,12 @@ def test_a_5e_fight_shows_who_dies_on_both_screens(gm):
     add(gm, "Ogre", {"hp": 15}, attacks=one_attack("1d6+2", to_hit=5))
     gm.press("Ctrl+5")
     gm.wait_for_forecast()
-    mira, _, ogre = gm.rows_of("The result for each combatant")
-    falls, deaths = map(float, re.fullmatch(r"([\d.]+)% \(.*\)\ndies ([\d.]+)% \(.*\)", mira[1]).groups())
+    _, mira, _, ogre = gm.rows_of("The result for each combatant")
+    falls, deaths = (int(cell.removesuffix("%")) for cell in mira[1:3])
     assert 0 < deaths < falls
-    assert (mira[2][:2], "dies" in ogre[1]) == ("HP", False)
-    assert "Death save" in gm.text_in_view()
+    assert (mira[3], ogre[2]) == ("HP", "")
+    gm.click_button("Details")
+    assert "Death save" in gm.control("The method and the assumptions").toPlainText()
     gm.show_screen("encounters")
     gm.wait_until(lambda: "Someone in the party dies" in gm.text_in_view())
 
@@ -63,12 +62,15 @@ def test_a_5e_fight_shows_who_dies_on_both_screens(gm):
 def test_a_health_that_is_a_formula_is_tuned_through_the_stat_that_it_reads(golems):
     assert golems.control("Size").value() == -1
     golems.menu("make_it_last")
+    golems.control("Rounds").setValue(2)
+    golems.wait_for_forecast()
+    golems.choose(golems.button("Lock"), "Golem: how many")
     golems.wait_for_forecast()
     suggestion = golems.line_starting("Golem: Size")
     golems.click_button("Apply")
-    golems.wait_until(lambda: "fights, with 95% intervals" in golems.text_in_view())
+    golems.wait_until(lambda: "From 50,000 fights" in golems.text_in_view())
     assert suggestion == f"Golem: Size -1 → {golems.target('Golem').stats.size}"
-    assert golems.whole_fight_page.sentence.text().startswith("Usually 4 rounds.")
+    assert golems.whole_fight_page.result.winning_round == pytest.approx(2, abs=0.55)
 
 
 def test_a_chart_has_the_pools_label_and_goes_below_0(golems):

@@ -119,7 +119,7 @@ def _main_stats(ruleset: AnyRuleset, profile: Profile, attacks: Sequence[Attack]
         layer: Layer | None = layers[name]
         if type_ is int:
             minimum, maximum = limits_of(fields[name])
-            minimum = max(minimum, min(1, value or 1)) if layer == "health" else minimum
+            minimum = max(minimum, min(1, 1 if value is None else value)) if layer == "health" else minimum
             yield Dial((), "", label, (name,), value or 0, layer, minimum, maximum), value is None
         elif pool_model := _pool_model(type_):
             limits = limits_of(pool_model.model_fields["value"])

@@ -1,14 +1,18 @@
 """Puts a forecast's results into a few plain sentences."""
 
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from operator import truediv
 
-from gritkeeper.domain.names import pluralize
-from gritkeeper.forecast.request import MAX_ROUNDS
-from gritkeeper.forecast.results import Estimate, OneTargetResult, SimulationResult
+from gritkeeper.domain.names import join_names, pluralize
+from gritkeeper.domain.ruleset.gauges import Gauge
+from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS
+from gritkeeper.forecast.results import Estimate, OneTargetResult, SimulationResult, counts_harm
 from gritkeeper.forecast.tunable_stats import StatValues
 
 CERTAIN = 1 - 1e-9  # a sum of floats may fall just short of 1
 _RARE = 0.005  # this chance and smaller ones would round to 0%
+_USUALLY = 2 / 3
 _SIMPLE_FRACTIONS = ((1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
 
 
@@ -29,9 +33,61 @@ def as_frequency(chance: float) -> str:
     return f"{pluralize(times, 'time')} in {out_of}"
 
 
-def guess_caveat(guesses: list[str]) -> str:
+def guess_caveat(guesses: Sequence[str]) -> str:
     """Return a sentence that names the GM's guesses, with a space before it, or nothing if there are none."""
     return f" This rests on a guess at {' and at '.join(guesses)}." if guesses else ""
+
+
+def main_warnings(result: SimulationResult | OneTargetResult) -> list[str]:
+    """Return the warnings that change how to read the answer. The others only say what a forecast leaves out."""
+    return [warning for warning in result.warnings if warning not in result.left_out]
+
+
+def is_rough(result: SimulationResult) -> bool:
+    return result.fights < FIRST_BATCH_SIZE and not (result.is_decided or result.cannot_end)
+
+
+def usual_rounds(weights: Mapping[int, float]) -> tuple[int, int]:
+    """Return the first and the last of the shortest run of rounds that has two thirds of the weight."""
+    rounds = range(min(weights), max(weights) + 1)
+    sums = [0, *accumulate(weights.get(round_, 0) for round_ in rounds)]
+    for length in range(1, len(rounds)):
+        weight, start = max((sums[i + length] - sums[i], -i) for i in range(len(rounds) - length + 1))
+        if weight >= _USUALLY * sums[-1]:
+            return rounds[-start], rounds[length - 1 - start]
+    return rounds[0], rounds[-1]
+
+
+def _in_rounds(first: int, last: int) -> str:
+    if first == last:
+        return f"in round {first}"
+    return f"in round {first} or {last}" if last == first + 1 else f"in rounds {first} to {last}"
+
+
+def describe_length(result: SimulationResult) -> str:
+    """Return "3 to 4 rounds", or for a fight that is under way "over in round 5 or 6". Some fight must have ended."""
+    first, last = usual_rounds(result.ended_in)
+    if result.first_round > 1:
+        return f"over {_in_rounds(first, last)}"
+    return pluralize(last, "round") if first == last else f"{first} to {last} rounds"
+
+
+def describe_amount(gauge: Gauge, mean: float) -> str:
+    """Return "14 of 20". A small pool keeps a decimal, and one that counts harm reads "0.3 of 4 taken"."""
+    amount = round(mean, 1) if abs(mean) < 10 and gauge.full < 10 else round(mean)
+    return f"{amount + 0:,.10g} of {gauge.full:,}{' taken' if counts_harm(gauge) else ''}"
+
+
+def describe_costs(result: SimulationResult) -> str:
+    """Return how often the fight costs any character a kind of health, where characters have more than one kind."""
+    if result.is_decided or result.cannot_end:
+        return ""
+    sentences = []
+    for label, gauge in result.kinds_of_health.items():
+        counts = result.with_a_reduced if counts_harm(gauge) else result.with_an_emptied
+        what, chance = f"{'takes' if counts_harm(gauge) else 'runs out of'} {label}", counts[label] / result.fights
+        sentences.append(f"Someone {what} {as_frequency(chance)}." if chance >= _RARE else f"Hardly anyone {what}.")
+    return " ".join(sentences)
 
 
 def describe_simulation(result: SimulationResult, with_guesses: bool = True) -> str:
@@ -43,9 +99,7 @@ def describe_simulation(result: SimulationResult, with_guesses: bool = True) -> 
         return "This fight cannot end: nobody who is left can hurt anybody." + caveat
     sentences = []
     if result.unfinished * 2 < result.fights:
-        median = result.median_round
-        length = pluralize(median, "round") if result.first_round == 1 else f"over in round {median}"
-        sentences.append(f"Usually {length}.")
+        sentences.append(f"Usually {describe_length(result)}.")
     sentences.append(f"The party wins {percent(result.wins.value)}.")
     if result.unfinished >= _RARE * result.fights:
         mostly_stalemates = result.stalemates * 2 > result.unfinished
@@ -65,8 +119,9 @@ def describe_simulation(result: SimulationResult, with_guesses: bool = True) -> 
     return " ".join(sentences) + caveat
 
 
-def describe_one_target(result: OneTargetResult) -> str:
-    target, chances, caveat = result.target, result.down_in_round, guess_caveat(result.guesses)
+def describe_one_target(result: OneTargetResult, with_guesses: bool = True) -> str:
+    target, chances = result.target, result.down_in_round
+    caveat = guess_caveat(result.guesses) if with_guesses else ""
     if result.is_down_already:
         return f"{target} is down already."
     if result.cannot_end and not any(chances):
@@ -74,13 +129,28 @@ def describe_one_target(result: OneTargetResult) -> str:
     if result.still_standing > 0.5:
         how_long = "for good" if result.cannot_end else f"for {MAX_ROUNDS} rounds"
         return f"{target} stays standing {how_long}, {percent(result.still_standing)} of the time.{caveat}"
-    likeliest = chances.index(max(chances))
-    text = f"{target} most often goes down in round {result.first_round + likeliest} ({percent(chances[likeliest])})"
-    if sum(chances[:likeliest]) >= _RARE:
-        text += f", and by then {percent(sum(chances[: likeliest + 1]))} of the time"
+    first, last = usual_rounds(dict(enumerate(chances, result.first_round)))
+    chance = sum(chances[first - result.first_round : last - result.first_round + 1])
+    how_often = "always" if chance >= CERTAIN else "usually" if chance > 0.5 else "most often"
+    share = "" if chance >= CERTAIN else f" ({percent(chance)})"
+    return f"{target} {how_often} goes down {_in_rounds(first, last)}{share}.{caveat}"
+
+
+def describe_first_round(result: OneTargetResult) -> str:
+    """Return what the first round does to the target: its chance of a breakthrough, and what it leaves."""
+    if result.is_down_already or not result.down_in_round:
+        return ""
+    sentences, round_ = [], result.first_round
     if result.breakthrough_in_round:
-        text += f". A breakthrough in round {result.first_round}: {percent(result.breakthrough_in_round[0])}"
-    return f"{text}.{caveat}"
+        sentences.append(f"A breakthrough in round {round_}: {percent(result.breakthrough_in_round[0])}.")
+    left = [
+        f"{result.labels[id_]} {describe_amount(gauge, result.left_after_round[id_][0])}"
+        for id_, gauge in result.gauges.items()
+        if gauge.layer == "health" or abs(result.left_after_round[id_][0] - gauge.value) >= 0.05
+    ]
+    if left:
+        sentences.append(f"After round {round_}, it has on average {join_names(left)}.")
+    return " ".join(sentences)
 
 
 def describe_changes(values: StatValues, separator: str = "; ") -> str:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.forecast.report import summary
-from gritkeeper.forecast.results import Estimate, OneTargetResult, SimulationResult
-from gritkeeper.forecast.tunable_stats import Trial
+from gritkeeper.forecast.report.verdict import verdict_of
+from gritkeeper.forecast.results import Estimate, OneTargetResult, SimulationResult, counts_harm
 
 Cell = str | int | float
 _MIN_SHOWN_CHANCE = 0.00005
@@ -25,21 +25,58 @@ def _estimate_headings(heading: str) -> list[str]:
     return [heading, f"{heading}, low", f"{heading}, high"]
 
 
-def simulation_table(result: SimulationResult) -> ResultTable:
-    estimates = [("The party", "chance to win", result.wins)]
+class Figure(NamedTuple):
+    who: str
+    what: str
+    estimate: Estimate
+    is_chance: bool = True
+
+
+def simulation_figures(result: SimulationResult) -> list[Figure]:
+    """Return every figure of a simulation, each with its interval."""
+    chance_of, party = result.chance_of, "The party"
+    figures = [Figure(party, "chance to win", result.wins)]
     if result.ended_in:
-        estimates.append(("The fight", "last round", result.rounds))
+        figures.append(Figure("The fight", "last round", result.rounds, is_chance=False))
+    figures.append(Figure(party, "share of its health lost", result.party_health_lost.mean))
+    figures.append(Figure("Any character", "chance to go down", chance_of(result.with_a_fall)))
+    if any(each.is_character and each.times_dead is not None for each in result.combatants.values()):
+        figures.append(Figure("Any character", "chance to die", chance_of(result.with_a_death)))
+    for label, count in result.with_a_reduced.items():
+        figures.append(Figure("Any character", f"chance that it costs any {label}", chance_of(count)))
+        emptied = result.with_an_emptied[label]
+        figures.append(Figure("Any character", f"chance that it costs all {label}", chance_of(emptied)))
     for round_ in sorted(result.ended_in):
-        estimates.append(("The party", f"wins in round {round_}", result.chance_of(result.won_in[round_])))
-        estimates.append(("The party", f"loses in round {round_}", result.chance_of(result.lost_in[round_])))
+        figures.append(Figure(party, f"wins in round {round_}", chance_of(result.won_in[round_])))
+        figures.append(Figure(party, f"loses in round {round_}", chance_of(result.lost_in[round_])))
     for combatant in result.combatants.values():
-        estimates.append((combatant.name, "chance to go down", result.chance_of(combatant.times_down)))
+        name = combatant.name
+        figures.append(Figure(name, "chance to go down", chance_of(combatant.times_down)))
         if combatant.deaths_to_show is not None:
-            estimates.append((combatant.name, "chance to die", result.chance_of(combatant.deaths_to_show)))
+            figures.append(Figure(name, "chance to die", chance_of(combatant.deaths_to_show)))
         for id_, left in combatant.left.items():
-            estimates.append((combatant.name, f"{combatant.labels[id_]} at the end", left.mean))
-    rows = [[name, what, *_estimate_cells(estimate)] for name, what, estimate in estimates]
+            label = combatant.labels[id_]
+            figures.append(Figure(name, f"{label} at the end", left.mean, is_chance=False))
+            figures.append(Figure(name, f"chance that it costs any {label}", chance_of(combatant.times_reduced[id_])))
+            figures.append(Figure(name, f"chance that it costs all {label}", chance_of(combatant.times_emptied[id_])))
+    return figures
+
+
+def figures_table(figures: Sequence[Figure]) -> ResultTable:
+    rows = [[who, what, *_estimate_cells(estimate)] for who, what, estimate, _ in figures]
     return ResultTable(("Who", "What", "Value", "Low (95%)", "High (95%)"), rows)
+
+
+def simulation_table(result: SimulationResult) -> ResultTable:
+    return figures_table(simulation_figures(result))
+
+
+def endings_table(result: SimulationResult) -> ResultTable:
+    rows: list[list[Cell]] = [
+        [round_, *(round(counts[round_] / result.fights, 4) for counts in (result.won_in, result.lost_in))]
+        for round_ in range(result.first_round, max(result.ended_in, default=0) + 1)
+    ]
+    return ResultTable(("Round", "The party wins", "The party loses"), rows)
 
 
 def rounds_to_show(result: OneTargetResult) -> int:
@@ -53,21 +90,13 @@ def one_target_table(result: OneTargetResult) -> ResultTable:
     columns["Down by then"] = [sum(result.down_in_round[: index + 1]) for index in range(len(result.down_in_round))]
     if result.breakthrough_in_round:
         columns["Breakthrough"] = result.breakthrough_in_round
-    columns |= {f"{result.labels[id_]} left": means for id_, means in result.left_after_round.items()}
+    for id_, means in result.left_after_round.items():
+        columns[f"{result.labels[id_]} {'taken' if counts_harm(result.gauges[id_]) else 'left'}"] = means
     rows = [
         [result.first_round + index, *(round(column[index], 6) for column in columns.values())]
         for index in range(rounds_to_show(result))
     ]
     return ResultTable(("Round", *columns), rows)
-
-
-def proposals_table(trials: Sequence[Trial]) -> ResultTable:
-    rows: list[list[Cell]] = [
-        [summary.describe_changes(values), round(result.winning_round, 2), *_estimate_cells(result.wins)]
-        for values, result in trials
-        if result
-    ]
-    return ResultTable(("Change", "Won in round", *_estimate_headings("Party wins")), rows)
 
 
 def one_target_json(result: OneTargetResult) -> JsonObject:
@@ -92,11 +121,18 @@ def simulation_json(result: SimulationResult, seed: int) -> JsonObject:
             "goes_down": result.chance_of(combatant.times_down)._asdict(),
             "dies": None if combatant.times_dead is None else result.chance_of(combatant.times_dead)._asdict(),
             "left": {id_: left.mean._asdict() for id_, left in combatant.left.items()},
+            "costs_any": {id_: result.chance_of(combatant.times_reduced[id_])._asdict() for id_ in combatant.left},
+            "costs_all": {id_: result.chance_of(combatant.times_emptied[id_])._asdict() for id_ in combatant.left},
         }
         for combatant in result.combatants.values()
     }
+    verdict = verdict_of(result)
     return {
+        "verdict": verdict._asdict() if verdict else None,
         "party_wins": result.wins._asdict(),
+        "someone_goes_down": result.chance_of(result.with_a_fall)._asdict(),
+        "party_health_lost": result.party_health_lost.mean._asdict(),
+        "usual_rounds": list(summary.usual_rounds(result.ended_in)) if rounds else None,
         "last_round": result.rounds._asdict() if rounds else None,
         "first_round": result.first_round,
         "won_in_round": [result.won_in[round_] / result.fights for round_ in rounds],

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Literal, NamedTuple
 
-from gritkeeper.forecast.results import Estimate, SimulationResult
+from gritkeeper.forecast.results import Estimate, SimulationResult, counts_harm
 
 Level = Literal["easy", "fair", "hard", "deadly"]
-Measure = Literal["loss", "death", "fall", "health"]
+Measure = Literal["loss", "death", "fall", "health", "wound"]
 
 LEVELS: tuple[Level, ...] = ("easy", "fair", "hard", "deadly")
 FULL_FORECAST_FIGHTS = 50_000  # the verdict of this many fights is the last word
@@ -43,6 +43,7 @@ _THRESHOLDS = (
     _Threshold("hard", "health", 0.50, "The party should win, but it will lose most of its health."),
     _Threshold("fair", "fall", 0.10, "The party should win, though someone may go down."),
     _Threshold("fair", "health", 0.20, "The party should win, but it will get hurt."),
+    _Threshold("fair", "wound", 0.25, "The party should win, but someone may take a wound."),
     _Threshold("fair", "loss", 0.01, "The party should win, unless its luck is very bad."),
     _Threshold("fair", "death", 0.01, "The party should win, though very bad luck could kill someone."),
 )
@@ -52,6 +53,7 @@ _MEASURE_WORDS: dict[Measure, str] = {
     "death": "a character dies in {:.0%} of fights",
     "fall": "a character goes down in {:.0%} of fights",
     "health": "the characters lose {:.0%} of their health on average",
+    "wound": "in a game that counts wounds besides health, a character takes one in {:.0%} of fights",
 }
 
 
@@ -74,7 +76,9 @@ def is_settled(result: SimulationResult) -> bool:
 
 
 def measures_of(result: SimulationResult) -> dict[Measure, Estimate]:
+    wounds = (result.with_a_reduced[label] for label, gauge in result.kinds_of_health.items() if counts_harm(gauge))
     return {
+        "wound": result.chance_of(max(wounds, default=0)),
         "loss": result.chance_of(result.lost_in.total()),
         "death": result.chance_of(result.with_a_death),
         "fall": result.chance_of(result.with_a_fall),

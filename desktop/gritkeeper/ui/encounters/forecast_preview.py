@@ -1,66 +1,60 @@
-"""The forecast in one sentence, which the Encounters screen shows while an encounter is being built."""
+"""The forecast in brief, in the list of encounters and under the one that is being built."""
 
-from functools import partial
-
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from gritkeeper.campaign.scene import Scene
-from gritkeeper.forecast import jobs
-from gritkeeper.forecast.jobs import WORKER_DIED, Refused
-from gritkeeper.forecast.report import summary
-from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
-from gritkeeper.forecast.results import SimulationResult
-from gritkeeper.ui.tasks.process_task import ProcessTask
+from gritkeeper.domain.names import join_nonempty
+from gritkeeper.forecast.jobs import Refused
+from gritkeeper.forecast.report.outlook import Outlook
+from gritkeeper.forecast.report.summary import guess_caveat
+from gritkeeper.forecast.request import FIRST_BATCH_SIZE
+from gritkeeper.ui.encounters.outlooks import Answer
 from gritkeeper.ui.widgets.labels import label, set_style_property, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox
 from gritkeeper.ui.widgets.theme import font
-from gritkeeper.ui.widgets.timers import single_shot
+from gritkeeper.ui.widgets.two_line_list import DrawBadge
+from gritkeeper.ui.widgets.verdict_badge import VerdictBadge, badge_size, draw_badge
 
-_PAUSE_MS = 300
+_LIST_TEXT_SIZE = 11
+
+
+def _describe_outlook(outlook: Outlook) -> str:
+    is_rough = outlook.verdict is not None and outlook.fights < FIRST_BATCH_SIZE
+    sentence = outlook.sentence + guess_caveat(outlook.guesses)
+    return join_nonempty(" ", "A rough first answer:" if is_rough else "", sentence, *outlook.warnings[:1])
+
+
+def describe_answer(answer: Answer | None) -> str:
+    if isinstance(answer, Outlook):
+        return join_nonempty("\n", str(answer.verdict or ""), _describe_outlook(answer))
+    return answer.reason if answer else ""
+
+
+def badge_drawer(answer: Answer | None) -> DrawBadge | None:
+    if not (isinstance(answer, Outlook) and answer.verdict):
+        return None
+    verdict, is_rough = answer.verdict, not answer.is_settled
+
+    def draw(painter: QPainter, right: int, middle: int) -> int:
+        left = right - badge_size(verdict, is_rough, _LIST_TEXT_SIZE).width()
+        draw_badge(painter, left, middle, verdict, is_rough, _LIST_TEXT_SIZE)
+        return left
+
+    return draw
 
 
 class ForecastPreview(QWidget):
-    def __init__(self, task: ProcessTask, details_button: QPushButton) -> None:
+    def __init__(self, details_button: QPushButton) -> None:
         super().__init__()
-        self._task = task
-        self._request: ForecastRequest | None = None
-        self.sentence = shrinkable(label(face=font(14)))
-        row = hbox(Stretch(self.sentence), details_button, margins=(12, 7))
+        self.badge, self.sentence = VerdictBadge(), shrinkable(label(face=font(14)))
+        row = hbox(self.badge, Stretch(self.sentence), details_button, gap=10, margins=(12, 7))
         self.setLayout(hbox(container(row, "proposal")))
-        self._pause = single_shot(self, _PAUSE_MS, self._start)
 
-    def show_scene(self, scene: Scene) -> None:
-        fight, request = scene.fight, ForecastRequest(scene.fight, scene.rules)
-        sides = {profile.side for profile in fight.profiles.values()}
-        has_two_sides = any(side.is_enemy for side in sides) and any(side.is_friendly for side in sides)
-        self.setVisible(has_two_sides and not fight.turn.ended)
-        if self.isHidden():
-            self.stop()
-        elif request != self._request:
-            self.stop()
-            self._request = request
-            self._show_text("Working out the forecast…", "muted")
-            self._pause.start()
-
-    def stop(self) -> None:
-        self._pause.stop()
-        self._task.cancel()
-        self._request = None
-
-    def _start(self) -> None:
-        assert self._request is not None
-        self._task.start(partial(jobs.simulate, self._request, FIRST_BATCH_SIZE), self._on_result, self._on_finished)
-
-    def _on_finished(self, completed: bool) -> None:
-        if not completed:
-            self._on_result(WORKER_DIED)
-
-    def _on_result(self, result: SimulationResult | Refused) -> None:
-        if isinstance(result, Refused):
-            self._show_text(result.reason, "muted")
+    def show_answer(self, answer: Answer | None) -> None:
+        if isinstance(answer, Outlook):
+            self.badge.show_verdict(answer.verdict, is_rough=not answer.is_settled)
+            self.sentence.setText(_describe_outlook(answer))
         else:
-            self._show_text(" ".join([summary.describe_simulation(result), *result.warnings[:1]]), "text")
-
-    def _show_text(self, text: str, colour: str) -> None:
-        self.sentence.setText(text)
-        set_style_property(self.sentence, "tint", colour)
+            self.badge.show_verdict(None)
+            self.sentence.setText(answer.reason if isinstance(answer, Refused) else "Working out the forecast…")
+        set_style_property(self.sentence, "tint", "text" if isinstance(answer, Outlook) else "muted")

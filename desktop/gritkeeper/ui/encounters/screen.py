@@ -1,6 +1,6 @@
 """The Encounters screen, where any encounter can be built without disturbing the one on the Fight screen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -13,12 +13,14 @@ from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.fight.state import TurnState
 from gritkeeper.domain.names import join_nonempty, pluralize
 from gritkeeper.domain.views.summary import describe_sides
+from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.picker import Picker
 from gritkeeper.ui.encounter_viewer import EncounterViewer
 from gritkeeper.ui.encounters.dialogs import EncounterNotes, write_notes
-from gritkeeper.ui.encounters.forecast_preview import ForecastPreview
+from gritkeeper.ui.encounters.forecast_preview import ForecastPreview, badge_drawer, describe_answer
 from gritkeeper.ui.encounters.lineup import CommandFactory, Lineup
+from gritkeeper.ui.encounters.outlooks import Outlooks
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.page_slot import PageSlot
@@ -44,10 +46,14 @@ def _describe_state(turn: TurnState) -> str:
     return f"Running · round {turn.round}" if turn.round else "Prepared"
 
 
+def _is_prepared(turn: TurnState) -> bool:
+    return not (turn.round or turn.ended)
+
+
 def _sort_key(item: _ListItem) -> tuple[bool, bool, int]:
     """Put the running encounters first, then the prepared ones, and then the finished ones from the latest back."""
     id_, (_, turn) = item
-    return turn.ended, not (turn.round or turn.ended), -id_ if turn.ended else id_
+    return turn.ended, _is_prepared(turn), -id_ if turn.ended else id_
 
 
 class EncountersScreen(EncounterViewer):
@@ -65,7 +71,8 @@ class EncountersScreen(EncounterViewer):
         self.picker = Picker(self.campaign, lambda: self.encounter, actions)
         self._notes_slot, self._summary = PageSlot[LiveForm[EncounterNotes]](), vbox()
         self._forecast_button = action_button(actions["show_forecast"], "Forecast…", "small")
-        self.forecast_preview = ForecastPreview(context.forecast_task, self._forecast_button)
+        self.forecast_preview = ForecastPreview(self._forecast_button)
+        self.outlooks = Outlooks(self, self.campaign, context.forecast_task, self._encounters_to_forecast)
         hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
         remove = button("Remove", self.lineup.remove_selected, "small", f"The selected row ({key_name('Del')})")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
@@ -84,6 +91,8 @@ class EncountersScreen(EncounterViewer):
         self.lineup.combatants_dropped.connect(self.add_combatants)
         self.lineup.refresh_needed.connect(self._show_details)
         self.encounters.selectionModel().selectionChanged.connect(self._on_selection_changed)
+        self.outlooks.changed.connect(self._show_outlooks)
+        self.encounters.verticalScrollBar().valueChanged.connect(lambda: self.outlooks.refresh())
         self.encounters.activated.connect(self.run)
         menu = context.menus["encounter"]
         self.encounters.customContextMenuRequested.connect(lambda at: menu.popup(self.encounters.mapToGlobal(at)))
@@ -91,7 +100,24 @@ class EncountersScreen(EncounterViewer):
     def _list_item_lines(self, item: _ListItem) -> TwoLineText:
         id_, (name, turn) = item
         note = "open now" if id_ == self.campaign.encounter.id else ""
-        return TwoLineText(name, _describe_state(turn), note, "guard")
+        answer = self.outlooks.answer_for(id_) if _is_prepared(turn) else None
+        return TwoLineText(name, _describe_state(turn), note, "guard", badge_drawer(answer), describe_answer(answer))
+
+    def _encounters_to_forecast(self) -> tuple[list[int], list[int]]:
+        """Return the selected encounter with the prepared ones in view, and then the other prepared ones."""
+        view, items = self.encounters, self.encounters.rows.items
+        top, bottom = max(0, view.rowAt(0)), view.rowAt(view.viewport().height() - 1)
+        end = bottom + 1 if bottom >= 0 else len(items)
+
+        def prepared(some: Sequence[_ListItem]) -> list[int]:
+            return [id_ for id_, (_, turn) in some if _is_prepared(turn)]
+
+        selected = [] if self.encounter.fight.turn.ended else [self.encounter.id]
+        return selected + prepared(items[top:end]), prepared(items[end:]) + prepared(items[:top])
+
+    def _show_outlooks(self) -> None:
+        self.encounters.viewport().update()
+        self.forecast_preview.show_answer(self.outlooks.answer_for(self.encounter.id))
 
     def enter(self) -> None:
         if self.encounter is self.campaign.encounter:
@@ -112,7 +138,7 @@ class EncountersScreen(EncounterViewer):
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
-            self.forecast_preview.stop()
+            self.outlooks.stop()
 
     def after_undo_redo(self) -> None:
         self.changed.emit()
@@ -178,8 +204,11 @@ class EncountersScreen(EncounterViewer):
         self.picker.setVisible(not fight.turn.ended)
         self._edit_row.setVisible(bool(fight.profiles) and not fight.turn.ended)
         self.picker.refresh()
+        has_both_sides = ForecastRequest(fight, self.encounter.rules).has_both_sides
+        self.forecast_preview.setVisible(has_both_sides and not fight.turn.ended)
+        self._show_outlooks()
         if self.isVisible():
-            self.forecast_preview.show_scene(self.encounter)
+            self.outlooks.start()
         self.changed.emit()
 
     def _execute(self, make_command: CommandFactory) -> bool:
@@ -242,3 +271,4 @@ class EncountersScreen(EncounterViewer):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._list_pane.setFixedWidth(max(220, min(300, self.width() // 5)))
         self.picker.setFixedWidth(max(290, min(370, self.width() // 4)))
+        self.outlooks.refresh()

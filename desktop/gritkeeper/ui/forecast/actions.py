@@ -12,8 +12,9 @@ if TYPE_CHECKING:
 FORECAST_ACTIONS: list[MenuAction["ForecastScreen"]] = [
     MenuAction("one_attack", "Odds of one attack…", "", FORECAST, lambda screen: screen.show_page(screen.attack_page),
                keywords="chance damage armor weapon defence breakdown", opens_screen=True),
-    MenuAction("make_it_last", "Set the fight's length…", "", FORECAST,
-               lambda screen: screen.show_page(screen.length_page), keywords="tune balance rounds", opens_screen=True),
+    MenuAction("make_it_last", "Tune the fight…", "", FORECAST,
+               lambda screen: screen.show_page(screen.tune_page), keywords="balance length rounds difficulty",
+               opens_screen=True),
     MenuAction("compare", "Compare a change…", "", FORECAST, lambda screen: screen.show_page(screen.compare_page),
                keywords="forecast a b what if try house rules", opens_screen=True),
     MenuAction("sweep", "Sweep a number's values…", "", FORECAST, lambda screen: screen.show_page(screen.sweep_page),

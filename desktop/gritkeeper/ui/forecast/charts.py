@@ -99,15 +99,15 @@ class Chart(QWidget):
         item.setFont(font(12))
         item.setPos(x, y)
 
-    def draw_bars(self, x_labels: Sequence[object], x_title: str, series: Series) -> None:
+    def draw_bars(self, x_labels: Sequence[object], x_title: str, series: Series, has_legend: bool = True) -> None:
         """Draw chances as stacked bars. Every series but the first is hatched, so that colour is not the only cue."""
-        self._redraw = lambda: self.draw_bars(x_labels, x_title, series)
+        self._redraw = lambda: self.draw_bars(x_labels, x_title, series, has_legend)
         self._reset_axes(x_labels, x_title)
         xs, tops = np.arange(len(x_labels)), np.zeros(len(x_labels))
         for index, (name, (colour, values)) in enumerate(series.items()):
             bars = pg.BarGraphItem(x=xs, y0=tops, height=values, width=0.72, **_bar_style(colour, is_hatched=index > 0))
             self.plot.addItem(bars)
-            if len(series) > 1:
+            if has_legend and len(series) > 1:
                 self._legend.addItem(bars, html.escape(name))
             tops = tops + values
         for x, top in enumerate(tops):

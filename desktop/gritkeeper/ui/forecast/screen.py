@@ -25,13 +25,13 @@ from gritkeeper.ui.forecast.attack.page import AttackPage
 from gritkeeper.ui.forecast.compare_page import ComparePage, Versions
 from gritkeeper.ui.forecast.export_menu import ExportMenu
 from gritkeeper.ui.forecast.inputs_panel import InputsPanel
-from gritkeeper.ui.forecast.length_page import LengthPage
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.forecast.rules_dialogs import open_rules
 from gritkeeper.ui.forecast.simulation_page import SimulationPage
 from gritkeeper.ui.forecast.sweep_page import SweepPage
 from gritkeeper.ui.forecast.target_page import TargetPage
 from gritkeeper.ui.forecast.tried_bar import TriedBar, describe_tried
+from gritkeeper.ui.forecast.tune.page import TunePage
 from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.controls import MenuButton, add_checkable, button, button_text
 from gritkeeper.ui.widgets.layouts import Stretch, hbox, pane, scroll_area, vbox
@@ -42,7 +42,7 @@ _TABS: dict[type[Page[Any]], str] = {  # in order, each page's class and the scr
     TargetPage: "target_page",
     ComparePage: "compare_page",
     SweepPage: "sweep_page",
-    LengthPage: "length_page",
+    TunePage: "tune_page",
 }
 PageT = TypeVar("PageT", bound=Page[Any])
 _TRYING_LABEL = "what you tried"  # of the step, in Undo and Redo
@@ -102,8 +102,8 @@ class ForecastScreen(EncounterViewer):
         return self._add_page(SweepPage(self.context.forecast_task))
 
     @cached_property
-    def length_page(self) -> LengthPage:
-        return self._add_page(LengthPage(self.context.forecast_task))
+    def tune_page(self) -> TunePage:
+        return self._add_page(TunePage(self.context.forecast_task))
 
     def _add_page(self, page: PageT) -> PageT:
         self._pages.append(page)

@@ -1,99 +1,125 @@
-"""The page that simulates the whole fight: who wins, in which round, and how each combatant ends it."""
+"""The page that simulates the whole fight: how hard it is, how long it lasts, and what it costs each combatant."""
 
 from functools import partial
-from typing import NamedTuple
+
+from PySide6.QtCore import Qt
 
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import assumptions, summary, tables
+from gritkeeper.forecast.report.tables import Figure
+from gritkeeper.forecast.report.verdict import FULL_FORECAST_FIGHTS, describe_thresholds, is_settled, verdict_of
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.forecast.results import CombatantResult, Estimate, SimulationResult
+from gritkeeper.forecast.results import SimulationResult
 from gritkeeper.ui.forecast.charts import Chart
+from gritkeeper.ui.forecast.combatant_table import CombatantTable
+from gritkeeper.ui.forecast.details import Details
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.widgets.labels import label, shrinkable
+from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
-from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
-from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.theme import STRONG, font
+from gritkeeper.ui.widgets.verdict_badge import VerdictBadge
 
-FIGHTS = 50_000
-_MIN_CHARTED_CHANCE = 0.001  # the chart stops at the last round that ends this share of the fights
+FIGHTS = FULL_FORECAST_FIGHTS
+_MIN_CHARTED_CHANCE = 0.002  # the chart has the rounds from the first to the last that end this share of the fights
 _ASSUMPTIONS = (
     "Each combatant takes one action a turn, and each attack has one target. Always left out: healing, movement, "
     "range and cover, traits, flight and surrender."
 )
 
 
-class _Row(NamedTuple):
-    """A row holds all that it shows, because Qt may paint the old rows while the page is taking a new result."""
-
-    combatant: CombatantResult
-    goes_down: Estimate
-    dies: Estimate | None
-
-
 class SimulationPage(Page[SimulationResult]):
     name = "The whole fight"
+    purpose = "How hard the fight is, how long it lasts, and who is at risk"
 
     def __init__(self, task: ProcessTask) -> None:
         super().__init__(task)
         self.result: SimulationResult | None = None
-        self.chart = Chart("When it ends")
-        rows = ItemTableModel[_Row](("Who", "Goes down", "At the end, on average"), _cells, _colour)
-        self.combatants = TextTable(rows, "The result for each combatant", {0: 130, 1: 176}, 42)
-        self.combatants.setWordWrap(True)
-        self._assumptions = shrinkable(label(_ASSUMPTIONS, "muted", font(12)))
-        middle = hbox(Stretch(self.chart, 2), Stretch(self.combatants, 3), gap=18)
-        self.setLayout(vbox(self.sentence, self.warnings, self.status_row, Stretch(middle), self._assumptions))
+        self._assumptions: list[str] = []
+        self.badge, self.meaning = VerdictBadge(17), shrinkable(label(face=font(18, STRONG)))
+        self.sentence.setFont(font(15))
+        self.tactics = shrinkable(label("", "muted", font(12)))
+        self.chart, self.combatants = Chart("When it ends"), CombatantTable()
+        self.chart.setMaximumHeight(210)
+        self.details = Details[Figure](self.combatants, _figure_cells)
+        self.status_row.addWidget(self.details.button)
+        verdict = hbox(self.badge, Stretch(self.meaning), gap=12)
+        verdict.setAlignment(self.badge, Qt.AlignmentFlag.AlignTop)
+        words = vbox(verdict, self.sentence, self.warnings, None, self.status_row)
+        top = hbox(Stretch(words, 3), Stretch(self.chart, 2), gap=18)
+        self.setLayout(vbox(top, Stretch(self.details), self.tactics))
+        self.meaning.hide()
 
     def set_request(self, request: ForecastRequest) -> None:
-        notes = [assumptions.describe_tactic(request), _ASSUMPTIONS, assumptions.describe_games(request)]
-        notes.append(assumptions.describe_first_order(request))
+        set_text_or_hide(self.tactics, assumptions.describe_tactic(request))
+        self._assumptions = [
+            _ASSUMPTIONS,
+            assumptions.describe_games(request),
+            assumptions.describe_first_order(request),
+        ]
         if request.fight.has_begun:
-            notes.append("The active turn's attack is still to come.")
-        self._assumptions.setText(join_nonempty(" ", *notes))
+            self._assumptions.append("The active turn's attack is still to come.")
+        if not self.export_tables:
+            self.clear()
+        self._dim_verdict(True)
         self.start_job(partial(jobs.simulate, request, FIGHTS), steps=FIGHTS)
 
     def show_result(self, result: SimulationResult) -> None:
-        self.result, fights = result, result.fights
-        self.export_tables = {"The whole fight": tables.simulation_table(result)}
-        self.sentence.setText(summary.describe_simulation(result))
-        self.show_warnings(result.warnings)
-        self.progress.setValue(fights)
-        wins = summary.with_interval(result.wins, True)
-        last_round = f" · last round {summary.with_interval(result.rounds)}" if result.ended_in else ""
-        self.method.setText(f"{fights:,} fights, with 95% intervals: the party wins {wins}{last_round}")
-        likely_ends = [round_ for round_, count in result.ended_in.items() if count >= _MIN_CHARTED_CHANCE * fights]
-        rounds = range(result.first_round, max(likely_ends, default=result.first_round) + 1)
-        won = [result.won_in[round_] / fights for round_ in rounds]
-        lost = [result.lost_in[round_] / fights for round_ in rounds]
-        self.chart.draw_bars(rounds, "Round", {"The party wins": ("health", won), "The party loses": ("harm", lost)})
-        combatants = sorted(result.combatants.values(), key=lambda combatant: combatant.side.is_enemy)
-        self.combatants.refill([_row_of(result, combatant) for combatant in combatants], lambda row: False)
-        self.combatants.clearSelection()
+        self.result, verdict, is_rough = result, verdict_of(result), summary.is_rough(result)
+        self._dim_verdict(False)
+        self.badge.show_verdict(verdict, is_rough or not is_settled(result))
+        set_text_or_hide(self.meaning, verdict.meaning if verdict else "")
+        outcome = summary.describe_simulation(result, with_guesses=False)
+        self.sentence.setText(join_nonempty(" ", outcome, summary.describe_costs(result)))
+        rough = "This is a rough first answer." if is_rough else ""
+        caveat = (rough + summary.guess_caveat(result.guesses)).strip()
+        self.show_warnings(list(filter(None, (caveat, *summary.main_warnings(result)))))
+        self.progress.setValue(result.fights)
+        self.method.setText(f"From {result.fights:,} fights.")
+        self._draw_chart(result)
+        self.combatants.show_result(result)
+        figures = tables.simulation_figures(result)
+        self.export_tables = {self.name: tables.figures_table(figures), "When it ends": tables.endings_table(result)}
+        self._show_details(result, figures)
+
+    def on_job_completed(self) -> None:
+        self.badge.show_verdict(self.badge.verdict, is_rough=self.result is not None and summary.is_rough(self.result))
 
     def clear(self) -> None:
         super().clear()
+        self.badge.show_verdict(None)
+        set_text_or_hide(self.meaning, "")
         self.chart.clear()
         self.combatants.rows.fill(())
+        self.details.clear()
+
+    def _dim_verdict(self, is_dimmed: bool) -> None:
+        self.badge.setEnabled(not is_dimmed)
+        set_style_property(self.meaning, "tint", "muted" if is_dimmed else "text")
+
+    def _draw_chart(self, result: SimulationResult) -> None:
+        fights = result.fights
+        likely = [round_ for round_, count in result.ended_in.items() if count >= _MIN_CHARTED_CHANCE * fights]
+        rounds = range(min(likely, default=result.first_round), max(likely, default=result.first_round) + 1)
+        won = [result.won_in[round_] / fights for round_ in rounds]
+        lost = [result.lost_in[round_] / fights for round_ in rounds]
+        series = {"The party wins": ("health", won)} | ({"The party loses": ("harm", lost)} if any(lost) else {})
+        self.chart.title.setText("When it ends · losses are striped" if any(lost) else "When it ends")
+        self.chart.draw_bars(rounds, "Round", series, has_legend=False)  # a legend would cover so low a chart
+
+    def _show_details(self, result: SimulationResult, figures: list[Figure]) -> None:
+        method = f"{result.fights:,} fights were simulated by the rules of real play. Each figure has its 95% interval."
+        self.details.show_text(
+            {
+                "Method": [method],
+                "Assumptions": self._assumptions,
+                "In this fight": result.left_out,
+                "A verdict is the first of these that is reached": describe_thresholds(),
+            }
+        )
+        self.details.show_figures(("Who", "What", "Figure"), figures, {0: 116, 2: 164})
 
 
-def _row_of(result: SimulationResult, combatant: CombatantResult) -> _Row:
-    deaths = combatant.deaths_to_show
-    return _Row(combatant, result.chance_of(combatant.times_down), None if deaths is None else result.chance_of(deaths))
-
-
-def _cells(row: _Row) -> list[str]:
-    combatant = row.combatant
-    left = reversed(combatant.left.items())
-    gauges = (f"{combatant.labels[id_]} {summary.with_interval(each.mean)}" for id_, each in left)
-    goes_down = "is down" if combatant.is_down_already else summary.with_interval(row.goes_down, True)
-    if combatant.is_dead_already:
-        goes_down = "is dead"
-    elif row.dies:
-        goes_down += f"\ndies {summary.with_interval(row.dies, True)}"
-    return [combatant.name, goes_down, " · ".join(gauge.replace(" ", "\N{NO-BREAK SPACE}") for gauge in gauges)]
-
-
-def _colour(row: _Row, column: int) -> str:
-    return "muted" if row.combatant.side.is_enemy else "text"
+def _figure_cells(figure: Figure) -> list[str]:
+    return [figure.who, figure.what, summary.with_interval(figure.estimate, figure.is_chance)]

@@ -1,27 +1,29 @@
 """The page with the odds of the party against one enemy that does not fight back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import cycle
 
-from gritkeeper.domain.names import join_nonempty
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import assumptions, summary, tables
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import OneTargetResult
 from gritkeeper.ui.forecast.charts import Chart
+from gritkeeper.ui.forecast.details import Details
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.controls import ComboBox
-from gritkeeper.ui.widgets.labels import label, shrinkable
-from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
+from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.theme import armor_colour, font
 
 _ASSUMPTIONS = "Each party member attacks it on every turn, and it does not strike back."
+_WHO_ATTACKS = "Companions attack too, and other allies do not."
 
 
 class TargetPage(Page[OneTargetResult]):
     name = "One target"
+    purpose = "How soon the party takes down one enemy that does not fight back"
 
     def __init__(self, task: ProcessTask) -> None:
         super().__init__(task)
@@ -34,10 +36,11 @@ class TargetPage(Page[OneTargetResult]):
         self._armor_chart, self._health_chart = Chart("Armor left"), Chart("Health left")
         top = hbox(self._down_chart, self._breakthrough_chart, gap=18)
         bottom = hbox(self._armor_chart, self._health_chart, gap=18)
-        self._assumptions = shrinkable(label(_ASSUMPTIONS, "muted", font(12)))
-        self.setLayout(
-            vbox(self.sentence, self.warnings, self.status_row, Stretch(top), Stretch(bottom), self._assumptions)
-        )
+        self.first_round, self.tactics = shrinkable(label(face=font(15))), shrinkable(label("", "muted", font(12)))
+        self.details = Details[Sequence[tables.Cell]](container(vbox(Stretch(top), Stretch(bottom))), _round_cells)
+        self.status_row.addWidget(self.details.button)
+        words = self.sentence, self.first_round, self.warnings
+        self.setLayout(vbox(*words, self.status_row, Stretch(self.details), self.tactics))
 
     def set_request(self, request: ForecastRequest) -> None:
         """Keep the chosen target while it is standing. Otherwise choose the standing one of greatest maximum health."""
@@ -50,8 +53,7 @@ class TargetPage(Page[OneTargetResult]):
 
         present = (who for who in fight.lineup if not fight.participants[who].withdrawn)
         self.request, self._enemies = request, [who for who in present if fight.profiles[who].side.is_enemy]
-        tactic = assumptions.describe_tactic(request, is_whole_fight=False)
-        self._assumptions.setText(join_nonempty(" ", _ASSUMPTIONS, tactic))
+        self.tactics.setText(f"{_ASSUMPTIONS} {assumptions.describe_tactic(request, is_whole_fight=False)}".strip())
         target = max(self._enemies, key=priority, default=None)
         self.choice.clear()
         self.choice.addItems([fight.profiles[who].name for who in self._enemies])
@@ -62,13 +64,21 @@ class TargetPage(Page[OneTargetResult]):
             self._start()
 
     def _start(self) -> None:
+        if not self.export_tables:
+            self.clear()
+        set_style_property(self.first_round, "tint", "muted")
         self.start_job(partial(jobs.against_one_target, self.request, self._enemies[self.choice.currentIndex()]))
 
     def show_result(self, result: OneTargetResult) -> None:
         self.export_tables, count = {"Round by round": tables.one_target_table(result)}, tables.rounds_to_show(result)
-        self.sentence.setText(summary.describe_one_target(result))
-        self.method.setText(summary.describe_method(result))
-        self.show_warnings(result.warnings)
+        self.sentence.setText(summary.describe_one_target(result, with_guesses=False))
+        set_text_or_hide(self.first_round, summary.describe_first_round(result))
+        set_style_property(self.first_round, "tint", "text")
+        self.method.setText("")
+        self.show_warnings(
+            list(filter(None, (summary.guess_caveat(result.guesses).strip(), *summary.main_warnings(result))))
+        )
+        self._show_details(result)
         rounds, left = range(result.first_round, result.first_round + count), result.left_after_round
         self._down_chart.draw_bars(rounds, "Round", {"Down": ("health", result.down_in_round[:count])})
         self._breakthrough_chart.setVisible(bool(result.breakthrough_in_round))
@@ -94,7 +104,20 @@ class TargetPage(Page[OneTargetResult]):
         )
         draw_gauges(self._health_chart, health, cycle(("health", "harm", "text")))
 
+    def _show_details(self, result: OneTargetResult) -> None:
+        assumed = [_ASSUMPTIONS, _WHO_ATTACKS, assumptions.describe_games(self.request)]
+        method = summary.describe_method(result)
+        self.details.show_text({"Method": [method], "Assumptions": assumed, "In this fight": result.left_out})
+        headings, rows = tables.one_target_table(result)
+        self.details.show_figures(headings, rows, {column: 116 if column else 70 for column in range(len(headings))})
+
     def clear(self) -> None:
         super().clear()
+        set_text_or_hide(self.first_round, "")
+        self.details.clear()
         for chart in self.findChildren(Chart):
             chart.clear()
+
+
+def _round_cells(row: Sequence[tables.Cell]) -> list[str]:
+    return [f"{cell:,.4f}" if isinstance(cell, float) else str(cell) for cell in row]

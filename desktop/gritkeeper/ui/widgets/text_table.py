@@ -18,16 +18,21 @@ _COLOUR_ROLE = Qt.ItemDataRole.ForegroundRole
 
 
 class ItemTableModel(item_models.FlatTableModel, Generic[ItemT]):
-    """Has a row for each item. `cells` returns an item's texts, and `text_colour` the colour name for one column."""
+    """Has a row for each item. `cells` returns an item's texts, and `text_colour` the colour name for one column.
+
+    `describe` may return more than a cell shows, for its tooltip and for screen readers.
+    """
 
     def __init__(
         self,
         headers: Sequence[str],
         cells: Callable[[ItemT], Sequence[str]],
         text_colour: Callable[[ItemT, int], str] = lambda item, column: "text",
+        describe: Callable[[ItemT, int], str] = lambda item, column: "",
     ) -> None:
         super().__init__()
         self.headers, self._cells, self._text_colour = headers, cells, text_colour
+        self._describe = describe
         self.items: Sequence[ItemT] = ()
 
     def fill(self, items: Sequence[ItemT]) -> None:
@@ -43,7 +48,8 @@ class ItemTableModel(item_models.FlatTableModel, Generic[ItemT]):
             return COLOUR[self._text_colour(self.items[index.row()], index.column())]
         if not index.isValid() or (role not in TEXT_ROLES and role != TOOLTIP_ROLE):
             return None
-        text = self._cells(self.items[index.row()])[index.column()]
+        item, column = self.items[index.row()], index.column()
+        text = (role != DISPLAY_ROLE and self._describe(item, column)) or self._cells(item)[column]
         return tooltip(text) if role == TOOLTIP_ROLE else text
 
 

@@ -12,16 +12,25 @@ from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_bo
 from gritkeeper.ui.widgets.text_table import ItemT, ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
+# It is given a painter, the x at which to end and the y to centre on. It returns the x at which it began.
+DrawBadge = Callable[[QPainter, int, int], int]
+
 
 class TwoLineText(NamedTuple):
     name: str
     subtitle: str
     note: str = ""
     note_colour: str = "muted"
+    draw_badge: DrawBadge | None = None  # at the right of the subtitle
+    details: str = ""  # only for the tooltip and for screen readers
 
     @property
     def text(self) -> str:
         return "\n".join(filter(None, (self.name, self.subtitle, self.note)))
+
+    @property
+    def full_text(self) -> str:
+        return f"{self.text}\n{self.details}" if self.details else self.text
 
 
 class _Delegate(QStyledItemDelegate):
@@ -30,7 +39,7 @@ class _Delegate(QStyledItemDelegate):
         self._lines = lines
 
     def paint(self, painter: QPainter, option: ViewItemOption, index: Index) -> None:
-        name, subtitle, note, note_colour = self._lines(index.row())
+        name, subtitle, note, note_colour, draw_badge, _ = self._lines(index.row())
         painter.fillRect(option.rect, COLOUR["panel"])
         rect = option.rect.adjusted(0, 1, 0, -1)
         if option.state & SELECTED:
@@ -41,6 +50,8 @@ class _Delegate(QStyledItemDelegate):
         note_x = right - min(text_width(note, size=12), rect.width() * 2 // 5)
         draw_text(painter, note_x, name_y, right, note, note_colour, size=12)
         draw_text(painter, left, name_y, note_x - 6, name, weight=STRONG)
+        if draw_badge:
+            right = draw_badge(painter, right, name_y + 18) - 6
         draw_text(painter, left, name_y + 18, right, subtitle, "muted", size=12)
 
 
@@ -48,7 +59,10 @@ class TwoLineList(TextTable[ItemT], Generic[ItemT]):
     dragged = Signal()
 
     def __init__(self, name: str, lines: Callable[[ItemT], TwoLineText]) -> None:
-        super().__init__(ItemTableModel([name], lambda item: [lines(item).text]), name, row_height=48)
+        rows = ItemTableModel[ItemT](
+            [name], lambda item: [lines(item).text], describe=lambda item, column: lines(item).full_text
+        )
+        super().__init__(rows, name, row_height=48)
         self.setObjectName("cards")
         self.horizontalHeader().hide()
         self.setItemDelegate(_Delegate(lambda row: lines(self.rows.items[row]), self))
