@@ -28,7 +28,9 @@ from gritkeeper.domain.ruleset.prompts import IncomingHit
 from gritkeeper.domain.values import copy_with
 from gritkeeper.forecast.request import MAX_ROUNDS, ForecastRequest
 from gritkeeper.forecast.simulation import simulate
+from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
+from tests.forecast.table_tactics import heal_a_friend, put_out_fire, ranked_attacks
 from tests.table import grit_profile
 
 ResultT = TypeVar("ResultT")
@@ -50,11 +52,12 @@ def make_request(
 ) -> ForecastRequest:
     """Return a request for a fight whose combatants have the ids 1, 2 and so on, and act in that order.
 
-    The commands in `then` have been played.
+    The commands in `then` have been played. The tactics are all off, unless `options` has others.
     """
     rules = rules_with_defaults({"house": dict(house), "turn_order": turn_order, "games": dict(games)})
     setup = [AddCombatants(profile=profile, newcomers=(Newcomer(who=who),)) for who, profile in enumerate(profiles, 1)]
     fight = build_fight(EncounterInfo(name="Test"), [*setup, SetTurnOrder(begin=begin), *then], rulesets_under(rules))
+    options = {"tactics": Tactics.plain()} | options
     return ForecastRequest(fight, rules, always_hit=attacks_of(fight, always_hit), **options)
 
 
@@ -76,12 +79,22 @@ def roll_field(spec, rng):
     return rng.result_of(spec) if isinstance(rng, _ScriptedDice) else roll_from_spec(spec, rng)[0]
 
 
-def rolled_attack(tx: FightTransaction, request: ForecastRequest, by, who, rng, weapon=None, continues=False):
-    """Return the command for one attack, as the window would make it with the app rolling every die."""
+def rolled_attack(
+    tx: FightTransaction, request: ForecastRequest, by, who, rng, weapon=None, continues=False, others=()
+):
+    """Return the command for one attack, as the window would make it with the app rolling every die.
+
+    An area also catches the `others`.
+    """
+    weapon, shared = weapon or tx.fight.profiles[by].attacks[0], {}
+    damage = roll(parse_formula(weapon.formula), rng)
+    targets = tuple(rolled_target(tx, request, by, each, rng, weapon, damage, shared) for each in (who, *others))
+    return DealDamage(targets=targets, hit=damage.hit, by=by, weapon=weapon.name, continues=continues)
+
+
+def rolled_target(tx, request, by, who, rng, weapon, damage, shared):
     attacker, target, inputs = tx.fight.target(by), tx.fight.target(who), {}
     attacker.profile = copy_with(attacker.profile, rolls_own=False)
-    weapon = weapon or attacker.attacks[0]
-    damage = roll(parse_formula(weapon.formula), rng)
 
     def make_plan():
         incoming = IncomingHit(damage.hit, inputs, weapon, attacker, direct=(by, weapon.name) in request.always_hit)
@@ -95,6 +108,8 @@ def rolled_attack(tx: FightTransaction, request: ForecastRequest, by, who, rng, 
     inputs |= plan.inputs | ({plan.explosions_input: damage.explosions} if plan.explosions_input else {})
     for field in plan.fields:
         value = roll_field(field.roll, rng) if field.roll else field.initial
+        if field.roll and field.shared:
+            value = shared.setdefault(field.path, value)
         if value is not None:
             *outer_keys, key = field.path
             reduce(lambda inner, outer_key: inner.setdefault(outer_key, {}), outer_keys, inputs)[key] = value
@@ -103,11 +118,10 @@ def rolled_attack(tx: FightTransaction, request: ForecastRequest, by, who, rng, 
         if tx.ruleset_of(who).resolve(target, action).is_critical:
             inputs[plan.extra_dice_input] = [part.model_dump(mode="json") for part in roll(dice, rng).hit]
     inflicts = weapon.condition if plan.applies_condition else ""
-    damage_target = DamageTarget(who=who, action=plan.action, inputs=inputs, inflicts=inflicts)
-    return DealDamage(targets=(damage_target,), hit=damage.hit, by=by, weapon=weapon.name, continues=continues)
+    return DamageTarget(who=who, action=plan.action, inputs=inputs, inflicts=inflicts)
 
 
-def choose_attack(tx, request, by):
+def choose_attack(tx, request, by, ranked=()):
     """Follow the tactic as the manual states it, without the forecast's own code."""
     attacker, profile = tx.fight.target(by), tx.fight.profiles[by]
     usable = [each for each in profile.attacks if each.is_offensive and not each.trigger]
@@ -116,6 +130,8 @@ def choose_attack(tx, request, by):
     ]
     if by in request.chosen_attacks and (chosen := profile.attacks[request.chosen_attacks[by]]) in usable:
         return chosen
+    if ranked:
+        return next((each for each in ranked if each in usable), None)
 
     def strength(attack):
         return sum(
@@ -129,23 +145,33 @@ def choose_attack(tx, request, by):
 
 
 def offered_between_turns(tx, lines):
-    """Yield each combatant that these lines offer an attack as another's turn ends, with its strongest."""
+    """Yield each combatant that these lines offer an attack as another's turn ends, with those attacks."""
     for line in lines:
         names = (line.offer.ability, *line.offer.choices) if line.offer and line.who else ()
         attacks = tx.fight.profiles[line.who].attacks if names else ()
         if offered := [each for each in attacks if each.name in names and each.trigger == "other_turn_end"]:
-            yield line.who, max(offered, key=lambda each: sum(map(average_amount, parse_formula(each.formula))))
+            yield line.who, sorted(offered, key=lambda each: -sum(map(average_amount, parse_formula(each.formula))))
 
 
-def take_action(tx, request, by, foes, tactic, rng, attack=None):
-    attack, who = attack or choose_attack(tx, request, by), None
+def take_action(tx, request, by, foes, tactic, rng, offered=()):
+    def standing_foes():
+        return [foe for foe in foes if tx.fight.has_arrived(foe) and status.is_standing(tx.rulesets, tx.fight, foe)]
+
+    def pick(candidates, count=1):
+        return rng.sample(candidates, min(count, len(candidates))) if tactic == "spread" else candidates[:count]
+
+    if not (standing := standing_foes()):
+        return
+    [who] = pick(standing)
+    ranked = ranked_attacks(request, by, who, foes, len(standing)) if request.tactics.best_ability else ()
+    attack = next(each for each in (*ranked, *offered) if each in offered) if offered else None
+    attack = attack or choose_attack(tx, request, by, ranked)
     for number, weapon in enumerate(tx.fight.profiles[by].attack_sequence(attack) if attack else ()):
-        standing = [foe for foe in foes if tx.fight.has_arrived(foe) and status.is_standing(tx.rulesets, tx.fight, foe)]
-        if standing and can_attack(tx.rulesets, tx.fight, by):
-            if who not in standing:
-                who = rng.choice(standing) if tactic == "spread" else standing[0]
-            first_line = len(tx.lines)
-            rolled_attack(tx, request, by, who, rng, weapon, continues=number > 0).apply(tx)
+        if (standing := standing_foes()) and can_attack(tx.rulesets, tx.fight, by):
+            [who] = [who] if who in standing else pick(standing)
+            more = request.tactics.area_targets - 1 if weapon.aim == "area" else 0
+            others, first_line = pick([foe for foe in standing if foe != who], more), len(tx.lines)
+            rolled_attack(tx, request, by, who, rng, weapon, number > 0, others).apply(tx)
             roll_checks(tx, rng, first_line)
 
 
@@ -191,12 +217,24 @@ def play_fight(request: ForecastRequest, rulesets, rng, fallen=None):
             fallen.update(who for who in fight.lineup if not is_standing(who))
         return not (any(map(is_standing, party)) and any(map(is_standing, enemies)))
 
+    def helps(by):
+        """Put out a fire or heal, if the tactics call for that. Return whether the action is spent."""
+        tactics, first_line = request.tactics, len(tx.lines)
+        if by not in party + enemies or not can_attack(rulesets, fight, by):
+            return False
+        put_out_last[by] = tactics.puts_out_fires and not put_out_last.get(by) and put_out_fire(tx, by)
+        friends = party if by in party else enemies
+        is_spent = put_out_last[by] or (tactics.heals and heal_a_friend(tx, by, friends, tactics.area_targets, rng))
+        roll_checks(tx, rng, first_line)
+        return is_spent
+
+    put_out_last = {}
     while fight.turn.round < first_round + MAX_ROUNDS:
         acting = [*reversed(fight.turn.interrupting), *map(fight.owner_of, acting_slots(tx))]
-        for by, attack in [*offered_between_turns(tx, tx.lines[first_line:]), *((who, None) for who in acting)]:
-            if by is not None and not is_over():
+        for by, offered in [*offered_between_turns(tx, tx.lines[first_line:]), *((who, ()) for who in acting)]:
+            if by is not None and not is_over() and (offered or not helps(by)):
                 foes, tactic = (enemies, request.tactics.party) if by in party else (party, request.tactics.enemies)
-                take_action(tx, request, by, foes, tactic, rng, attack)
+                take_action(tx, request, by, foes, tactic, rng, offered)
         if is_over():
             return tx, any(map(is_standing, party))
         first_line = len(tx.lines)
@@ -216,6 +254,7 @@ def assert_agrees_with_play(request: ForecastRequest, played_fights=250):
     result, rng, rulesets = final_result(simulate(request, SIMULATED_FIGHTS)), Random(1), request.rulesets()
     falls = [set() for _ in range(played_fights)]
     recover = any(rulesets[profile.ruleset].forecast.down_can_change for profile in request.fight.profiles.values())
+    recover = recover or request.tactics.heals
     played = [play_fight(request, rulesets, rng, fallen if recover else None) for fallen in falls]
     figures = {
         "wins": (result.wins, [bool(won) for _, won in played]),

@@ -101,3 +101,17 @@ def test_a_refused_step_is_named_on_standard_error(forecast, tmp_path):
     result = forecast(*arguments, steps=[{"do": "redo"}])
     assert (result.returncode, result.stdout) == (0, forecast(*arguments).stdout)
     assert result.stderr == f"{tmp_path / 'fight.json'}: step 1 was refused: Nothing to redo.\n"
+
+
+def test_the_tactics_of_a_table_are_off_unless_they_are_asked_for(forecast):
+    attacks = [{"name": "Poke", "damage": "1"}, {"name": "Blast", "damage": "4", "aim": "area"}]
+    rats = [{"name": name, "ruleset": "grit", "stats": {"grit": 0, "hits": 4}} for name in "XYZ"]
+    combatants = [fighter("A") | {"attacks": attacks}, *rats]
+
+    def last_round(*options):
+        return forecast(combatants, "--json", "--fights", "9", *options)["last_round"]["value"]
+
+    assert (last_round(), last_round("--best-ability"), last_round("--best-ability", "--area", "2")) == (12, 3, 2)
+    assert (last_round("--like-a-table"), last_round("--like-a-table", "--no-best-ability")) == (1, 12)
+    assert "Each uses its best ability. An area catches 3." in forecast(combatants, "--like-a-table").stdout
+    assert "--area must be from 1 to 20" in forecast(combatants, "--area", "0").stderr

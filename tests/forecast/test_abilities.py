@@ -224,11 +224,10 @@ def test_what_is_left_out_is_named_only_when_it_is_there():
     )
     request = sure_fight(ana, boss, then=[Ready(who=1), SetClock(clock=Clock(id=1, name="Flood", size=4))])
     assert simulated(request).warnings == [
-        "Left out: reactions and reminders (Roar); wards and healing (Ward); all but one target of an area (Wave); "
+        "Left out: reactions and reminders (Roar); wards (Ward); all but one target of an area (Wave); "
         "saves that end a condition (Soaked); the end of a sustained effect (Held); readied actions (Ana); "
         "clocks (Flood)."
     ]
-    assert "strongest limited attack" in assumptions.describe_tactic(request)
 
 
 def test_a_meter_that_only_several_attacks_break_is_not_called_unbreakable():
@@ -290,7 +289,7 @@ def test_a_scenarios_attack_always_hits_unless_it_has_a_field_of_its_ruleset(tmp
     ]
     path = tmp_path / "fight.json"
     path.write_text(json.dumps({"combatants": combatants, "steps": []}))
-    assert forecast(path, "Dummy", False, 10, 0, ("focus", "spread")) == 0
+    assert forecast(path, "Dummy", False, 10, 0, Tactics.plain()) == 0
     printed = capsys.readouterr().out
     assert printed.startswith("Dummy usually goes down in round")
     assert "strongest limited attack" in printed

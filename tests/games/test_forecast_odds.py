@@ -434,9 +434,9 @@ def test_the_command_line_forecasts_a_shipped_game(tmp_path, capsys):
     combatants = [each | {"ruleset": "5e"} for each in (ana, {"name": "Foe", "stats": {"hp": 3, "ac": 30}})]
     path = tmp_path / "fight.json"
     path.write_text(json.dumps({"combatants": combatants, "steps": []}))
-    assert forecast(path, "Foe", True, 100, 0, ("focus", "spread")) == 0
+    assert forecast(path, "Foe", True, 100, 0, Tactics.plain()) == 0
     assert json.loads(capsys.readouterr().out)["down_in_round"][0] == pytest.approx(1 / 20 * 3 / 4)
-    assert forecast(path, None, False, 100, 0, ("focus", "spread")) == 0
+    assert forecast(path, None, False, 100, 0, Tactics.plain()) == 0
     assert "HP at the end" in capsys.readouterr().out
 
 

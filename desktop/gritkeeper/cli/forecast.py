@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import deque
 from contextlib import closing
 from pathlib import Path
 
@@ -15,18 +16,16 @@ from gritkeeper.forecast.report import assumptions, summary, tables
 from gritkeeper.forecast.report.verdict import verdict_of
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.simulation import simulate
-from gritkeeper.forecast.tactics import Tactics, Targeting
+from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.scenario.reader import Scenario, ScenarioError, read_scenario
 from gritkeeper.scenario.runner import set_up_in_memory
 
 
-def forecast(
-    path: Path, target: str | None, as_json: bool, fights: int, seed: int, tactics: tuple[Targeting, Targeting]
-) -> int:
+def forecast(path: Path, target: str | None, as_json: bool, fights: int, seed: int, tactics: Tactics) -> int:
     try:
-        request, refusals = build_request(path, seed, Tactics(*tactics))
+        request, refusals = build_request(path, seed, tactics)
         if target is None:  # both jobs yield None as they work, and a simulation also yields its results so far
-            *_, result = filter(None, simulate(request, fights))
+            [result] = deque(filter(None, simulate(request, fights, second_core=True)), maxlen=1)
             report, table = tables.simulation_json(result, seed), tables.simulation_table(result)
             method = f"From {result.fights:,} simulated fights."
             sentence = join_nonempty(

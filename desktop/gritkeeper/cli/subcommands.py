@@ -1,10 +1,15 @@
 """Parses the arguments of each subcommand. Each imports its own code only afterwards, so that a start is quick."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from collections.abc import Callable
 from pathlib import Path
 
 _MAX_FIGHTS = 10_000_000
+_TACTIC_SWITCHES = {
+    "--best-ability": "each takes the action that hurts its target most",
+    "--heal": "a healer helps a friend who is low or down",
+    "--put-out-fires": "one who is burning spends an action to end that, if it is worth one",
+}
 
 
 def _parser(name: str, description: str, statuses: str) -> ArgumentParser:
@@ -52,6 +57,8 @@ def _check(arguments: list[str]) -> int:
 
 
 def _forecast(arguments: list[str]) -> int:
+    from gritkeeper.forecast.tactics import MAX_AREA_TARGETS, Tactics
+
     parser = _parser(
         "forecast",
         "Forecast a written fight from where its steps end: the whole of it, or the party against one target.",
@@ -64,14 +71,25 @@ def _forecast(arguments: list[str]) -> int:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the dice (default: %(default)s)")
     for option, default in (("--party", "focus"), ("--enemies", "spread")):
         parser.add_argument(option, choices=("focus", "spread"), default=default, help="tactic (default: %(default)s)")
+    usual = Tactics()
+    parser.add_argument("--like-a-table", action="store_true", help="turn on the next four, as the window has them")
+    for option, text in _TACTIC_SWITCHES.items():
+        parser.add_argument(option, action=BooleanOptionalAction, help=text)
+    area_help = f"how many an area catches (default: 1, or {usual.area_targets} with --like-a-table)"
+    parser.add_argument("--area", type=int, metavar="N", help=area_help)
     options = parser.parse_args(arguments)
+    if options.area is not None and not 1 <= options.area <= MAX_AREA_TARGETS:
+        parser.error(f"--area must be from 1 to {MAX_AREA_TARGETS}")
     if options.seed < 0:
         parser.error("--seed cannot be negative")
     if not 1 <= options.fights <= _MAX_FIGHTS:
         parser.error(f"--fights must be from 1 to {_MAX_FIGHTS:,}")
     from gritkeeper.cli.forecast import forecast
 
-    tactics = options.party, options.enemies
+    switches = options.best_ability, options.heal, options.put_out_fires
+    best_ability, heals, puts_out_fires = (options.like_a_table if each is None else each for each in switches)
+    area_targets = options.area or (usual.area_targets if options.like_a_table else 1)
+    tactics = Tactics(options.party, options.enemies, best_ability, heals, puts_out_fires, area_targets)
     return forecast(options.file, options.target, options.json, options.fights, options.seed, tactics)
 
 

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from gritkeeper.domain.ruleset.gauges import PipsGauge
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack_choice import AttackSequence
+from gritkeeper.forecast.engine.attack_ranking import rank_against_one
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.engine.possibilities import Possibilities, Variable
@@ -66,6 +67,7 @@ class _TargetDistribution:
             ("state", who): np.array([model.start_state(who)]) for who in self._attackers
         }
         attackers |= {("uses", who): np.zeros(1, np.intp) for who in self._attackers if who in model.uses}
+        rank_against_one(model, self._attackers, target)
         self._sample_size = SampleSize(self._table.solo)
         count = MAX_FIGHTS if rng else 1
         states = np.full(count, model.start_state(target))
@@ -138,7 +140,7 @@ class _TargetDistribution:
         model, attackers = self._model, self._attackers
         if all(map(model.starts_down, attackers)):
             yield "No member of the party is standing to attack it."
-        yield from no_attack_warnings(model, attackers)
+        yield from no_attack_warnings(model, attackers, is_whole_fight=False)
         if allies := [who for who in model.party if who not in (*attackers, self._target)]:
             yield f"Allies are left out: {list_names(model, allies)}."
         yield from futile_attack_warnings(model, attackers, [self._target])

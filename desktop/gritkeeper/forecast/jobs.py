@@ -34,7 +34,7 @@ WORKER_DIED = Refused("The forecast stopped early. It may be too large for this 
 def simulate(request: ForecastRequest, fights: int) -> Iterator[SimulationResult | Refused | None]:
     from gritkeeper.forecast import simulation
 
-    return _catch_refusal(simulation.simulate(request, fights))
+    return _catch_refusal(simulation.simulate(request, fights, rough_first=True, second_core=True))
 
 
 def against_one_target(request: ForecastRequest, target: int) -> Iterator[OneTargetResult | Refused | None]:

@@ -11,7 +11,7 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.forecast.attack_choice import AttackChoice
-from gritkeeper.forecast.tactics import Tactics
+from gritkeeper.forecast.tactics import CalledFor, Tactics
 from gritkeeper.rulesets import rulesets_under
 
 FIRST_BATCH_SIZE = 2_000  # fights; enough for a first answer, and for each trial of tuning
@@ -41,9 +41,13 @@ class ForecastRequest:
     def attack_choices(self) -> dict[int, AttackChoice]:
         rulesets, fight = self.rulesets(), self.fight
         return {
-            who: AttackChoice(rulesets[profile.ruleset], fight.target(who), self.chosen_attacks.get(who))
+            who: AttackChoice(rulesets[profile.ruleset], fight.target(who), self.chosen_attacks.get(who), self.tactics)
             for who, profile in fight.profiles.items()
         }
+
+    @cached_property
+    def tactics_called_for(self) -> CalledFor:
+        return CalledFor.by(self.fight, self.rulesets())
 
     @property
     def has_both_sides(self) -> bool:

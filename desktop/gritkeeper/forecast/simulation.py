@@ -1,7 +1,8 @@
 """Simulates many whole fights, a batch at a time. `batch/` plays each batch."""
 
 from collections.abc import Collection, Generator, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.batch import carried
 from gritkeeper.forecast.batch.actions import Actions
-from gritkeeper.forecast.batch.attack_rolls import AttackRolls
 from gritkeeper.forecast.batch.carried import StatesByFight
 from gritkeeper.forecast.batch.combined_table import CombinedTable
 from gritkeeper.forecast.batch.lineup import Lineup
@@ -22,9 +22,13 @@ from gritkeeper.forecast.report.left_out import left_out_warnings
 from gritkeeper.forecast.report.warnings import futile_attack_warnings, hazard_warnings, no_attack_warnings
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
+from gritkeeper.forecast.second_core import in_order
+from gritkeeper.forecast.smaller_fight import smaller_fight
 
 _MAX_BATCH_SIZE = 16_000  # fights; the arrays of one step then fit the processor's cache
 _MAX_BATCH_STATES = 2_000_000  # fights times combatants
+_ROUGH_SIZES = (32, 256)  # fights
+_QUICK_SECONDS = 0.08  # if a rough answer takes no longer, a proper one is so near that it would only flicker
 
 
 class PlayedBatch(NamedTuple):
@@ -41,7 +45,11 @@ class Simulation:
         self.model = ForecastModel(request, table_cache)
         self._lineup = Lineup(self.model)
         self._table = CombinedTable(self._lineup.tables)
-        self._rolls = AttackRolls(self.model, self._lineup, self._table)
+        self._actions = Actions(self.model, self._lineup, self._table)
+
+    def __reduce__(self) -> tuple[type["Simulation"], tuple[ForecastRequest]]:
+        """Only the request goes to another process, which works the rest out for itself."""
+        return Simulation, (self.model.request,)
 
     def batches(self, fights: int) -> list[range]:
         """Return the numbers of this many fights, in batches. The first is small, for an early answer."""
@@ -66,7 +74,7 @@ class Simulation:
         for who, start in starts.items():
             states[lineup.row_of[who]], uses[who] = carried.numbers_of(model, table, who, start)
         batch = BatchState(model, lineup, table, numbers, states, uses)
-        yield from play_rounds(batch, Actions(batch, self._rolls), starts.keys())
+        yield from play_rounds(batch, self._actions, starts.keys())
         return PlayedBatch(tally(batch), {who: carried.states_at_end(batch, who) for who in (*starts, *ends_of)})
 
     def add_notes(self, result: SimulationResult) -> None:
@@ -86,15 +94,51 @@ class Simulation:
 
 
 def simulate(
-    request: ForecastRequest, fights: int, table_cache: TableCache | None = None
+    request: ForecastRequest,
+    fights: int,
+    table_cache: TableCache | None = None,
+    rough_first: bool = False,
+    second_core: bool = False,
 ) -> Iterator[SimulationResult | None]:
-    """Simulate this many fights, or fewer if none can end. Yield None as it works, and the tally after each batch."""
-    simulation = Simulation(request, table_cache)
+    """Simulate this many fights, or fewer if none can end. Yield None as it works, and the tally after each batch.
+
+    With `rough_first`, a fight that is slow to simulate gets some rough answers before that. With `second_core`, a
+    long job is shared with a helper process. Neither changes the tallies.
+    """
+    if rough_first and (smaller := smaller_fight(request)):
+        yield from _answer_from_smaller(smaller, len(request.fight.lineup))
+    began, simulation = monotonic(), Simulation(request, table_cache)
     first, *later = simulation.batches(fights)
+    for size in _ROUGH_SIZES if rough_first else ():
+        if size * 4 > len(first):
+            break
+        result, _ = yield from simulation.play(range(size))
+        if monotonic() - began < _QUICK_SECONDS:
+            break
+        result.guesses = list(simulation.model.guesses)
+        yield result
     result, _ = yield from simulation.play(first)
     simulation.add_notes(result)
     yield result
-    if not result.cannot_end:
-        for batch in later:
-            more, _ = yield from simulation.play(batch)
-            yield (result := result.plus(more))
+    if result.cannot_end:
+        return
+    work = partial(_tally_of, simulation, later)
+    for more in in_order(work, len(later), may_share=second_core):
+        if more:
+            result = result.plus(more)
+        yield more and result
+
+
+def _tally_of(simulation: Simulation, batches: list[range], index: int) -> Generator[None, None, SimulationResult]:
+    result, _ = yield from simulation.play(batches[index])
+    return result
+
+
+def _answer_from_smaller(smaller: ForecastRequest, full_size: int) -> Iterator[SimulationResult | None]:
+    simulation = Simulation(smaller)
+    result, _ = yield from simulation.play(range(_ROUGH_SIZES[0]))
+    size = len(simulation.model.lineup)
+    result.guesses, result.some_withdrew = list(simulation.model.guesses), False
+    result.warnings = [f"This is a first rough answer, from a smaller fight with {size} of the {full_size:,} in it."]
+    if not result.is_decided:  # those who stand may be among the others
+        yield result

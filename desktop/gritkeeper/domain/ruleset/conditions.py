@@ -30,6 +30,7 @@ _NEEDS = ("Nothing", "An amount", "A tag")
 _TICK_HELP = "The damage that it deals, again and again"
 _TYPE_HELP = "With a type and no tick, it ticks if given an amount"
 _EFFECT_HELP = f"Such as {MODIFIERS_EXAMPLE}, 1d6 fire each turn, heals 2 each turn, or save ends"
+_ACTION_HELP = "In a forecast, whoever has it spends an action on that, if its tick is worth one"
 _RULE_HELP = "The game's own condition whose effects it has. A new name keeps this."
 
 
@@ -67,6 +68,7 @@ class ConditionKind(Value):
     needs: Annotated[Literal["nothing", "amount", "tag"], FormField("Asks for", choices=_NEEDS, width=2)] = "nothing"
     stacks: Annotated[Flag, FormField("It stacks: applying it again adds another")] = False
     ends_on_rest: Annotated[Flag, FormField("A rest ends it", "In a game that has rests")] = False
+    action_ends: Annotated[Flag, FormField("An action ends it", _ACTION_HELP)] = omitted_while(False)
     shown: Annotated[Flag, FormField("Players see it")] = True
     rule: Annotated[Label, FormField("Counts as", _RULE_HELP, "its name", after_lists=True)] = ""
     details: Annotated[str, FormField("Effect", _EFFECT_HELP, "none", width=6)] = omitted_while("")

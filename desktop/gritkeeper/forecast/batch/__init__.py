@@ -5,5 +5,5 @@ of them, however many targets they have between them. `fights` is always an arra
 `row` is a combatant's place in `Lineup`.
 
 Read the modules in this order: `dice`, `lineup`, `combined_table`, `state`, `targets`, `attack_rolls`, `actions`,
-`rounds`, `tally`.
+`rounds`, `tally`. The tactics that `actions` follows are in `preferences`, `healing` and `fires`.
 """

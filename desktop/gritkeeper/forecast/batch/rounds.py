@@ -9,6 +9,7 @@ import numpy as np
 from gritkeeper.forecast.batch.actions import Actions
 from gritkeeper.forecast.batch.arrays import distinct_of
 from gritkeeper.forecast.batch.dice import NUMBER_RANGE, RollName
+from gritkeeper.forecast.batch.lineup import PARTY
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.solo_combatant import TurnEvent
@@ -22,7 +23,7 @@ def play_rounds(batch: BatchState, actions: Actions, carried: Collection[int] = 
     """Yield after each action. Those in `carried` have states of their own, in which no turn has started yet."""
     model, row_of = batch.model, batch.lineup.row_of
     last_damage, quiet_rounds = np.zeros(0, np.intp), 0
-    for rounds_played, (round_, steps) in enumerate(islice(model.rounds(carried), MAX_ROUNDS), 1):
+    for rounds_played, (round_, steps) in enumerate(islice(model.rounds(carried, everyone_acts=True), MAX_ROUNDS), 1):
         batch.start_round(round_)
         actions_taken = Counter[tuple[int, ...]]()
         for who, event, starting in steps:
@@ -32,9 +33,9 @@ def play_rounds(batch: BatchState, actions: Actions, carried: Collection[int] = 
             occasion = who, *starting[:1]
             actions_taken[occasion] += 1
             if starting:
-                actions.act_between_turns(row_of[who], starting, (round_, occasion, actions_taken[occasion]))
+                actions.act_between_turns(batch, row_of[who], starting, (round_, occasion, actions_taken[occasion]))
             else:
-                actions.take_turn(row_of[who], (round_, occasion, actions_taken[occasion]))
+                actions.take_turn(batch, row_of[who], (round_, occasion, actions_taken[occasion]))
             batch.limit_memory()
             yield None
         batch.drop_finished_fights(round_)
@@ -70,7 +71,9 @@ def _apply_event(batch: BatchState, row: int, event: TurnEvent, name: RollName) 
     if table.is_irrelevant(event) or (not table.rolls_dice(event) and table.changes_nothing(event)):
         return
     takes_part = batch.is_standing[row]
-    if table.some_linger:
+    if batch.model.party_has_healer and row in batch.lineup.sides[PARTY]:
+        takes_part = ~batch.table.flag("dead", batch.states[row])
+    elif table.some_linger:
         takes_part = takes_part | batch.table.flag("lingers", batch.states[row])
     if not len(fights := (batch.is_running & takes_part).nonzero()[0]):
         return

@@ -10,7 +10,7 @@ from gritkeeper.forecast.batch.arrays import distinct_of
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.model import ForecastModel
-from gritkeeper.forecast.engine.transitions import TransitionTable
+from gritkeeper.forecast.engine.outlook import health_of
 from gritkeeper.forecast.results import CombatantResult, RunningMean, SimulationResult, counts_harm, gauge_labels
 
 _HEALTH_UNIT = 1 << 20  # a share of health is counted in whole parts of this, as a map holds only whole numbers
@@ -51,11 +51,7 @@ def _count(rounds: NDArray[np.int16]) -> Counter[int]:
 
 
 def _health_of(batch: BatchState, states: IntArray) -> IntArray:
-    def health(table: TransitionTable, state: int) -> int:
-        fraction = table.solo.ruleset.display.health_fraction(table.solo.as_target(table.states[state]))
-        return round(min(1.0, max(0.0, float(fraction))) * _HEALTH_UNIT)
-
-    return batch.table.remember("health", states, health)
+    return batch.table.remember("health", states, lambda table, state: round(health_of(table, state) * _HEALTH_UNIT))
 
 
 def _combatant_result(

@@ -5,5 +5,5 @@ start of a turn, leads from one state to another. The rules are pure, so each su
 looked up from then on.
 
 Read the modules in this order: `attack_outcomes`, `due_checks`, `condition_keys`, `solo_combatant`, `transitions`,
-`uses_table`, `model`. The rest serve `transitions` or `exact.py`.
+`uses_table`, `model`. `attack_ranking` and `outlook` serve the tactics, and the rest `transitions` or `exact.py`.
 """

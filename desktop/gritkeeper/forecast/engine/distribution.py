@@ -21,7 +21,11 @@ class Distribution:
 
     def sample(self, rng: np.random.Generator, count: int) -> IntArray:
         """Return this many columns, drawn by their chances."""
-        points = rng.random(count) * _BUCKETS
+        return self.pick(rng.random(count))
+
+    def pick(self, numbers: NDArray[np.float64]) -> IntArray:
+        """Return the column that each number from 0 up to 1 falls in."""
+        points = numbers * _BUCKETS
         columns: IntArray = self._buckets.take(points.astype(np.intp))
         undecided = np.flatnonzero(columns < 0)
         columns[undecided] = self.columns.take(self._boundaries.searchsorted(points[undecided], "right"))

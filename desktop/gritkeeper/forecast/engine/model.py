@@ -80,6 +80,8 @@ class ForecastModel:
         # Only for those whose action varies. Each of the others has one action at most.
         self.uses = {who: UsesTable(fight.target(who), choices[who]) for who in self.lineup if choices[who].varies}
         self.between_turns = [who for who in self.lineup if choices[who].acts_between_turns]
+        self.games = {fight.profiles[who].ruleset for who in self.lineup}
+        self.party_has_healer = any(choices[who].heals for who in self.party)
         self._other_uses: dict[int, UsesTable] = {}
         self.some_arrive_later = not all(self.has_arrived(who, fight.turn.round) for who in self.lineup)
         self.memory = TableMemory()
@@ -179,12 +181,9 @@ class ForecastModel:
         """Return the outcomes of one of the attacker's attacks on the target, while the two are in these classes."""
         attack, table = self.choices[by].attacks[index], self.tables[who]
         attacker, target = self._example(by, attacker_class, True), self._example(who, target_class, False)
-        if (by, index) not in self._attack_keys:
-            always_hits = (by, attack.name) in self.request.always_hit
-            self._attack_keys[by, index] = self._number_of((self.tables[by], attack, always_hits))
         stats_key = table.solo.ruleset.forecast.roll_stats_key(target.target, attack)
         pair = (
-            self._attack_keys[by, index],
+            self.attack_key(by, index),
             table if stats_key is None else (table.solo.ruleset.id, target.target.side, stats_key),
         )
         key = pair, attacker_class, target.key, (by, who) if attacker.names_someone or target.names_someone else ()
@@ -195,6 +194,14 @@ class ForecastModel:
             text = f"{self.name(by)}'s {attack.name} is taken always to hit, since nothing gives its {missing}."
             self.warnings[text] = None
         return AttackOdds(outcomes, self.fight.target(by) if target.reads_attacker else None)
+
+    def attack_key(self, by: int, index: int) -> int:
+        """Return a number that is the same for equal attacks by combatants with equal stats."""
+        if (by, index) not in self._attack_keys:
+            attack = self.choices[by].attacks[index]
+            always_hits = (by, attack.name) in self.request.always_hit
+            self._attack_keys[by, index] = self._number_of((self.tables[by], attack, always_hits))
+        return self._attack_keys[by, index]
 
     def _number_of(self, key: Hashable) -> int:
         return self._numbers.setdefault(key, len(self._numbers))
@@ -233,10 +240,11 @@ class ForecastModel:
             f"with {self.name(by)}'s {self.choices[by].attacks[index].name} among them."
         )
 
-    def rounds(self, carried: Collection[int] = ()) -> Iterator[tuple[int, list[Step]]]:
+    def rounds(self, carried: Collection[int] = (), everyone_acts: bool = False) -> Iterator[tuple[int, list[Step]]]:
         """Yield each round's number and steps, from now on and without end. Whoever is active has yet to attack.
 
         Those in `carried` do not start as the request has them, so the opening of a fight is played for them again.
+        Unless `everyone_acts`, one that has no attack has no step in which to act.
         """
         fight, slots = self.fight, slots_of(self.fight)
         acting = turns.acting_slots(FightTransaction(fight, self.rulesets))
@@ -250,7 +258,10 @@ class ForecastModel:
             for group in scheduled:
                 starting = [slot for slot in group if not (is_present_round and slot.id in fight.turn.delayed)]
                 steps += [*self._start_of_turn(starting), *self._between_turns(group), *self._rest_of_turn(group)]
-            yield round_, [step for step in (*steps, *self._end_of_round(round_)) if self._is_played(step)]
+            yield (
+                round_,
+                [step for step in (*steps, *self._end_of_round(round_)) if self._is_played(step, everyone_acts)],
+            )
 
     def _opening(self, carried: Collection[int]) -> Iterator[Step]:
         yield from (step for step in self._opening_steps if step.who not in carried)
@@ -259,8 +270,8 @@ class ForecastModel:
             yield from (Step(who, TurnEvent("round starts")) for who in arrived)
             yield from (Step(who, TurnEvent("turn starts")) for who in arrived if self.fight.has_acted(who))
 
-    def _is_played(self, step: Step) -> bool:
-        return step.who in self.tables and bool(step.event or self.choices[step.who].sequences)
+    def _is_played(self, step: Step, everyone_acts: bool) -> bool:
+        return step.who in self.tables and bool(everyone_acts or step.event or self.choices[step.who].sequences)
 
     def _start_of_turn(self, slots: list[TurnSlot]) -> Iterator[Step]:
         for slot in (slot for slot in slots if not slot.is_extra):

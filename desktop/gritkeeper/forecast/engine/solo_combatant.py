@@ -13,6 +13,9 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any, Literal, NamedTuple
 
+from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.conditions import ClearCondition
+from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.damage.notation import average_amount, parse_formula
 from gritkeeper.domain.fight import turns
 from gritkeeper.domain.fight.conditions import inflict_condition
@@ -39,7 +42,7 @@ from gritkeeper.domain.ruleset.actions import (
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.ruleset.stats import BasePools
-from gritkeeper.domain.values import Refusal, Value, copy_with
+from gritkeeper.domain.values import Inputs, Refusal, Value, copy_with
 from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome
 from gritkeeper.forecast.engine.condition_keys import ConditionKeys
 from gritkeeper.forecast.engine.due_checks import CheckEvent, DueCheck, DueChecks, checks_in
@@ -75,7 +78,19 @@ class RetaliationEvent(NamedTuple):
     defender: int
 
 
-Event = TurnEvent | HitEvent | RetaliationEvent | CheckEvent
+class HealEvent(NamedTuple):
+    amount: int
+    percent: int  # of the maximum health, besides the amount
+    inflicts: str
+
+
+class RemedyEvent(NamedTuple):
+    """The combatant ends one of its conditions, as when it puts out a fire."""
+
+    condition: str
+
+
+Event = TurnEvent | HitEvent | RetaliationEvent | CheckEvent | HealEvent | RemedyEvent
 # These two are plain tuples, because a forecast makes tens of thousands of them.
 State = tuple[BasePools, tuple[Condition, ...], DueChecks]  # pools, conditions, checks still to roll
 Transition = tuple[State, bool, tuple[str, ...]]  # next state, whether it was a breakthrough, conditions on attacker
@@ -173,6 +188,8 @@ class SoloCombatant(FightTransaction):
             return lambda state: self._run(state, inflict)
         if isinstance(event, CheckEvent):
             return partial(self._make_check, event.roll)
+        if isinstance(event, HealEvent | RemedyEvent):
+            return partial(self._after_command, _command_of(event))
         handlers = {
             "turn starts": lambda: self._start_turn(event.number, event.rolls),
             "turn ends": lambda: self._end_turn(event),
@@ -211,6 +228,12 @@ class SoloCombatant(FightTransaction):
         if key and len(self._after_inflicting) < _MAX_KEPT_RESULTS:
             self._after_inflicting[key] = state, after  # holding the state keeps the id of its conditions in use
         return after
+
+    def _after_command(self, command: Command, state: State) -> Transition:
+        try:
+            return self._run(state, partial(command.apply, self))
+        except Refusal:  # as when the dead are healed
+            return state, False, ()
 
     def _make_check(self, roll: int, state: State) -> Transition:
         pools, conditions, (check, *later) = state
@@ -306,6 +329,13 @@ def _any_is_played(consequences: tuple[Consequence, ...]) -> bool:
         isinstance(each, EndConcentration) or (isinstance(each, Remind) and each.needs_concentration)
         for each in consequences
     )
+
+
+def _command_of(event: HealEvent | RemedyEvent) -> Command:
+    if isinstance(event, RemedyEvent):
+        return ClearCondition(who=SOLO_ID, name=event.condition)
+    inputs: Inputs = {"amount": event.amount}
+    return RunAction(action="heal", targets=(SOLO_ID,), inputs=inputs, percent=event.percent, inflicts=event.inflicts)
 
 
 def _is_breakthrough(outcome: Outcome[Any]) -> bool:

@@ -81,6 +81,7 @@ class TransitionTable(FactArrays):
         self._forget_facts()
         self._functions: dict[int, Callable[[State], Transition]] = {}  # by column
         self._relevant_kinds: set[str] = set()  # of the events that act on some state's conditions
+        self.some_tick = False  # whether any state has a condition that deals damage
         self._unchanged_states: dict[Event, int] = {}  # how many it is known to leave alone; -1 once it changes one
         self._cells = np.full((0, 0), -1, np.int32)
         self._gauges: dict[int, tuple[Gauge, ...]] = {}
@@ -108,6 +109,7 @@ class TransitionTable(FactArrays):
         self._add_facts(list(map(self._facts_of, new_states)))
         for conditions in {id(conditions): conditions for _, conditions, _ in new_states}.values():
             self._relevant_kinds.update(self.solo.kinds_that_affect(conditions))
+            self.some_tick = self.some_tick or any(condition.tick for condition in conditions)
 
     def _facts_of(self, state: State) -> Facts:
         (pools, _, checks), solo, target = state, self.solo, self.solo.as_target(state)

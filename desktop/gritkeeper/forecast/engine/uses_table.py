@@ -16,7 +16,7 @@ from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.actions import AnyTarget, Outcome
 from gritkeeper.domain.ruleset.stats import MAX_PHASES, BasePools
 from gritkeeper.domain.values import copy_with
-from gritkeeper.forecast.attack_choice import AttackChoice
+from gritkeeper.forecast.attack_choice import AttackChoice, Ranking
 from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.solo_combatant import TurnEvent
 
@@ -32,6 +32,7 @@ class UsesTable:
         self._states = [attacker]
         self._numbers = {attacker.pools: 0}
         self._known: dict[Hashable, dict[int, int]] = {}
+        self._rankings: list[Ranking] = [()]
         self._recharging = [attack for attack in uses.by_uses_name(choice.limited).values() if attack.recharge]
 
     @property
@@ -56,16 +57,36 @@ class UsesTable:
         pools: BasePools = self._states[state].pools
         return pools
 
-    def actions(self, states: IntArray, phases: IntArray, between_turns: bool = False) -> IntArray:
-        """Return the index of each state's action in the choice's `sequences`, or NO_ACTION."""
+    def set_rankings(self, rankings: list[Ranking]) -> None:
+        self._rankings = rankings
+        self._known.clear()
+
+    def actions(
+        self, states: IntArray, phases: IntArray, between_turns: bool = False, rankings: IntArray | int = 0
+    ) -> IntArray:
+        """Return the index of each state's action in the choice's `sequences`, or NO_ACTION.
+
+        `rankings` are indexes into those that have been set.
+        """
 
         def choose(key: int) -> int:
-            state, phase = divmod(key, MAX_PHASES + 1)
-            attacker = replace(self._states[state], pools=copy_with(self._states[state].pools, phase=phase))
-            sequence = self._choice.sequence_for(attacker, between_turns)
+            state_and_phase, ranking = divmod(key, len(self._rankings))
+            attacker = self._in_phase(state_and_phase)
+            sequence = self._choice.sequence_for(attacker, between_turns, self._rankings[ranking])
             return self._choice.sequences.index(sequence) if sequence else NO_ACTION
 
-        return self._look_up(("action", between_turns), states * (MAX_PHASES + 1) + phases, choose)
+        keys = (states * (MAX_PHASES + 1) + phases) * len(self._rankings)
+        keys += rankings
+        return self._look_up(("action", between_turns), keys, choose)
+
+    def can_heal(self, states: IntArray, phases: IntArray, index: int) -> IntArray:
+        """Return 1 for each state that has this heal and can pay for it, and otherwise 0."""
+        keys = states * (MAX_PHASES + 1) + phases
+        return self._look_up(("heal", index), keys, lambda key: self._choice.can_heal_with(self._in_phase(key), index))
+
+    def _in_phase(self, state_and_phase: int) -> AnyTarget:
+        state, phase = divmod(state_and_phase, MAX_PHASES + 1)
+        return replace(self._states[state], pools=copy_with(self._states[state].pools, phase=phase))
 
     def after_paying(self, states: IntArray, index: int) -> IntArray:
         attack = self._choice.attacks[index]

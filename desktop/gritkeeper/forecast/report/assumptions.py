@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
+from gritkeeper.forecast.attack_choice import BETWEEN_TURNS
 from gritkeeper.forecast.request import ForecastRequest
 
-_TACTIC = "Each uses its strongest limited attack while it can pay, and otherwise its ordinary attack."
+_STRONGEST = "uses its strongest limited attack while it can pay, and otherwise its ordinary attack"
 _PHASE_TACTIC = "A stronger attack that a phase brings becomes the ordinary one."
 _BETWEEN_TURNS_TACTIC = "Between the turns of others, each uses the strongest such attack that it can pay for."
+_PARTY = {"focus": "the party focuses on one enemy", "spread": "the party spreads its attacks"}
+_ENEMIES = {"focus": "the enemies focus on one target", "spread": "the enemies spread their attacks"}
 _ORDERS = {
     "reroll": "Initiative is rolled each round, but the order is taken to stay as it is.",
     "picked": "You pick who is next, but the order is taken to stay as it is.",
@@ -14,14 +17,35 @@ _ORDERS = {
 
 
 def describe_tactic(request: ForecastRequest, is_whole_fight: bool = True) -> str:
-    """Return how the attacks are chosen, or nothing if every combatant always makes the same ones."""
-    choices = request.attack_choices.values()
-    sentences = [_TACTIC] if any(choice.limited for choice in choices) else []
-    if any(attack.phase and not attack.is_limited for choice in choices for attack in choice.used.values()):
-        sentences.append(_PHASE_TACTIC)
-    if is_whole_fight and any(choice.acts_between_turns for choice in choices):
-        sentences.append(_BETWEEN_TURNS_TACTIC)
+    """Return the tactics that are on and that this fight calls for, in one line. It is empty if there are none."""
+    tactics, called_for, sentences = request.tactics, request.tactics_called_for, []
+    if is_whole_fight:
+        sides = {_PARTY[tactics.party]: called_for.party, _ENEMIES[tactics.enemies]: called_for.enemies}
+        if clauses := [text for text, matters in sides.items() if matters]:
+            sentences.append(f"{', and '.join(clauses).capitalize()}.")
+    deeds = ["uses its best ability"] if tactics.best_ability and called_for.best_ability else []
+    if is_whole_fight and tactics.heals and called_for.heals:
+        deeds.append("heals a friend who is low")
+    if is_whole_fight and tactics.puts_out_fires and called_for.fires:
+        deeds.append(f"ends {' or '.join(called_for.fires)} if that is worth an action")
+    if deeds:
+        *others, last = deeds
+        sentences.append(f"Each {', '.join(others)} and {last}." if others else f"Each {last}.")
+    if called_for.best_ability and not tactics.best_ability:
+        sentences += _plain_choice(request, is_whole_fight)
+    if is_whole_fight and tactics.area_targets > 1 and called_for.areas:
+        sentences.append(f"An area catches {tactics.area_targets}.")
     return " ".join(sentences)
+
+
+def _plain_choice(request: ForecastRequest, is_whole_fight: bool) -> Iterator[str]:
+    attacks = [each for profile in request.fight.profiles.values() for each in profile.attacks if each.is_offensive]
+    has_limited = any(attack.is_limited and not attack.trigger for attack in attacks)
+    yield f"Each {_STRONGEST if has_limited else 'uses its first attack'}."
+    if any(attack.phase and not (attack.is_limited or attack.trigger) for attack in attacks):
+        yield _PHASE_TACTIC
+    if is_whole_fight and any(attack.trigger == BETWEEN_TURNS for attack in attacks):
+        yield _BETWEEN_TURNS_TACTIC
 
 
 def describe_games(request: ForecastRequest) -> str:

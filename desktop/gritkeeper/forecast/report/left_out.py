@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.report.assumptions import turn_order_warnings
+from gritkeeper.forecast.tactics import is_played_heal
 
 _MAX_NAMES = 3
 
@@ -13,16 +14,22 @@ def left_out_warnings(model: ForecastModel, combatants: Sequence[int], is_whole_
     fight, choices = model.fight, model.request.attack_choices
     standing = [who for who in combatants if not model.starts_down(who)]
     abilities = [ability for who in standing for ability in fight.profiles[who].abilities]
-    # One that can only heal has a warning of its own.
-    attacks = [attack for who in standing for attack in choices[who].attacks if choices[who].used or not attack.heals]
+    attacks = [attack for who in standing for attack in choices[who].attacks if not attack.trigger]
+    tactics, called_for = model.request.tactics, model.request.tactics_called_for
+    healers = [who for who in standing if choices[who].used]  # one that can only heal has a warning of its own
+    heals = [attack for who in healers for attack in choices[who].attacks if is_played_heal(attack)]
+    areas = [attack for who in standing for attack in (choices[who].used | choices[who].heals).values()]
+    has_one_in_area = is_whole_fight and tactics.area_targets == 1
     used = [attack for who in standing for attack in choices[who].used.values()]
     tables = list(dict.fromkeys(model.tables[who] for who in standing))
     effects = [pair for table in tables for pair in table.solo.own_endings]
     played = used if is_whole_fight else []
     names = {
         "reactions and reminders": (each.name for each in abilities if each.trigger and each not in played),
-        "wards and healing": (attack.name for attack in attacks if not (attack.is_offensive or attack.trigger)),
-        "all but one target of an area": (attack.name for attack in used if attack.aim == "area" and is_whole_fight),
+        "wards": (attack.name for attack in attacks if not (attack.is_offensive or is_played_heal(attack))),
+        "healing": (heal.name for heal in heals if not (is_whole_fight and tactics.heals)),
+        "all but one target of an area": (attack.name for attack in areas if attack.aim == "area" and has_one_in_area),
+        "an action that ends a condition": called_for.fires if is_whole_fight and not tactics.puts_out_fires else (),
         "saves that end a condition": (name for name, effect in effects if effect.save is not None),
         "the end of a sustained effect": (name for name, effect in effects if effect.sustained),
         "readied actions": (model.name(who) for who in standing if fight.participants[who].readied is not None),

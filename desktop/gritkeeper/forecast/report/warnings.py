@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import compress
 
 import numpy as np
@@ -13,6 +14,7 @@ from gritkeeper.domain.ruleset.gauges import PipsGauge
 from gritkeeper.forecast.engine.model import AttackDistribution, ForecastModel
 from gritkeeper.forecast.engine.solo_combatant import TurnEvent
 from gritkeeper.forecast.engine.transitions import TransitionTable, breakthroughs, next_states
+from gritkeeper.forecast.tactics import is_played_heal
 
 _MAX_COMBATANTS = 12  # different ones on each side, to be tried against each other
 _MAX_OUTCOMES = 500  # of one attack, to be tried besides its highest
@@ -28,12 +30,12 @@ def list_names(model: ForecastModel, combatants: Sequence[int]) -> str:
     return ", ".join(dict.fromkeys(grouped))
 
 
-def no_attack_warnings(model: ForecastModel, combatants: Sequence[int]) -> Iterator[str]:
+def no_attack_warnings(model: ForecastModel, combatants: Sequence[int], is_whole_fight: bool = True) -> Iterator[str]:
     unarmed = [who for who in combatants if not model.choices[who].used and not model.starts_down(who)]
-    healers = [who for who in unarmed if any(attack.heals for attack in model.fight.profiles[who].attacks)]
+    healers = [who for who in unarmed if any(map(is_played_heal, model.fight.profiles[who].attacks))]
     if others := [who for who in unarmed if who not in healers]:
         yield f"{list_names(model, others)} {'has' if len(others) == 1 else 'have'} no attack."
-    if healers:
+    if healers and not (is_whole_fight and model.request.tactics.heals):
         yield f"{list_names(model, healers)} can only heal, and healing is left out."
 
 
@@ -53,16 +55,20 @@ def futile_attack_warnings(model: ForecastModel, attackers: Sequence[int], targe
         (*choices[who].used.values(), tables[who], _start_attacker_class(model, who)): who for who in reversed(armed)
     }
     first_targets = {tables[who]: who for who in reversed(targets) if not model.starts_down(who)}
-    warnings = []
-    for target in sorted(first_targets.values(), key=targets.index)[:_MAX_COMBATANTS]:
+    warnings, places = [], {who: place for place, who in enumerate(model.lineup)}
+    tried_attackers = sorted(first_attackers.values(), key=places.__getitem__)[:_MAX_COMBATANTS]
+    for target in sorted(first_targets.values(), key=places.__getitem__)[:_MAX_COMBATANTS]:
         gauges = tables[target].gauges(model.start_state(target))
         meter = next((gauge for gauge in gauges if isinstance(gauge, PipsGauge) and gauge.next_full), None)
         if meter and not _can_break_through(model, armed, target):
             side, name = "The enemies" if target in model.party else "This party", model.name(target)
             warnings.append(f"{side} cannot break the {meter.label} {meter.next_full} of {name} on any roll.")
-        for who in sorted(first_attackers.values(), key=armed.index)[:_MAX_COMBATANTS]:
-            futile = (attack for attack in choices[who].used if not _can_affect(model, who, attack, target))
-            warnings += (_why_futile(model, who, attack, target) for attack in futile)
+        for who in tried_attackers:
+            can_affect = partial(_can_affect, model, who, target=target)
+            if not (choices[who].needs_ranking and any(map(can_affect, choices[who].used))):  # it would take that one
+                warnings += (
+                    _why_futile(model, who, each, target) for each in choices[who].used if not can_affect(each)
+                )
     return [warning for warning in dict.fromkeys(warnings) if warning]
 
 

@@ -1,7 +1,9 @@
 """Armor Thresholds' hints for forms and for forecasts."""
 
 from bisect import bisect
+from collections.abc import Hashable
 
+from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints, RollOutcome
 from gritkeeper.domain.ruleset.parts.form_hints import FormHints
@@ -14,6 +16,9 @@ class ThresholdsFormHints(FormHints[House, Stats, Pools]):
 
 
 class ThresholdsForecastHints(ForecastHints[Stats, Pools]):
+    def roll_stats_key(self, target: ThresholdsTarget, attack: Attack) -> Hashable:
+        return target.effective("evasion")
+
     def roll_outcome(self, target: ThresholdsTarget, action: Value, outcome: Outcome[Pools]) -> RollOutcome:
         """Name a hit by the band that its receipt gives, which is the part of that step's text before the colon."""
         if step := next((step for step in outcome.receipt if step.band_starts), None):

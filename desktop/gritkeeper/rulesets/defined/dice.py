@@ -60,6 +60,14 @@ def dice_of_check(state: State, check: GameCheck) -> RollSpec:
     return _roll(game, check, stats, _dice_of_stat(game, stats, check.stat))
 
 
+def save_stat_named(game: Game, name: object) -> str | None:
+    """Return the stat of the game's save with this name, if it has one."""
+    if not (game.saves and isinstance(name, str)):
+        return None
+    stat = name if name in game.saves.stats else game.stat_meaning(f"{name} save")
+    return stat if stat in game.saves.stats else None
+
+
 def roll_of_save(state: State, stat: str | None) -> RollSpec:
     """Return the combatant's dice with its bonus. With no stat, there is no bonus."""
     game, stats = state.program.game, state.sheet.stats

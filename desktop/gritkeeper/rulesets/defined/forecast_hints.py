@@ -14,13 +14,15 @@ from gritkeeper.definitions.names import (
     names_used_in,
 )
 from gritkeeper.domain.abilities import Attack
-from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, Hit
+from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, Hit, merge_parts
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.effects.modifiers import Resistance
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints, SimplestHit
 from gritkeeper.domain.ruleset.shared_actions import CONCENTRATING
 from gritkeeper.domain.values import Inputs, Layer, Refusal, copy_with
+from gritkeeper.rulesets.defined.dice import roll_of_save, save_stat_named
 from gritkeeper.rulesets.defined.models import (
     DefinedStats,
     DefinedTarget,
@@ -64,6 +66,11 @@ class DefinedForecastHints(ForecastHints[DefinedStats, Pools]):
         others = (each for each in reading_pools if each not in self._roll_formulas)
         saves = game.saves.stats if game.saves else ()
         self._roll_pool_names = sorted(pool_names & {*names_used_in(tuple(others)), *saves})
+        numbers = game.stats.keys() - game.pools.keys()
+        self._stats_in_rolls = {  # by whether the attack calls for a save
+            False: sorted(numbers & names_used_in((game.attack, game.inputs))),
+            True: sorted(numbers & names_used_in((game.saves, game.inputs))),
+        }
 
     def condition_key(self, condition: Condition) -> Condition | None:
         if any(map(condition.counts_as, self._read_conditions)):
@@ -78,6 +85,20 @@ class DefinedForecastHints(ForecastHints[DefinedStats, Pools]):
         values = State(self._program, target).values
         results = tuple(_result_of(each, values) for each in self._roll_formulas)
         return modifiers, held, results, tuple(values[name] for name in self._roll_pool_names)
+
+    def roll_stats_key(self, target: DefinedTarget, attack: Attack) -> Hashable:
+        state, save = State(self._program, target), save_stat_named(self._game, getattr(attack, "save", None))
+        values = tuple(state.values[name] for name in self._stats_in_rolls[save is not None])
+        parts = merge_parts(part.as_part(0) for part in parse_formula(attack.formula))
+        return values, save and roll_of_save(state, save), self.reads_only_total(target, parts)
+
+    def conditions_inflicted(self, attacks: Sequence[Attack]) -> Iterator[str]:
+        game = self._game
+        texts = [text for rule in game.rules if rule.on in _TIMES_IN_A_FIGHT for text in rule.give]
+        texts += [layer.reach.give for layer in game.layers if layer.reach]
+        texts += [stat.at_zero for stat in game.pools.values() if stat.at_zero]
+        yield from super().conditions_inflicted(attacks)
+        yield from (name for text in texts for name in names_given_by(text))
 
     def attacker_key(self, attacker: DefinedTarget, roll_state_key: Hashable) -> Hashable:
         return attacker.stat_modifiers

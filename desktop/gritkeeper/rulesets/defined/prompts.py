@@ -14,7 +14,7 @@ from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.ruleset.saves import save_fields
 from gritkeeper.domain.values import MAX_NUMBER, Inputs
 from gritkeeper.rulesets.defined.damage import RolledAttack, fails_save, number_to_hit, save_traits, verdict_of
-from gritkeeper.rulesets.defined.dice import dice_to_hit, roll_of_save
+from gritkeeper.rulesets.defined.dice import dice_to_hit, roll_of_save, save_stat_named
 from gritkeeper.rulesets.defined.models import Edge, input_field_name
 from gritkeeper.rulesets.defined.rules import set_own_name
 from gritkeeper.rulesets.defined.state import State
@@ -88,10 +88,7 @@ def _input_field(state: State, id_: str, input_: Input) -> PromptField:
 def _save_stat(game: Game, incoming: IncomingHit) -> str | None:
     """Return the stat of the save that the GM has marked or the attack names. That attack may be another game's."""
     named = incoming.inputs.get("saving") or (incoming.is_attack and getattr(incoming.attack, "save", None))
-    if not (game.saves and isinstance(named, str)):
-        return None
-    stat = named if named in game.saves.stats else game.stat_meaning(f"{named} save")
-    return stat if stat in game.saves.stats else None
+    return save_stat_named(game, named)
 
 
 def _save_plan(state: State, incoming: IncomingHit, stat: str, inputs: Inputs, asked: tuple[PromptField, ...]) -> Plan:

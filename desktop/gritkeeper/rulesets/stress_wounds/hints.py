@@ -1,8 +1,9 @@
 """Stress & Wounds' defaults and advice for forms, and its hints for forecasts."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 
 from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.conditions import Condition
@@ -64,8 +65,7 @@ class StressForecastHints(ForecastHints[Stats, Pools]):
     house: House
     usual_effects = (_WOUND, _OVER_THRESHOLD, _PAST_STRESS)
     assumptions = (
-        "Nobody spends Strain, counter-attacks or acts to end a condition. "
-        "Defenders use their best pool, with the skill that they used last."
+        "Nobody spends Strain or counter-attacks. Defenders use their best pool, with the skill that they used last."
     )
 
     def roll_state_key(self, target: StressTarget) -> Hashable:
@@ -74,6 +74,17 @@ class StressForecastHints(ForecastHints[Stats, Pools]):
         fear, pools = target.find_condition(FRIGHTENED), target.pools
         feared = fear.by if fear else None
         return pools.wounds, pools.edge, pools.defence_skills, conditions, feared, target.stat_modifiers
+
+    def roll_stats_key(self, target: StressTarget, attack: Attack) -> Hashable:
+        return self.house.defense_tn(target) if target.side.is_enemy else None
+
+    def conditions_inflicted(self, attacks: Sequence[Attack]) -> Iterator[str]:
+        for attack in attacks:
+            yield attack.condition
+            if isinstance(attack, StressAttack):
+                yield from (attack.on_success, attack.on_critical)
+            tags = {word for part in parse_formula(attack.formula) for word in part.type_and_tags}
+            yield from (row.condition for row in self.house.tags if row.tag in tags)
 
     def condition_key(self, condition: Condition) -> Condition:
         return copy_with(condition, source="", by=condition.by if condition.counts_as(FRIGHTENED) else None)

@@ -1,8 +1,12 @@
-"""Typed Damage's advice for the statblock's form."""
+"""Typed Damage's advice for the statblock's form, and its hints for forecasts."""
 
+from collections.abc import Hashable
+
+from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
 from gritkeeper.domain.ruleset.parts.form_hints import FormHints
 from gritkeeper.rulesets.typed_damage.interactions import interactions_by_type
-from gritkeeper.rulesets.typed_damage.models import House, Pools, Stats
+from gritkeeper.rulesets.typed_damage.models import House, Pools, Stats, TypedTarget
 
 
 class TypedFormHints(FormHints[House, Stats, Pools]):
@@ -23,3 +27,8 @@ class TypedFormHints(FormHints[House, Stats, Pools]):
             if ability.effect in ("resist", "vulnerable") and not ability.percent
         ]
         return tuple(notes)
+
+
+class TypedForecastHints(ForecastHints[Stats, Pools]):
+    def roll_stats_key(self, target: TypedTarget, attack: Attack) -> Hashable:
+        return target.effective("defence")

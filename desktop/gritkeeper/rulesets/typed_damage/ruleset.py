@@ -22,7 +22,7 @@ from gritkeeper.rulesets.typed_damage import damage, equipment, models, upkeep
 from gritkeeper.rulesets.typed_damage.checks import TypedChecks
 from gritkeeper.rulesets.typed_damage.conversion import TypedConversion
 from gritkeeper.rulesets.typed_damage.display import TypedDisplay
-from gritkeeper.rulesets.typed_damage.hints import TypedFormHints
+from gritkeeper.rulesets.typed_damage.hints import TypedForecastHints, TypedFormHints
 from gritkeeper.rulesets.typed_damage.models import HP, House, Pools, Stats, TypedAttack, TypedTarget, is_unconscious
 
 
@@ -36,6 +36,7 @@ class TypedDamage(Ruleset[House, Stats, Pools]):
     house_model = House
     display_class = TypedDisplay
     forms_class = TypedFormHints
+    forecast_class = TypedForecastHints
     checks_class = TypedChecks
     conversion_class = TypedConversion
     own_actions = {

@@ -23,7 +23,7 @@ _ENDS_WITH_CURE = {"ends": "a cure, or rest", "remedy": "Cure", "ends_on_rest": 
 _ENDS_WITH_TREATMENT = {"ends": "medical care", "remedy": "Treat"}
 _COMMON_ENDS: dict[str, dict[str, Any]] = {
     "Bleeding": {"ends": "first aid", "remedy": "Bandage"},
-    "Burning": {"ends": "putting it out", "remedy": "Put out"},
+    "Burning": {"ends": "putting it out", "remedy": "Put out", "action_ends": True},
     "Grappled": {"ends": "breaking free", "remedy": "Escape"},
     "Prone": {"ends": "standing up", "remedy": "Stand up"},
     "Restrained": {"ends": "breaking free", "remedy": "Escape"},
@@ -89,6 +89,8 @@ def _take_new_rulings(rules: Any) -> None:
     for condition in rules["conditions"]["stress-wounds"]:
         if condition["name"] in _STRESS_REMEDIES:
             condition["remedy"] = _STRESS_REMEDIES[condition["name"]]
+        if condition["name"] == "Burning" and condition["ends"] == _FORMAT_1_ENDS["Burning"]:
+            condition["action_ends"] = True
     house = rules["house"]["stress-wounds"]
     catalogue = {condition["name"] for condition in rules["conditions"]["stress-wounds"]}
     house["threats"] = house["threats"] or _DEFAULT_THREATS

@@ -56,7 +56,7 @@ class AppController:
         self._backup_scheduler: BackupScheduler | None = None
         self._player_display: PlayerDisplayController | None = None
         self.autosave = Autosave(window)
-        self.forecast_task = ProcessTask(window)
+        self.forecast_task = ProcessTask(window, preload="gritkeeper.forecast.simulation")
         self.files = CampaignFiles(window, user_dirs, self)
         self.actions = ActionRegistry(window, window.preferences)
         build_menus(window.menuBar(), self, lambda: self.player_display)

@@ -60,6 +60,8 @@ class Screens:
     def show(self, name: str) -> None:
         previous = self.current
         previous.leave()
+        if name == "forecast":  # the worker starts on the other core while the screen is built
+            self._context.forecast_task.warm_up()
         screen = self[name]
         if name == "forecast" and screen is not previous:  # it opens on the encounter that the GM was looking at
             assert isinstance(screen, EncounterScreen)

@@ -31,8 +31,10 @@ class _Request(NamedTuple):
 class ProcessTask(QObject):
     """Runs one job at a time. The process is kept for the next job until `close`, since it is slow to start."""
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, preload: str = "") -> None:
+        """`preload` names a module that the jobs need, for the process to import as it starts."""
         super().__init__(parent)
+        self._preload = preload
         self.worker: WorkerProcess | None = None
         self._request: _Request | None = None
         self._is_sent = False
@@ -53,6 +55,12 @@ class ProcessTask(QObject):
         self._request = _Request(job, on_result, on_finished)
         self._timer.start()
         self._poll()
+
+    def warm_up(self) -> None:
+        """Start the process now, if there is none, for a job that is about to come."""
+        if not self.worker:
+            self._start_worker()
+            self._timer.start()
 
     def cancel(self) -> None:
         """Stop the job. Neither of its callbacks is called again."""
@@ -76,7 +84,7 @@ class ProcessTask(QObject):
     def _start_worker(self) -> None:
         from gritkeeper.worker_process import WorkerProcess  # multiprocessing is slow to import
 
-        self.worker, self._ready_deadline = WorkerProcess(), inf
+        self.worker, self._ready_deadline = WorkerProcess(self._preload), inf
         self._send(self.worker, None)
 
     def _send(self, worker: "WorkerProcess", job: Job[Any] | None) -> None:

@@ -1,6 +1,6 @@
 """The part of a ruleset that tells a forecast what matters, and what it may tune."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Generic, Literal, NamedTuple
 
 from gritkeeper.domain.abilities import Attack
@@ -52,6 +52,10 @@ class ForecastHints(Generic[StatsT, PoolsT]):
             if condition.tick or condition.effect != NO_EFFECT or not condition.is_ordinary
             else None
         )
+
+    def conditions_inflicted(self, attacks: Sequence[Attack]) -> Iterable[str]:
+        """Return each condition that its combatants may get in a fight with these attacks, as an attack names it."""
+        return (attack.condition for attack in attacks)
 
     def roll_state_key(self, target: Target[StatsT, PoolsT]) -> Hashable:
         """Return all of a standing combatant's state that the rolls of an attack on it depend on.

@@ -1,0 +1,85 @@
+"""Shares the parts of a long job with a helper process, on the processor's second core.
+
+This process works from the first part on, and the helper from the last part back. This process never waits for the
+helper: it does any part that it comes to and that has not arrived. So a helper that is slow to start, or that fails,
+costs nothing but its start. A part's result must not depend on which process works it out.
+"""
+
+import os
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
+from functools import partial
+from time import monotonic
+from typing import Generic, TypeVar
+
+from gritkeeper.domain.values import Refusal
+from gritkeeper.worker_process import WorkerProcess
+
+ResultT = TypeVar("ResultT")
+Work = Callable[[int], Generator[None, None, ResultT]]  # does the part with this index; it is pickled for the helper
+
+_MIN_SECONDS_LEFT = 2.5  # a helper takes about half of this to start, and to work out what this process already has
+
+
+def in_order(work: Work[ResultT], count: int, may_share: bool = True) -> Iterator[ResultT | None]:
+    """Yield the result of each part in turn, and None in between. A helper is started only if much is left to do."""
+    with closing(_Helper(work)) as helper:
+        for index in range(count):
+            began = monotonic()
+            with closing(work(index)) as steps:
+                while index not in helper.results:
+                    try:
+                        next(steps)
+                    except StopIteration as finished:
+                        helper.results[index] = finished.value
+                    else:
+                        helper.collect()
+                        yield None
+            left = range(index + 2, count)  # this process does the next part while the helper starts
+            if may_share and left and len(left) * (monotonic() - began) >= _MIN_SECONDS_LEFT and _core_count() > 1:
+                helper.start(left)
+            yield helper.results.pop(index)
+
+
+def _core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Helper(Generic[ResultT]):
+    def __init__(self, work: Work[ResultT]) -> None:
+        self._work, self._parts = work, range(0)
+        self._worker: WorkerProcess | None = None
+        self.results: dict[int, ResultT] = {}
+
+    def start(self, parts: range) -> None:
+        """Start the process, unless that has been tried already."""
+        if not self._parts:
+            self._parts = parts
+            with suppress(OSError):  # the system may have no room for another process
+                self._worker = WorkerProcess()
+                self._worker.pipe.send((0, None))
+
+    def collect(self) -> None:
+        """Take what has arrived. The job is sent only once the helper has answered, since sending would wait for it."""
+        try:
+            while self._worker and self._worker.pipe.poll():
+                number, reply = self._worker.pipe.recv()
+                if number == 0:
+                    self._worker.pipe.send((1, partial(_from_the_last, self._work, self._parts)))
+                elif reply is None:
+                    self.close()
+                else:
+                    index, self.results[index] = reply
+        except (EOFError, OSError):
+            self.close()
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.kill()
+        self._worker = None
+
+
+def _from_the_last(work: Work[ResultT], parts: range) -> Iterator[tuple[int, ResultT] | None]:
+    with suppress(Refusal):  # the other process comes to that part in the end, and reports it
+        for index in reversed(parts):
+            yield index, (yield from work(index))
