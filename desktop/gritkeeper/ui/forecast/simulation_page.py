@@ -24,8 +24,7 @@ from gritkeeper.ui.widgets.verdict_badge import VerdictBadge
 FIGHTS = FULL_FORECAST_FIGHTS
 _MIN_CHARTED_CHANCE = 0.002  # the chart has the rounds from the first to the last that end this share of the fights
 _ASSUMPTIONS = (
-    "Each combatant takes one action a turn, and each attack has one target. Always left out: healing, movement, "
-    "range and cover, traits, flight and surrender."
+    "Each combatant takes one action a turn. Always left out: movement, range and cover, traits, flight and surrender."
 )
 
 
