@@ -1,7 +1,17 @@
-"""Times exact odds against icepool's own `map`, and a simulation against a plain loop."""
+"""Times exact odds against icepool's own `map`, and a simulation against a plain loop.
+
+As a program, it forecasts a duel in one of the ways of `DUELS`, and prints what that took.
+"""
 
 import gc
+import re
+import subprocess
+import sys
+import time
+from functools import partial
+from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import icepool
 
@@ -11,16 +21,18 @@ from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.ruleset.actions import Target, Tick, TurnStart
 from gritkeeper.forecast.exact import against_one_target
+from gritkeeper.forecast.request import MAX_ROUNDS
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.rulesets.grit.models import GritDamage, Pools
 from tests.benchmarks.measuring import (
     medians,
+    print_row,
     time_ms,
 )
 from tests.forecasts import final_result, four_against_warden, make_request, one_attack
-from tests.table import grit_profile
+from tests.table import child_environment, grit_profile
 
-FIGHTS, PLAIN_LOOP_FIGHTS, RUNS = 100_000, 1_000, 5
+FIGHTS, PLAIN_LOOP_FIGHTS, DUEL_LOOP_FIGHTS, RUNS = 100_000, 1_000, 100, 5
 
 
 def time_with_cold_caches(work):
@@ -59,7 +71,8 @@ def simulate_in_plain_loop(request, fights):
     opponents = {who: [other for other in profiles if profiles[other].side != profiles[who].side] for who in profiles}
     for _ in range(fights):
         pools, burning, won = dict(request.fight.pools), set(), None
-        while won is None:
+        rounds = iter(range(1, MAX_ROUNDS + 1))
+        while won is None and next(rounds, 0):
             for who, each in profiles.items():
                 if pools[who].hits:
                     for action in (TurnStart(), burn) if who in burning else (TurnStart(),):
@@ -79,7 +92,7 @@ def simulate_in_plain_loop(request, fights):
                     ).pools
                     if weapon.condition:
                         burning.add(target)
-        wins += won
+        wins += bool(won)
     return wins / fights
 
 
@@ -110,23 +123,71 @@ def print_speedup(what, ours, floor, target):
     print(f"{what:<48}{ours:>8.0f} ms  {floor:>8.0f} ms  {floor / ours:>6.1f}× faster  {target}")
 
 
-def time_simulation(request):
-    """Return the median times of the first 2,000 fights, of all the fights, and of the plain loop scaled to as many."""
+def time_simulation(request, *sizes):
+    """Return the median time of each of these numbers of fights, and of the plain loop scaled to `FIGHTS`."""
+    wins = {}
+
+    def play(fights):
+        wins["ours"] = final_result(simulate(request, fights)).wins.value
+
+    def loop():
+        wins["loop"] = simulate_in_plain_loop(request, PLAIN_LOOP_FIGHTS)
+
     runs = [
         (
-            time_with_cold_caches(lambda: final_result(simulate(request, 2_000))),
-            time_with_cold_caches(lambda: final_result(simulate(request, FIGHTS))),
-            time_with_cold_caches(lambda: simulate_in_plain_loop(request, PLAIN_LOOP_FIGHTS))
-            * FIGHTS
-            / PLAIN_LOOP_FIGHTS,
+            *(time_with_cold_caches(partial(play, fights)) for fights in sizes),
+            time_with_cold_caches(loop) * FIGHTS / PLAIN_LOOP_FIGHTS,
         )
         for _ in range(RUNS)
     ]
-    assert (
-        abs(simulate_in_plain_loop(request, PLAIN_LOOP_FIGHTS) - final_result(simulate(request, 10_000)).wins.value)
-        < 0.05
-    )
+    assert abs(wins["ours"] - wins["loop"]) < 0.05
     return medians(runs)
+
+
+def endless_duel():
+    """Return a fight in which hardly any hit meets a state that is known, so that the tables only grow."""
+    return make_request(
+        *(grit_profile(side.title(), 1_000_000, 5, side, one_attack("1d1000")) for side in ("party", "enemy"))
+    )
+
+
+def loop_over_duel(request):
+    simulate_in_plain_loop(request, DUEL_LOOP_FIGHTS)
+    yield SimpleNamespace(fights=DUEL_LOOP_FIGHTS)
+
+
+DUELS = {
+    "the whole fight": lambda request: simulate(request, 50_000, rough_first=True),
+    "One target": lambda request: against_one_target(request, 2),
+    "a plain loop": loop_over_duel,
+}
+
+
+def run_duel(way):
+    """Print the milliseconds to the first answer and to the last, its number of fights, and the peak memory in MiB."""
+    request, began = endless_duel(), time.perf_counter()
+    answers = [(1000 * (time.perf_counter() - began), each.fights) for each in DUELS[way](request) if each]
+    print(answers[0][0], *answers[-1], peak_memory())
+
+
+def peak_memory():
+    """Return this process's own peak in MiB. `getrusage` would give that of its parent, if that is higher."""
+    status = Path("/proc/self/status").read_text()
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+
+
+def measure_duel():
+    def in_new_process(way):
+        command = [sys.executable, "-m", "tests.benchmarks.forecast", way]
+        return map(float, subprocess.check_output(command, env=child_environment()).split())
+
+    _, loop, _, loop_memory = in_new_process("a plain loop")
+    for way in ("the whole fight", "One target"):
+        first, last, fights, memory = in_new_process(way)
+        print_row(f"1,000,000 HITS, {way}: {fights:,.0f} fights", last, loop * fights / DUEL_LOOP_FIGHTS, "ms")
+        print_row("Its peak memory", memory, loop_memory, "MiB", "target 500 MiB")
+        if first < last:
+            print(f"Its first answer takes {first:.0f} ms; target 1,000")
 
 
 def measure():
@@ -139,12 +200,12 @@ def measure():
         )
         for _ in range(RUNS)
     ]
-    print_speedup("Exact odds, against icepool's map", *medians(runs), "target 5×")
-    _, whole, loop = time_simulation(four_against_four())
-    print_speedup("100,000 fights of 4 against 4, against a loop", whole, loop, "target 1,500 ms and 50×")
-    first, whole, loop = time_simulation(against_a_boss())
+    print_speedup("Exact odds, against icepool's map", *medians(runs), "target 15×")
+    whole, loop = time_simulation(four_against_four(), FIGHTS)
+    print_speedup("100,000 fights of 4 against 4, against a loop", whole, loop, "target 1,500 ms and 300×")
+    first, whole, loop = time_simulation(against_a_boss(), 2_000, FIGHTS)
     print_speedup("The first 2,000 against a boss", first, loop / 50, "target 1,000 ms")
-    print_speedup("100,000 against a boss", whole, loop, "target 20×")
+    print_speedup("100,000 against a boss", whole, loop, "target 150×")
     endless = make_request(
         *(
             grit_profile(f"Wall{at}", side=side, grit=8, kind="creature", attacks=one_attack("1d2"))
@@ -153,3 +214,8 @@ def measure():
     )
     duration = time_with_cold_caches(lambda: final_result(simulate(endless, FIGHTS)))
     print(f"A fight that cannot end is reported in {duration:.0f} ms; target 1,000")
+    measure_duel()
+
+
+if __name__ == "__main__":
+    run_duel(sys.argv[1])
