@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.batch import work_limit
 from gritkeeper.forecast.engine import sample_size, table_memory
 from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.engine.solo_combatant import HitEvent
@@ -106,3 +107,36 @@ def test_one_target_refuses_by_name_when_even_the_fewest_fights_are_too_much_wor
     monkeypatch.setattr(sample_size, "_MAX_RESOLVE_CALLS", 3_000)
     with pytest.raises(Refusal, match="Titan cannot be forecast: even 200 fights need more than 3,000 hits"):
         final_result(against_one_target(duel("1d100"), 2, budget=1))
+
+
+def test_a_simulation_stops_early_and_says_so_once_its_tables_have_had_to_forget(monkeypatch):
+    monkeypatch.setattr(table_memory, "MAX_TABLE_BYTES", 50_000)
+    result = final_result(simulate(duel("1d2", hits=60), 50_000))
+    assert result.fights == 2_000
+    assert result.warnings[0] == "This is from only 2,000 fights, since Ana can be hurt in too many ways."
+
+
+def test_a_simulation_stops_early_and_says_so_when_its_fights_meet_no_known_state(monkeypatch):
+    request = duel("1d1000", hits=20_000)
+    monkeypatch.setattr(work_limit, "_CALLS_IN_ONE_GO", 500)
+    monkeypatch.setattr(work_limit, "_CALLS_TO_STOP_AT", 9_000)
+    result = final_result(simulate(request, 50_000))
+    assert result.fights == len(result.endings) == 64
+    assert result.warnings[0].startswith("This is from only 64 fights, since")
+    monkeypatch.undo()
+    assert result.endings == final_result(simulate(request, 64)).endings
+
+
+def test_a_simulation_that_is_costly_only_at_first_plays_every_fight(monkeypatch):
+    in_one_go = final_result(simulate(duel("1d6", hits=40), 3_000))
+    monkeypatch.setattr(work_limit, "_CALLS_IN_ONE_GO", 50)
+    monkeypatch.setattr(work_limit, "_CALLS_TO_STOP_AT", 60)
+    in_steps = final_result(simulate(duel("1d6", hits=40), 3_000))
+    assert (in_steps.endings, in_steps.warnings) == (in_one_go.endings, in_one_go.warnings)
+
+
+def test_a_simulation_refuses_by_name_when_even_the_fewest_fights_are_too_much_work(monkeypatch):
+    monkeypatch.setattr(work_limit, "_CALLS_IN_ONE_GO", 100)
+    monkeypatch.setattr(work_limit, "_CALLS_TO_REFUSE_AT", 2_000)
+    with pytest.raises(Refusal, match="Titan cannot be forecast: even 32 fights need more than 2,000 hits"):
+        final_result(simulate(duel("1d100"), 2_000))

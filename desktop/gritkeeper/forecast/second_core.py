@@ -21,7 +21,7 @@ Work = Callable[[int], Generator[None, None, ResultT]]  # does the part with thi
 _MIN_SECONDS_LEFT = 2.5  # a helper takes about half of this to start, and to work out what this process already has
 
 
-def in_order(work: Work[ResultT], count: int, may_share: bool = True) -> Iterator[ResultT | None]:
+def in_order(work: Work[ResultT], count: int, may_share: bool = True) -> Generator[ResultT | None, None, None]:
     """Yield the result of each part in turn, and None in between. A helper is started only if much is left to do."""
     with closing(_Helper(work)) as helper:
         for index in range(count):

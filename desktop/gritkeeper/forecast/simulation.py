@@ -1,6 +1,7 @@
 """Simulates many whole fights, a batch at a time. `batch/` plays each batch."""
 
 from collections.abc import Collection, Generator, Iterator, Mapping
+from contextlib import closing
 from functools import cached_property, partial
 from time import monotonic
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from gritkeeper.forecast.batch.lineup import Lineup
 from gritkeeper.forecast.batch.rounds import play_rounds
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.batch.tally import tally
+from gritkeeper.forecast.batch.work_limit import WorkLimit
 from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.model import ForecastModel, TableCache
 from gritkeeper.forecast.report.left_out import left_out_warnings
@@ -77,6 +79,10 @@ class Simulation:
         yield from play_rounds(batch, self._actions, starts.keys())
         return PlayedBatch(tally(batch), {who: carried.states_at_end(batch, who) for who in (*starts, *ends_of)})
 
+    def tally(self, fights: range) -> Generator[None, None, SimulationResult]:
+        result, _ = yield from self.play(fights)
+        return result
+
     def add_notes(self, result: SimulationResult) -> None:
         """Give the result its guesses and warnings. Only those that the fights so far have come upon are known."""
         model, attack_warnings = self.model, self._attack_warnings
@@ -102,36 +108,43 @@ def simulate(
 ) -> Iterator[SimulationResult | None]:
     """Simulate this many fights, or fewer if none can end. Yield None as it works, and the tally after each batch.
 
+    It also stops early, and says so, if the fights are too much work or their tables do not fit in memory.
+
     With `rough_first`, a fight that is slow to simulate gets some rough answers before that. With `second_core`, a
-    long job is shared with a helper process. Neither changes the tallies.
+    long job is shared with a helper process. Neither changes how a fight goes.
     """
     if rough_first and (smaller := smaller_fight(request)):
         yield from _answer_from_smaller(smaller, len(request.fight.lineup))
     began, simulation = monotonic(), Simulation(request, table_cache)
     first, *later = simulation.batches(fights)
+    limit = WorkLimit(simulation.model.tables.values())
     for size in _ROUGH_SIZES if rough_first else ():
         if size * 4 > len(first):
             break
-        result, _ = yield from simulation.play(range(size))
-        if monotonic() - began < _QUICK_SECONDS:
+        rough = yield from limit.unless_costly(simulation.tally(range(size)))
+        if not rough or monotonic() - began < _QUICK_SECONDS:
             break
-        result.guesses = list(simulation.model.guesses)
-        yield result
-    result, _ = yield from simulation.play(first)
+        rough.guesses = list(simulation.model.guesses)
+        yield rough
+    in_one_go = yield from limit.unless_costly(simulation.tally(first))
+    result = in_one_go or (yield from limit.in_growing_batches(simulation.tally, len(first)))
     simulation.add_notes(result)
-    yield result
-    if result.cannot_end:
-        return
-    work = partial(_tally_of, simulation, later)
-    for more in in_order(work, len(later), may_share=second_core):
-        if more:
+    is_cut_short = result.fights < len(first)
+    later_tallies = in_order(partial(_tally_of, simulation, later), len(later), may_share=second_core)
+    with closing(later_tallies):
+        while result.fights < fights and not result.cannot_end:
+            if is_cut_short or simulation.model.memory.has_overflowed:
+                result.warnings = [limit.why_stopped(result.fights), *result.warnings]
+                break
+            yield result
+            while not (more := next(later_tallies)):
+                yield None
             result = result.plus(more)
-        yield more and result
+    yield result
 
 
 def _tally_of(simulation: Simulation, batches: list[range], index: int) -> Generator[None, None, SimulationResult]:
-    result, _ = yield from simulation.play(batches[index])
-    return result
+    return simulation.tally(batches[index])
 
 
 def _answer_from_smaller(smaller: ForecastRequest, full_size: int) -> Iterator[SimulationResult | None]:

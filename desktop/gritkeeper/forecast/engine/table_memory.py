@@ -24,6 +24,7 @@ class TableMemory:
     def __init__(self) -> None:
         self.actions: dict[Hashable, Value] = {}  # those of the hits, which the tables of a crowd share
         self._table_bytes = self._cell_bytes = 0
+        self.has_overflowed = False  # the tables have had to forget
         self._max_bytes = MAX_TABLE_BYTES
         self._by_table: dict[int, tuple[int, int, str]] = {}  # all its bytes, those of its cells, and its name
 
@@ -53,7 +54,8 @@ class TableMemory:
             raise self._refusal()
 
     def require_room(self) -> None:
-        """Raise Refusal if the tables have just forgotten all that they can, and are still too full to be of use."""
+        """Call this once the tables have forgotten all that they can. It raises Refusal if they are still too full."""
+        self.has_overflowed = True
         if self.share_used > 0.75:
             raise self._refusal()
 
