@@ -94,11 +94,11 @@ class Actions:
     def _hit(
         self, batch: BatchState, row: int, attack: int, fights: IntArray, targets: IntArray, name: RollName
     ) -> None:
-        classes = self._table.fact("attacker_class", batch.states_of(row, fights))
+        before = batch.states_of(row, fights)
         others = self._others_caught(batch, row, attack, fights, targets, name)
-        batch.apply(targets, fights, self._rolls.roll(batch, (row, attack), classes, targets, fights, name), name, row)
+        batch.apply(targets, fights, self._rolls.roll(batch, (row, attack), before, targets, fights, name), name, row)
         for place, (some, rows) in enumerate(others, 1):
-            codes = self._rolls.roll(batch, (row, attack), classes[some], rows, fights[some], name, place)
+            codes = self._rolls.roll(batch, (row, attack), before[some], rows, fights[some], name, place)
             batch.apply(rows, fights[some], codes, (*name, place), row)
 
     def _others_caught(

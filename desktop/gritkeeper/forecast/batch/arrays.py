@@ -11,7 +11,8 @@ from gritkeeper.forecast.engine.distribution import IntArray
 BoolArray = NDArray[np.bool_]
 _EMPTY = -1
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_SLOTS_PER_KEY = 4  # at the least, so that nearly every key is found at the first try
+# A map has at least so many slots for each key, so that nearly every key is found at the first try.
+_SLOTS_PER_KEY, _SLOTS_PER_KEY_IF_LARGE, _LARGE = 8, 3, 50_000
 
 
 class GrowingArray:
@@ -38,7 +39,7 @@ class IntMap:
 
     def __init__(self) -> None:
         self._count = 0
-        self._make_slots(4)
+        self._make_slots(6)
 
     @property
     def size_in_bytes(self) -> int:
@@ -48,18 +49,18 @@ class IntMap:
         """Return the value of each key. `compute` gives the values of the new ones, which it gets once, in order."""
         positions = self._first_positions(keys)
         found = self._slots.take(positions, axis=0)
-        values = found[:, 1].copy()
+        values = found[:, 1]
         pending = (found[:, 0] != keys).nonzero()[0]
         if not len(pending):
             return values
-        positions, there, new = positions.take(pending), found[:, 0].take(pending), []
-        while len(pending):  # a key is in the next slot if another has its own, and is new if a slot is empty
-            is_empty = there == _EMPTY
-            new.append(pending[is_empty])
-            pending, positions = pending[~is_empty], (positions[~is_empty] + 1) & (len(self._slots) - 1)
+        positions, there, new = positions.take(pending), found[pending, 0], []
+        while len(pending):  # a key is new if its slot is empty, and may be in the next slot if another key has that
+            new.append(pending.compress(there == _EMPTY))
+            taken = (there != _EMPTY).nonzero()[0]
+            pending, positions = pending.take(taken), (positions.take(taken) + 1) & (len(self._slots) - 1)
             there, values[pending] = self._slots.take(positions, axis=0).T
-            is_other = there != keys.take(pending)
-            pending, positions, there = pending[is_other], positions[is_other], there[is_other]
+            others = (there != keys.take(pending)).nonzero()[0]
+            pending, positions, there = pending.take(others), positions.take(others), there[others]
         if len(missing := np.concatenate(new)):
             new_keys, inverse = np.unique(keys.take(missing), return_inverse=True)
             new_values = np.array(compute(new_keys), np.intp)
@@ -78,9 +79,10 @@ class IntMap:
 
     def _insert(self, keys: IntArray, values: IntArray) -> None:
         self._count += len(keys)
-        if self._count * _SLOTS_PER_KEY > len(self._slots):
+        wanted = max(min(self._count, _LARGE) * _SLOTS_PER_KEY, self._count * _SLOTS_PER_KEY_IF_LARGE)
+        if wanted > len(self._slots):
             old = self._slots[self._slots[:, 0] != _EMPTY]
-            self._make_slots((self._count * _SLOTS_PER_KEY).bit_length())
+            self._make_slots(wanted.bit_length())
             self._place(old[:, 0].copy(), old[:, 1])
         self._place(keys, values)
 

@@ -20,7 +20,7 @@ from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.model import AttackOdds, ForecastModel
 from gritkeeper.forecast.engine.solo_combatant import HitEvent
 
-_CLASS_BITS = 20  # for each of the attacker's class, the target's row and the target's class, in a key
+_KEY_BITS = 20  # for each of the attacker's class, the target's class and the target's row, in a key
 _ID_SHIFT, _DAMAGE_FIRST, _SHARES_ROLL = 2, 1, 2  # an entry is the sampler's id for the first draw, and two flags
 _MAX_BYTES = 64 << 20
 
@@ -36,31 +36,45 @@ class AttackRolls:
         self,
         batch: BatchState,
         attack: tuple[int, int],
-        attacker_classes: IntArray,
+        attacker_states: IntArray,
         targets: IntArray,
         fights: IntArray,
         name: RollName,
         place_in_area: int = 0,
     ) -> IntArray:
         """Return the code of a hit for each fight. `attack` is the attacker's row and the index of its attack."""
-        keys = attacker_classes << _CLASS_BITS
-        keys |= targets
-        keys <<= _CLASS_BITS
-        keys |= self._table.fact("target_class", batch.states_of(targets, fights))
-        entries = self._entries[attack].look_up(keys, partial(self._make_entries, *attack))
-        first, second = batch.dice.roll(fights, (*name, "roll", 0)), batch.dice.roll(fights, (*name, "damage"))
+        sampler, entries = self._table.sampler, self._look_up_entries(batch, attack, attacker_states, targets, fights)
+        second = batch.dice.roll(fights, (*name, "damage"))
+        is_plain = isinstance(entries, int) and not entries & _DAMAGE_FIRST
+        if is_plain and (only_group := sampler.only_value(int(entries) >> _ID_SHIFT)) is not None:
+            return sampler.draw(only_group, second)
+        first = batch.dice.roll(fights, (*name, "roll", 0))
         if place_in_area:
             first = np.where(entries & _SHARES_ROLL, first, batch.dice.roll(fights, (*name, "roll", place_in_area)))
         if self._some_roll_damage_first:
             first, second = np.where(entries & _DAMAGE_FIRST, (second, first), (first, second))
-        sampler = self._table.sampler
         return sampler.draw(sampler.draw(entries >> _ID_SHIFT, first), second)
+
+    def _look_up_entries(
+        self, batch: BatchState, attack: tuple[int, int], attacker_states: IntArray, targets: IntArray, fights: IntArray
+    ) -> IntArray | int:
+        """Return each fight's entry, or just one if that is the same for all."""
+        known, make_entries = self._entries[attack], partial(self._make_entries, *attack)
+        if self._table.has_classes:
+            keys = self._table.fact("attacker_class", attacker_states) << _KEY_BITS
+            keys |= self._table.fact("target_class", batch.states_of(targets, fights))
+            keys <<= _KEY_BITS
+            return known.look_up(keys | targets, make_entries)
+        entry_by_row = np.bincount(targets)  # a key is then only a row, so each is looked up once
+        rows = entry_by_row.nonzero()[0]
+        entry_by_row[rows] = entries = known.look_up(rows, make_entries)
+        return int(entries[0]) if entries.min() == entries.max() else entry_by_row.take(targets)
 
     def _make_entries(self, row: int, attack: int, keys: IntArray) -> list[int]:
         who, entries = self._lineup.who, []
         for key in keys.tolist():
-            rest, target_class = divmod(key, 1 << _CLASS_BITS)
-            attacker_class, target = divmod(rest, 1 << _CLASS_BITS)
+            classes, target = divmod(key, 1 << _KEY_BITS)
+            attacker_class, target_class = divmod(classes, 1 << _KEY_BITS)
             odds = self._model.odds(who[row], attack, attacker_class, who[target], target_class)
             odds_key = id(odds.outcomes), odds.attacker.who if odds.attacker else 0
             if odds_key not in self._entries_by_odds:

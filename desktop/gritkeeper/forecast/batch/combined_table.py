@@ -42,6 +42,7 @@ class CombinedTable:
         self._remembered = defaultdict[Hashable, IntMap](IntMap)
         self._numbers: list[list[int]] = [[] for _ in self.tables]  # for each table, the number here of each state
         self._table_indexes, self._own_numbers = GrowingArray(np.intp), GrowingArray(np.intp)
+        self.has_classes = False  # whether any table has a second target class or attacker class
         self._facts = {name: GrowingArray(dtype) for name, dtype in _FACTS.items()}
 
     @property
@@ -136,6 +137,7 @@ class CombinedTable:
                 self._numbers[index] += range(count, count + end - start)
                 count += end - start
         if added:
+            self.has_classes = self.has_classes or any(_has_classes(self.tables[index]) for index, _, _ in added)
             self._table_indexes.extend([index for index, start, end in added for _ in range(start, end)])
             self._own_numbers.extend([number for _, start, end in added for number in range(start, end)])
             for name, facts in self._facts.items():
@@ -154,3 +156,7 @@ class CombinedTable:
             new_numbers[kept.take(positions)] = np.array(self._numbers[index], np.intp).take(renumbered)
         for states in states_in_use:
             states[...] = new_numbers.take(states)
+
+
+def _has_classes(table: TransitionTable) -> bool:
+    return len(table.target_classes.examples) > 1 or len(table.attacker_classes.examples) > 1

@@ -15,7 +15,7 @@ from gritkeeper.forecast.engine.distribution import IntArray
 
 NUMBER_BITS = 40
 NUMBER_RANGE = 1 << NUMBER_BITS  # a random number is from 0 up to this
-_BUCKETS_PER_VALUE, _MAX_BUCKETS = 32, 4096
+_BUCKETS_PER_VALUE, _MAX_BUCKETS = 32, 2048
 
 RollName = tuple[Hashable, ...]  # such as the round, the combatant and which of its attacks; only numbers and text
 
@@ -52,13 +52,13 @@ class Sampler:
 
     def __init__(self) -> None:
         self._ids: dict[Hashable, int] = {}
-        self._first_buckets, self._bucket_counts = GrowingArray(np.intp), GrowingArray(np.intp)  # by distribution
-        self._buckets = GrowingArray(np.int32)
+        self._first_buckets, self._shifts = GrowingArray(np.intp), GrowingArray(np.intp)  # by distribution
+        self._buckets = GrowingArray(np.intp)
         self._values, self._ends = GrowingArray(np.int32), GrowingArray(np.intp)  # `_ends` has the id in its top bits
 
     @property
     def size_in_bytes(self) -> int:
-        return 4 * len(self._buckets) + 24 * len(self._values) + 200 * len(self._ids)
+        return 12 * len(self._buckets) + 24 * len(self._values) + 200 * len(self._ids)
 
     def add(self, values: Sequence[int] | IntArray, weights: ArrayLike) -> int:
         """Return the id of the distribution that gives these values, in proportion to these weights."""
@@ -67,23 +67,28 @@ class Sampler:
         ends[-1] = NUMBER_RANGE
         as_array = np.array(values, np.int32)
         id_ = self._ids.setdefault((as_array.tobytes(), ends.tobytes()), len(self._ids))
-        if id_ == len(self._bucket_counts):
+        if id_ == len(self._shifts):
             count = min(_MAX_BUCKETS, 1 << (_BUCKETS_PER_VALUE * (len(ends) - 1)).bit_length())
             starts = np.arange(0, NUMBER_RANGE, NUMBER_RANGE // count)
             first, last = ends.searchsorted(starts, "right"), ends.searchsorted(starts + NUMBER_RANGE // count)
             self._first_buckets.extend([len(self._buckets)])
-            self._bucket_counts.extend([count])
+            self._shifts.extend([NUMBER_BITS + 1 - count.bit_length()])
             self._buckets.extend(np.where(first == last, as_array[first], -1))
             self._values.extend(as_array)
             self._ends.extend(ends + id_ * NUMBER_RANGE)
         return id_
 
+    def only_value(self, id_: int) -> int | None:
+        """Return the distribution's value if it has only one, so that nothing need be rolled."""
+        has_one = self._shifts.values[id_] == NUMBER_BITS
+        return int(self._buckets.values[self._first_buckets.values[id_]]) if has_one else None
+
     def draw(self, ids: IntArray | int, numbers: IntArray) -> IntArray:
         """Return the value that each number picks from its distribution."""
-        positions = numbers * self._bucket_counts.values.take(ids)
-        positions >>= NUMBER_BITS
-        positions += self._first_buckets.values.take(ids)
-        values: IntArray = self._buckets.values.take(positions).astype(np.intp)
+        shifts, first_buckets = self._shifts.values.take(ids), self._first_buckets.values.take(ids)
+        positions = numbers >> shifts
+        positions += first_buckets
+        values: IntArray = self._buckets.values.take(positions)
         if len(undecided := (values < 0).nonzero()[0]):
             points = (ids if isinstance(ids, int) else ids.take(undecided)) * NUMBER_RANGE + numbers.take(undecided)
             values[undecided] = self._values.values.take(self._ends.values.searchsorted(points, "right"))

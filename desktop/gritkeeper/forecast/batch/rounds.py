@@ -11,7 +11,6 @@ from gritkeeper.forecast.batch.arrays import distinct_of
 from gritkeeper.forecast.batch.dice import NUMBER_RANGE, RollName
 from gritkeeper.forecast.batch.lineup import PARTY
 from gritkeeper.forecast.batch.state import BatchState
-from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.solo_combatant import TurnEvent
 from gritkeeper.forecast.request import MAX_ROUNDS
 
@@ -22,7 +21,7 @@ _STALEMATE_ROUNDS = 20_000  # with no new damage, summed over the fights left; o
 def play_rounds(batch: BatchState, actions: Actions, carried: Collection[int] = ()) -> Iterator[None]:
     """Yield after each action. Those in `carried` have states of their own, in which no turn has started yet."""
     model, row_of = batch.model, batch.lineup.row_of
-    last_damage, quiet_rounds = np.zeros(0, np.intp), 0
+    counts, last_damage, quiet_rounds = (batch.size, int(batch.is_standing.sum())), None, 0
     for rounds_played, (round_, steps) in enumerate(islice(model.rounds(carried, everyone_acts=True), MAX_ROUNDS), 1):
         batch.start_round(round_)
         actions_taken = Counter[tuple[int, ...]]()
@@ -42,9 +41,10 @@ def play_rounds(batch: BatchState, actions: Actions, carried: Collection[int] = 
         if not batch.size:
             return
         if rounds_played % _ROUNDS_BETWEEN_CHECKS == 0:
-            damage = _damage_hashes(batch)
+            counts, last_counts = (batch.size, int(batch.is_standing.sum())), counts
+            damage = _damage_hashes(batch) if counts == last_counts else None  # if anyone has fallen, it goes on
             was_steady = round_ - _ROUNDS_BETWEEN_CHECKS >= model.steady_round
-            is_quiet = was_steady and np.array_equal(damage, last_damage)
+            is_quiet = was_steady and damage is not None and damage == last_damage
             quiet_rounds = quiet_rounds + _ROUNDS_BETWEEN_CHECKS if is_quiet else 0
             last_damage = damage
             is_enough = quiet_rounds * batch.size >= _STALEMATE_ROUNDS or quiet_rounds >= MAX_ROUNDS // 2
@@ -54,13 +54,13 @@ def play_rounds(batch: BatchState, actions: Actions, carried: Collection[int] = 
     batch.drop_all_fights()
 
 
-def _damage_hashes(batch: BatchState) -> IntArray:
+def _damage_hashes(batch: BatchState) -> bytes:
     """Return a hash, for each fight, of the lasting damage to all its combatants."""
     combined = np.zeros(batch.size, np.intp)
     for table, states in zip(batch.lineup.tables, batch.states, strict=True):
         distinct, inverse = distinct_of(batch.table.own_numbers(states))
         combined = combined * 31 + table.damage_hashes(distinct).take(inverse)
-    return combined
+    return combined.tobytes()
 
 
 def _apply_event(batch: BatchState, row: int, event: TurnEvent, name: RollName) -> None:

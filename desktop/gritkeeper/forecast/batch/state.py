@@ -90,13 +90,14 @@ class BatchState:
         if not len(special := (cells & 1).astype(bool).nonzero()[0]):
             return
         positions, fights, cells = positions.take(special), fights.take(special), cells.take(special)
-        rows = positions // self.size
+        rows = np.full(len(special), rows) if isinstance(rows, int) else rows.take(special)
         all_states[positions] = states = self._after_checks(cells >> STATE_SHIFT, fights, name)
-        is_standing = ~self.table.flag("down", states)
-        changed = is_standing != self.is_standing.take(positions)
-        self.is_standing.put(positions, is_standing)
-        self._count_falls(rows[changed & ~is_standing], fights[changed & ~is_standing])
-        self._count_rises(rows[changed & is_standing], fights[changed & is_standing])
+        is_down, was_standing = self.table.flag("down", states), self.is_standing.take(positions)
+        self.is_standing.put(positions, ~is_down)
+        if len(fallen := (is_down & was_standing).nonzero()[0]):
+            self._count_falls(rows.take(fallen), fights.take(fallen))
+        if len(risen := (~(is_down | was_standing)).nonzero()[0]):
+            self._count_rises(rows.take(risen), fights.take(risen))
         retaliations = cells >> RETALIATION_SHIFT & RETALIATION_MASK
         if by is not None and len(some := retaliations.nonzero()[0]):
             self._retaliate(by, rows[some], fights[some], retaliations[some], name)
@@ -115,19 +116,22 @@ class BatchState:
 
     def _count_falls(self, rows: IntArray, fights: IntArray) -> None:
         """Stop each fight in which this is the last of its side."""
-        if len(rows):
-            side, has_arrived = self.lineup.side_of(int(rows[0])), self._has_arrived.take(rows)
-            self.has_fallen[rows, self.places.take(fights)] = True
-            if int(rows[0]) in self.lineup.sides[side]:
-                self.targets[side].remove(rows[has_arrived], fights[has_arrived])
-                self._standing_counts[side][fights] = counts = self._standing_counts[side].take(fights) - 1
-                self.is_running[fights[counts == 0]] = False
+        self.has_fallen.put(rows * len(self.endings) + self.places.take(fights), True)
+        if int(rows[0]) in self.lineup.sides[side := self.lineup.side_of(int(rows[0]))]:
+            self.targets[side].remove(*self._of_those_present(rows, fights))
+            self._standing_counts[side][fights] = counts = self._standing_counts[side].take(fights) - 1
+            self.is_running[fights.compress(counts == 0)] = False
 
     def _count_rises(self, rows: IntArray, fights: IntArray) -> None:
-        if len(rows) and int(rows[0]) in self.lineup.sides[side := self.lineup.side_of(int(rows[0]))]:
-            has_arrived = self._has_arrived.take(rows)
-            self.targets[side].add(rows[has_arrived], fights[has_arrived])
+        if int(rows[0]) in self.lineup.sides[side := self.lineup.side_of(int(rows[0]))]:
+            self.targets[side].add(*self._of_those_present(rows, fights))
             self._standing_counts[side][fights] += 1
+
+    def _of_those_present(self, rows: IntArray, fights: IntArray) -> tuple[IntArray, IntArray]:
+        if not self.model.some_arrive_later:
+            return rows, fights
+        has_arrived = self._has_arrived.take(rows)
+        return rows.compress(has_arrived), fights.compress(has_arrived)
 
     def _retaliate(self, attacker: int, rows: IntArray, fights: IntArray, indexes: IntArray, name: RollName) -> None:
         distinct, inverse = np.unique(rows * (RETALIATION_MASK + 1) + indexes, return_inverse=True)

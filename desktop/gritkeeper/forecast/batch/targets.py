@@ -58,9 +58,10 @@ class FirstTarget(Targets):
 
     def remove(self, rows: IntArray, fights: IntArray) -> None:
         super().remove(rows, fights)
-        fights = fights[(rows == self._first[fights]) & (self.count[fights] > 0)]
-        self._first[fights] += 1
-        if len(fights := fights[~self.includes(self._first[fights], fights)]):
+        moved = ((rows == self._first.take(fights)) & (self.count.take(fights) > 0)).nonzero()[0]
+        fights, next_rows = fights.take(moved), rows.take(moved) + 1
+        self._first[fights] = next_rows
+        if len(fights := fights.compress(~self.includes(next_rows, fights))):
             self._first[fights] = self._is_target[:, fights].argmax(0) + self._first_row
 
     def keep(self, fights: IntArray) -> None:
