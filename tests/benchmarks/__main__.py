@@ -19,7 +19,18 @@ from gritkeeper.domain.effects.text import parse_details
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.widgets.theme import init_theme
-from tests.benchmarks import bestiary, forecast, frozen_app, games, large_campaign, printing, storage, verdicts, waiting
+from tests.benchmarks import (
+    bestiary,
+    forecast,
+    frozen_app,
+    games,
+    large_campaign,
+    large_fights,
+    printing,
+    storage,
+    verdicts,
+    waiting,
+)
 from tests.benchmarks.measuring import (
     PaintWatcher,
     medians,
@@ -106,6 +117,7 @@ def main():
         "waiting": waiting.measure,
         "stalls": waiting.measure_evening,
         "forecast": lambda _: forecast.measure(),
+        "large_fights": lambda _: large_fights.measure(),
         "verdicts": lambda _: verdicts.measure(),
         "games": lambda folder: games.measure(folder, options.starts, options.drops),
     }

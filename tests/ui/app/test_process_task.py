@@ -40,3 +40,13 @@ def test_a_job_that_does_not_stop_is_killed_and_the_next_one_runs(task, qtbot, m
     task.start(partial(iter, ["a"]), results.append, results.append)
     qtbot.waitUntil(lambda: not task.is_busy, timeout=TIMEOUT_MS)
     assert (stuck, results) == (["started"], ["a", True])
+
+
+def test_a_worker_that_is_warmed_up_has_imported_its_module_and_takes_the_first_job(qapp, qtbot):
+    task, results = ProcessTask(None, preload="colorsys"), []
+    task.warm_up()
+    worker = task.worker
+    task.start(partial(map, eval, ["'colorsys' in __import__('sys').modules"]), results.append, results.append)
+    qtbot.waitUntil(lambda: not task.is_busy, timeout=TIMEOUT_MS)
+    assert (results, task.worker) == ([True, True], worker)
+    task.close()

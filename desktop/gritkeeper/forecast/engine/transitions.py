@@ -233,7 +233,7 @@ class TransitionTable(FactArrays):
 
     def _run_rules(self, rows_and_columns: Iterable[tuple[int, int]]) -> list[int]:
         cells, states, functions = [], self.states, self._functions
-        last_row = -1
+        last_row, size_before = -1, len(states) + len(functions)
         for row, column in rows_and_columns:
             if row != last_row:
                 state, last_row = states[row], row
@@ -250,8 +250,9 @@ class TransitionTable(FactArrays):
                     self.retaliations.append(retaliation)
                 cell |= self.retaliations.index(retaliation) << _RETALIATION_SHIFT
             cells.append(cell)
-        self._extend_arrays()
-        self._record_size()
+        if len(states) + len(functions) > size_before:
+            self._extend_arrays()
+            self._record_size()
         return cells
 
     def shrink(self, states_in_use: list[IntArray]) -> list[IntArray]:
