@@ -89,7 +89,8 @@ class StressWounds(Ruleset[House, Stats, Pools]):
 
     def within_limits(self, target: StressTarget) -> Pools:
         """Also store the limit that `stress_left` applies, so that Stress above a lowered maximum does not return."""
-        return with_stress(self.house, target.stats, super().within_limits(target), stress_left(self.house, target))
+        left = min(stress_left(self.house, target), self.max_health(target))
+        return with_stress(self.house, target.stats, super().within_limits(target), left)
 
     def _set_by_hand(self, target: StressTarget, values: dict[str, int]) -> Outcome[Pools]:
         max_wounds = target.effective_stats.max_wounds
