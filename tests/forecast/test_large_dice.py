@@ -57,9 +57,10 @@ def test_the_chances_of_dice_at_the_limits_add_up(damage):
 @pytest.mark.parametrize(
     "forecast_request",
     [
-        *(
-            against_grit(damage, 9)
-            for damage in ("1000d2!", "1000d1kh3", "9d6!kh8 + 9d6!kh8", "1d999 fire + 1d999 cold")
+        *(against_grit(damage, 9) for damage in ("1000d2!", "1000d1kh3", "9d6!kh8 + 9d6!kh8")),
+        make_request(
+            grit_profile("A", side="party", attacks=one_attack("1d999 fire + 1d999 cold")),
+            grit_profile("T", dr=[{"value": 1, "type": "fire"}]),
         ),
         with_pool(300, "1d1000"),
     ],
