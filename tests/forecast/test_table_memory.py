@@ -9,8 +9,8 @@ import pytest
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.batch import work_limit
 from gritkeeper.forecast.engine import sample_size, table_memory
+from gritkeeper.forecast.engine.events import HitEvent
 from gritkeeper.forecast.engine.model import ForecastModel
-from gritkeeper.forecast.engine.solo_combatant import HitEvent
 from gritkeeper.forecast.engine.transitions import TransitionTable, next_states
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.simulation import simulate

@@ -20,10 +20,10 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack_choice import AttackSequence
 from gritkeeper.forecast.engine.attack_ranking import rank_against_one
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
+from gritkeeper.forecast.engine.events import TurnEvent
 from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.engine.possibilities import Possibilities, Variable
 from gritkeeper.forecast.engine.sample_size import MAX_FIGHTS, SampleSize
-from gritkeeper.forecast.engine.solo_combatant import TurnEvent
 from gritkeeper.forecast.engine.transitions import OverBudgetError, breakthroughs, next_states
 from gritkeeper.forecast.engine.uses_table import NO_ACTION
 from gritkeeper.forecast.report.left_out import left_out_warnings

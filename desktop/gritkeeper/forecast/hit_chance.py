@@ -23,7 +23,8 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack_choice import make_sequence
 from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, enumerate_outcomes
 from gritkeeper.forecast.engine.due_checks import check_odds
-from gritkeeper.forecast.engine.solo_combatant import HitEvent, SoloCombatant, State
+from gritkeeper.forecast.engine.events import HitEvent, State
+from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
 from gritkeeper.forecast.report.summary import CERTAIN, percent
 from gritkeeper.rulesets import rulesets_under
 

@@ -6,4 +6,5 @@ of them, however many targets they have between them. `fights` is always an arra
 
 Read the modules in this order: `dice`, `lineup`, `combined_table`, `state`, `targets`, `attack_rolls`, `actions`,
 `rounds`, `tally`. The tactics that `actions` follows are in `preferences`, `healing` and `fires`.
+`work_limit` decides when to stop early.
 """

@@ -13,8 +13,8 @@ from gritkeeper.forecast.batch.lineup import ENEMIES, Lineup
 from gritkeeper.forecast.batch.preferences import Preferences
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.engine.distribution import IntArray
+from gritkeeper.forecast.engine.events import TurnEvent
 from gritkeeper.forecast.engine.model import ForecastModel
-from gritkeeper.forecast.engine.solo_combatant import TurnEvent
 
 _HAS_ATTACKED = TurnEvent("has attacked")
 

@@ -17,8 +17,8 @@ from gritkeeper.forecast.batch.lineup import Lineup
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome
 from gritkeeper.forecast.engine.distribution import IntArray
+from gritkeeper.forecast.engine.events import HitEvent
 from gritkeeper.forecast.engine.model import AttackOdds, ForecastModel
-from gritkeeper.forecast.engine.solo_combatant import HitEvent
 
 _KEY_BITS = 20  # for each of the attacker's class, the target's class and the target's row, in a key
 _ID_SHIFT, _DAMAGE_FIRST, _SHARES_ROLL = 2, 1, 2  # an entry is the sampler's id for the first draw, and two flags

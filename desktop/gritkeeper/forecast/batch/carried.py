@@ -10,8 +10,8 @@ from gritkeeper.domain.values import copy_with
 from gritkeeper.forecast.batch.combined_table import CombinedTable
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.engine.distribution import IntArray
+from gritkeeper.forecast.engine.events import SOLO_ID
 from gritkeeper.forecast.engine.model import ForecastModel
-from gritkeeper.forecast.engine.solo_combatant import SOLO_ID
 
 
 class StatesByFight(NamedTuple):

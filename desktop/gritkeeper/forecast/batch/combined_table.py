@@ -13,7 +13,7 @@ import numpy as np
 from gritkeeper.forecast.batch.arrays import BoolArray, GrowingArray, IntMap, distinct_of
 from gritkeeper.forecast.batch.dice import Sampler
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
-from gritkeeper.forecast.engine.solo_combatant import Event
+from gritkeeper.forecast.engine.events import Event
 from gritkeeper.forecast.engine.transitions import TransitionTable, next_states, retaliation_indexes
 
 _CODE_BITS = 26

@@ -15,9 +15,9 @@ from gritkeeper.forecast.batch.dice import RollName
 from gritkeeper.forecast.batch.lineup import Lineup
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.engine.distribution import IntArray
+from gritkeeper.forecast.engine.events import HealEvent
 from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.engine.outlook import after_event, health_of
-from gritkeeper.forecast.engine.solo_combatant import HealEvent
 from gritkeeper.forecast.engine.transitions import TransitionTable
 
 MAX_WITHIN_REACH = 12  # of a healer: those on its side who are nearest to it in the turn order, itself included

@@ -11,7 +11,7 @@ from gritkeeper.forecast.batch.arrays import distinct_of
 from gritkeeper.forecast.batch.dice import NUMBER_RANGE, RollName
 from gritkeeper.forecast.batch.lineup import PARTY
 from gritkeeper.forecast.batch.state import BatchState
-from gritkeeper.forecast.engine.solo_combatant import TurnEvent
+from gritkeeper.forecast.engine.events import TurnEvent
 from gritkeeper.forecast.request import MAX_ROUNDS
 
 _ROUNDS_BETWEEN_CHECKS = 5  # for a stalemate

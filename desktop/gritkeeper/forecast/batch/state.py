@@ -8,8 +8,8 @@ from gritkeeper.forecast.batch.dice import FightDice, RollName
 from gritkeeper.forecast.batch.lineup import ENEMIES, PARTY, Lineup
 from gritkeeper.forecast.batch.targets import FirstTarget, RandomTarget, Targets
 from gritkeeper.forecast.engine.distribution import IntArray
+from gritkeeper.forecast.engine.events import RetaliationEvent
 from gritkeeper.forecast.engine.model import ForecastModel
-from gritkeeper.forecast.engine.solo_combatant import RetaliationEvent
 from gritkeeper.forecast.engine.transitions import TransitionTable
 
 _MAX_CELL_BYTES = 64 << 20

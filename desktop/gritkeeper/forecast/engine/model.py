@@ -18,7 +18,8 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, enumerate_outcomes
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.due_checks import checks_in
-from gritkeeper.forecast.engine.solo_combatant import HitEvent, SoloCombatant, TurnEvent
+from gritkeeper.forecast.engine.events import HitEvent, TurnEvent
+from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
 from gritkeeper.forecast.engine.table_memory import MEMORY_CAP, TableMemory
 from gritkeeper.forecast.engine.transitions import TransitionTable
 from gritkeeper.forecast.engine.uses_table import UsesTable

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gritkeeper.forecast.engine.distribution import IntArray
-from gritkeeper.forecast.engine.solo_combatant import Event, TurnEvent
+from gritkeeper.forecast.engine.events import Event, TurnEvent
 from gritkeeper.forecast.engine.transitions import TransitionTable, next_states
 
 _ROUND = (TurnEvent("round passes"), TurnEvent("round starts"), TurnEvent("turn starts"), TurnEvent("turn ends"))

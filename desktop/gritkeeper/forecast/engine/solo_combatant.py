@@ -11,7 +11,7 @@ there at the start keeps its real last round, and so needs no new states as it w
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import cache, partial
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.conditions import ClearCondition
@@ -41,59 +41,28 @@ from gritkeeper.domain.ruleset.actions import (
 )
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.domain.ruleset.stats import BasePools
 from gritkeeper.domain.values import Inputs, Refusal, Value, copy_with
-from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome
 from gritkeeper.forecast.engine.condition_keys import ConditionKeys
 from gritkeeper.forecast.engine.due_checks import CheckEvent, DueCheck, DueChecks, checks_in
+from gritkeeper.forecast.engine.events import (
+    SOLO_ID,
+    Event,
+    HealEvent,
+    HitEvent,
+    RemedyEvent,
+    RetaliationEvent,
+    State,
+    Transition,
+    TurnEvent,
+)
 from gritkeeper.forecast.engine.table_memory import WHOLE_STATE_BYTES
 from gritkeeper.forecast.engine.tick_odds import TickDice, TickRolls, tick_dice
 
-SOLO_ID = -1  # stands for the combatant's own id, so that all who share a statblock can share a table
 _NO_CONDITIONS = ConditionList()
 _TURN_START = TurnStart()
 _MAX_KEPT_RESULTS = 4_096
 _THIS_ROUND = 10**12  # later than any real round in which a condition can end
 _NOTIFICATIONS: dict[str, type[Value]] = {"turn ends": TurnEnd, "round starts": RoundStart}
-
-
-class TurnEvent(NamedTuple):
-    kind: Literal[
-        "turn starts", "turn ends", "round starts", "round ends", "round passes", "has attacked", "checks are due"
-    ]
-    number: int = SOLO_ID  # the id of the slot whose turn it is, or the round that ends
-    rolls: TickRolls = ()  # the dice of the ticks that it brings; those with no total here deal their average
-    checks: DueChecks = ()  # those that are due
-
-
-class HitEvent(NamedTuple):
-    outcome: AttackOutcome
-    attacker: AnyTarget | None  # None unless the target's game reads it
-
-
-class RetaliationEvent(NamedTuple):
-    """A defence inflicts a condition on the attacker, as a critical Block knocks it Prone."""
-
-    condition: str
-    defender: int
-
-
-class HealEvent(NamedTuple):
-    amount: int
-    percent: int  # of the maximum health, besides the amount
-    inflicts: str
-
-
-class RemedyEvent(NamedTuple):
-    """The combatant ends one of its conditions, as when it puts out a fire."""
-
-    condition: str
-
-
-Event = TurnEvent | HitEvent | RetaliationEvent | CheckEvent | HealEvent | RemedyEvent
-# These two are plain tuples, because a forecast makes tens of thousands of them.
-State = tuple[BasePools, tuple[Condition, ...], DueChecks]  # pools, conditions, checks still to roll
-Transition = tuple[State, bool, tuple[str, ...]]  # next state, whether it was a breakthrough, conditions on attacker
 
 
 class _FightWithoutReceipts(Fight):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gritkeeper.forecast.engine.distribution import IntArray
-from gritkeeper.forecast.engine.solo_combatant import State
+from gritkeeper.forecast.engine.events import State
 
 _NUMBER_COUNT = 5  # the fields of `Facts` that come before its flags
 

@@ -6,7 +6,7 @@ from typing import Any
 from gritkeeper.domain.ruleset.stats import BasePools
 from gritkeeper.domain.values import copy_with
 from gritkeeper.forecast.engine.condition_keys import ConditionKeys, Conditions
-from gritkeeper.forecast.engine.solo_combatant import State
+from gritkeeper.forecast.engine.events import State
 from gritkeeper.forecast.engine.table_memory import STATE_BYTES, WHOLE_STATE_BYTES
 
 _STATES_PER_MEASUREMENT = 64

@@ -18,14 +18,9 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine import table_memory
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.due_checks import DueCheck, check_odds
+from gritkeeper.forecast.engine.events import Event, State, Transition, TurnEvent
 from gritkeeper.forecast.engine.gauge_readings import GaugeReadings
-from gritkeeper.forecast.engine.solo_combatant import (
-    Event,
-    SoloCombatant,
-    State,
-    Transition,
-    TurnEvent,
-)
+from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
 from gritkeeper.forecast.engine.state_facts import FactArrays, Facts, StateClasses
 from gritkeeper.forecast.engine.state_list import StateList
 from gritkeeper.forecast.engine.table_memory import TableMemory

@@ -18,7 +18,7 @@ from gritkeeper.domain.ruleset.stats import MAX_PHASES, BasePools
 from gritkeeper.domain.values import copy_with
 from gritkeeper.forecast.attack_choice import AttackChoice, Ranking
 from gritkeeper.forecast.engine.distribution import IntArray
-from gritkeeper.forecast.engine.solo_combatant import TurnEvent
+from gritkeeper.forecast.engine.events import TurnEvent
 
 _PERIODS: dict[TurnEvent, Period] = {TurnEvent("turn starts"): "turn", TurnEvent("round starts"): "round"}
 NO_ACTION = -1

@@ -11,8 +11,8 @@ from gritkeeper.dice.odds import formula_odds
 from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.names import base_name
 from gritkeeper.domain.ruleset.gauges import PipsGauge
+from gritkeeper.forecast.engine.events import TurnEvent
 from gritkeeper.forecast.engine.model import AttackDistribution, ForecastModel
-from gritkeeper.forecast.engine.solo_combatant import TurnEvent
 from gritkeeper.forecast.engine.transitions import TransitionTable, breakthroughs, next_states
 from gritkeeper.forecast.tactics import is_played_heal
 
