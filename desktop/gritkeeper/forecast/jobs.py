@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack.question import Question
 from gritkeeper.forecast.attack.report import Report
+from gritkeeper.forecast.evening.plan import EveningPlan
+from gritkeeper.forecast.evening.results import EveningForecast
 from gritkeeper.forecast.report.outlook import Outlook
 from gritkeeper.forecast.report.verdict import FULL_FORECAST_FIGHTS
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
@@ -78,6 +80,12 @@ def outlooks(request: ForecastRequest) -> Iterator[Outlook | Refused | None]:
                 return
         else:
             yield result
+
+
+def evening(plan: EveningPlan, baseline: EveningPlan | None, count: int) -> Iterator[EveningForecast | Refused | None]:
+    from gritkeeper.forecast.evening.simulation import simulate_evenings
+
+    return _catch_refusal(simulate_evenings(plan, count, baseline))
 
 
 def _catch_refusal(results: Iterator[ResultT]) -> Iterator[ResultT | Refused]:

@@ -58,7 +58,7 @@ MENUS = {
         "new_encounter", "run", "rename_encounter", "notes", "duplicate_encounter", "reset_encounter",
         "delete_encounter", SEPARATOR,
         "player_log_markdown", "player_log_csv", "log_markdown", "log_csv", SEPARATOR,
-        "one_attack", "compare", "sweep", "make_it_last", "export_forecast", "export_chart",
+        "one_attack", "compare", "sweep", "make_it_last", "evening", "export_forecast", "export_chart",
     ]),
     "bestiary": ("&Bestiary", [
         "search", "new_statblock", "new_elsewhere", SEPARATOR,

@@ -23,6 +23,7 @@ from gritkeeper.ui.encounter_viewer import EncounterViewer
 from gritkeeper.ui.forecast.applying import Applier
 from gritkeeper.ui.forecast.attack.page import AttackPage
 from gritkeeper.ui.forecast.compare_page import ComparePage, Versions
+from gritkeeper.ui.forecast.evening.page import EveningPage
 from gritkeeper.ui.forecast.export_menu import ExportMenu
 from gritkeeper.ui.forecast.inputs_panel import InputsPanel
 from gritkeeper.ui.forecast.page import Page
@@ -43,6 +44,7 @@ _TABS: dict[type[Page[Any]], str] = {  # in order, each page's class and the scr
     ComparePage: "compare_page",
     SweepPage: "sweep_page",
     TunePage: "tune_page",
+    EveningPage: "evening_page",
 }
 PageT = TypeVar("PageT", bound=Page[Any])
 _TRYING_LABEL = "what you tried"  # of the step, in Undo and Redo
@@ -104,6 +106,10 @@ class ForecastScreen(EncounterViewer):
     @cached_property
     def tune_page(self) -> TunePage:
         return self._add_page(TunePage(self.context.forecast_task))
+
+    @cached_property
+    def evening_page(self) -> EveningPage:
+        return self._add_page(EveningPage(self.context.forecast_task, self.campaign, lambda: self.encounter))
 
     def _add_page(self, page: PageT) -> PageT:
         self._pages.append(page)

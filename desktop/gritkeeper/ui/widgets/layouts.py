@@ -119,7 +119,7 @@ class WrappingRow(QWidget):
         for widget in (each for each in self._widgets if not each.isHidden()):
             size = widget.sizeHint()
             if x and x + size.width() > self.width() and self.isVisible():  # until it is shown, it has no real width
-                x, y = 0, bottom
+                x, y = 0, bottom + self._gap
             widget.setGeometry(x, y, min(size.width(), self.width()), size.height())
             x, bottom = x + size.width() + self._gap, max(bottom, y + size.height())
         fix_height(self, bottom + self._gap)

@@ -1,0 +1,1 @@
+"""The Forecast screen's page for several encounters in a row."""
