@@ -1,7 +1,7 @@
 """Searches for reasonable changes to the enemies that meet an aim.
 
 A setting gives each of some adjustments a degree. Each is first tried in a few fights, which is enough to tell which
-way to go. Only one that comes near the aim is tried in more. All trials have one seed.
+way to go. The nearer that it comes to the aim, the more fights it is tried in. All trials have one seed.
 """
 
 from collections.abc import Callable, Collection, Generator, Iterator
@@ -31,8 +31,8 @@ _Work = Generator[None, None, _T]  # yields wherever the worker may cancel it
 _Setting = dict[Adjustment, int]  # the degree of each
 _Gap = Callable[[Outlook], float]  # positive if the enemies are too tough
 
-_PROBE_FIGHTS = 300
-_WORTH_MORE_FIGHTS = 1.8  # a probe that misses the aim by less than this
+_FEW_FIGHTS, _MORE_FIGHTS = 80, 400
+_WORTH_MORE_FIGHTS, _WORTH_ALL_FIGHTS = 4, 1.8  # a trial whose gap is smaller than this is played again
 _CLOSE_ENOUGH = 0.6  # a search stops at this gap, which leaves room for luck
 _NO_DIFFERENCE = 0.3  # between two misses
 _MAX_PROPOSALS, _ENOUGH_PROPOSALS = 5, 2
@@ -107,12 +107,15 @@ class _Search:
         self._request, self._aim, self._now, self._locked, self._cache = request, aim, now, locked, cache
         self._outlooks: dict[frozenset[tuple[Dial, int]], Outlook | None] = {frozenset(): now}
         self._trials: list[_Trial] = []
+        self._too_weak: list[Adjustment] = []  # each falls short of the aim by itself, even at its limits
 
     def run(self, plans: list[_Plan]) -> Iterator[Findings | None]:
         proposals: list[Proposal] = []
         for number, plan in enumerate(plans, 1):
             if len(proposals) >= (_ENOUGH_PROPOSALS if plan.is_last_resort else _MAX_PROPOSALS):
                 break
+            if not plan.second and self._is_part_of_one_too_weak(plan.first):
+                continue
             first_trial = len(self._trials)
             yield from self._follow(plan)
             best = min(self._trials[first_trial:], key=self._miss)
@@ -122,17 +125,28 @@ class _Search:
                     proposals.append(proposal)
             yield Findings(self._now, tuple(proposals), number / len(plans))
         nearest = None if proposals else (yield from self._nearest())
-        if nearest and self._aim.is_met_by(nearest.outlook):  # its probe was unlucky
+        if nearest and self._aim.is_met_by(nearest.outlook):  # its first few fights were unlucky
             proposals, nearest = [nearest], None
         best_wins = max((trial.outlook.wins for trial in self._trials if trial.outlook), default=self._now.wins)
         yield Findings(
             self._now, tuple(proposals), 1, True, has_stats=bool(plans), nearest=nearest, best_wins=best_wins
         )
 
+    def _is_part_of_one_too_weak(self, adjustments: tuple[Adjustment, ...]) -> bool:
+        stats = {stat for each in adjustments for stat in each.limits}
+        return any(stats <= weak.limits.keys() for weak in self._too_weak)
+
+    def _falls_short_at_its_limit(self, trial: _Trial) -> bool:
+        if trial.outlook is None or self._miss(trial) <= 1 or MAX_DEGREE not in map(abs, trial.setting.values()):
+            return False
+        return self._only_gap(trial.outlook) * self._only_gap(self._now) > 0
+
     def _follow(self, plan: _Plan) -> _Work[None]:
         aim = self._aim
         if not plan.second:
-            yield from self._solve({}, plan.first, self._only_gap)
+            trial = yield from self._solve({}, plan.first, self._only_gap)
+            if len(plan.first) == 1 and self._falls_short_at_its_limit(trial):
+                self._too_weak += plan.first
             return
         if aim.wins is None:
             win_gap, highest = Aim(wins=_SAFE_WINS).win_gap, 0
@@ -161,7 +175,7 @@ class _Search:
         tried: dict[int, tuple[float, _Trial]] = {}
 
         def gap_at(degree: int, if_unusable: float) -> _Work[float]:
-            trial = yield from self._try(setting | dict.fromkeys(adjustments, degree))
+            trial = yield from self._try(setting | dict.fromkeys(adjustments, degree), gap)
             tried[degree] = (gap(trial.outlook) if trial.outlook else if_unusable), trial
             return tried[degree][0]
 
@@ -186,16 +200,18 @@ class _Search:
         _, best = min(usable, key=lambda each: (abs(each[0]), -each[1].outlook.wins if each[1].outlook else 0))
         return best
 
-    def _try(self, setting: _Setting, is_final: bool = False) -> _Work[_Trial]:
+    def _try(self, setting: _Setting, gap: _Gap | None = None, is_final: bool = False) -> _Work[_Trial]:
         values = _values_of(setting)
         key = frozenset(values.items())
         if key not in self._outlooks:
-            self._outlooks[key] = yield from self._simulate(values, _PROBE_FIGHTS)
+            self._outlooks[key] = yield from self._simulate(values, _FEW_FIGHTS)
         outlook = self._outlooks[key]
-        is_probe = outlook is not None and outlook.fights == _PROBE_FIGHTS
-        if outlook and is_probe and (is_final or self._aim.miss(outlook) < _WORTH_MORE_FIGHTS):
-            self._outlooks[key] = yield from self._simulate(values, FIRST_BATCH_SIZE)
-        self._trials.append(_Trial(setting, self._outlooks[key]))
+        if outlook and outlook.fights == _FEW_FIGHTS and abs((gap or self._aim.miss)(outlook)) < _WORTH_MORE_FIGHTS:
+            outlook = yield from self._simulate(values, _MORE_FIGHTS)
+        if outlook and outlook.fights <= _MORE_FIGHTS and (is_final or self._aim.miss(outlook) < _WORTH_ALL_FIGHTS):
+            outlook = yield from self._simulate(values, FIRST_BATCH_SIZE)
+        self._outlooks[key] = outlook
+        self._trials.append(_Trial(setting, outlook))
         return self._trials[-1]
 
     def _simulate(self, values: DialValues, fights: int) -> _Work[Outlook | None]:
@@ -218,7 +234,7 @@ class _Search:
         good_enough = 1 if self._miss(trial) <= 1 else self._miss(trial) + _NO_DIFFERENCE
         for adjustment in reversed(list(trial.setting)):
             rest = {each: degree for each, degree in trial.setting.items() if each is not adjustment}
-            if _values_of(rest) and self._miss((yield from self._try(rest))) <= good_enough + 1:
+            if _values_of(rest) and self._miss((yield from self._try(rest))) <= good_enough + _WORTH_ALL_FIGHTS:
                 simpler = yield from self._try(rest, is_final=True)
                 trial = simpler if self._miss(simpler) <= good_enough else trial
         return trial
@@ -227,8 +243,8 @@ class _Search:
         """Return the reasonable change that misses the aim by least, if that is clearly nearer than no change."""
         miss_now = self._miss(_Trial({}, self._now))
         by_values = {frozenset(_values_of(trial.setting).items()): trial for trial in self._trials}
-        for probe in sorted(by_values.values(), key=self._miss)[:3]:  # more fights may show one to be too tough
-            trial = yield from self._try(probe.setting, is_final=True)
+        for rough in sorted(by_values.values(), key=self._miss)[:3]:  # more fights may show one to be too tough
+            trial = yield from self._try(rough.setting, is_final=True)
             if self._miss(trial) < miss_now - 2 * _NO_DIFFERENCE:
                 return self._proposal((yield from self._simplified(trial)))
         return None
