@@ -115,3 +115,13 @@ def test_the_tactics_of_a_table_are_off_unless_they_are_asked_for(forecast):
     assert (last_round("--like-a-table"), last_round("--like-a-table", "--no-best-ability")) == (1, 12)
     assert "Each uses its best ability. An area catches 3." in forecast(combatants, "--like-a-table").stdout
     assert "--area must be from 1 to 20" in forecast(combatants, "--area", "0").stderr
+
+
+def test_the_verdict_comes_first_in_the_text_and_has_a_key_of_its_own(forecast):
+    combatants = [*map(fighter, "ABCD"), WARDEN]
+    assert forecast(combatants, "--fights", "200").stdout.startswith(
+        "Easy. The party should win at little cost. Usually"
+    )
+    report = forecast(combatants, "--fights", "200", "--json")
+    assert report["verdict"] == {"level": "easy", "meaning": "The party should win at little cost."}
+    assert (report["sentence"][:7], report["usual_rounds"]) == ("Usually", [2, 3])

@@ -77,7 +77,7 @@ def test_the_odds_to_work_out_do_not_grow_with_the_number_of_pairs():
 def test_a_large_fight_has_rough_answers_first(monkeypatch):
     monkeypatch.setattr(simulation, "_QUICK_SECONDS", 0)
     smaller, rough, result = filter(None, simulate(crowd(42), 200, rough_first=True))
-    assert smaller.warnings == ["This is a first rough answer, from a smaller fight with 12 of the 42 in it."]
+    assert smaller.warnings == ["This answer is from a smaller fight, with 12 of the 42 in it."]
     assert [(len(each.combatants), each.fights) for each in (smaller, rough, result)] == [(12, 32), (42, 32), (42, 200)]
     assert rough.endings == result.endings[:32]
 

@@ -73,7 +73,9 @@ def propose(request: ForecastRequest, aim: "Aim", locks: Collection["Lock"]) -> 
 
 def outlooks(request: ForecastRequest) -> Iterator[Outlook | Refused | None]:
     """Simulate the fights of a full forecast, but stop once the rest could not change the verdict."""
-    for result in simulate(request, FULL_FORECAST_FIGHTS):
+    from gritkeeper.forecast import simulation
+
+    for result in _catch_refusal(simulation.simulate(request, FULL_FORECAST_FIGHTS, rough_first=True)):
         if isinstance(result, SimulationResult):
             yield (outlook := Outlook.of(result))
             if outlook.is_settled and outlook.fights >= FIRST_BATCH_SIZE:

@@ -152,6 +152,6 @@ def _answer_from_smaller(smaller: ForecastRequest, full_size: int) -> Iterator[S
     result, _ = yield from simulation.play(range(_ROUGH_SIZES[0]))
     size = len(simulation.model.lineup)
     result.guesses, result.some_withdrew = list(simulation.model.guesses), False
-    result.warnings = [f"This is a first rough answer, from a smaller fight with {size} of the {full_size:,} in it."]
+    result.warnings = [f"This answer is from a smaller fight, with {size} of the {full_size:,} in it."]
     if not result.is_decided:  # those who stand may be among the others
         yield result

@@ -24,7 +24,7 @@ class Outlook(NamedTuple):
     def of(cls, result: SimulationResult) -> "Outlook":
         return cls(
             verdict=verdict_of(result),
-            is_settled=is_settled(result),
+            is_settled=is_settled(result) and not summary.is_rough(result),
             possible_levels=possible_levels(result),
             sentence=summary.describe_simulation(result, with_guesses=False),
             guesses=tuple(result.guesses),

@@ -1,13 +1,15 @@
 """Lays a forecast's results out as rows of numbers, for the screen and for a spreadsheet, and as JSON."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.report.verdict import verdict_of
 from gritkeeper.forecast.results import Estimate, OneTargetResult, SimulationResult, counts_harm
 
+_ItemT = TypeVar("_ItemT")
 Cell = str | int | float
 _MIN_SHOWN_CHANCE = 0.00005
 
@@ -15,6 +17,19 @@ _MIN_SHOWN_CHANCE = 0.00005
 class ResultTable(NamedTuple):
     headings: Sequence[str]
     rows: Sequence[Sequence[Cell]]
+
+
+class LazyList(Sequence[_ItemT]):
+    """A list that is made when it is first read. A large fight has thousands of figures, which few GMs ask for."""
+
+    def __init__(self, make: Callable[[], list[_ItemT]]) -> None:
+        self._items = cache(make)
+
+    def __len__(self) -> int:
+        return len(self._items())
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._items()[index]
 
 
 def _estimate_cells(estimate: Estimate) -> list[Cell]:
@@ -62,13 +77,11 @@ def simulation_figures(result: SimulationResult) -> list[Figure]:
     return figures
 
 
-def figures_table(figures: Sequence[Figure]) -> ResultTable:
-    rows = [[who, what, *_estimate_cells(estimate)] for who, what, estimate, _ in figures]
-    return ResultTable(("Who", "What", "Value", "Low (95%)", "High (95%)"), rows)
-
-
 def simulation_table(result: SimulationResult) -> ResultTable:
-    return figures_table(simulation_figures(result))
+    def rows() -> list[list[Cell]]:
+        return [[who, what, *_estimate_cells(estimate)] for who, what, estimate, _ in simulation_figures(result)]
+
+    return ResultTable(("Who", "What", "Value", "Low (95%)", "High (95%)"), LazyList(rows))
 
 
 def endings_table(result: SimulationResult) -> ResultTable:

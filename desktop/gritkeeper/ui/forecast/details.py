@@ -19,7 +19,8 @@ class Details(QStackedWidget, Generic[ItemT]):
         super().__init__()
         self.button = button("Details", look="small", tip="The method, the assumptions, and every figure in full")
         self.button.setCheckable(True)
-        self.button.toggled.connect(lambda is_checked: self.setCurrentIndex(int(is_checked)))
+        self.button.toggled.connect(self._on_toggled)
+        self._unshown: tuple[Sequence[str], Sequence[ItemT], Mapping[int, int]] | None = None
         self.text = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName("The method and the assumptions")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextBrowserInteraction)
@@ -38,7 +39,10 @@ class Details(QStackedWidget, Generic[ItemT]):
         self.text.verticalScrollBar().setValue(scroll)
 
     def show_figures(self, headers: Sequence[str], items: Sequence[ItemT], widths: Mapping[int, int]) -> None:
-        """Columns with no entry in `widths` share the rest."""
+        """Columns with no entry in `widths` share the rest. The items are not read until the details are open."""
+        self._unshown = None if self.button.isChecked() else (headers, items, widths)
+        if self._unshown:
+            return
         self.figures.rows.headers = headers
         self.figures.refill_selecting(items, [])
         self.figures.clearSelection()
@@ -51,3 +55,9 @@ class Details(QStackedWidget, Generic[ItemT]):
     def clear(self) -> None:
         self.text.clear()
         self.figures.rows.fill(())
+        self._unshown = None
+
+    def _on_toggled(self, is_checked: bool) -> None:
+        if is_checked and self._unshown:
+            self.show_figures(*self._unshown)
+        self.setCurrentIndex(int(is_checked))

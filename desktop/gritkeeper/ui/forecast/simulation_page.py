@@ -72,15 +72,14 @@ class SimulationPage(Page[SimulationResult]):
         outcome = summary.describe_simulation(result, with_guesses=False)
         self.sentence.setText(join_nonempty(" ", outcome, summary.describe_costs(result)))
         rough = "This is a rough first answer." if is_rough else ""
-        caveat = (rough + summary.guess_caveat(result.guesses)).strip()
-        self.show_warnings(list(filter(None, (caveat, *summary.main_warnings(result)))))
+        notes = rough, *summary.main_warnings(result), summary.guess_caveat(result.guesses).strip()
+        self.show_warnings(list(filter(None, notes)))
         self.progress.setValue(result.fights)
         self.method.setText(f"From {result.fights:,} fights.")
         self._draw_chart(result)
         self.combatants.show_result(result)
-        figures = tables.simulation_figures(result)
-        self.export_tables = {self.name: tables.figures_table(figures), "When it ends": tables.endings_table(result)}
-        self._show_details(result, figures)
+        self.export_tables = {self.name: tables.simulation_table(result), "When it ends": tables.endings_table(result)}
+        self._show_details(result)
 
     def on_job_completed(self) -> None:
         self.badge.show_verdict(self.badge.verdict, is_rough=self.result is not None and summary.is_rough(self.result))
@@ -107,7 +106,7 @@ class SimulationPage(Page[SimulationResult]):
         self.chart.title.setText("When it ends · losses are striped" if any(lost) else "When it ends")
         self.chart.draw_bars(rounds, "Round", series, has_legend=False)  # a legend would cover so low a chart
 
-    def _show_details(self, result: SimulationResult, figures: list[Figure]) -> None:
+    def _show_details(self, result: SimulationResult) -> None:
         method = f"{result.fights:,} fights were simulated by the rules of real play. Each figure has its 95% interval."
         self.details.show_text(
             {
@@ -117,6 +116,7 @@ class SimulationPage(Page[SimulationResult]):
                 "A verdict is the first of these that is reached": describe_thresholds(),
             }
         )
+        figures = tables.LazyList(partial(tables.simulation_figures, result))
         self.details.show_figures(("Who", "What", "Figure"), figures, {0: 116, 2: 164})
 
 
