@@ -83,6 +83,7 @@ def _plans(aim: Aim, adjustments: Adjustments) -> list[_Plan]:
     if aim.wins is None:
         plans = [_Plan((each,)) for each in (count, health, toughest_health, *defences)]
         plans += [_Plan((health,), (damage,), True), _Plan(toughness, (), True), _Plan(toughness, (damage,), True)]
+        plans.append(_Plan((health, *defences), (damage,), True))  # more enemies may be too large a step
     elif aim.last_round is None:
         plans = [_Plan((each,)) for each in (count, health, damage, toughest_health, toughest_damage, *defences)]
         plans += [_Plan(each, (), True) for each in ((health, damage), (count, damage), (*toughness, damage))]
