@@ -6,6 +6,7 @@ from importlib import import_module
 
 import pytest
 from PySide6.QtGui import QGuiApplication
+from shiboken6 import isValid
 
 from gritkeeper.campaign.long_work import LONG, Work
 from gritkeeper.ui.tasks import imports, progress
@@ -54,3 +55,12 @@ def test_a_statblock_that_is_saved_while_the_bestiary_is_first_read_is_listed(ta
 
     table.campaign.statblocks.load(Work(show_progress))
     assert (latecomers, len(table.bestiary), table.bestiary[-1]) == ([], LONG + 2, "Latecomer")
+
+
+def test_the_palette_outlives_the_first_opening_of_the_screen_that_it_leads_to(gm):
+    gm.press("Ctrl+K")
+    palette, was_alive = gm.dialog, []
+    gm.menu_action("show_party").triggered.connect(lambda: was_alive.append(isValid(palette)))
+    gm.enter("party")
+    assert (gm.app.current_screen.name, was_alive) == ("party", [True])
+    gm.wait_until(lambda: not isValid(palette), 5)

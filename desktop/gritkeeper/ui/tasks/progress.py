@@ -13,7 +13,10 @@ _NO_INPUT = QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents | QEventLoop.Pro
 
 
 def let_window_paint() -> None:
-    """Handle events between two parts of a job that are each slow. Timers may fire, but keys and clicks wait."""
+    """Handle events between two parts of a job that are each slow. Timers may fire, but keys and clicks wait.
+
+    A dialog that has just closed is deleted, so from its own handlers start such a job with `call_soon`.
+    """
     QApplication.processEvents(_NO_INPUT)
 
 
