@@ -63,7 +63,7 @@ class Campaign(BaseCampaign):
         return dict(self._summaries)
 
     def _update_summary(self, encounter: Encounter) -> None:
-        """If the encounter's step is the only commit since the summaries were read, spare reading them all again."""
+        """Call this after a commit that changed no other encounter. It spares reading all the summaries again."""
         commit_count, done = self.connection.commit_count, self.history.done
         if self._summarized == (commit_count - 1, done) and encounter.id in self._summaries:
             self._summaries[encounter.id] = EncounterSummary(encounter.fight.info.name, encounter.fight.turn)
@@ -161,7 +161,7 @@ class Campaign(BaseCampaign):
 
     def _on_encounter_changed(self, encounter: Encounter, update: Update) -> None:
         """Keep `live_encounter` up to date, and pass the update on."""
-        if update.how == "done" and not update.is_correction:
+        if update.how in ("done", "undone", "redone") and encounter.done:  # with no step, it may have left the list
             self._update_summary(encounter)
         if encounter is self.encounter and encounter.fight.is_running and encounter.id != self.live_encounter:
             was_live = self._interrupted or self.live_encounter
@@ -176,4 +176,5 @@ class Campaign(BaseCampaign):
             with suppress(StorageError):  # the next step reports the fault, and tries this again
                 self.file.update_meta(live_encounter=to_save)
                 self._saved_live_encounter = to_save
+                self._update_summary(encounter)
         self.encounter_changed.emit(encounter, update)

@@ -10,6 +10,7 @@ import PySide6.QtCore  # noqa: F401 (pyqtgraph uses the Qt that is loaded)
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from gritkeeper.ui.tasks.progress import let_window_paint
 from gritkeeper.ui.widgets.labels import caption
 from gritkeeper.ui.widgets.layouts import vbox
 from gritkeeper.ui.widgets.theme import COLOUR, faded, fill_of, font
@@ -41,6 +42,7 @@ class Chart(QWidget):
         self._legend.mouseDragEvent = lambda event: None  # or the legend could be dragged about
         self._redraw: Callable[[], None] | None = None  # repeats the last drawing, for a change of theme
         self.setLayout(vbox(self.title, self.plot, gap=4))
+        let_window_paint()  # a plot takes some 30 ms to build, and a page may have several
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and self._redraw:

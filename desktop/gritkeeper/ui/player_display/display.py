@@ -12,6 +12,7 @@ from gritkeeper.ui.player_display.strips import HEADER_HEIGHT, MARGIN, paint_clo
 from gritkeeper.ui.widgets.flash import Flash
 from gritkeeper.ui.widgets.painting import ANTIALIASING
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG
+from gritkeeper.ui.widgets.timers import single_shot
 
 _MIN_CANVAS_WIDTH, _MIN_CANVAS_HEIGHT, _MIN_CARDS_HEIGHT = 1200, 1080, 100
 _BANNER_MS = 4200
@@ -31,6 +32,7 @@ class PlayerDisplay(QWidget):
         self.view, self.portraits = PlayerView(), dict[str, QImage]()
         self.moment: Moment | None = None
         self._cache_key: object = None  # everything that `_cards_picture` depends on
+        self._repaint_soon = single_shot(self, 0, self.update)  # so that the GM's own window is painted first
         self.flash = Flash(self, _BANNER_MS)
         self.flash.advanced.connect(self.update)
         self.flash.finished.connect(lambda: self.set_banner(None))
@@ -39,7 +41,7 @@ class PlayerDisplay(QWidget):
         if view != self.view:
             self.view, self.portraits = view, portraits
             self.setAccessibleDescription(str(view))
-            self.update()
+            self._repaint_soon.start()
 
     def set_banner(self, moment: Moment | None, animated: bool = False) -> None:
         """Show the banner, or none. A breakthrough by a later attack does not cut short a new phase's banner."""
