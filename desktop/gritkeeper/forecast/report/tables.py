@@ -78,7 +78,7 @@ def simulation_figures(result: SimulationResult) -> list[Figure]:
 
 
 def simulation_table(result: SimulationResult) -> ResultTable:
-    def rows() -> list[list[Cell]]:
+    def rows() -> list[Sequence[Cell]]:
         return [[who, what, *_estimate_cells(estimate)] for who, what, estimate, _ in simulation_figures(result)]
 
     return ResultTable(("Who", "What", "Value", "Low (95%)", "High (95%)"), LazyList(rows))

@@ -21,12 +21,12 @@ from gritkeeper.ui.encounters.dialogs import EncounterNotes, write_notes
 from gritkeeper.ui.encounters.forecast_preview import ForecastPreview, badge_drawer, describe_answer
 from gritkeeper.ui.encounters.lineup import CommandFactory, Lineup
 from gritkeeper.ui.encounters.outlooks import Outlooks
+from gritkeeper.ui.fight_summary import FightSummary
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.controls import action_button, button, key_name
-from gritkeeper.ui.widgets.fight_summary import FightSummary
 from gritkeeper.ui.widgets.labels import label, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, hbox, pane, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font

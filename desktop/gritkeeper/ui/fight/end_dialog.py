@@ -11,10 +11,10 @@ from gritkeeper.domain.fight.public_names import shows_own_name
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.values import Refusal, copy_with
+from gritkeeper.ui.fight_summary import FightSummary
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.tasks.progress import paint_now_and_then
 from gritkeeper.ui.widgets.controls import button_text
-from gritkeeper.ui.widgets.fight_summary import FightSummary
 from gritkeeper.ui.widgets.labels import caption, label, set_text_or_hide
 from gritkeeper.ui.widgets.layouts import LayoutItem, vbox
 from gritkeeper.ui.widgets.theme import font
