@@ -6,6 +6,7 @@ from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.simulation import simulate
+from gritkeeper.rulesets.grit.hints import GritForecastHints
 from tests.forecasts import brute_force, final_result, make_request, one_attack
 from tests.table import grit_profile, make_profile
 
@@ -59,3 +60,26 @@ def test_the_order_of_conditions_makes_another_state_only_for_ticks(names, is_on
     ghouls = (make_profile("stress-wounds", name, vitality=2) for name in ("Ghoul", "Ghast"))
     model = ForecastModel(make_request(*ghouls, grit_profile("Ana", side="party"), then=then))
     assert (model.start_state(1) == model.start_state(2)) == is_one_state
+
+
+def test_meters_with_the_same_room_left_are_one_state_and_no_fight_changes(monkeypatch):
+    party = (
+        grit_profile("Ana", side="party", attacks=one_attack("1d4!", erodes=True)),
+        grit_profile("Bo", side="party", attacks=one_attack("1d6")),
+    )
+    phases = [{"below_percent": 50, "grit": 2}]
+    request = make_request(*party, grit_profile("Boss", 14, 1, attacks=one_attack("1d4"), grit=4, phases=phases))
+
+    def forecasts():
+        cache = {}
+        simulated = final_result(simulate(request, 500, cache))
+        exact = final_result(against_one_target(request, 3))
+        return simulated, exact, sum(len(table.states) for table in cache.values())
+
+    simulated, exact, states = forecasts()
+    monkeypatch.setattr(GritForecastHints, "pools_key", lambda _, pools: pools)
+    simulated_apart, exact_apart, states_apart = forecasts()
+    assert states < states_apart
+    assert simulated == simulated_apart
+    assert exact.down_in_round[:8] == pytest.approx(exact_apart.down_in_round[:8])
+    assert exact.breakthrough_in_round[:8] == pytest.approx(exact_apart.breakthrough_in_round[:8])

@@ -4,7 +4,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
 
 MAX_FIGHTS, MIN_FIGHTS = 20_000, 200
-_RESOLVE_CALLS = 80_000  # for as many fights as they pay for; the last `MIN_FIGHTS` may go past them
+_RESOLVE_CALLS = 60_000  # for as many fights as they pay for; the last `MIN_FIGHTS` may go past them
 _MAX_RESOLVE_CALLS = 300_000
 _STEPS_AHEAD = 8  # no step may use more than one in this many of the calls that are left
 

@@ -72,7 +72,7 @@ class TransitionTable(FactArrays):
         self._forget_states()
 
     def _forget_states(self) -> None:
-        self.states = StateList(self.solo.condition_keys)
+        self.states = StateList(self.solo)
         self._forget_facts()
         self._functions: dict[int, Callable[[State], Transition]] = {}  # by column
         self._relevant_kinds: set[str] = set()  # of the events that act on some state's conditions

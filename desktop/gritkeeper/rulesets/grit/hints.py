@@ -10,7 +10,7 @@ from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints, RollOutcome
 from gritkeeper.domain.ruleset.parts.form_hints import FormHints
-from gritkeeper.domain.values import Inputs, Value
+from gritkeeper.domain.values import Inputs, Value, copy_with
 from gritkeeper.rulesets.grit.models import AUTO_GRIT_CAP, BandName, GritDamage, GritTarget, House, Pools, Stats
 
 
@@ -56,6 +56,12 @@ class GritForecastHints(ForecastHints[Stats, Pools]):
 
     def roll_stats_key(self, target: GritTarget, attack: Attack) -> Hashable:
         return target.stats.is_player, frozenset(pool.type for pool in target.stats.dr if pool.type)
+
+    def pools_key(self, pools: Pools) -> Pools:
+        """Until its next reset, only the room that is left in the meter matters."""
+        if not (pools.filled or pools.base_until_reset is not None):
+            return pools
+        return copy_with(pools, filled=0, ceiling=pools.ceiling - pools.filled, base_until_reset=None)
 
     def roll_state_key(self, target: GritTarget) -> Hashable:
         return tuple(modifier for _, modifier in target.modifiers) or None

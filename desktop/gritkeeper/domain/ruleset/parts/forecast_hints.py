@@ -57,6 +57,13 @@ class ForecastHints(Generic[StatsT, PoolsT]):
         """Return each condition that its combatants may get in a fight with these attacks, as an attack names it."""
         return (attack.condition for attack in attacks)
 
+    def pools_key(self, pools: PoolsT) -> PoolsT:
+        """Return equal pools for all those that play alike, and that agree in each gauge that a fight uses up.
+
+        The first such state that a forecast meets stands for the others. The rules are never given this key.
+        """
+        return pools
+
     def roll_state_key(self, target: Target[StatsT, PoolsT]) -> Hashable:
         """Return all of a standing combatant's state that the rolls of an attack on it depend on.
 
