@@ -5,6 +5,7 @@ The window sends `(number, job)`. The worker replies `(number, result)` for each
 A message whose job is None is only acknowledged. A worker may have a helper of its own, and does the same to it.
 """
 
+import gc
 import os
 from contextlib import suppress
 from importlib import import_module
@@ -44,13 +45,21 @@ def _main(pipe: Connection, error_log: ErrorLog | None, preload: str) -> None:
     with pipe:  # it closes last, since the window kills a worker whose pipe has closed
         try:
             if preload:
-                import_module(preload)
+                _import_quickly(preload)
             with suppress(ConnectionError):  # the window has gone
                 _run_jobs(pipe)
         except Exception as error:
             if error_log:
                 error_log.record(error)
             raise
+
+
+def _import_quickly(module: str) -> None:
+    """What an import makes is never garbage, so the collector need not look at it, now or later."""
+    gc.disable()
+    import_module(module)
+    gc.freeze()
+    gc.enable()
 
 
 def _end_with_parent() -> None:

@@ -1,7 +1,7 @@
 """The input of a forecast. It is pickled, to be sent to the worker process."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 
 from gritkeeper.domain.abilities import Attack
@@ -30,6 +30,10 @@ class ForecastRequest:
     # The attacks that need no roll to hit, and allow no defence. Each is a combatant and the name of its attack.
     always_hit: frozenset[tuple[int, str]] = frozenset()
 
+    def __getstate__(self) -> dict[str, object]:
+        """Leave out what has been cached, which the worker is quicker to work out than the window is to send."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
     def rulesets(self) -> RulesetRegistry:
         return rulesets_under(self.rules)
 
@@ -38,12 +42,8 @@ class ForecastRequest:
         return [attack for profile in self.fight.profiles.values() for attack in profile.attacks]
 
     @cached_property
-    def attack_choices(self) -> dict[int, AttackChoice]:
-        rulesets, fight = self.rulesets(), self.fight
-        return {
-            who: AttackChoice(rulesets[profile.ruleset], fight.target(who), self.chosen_attacks.get(who), self.tactics)
-            for who, profile in fight.profiles.items()
-        }
+    def attack_choices(self) -> Mapping[int, AttackChoice]:
+        return _AttackChoices(self)
 
     @cached_property
     def tactics_called_for(self) -> CalledFor:
@@ -76,3 +76,24 @@ class ForecastRequest:
         if not self.fight.has_begun:
             SetTurnOrder(alternate=self.sides_alternate, by_side=self.goes_side_by_side, begin=True).apply(tx)
         return tx
+
+
+class _AttackChoices(Mapping[int, AttackChoice]):
+    """Each combatant's is made when it is first needed, since the window needs only one of perhaps hundreds."""
+
+    def __init__(self, request: ForecastRequest) -> None:
+        self._fight, self._rulesets = request.fight, request.rulesets()
+        self._chosen, self._tactics = request.chosen_attacks, request.tactics
+        self._made: dict[int, AttackChoice] = {}
+
+    def __getitem__(self, who: int) -> AttackChoice:
+        if who not in self._made:
+            ruleset, attacker = self._rulesets[self._fight.profiles[who].ruleset], self._fight.target(who)
+            self._made[who] = AttackChoice(ruleset, attacker, self._chosen.get(who), self._tactics)
+        return self._made[who]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self._fight.profiles)
+
+    def __len__(self) -> int:
+        return len(self._fight.profiles)
