@@ -6,14 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.domain.commands.damage import SetValues
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.report.assumptions import describe_tactic
 from gritkeeper.forecast.simulation import Simulation, simulate
 from gritkeeper.forecast.tactics import Tactics
+from gritkeeper.rulesets import rulesets_under
 from tests.forecasts import assert_agrees_with_play, final_result, make_request, profile_with
-from tests.games.test_forecast_odds import foe, hero, request_for
+from tests.games.test_forecast_odds import TO_HP, foe, game, hero, request_for
 from tests.table import grit_profile, make_profile
 
 ON, OFF = Tactics(enemies="focus"), Tactics.plain(enemies="focus")
@@ -119,6 +121,19 @@ def test_the_targets_of_an_area_share_its_roll_to_hit():
     assert outcome(request, 2_000).won_in[1] == pytest.approx(1_000, abs=90)
 
 
+def test_an_area_shares_its_damage_in_a_game_that_asks_a_question_once_that_is_known():
+    inputs = {"soak": {"kind": "die", "asked": "target", "dice": "1d2", "when": "damage > 3"}}
+    games = {"soaking": {"id": "soaking", **game(layers=[{"kind": "reduce", "by": "soak"}, TO_HP], inputs=inputs)}}
+    model = rulesets_under(rules_with_defaults({"games": games}))["soaking"].profile_model
+    blast = {"side": "party", "attacks": [attack("Blast", "1d6", aim="area")]}
+    profiles = (
+        model.model_validate({"ruleset": "soaking", "name": name, "stats": {"hp": 3}} | fields)
+        for name, fields in (("Ana", blast), ("X", {}), ("Y", {}))
+    )
+    result = outcome(make_request(*profiles, games=games, tactics=ON), 4_000)
+    assert result.won_in[1] / 4_000 == pytest.approx((3 + 1 / 4) / 6, abs=0.025)  # on 3, 5 or 6; on 4 if both soak 1
+
+
 def healing_fight(heal, friend_hp, foe_damage="0", **options):
     """Cleric acts, then Bo, who has 20 HP at most and wins in round 3, and then the foe."""
     friend = hero("5e", attack("Sword", "10"), name="Bo", hp=20)
@@ -195,16 +210,16 @@ def test_one_who_is_set_alight_in_every_round_still_attacks():
     assert outcome(sure_fight(imp, hero("5e", attack("Sword", "5"), hp=9))).won_in == {4: 4}
 
 
-def table_fight(game):
+def table_fight(game_id):
     """Return a fight that calls for every tactic."""
     sword, cure = attack("Sword", "1d6+1"), attack("Cure", "+1d6+1", uses=2)
     torch, blast = attack("Torch", "1d4 fire", condition="Burning"), attack("Blast", "1d6+1", aim="area", uses=2)
-    if game == "5e":
+    if game_id == "5e":
         sword, torch = sword | {"to_hit": 6}, torch | {"to_hit": 8}
         blast |= {"save": "dex_save", "dc": 13}
-        party = hero(game, attack("Fist", "1"), sword, blast, hp=11), hero(game, sword, cure, name="Bo", hp=9)
-        foes = foe(game, torch, hp=12, ac=8), foe(game, sword, blast, name="Orc", hp=12, ac=8)
-    elif game == "grit":
+        party = hero(game_id, attack("Fist", "1"), sword, blast, hp=11), hero(game_id, sword, cure, name="Bo", hp=9)
+        foes = foe(game_id, torch, hp=12, ac=8), foe(game_id, sword, blast, name="Orc", hp=12, ac=8)
+    elif game_id == "grit":
         party = (
             grit_profile("Ana", 9, 0, "party", [attack("Fist", "1"), sword, blast]),
             grit_profile("Bo", 8, 1, "party", [sword, cure | {"aim": "area"}]),
@@ -216,21 +231,21 @@ def table_fight(game):
     else:
         party = (
             make_profile(
-                game, "Ana", "party", [attack("Fist", "1"), attack("Blast", "4", aim="area")], vitality=1, might=2
+                game_id, "Ana", "party", [attack("Fist", "1"), attack("Blast", "4", aim="area")], vitality=1, might=2
             ),
-            make_profile(game, "Bo", "party", [attack("Mace", "3"), cure], vitality=1, might=2),
+            make_profile(game_id, "Bo", "party", [attack("Mace", "3"), cure], vitality=1, might=2),
         )
         foes = [
-            make_profile(game, name, attacks=[attack("Flame", damage, tn=2, aim=aim)], vitality=1, defense_tn=1)
+            make_profile(game_id, name, attacks=[attack("Flame", damage, tn=2, aim=aim)], vitality=1, defense_tn=1)
             for name, damage, aim in (("Foe", "2 fire", "target"), ("Orc", "3", "area"))
         ]
     house = {"stress-wounds": {"tags": [{"tag": "fire", "tier": "partial", "condition": "Burning"}]}}
     return request_for(party[0], foes[0], party[1], foes[1], tactics=Tactics(), house=house)
 
 
-@pytest.mark.parametrize("game", ["grit", "stress-wounds", "5e"])
-def test_the_tactics_agree_with_fights_played_through_the_commands(game):
-    request = table_fight(game)
+@pytest.mark.parametrize("game_id", ["grit", "stress-wounds", "5e"])
+def test_the_tactics_agree_with_fights_played_through_the_commands(game_id):
+    request = table_fight(game_id)
     result = assert_agrees_with_play(request, 120)
     for off in ({"best_ability": False}, {"heals": False}, {"puts_out_fires": False}, {"area_targets": 1}):
         without = outcome(replace(request, tactics=Tactics(**off)), 500)
@@ -241,7 +256,7 @@ def test_the_line_of_tactics_and_what_is_left_out_follow_the_fight_and_the_switc
     request = table_fight("grit")
     assert describe_tactic(request) == (
         "The party focuses on one enemy, and the enemies spread their attacks. Each uses its best ability, "
-        "heals a friend who is low and ends Burning if that is worth an action. An area catches 3."
+        "heals a friend who is low and acts to end Burning. An area catches 3."
     )
     assert describe_tactic(request, is_whole_fight=False) == "Each uses its best ability."
     assert outcome(request).warnings == []

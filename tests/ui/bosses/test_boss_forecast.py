@@ -4,7 +4,7 @@ import pytest
 
 from tests.driver.screens import shared_forecast_worker
 
-TACTIC = "Each uses its strongest limited attack"
+TACTIC = "Each uses its best ability"
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -30,7 +30,7 @@ def test_the_gm_can_replace_the_tactic_with_one_attack_and_a_hazard_shows_no_sta
     choose("Whose stats", "Ana")
     choose("The attack that it uses", "Jab 2")
     assert sentence.text().startswith("Usually 5 rounds.")
-    choose("The attack that it uses", "Its strongest attack at the time")
+    choose("The attack that it uses", "Its best attack at the time")
     assert sentence.text().startswith("Usually 2 rounds.")
     assert gm.line_starting("HITS")
     choose("Whose stats", "Vent")

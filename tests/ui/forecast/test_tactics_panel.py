@@ -32,9 +32,12 @@ def test_each_tactic_is_on_at_first_and_can_be_turned_off(gm):
     panel, page = open_panel(gm), gm.whole_fight_page
     assert (list(page.result.won_in), panel.enemies.widget.isVisible()) == ([1], False)
     assert page.tactics.text() == (
-        "The party focuses on one enemy. Each uses its best ability, heals a friend who is low and ends Burning if "
-        "that is worth an action. An area catches 3."
+        "The party focuses on one enemy. Each uses its best ability, heals a friend who is low and acts to end "
+        "Burning. An area catches 3."
     )
+    inputs = gm.app.screens["forecast"].inputs
+    inputs.who.setCurrentText("Ana")
+    assert inputs.attack.currentText() == "Its best attack at the time"
     panel.area.write(1)
     gm.wait_for_forecast()
     assert list(page.result.won_in) == [3]

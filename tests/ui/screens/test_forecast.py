@@ -48,7 +48,7 @@ def test_the_forecast_shows_2000_fights_first_can_be_stopped_and_otherwise_goes_
     stop = next(button for button in page.findChildren(QPushButton) if button.text() == "Stop")
 
     def stop_at_the_first_result():
-        if headline(warden):
+        if headline(warden) and page.result.fights >= 2_000:  # a slow machine shows rough answers before that
             stop.click()
 
     page.changed.connect(stop_at_the_first_result)

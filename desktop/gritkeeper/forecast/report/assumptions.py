@@ -27,7 +27,7 @@ def describe_tactic(request: ForecastRequest, is_whole_fight: bool = True) -> st
     if is_whole_fight and tactics.heals and called_for.heals:
         deeds.append("heals a friend who is low")
     if is_whole_fight and tactics.puts_out_fires and called_for.fires:
-        deeds.append(f"ends {' or '.join(called_for.fires)} if that is worth an action")
+        deeds.append(f"acts to end {' or '.join(called_for.fires)}")
     if deeds:
         *others, last = deeds
         sentences.append(f"Each {', '.join(others)} and {last}." if others else f"Each {last}.")

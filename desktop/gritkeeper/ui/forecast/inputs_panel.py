@@ -117,9 +117,10 @@ class InputsPanel(QWidget):
     def _list_attacks(self, request: ForecastRequest) -> None:
         who = self.members[0]
         profile = request.fight.profiles[who]
-        usual = AttackChoice(request.rulesets()[profile.ruleset], request.fight.target(who))
+        usual = AttackChoice(request.rulesets()[profile.ruleset], request.fight.target(who), None, request.tactics)
         if usual.varies and len(usual.options) > 1:
-            self.attack.addItem("Its strongest attack at the time", _USUAL_TACTIC)
+            which = "best" if request.tactics.best_ability else "strongest"
+            self.attack.addItem(f"Its {which} attack at the time", _USUAL_TACTIC)
         for index, attack in usual.options.items():
             self.attack.addItem(f"{attack.name} {attack.formula}", index)
         self.attack.setCurrentIndex(max(0, self.attack.findData(self.chosen_attacks.get(who, _USUAL_TACTIC))))
