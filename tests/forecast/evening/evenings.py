@@ -2,16 +2,21 @@
 
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from typing import Annotated, Any
 from unittest.mock import patch
+
+from pydantic import Field
 
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.dice.rolling import roll_for_field
+from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.codec import COMMAND_CLASSES
 from gritkeeper.domain.commands.conditions import ClearCondition
 from gritkeeper.domain.commands.damage import FullRestore, RunAction
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
+from gritkeeper.domain.commands.turn_order import SetTurnOrder
 from gritkeeper.domain.party_actions import default_inputs_for_all
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal, copy_with
@@ -64,7 +69,7 @@ class Campaigner:
         request = ForecastRequest(shown.fight, self.campaign.rules, **options)
         return EveningPlan(tuple(encounters), party, request, shown.id, shown.fight)
 
-    def play(self, plan, rng):
+    def play(self, plan, rng, saves_each_command=True):
         """Play the evening. Yield the party's combatants by name as each fight starts, and then whether it was won.
 
         If all are won, yield the party as it is at the end too. The party's statblocks are put back afterwards.
@@ -75,7 +80,9 @@ class Campaigner:
                 self._recover(recovery, rng)
             encounter = campaign.get_encounter(campaign.duplicate_encounter(planned.id, "Played"))
             going_in = _party_in(campaign.party.fight) | _party_in(encounter.fight)
-            commands, has_won = _commands_of_a_fight(replace(plan.request, fight=encounter.fight), campaign, rng)
+            request = replace(plan.request, fight=encounter.fight)
+            commands_of = _commands_of_a_fight if saves_each_command else _fight_in_two_steps
+            commands, has_won = commands_of(request, campaign, rng)
             for command in commands:
                 encounter.execute(command)
             carry_over.end_fight(encounter)
@@ -109,6 +116,20 @@ class Campaigner:
 
 def _party_in(fight):
     return {profile.name: fight.target(who) for who, profile in fight.profiles.items() if profile.side.is_party}
+
+
+class _TakeResult(Command, stored_as="TakeResult"):
+    played: Annotated[Any, Field(exclude=True)]
+
+    def apply(self, tx):
+        tx.fight = self.played.copy()
+        return "play the fight"
+
+
+def _fight_in_two_steps(request, campaign, rng):
+    """Play the fight on a copy. Return a command that begins it and one for the rest, which is quick to save."""
+    played, has_won = play_fight(request, campaign.rulesets, rng)
+    return [SetTurnOrder(alternate=True, begin=True), _TakeResult(played=played.fight)], has_won
 
 
 def _commands_of_a_fight(request, campaign, rng):

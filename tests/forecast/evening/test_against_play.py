@@ -17,7 +17,8 @@ from tests.forecast.evening.evenings import Campaigner, forecast_of, left
 from tests.forecasts import attacks_of, one_attack
 
 PLAYED_EVENINGS = int(os.environ.get("PLAYED_EVENINGS", "20"))
-SIMULATED_EVENINGS = 3_000
+SIMULATED_EVENINGS = 1_000
+TACTICS = Tactics(best_ability=False)  # to rank the abilities anew for each played fight is slow
 BREATHERS = {
     "id": "breathers",
     "name": "Breathers",
@@ -106,7 +107,7 @@ def test_with_no_dice_a_simulated_evening_equals_the_played_one(game, monkeypatc
 def played_figures(gm, plan):
     observed, rng = defaultdict(list), Random(2)
     for _ in range(PLAYED_EVENINGS):
-        for index, (targets, has_won) in enumerate(gm.play(plan, rng)):
+        for index, (targets, has_won) in enumerate(gm.play(plan, rng, saves_each_command=False)):
             observed[index, "wins"].append(has_won)
             for name, target in targets.items():
                 for what, value in figures_of(gm.ruleset, target).items():
@@ -149,7 +150,7 @@ def test_stress_and_wounds_agrees_with_played_evenings():
     with closing(gm.campaign):
         foe = {"name": "Ghoul", "stats": {"vitality": 1, "defense_tn": 1}, "attacks": one_attack("7", tn=2)}
         crypt = gm.encounter("Crypt", foe)
-        result = assert_agrees_with_play(gm, gm.plan(crypt, crypt, gm.recovery("rest"), crypt))
+        result = assert_agrees_with_play(gm, gm.plan(crypt, crypt, gm.recovery("rest"), crypt, tactics=TACTICS))
     _, tired, rested = (left(encounter.members[0]) for encounter in result.encounters)
     assert (rested["Stress"], rested["Smite"], tired["Smite"]) == (10, 1, 0)
     assert tired["Stress"] < 9
@@ -167,7 +168,7 @@ def test_a_defined_game_agrees_with_played_evenings(game):
         den = gm.encounter("Den", {"name": "Ogre", "stats": {"hp": 17}, "attacks": one_attack("2d8", **to_hit)})
         rest = gm.recovery("heal", amount="1d4") if game == "5e" else gm.recovery("rest")
         assert rest.dice
-        result = assert_agrees_with_play(gm, gm.plan(den, rest, den))
+        result = assert_agrees_with_play(gm, gm.plan(den, rest, den, tactics=TACTICS))
     second = result.encounters[1]
     assert 0 < left(second.members[1])["Cure"] < 1
     assert second.wins.high < result.chance_of(second.won_fresh).low

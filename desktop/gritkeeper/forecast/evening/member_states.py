@@ -94,8 +94,7 @@ class MemberStates:
                 inputs = {**recovery.inputs, **needed, **dict(rolls)}
                 RunAction(action=recovery.action, targets=(_WHO,), inputs=inputs).apply(tx)
         except Refusal as refusal:  # a repair that is refused because nothing needs one is not worth telling
-            matters = recovery.action == "rest" or not self.ruleset.is_standing(target)
-            return Recovered(state, str(refusal) if matters else "")
+            return Recovered(state, str(refusal) if recovery.action == "rest" else "")
         except ValidationError:
             raise Refusal(f"“{recovery.label}” does not fit {self.ruleset.name} as it is now. Choose again.") from None
         return Recovered(self._number_of(state_from_target(self.ruleset, tx.fight.target(_WHO))))

@@ -10,7 +10,7 @@ from gritkeeper.forecast.results import Estimate
 
 AT_THE_END = "At the end"
 _ALL_OF = ("both", "all three", "all four", "all five", "all six", "all seven", "all eight", "all nine", "all ten")
-_CHANCES = ("Gets there", "Wins it", "Wins it if fresh", "Gets there and wins")
+_CHANCES = ("Gets there", "Wins it", "Wins it if fresh", "Gets through")
 _RARE = 0.005
 
 
