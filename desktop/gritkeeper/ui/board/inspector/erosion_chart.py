@@ -171,6 +171,8 @@ class ErosionChart(QWidget):
 
         pool, colour = self.pools[index], armor_colour(index)
         steps = [(x, step) for x, step in zip(xs, self.steps, strict=True) if step.gauge == pool.id]
+        # A long fight has more steps than the chart has pixels, so only the last in each column is painted.
+        steps = list({(round(x), step.entry == self._ringed_entry): (x, step) for x, step in steps}.values())
         corners = [point(x, value) for x, step in steps for value in (step.before, step.after)]
         start_y = end_y = float(_y_of(pool.value, highest, plot))
         if corners:  # while a past entry is ringed, `pool` has its past value, but the line still ends at the last step
