@@ -95,7 +95,8 @@ def measure_stalls(path):
         print_row(f"The longest stall in {what}", stall, time_ms(gm.window.repaint), "ms", target)
 
     for what, key, damage in (("a correction", "E", "10030 fire"), ("an insertion", "Ins", "10040 fire")):
-        gm.view_past(1)
+        report("looking back at the first entry", partial(gm.view_past, 1))
+        gm.settle()
         gm.press(key)
         gm.settle()
         gc.freeze()

@@ -29,8 +29,11 @@ def hit_on(who, amount=10_010, damage_type="fire"):
 
 
 def long_fight(entries, targets=10):
-    """Return the commands of a fight in which the hits go round the first `targets` beasts."""
-    return [NextTurn() if number % 3 == 2 else hit_on(number % targets + 1) for number in range(entries)]
+    """Return the commands of a fight in which the hits go round the first `targets` beasts, and fell none of them."""
+    return [
+        NextTurn() if number % 3 == 2 else hit_on(number % targets + 1, 10_010 - number * 2 // 3 // targets)
+        for number in range(entries)
+    ]
 
 
 def bytes_added(campaign, change, times=1):

@@ -1,9 +1,12 @@
 """Shows the Fight screen as it was at an earlier log entry, and opens the dialog that corrects an entry."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
+from PySide6.QtCore import QModelIndex
+
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.long_work import LONG, Cancelled
 from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.domain.commands.damage import DealDamage
 from gritkeeper.domain.values import Refusal
@@ -11,6 +14,7 @@ from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.log_panel import LogPanel
 from gritkeeper.ui.corrections.correction_dialog import CorrectionDialog
 from gritkeeper.ui.corrections.snapshot_pane import SnapshotPane
+from gritkeeper.ui.tasks.progress import let_window_paint, run_with_progress
 
 
 class HistoryBrowser:
@@ -26,12 +30,32 @@ class HistoryBrowser:
             self.pane.show_entry(who)
             self._show_past(self.pane)
 
+    def _read_log_back_to(self, number: int) -> None:
+        """The log must list every entry down to the one that is shown, which a click on a chart can put far back."""
+        model, root = self._log.model, QModelIndex()
+
+        def oldest_read() -> int:
+            return model.lines[-1][0] if model.lines else self._encounter.done
+
+        def read_pages(start: int) -> Iterator[int]:
+            while oldest_read() > number and model.canFetchMore(root):
+                model.fetchMore(root)
+                yield start - oldest_read()
+
+        unread = oldest_read() - number
+        if unread > LONG and not run_with_progress(self._screen, "Reading the log…", read_pages(oldest_read()), unread):
+            raise Cancelled
+
     def _show(self, number: int) -> None:
+        self._read_log_back_to(number)
         if self.pane:
             self.pane.snapshot.switch_to(number)
-        else:
-            self.pane = pane = SnapshotPane(Snapshot(self._encounter, number), self._screen.context.actions)
-            pane.entry_chosen.connect(lambda number: self.go_to(number, pane.table.current()))
+            return
+        snapshot = Snapshot(self._encounter, number)
+        if self._encounter.done - number > LONG:
+            let_window_paint()
+        self.pane = pane = SnapshotPane(snapshot, self._screen.context.actions)
+        pane.entry_chosen.connect(lambda number: self.go_to(number, pane.table.current()))
 
     def adjacent_entry(self, step: int) -> int | None:
         """Return the number of the entry after the shown one (step 1) or before it (step -1), if there is one."""
@@ -72,7 +96,8 @@ class HistoryBrowser:
     def _open(self, open_method: Callable[[CorrectionDialog], None], number: int | None = None) -> None:
         def open_dialog() -> None:
             self._screen.hit_controller.cancel()
-            dialog = CorrectionDialog(self._screen, Snapshot(self._encounter, number or self._log.viewed_entry))
+            snapshot = self.pane.snapshot if self.pane and number is None else Snapshot(self._encounter, number or 0)
+            dialog = CorrectionDialog(self._screen, snapshot)
             dialog.corrected.connect(self._screen.notify)
             try:
                 open_method(dialog)
