@@ -16,6 +16,7 @@ from gritkeeper.ui.widgets.painting import ANTIALIASING, NO_PEN, draw_area_chart
 from gritkeeper.ui.widgets.theme import COLOUR, armor_colour, faded
 
 _MAX_ROUNDS_IN_FULL = 6  # a longer fight shows only the current round and those in which the armor changed
+_MAX_DESCRIBED = 40  # lines of the tooltip
 _ROUND_PADDING = 1.5  # a round is as wide as its steps and this many more
 _TOP_MARGIN, _BOTTOM_MARGIN, _CLICK_DISTANCE, _MAX_LABEL_WIDTH, _TEXT_SIZE = 17, 19, 14, 84, 11
 
@@ -49,7 +50,8 @@ class ErosionChart(QWidget):
 
     def fill(self, pools: list[Gauge], erosion: tuple[ErosionStep, ...], round_: int, ringed_entry: int = 0) -> None:
         """Show the erosion of these pools. The points of the log entry numbered `ringed_entry` get a ring."""
-        steps = [step for step in erosion if any(pool.id == step.gauge for pool in pools)]
+        ids = {pool.id for pool in pools}
+        steps = [step for step in erosion if step.gauge in ids]
         if (pools, steps, round_, ringed_entry) != (self.pools, self.steps, self._round, self._ringed_entry):
             self.pools, self.steps, self._round, self._ringed_entry = pools, steps, round_, ringed_entry
             self._refresh()
@@ -61,7 +63,9 @@ class ErosionChart(QWidget):
             self._refresh()
 
     def _refresh(self) -> None:
-        lines = [_describe(step, self.pools) for step in self.steps] or ["No erosion yet"]
+        lines = [_describe(step, self.pools) for step in self.steps[-_MAX_DESCRIBED:]] or ["No erosion yet"]
+        if len(self.steps) > _MAX_DESCRIBED:
+            lines[0] = f"{len(self.steps) - _MAX_DESCRIBED + 1:,} earlier changes"
         name = self._modifier_name or "Modifiers"
         lines += [f"{name}: {pool.label} {signed(pool.modifier)}" for pool in self.pools if pool.modifier]
         self.setAccessibleDescription("\n".join(lines))
