@@ -28,6 +28,7 @@ _REFERENCE = re.compile(r'\{"@":"([0-9a-f]{24})"\}')
 _MAX_CHAIN_COST, _COST_OF_REWRITE = 256, 64
 _CACHE_CHARACTERS = 16_000_000
 _RECENT_BASES = 3
+_MIN_VERSION_LENGTH = 2000  # most statblocks are shorter, which keeps an edit to a whole bestiary quick
 
 
 class _Row(NamedTuple):
@@ -47,6 +48,12 @@ def _hash_of(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:24]
 
 
+def _plain_query(db: Transaction) -> Query:
+    """Read without SQLAlchemy, which would take most of the time of an edit to thousands of statblocks."""
+    database: Any = db.connection.driver_connection
+    return lambda sql, parameters: database.execute(sql, parameters).fetchall()
+
+
 def hashes_in(text: str) -> list[str]:
     return _REFERENCE.findall(text)
 
@@ -59,7 +66,7 @@ class LongValues:
     @classmethod
     def within(cls, db: Transaction) -> Self:
         """Return a reader that also sees what this transaction has written."""
-        return cls(lambda sql, parameters: db.exec_driver_sql(sql, parameters).all())
+        return cls(_plain_query(db))
 
     def expand(self, text: str) -> str:
         """Return the JSON with each reference replaced by its value, or UNREADABLE if one of those is damaged."""
@@ -128,6 +135,10 @@ class NewLongValues:
         self._recent.appendleft(hash_)
         return f'{REFERENCE_START}"{hash_}"}}'
 
+    def forget_recent(self) -> None:
+        """Say that the next value has nothing to do with those before it."""
+        self._recent.clear()
+
     def _find(self, hash_: str) -> _Loaded | None:
         if hash_ in self._rows or self._stored.has(hash_):
             with suppress(*MALFORMED_DATA_ERRORS):
@@ -159,12 +170,13 @@ def shorten_old_versions(db: Transaction, table: str, keys: Sequence[int] | None
     comes, and so depends on no other row. One version alone is not moved, since that would save nothing.
     """
     query = f"SELECT id, data FROM {table} {'' if keys is None else 'WHERE key = ?'} ORDER BY id DESC LIMIT 2"
-    stored, moved = LongValues.within(db), []
+    read, values, moved = _plain_query(db), NewLongValues(LongValues.within(db)), []
     for parameters in [()] if keys is None else [(key,) for key in keys]:
-        rows, values = db.exec_driver_sql(query, parameters).all(), NewLongValues(stored)
-        if len(rows) == 2 and all(isinstance(data, str) for _, data in rows) and len(rows[0].data) >= MIN_LENGTH:
-            references = [(values.refer_to(data), id_, data) for id_, data in reversed(rows)]
-            moved += [(reference, id_) for reference, id_, data in references if reference != data]
-            values.save(db)
+        texts = {id_: data for id_, data in reversed(read(query, parameters)) if isinstance(data, str)}
+        if len(texts) == 2 and max(map(len, texts.values())) >= _MIN_VERSION_LENGTH:
+            values.forget_recent()
+            references = {id_: values.refer_to(text) for id_, text in texts.items()}
+            moved += [(reference, id_) for id_, reference in references.items() if reference != texts[id_]]
+    values.save(db)
     if moved:
         db.exec_driver_sql(f"UPDATE {table} SET data = ? WHERE id = ?", moved)

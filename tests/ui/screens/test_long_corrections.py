@@ -74,11 +74,8 @@ def test_a_long_correction_is_saved_and_its_undo_can_be_cancelled(long):
     long.settle()
     texts = cancel_progress_soon(long)
     long.menu_action("undo").trigger()
-    assert (texts, long.notice, long.pools("Beast 1").hits) == (
-        ["Undoing…"],
-        "Cancelled. Nothing was changed.",
-        hits - 20,
-    )
+    assert (texts, long.notice) == (["Undoing…"], "Cancelled. Nothing was changed.")
+    assert long.pools("Beast 1").hits == hits - 20
     long.menu_action("undo").trigger()
     assert long.pools("Beast 1").hits == hits
 
