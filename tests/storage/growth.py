@@ -90,6 +90,14 @@ def hurting_a_party_member():
     return table, lambda number: table.campaign.party.execute(SetValues(who=key, values={"HITS": number + 1}))
 
 
+def hurting_each_member():
+    table = beasts()
+    names = ["Ana", "Bo", "Cy"]
+    table.add_statblocks(*(grit_profile(name, hits=999, side="party", notes=NOTES[:3000]) for name in names))
+    keys, party = list(map(table.key, names)), table.campaign.party
+    return table, lambda number: party.execute(SetValues(who=keys[number % 3], values={"HITS": number + 1}))
+
+
 def writing_back():
     table, _ = hurting_a_party_member()
 
@@ -115,6 +123,7 @@ SMALL_CHANGES = {
     "Editing a combatant with long notes": editing_a_combatant,
     "Editing an encounter's long notes": writing_notes,
     "Hurting a member with long notes": hurting_a_party_member,
-    "That member joins, is hit, or leaves": writing_back,
+    "Hurting each of three members in turn": hurting_each_member,
+    "A member joins, is hit, or leaves": writing_back,
     "A house rule, beside a defined game": changing_a_house_rule,
 }

@@ -13,7 +13,7 @@ from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.storage.connection import Connection
-from gritkeeper.storage.long_values import REFERENCE_START, LongValues, shorten_old_versions
+from gritkeeper.storage.long_values import REFERENCE_START, LongValues, move_old_versions
 from gritkeeper.storage.sqlite_backup import Progress, ignore_progress
 from gritkeeper.storage.statblock_changes import apply_plan, detach_undone_changes, shorten_old_statblocks, track_edit
 from gritkeeper.storage.tables import (
@@ -175,7 +175,8 @@ def insert_edit(db: Transaction, done: int, edit: CampaignEdit, progress: Progre
 
 
 def insert_rules(db: Transaction, rules: JsonObject) -> int:
-    shorten_old_versions(db, "rules_revision")
+    for id_, reference in move_old_versions(db, "rules_revision").items():
+        db.exec_driver_sql("UPDATE rules_revision SET data = ? WHERE id = ?", (reference, id_))
     return db.execute(insert(RulesRevisionRow).values(data=rules)).lastrowid
 
 

@@ -48,7 +48,7 @@ def _hash_of(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:24]
 
 
-def _plain_query(db: Transaction) -> Query:
+def plain_query(db: Transaction) -> Query:
     """Read without SQLAlchemy, which would take most of the time of an edit to thousands of statblocks."""
     database: Any = db.connection.driver_connection
     return lambda sql, parameters: database.execute(sql, parameters).fetchall()
@@ -66,7 +66,7 @@ class LongValues:
     @classmethod
     def within(cls, db: Transaction) -> Self:
         """Return a reader that also sees what this transaction has written."""
-        return cls(_plain_query(db))
+        return cls(plain_query(db))
 
     def expand(self, text: str) -> str:
         """Return the JSON with each reference replaced by its value, or UNREADABLE if one of those is damaged."""
@@ -163,20 +163,20 @@ class NewLongValues:
             db.exec_driver_sql("INSERT OR REPLACE INTO long_value (hash, base, data) VALUES (?, ?, ?)", rows)
 
 
-def shorten_old_versions(db: Transaction, table: str, keys: Sequence[int] | None = None) -> None:
-    """Move the `data` of the latest two versions into `long_value`, for each of these keys or for the whole table.
+def move_old_versions(db: Transaction, table: str, keys: Sequence[int] | None = None) -> dict[int, str]:
+    """Store the `data` of the latest two versions as long values, for each of these keys or for the whole table.
 
-    Call this just before a version is added, so that it can have the room that is freed. It stays whole until the next
-    comes, and so depends on no other row. One version alone is not moved, since that would save nothing.
+    Return the reference that is to replace each, by the row's id. Call this just before a version is added, which then
+    stays whole and depends on no other row. One version alone is not moved, since that would save nothing.
     """
     query = f"SELECT id, data FROM {table} {'' if keys is None else 'WHERE key = ?'} ORDER BY id DESC LIMIT 2"
-    read, values, moved = _plain_query(db), NewLongValues(LongValues.within(db)), []
+    read, values, references = plain_query(db), NewLongValues(LongValues.within(db)), {}
     for parameters in [()] if keys is None else [(key,) for key in keys]:
         texts = {id_: data for id_, data in reversed(read(query, parameters)) if isinstance(data, str)}
         if len(texts) == 2 and max(map(len, texts.values())) >= _MIN_VERSION_LENGTH:
             values.forget_recent()
-            references = {id_: values.refer_to(text) for id_, text in texts.items()}
-            moved += [(reference, id_) for id_, reference in references.items() if reference != texts[id_]]
+            for id_, text in texts.items():
+                if (reference := values.refer_to(text)) != text:
+                    references[id_] = reference
     values.save(db)
-    if moved:
-        db.exec_driver_sql(f"UPDATE {table} SET data = ? WHERE id = ?", moved)
+    return references

@@ -18,7 +18,7 @@ from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.storage import tables
 from gritkeeper.storage.connection import Connection
-from gritkeeper.storage.long_values import LongValues, shorten_old_versions
+from gritkeeper.storage.long_values import LongValues, move_old_versions, plain_query
 from gritkeeper.storage.tables import CampaignHistoryRow, EncounterRow, StatblockChangeRow, StatblockRow
 from gritkeeper.storage.values import StatblockChange, StatblockEffects, StatblockRecord, UndoRedoPlan, Writer
 
@@ -27,6 +27,7 @@ _ENCOUNTER, _REREAD_AT = col(StatblockChangeRow.encounter), col(StatblockChangeR
 _IS_APPLIED = col(StatblockChangeRow.applied)
 _IS_IN_STACK = _IS_APPLIED & ~col(StatblockChangeRow.edit_only)
 _IS_READ_MARKER = col(StatblockChangeRow.edit_only) & _ENCOUNTER.is_not(None)
+_KEPT_COLUMNS = ", ".join((*tables.SUMMARY_COLUMNS, "in_party", "added", "retired"))
 _NEVER_READ = -1  # as the parent of a read marker, it matches no stack
 
 
@@ -143,7 +144,14 @@ def shorten_old_statblocks(db: Transaction, keys: Collection[int]) -> None:
     """Call this for statblocks that are about to be given a new version."""
     key = col(StatblockRow.key)
     changed_before = select(key).where(key.in_(keys)).group_by(key).having(func.count() > 1)
-    shorten_old_versions(db, "statblock", db.scalars(changed_before).all())
+    if references := move_old_versions(db, "statblock", db.scalars(changed_before).all()):
+        # The rows are deleted and added again, since SQLite frees no page for a row that an update makes shorter.
+        read, rows = plain_query(db), list[Any]()
+        for id_, reference in sorted(references.items()):
+            rows += read(f"SELECT id, {_KEPT_COLUMNS}, ? FROM statblock WHERE id = ?", (reference, id_))
+        db.exec_driver_sql("DELETE FROM statblock WHERE id = ?", [(id_,) for id_ in references])
+        marks = ", ".join("?" * len(rows[0]))
+        db.exec_driver_sql(f"INSERT INTO statblock (id, {_KEPT_COLUMNS}, data) VALUES ({marks})", rows)
 
 
 def _made_by(encounter: int | None) -> ColumnElement[bool]:
