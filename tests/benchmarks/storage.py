@@ -114,7 +114,7 @@ def measure(folder):
     one_hit = measure_growth()
     spread, focused = folder / "hits on ten", folder / "hits on one"
     size, play = save_long_fight(spread, targets=10)
-    other_types = [hit_on(1, damage_type=each) for each in ("cold", "acid", "fire")]
+    other_types = [hit_on(1, damage_type=each) for each in ("cold", "acid", "fire") * 3]
     larger = [hit_on(1, 10_011 + number) for number in range(10)]
     print(f"Corrections at the start of {ENTRIES:,} entries. Sizes are beside that of the entries that change.")
     measure_corrections(spread, "Changing one entry", other_types, one_hit, play)

@@ -228,7 +228,7 @@ class RandomHistories(RuleBasedStateMachine):
         for index, entry in enumerate(entries):
             if entry.turn_change:
                 turns.add_turn(index, entry.turn_change)
-            turns.add_rounds(entry)
+            turns.add_rounds(index, entry)
         for index, entry in enumerate(entries):
             turns.move_to(index)
             rulesets = self.table.campaign.history.rulesets_at(entry.rules_revision)

@@ -5,6 +5,7 @@ An input that differs from what the statblock gave is the GM's own, and stays.
 """
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from gritkeeper.dice.rolling import describe_faces
+from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.fight.state import Fight
@@ -96,6 +98,17 @@ def stale_rolls(old_target: DamageTarget, old: HitPlan | None, target: DamageTar
             change = f"would now be rolled with {field.roll}, and not {old_field.roll}"
             sentences.append(f"{change}. Its result of {result} is kept.")
     return sentences
+
+
+def moved_rolls(rulesets: RulesetRegistry, fight: Fight, old: Command | None, new: Command) -> Iterator[str]:
+    """Yield a sentence for each roll that a corrected hit takes along to another target or attacker."""
+    if not (isinstance(old, DealDamage) and isinstance(new, DealDamage)) or len(old.targets) != len(new.targets):
+        return
+    for old_target, target in zip(old.targets, new.targets, strict=True):
+        has_moved = (old.by, old_target.who) != (new.by, target.who)
+        if has_moved and old_target.who in fight.profiles and target.who in fight.profiles:
+            old_plan = plan_hit(rulesets, fight, old, old_target)
+            yield from stale_rolls(old_target, old_plan, target, plan_hit(rulesets, fight, new, target))
 
 
 def _with_new_bonuses(target: DamageTarget, old: HitPlan, new: HitPlan) -> DamageTarget:

@@ -20,6 +20,10 @@ class PendingWriteBacks:
         # In each, `before` is what the party was given, and `after` is what it should have been given.
         self._fixes: dict[int, WriteBack] = {}
 
+    @property
+    def are_unchanged(self) -> bool:
+        return all(fix.before == fix.after for fix in self._fixes.values())
+
     def with_corrected_state(self, command: Command) -> Command:
         """If the command brings back a member who left, return it with that member's corrected state."""
         if isinstance(command, AddCombatants) and command.origin:

@@ -20,6 +20,8 @@ class PlayedTurns:
         # The turns that are still to come, each with the last entry that began it: a delayed turn begins twice.
         self._to_come: dict[tuple[int, int], int] = {}
         self._old_shift = self._shift = 0
+        self._old_shifts: dict[int, int] = {}  # the rounds that each old `SetRound` added, by its number
+        self._old_shift_so_far = 0
         self._current: TurnChange | None = None
 
     def add_turn(self, number: int, change: TurnChange) -> None:
@@ -27,9 +29,15 @@ class PlayedTurns:
         self._changes[number] = change = _shifted(change, -self._old_shift)
         self._to_come[change.round, change.to_slot] = number
 
-    def add_rounds(self, old: LogEntry) -> None:
+    def add_rounds(self, number: int, old: LogEntry) -> None:
         """Take in an old entry that may be a `SetRound`, in its order among the turns."""
-        self._old_shift += _rounds_added(old)
+        self._old_shifts[number] = _rounds_added(old)
+        self._old_shift += self._old_shifts[number]
+
+    @property
+    def are_unchanged(self) -> bool:
+        """Whether the turns after the current entry keep their round numbers."""
+        return self._shift == self._old_shift_so_far
 
     @property
     def first_number(self) -> int | None:
@@ -42,6 +50,7 @@ class PlayedTurns:
 
     def move_to(self, number: int) -> None:
         """Make the old entry with this number the current one."""
+        self._old_shift_so_far += self._old_shifts.get(number, 0)
         self._current = change = self._changes.get(number)
         if change and self._to_come[change.round, change.to_slot] == number:
             del self._to_come[change.round, change.to_slot]

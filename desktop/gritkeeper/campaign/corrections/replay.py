@@ -10,13 +10,14 @@ from pydantic import ValidationError
 from gritkeeper.campaign.base_encounter import BaseEncounter
 from gritkeeper.campaign.corrections.cancelled_values import cancelled_values
 from gritkeeper.campaign.corrections.corrected_log import CorrectedLog
-from gritkeeper.campaign.corrections.derived_inputs import plan_hit, stale_rolls, with_new_plan
+from gritkeeper.campaign.corrections.derived_inputs import moved_rolls, plan_hit, stale_rolls, with_new_plan
 from gritkeeper.campaign.corrections.pending_write_backs import PendingWriteBacks
 from gritkeeper.campaign.corrections.played_turns import PlayedTurns, tick_rolls_of
 from gritkeeper.campaign.corrections.taken_offers import TakenOffers
 from gritkeeper.campaign.corrections.unrolled_damage import may_be_unrolled, needs_damage
 from gritkeeper.campaign.corruption import raise_if_damaged
 from gritkeeper.campaign.log.entries import EarliestRecords, LogEntry, StatblockSync, WriteBack
+from gritkeeper.campaign.long_work import is_long_log
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.base import Command, PassesTurn
 from gritkeeper.domain.commands.damage import DealDamage
@@ -100,12 +101,19 @@ class Replay:
             self._use_rulesets(self._rulesets_of(self._chosen_entry))
             blank = LogEntry("", self._chosen_entry.rules_revision, command, (), [])
             self.log.insert(self._first_number, self._play_correction(command, blank, "insert"))
+        may_stop = is_long_log(self.entry_count, len(self.original.profiles))
+        last_chosen = max((chosen_number, *dropped))
         for count, (number, old) in enumerate(self._old_log.each_entry(self._first_number)):
+            if may_stop and number > last_chosen and self._has_no_effect_left():
+                self.log.keep_from(number)
+                self.fight = self.original.copy()
+                return
             yield _GOING_BACK + (1 - _GOING_BACK) * count / self.entry_count
             self._prepare_for(number, old)
             new = None
             if number == chosen_number and command:
-                self._check_moved_rolls(command, old)
+                for text in moved_rolls(self._rulesets, self._synced_fight, old.command, command):
+                    self._warn(old.lines, f"It {text}")
                 new = self._play_correction(command, old, "correct")
             elif number == chosen_number or number in dropped:
                 self._skip(old)
@@ -114,6 +122,12 @@ class Replay:
             self.log.replace(number, old, new)
         self._use_rulesets(self._encounter.rulesets)
         self._collect_write_backs()
+
+    def _has_no_effect_left(self) -> bool:
+        """Return whether the later entries would all come out as they are, so that they need not be played."""
+        if not self.log.has_rejoined or self._syncs or self._spare_rolls or self._skipped_attack:
+            return False
+        return self._turns.are_unchanged and self._offers.are_unchanged and self._pending_write_backs.are_unchanged
 
     def _go_back(self) -> Iterator[float]:
         """Take the fight back to before the first entry that is played again, and note the turns that came later."""
@@ -125,7 +139,7 @@ class Replay:
                 if old.turn_change:
                     self._turns.add_turn(old.number, TurnChange(*old.turn_change))
                 if SetRound.stored_name in old.command:
-                    self._turns.add_rounds(self._old_log.entry(old.number))
+                    self._turns.add_rounds(old.number, self._old_log.entry(old.number))
             fight = self._encounter.with_records(self.original, earliest.records())
         self.fight = self._synced_fight = self._uncorrected = fight
 
@@ -260,20 +274,6 @@ class Replay:
         corrected = copy_with(command, targets=tuple(targets))
         self._check_unrolled_damage(command, corrected, old_fight, old)
         return corrected
-
-    def _check_moved_rolls(self, command: Command, old: LogEntry) -> None:
-        """Warn about a roll that a corrected hit takes along to another target or attacker."""
-        old_command, fight, rulesets = old.command, self._synced_fight, self._rulesets
-        if not (isinstance(old_command, DealDamage) and isinstance(command, DealDamage)):
-            return
-        if len(old_command.targets) != len(command.targets):
-            return
-        for old_target, target in zip(old_command.targets, command.targets, strict=True):
-            has_moved = (old_command.by, old_target.who) != (command.by, target.who)
-            if has_moved and old_target.who in fight.profiles and target.who in fight.profiles:
-                old_plan = plan_hit(rulesets, fight, old_command, old_target)
-                for text in stale_rolls(old_target, old_plan, target, plan_hit(rulesets, fight, command, target)):
-                    self._warn(old.lines, f"It {text}")
 
     def _check_unrolled_damage(self, miss: DealDamage, corrected: DealDamage, old_fight: Fight, old: LogEntry) -> None:
         """Warn about a miss that now hits. `old_fight` has the stats that the miss was played with."""

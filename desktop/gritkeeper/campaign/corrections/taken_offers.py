@@ -35,6 +35,10 @@ class TakenOffers:
     def __init__(self) -> None:
         self._pairs: list[tuple[_Offer, _Offer | None]] = []
 
+    @property
+    def are_unchanged(self) -> bool:
+        return all(old == new for old, new in self._pairs)
+
     def pair_up(self, old_lines: Sequence[LogLine], new_lines: Sequence[LogLine]) -> None:
         """Record the offers of one entry, as it was and as it now is. A deleted entry has no new lines."""
         old_offers, new_offers = [offer for offer in _offers_in(old_lines) if offer.inputs], _offers_in(new_lines)
