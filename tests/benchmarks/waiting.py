@@ -103,7 +103,7 @@ def time_area_hit(folder, count):
         timed("Undo", gm.press, "Ctrl+Z")
         timed("Redo", gm.press, "Ctrl+Y")
         timed("Z", gm.press, "Z")
-        timed("A key in Z's dialog", gm.press, "9")
+        timed("A key in Z's dialog", gm.press, "1")  # which 2d6 cannot have rolled
         pause_until(lambda: gm.dialog.preview.replay)
         gm.dialog.reject()
         pause(50)
