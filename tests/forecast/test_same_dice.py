@@ -1,7 +1,9 @@
 """Two simulations with one seed play on the same dice, however they differ and however they are divided up."""
 
 import multiprocessing
+import os
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -93,6 +95,13 @@ def test_the_second_core_does_not_change_the_result_and_its_process_ends(monkeyp
     for helper in set(multiprocessing.active_children()) - others:
         helper.join(30)
         assert not helper.is_alive()
+
+
+def test_a_helper_gives_up_once_it_needs_too_much_memory(monkeypatch):
+    monkeypatch.setattr(simulation, "_HELPERS_MEMORY_SHARE", 0)
+    in_the_helper = partial(simulation._tally_of, Simulation(skirmish()), [range(9)], os.getpid() + 1)
+    assert not any(second_core._from_the_last(in_the_helper, range(1)))
+    assert finished(simulation._tally_of(Simulation(skirmish()), [range(9)], os.getpid(), 0)).fights == 9
 
 
 def test_fights_that_start_from_states_of_their_own_play_as_if_the_request_had_them():

@@ -2,6 +2,6 @@
 
 `exact.py` gives the odds of the party against one target, `simulation.py` plays many whole fights, and `tuning/`
 repeats that with other stats. Each takes a `ForecastRequest`, runs on `engine/`, and is put into words by `report/`.
-`attack_choice.py` decides which attacks a combatant makes.
+A simulation's fights are played by `batch/`. `tactics.py` and `attack_choice.py` decide what each combatant does.
 Each of the three is a generator that yields None at every point where the worker process may cancel it.
 """

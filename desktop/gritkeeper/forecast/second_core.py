@@ -18,6 +18,7 @@ from gritkeeper.worker_process import WorkerProcess
 ResultT = TypeVar("ResultT")
 Work = Callable[[int], Generator[None, None, ResultT]]  # does the part with this index; it is pickled for the helper
 
+PARTS_NEVER_SHARED = 2  # the first is timed, and this process does the next while the helper starts
 _MIN_SECONDS_LEFT = 2.5  # a helper takes about half of this to start, and to work out what this process already has
 
 
@@ -35,7 +36,7 @@ def in_order(work: Work[ResultT], count: int, may_share: bool = True) -> Generat
                     else:
                         helper.collect()
                         yield None
-            left = range(index + 2, count)  # this process does the next part while the helper starts
+            left = range(index + PARTS_NEVER_SHARED, count)
             if may_share and left and len(left) * (monotonic() - began) >= _MIN_SECONDS_LEFT and _core_count() > 1:
                 helper.start(left)
             yield helper.results.pop(index)

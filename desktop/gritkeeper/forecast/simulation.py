@@ -1,5 +1,6 @@
 """Simulates many whole fights, a batch at a time. `batch/` plays each batch."""
 
+import os
 from collections.abc import Collection, Generator, Iterator, Mapping
 from contextlib import closing
 from functools import cached_property, partial
@@ -24,13 +25,14 @@ from gritkeeper.forecast.report.left_out import left_out_warnings
 from gritkeeper.forecast.report.warnings import futile_attack_warnings, hazard_warnings, no_attack_warnings
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
-from gritkeeper.forecast.second_core import in_order
+from gritkeeper.forecast.second_core import PARTS_NEVER_SHARED, in_order
 from gritkeeper.forecast.smaller_fight import smaller_fight
 
 _MAX_BATCH_SIZE = 16_000  # fights; the arrays of one step then fit the processor's cache
 _MAX_BATCH_STATES = 2_000_000  # fights times combatants
 _ROUGH_SIZES = (32, 256)  # fights
 _QUICK_SECONDS = 0.08  # if a rough answer takes no longer, a proper one is so near that it would only flicker
+_HELPERS_MEMORY_SHARE = 0.6  # of the limits of one process; the two then keep within `MEMORY_CAP` together
 
 
 class PlayedBatch(NamedTuple):
@@ -79,6 +81,11 @@ class Simulation:
         yield from play_rounds(batch, self._actions, starts.keys())
         return PlayedBatch(tally(batch), {who: carried.states_at_end(batch, who) for who in (*starts, *ends_of)})
 
+    @property
+    def memory_share(self) -> float:
+        """Roughly how much of its limits it has used so far, where 1 is all."""
+        return max(self.model.memory_share, self._table.memory_share)
+
     def tally(self, fights: range) -> Generator[None, None, SimulationResult]:
         result, _ = yield from self.play(fights)
         return result
@@ -122,18 +129,20 @@ def simulate(
         if size * 4 > len(first):
             break
         rough = yield from limit.unless_costly(simulation.tally(range(size)))
-        if not rough or monotonic() - began < _QUICK_SECONDS:
+        if not rough:
             break
         rough.guesses = list(simulation.model.guesses)
-        yield rough
+        yield rough if monotonic() - began >= _QUICK_SECONDS else None
     in_one_go = yield from limit.unless_costly(simulation.tally(first))
     result = in_one_go or (yield from limit.in_growing_batches(simulation.tally, len(first)))
     simulation.add_notes(result)
     is_cut_short = result.fights < len(first)
-    later_tallies = in_order(partial(_tally_of, simulation, later), len(later), may_share=second_core)
+    # Only these fights can stop it for lack of memory, or where it stopped would depend on which ones a helper played.
+    never_shared = len(first) + sum(map(len, later[:PARTS_NEVER_SHARED]))
+    later_tallies = in_order(partial(_tally_of, simulation, later, os.getpid()), len(later), may_share=second_core)
     with closing(later_tallies):
         while result.fights < fights and not result.cannot_end:
-            if is_cut_short or simulation.model.memory.has_overflowed:
+            if is_cut_short or (result.fights <= never_shared and simulation.model.memory.has_overflowed):
                 result.warnings = [limit.why_stopped(result.fights), *result.warnings]
                 break
             yield result
@@ -143,8 +152,18 @@ def simulate(
     yield result
 
 
-def _tally_of(simulation: Simulation, batches: list[range], index: int) -> Generator[None, None, SimulationResult]:
-    return simulation.tally(batches[index])
+def _tally_of(
+    simulation: Simulation, batches: list[range], own_process_id: int, index: int
+) -> Generator[None, None, SimulationResult]:
+    """A helper, which has another process id, gives up if it needs too much memory."""
+    steps, is_helper = simulation.tally(batches[index]), os.getpid() != own_process_id
+    try:
+        while not (is_helper and simulation.memory_share > _HELPERS_MEMORY_SHARE):
+            yield next(steps)
+    except StopIteration as stop:
+        result: SimulationResult = stop.value
+        return result
+    raise Refusal("The helper has no more memory.")
 
 
 def _answer_from_smaller(smaller: ForecastRequest, full_size: int) -> Iterator[SimulationResult | None]:

@@ -16,6 +16,7 @@ from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.events import Event
 from gritkeeper.forecast.engine.transitions import TransitionTable, next_states, retaliation_indexes
 
+_MAX_CELL_BYTES = 80 << 20
 _CODE_BITS = 26
 _FIRST_SHARED_CODE = 1 << (_CODE_BITS - 1)
 # A cell has the next state in its high bits, and under those the index of a retaliation. Its lowest bit is set if
@@ -46,13 +47,9 @@ class CombinedTable:
         self._facts = {name: GrowingArray(dtype) for name, dtype in _FACTS.items()}
 
     @property
-    def state_count(self) -> int:
-        return len(self._own_numbers)
-
-    @property
-    def size_in_bytes(self) -> int:
-        """The memory of its own cells, which is what `shrink` frees besides the states."""
-        return self._cells.size_in_bytes + self._columns.size_in_bytes
+    def memory_share(self) -> float:
+        """How much of their limit its own cells take, where 1 is all. `shrink` frees them."""
+        return (self._cells.size_in_bytes + self._columns.size_in_bytes) / _MAX_CELL_BYTES
 
     def fact(self, name: str, states: IntArray) -> IntArray:
         """Return each state's element in the array of this name that a transition table has, such as "phase"."""
@@ -129,7 +126,7 @@ class CombinedTable:
     def _add_new_states(self, indexes: Iterable[int]) -> None:
         """Number the states that these tables have gained."""
         added: list[tuple[int, int, int]] = []
-        count = self.state_count
+        count = len(self._own_numbers)
         for index in indexes:
             start, end = len(self._numbers[index]), len(self.tables[index].states)
             if end > start:
@@ -147,7 +144,7 @@ class CombinedTable:
         """Forget every cell, and every state but these. The arrays are changed to hold the states' new numbers."""
         kept, _ = distinct_of(np.concatenate([states.ravel() for states in states_in_use]))
         indexes, own_numbers = self._table_indexes.values.take(kept), self.own_numbers(kept)
-        new_numbers, order = np.zeros(self.state_count, np.intp), indexes.argsort(kind="stable")
+        new_numbers, order = np.zeros(len(self._own_numbers), np.intp), indexes.argsort(kind="stable")
         self._forget_states()
         by_table = np.split(order, indexes.take(order).searchsorted(np.arange(1, len(self.tables))))
         for index, (table, positions) in enumerate(zip(self.tables, by_table, strict=True)):

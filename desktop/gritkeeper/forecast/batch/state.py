@@ -12,7 +12,6 @@ from gritkeeper.forecast.engine.events import RetaliationEvent
 from gritkeeper.forecast.engine.model import ForecastModel
 from gritkeeper.forecast.engine.transitions import TransitionTable
 
-_MAX_CELL_BYTES = 64 << 20
 _MAX_ENDING = np.iinfo(np.int16).max
 
 
@@ -169,6 +168,6 @@ class BatchState:
 
     def limit_memory(self) -> None:
         """Forget what the tables have worked out, if they are too large. Refuse the fight if that is not enough."""
-        if self.model.memory.is_full or self.table.size_in_bytes > _MAX_CELL_BYTES:
+        if self.model.memory.is_full or self.table.memory_share > 1:
             self.table.shrink([self.states, self.started, self.ended])  # type: ignore[list-item]
             self.model.memory.require_room()
