@@ -51,6 +51,7 @@ def test_the_count_of_bytes_agrees_with_what_python_frees_when_a_table_forgets(g
     table, states = model.tables[2], [model.start_state(2)]
     columns = [table.column_of(HitEvent(each, None)) for each in model.odds(1, 0, 0, 2, 0).outcomes.chances]
     table.shrink([np.array([0])])  # numpy imports more on first use
+    gc.collect()  # this empties Python's free lists, whose objects would not be traced
     tracemalloc.start()
     while len(table.states) < 300:
         known = len(table.states)
