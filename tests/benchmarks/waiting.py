@@ -107,6 +107,7 @@ def time_area_hit(folder, count):
         pause_until(lambda: gm.dialog.preview.replay)
         gm.dialog.reject()
         pause(50)
+    pause(600)  # or the first working out of the tray's odds could be counted
     memory = peak_mib(partial(gm.press, "Z"))
     gm.leave()
     return {name: median(each) for name, each in times.items()}, memory
