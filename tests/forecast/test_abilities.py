@@ -16,12 +16,13 @@ from gritkeeper.domain.commands.placement import Withdraw
 from gritkeeper.domain.effects.effect import Effect
 from gritkeeper.domain.fight.clocks import Clock
 from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.dials.applying import tuned_request
+from gritkeeper.forecast.dials.combatant_dials import combatant_dials, statblock_groups
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.report import assumptions, summary
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tactics import Tactics
-from gritkeeper.forecast.tunable_stats import statblock_groups, tunable_stats_of, tuned_request
 from gritkeeper.forecast.tuning.aim import Aim
 from gritkeeper.forecast.tuning.search import propose
 from tests.forecasts import final_result, make_request, one_attack, profile_with
@@ -264,7 +265,7 @@ def test_tuning_copes_with_phases_hazards_and_piercing():
     boss = profile_with("grit", "Boss", stats, attacks=[JAB, attack("Big", "3", recharge=6)])
     vent = profile_with("grit", "Vent", {}, side="hazard", attacks=[attack("Steam", "1")])
     request = make_request(ana, vent, boss)
-    found = {str(stat): stat for group in statblock_groups(request.fight) for stat in tunable_stats_of(request, group)}
+    found = {str(stat): stat for group in statblock_groups(request.fight) for stat in combatant_dials(request, group)}
     assert [name for name in found if found[name].is_main and not name.startswith("Ana")] == [
         "Boss: HITS",
         "Boss: Grit",

@@ -9,7 +9,8 @@ from gritkeeper.bundled import resource
 from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.definitions.reading import read_game_file
 from gritkeeper.domain.commands.turn_order import NextTurn
-from gritkeeper.forecast.dials.applying import tuned_request, tuning_command
+from gritkeeper.domain.fight.transaction import FightTransaction
+from gritkeeper.forecast.dials.applying import command_between, tuned_request
 from gritkeeper.forecast.dials.dial import HEAD_COUNT
 from gritkeeper.forecast.dials.groups import dial_groups, dials_of, group_of, values_around
 from gritkeeper.forecast.request import ForecastRequest
@@ -140,10 +141,16 @@ def test_added_enemies_are_unhurt_copies_with_the_stats_that_are_tried():
     ]
 
 
-def test_a_later_head_count_overrides_an_earlier_one():
-    request = make_request(*(grit_profile(f"Rat {number}") for number in (1, 2, 3)), then=[NextTurn()])
-    dial = dial_named(request, "Rat × 3", "How many")
-    assert tuning_command(request.fight, {dial: 5}, {dial: 3}).is_empty
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_a_change_that_rests_on_added_combatants_is_saved_with_them_as_one_command(size):
+    saved = make_request(*(grit_profile(f"Rat {number}", 4) for number in (1, 2, 3)), then=[NextTurn()])
+    tuned = with_dials(
+        with_dials(saved, ("Rat × 3", "How many", 5)), ("Rat × 5", "How many", size), ("Rat × 5", "HITS", 9)
+    )
+    tx = FightTransaction(saved.fight, saved.rulesets())
+    command_between(saved, tuned).apply(tx)
+    assert [pools.hits for pools in tx.fight.pools.values()] == [9] * size
+    assert (tx.fight.profiles, tx.fight.lineup, tx.fight.active) == (tuned.fight.profiles, tuned.fight.lineup, 2)
 
 
 @pytest.mark.parametrize("game", built_in_rulesets())

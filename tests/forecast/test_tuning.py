@@ -3,22 +3,17 @@ import pytest
 from gritkeeper.campaign.bestiary.starters import starter_statblocks
 from gritkeeper.domain.commands.turn_order import NextTurn
 from gritkeeper.domain.damage.notation import with_flat_bonus
+from gritkeeper.forecast.dials.applying import derived_changes, tuned_request
+from gritkeeper.forecast.dials.combatant_dials import combatant_dials, head_count, statblock_groups
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.sweep import sweep
-from gritkeeper.forecast.tunable_stats import (
-    derived_changes,
-    head_count,
-    statblock_groups,
-    tunable_stats_of,
-    tuned_request,
-)
 from gritkeeper.rulesets import built_in_rulesets
 from tests.forecasts import final_result, four_against_warden, make_request, one_attack
 from tests.table import grit_profile, make_profile
 
 
 def stats_by_label(request, who):
-    return {stat.label: stat for stat in tunable_stats_of(request, (who,))}
+    return {stat.label: stat for stat in combatant_dials(request, (who,))}
 
 
 def test_each_cell_of_a_sweep_is_that_fight_forecast_on_its_own():
@@ -45,11 +40,11 @@ def test_values_that_the_game_does_not_allow_leave_their_cell_empty():
 def test_every_tunable_stat_of_every_starter_takes_the_value_that_it_is_given(ruleset):
     request = make_request(*(starter.profile for starter in starter_statblocks(ruleset)))
     for members in statblock_groups(request.fight):
-        stats = tunable_stats_of(request, members)
+        stats = combatant_dials(request, members)
         assert ("health" in {stat.layer for stat in stats}) != request.fight.profiles[members[0]].side.is_hazard
         for index, stat in enumerate(each for each in stats if each.is_main):
             if changed := tuned_request(request, {stat: stat.value + 1}):
-                assert tunable_stats_of(changed, members)[index].value == stat.value + 1
+                assert combatant_dials(changed, members)[index].value == stat.value + 1
 
 
 @pytest.mark.parametrize(
@@ -75,5 +70,5 @@ def test_making_a_group_smaller_leaves_the_one_whose_turn_it_is():
 def test_a_stat_that_is_worked_out_from_health_changes_with_it(grit, expected):
     request = make_request(grit_profile("Boss", hits=40, grit=grit))
     assert {
-        str(stat): value for stat, value in derived_changes(request, {tunable_stats_of(request, (1,))[0]: 20}).items()
+        str(stat): value for stat, value in derived_changes(request, {combatant_dials(request, (1,))[0]: 20}).items()
     } == expected

@@ -18,13 +18,14 @@ from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast import exact
+from gritkeeper.forecast.dials.applying import tuned_request
+from gritkeeper.forecast.dials.combatant_dials import combatant_dials
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.report import assumptions, summary, tables
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.sweep import sweep
 from gritkeeper.forecast.tactics import Tactics
-from gritkeeper.forecast.tunable_stats import tunable_stats_of, tuned_request
 from gritkeeper.forecast.tuning.aim import Aim, Lock
 from gritkeeper.forecast.tuning.search import propose
 from gritkeeper.rulesets import rulesets_under
@@ -369,7 +370,7 @@ def test_a_counter_that_is_still_moving_is_no_stalemate():
 
 def test_a_division_by_0_names_the_combatant_and_the_formula():
     request = request_for(hero("ratio", blow("1d4"), hp=5, armor=1), foe("ratio", hp=5))
-    armor = tunable_stats_of(request, (1,))[1]
+    armor = combatant_dials(request, (1,))[1]
     for job in (simulate(request, 100), against_one_target(request, 2), sweep(request, {armor: [1, 2]})):
         with pytest.raises(
             Refusal, match=r"^Foe cannot be forecast\. The formula “dealt \* 2 / armor” divides by 0\.$"
@@ -383,7 +384,7 @@ def test_a_division_by_0_names_the_combatant_and_the_formula():
 
 def test_a_sweep_goes_on_past_a_value_that_divides_by_0():
     request = request_for(hero("ratio", blow("1d4"), hp=5, armor=1), foe("ratio", hp=5, armor=1))
-    trials = filter(None, sweep(request, {tunable_stats_of(request, (2,))[1]: [0, 1]}))
+    trials = filter(None, sweep(request, {combatant_dials(request, (2,))[1]: [0, 1]}))
     assert [trial.result is None for trial in trials] == [True, False] * 2
 
 
@@ -397,7 +398,7 @@ def test_a_sweep_goes_on_past_a_value_that_divides_by_0():
 )
 def test_tuning_finds_what_decides_the_length(target, label, rounds):
     request = request_for(hero("hit-points", blow("1d6"), hp=5), target)
-    assert [stat.label for stat in tunable_stats_of(request, (2,)) if stat.is_main] == [label]
+    assert [stat.label for stat in combatant_dials(request, (2,)) if stat.is_main] == [label]
     findings = final_result(propose(request, Aim(rounds), [Lock(target.name, "how many")]))
     [trial] = findings.proposals
     tuned = pickle.loads(pickle.dumps(tuned_request(request, trial.values)))
@@ -406,7 +407,7 @@ def test_tuning_finds_what_decides_the_length(target, label, rounds):
 
 def test_only_the_saves_that_an_attack_calls_for_are_tunable():
     request = request_for(hero("5e", blow("1d6", save="dex_save", dc=12), hp=5), foe("5e", hp=9))
-    labels = [stat.label for stat in tunable_stats_of(request, (2,))]
+    labels = [stat.label for stat in combatant_dials(request, (2,))]
     assert labels[:2] == ["HP", "AC"]
     assert [label for label in labels if label.endswith(" save")] == ["DEX save"]
 

@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack.question import Question
 from gritkeeper.forecast.attack.report import Report
+from gritkeeper.forecast.dials.dial import Dial
 from gritkeeper.forecast.evening.plan import EveningPlan
 from gritkeeper.forecast.evening.results import EveningForecast
 from gritkeeper.forecast.report.outlook import Outlook
 from gritkeeper.forecast.report.verdict import FULL_FORECAST_FIGHTS
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
-from gritkeeper.forecast.results import Comparison, OneTargetResult, SimulationResult
-from gritkeeper.forecast.tunable_stats import Trial, TunableStat
+from gritkeeper.forecast.results import Comparison, OneTargetResult, SimulationResult, Trial
 
 if TYPE_CHECKING:
     from gritkeeper.forecast.tuning.aim import Aim, Lock
@@ -59,7 +59,7 @@ def compare(a: ForecastRequest, b: ForecastRequest | None) -> Iterator[Compariso
     return _catch_refusal(compare.compare(a, b))
 
 
-def sweep(request: ForecastRequest, ranges: Mapping[TunableStat, Sequence[int]]) -> Iterator[Trial | Refused | None]:
+def sweep(request: ForecastRequest, ranges: Mapping[Dial, Sequence[int]]) -> Iterator[Trial | Refused | None]:
     from gritkeeper.forecast import sweep
 
     return _catch_refusal(sweep.sweep(request, dict(ranges)))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.gauges import BoxesGauge, Gauge
+from gritkeeper.forecast.dials.dial import DialValues
 
 _Z = 1.959964  # standard errors on each side of a 95% interval
 
@@ -198,6 +199,13 @@ class SimulationResult:
             if ended_so_far * 2 >= ended_in.total():
                 return round_
         return 0
+
+
+class Trial(NamedTuple):
+    """A simulation of the fight with some dials set."""
+
+    values: DialValues
+    result: SimulationResult | None  # None if the game does not allow those values
 
 
 class Comparison(NamedTuple):

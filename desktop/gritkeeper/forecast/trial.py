@@ -3,14 +3,16 @@
 from collections.abc import Generator
 
 from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.dials.applying import tuned_request
+from gritkeeper.forecast.dials.dial import DialValues
 from gritkeeper.forecast.engine.model import TableCache
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
+from gritkeeper.forecast.results import Trial
 from gritkeeper.forecast.simulation import simulate
-from gritkeeper.forecast.tunable_stats import StatValues, Trial, tuned_request
 
 
 def run_trial(
-    request: ForecastRequest, values: StatValues, cache: TableCache, fights: int = FIRST_BATCH_SIZE
+    request: ForecastRequest, values: DialValues, cache: TableCache, fights: int = FIRST_BATCH_SIZE
 ) -> Generator[None, None, Trial]:
     """A trial that the rules refuse, as for a division by 0, has no result, unless they refuse the fight as it is."""
     result = None

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from gritkeeper.definitions.reading import read_game
 from gritkeeper.domain.commands.roster import AddCombatants, ApplyTuning, EditCombatant, Newcomer
-from gritkeeper.domain.fight.state import Fight, Placement
+from gritkeeper.domain.fight.state import Fight, Participant, Placement
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.names import base_name
 from gritkeeper.domain.profile import Profile
@@ -28,22 +28,18 @@ from gritkeeper.rulesets import rulesets_under
 NOT_ALLOWED = (ValidationError, Refusal)  # what the functions here raise for values that the game does not allow
 
 
-def tuning_command(fight: Fight, *value_sets: DialValues) -> ApplyTuning:
-    """Return the command that sets the combatants' dials. A later value overrides an earlier one."""
+def tuning_command(fight: Fight, values: DialValues) -> ApplyTuning:
+    """Return the command that sets the combatants' dials. A side's dial adds to what any other dial has set."""
     changes = defaultdict[int, dict[object, tuple[Dial, int]]](dict)  # by combatant and path
-    sizes: dict[frozenset[int], tuple[Dial, int]] = {}
-    for values in value_sets:
-        for dial, value in sorted(values.items(), key=lambda item: bool(item[0].shifts)):
-            if dial.path == HEAD_COUNT:
-                sizes[frozenset(dial.members)] = dial, value
-                continue
-            for part in dial.shifts or (dial,):
-                for who in part.members:
-                    _, so_far = changes[who].get(part.path, (part, part.value))
-                    changes[who][part.path] = part, part.within_limits(so_far + value) if dial.shifts else value
+    sizes = {dial: size for dial, size in values.items() if dial.path == HEAD_COUNT}
+    for dial, value in sorted(values.items(), key=lambda item: bool(item[0].shifts)):
+        for part in () if dial in sizes else dial.shifts or (dial,):
+            for who in part.members:
+                _, so_far = changes[who].get(part.path, (part, part.value))
+                changes[who][part.path] = part, part.within_limits(so_far + value) if dial.shifts else value
     edited = {who: _changed_profile(fight.profiles[who], list(changes[who].values())) for who in changes}
-    removed = dict.fromkeys(who for dial, size in sizes.values() for who in dial.members[size:])
-    copied = [who for dial, size in sizes.values() for who in islice(cycle(dial.members), max(0, size - dial.value))]
+    removed = dict.fromkeys(who for dial, size in sizes.items() for who in dial.members[size:])
+    copied = [who for dial, size in sizes.items() for who in islice(cycle(dial.members), max(0, size - dial.value))]
     return ApplyTuning(
         edits=tuple(EditCombatant(who=who, profile=new) for who, new in edited.items() if new != fight.profiles[who]),
         added=tuple(_copies(fight, fight.profiles | edited, copied)),
@@ -63,17 +59,33 @@ def _copies(fight: Fight, profiles: dict[int, Profile], originals: list[int]) ->
     """Yield the commands that add an unhurt copy of each, which has its original's place in the turn order."""
     taken = {profile.name for profile in profiles.values()}
     for new_id, who in enumerate(originals, fight.order.last_id + 1):
-        stem, participant = base_name(profiles[who].name)[: MAX_NAME_LENGTH - 4], fight.participants[who]
+        stem = base_name(profiles[who].name)[: MAX_NAME_LENGTH - 4]
         taken.add(name := next(name for number in count(2) if (name := f"{stem} {number}") not in taken))
-        yield AddCombatants(
-            profile=profiles[who].with_name(name),
-            newcomers=(Newcomer(who=new_id, initiative=participant.initiative),),
-            number_namesakes=False,
-            placement=Placement(**{field: getattr(participant, field) for field in Placement.model_fields}),
-        )
+        yield _addition(new_id, profiles[who].with_name(name), fight.participants[who])
 
 
-def tuned_rules(request: ForecastRequest, values: DialValues) -> CampaignRules:
+def _addition(who: int, profile: Profile, participant: Participant) -> AddCombatants:
+    return AddCombatants(
+        profile=profile,
+        newcomers=(Newcomer(who=who, initiative=participant.initiative),),
+        number_namesakes=False,
+        placement=Placement(**{field: getattr(participant, field) for field in Placement.model_fields}),
+    )
+
+
+def command_between(saved: ForecastRequest, tuned: ForecastRequest) -> ApplyTuning:
+    """Return the command that gives the saved fight the tuned one's combatants, once it has the tuned one's rules."""
+    before, after = under_rules(saved, tuned.rules).fight.profiles, tuned.fight.profiles
+    new_ids = sorted(after.keys() - before.keys())
+    edited = (who for who in after if who in before and after[who] != before[who])
+    return ApplyTuning(
+        edits=tuple(EditCombatant(who=who, profile=after[who]) for who in edited),
+        added=tuple(_addition(who, after[who], tuned.fight.participants[who]) for who in new_ids),
+        removed=tuple(who for who in before if who not in after),
+    )
+
+
+def _tuned_rules(request: ForecastRequest, values: DialValues) -> CampaignRules:
     """Return the request's rules, with those of the values that belong to them."""
     rules, changes = request.rules, {dial: value for dial, value in values.items() if not dial.members}
     if not changes:
@@ -103,7 +115,7 @@ def under_rules(request: ForecastRequest, rules: CampaignRules) -> ForecastReque
 
 def with_values(request: ForecastRequest, values: DialValues) -> ForecastRequest:
     """Return the request with these values set."""
-    request = under_rules(request, tuned_rules(request, values))
+    request = under_rules(request, _tuned_rules(request, values))
     command = tuning_command(request.fight, values)
     if command.is_empty:
         return request

@@ -10,8 +10,7 @@ from gritkeeper.forecast.report.figures import FALL, HEALTH, ROUNDS, WINS, Figur
 from gritkeeper.forecast.report.summary import percent
 from gritkeeper.forecast.report.tables import Cell, ResultTable
 from gritkeeper.forecast.report.verdict import verdict_of
-from gritkeeper.forecast.results import SimulationResult
-from gritkeeper.forecast.tunable_stats import Trial
+from gritkeeper.forecast.results import SimulationResult, Trial
 
 _NOTICEABLE = 0.02  # the least change in `_difficulty` that is called harder or easier
 _CHANGES = {

@@ -6,14 +6,14 @@ from operator import truediv
 
 from gritkeeper.domain.names import join_names, pluralize
 from gritkeeper.domain.ruleset.gauges import Gauge
+from gritkeeper.forecast.dials.dial import DialValues
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS
 from gritkeeper.forecast.results import Estimate, OneTargetResult, SimulationResult, counts_harm
-from gritkeeper.forecast.tunable_stats import StatValues
 
 CERTAIN = 1 - 1e-9  # a sum of floats may fall just short of 1
 _RARE = 0.005  # this chance and smaller ones would round to 0%
 _USUALLY = 2 / 3
-_SIMPLE_FRACTIONS = ((1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (9, 10))
+_SIMPLE_FRACTIONS = ((1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (5, 6), (9, 10))
 
 
 def percent(chance: float) -> str:
@@ -153,7 +153,7 @@ def describe_first_round(result: OneTargetResult) -> str:
     return " ".join(sentences)
 
 
-def describe_changes(values: StatValues, separator: str = "; ") -> str:
+def describe_changes(values: DialValues, separator: str = "; ") -> str:
     """Return the changes in words such as "Ogre: HITS 30 → 20, DR 5 → 3"."""
     by_group: dict[tuple[str, tuple[int, ...]], list[str]] = {}
     for stat, value in values.items():

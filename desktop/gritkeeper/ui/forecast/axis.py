@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.forecast.dials.dial import Dial
 from gritkeeper.forecast.dials.groups import AXIS_VALUES, DialGroup, dials_of, values_around
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.ui.forecast.inputs_panel import GroupChoice
-from gritkeeper.ui.forecast.stat_grid import narrow_choice, number_box
+from gritkeeper.ui.forecast.controls import GroupChoice, narrow_choice, number_box
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox
 

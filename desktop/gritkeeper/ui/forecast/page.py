@@ -23,7 +23,7 @@ class Page(QWidget, Generic[ResultT]):
     apply_requested = Signal(object)  # the DialValues of a proposal
 
     name: ClassVar[str]
-    purpose: ClassVar[str] = ""  # the tooltip of its tab
+    purpose: ClassVar[str]  # the tooltip of its tab
     request: ForecastRequest
     baseline: ForecastRequest | None = None  # A, to show beside the request, which is B; None if they are the same
 

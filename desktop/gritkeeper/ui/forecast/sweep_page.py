@@ -14,11 +14,11 @@ from gritkeeper.forecast.report import comparing, summary
 from gritkeeper.forecast.report.figures import ROUNDS, WINS, Figure, figures_of
 from gritkeeper.forecast.report.verdict import verdict_of
 from gritkeeper.forecast.request import SWEEP_FIGHTS, ForecastRequest
-from gritkeeper.forecast.tunable_stats import Trial
+from gritkeeper.forecast.results import Trial
 from gritkeeper.ui.forecast.axis import Axis
 from gritkeeper.ui.forecast.charts import Chart
+from gritkeeper.ui.forecast.controls import narrow_choice
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.forecast.stat_grid import narrow_choice
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import label, shrinkable

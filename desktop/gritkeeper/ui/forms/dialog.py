@@ -67,6 +67,7 @@ class ChangeDialog(Dialog):
     def fit(self) -> None:
         """Grow to show the whole body, as far as the screen allows."""
         self._page.activate()
+        self._title.setMinimumHeight(self._title.heightForWidth(self.width() - 40))  # or a second line gets no room
         full_height = max(self._page.heightForWidth(self.width() - 40), self._page.minimumSize().height())
         self.body.setMinimumHeight(min(full_height, self.screen().availableSize().height() - 230))
         self._frame.activate()

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.forecast.attack.question import SUGGESTED_AXIS
 from gritkeeper.forecast.attack.report import Report
 from gritkeeper.ui.forecast.attack.picker import Choice
-from gritkeeper.ui.forecast.stat_grid import number_box
+from gritkeeper.ui.forecast.controls import number_box
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import Stretch, hbox
 from gritkeeper.ui.widgets.timers import single_shot

@@ -17,8 +17,8 @@ from gritkeeper.ui.forecast.attack.axis_row import AxisRow
 from gritkeeper.ui.forecast.attack.figures import FiguresTable
 from gritkeeper.ui.forecast.attack.picker import Picker
 from gritkeeper.ui.forecast.charts import Chart
+from gritkeeper.ui.forecast.controls import number_box
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.forecast.stat_grid import number_box
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.controls import ComboBox, button
 from gritkeeper.ui.widgets.labels import label, set_text_or_hide, shrinkable, tooltip
@@ -62,6 +62,7 @@ class _Switch(QWidget, Generic[KeyT]):
 
 class AttackPage(Page[Report]):
     name = "One attack"
+    purpose = "The exact odds of one attack on one target, and what armor does to it"
 
     def __init__(self, task: ProcessTask) -> None:
         super().__init__(task)

@@ -11,8 +11,8 @@ from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS, ForecastRe
 from gritkeeper.forecast.tuning.aim import Aim
 from gritkeeper.forecast.tuning.limits import REASONABLE
 from gritkeeper.forecast.tuning.proposals import Findings, Proposal, describe_findings, proposals_table
+from gritkeeper.ui.forecast.controls import number_box
 from gritkeeper.ui.forecast.page import Page
-from gritkeeper.ui.forecast.stat_grid import number_box
 from gritkeeper.ui.forecast.tune.card import proposal_card
 from gritkeeper.ui.forecast.tune.locks import Locks
 from gritkeeper.ui.tasks.process_task import ProcessTask

@@ -1,11 +1,10 @@
 """The controls for trying other values of some dials. A tried number has the saved one shown beside it."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QSpinBox, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from gritkeeper.domain.values import MAX_NUMBER
 from gritkeeper.forecast.dials.dial import Dial, DialValues
+from gritkeeper.ui.forecast.controls import narrow_choice, number_box
 from gritkeeper.ui.widgets.controls import ComboBox, button
 from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide, shrinkable
 from gritkeeper.ui.widgets.layouts import clear_layout, hbox, vbox
@@ -13,32 +12,6 @@ from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.timers import single_shot
 
 _PAUSE_MS = 350
-
-
-class _NumberBox(QSpinBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Let the page scroll past a box that does not have the focus."""
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
-
-
-def number_box(name: str, minimum: int = -MAX_NUMBER, maximum: int = MAX_NUMBER) -> QSpinBox:
-    box = _NumberBox()
-    for widget in (box, box.lineEdit()):
-        widget.setAccessibleName(name)
-    box.setRange(minimum, maximum)
-    box.setFixedWidth(78)
-    box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-    return box
-
-
-def narrow_choice(name: str) -> ComboBox:
-    """Return a combo box that long items do not widen."""
-    choice = ComboBox(name)
-    choice.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    return choice
 
 
 class _Row:

@@ -8,44 +8,17 @@ from PySide6.QtWidgets import QWidget
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.forecast.attack_choice import AttackChoice
 from gritkeeper.forecast.dials.dial import DialValues
-from gritkeeper.forecast.dials.groups import DialGroup, dial_groups, dials_of, toughest_group
+from gritkeeper.forecast.dials.groups import dial_groups, dials_of, toughest_group
 from gritkeeper.forecast.request import ForecastRequest
-from gritkeeper.ui.forecast.guesses_panel import GuessesPanel
-from gritkeeper.ui.forecast.stat_grid import DialGrid, narrow_choice
-from gritkeeper.ui.forecast.tactics_panel import TacticsPanel
-from gritkeeper.ui.widgets.controls import ComboBox, button
+from gritkeeper.ui.forecast.controls import GroupChoice, narrow_choice
+from gritkeeper.ui.forecast.inputs.dial_grid import DialGrid
+from gritkeeper.ui.forecast.inputs.guesses_panel import GuessesPanel
+from gritkeeper.ui.forecast.inputs.tactics_panel import TacticsPanel
+from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import caption
 from gritkeeper.ui.widgets.layouts import container, hbox, vbox
 
-__all__ = ["InputsPanel", "narrow_choice"]
 _USUAL_TACTIC = -1  # takes the place of an attack's index
-
-
-class GroupChoice(ComboBox):
-    """A drop-down list of groups of dials, which keeps its choice as the fight changes."""
-
-    def __init__(self, name: str, none_label: str = "") -> None:
-        """With a `none_label`, no group need be chosen."""
-        super().__init__(name)
-        self.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMaxVisibleItems(24)
-        self._none_label, self._groups = none_label, list[DialGroup | None]()
-
-    @property
-    def group(self) -> DialGroup | None:
-        return self._groups[self.currentIndex()] if self._groups else None
-
-    def forget(self) -> None:
-        self._groups = []
-
-    def fill(self, groups: list[DialGroup], default: DialGroup | None = None) -> None:
-        """List the groups, without a signal."""
-        old, self._groups = self.group, [None, *groups] if self._none_label else [*groups]
-        chosen = next((group for group in groups if old and group.is_like(old)), default)
-        with QSignalBlocker(self):
-            self.clear()
-            self.addItems([group.name if group else self._none_label for group in self._groups])
-            self.setCurrentIndex(self._groups.index(chosen) if chosen else 0)
 
 
 class InputsPanel(QWidget):

@@ -22,11 +22,11 @@ def describe_tried(changes: Changes, separator: str = "; ") -> str:
 
 
 class TriedBar(QWidget):
-    def __init__(self, compare: Handler, apply: Handler, discard: Handler) -> None:
+    def __init__(self, apply: Handler, discard: Handler) -> None:
         super().__init__()
         self.changes = shrinkable(label("", "guard", font(14, STRONG)))
         self.note = shrinkable(label("", "muted", font(13)))
-        self.compare_button = button("See the difference", compare)
+        self.compare_button = button("See the difference")
         self.apply_button = button("Apply", apply, "primary")
         texts = vbox(self.changes, self.note, gap=2)
         row = hbox(Stretch(texts), self.compare_button, self.apply_button, button("Discard", discard), margins=(12, 7))
