@@ -152,7 +152,7 @@ def test_a_weapon_that_was_unequipped_in_the_fight_is_used_only_from_the_start(g
     gm.pick_option("Whose stats", "Kira")
     assert (gm.control(ATTACK).currentText(), median_rounds(gm) > 9) == ("Fist 1", True)
     start_from(gm, "From the start")
-    assert (gm.control(ATTACK).currentText(), median_rounds(gm) <= 2) == ("Flame sword 9", True)
+    assert (gm.control(ATTACK).currentText(), median_rounds(gm) <= 2) == ("Its best attack at the time", True)
 
 
 def test_only_attacks_that_the_forecast_can_make_are_offered(gm):
@@ -164,7 +164,7 @@ def test_only_attacks_that_the_forecast_can_make_are_offered(gm):
     gm.add("Ogre", hits=20, grit=0)
     gm.press("Ctrl+5")
     gm.pick_option("Whose stats", "Medic")
-    assert gm.rows_of(ATTACK) == [["Blow 2"], ["Gun 5"]]
+    assert gm.rows_of(ATTACK) == [["Its best attack at the time"], ["Blow 2"], ["Gun 5"]]
     gm.pick_option(ATTACK, "Gun 5")
     assert median_rounds(gm) == 4
 
