@@ -74,7 +74,7 @@ class ComparePage(Page[Comparison]):
         self._forget = button("Use the saved fight", self._use_saved, "small", "Compare with the encounter as it is")
         self._cards = _Card("A", self._forget), _Card("B", self._keep)
         rows = ItemTableModel[_Row](("What", "A", "B", "Change"), _cells, _colour)
-        self.figures = TextTable(rows, "A beside B", {1: 80, 2: 80, 3: 92}, 30)
+        self.figures = TextTable(rows, "A beside B", {1: 92, 2: 92, 3: 104}, 30)
         self.chart = Chart("The party has won by then")
         cards = hbox(*map(Stretch, self._cards), gap=12)
         middle = hbox(Stretch(self.figures, 2), Stretch(self.chart), gap=18)
