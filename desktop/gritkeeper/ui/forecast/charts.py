@@ -10,6 +10,7 @@ import PySide6.QtCore  # noqa: F401 (pyqtgraph uses the Qt that is loaded)
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from gritkeeper.ui.forecast.chart_layer import ChartLayer
 from gritkeeper.ui.tasks.progress import let_window_paint
 from gritkeeper.ui.widgets.labels import caption
 from gritkeeper.ui.widgets.layouts import vbox
@@ -21,6 +22,11 @@ _LEGEND_COLUMNS = 3
 _NO_SERIES: Series = {}
 _DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine)
 _MAX_LABELLED_BARS, _MAX_TICKS, _MAX_DOTS = 14, 28, 30
+
+
+class _LegendSample(pg.ItemSample):  # type: ignore[misc]
+    def mouseClickEvent(self, event: Any) -> None:
+        """Do nothing. pyqtgraph would hide the series."""
 
 
 class Chart(QWidget):
@@ -37,7 +43,10 @@ class Chart(QWidget):
         self.plot.hideButtons()
         self.plot.setMinimumHeight(130)
         self.plot.scene().sigMouseClicked.connect(self._on_click)
-        self._legend = self.plot.addLegend(offset=(-4, 1), labelTextSize="10pt", colCount=_LEGEND_COLUMNS)
+        self._behind, self._in_front = (ChartLayer(self.plot.getViewBox(), z) for z in (-1, 1))
+        self._legend = self.plot.addLegend(
+            offset=(-4, 1), labelTextSize="10pt", colCount=_LEGEND_COLUMNS, sampleType=_LegendSample
+        )
         self._is_legend_beside = False
         self._legend.mouseDragEvent = lambda event: None  # or the legend could be dragged about
         self._redraw: Callable[[], None] | None = None  # repeats the last drawing, for a change of theme
@@ -54,13 +63,17 @@ class Chart(QWidget):
 
     def clear(self) -> None:
         self._redraw = None
-        self.plot.clear()
+        self._remove_series()
         for side in ("left", "bottom"):
             self.plot.getAxis(side).setTicks([[]])
             self.plot.getAxis(side).setLabel(None)
 
+    def _remove_series(self) -> None:
+        for part in (self._legend, self.plot, self._behind, self._in_front):
+            part.clear()
+
     def _reset_axes(self, x_labels: Sequence[object], x_title: str, y_title: str = "") -> None:
-        self.plot.clear()
+        self._remove_series()
         self._place_legend(is_beside=False)
         self._legend.setLabelTextColor(COLOUR["text"])
         for side, title in (("bottom", x_title), ("left", y_title)):
@@ -92,14 +105,9 @@ class Chart(QWidget):
         levels = [step * index for index in range(int(bottom / step), int(top / step + 1e-9) + 1)]
         self.plot.getAxis("left").setTicks([[(y, f"{100 * y:g}%" if as_percent else f"{y:g}") for y in levels]])
         self.plot.setYRange(bottom - 0.03 * span, top + 0.28 * span, padding=0)  # room above for the legend and labels
+        x_range = self.plot.getViewBox().targetRange()[0]
         for y in (level for level in levels if level != bottom):
-            self.plot.addLine(y=y, pen=faded("text", 0.08)).setZValue(-1)
-
-    def _add_text(self, x: float, y: float, text: str, anchor: tuple[float, float]) -> None:
-        item = pg.TextItem(text, COLOUR["text"], anchor=anchor)
-        self.plot.addItem(item)
-        item.setFont(font(12))
-        item.setPos(x, y)
+            self._behind.add_line([(x, y) for x in x_range], pg.mkPen(faded("text", 0.08)))
 
     def draw_bars(self, x_labels: Sequence[object], x_title: str, series: Series, has_legend: bool = True) -> None:
         """Draw chances as stacked bars. Every series but the first is hatched, so that colour is not the only cue."""
@@ -114,7 +122,7 @@ class Chart(QWidget):
             tops = tops + values
         for x, top in enumerate(tops):
             if len(x_labels) <= _MAX_LABELLED_BARS and top >= 0.005:
-                self._add_text(x, top, f"{top:.0%}", anchor=(0.5, 1))
+                self._in_front.add_label(x, top, f"{top:.0%}", anchor=(0.5, 1))
         self._scale_y_axis(float(tops.max(initial=0)), as_percent=True)
 
     def draw_grouped_bars(self, x_labels: Sequence[object], x_title: str, series: Series) -> None:
@@ -144,24 +152,21 @@ class Chart(QWidget):
         self._redraw = lambda: self.draw_lines(x_labels, x_title, series, as_percent, faint, marks)
         self._reset_axes(x_labels, x_title)
         for colour, values in faint.values():
-            if (is_known := np.isfinite(values)).any():
-                pen = pg.mkPen(faded(colour, 0.35), width=4)
-                self.plot.plot(np.flatnonzero(is_known), np.compress(is_known, values), pen=pen)
+            self._behind.add_line(_known_points(values), pg.mkPen(faded(colour, 0.35), width=4))
         for index, (name, (colour, values)) in enumerate(series.items()):
-            style = {"pen": pg.mkPen(COLOUR[colour], width=2, style=_DASHES[index % len(_DASHES)])}
-            if len(x_labels) <= _MAX_DOTS:
-                style |= {"symbol": "o", "symbolSize": 6, "symbolBrush": COLOUR[colour], "symbolPen": None}
-            legend = html.escape(name) if len(series) > 1 else None
-            if (is_known := np.isfinite(values)).any():
-                self.plot.plot(np.flatnonzero(is_known), np.compress(is_known, values), name=legend, **style)
+            pen = pg.mkPen(COLOUR[colour], width=2, style=_DASHES[index % len(_DASHES)])
+            points = _known_points(values)
+            self._in_front.add_line(points, pen, has_dots=len(x_labels) <= _MAX_DOTS)
+            if points and len(series) > 1:
+                self._legend.addItem(pg.PlotCurveItem(pen=pen), html.escape(name))
         self._place_legend(is_beside=len(series) > _LEGEND_COLUMNS)
         lines = (*series.values(), *faint.values())
         known = [0, *(value for _, values in lines for value in values if np.isfinite(value))]
         top = 1 if as_percent else max(known) or 1
         for x, text in marks.items():
-            self.plot.plot([x, x], [0, top], pen=pg.mkPen(COLOUR["muted"], style=Qt.PenStyle.DashLine)).setZValue(-1)
+            self._behind.add_line([(x, 0), (x, top)], pg.mkPen(COLOUR["muted"], style=Qt.PenStyle.DashLine))
             is_on_left = x > len(x_labels) - 3 or x < max(marks) < x + 3
-            self._add_text(x, top, text, anchor=(int(is_on_left), int(self._is_legend_beside)))
+            self._in_front.add_label(x, top, text, anchor=(int(is_on_left), int(self._is_legend_beside)))
         self._scale_y_axis(top, as_percent, min(known))
 
     def draw_heat_map(self, titles: Sequence[str], labels: Sequence[Sequence[object]], cells: HeatMapCells) -> None:
@@ -177,7 +182,11 @@ class Chart(QWidget):
             tiles = pg.BarGraphItem(x=xs, y0=ys - 0.47, height=0.94, width=0.97, brushes=brushes, pen=pg.mkPen(None))
             self.plot.addItem(tiles)
         for (x, y), (_, text) in cells.items():
-            self._add_text(x, y, text, anchor=(0.5, 0.5))
+            self._in_front.add_label(x, y, text, anchor=(0.5, 0.5))
+
+
+def _known_points(values: Sequence[float]) -> list[tuple[float, float]]:
+    return [(x, y) for x, y in enumerate(values) if np.isfinite(y)]
 
 
 def _bar_style(colour: str, is_hatched: bool) -> dict[str, Any]:
