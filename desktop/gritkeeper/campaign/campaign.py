@@ -40,6 +40,7 @@ class Campaign(BaseCampaign):
         meta = file.meta()
         super().__init__(file, meta)
         self._summaries: dict[int, EncounterSummary] = {}
+        self._summarized_versions: dict[int, int] = {}  # of the encounters, when they were last read
         self._summarized: tuple[int, int] | None = None  # the count of commits, and the history's step, at that time
         self.games = Games(self, self._unfinished_fights)
         self.encounter = self._load_or_fall_back(meta.open_encounter)  # the one on the Fight screen
@@ -63,21 +64,29 @@ class Campaign(BaseCampaign):
         return dict(self._summaries)
 
     def _update_summary(self, encounter: Encounter) -> None:
-        """Call this after a commit that changed no other encounter. It spares reading all the summaries again."""
+        """Call this after a commit that changed no other encounter. It spares the next use of the summaries a query."""
         commit_count, done = self.connection.commit_count, self.history.done
         if self._summarized == (commit_count - 1, done) and encounter.id in self._summaries:
             self._summaries[encounter.id] = EncounterSummary(encounter.fight.info.name, encounter.fight.turn)
             self._summarized = commit_count, done
 
     def _read_summaries(self) -> dict[int, EncounterSummary]:
-        summaries = {}
-        for id_, records in self.file.fight_records(self.history.done).items():
+        """Read only those encounters that have changed, or that were damaged."""
+        done, versions = self.history.done, self.file.encounter_versions(self.history.done)
+        summaries = {
+            id_: summary
+            for id_, summary in self._summaries.items()
+            if versions.get(id_) == self._summarized_versions[id_]
+        }
+        unread = versions.keys() - summaries.keys()
+        for id_, records in self.file.fight_records(done, unread if summaries else None).items() if unread else ():
             with self.damaged_records.flag_errors(f"Encounter {id_}"):
                 name = EncounterInfo.model_validate(records["heading"]).name
                 with self.damaged_records.flag_errors(f"The encounter {name}"):
                     TurnOrder.model_validate(records["order"])
                     summaries[id_] = EncounterSummary(name, TurnState.model_validate(records["turn"]))
-        return summaries
+        self._summarized_versions = versions
+        return {id_: summaries[id_] for id_ in versions if id_ in summaries}
 
     def is_running(self, id_: int) -> bool:
         """Return whether that encounter exists, has begun and has not ended."""

@@ -1,7 +1,8 @@
 """Creates and opens a campaign file, and reads and writes its encounters. Each method that writes is a transaction."""
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -9,6 +10,7 @@ from typing import Any, NamedTuple, Self
 from sqlalchemy import Connection as Transaction
 from sqlalchemy import bindparam, case
 from sqlmodel import SQLModel, col, delete, func, insert, select, update
+from sqlmodel.sql.expression import SelectOfScalar
 
 from gritkeeper.domain.fight.records import FIGHT_RECORDS, FightRecord, JsonObject
 from gritkeeper.storage.campaign_history import HistoryStore, delete_undone_edits, insert_edit, insert_rules
@@ -59,6 +61,7 @@ class CampaignFile:
         self.entries = EntryStore(connection, self.long_values)
         self.statblock_changes = StatblockChangeStore(connection)
         self._clock_records: dict[int, JsonObject] | None = None
+        self._write_counts = Counter[int]()  # by encounter, since the file was opened
 
     @classmethod
     def in_memory(
@@ -140,14 +143,18 @@ class CampaignFile:
         query = select(RecordRow.kind, RecordRow.who, RecordRow.data).where(RecordRow.encounter == encounter)
         return list(map(FightRecord._make, self.connection.fetch_rows(query)))
 
-    def fight_records(self, done: int) -> dict[int, dict[str, JsonObject]]:
+    def encounter_versions(self, done: int) -> dict[int, int]:
+        """Return a number for each encounter that is not deleted, by id. It changes when its records may have."""
+        ids = self.connection.fetch_all(_current_encounters(done).order_by(col(EncounterRow.id)))
+        return {id_: self._write_counts[id_] for id_ in ids}
+
+    def fight_records(self, done: int, ids: Collection[int] | None = None) -> dict[int, dict[str, JsonObject]]:
         """Return the records that belong to no combatant, by encounter and kind. Deleted encounters are left out."""
-        current = select(EncounterRow.id).where(
-            (col(EncounterRow.added) <= done) | (col(EncounterRow.done) > 0),  # once played, it outlasts an undo
-            func.coalesce(EncounterRow.retired, done + 1) > done,
-        )
+        wanted = _current_encounters(done)
+        if ids is not None:
+            wanted = wanted.where(col(EncounterRow.id).in_(ids))
         query = select(RecordRow.encounter, RecordRow.kind, RecordRow.data).where(
-            col(RecordRow.encounter).in_(current), col(RecordRow.kind).in_(list(FIGHT_RECORDS))
+            col(RecordRow.encounter).in_(wanted), col(RecordRow.kind).in_(list(FIGHT_RECORDS))
         )
         records: dict[int, dict[str, Any]] = {}
         for id_, kind, data in self.connection.fetch_rows(query.order_by(col(RecordRow.encounter))):
@@ -201,6 +208,7 @@ class CampaignFile:
     def add_encounter(self, records: Sequence[FightRecord]) -> int:
         with self._writing_records(records) as db:
             encounter = _insert_encounter(db, records)
+            self._write_counts[encounter] += 1  # its id may be that of one whose adding was undone
             mark_read(db, encounter, 0, _party_keys_if_begun(records))
             return encounter
 
@@ -215,7 +223,7 @@ class CampaignFile:
             delete_undone_edits(db, done)
             insert_edit(db, done, edit, progress)
             if edit.new_encounter:
-                _insert_encounter(db, edit.new_encounter, added=done + 1)
+                self._write_counts[_insert_encounter(db, edit.new_encounter, added=done + 1)] += 1
 
     def save_step(
         self,
@@ -241,6 +249,7 @@ class CampaignFile:
             else:
                 number = append_entry(db, encounter, done, row)
             _update_encounter(db, encounter, number, records)
+            self._write_counts[encounter] += 1
             if effects:
                 apply_effects(db, encounter, number, effects)
             progress(1)
@@ -259,6 +268,7 @@ class CampaignFile:
             if step.inserted_at is not None:
                 move_places(db, step.encounter, step.parent, step.inserted_at, -1 if is_undo else 1)
             _update_encounter(db, step.encounter, step.parent if is_undo else step.number, records)
+            self._write_counts[step.encounter] += 1
             apply_plan(db, plan)
             progress(1)
 
@@ -293,6 +303,13 @@ def _check_is_campaign(connection: Connection, path: Path) -> None:
     # The size is checked here because SQLite reads the missing end of a last page as zeros.
     if file_format < 1 or path.stat().st_size < connection.pragma("page_count") * connection.pragma("page_size"):
         raise DamagedFileError(f"Could not open {path}: it is damaged.")
+
+
+def _current_encounters(done: int) -> SelectOfScalar[int]:
+    return select(EncounterRow.id).where(
+        (col(EncounterRow.added) <= done) | (col(EncounterRow.done) > 0),  # once played, it outlasts an undo
+        func.coalesce(EncounterRow.retired, done + 1) > done,
+    )
 
 
 def _insert_encounter(db: Transaction, records: Sequence[FightRecord], added: int = 0) -> int:

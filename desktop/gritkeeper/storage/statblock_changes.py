@@ -14,12 +14,12 @@ from typing import Any
 
 from sqlalchemy import ColumnElement
 from sqlalchemy import Connection as Transaction
-from sqlmodel import col, delete, func, insert, or_, select, update
+from sqlmodel import col, func, insert, or_, select, update
 
 from gritkeeper.storage import tables
 from gritkeeper.storage.connection import Connection
 from gritkeeper.storage.long_values import LongValues, move_old_versions, plain_query
-from gritkeeper.storage.tables import CampaignHistoryRow, EncounterRow, StatblockChangeRow, StatblockRow
+from gritkeeper.storage.tables import EncounterRow, StatblockChangeRow, StatblockRow
 from gritkeeper.storage.values import StatblockChange, StatblockEffects, StatblockRecord, UndoRedoPlan, Writer
 
 _ID, _KEY, _STEP = col(StatblockChangeRow.id), col(StatblockChangeRow.key), col(StatblockChangeRow.step)
@@ -115,9 +115,9 @@ def apply_effects(db: Transaction, encounter: int, step: int, effects: Statblock
 def mark_read(db: Transaction, encounter: int, step: int, keys: Collection[int]) -> None:
     """Record that, from that step on, the encounter knows the current versions of these statblocks."""
     if keys:
-        tracked = db.scalars(select(_KEY).where(_KEY.in_(keys)).distinct())
-        _track(db, sorted(set(keys).difference(tracked)))
-        _insert_read_markers(db, encounter, step, _stack_tops(db, keys))
+        read, query = plain_query(db), "SELECT 1 FROM statblock_change WHERE key = ? LIMIT 1"
+        _track(db, [key for key in sorted(keys) if not read(query, (key,))])
+        _insert_read_markers(db, encounter, step, {key: _stack_top(db, key) for key in keys})
 
 
 def apply_plan(db: Transaction, plan: UndoRedoPlan) -> None:
@@ -165,7 +165,8 @@ def _made_by_another_fight(encounter: int) -> ColumnElement[bool]:
 
 def _stack_top(db: Transaction, key: int) -> int:
     """Return the id of the change on top of that statblock's stack, or 0 if the stack is empty."""
-    return db.scalar(select(_ID).where(key == _KEY, _IS_IN_STACK).order_by(_ID.desc()).limit(1)) or 0
+    query = "SELECT id FROM statblock_change WHERE key = ? AND applied AND NOT edit_only ORDER BY id DESC LIMIT 1"
+    return next((id_ for (id_,) in plain_query(db)(query, (key,))), 0)
 
 
 def _stack_tops(db: Transaction, keys: Collection[int], *conditions: ColumnElement[bool]) -> dict[int, int]:
@@ -196,15 +197,15 @@ def _track(db: Transaction, keys: Iterable[int]) -> None:
 
     The current version then gets `added = 0`, and the others `retired = 0` too, so that no undo switches between them.
     """
-    added, retired = col(StatblockRow.added), col(StatblockRow.retired)
+    # This is plain SQL because SQLAlchemy would take 20 ms to compile it, as the evening's first fight begins.
+    read, is_its_version = plain_query(db), "key = ? AND retired IS NOT 0"
     for key in keys:
-        done = db.scalars(select(tables.CampaignMetaRow.done)).one()
-        last_edit = db.scalars(select(func.max(CampaignHistoryRow.number))).one()
-        is_its_version = (col(StatblockRow.key) == key) & retired.is_distinct_from(0)
-        db.execute(delete(StatblockRow).where(is_its_version, added > last_edit))  # left by an import in format 1
+        [(done, last_edit)] = read("SELECT done, (SELECT max(number) FROM amendment) FROM cover", ())
+        # An import in format 1 may have left such versions.
+        db.exec_driver_sql(f"DELETE FROM statblock WHERE {is_its_version} AND added > ?", (key, last_edit))
         versions_by_step = defaultdict[int, dict[str, int]](dict)
         current_version = None
-        for id_, since, until in db.execute(select(StatblockRow.id, added, retired).where(is_its_version)).all():
+        for id_, since, until in read(f"SELECT id, added, retired FROM statblock WHERE {is_its_version}", (key,)):
             if since == until:
                 continue
             versions_by_step[since]["new_version"] = id_
@@ -215,14 +216,15 @@ def _track(db: Transaction, keys: Iterable[int]) -> None:
         parent = _stack_top(db, key)
         for step in sorted(versions_by_step.keys() - {0}):
             versions = versions_by_step[step]
-            old, new = _version_data(db, versions.get("old_version")), _version_data(db, versions.get("new_version"))
+            old = _version_data(db, versions.get("old_version"))
+            new = old and _version_data(db, versions.get("new_version"))
             edit_only = isinstance(old, dict) and isinstance(new, dict) and old.get("state") == new.get("state")
             row = {"key": key, "step": step, "parent": parent, "applied": step <= done, "edit_only": edit_only}
             change_id = db.execute(insert(StatblockChangeRow).values(**row, **versions)).lastrowid
             if not edit_only:
                 parent = change_id
-        db.execute(update(StatblockRow).where(is_its_version).values(added=0, retired=0))
-        db.execute(update(StatblockRow).where(col(StatblockRow.id) == current_version).values(retired=None))
+        db.exec_driver_sql(f"UPDATE statblock SET added = 0, retired = 0 WHERE {is_its_version}", (key,))
+        db.exec_driver_sql("UPDATE statblock SET retired = NULL WHERE id = ?", (current_version,))
 
 
 def _replace_current_versions(db: Transaction, put: Collection[StatblockRecord], dropped: Collection[int]) -> None:
