@@ -29,7 +29,7 @@ from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.tasks.progress import let_window_paint, progress_on_top
+from gritkeeper.ui.tasks.progress import is_job_paused, let_window_paint, progress_on_top
 from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.timers import call_soon
 
@@ -165,13 +165,15 @@ class AppController:
             self._open_after_dialogs(file)
 
     def _open_after_dialogs(self, file: Path) -> None:
-        if QApplication.activeModalWidget():  # it may hold what the GM has typed
+        if QApplication.activeModalWidget() or is_job_paused():  # a dialog may hold what the GM has typed
             QTimer.singleShot(_RETRY_OPEN_MS, self.window, partial(self._open_after_dialogs, file))
         else:
             self.files.open(file)
 
     def _on_dropped(self, dropped: Pasted) -> None:
-        if dropped.files:
+        if is_job_paused():
+            QTimer.singleShot(_RETRY_OPEN_MS, self.window, partial(self.window.dropped.emit, dropped))
+        elif dropped.files:
             self.open_or_import(dropped.files)
         elif self._has_campaign and dropped.text:
             import_export(self).paste(dropped)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 _UPDATE_SECONDS = 0.02
 _STEPS = 1000
 _NO_INPUT = QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents | QEventLoop.ProcessEventsFlag.ExcludeSocketNotifiers
+_paused_jobs = 0
 
 
 def let_window_paint() -> None:
@@ -17,7 +18,17 @@ def let_window_paint() -> None:
 
     A dialog that has just closed is deleted, so from its own handlers start such a job with `call_soon`.
     """
-    QApplication.processEvents(_NO_INPUT)
+    global _paused_jobs
+    _paused_jobs += 1
+    try:
+        QApplication.processEvents(_NO_INPUT)
+    finally:
+        _paused_jobs -= 1
+
+
+def is_job_paused() -> bool:
+    """Return whether this runs inside `let_window_paint`. The job will go on, so its campaign must stay open."""
+    return _paused_jobs > 0
 
 
 def paint_now_and_then() -> Callable[[], None]:
@@ -61,8 +72,17 @@ def progress_dialog(parent: QWidget, text: str) -> Iterator[Callable[[float], bo
     try:
         yield show_progress
     finally:
-        dialog.reset()
-        dialog.deleteLater()
+        _close(dialog, parent)
+
+
+def _close(dialog: QProgressDialog, parent: QWidget) -> None:
+    """Give the keyboard back to the dialog's parent. A window manager might give it to another window, or to none."""
+    # A dialog that has only just been shown is not active yet, but is about to be.
+    has_keyboard = dialog.isVisible() and QApplication.activeWindow() in (dialog, parent.window())
+    dialog.reset()
+    if has_keyboard:
+        parent.activateWindow()
+    dialog.deleteLater()
 
 
 def progress_on_top(window: QWidget, text: str) -> AbstractContextManager[Callable[[float], bool]]:
