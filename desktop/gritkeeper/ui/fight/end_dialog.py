@@ -13,13 +13,15 @@ from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.ui.fight_summary import FightSummary
 from gritkeeper.ui.forms.dialog import ChangeDialog
+from gritkeeper.ui.forms.form import set_tab_order
 from gritkeeper.ui.tasks.progress import paint_now_and_then
-from gritkeeper.ui.widgets.controls import button_text
+from gritkeeper.ui.widgets.controls import button, button_text
 from gritkeeper.ui.widgets.labels import caption, label, set_text_or_hide
-from gritkeeper.ui.widgets.layouts import LayoutItem, vbox
+from gritkeeper.ui.widgets.layouts import LayoutItem, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
 KeyT = TypeVar("KeyT")
+_FIRST_SURVIVORS, _MORE_SURVIVORS = 30, 60  # how many are listed at first, and with each click for more
 
 
 def _checked(boxes: Mapping[KeyT, QCheckBox]) -> list[KeyT]:
@@ -28,8 +30,8 @@ def _checked(boxes: Mapping[KeyT, QCheckBox]) -> list[KeyT]:
 
 class EndDialog(ChangeDialog):
     def __init__(self, parent: QWidget, encounter: Encounter) -> None:
-        fight, pause = encounter.fight, paint_now_and_then()  # much of this is read from the log
-        self.summary = FightSummary(encounter)
+        fight, pause = encounter.fight, paint_now_and_then()
+        self.summary = FightSummary(encounter)  # which reads the whole log
         pause()
         width = min(parent.window().width() - 40, max(760, self.summary.preferred_width + 56))
         super().__init__(parent, f"End {fight.info.name}", "End the fight", width)
@@ -45,10 +47,11 @@ class EndDialog(ChangeDialog):
         alive = (who for who in others if not encounter.is_down(who))
         hurt = [who for who in alive if self._state_of(who) or fight.participants[who].withdrawn]
         self._survivors = sorted(hurt, key=lambda who: fight.profiles[who].name[-1].isdigit())  # "Snag", "Goblin 2"
-        survivor_boxes = []
-        for who in self._survivors:
-            pause()
-            survivor_boxes.append(self._survivor_box(who))
+        self._survivor_rows, self._more_button = vbox(gap=5), button("", self._show_more_survivors, "link")
+        self._add_survivor_boxes(_FIRST_SURVIVORS)
+        is_cut = len(self._survivors) > _FIRST_SURVIVORS
+        survivor_items: list[LayoutItem] = [self._survivor_rows] if self._survivors else []
+        survivor_items += [hbox(self._more_button, None)] if is_cut else []
         lasting = carry_over.lasting_conditions(encounter, self._survivors)
         self.survivor_condition_boxes = {
             name: QCheckBox(button_text(f"End {name}, on the saved enemies")) for name in lasting
@@ -62,7 +65,7 @@ class EndDialog(ChangeDialog):
         sections: dict[str, list[LayoutItem]] = {
             "Carries over": party_items,
             "Save in the bestiary with their damage, for later": [
-                *survivor_boxes,
+                *survivor_items,
                 *self.survivor_condition_boxes.values(),
             ],
             "Ends with the fight": [*timed_labels, *self.condition_boxes.values()],
@@ -71,10 +74,30 @@ class EndDialog(ChangeDialog):
         note = label("The log is kept, and undo reopens the fight.", "muted", font(13))
         self.lay_out(vbox(self.summary, *body, gap=16), under=[note])
         for box in (*self.save_boxes.values(), *self.condition_boxes.values()):
-            box.toggled.connect(self._show_outcome)
-            box.toggled.connect(self.fit)
+            self._watch(box)
         self._show_outcome()
         self.confirm.setFocus()
+
+    def _watch(self, box: QCheckBox) -> None:
+        box.toggled.connect(self._show_outcome)
+        box.toggled.connect(self.fit)
+
+    def _add_survivor_boxes(self, count: int) -> list[QCheckBox]:
+        boxes = [self._survivor_box(who) for who in self._survivors[self._survivor_rows.count() :][:count]]
+        for box in boxes:
+            self._survivor_rows.addWidget(box)
+        self._more_button.setText(f"Show more: {len(self._survivors) - self._survivor_rows.count()} are not listed")
+        return boxes
+
+    def _show_more_survivors(self) -> None:
+        boxes = self._add_survivor_boxes(_MORE_SURVIVORS)
+        set_tab_order([self._more_button.previousInFocusChain() or self, *boxes])
+        for box in boxes:
+            self._watch(box)
+            box.show()
+        boxes[0].setFocus()
+        self._more_button.setVisible(self._survivor_rows.count() < len(self._survivors))
+        self.fit()
 
     def _member_items(self, who: int) -> list[LayoutItem]:
         """Return a party member's label, and a box that keeps its stats if they changed in the fight.

@@ -1,7 +1,9 @@
 """The dialogs that set everyone's initiative. Enter moves to the next empty field."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -25,6 +27,7 @@ from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_
 from gritkeeper.ui.widgets.layouts import LayoutItem, Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.theme import STRONG, font, metrics
 
+_ROWS_AT_ONCE, _MIN_ROW_HEIGHT, _SCROLL_MARGIN = 30, 30, 200
 _ADVICE_WITHOUT_NUMBERS = {
     "sides": "All of one side acts, and then all of the other. Nobody rolls.",
     "picked": "At each turn you pick from those who have not acted in the round. Nobody rolls.",
@@ -40,31 +43,52 @@ class _InitiativeField(RollLineEdit):
 
 
 class _RollsDialog(ChangeDialog):
-    """Has a field for each combatant or group that is no companion, and the dice that the app rolls for them."""
+    """Has a field for each combatant or group that is no companion, and the dice that the app rolls for them.
+
+    A long list gets its rows as the GM goes down it.
+    """
 
     def __init__(self, parent: QWidget, scene: Scene, title: str, confirm_text: str) -> None:
         super().__init__(parent, title, confirm_text, 440)
         self._scene, fight = scene, scene.fight
-        self.fields: dict[int, QLineEdit] = {}
+        self.fields: dict[int, QLineEdit] = {}  # of the rows that have been made
         self.message = label("", "harm", font(13), wrap=True)
         self._rows = vbox(gap=4)
         leaders = [who for who in fight.lineup if fight.participants[who].leader not in fight.profiles]
         has_extra_turns = any(len(fight.slots_of(who)) > 1 for who in leaders)
         # Players who roll their own dice come first, so that the GM can go straight down the list.
         firsts = (group[0] for group in fight.split_by_group(leaders))
-        for who in sorted(firsts, key=lambda who: not fight.profiles[who].player_rolls_dice):
-            self._add_row(who, 120 if has_extra_turns else 84)
+        self._listed = sorted(firsts, key=lambda who: not fight.profiles[who].player_rolls_dice)
+        self._waiting_texts = {who: self._present_text(who) for who in self._listed}  # of the rows still to be made
+        self._field_width = 120 if has_extra_turns else 84
         self._list = container(self._rows)
         self.formula = QLineEdit(scene.rules.initiative)
         self.formula.setAccessibleName("Initiative dice")
         self.roll_button = button("Roll again", self._roll_again, tip="For all but the players")
         self._dice = container(hbox(label("Enemies roll", "muted"), self.formula, self.roll_button))
 
-    def _add_row(self, who: int, field_width: int) -> None:
-        fight = self._scene.fight
+    def _lay_out_list(self, *below: LayoutItem, under: Sequence[LayoutItem]) -> None:
+        self._add_rows(max(_ROWS_AT_ONCE, self.screen().size().height() // _MIN_ROW_HEIGHT))  # more than fit in view
+        self.lay_out(self._list, *below, under=under)
+        self.body.verticalScrollBar().valueChanged.connect(self._on_scrolled)
+
+    def _on_scrolled(self, position: int) -> None:
+        if self._waiting_texts and position > self.body.verticalScrollBar().maximum() - _SCROLL_MARGIN:
+            self._add_rows(_ROWS_AT_ONCE)
+
+    def _add_rows(self, count: int) -> None:
+        last_field = list(self.fields.values())[-1:]
+        added = list(islice(self._waiting_texts, count))
+        for who in added:
+            self._add_row(who)
+        if last_field:
+            set_tab_order([*last_field, *(self.fields[who] for who in added)])
+
+    def _add_row(self, who: int) -> None:
+        fight, field_width = self._scene.fight, self._field_width
         profile, name, turns = fight.profiles[who], turn_name(fight, who), len(fight.slots_of(who))
         field = self.fields[who] = _InitiativeField(partial(self._roll_for, who), "it")
-        field.setText(self._present_text(who))
+        field.setText(self._waiting_texts.pop(who))
         field.setFixedWidth(field_width)
         field.setAccessibleName(f"Initiative of {name}")
         field.setToolTip(tooltip(INITIATIVE_HELP))
@@ -73,6 +97,23 @@ class _RollsDialog(ChangeDialog):
         name = metrics(14, STRONG).elidedText(name, Qt.TextElideMode.ElideRight, room)
         labels = label(name, face=font(14, STRONG)), label(note, "muted", font(12))
         self._rows.addLayout(hbox(field, *labels, None, gap=10))
+        if self.isVisible():
+            for widget in (field, *labels):
+                widget.show()  # now, so that the field can take the focus
+
+    def _text_of(self, who: int) -> str:
+        return self.fields[who].text() if who in self.fields else self._waiting_texts[who]
+
+    def _set_text(self, who: int, text: str) -> None:
+        if who in self.fields:
+            self.fields[who].setText(text)
+        else:
+            self._waiting_texts[who] = text
+
+    def _texts(self) -> Counter[str]:
+        """Count the rows still to be made too, or making them would look like typing."""
+        waiting = self._waiting_texts.values() if self._list.isVisibleTo(self) else ()
+        return super()._texts() + Counter(filter(None, waiting))
 
     def _present_text(self, who: int) -> str:
         return initiative_text(tuple(initiatives_of(self._scene.fight, who)))
@@ -89,14 +130,13 @@ class _RollsDialog(ChangeDialog):
         return not self.refusal.text()
 
     def _roll_again(self) -> None:
-        for who in self.fields:
-            if not self._scene.fight.profiles[who].player_rolls_dice:
-                self._roll_for(who)
+        profiles = self._scene.fight.profiles
+        self._roll_for(*(who for who in self._listed if not profiles[who].player_rolls_dice))
 
     def _turns_in_field(self, who: int) -> list[Initiative | None]:
         """Return the initiative of each turn as it is typed or, if the field is empty or wrong, as the fight has it."""
         try:
-            typed = parse_initiatives(self.fields[who].text())
+            typed = parse_initiatives(self._text_of(who))
         except ValueError:
             typed = None
         if typed is None:
@@ -109,25 +149,33 @@ class _RollsDialog(ChangeDialog):
         fixed: list[Initiative] = [each for each in turns if isinstance(each, str)]
         return fixed if acts_at is None or acts_at in fixed or len(fixed) == len(turns) else [acts_at, *fixed]
 
-    def _roll_for(self, who: int, keep_numbers: bool = False) -> None:
-        if not self._check_formula():
-            return
+    def _roll_for(self, *combatants: int, keep_numbers: bool = False) -> None:
+        if combatants and self._check_formula():
+            for who in combatants:
+                self._set_text(who, self._rolled_text(who, keep_numbers))
+
+    def _rolled_text(self, who: int, keep_numbers: bool) -> str:
         profile, turns = self._scene.fight.profiles[who], self._turns_in_field(who)
         kept = [each for each in turns if each is not None] if keep_numbers else []
         kept = kept or self._fixed_turns(who)
         rolls = [roll_initiative(self.formula.text(), profile) for _ in turns[len(kept) :]]
         numbers = sorted((each for each in (*kept, *rolls) if isinstance(each, int)), reverse=True)
         starts, ends = ([each for each in kept if each == word] for word in ("start", "end"))
-        self.fields[who].setText(initiative_text((*starts, *numbers, *ends)))
+        return initiative_text((*starts, *numbers, *ends))
 
     def _is_fixed(self, who: int) -> bool:
         return len(self._fixed_turns(who)) == len(self._turns_in_field(who))
 
     def _focus_next_empty(self, start: int) -> None:
-        empty_field = next((field for field in list(self.fields.values())[start:] if not field.text()), None)
-        (empty_field or self.confirm).setFocus()
-        if empty_field:
-            self.body.ensureWidgetVisible(empty_field)
+        who = next((who for who in self._listed[start:] if not self._text_of(who)), None)
+        if who is None:
+            self.confirm.setFocus()
+            return
+        while who not in self.fields:
+            self._add_rows(_ROWS_AT_ONCE)
+            self.fit()
+        self.fields[who].setFocus()
+        self.body.ensureWidgetVisible(self.fields[who])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         focused = self.focusWidget()
@@ -149,15 +197,16 @@ class _RollsDialog(ChangeDialog):
             self._rows.insertWidget(list(self.fields.values()).index(field) + 1, self.message)
             field.setFocus()
         set_style_property(field, "wrong", bool(problem))
-        set_text_or_hide(self.message, problem)
-        self.fit()
+        if problem or self.message.text():
+            set_text_or_hide(self.message, problem)
+            self.fit()
         return not problem
 
     def _typed_initiatives(self) -> dict[int, Initiatives] | None:
         """Return what each field holds, by combatant. If a field or the dice are wrong, show that and return None."""
         if not (all(map(self._check_field, self.fields.values())) and self._check_formula()):
             return None
-        return {who: parse_initiatives(field.text()) for who, field in self.fields.items()}
+        return {who: parse_initiatives(self._text_of(who)) for who in self._listed}
 
     def _save(self, command: Command | None, **rules: str) -> None:
         """Change the campaign's rules, and execute the command. If that is refused, the rules stay as they were."""
@@ -185,16 +234,16 @@ class InitiativeDialog(_RollsDialog):
         self.enemies_first = QCheckBox("Enemies first")
         under: list[LayoutItem] = [self._dice, hbox(self.alternate, self.enemies_first, None, gap=16)]
         under.append(hbox(label("Turn order", "muted"), Stretch(self.order.widget)))
-        self.lay_out(self._list, self.advice, under=under)
+        self._lay_out_list(self.advice, under=under)
         options = self.formula, self.roll_button, self.alternate, self.enemies_first, self.order.widget
         set_tab_order([*self.fields.values(), *options, self.confirm])
         self.alternate.toggled.connect(self._show_options)
         self.order.changed.connect(self._on_order_changed)
-        for who in () if fight.has_begun else self.fields:
-            if self._is_fixed(who) or not fight.profiles[who].player_rolls_dice:
-                self._roll_for(who, keep_numbers=True)
+        if not fight.has_begun:
+            rolled = (who for who in self._listed if not fight.profiles[who].player_rolls_dice or self._is_fixed(who))
+            self._roll_for(*rolled, keep_numbers=True)
         self._show_options()
-        self._focus_next_empty(0 if self._uses_numbers else len(self.fields))
+        self._focus_next_empty(0 if self._uses_numbers else len(self._listed))
 
     @property
     def _uses_numbers(self) -> bool:
@@ -247,13 +296,16 @@ class RerollDialog(_RollsDialog):
         super().__init__(parent, scene, f"Initiative for round {round_}", f"Start round {round_}")
         self._next_turn = next_turn
         hint = label("An empty field keeps the last round's number.", "muted", font(13))
-        self.lay_out(self._list, under=[self._dice, hint])
-        for who, field in self.fields.items():
-            field.setPlaceholderText(field.text())
+        self._lay_out_list(under=[self._dice, hint])
+        for who in self._listed:
             if scene.fight.profiles[who].player_rolls_dice and not self._is_fixed(who):
-                field.clear()
+                self._set_text(who, "")
         self._roll_again()
         self._focus_next_empty(0)
+
+    def _add_row(self, who: int) -> None:
+        super()._add_row(who)
+        self.fields[who].setPlaceholderText(self._present_text(who))
 
     def submit(self) -> bool:
         if (typed := self._typed_initiatives()) is None:

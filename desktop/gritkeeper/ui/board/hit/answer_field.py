@@ -61,13 +61,16 @@ class AnswerField(RollField):
         self._answers = {text: answer for text, answer in plan.answers.items() if answer.allowed}
         default = next((text for text, answer in self._answers.items() if answer.is_default), None)
         super().__init__(PromptField(("answer",), plan.question, "choice", default, rolled_by="target"))
-        if isinstance(self.widget, _AnswerButtons):
-            self.widget.picked_by_key.connect(self.picked_by_key)
 
-    def _make_editor(self, spec: PromptField, conditions: Sequence[str]) -> Editor:
+    @property
+    def _default(self) -> None:
+        return None
+
+    def _make_editor(self, spec: PromptField) -> Editor:
         if spec.initial:
             return replace(choice_editor(spec.label, {text: text for text in self._answers}), captioned=False)
         row = _AnswerButtons(list(self._answers))
+        row.picked_by_key.connect(self.picked_by_key)
         return Editor(row, row.read, row.write, row.group.idToggled, 0, captioned=False)
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import Any
 
 from pydantic import JsonValue
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
@@ -21,6 +22,8 @@ RollFunction = Callable[[], tuple[int, str]]  # returns the result, and the face
 
 
 class RollField(QWidget):
+    """It is empty until `widget` is first used, and only holds a value. Most rows of a long grid are never seen."""
+
     changed = Signal()
     arrow_pressed = Signal(int)  # 1 for Down, -1 for Up
 
@@ -30,25 +33,65 @@ class RollField(QWidget):
         self.faces = ""  # empty unless the value is one that the app rolled
         self._roll_typed = lru_cache(1)(roll_if_dice)  # dice that the GM types are rolled once
         self._read_number = lru_cache(1)(self._parse_number)  # a grid reads each of its fields at every key
-        self._editor = self._make_editor(spec, conditions)
-        self.widget, self.write = self._editor.widget, self._editor.write
-        self.widget.setAccessibleName(spec.label)
-        self.widget.installEventFilter(self)
-        if spec.initial is not None:
-            self.write(spec.initial)
-        self._editor.changed.connect(self._on_edited)
-        caption = metrics(13).elidedText(spec.label, Qt.TextElideMode.ElideRight, _MAX_CAPTION_WIDTH)
-        if caption != spec.label:
-            self.setToolTip(tooltip(spec.label))
-        captions = [label(caption, "muted", font(13))] if self._editor.captioned else []
-        self.setLayout(hbox(*captions, self.widget, gap=6))
+        self._choices = spec.choices or {name: name for name in conditions or [""]}
+        self._editor: Editor | None = None
+        self._held = self._default if spec.initial is None else spec.initial  # the value, until there is an editor
 
-    def _make_editor(self, spec: PromptField, conditions: Sequence[str]) -> Editor:
+    @property
+    def _default(self) -> JsonValue:
+        if self.spec.kind == "checkbox":
+            return False
+        return None if self.spec.kind == "number" else next(iter(self._choices.values()))
+
+    @property
+    def widget(self) -> QWidget:
+        return self.build().widget
+
+    def has_widget(self, widget: QWidget | None) -> bool:
+        return self._editor is not None and self._editor.widget is widget
+
+    @property
+    def is_focused(self) -> bool:
+        return self._editor is not None and self._editor.widget.hasFocus()
+
+    def build(self) -> Editor:
+        """Make the editor and its caption, unless that has been done."""
+        if self._editor is None:
+            spec, editor = self.spec, self._make_editor(self.spec)
+            editor.widget.setAccessibleName(spec.label)
+            editor.widget.installEventFilter(self)
+            if self._held is not None:
+                editor.write(self._held)
+            editor.changed.connect(self._on_edited)
+            caption = metrics(13).elidedText(spec.label, Qt.TextElideMode.ElideRight, _MAX_CAPTION_WIDTH)
+            if caption != spec.label:
+                self.setToolTip(tooltip(spec.label))
+            captions = [label(caption, "muted", font(13))] if editor.captioned else []
+            self.setLayout(hbox(*captions, editor.widget, gap=6))
+            self._editor = editor
+        return self._editor
+
+    def _read(self) -> Any:
+        return self._editor.read() if self._editor else self._held
+
+    def write(self, value: JsonValue) -> None:
+        if self._editor:
+            self._editor.write(value)
+        elif value != self._held:
+            self._held = value
+            self._on_edited()
+
+    @property
+    def _typed_text(self) -> str | None:
+        widget = self._editor and self._editor.widget
+        return widget.text() if isinstance(widget, QLineEdit) else None
+
+    def _make_editor(self, spec: PromptField) -> Editor:
         if spec.kind == "checkbox":
             box = QCheckBox(button_text(spec.label, 160))
             return Editor(box, box.isChecked, box.setChecked, box.toggled, 0, captioned=False)
         if spec.kind != "number":
-            editor = choice_editor(spec.label, spec.choices or {name: name for name in conditions or [""]})
+            editor = choice_editor(spec.label, self._choices)
             editor.widget.setMaximumWidth(_MAX_CHOICE_WIDTH)
             return editor
         # A pool's dice are not named, because they can change while the prompt is open.
@@ -69,17 +112,17 @@ class RollField(QWidget):
 
     @property
     def faces_for_log(self) -> str:
-        rolled = self._typed_roll(self.widget.text()) if isinstance(self.widget, QLineEdit) else None
+        rolled = self._typed_roll(text) if (text := self._typed_text) else None
         return rolled[1] if rolled else self.faces
 
     @property
     def entry(self) -> tuple[object, ...]:
         """All that the field gives the hit. If this is the same, so is the result."""
-        return self.spec, self.widget.text() if isinstance(self.widget, QLineEdit) else self._editor.read(), self.faces
+        return self.spec, self._typed_text or self._read(), self.faces
 
     @property
     def error(self) -> str:
-        spec, value = self.spec, self._editor.read()
+        spec, value = self.spec, self._read()
         if spec.kind != "number" or value is None or (isinstance(value, int) and spec.minimum <= value <= spec.maximum):
             return ""
         return f"{spec.label}: a whole number from {spec.minimum:,} to {spec.maximum:,}."
@@ -95,7 +138,7 @@ class RollField(QWidget):
 
     @property
     def value(self) -> JsonValue:
-        return None if self.error else self._editor.read()
+        return None if self.error else self._read()
 
     @property
     def needs_value(self) -> bool:

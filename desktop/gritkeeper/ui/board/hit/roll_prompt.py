@@ -55,6 +55,7 @@ def _in_rows(fields: Iterable[RollField]) -> list[LayoutItem]:
     rows: list[list[RollField]] = []
     room = 0
     for field in fields:
+        field.build()
         if (width := field.sizeHint().width() + _FIELD_GAP) > room:
             rows.append([])
             room = _MAX_ROW_WIDTH
@@ -226,7 +227,7 @@ class RollPrompt(Prompt):
         if not was_set_by_tray:
             with QSignalBlocker(field):
                 field.copy_from(old)
-        if old.widget is focused:
+        if old.has_widget(focused):
             self.refresh()  # the field may be hidden until then
             self._focus(field)
             if isinstance(field.widget, QLineEdit):
@@ -235,7 +236,8 @@ class RollPrompt(Prompt):
                     field.widget.selectAll()
 
     def tab_stops(self) -> list[QWidget]:
-        return [*(field.widget for field in self.fields), self._apply_button, self.roll_button]
+        fields = (field for field in self.fields if not self._grid or self._grid.is_laid_out(field))
+        return [*(field.widget for field in fields), self._apply_button, self.roll_button]
 
     def _with_totals(self, default: int) -> PendingHit:
         """Return the hit with the damage totals that have been entered, and `default` for each of the others."""
@@ -369,7 +371,7 @@ class RollPrompt(Prompt):
     def on_enter(self) -> None:
         """Move to the next unfilled field, and then to each player's choice. After those, apply the hit."""
         pending = self.refresh()
-        self._offered.update(field for field in self.fields if field.widget.hasFocus())
+        self._offered.update(field for field in self.fields if field.is_focused)
         if self._unfilled:
             self._focus_unfilled()
         elif not self._offer_next_choice():
@@ -384,7 +386,7 @@ class RollPrompt(Prompt):
 
     def _focus_unfilled(self) -> None:
         """Move on to the next unfilled field, wrapping round. Stay in a field that has an error."""
-        focused = next((field for field in self.fields if field.widget.hasFocus()), None)
+        focused = next((field for field in self.fields if field.is_focused), None)
         start = self.fields.index(focused) if focused else 0
         onward = (field for field in self.fields[start:] if field is not focused or field.error)
         self._focus(next((field for field in onward if field in self._unfilled), self._unfilled[0]))

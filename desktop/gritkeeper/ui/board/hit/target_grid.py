@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QWidget
 
+from gritkeeper.ui.board.hit.roll_field import RollField
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import container, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
@@ -19,7 +20,7 @@ _ROWS_AT_ONCE = 16  # more than are in view, so that there is always something t
 
 class GridRow(NamedTuple):
     name: str
-    fields: Sequence[QWidget]
+    fields: Sequence[RollField]
     note: str
 
 
@@ -50,13 +51,13 @@ class TargetGrid(QScrollArea):
                 field.setParent(self._waiting)
         self.verticalScrollBar().valueChanged.connect(self._on_scrolled)
 
-    def lay_out_up_to(self, field: QWidget) -> None:
+    def lay_out_up_to(self, field: RollField) -> None:
         """Lay out the field's row and a few after it. A field that is in no row is ignored."""
         if self._index_of.get(field, 0) + 1 >= len(self.results) < len(self._rows):
             self._add_rows(self._index_of[field] + _ROWS_AT_ONCE)
             self.rows_added.emit()
 
-    def scroll_to(self, field: QWidget) -> None:
+    def scroll_to(self, field: RollField) -> None:
         if field in self._index_of:
             self.lay_out_up_to(field)
             self._page.resize(self._page.size().expandedTo(self._page.minimumSizeHint()))  # Qt would do that later
@@ -73,6 +74,7 @@ class TargetGrid(QScrollArea):
             name = metrics(14, STRONG).elidedText(row.name, Qt.TextElideMode.ElideRight, _MAX_NAME_WIDTH)
             self._place(label(name, face=font(14, STRONG)), at, 0)
             for column, field in enumerate(row.fields, 1):
+                field.build()
                 self._grid.addWidget(field, at, column, Qt.AlignmentFlag.AlignRight)
             self.results[who] = RichLabel()
             self.results[who].setFixedWidth(RESULT_WIDTH)
@@ -96,5 +98,5 @@ class TargetGrid(QScrollArea):
             width, height = _MAX_WIDTH, height + self.horizontalScrollBar().sizeHint().height()
         self.setFixedSize(width, min(_MAX_HEIGHT, height))
 
-    def is_laid_out(self, field: QWidget) -> bool:
+    def is_laid_out(self, field: RollField) -> bool:
         return self._index_of.get(field, 0) < len(self.results)
