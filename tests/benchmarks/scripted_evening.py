@@ -10,6 +10,8 @@ import json
 import sys
 from pathlib import Path
 
+from PySide6.QtWidgets import QAbstractSlider
+
 from gritkeeper.ui.app.launch import start
 from tests.benchmarks.measuring import time_ms
 from tests.benchmarks.watchdog import Watchdog, pause, pause_until
@@ -109,16 +111,24 @@ class Evening:
         assert len(gm.app.current_screen.encounter.fight.profiles) > 20
         yield "the encounter's forecast in one line"
         pause(1500)
+        yield "the badges in the list of encounters"
+        screen = gm.app.current_screen
+        pause_until(lambda: screen.outlooks.answer_for(screen.encounter.id))
+        for _ in range(3):
+            screen.encounters.verticalScrollBar().triggerAction(QAbstractSlider.SliderAction.SliderPageStepAdd)
+            pause(700)
 
     def _forecast(self):
         gm = self.gm
         yield from self._visit("forecast")
         yield "a forecast of the whole fight"
         pause(4000)
-        first, *others = gm.app.current_screen.tabs.values()
+        screen = gm.app.current_screen
+        first, *others = screen.tabs.values()
         for tab in (*others, first):
             yield f"the forecast's page “{tab.text()}”"
             gm.click(tab)
+            pause_until(lambda: screen.page.export_tables or not screen.page.is_busy)
             pause(1000)
         yield from self._visit("encounters")
 

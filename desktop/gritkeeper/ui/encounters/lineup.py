@@ -1,7 +1,7 @@
 """The Encounters screen's table of combatants. Identical ones share a row, and its cells are edited in place."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
@@ -40,7 +40,7 @@ class Batch(NamedTuple):
     members: tuple[int, ...]
     profile: Profile
     participant: Participant
-    gauges: str
+    describe_gauges: Callable[[], str]  # it is called only for the rows that come into view
 
     def is_checked(self, column: int) -> bool:
         if column == GROUP:
@@ -61,13 +61,13 @@ def _batches_of(encounter: Encounter) -> list[Batch]:
     for members in identical.values():
         members.sort(key=encounter.is_standing, reverse=True)  # so that lowering the count removes the fallen first
         first = members[0]
-        gauges = describe_gauges(encounter.ruleset_of(first), fight.target(first))
+        gauges = cache(partial(describe_gauges, encounter.ruleset_of(first), fight.target(first)))
         batches.append(Batch(tuple(members), fight.profiles[first], fight.participants[first], gauges))
     return sorted(batches, key=lambda batch: batch.profile.side.is_party)
 
 
 def _cells(batch: Batch) -> list[str]:
-    members, profile, participant, gauges = batch
+    members, profile, participant, gauges = batch.members, batch.profile, batch.participant, batch.describe_gauges()
     name = base_name(profile.name) if len(members) > 1 else profile.name
     arrival = f"round {participant.arrives}" if participant.arrives > 1 else "at once"
     companion = f"Companion of {profile.companion_of}" if profile.companion_of else ""

@@ -6,6 +6,7 @@ forgets which digest an encounter has. If the encounter turns out to be the same
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from hashlib import blake2b
 from time import monotonic
@@ -30,6 +31,7 @@ Answer = Outlook | Refused
 
 _PAUSE_MS = 300  # after the GM's last edit, before a forecast starts
 _SLICE_SECONDS = 0.01  # of reading encounters, before the window handles its events again
+_MAX_READ_AT_ONCE = 50  # combatants
 _MAX_UNUSED_ANSWERS = 1000
 _NOTHING_TO_FORECAST = b""  # in place of a digest
 
@@ -50,6 +52,7 @@ class Outlooks(QObject):
         self._finished: set[bytes] = set()
         self._running: bytes | None = None
         self._last_read: tuple[bytes, ForecastRequest] | None = None
+        self._half_read: dict[int, ForecastRequest] = {}  # at most one encounter, which has no digest yet
         self._rules_json: str | None = None
         self._is_started = False
         self._pause, self._next_slice = single_shot(self, _PAUSE_MS, self._work), single_shot(self, 0, self._work)
@@ -79,7 +82,7 @@ class Outlooks(QObject):
         self._next_slice.stop()
         if self._running is not None:
             self._task.cancel()
-        self._is_started, self._running, self._last_read = False, None, None
+        self._is_started, self._running, self._last_read, self._half_read = False, None, None, {}
         for digest in [digest for digest, answer in self._answers.items() if answer == WORKER_DIED]:
             self._forget_answer(digest)  # there may be more memory next time
 
@@ -96,6 +99,7 @@ class Outlooks(QObject):
         self._after_change()
 
     def _after_change(self) -> None:
+        self._half_read = {}
         if self._is_started:
             self.start()
             self.changed.emit()
@@ -110,10 +114,9 @@ class Outlooks(QObject):
         for ids in (in_view, others):
             for id_ in ids:
                 if id_ not in self._digests:
-                    if monotonic() > deadline:
+                    if monotonic() > deadline or not self._read(id_):
                         self._next_slice.start()
                         return
-                    self._read(id_)
                     self.changed.emit()
                 if ids is others and self._lacks_first_answer(id_):
                     break
@@ -133,18 +136,23 @@ class Outlooks(QObject):
         answer = self.answer_for(id_)
         return self._is_open(id_) and not (isinstance(answer, Outlook) and answer.fights >= FIRST_BATCH_SIZE)
 
-    def _read(self, id_: int) -> None:
-        self._digests[id_], self._last_read = _NOTHING_TO_FORECAST, None
-        try:
-            encounter = self._campaign.get_encounter(id_)
-        except StorageError:  # the GM is told on selecting it
-            return
-        request = ForecastRequest(encounter.fight, encounter.rules)
-        if request.has_both_sides:
-            self._rules_json = self._rules_json or encounter.rules.model_dump_json()
+    def _read(self, id_: int) -> bool:
+        """Return whether the encounter now has its digest. A large one takes two calls, the first of which loads it."""
+        request, self._half_read, self._last_read = self._half_read.get(id_), {}, None
+        if request is None:
+            with suppress(StorageError):  # the GM is told on selecting it
+                encounter = self._campaign.get_encounter(id_)
+                request = ForecastRequest(encounter.fight, encounter.rules)
+                if len(request.fight.profiles) > _MAX_READ_AT_ONCE:
+                    self._half_read = {id_: request}
+                    return False
+        self._digests[id_] = _NOTHING_TO_FORECAST
+        if request and request.has_both_sides:
+            self._rules_json = self._rules_json or request.rules.model_dump_json()
             records = [record for record in records_of(request.fight) if record.kind != "heading"]  # its name and notes
             self._digests[id_] = blake2b((json.dumps(records) + self._rules_json).encode(), digest_size=16).digest()
             self._last_read = self._digests[id_], request
+        return True
 
     def _run(self, id_: int) -> None:
         if self._digests[id_] == self._running:

@@ -52,7 +52,7 @@ class PlayerDisplay(QWidget):
             self.flash.start(animated)
         else:
             self.flash.stop()
-        self.update()
+        self._repaint_soon.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         scale = min(self.height() / _MIN_CANVAS_HEIGHT, self.width() / _MIN_CANVAS_WIDTH)

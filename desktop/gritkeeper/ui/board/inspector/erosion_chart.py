@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from operator import attrgetter, itemgetter
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
@@ -17,6 +18,7 @@ from gritkeeper.ui.widgets.theme import COLOUR, armor_colour, faded
 
 _MAX_ROUNDS_IN_FULL = 6  # a longer fight shows only the current round and those in which the armor changed
 _MAX_DESCRIBED = 40  # lines of the tooltip
+_MIN_STEP_DISTANCE = 4  # in pixels; the dots are wider than this
 _ROUND_PADDING = 1.5  # a round is as wide as its steps and this many more
 _TOP_MARGIN, _BOTTOM_MARGIN, _CLICK_DISTANCE, _MAX_LABEL_WIDTH, _TEXT_SIZE = 17, 19, 14, 84, 11
 
@@ -100,7 +102,8 @@ class ErosionChart(QWidget):
         self.points = []
         if not self.pools:
             return
-        highest = max(1, *(pool.full for pool in self.pools), *(max(step.before, step.after) for step in self.steps))
+        step_values = (*map(attrgetter("before"), self.steps), *map(attrgetter("after"), self.steps))
+        highest = max(1, *(pool.full for pool in self.pools), *step_values)
         own_highest = highest
         highest += max(0, *(pool.modifier for pool in self.pools))
         left = text_width(str(highest), _TEXT_SIZE) + 12
@@ -122,7 +125,7 @@ class ErosionChart(QWidget):
 
     def _paint_rounds(self, painter: QPainter, plot: QRectF) -> tuple[list[float], float]:
         """Paint a band for each round, wider if it has more steps. Return the x of each step, and the modifier's."""
-        step_counts = Counter(step.round for step in self.steps)
+        step_counts = Counter(map(attrgetter("round"), self.steps))
         rounds = {*step_counts, self._round}
         start = self.modifier_start or Moment(sys.maxsize, self._round)
         modifier_x = plot.left()
@@ -149,6 +152,13 @@ class ErosionChart(QWidget):
             x += width
         return step_xs, modifier_x
 
+    def _steps_to_paint(self, xs: list[float], pool: Gauge) -> list[tuple[float, ErosionStep]]:
+        """Return the pool's steps, each with its x. Of any that are too close to tell apart, only the last is kept."""
+        id_, ringed = pool.id, self._ringed_entry
+        steps = (each for each in zip(xs, self.steps, strict=True) if each[1].gauge == id_)
+        kept = {(each[0] // _MIN_STEP_DISTANCE, each[1].entry == ringed): each for each in steps}
+        return sorted(kept.values(), key=itemgetter(0))
+
     def _paint_modifier(
         self, painter: QPainter, plot: QRectF, highest: int, xs: list[float], start_x: float, pool: Gauge
     ) -> _Label:
@@ -157,7 +167,7 @@ class ErosionChart(QWidget):
         def point(x: float, own_value: int, modifier: int = pool.modifier) -> QPointF:
             return QPointF(round(x), _y_of(max(0, own_value + modifier), highest, plot))
 
-        steps = [(x, step) for x, step in zip(xs, self.steps, strict=True) if step.gauge == pool.id and x > start_x]
+        steps = [(x, step) for x, step in self._steps_to_paint(xs, pool) if x > start_x]
         first = steps[0][1].before if steps else pool.value
         corners = [point(x, value) for x, step in steps for value in (step.before, step.after)]
         last = steps[-1][1].after if steps else pool.value
@@ -174,9 +184,7 @@ class ErosionChart(QWidget):
             return QPointF(round(x), _y_of(value, highest, plot))
 
         pool, colour = self.pools[index], armor_colour(index)
-        steps = [(x, step) for x, step in zip(xs, self.steps, strict=True) if step.gauge == pool.id]
-        # A long fight has more steps than the chart has pixels, so only the last in each column is painted.
-        steps = list({(round(x), step.entry == self._ringed_entry): (x, step) for x, step in steps}.values())
+        steps = self._steps_to_paint(xs, pool)
         corners = [point(x, value) for x, step in steps for value in (step.before, step.after)]
         start_y = end_y = float(_y_of(pool.value, highest, plot))
         if corners:  # while a past entry is ringed, `pool` has its past value, but the line still ends at the last step
