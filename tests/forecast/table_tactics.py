@@ -23,6 +23,7 @@ def ranked_attacks(request, by, target, foes, foes_standing):
         _rankers.clear()
         _rankers.update(request=request, model=ForecastModel(request))
     model = _rankers["model"]
+    foes = [who for who in foes if who in model.tables]  # one that has fled takes no part
     friends = model.party if by in model.party else model.enemies
     targeting = request.tactics.party if by in model.party else request.tactics.enemies
     if tuple(foes) not in _rankers:

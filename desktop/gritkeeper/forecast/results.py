@@ -79,11 +79,13 @@ class CombatantResult:
     times_reduced: dict[str, int] = field(default_factory=dict)  # and the fights that leave it worse than at the start
     times_emptied: dict[str, int] = field(default_factory=dict)  # and those of them that leave it at its worst
     gauges: dict[str, Gauge] = field(default_factory=dict)  # and each as it is at the start
+    attacks_made: Counter[str] = field(default_factory=Counter)  # the turns that it spends on each attack, by name
 
     def plus(self, other: "CombatantResult") -> "CombatantResult":
         return replace(
             self,
             times_down=self.times_down + other.times_down,
+            attacks_made=self.attacks_made + other.attacks_made,
             times_dead=None if self.times_dead is None else self.times_dead + (other.times_dead or 0),
             left={id_: left.plus(other.left[id_]) for id_, left in self.left.items()},
             times_reduced={id_: count + other.times_reduced[id_] for id_, count in self.times_reduced.items()},

@@ -9,10 +9,11 @@ from gritkeeper.domain.commands.conditions import ApplyCondition
 from gritkeeper.domain.commands.damage import SetValues
 from gritkeeper.domain.commands.roster import AddCombatants, EditCombatant, Newcomer, RemoveCombatants
 from gritkeeper.domain.commands.turn_order import SetTurnOrder
+from gritkeeper.domain.effects.text import parse_details
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.forecast.evening import report
-from gritkeeper.forecast.evening.plan import MAX_ENCOUNTERS, RESTORE_FULLY
+from gritkeeper.forecast.evening.plan import MAX_ENCOUNTERS, RESTORE_FULLY, USE_REMEDIES
 from gritkeeper.forecast.evening.simulation import simulate_evenings
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tactics import Tactics
@@ -143,6 +144,15 @@ def test_the_party_starts_as_it_is_now_and_gets_the_conditions_of_a_prepared_enc
     result = run(gm, gate, swamp)
     assert hp_going_in(result) == [{"Ana": 9, "Bo": 10}, {"Ana": 5, "Bo": 10}, {"Ana": 1, "Bo": 9}]
     assert [each.members[1].conditions for each in result.encounters] == [{}, {"Bleeding": 4}]
+
+
+def test_between_fights_a_condition_with_a_remedy_ends_and_any_other_stays(gm):
+    gate, party = gm.encounter("Gate", OGRE), gm.campaign.party
+    for name in ("Bleeding", "Cursed"):
+        effect = parse_details("damage +1").effect
+        party.execute(ApplyCondition(targets=(who(party.fight, "Bo"),), name=name, effect=effect))
+    result = run(gm, gate, USE_REMEDIES, gate)
+    assert [set(each.members[1].conditions) for each in result.encounters] == [{"Bleeding", "Cursed"}, {"Cursed"}]
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def ships(gm):
     return gm
 
 
-def compared(gm, what="Rounds that it lasts"):
+def compared(gm, what="The round that it ends in"):
     gm.wait_for_forecast()
     return next(row[1:] for row in gm.rows_of("A beside B") if row[0] == what)
 
@@ -65,7 +65,7 @@ def export(gm, item, path):
     return path
 
 
-def swept(gm, tmp_path, column="Rounds that it lasts"):
+def swept(gm, tmp_path, column="The round that it ends in"):
     gm.in_view.page.flush()
     gm.wait_for_forecast()
     with export(gm, "Sweep, as CSV…", tmp_path / "sweep.csv").open(encoding="utf-8-sig") as file:
@@ -79,7 +79,7 @@ def test_b_is_beside_the_saved_fight_until_a_result_is_kept_as_a(warden):
     warden.try_stat("HITS", 40)
     warden.click_button("See the difference")
     assert compared(warden) == ["6.0", "8.0", "+2.0"]
-    assert warden.line_starting("B is") == "B is about as hard as A. It lasts 8.0 rounds instead of 6.0."
+    assert warden.line_starting("B is") == "B is about as hard as A. On average it ends in round 8.0 instead of 6.0."
     warden.click_button("Keep as A")
     assert compared(warden) == ["8.0", "", ""]
     warden.try_stat("HITS", 10)
@@ -175,20 +175,20 @@ def test_a_larger_party_is_applied_as_one_step(warden):
 
 def test_a_sweep_over_a_number_of_the_rules_plays_each_value_under_its_own_rules(ships, tmp_path):
     ships.menu("sweep")
-    ships.pick_option("Across, whose", "Rules: Recharging Shields")
-    ships.pick_option("Across", "Resistant, by, 1/[2]")
-    ships.control("Across, from").setValue(1)
-    ships.control("Across, to").setValue(4)
+    ships.pick_option("Vary, whose", "Rules: Recharging Shields")
+    ships.pick_option("Vary", "Resistant, by, 1/[2]")
+    ships.control("Vary, from").setValue(1)
+    ships.control("Vary, to").setValue(4)
     assert swept(ships, tmp_path) == [("1", 3), ("2", 5), ("3", 8), ("4", 10)]
-    assert ships.line_starting("Rounds that it lasts:") == "Rounds that it lasts: 3.0 at 1, and 10.0 at 4."
+    assert ships.line_starting("The round that it ends in:") == "The round that it ends in: 3.0 at 1, and 10.0 at 4."
 
 
 def test_two_numbers_give_a_heat_map_whose_cells_can_be_applied(warden, tmp_path):
     warden.menu("sweep")
-    warden.pick_option("Across", "DR")
-    warden.pick_option("Up, whose", "Ana")
-    warden.pick_option("Up", "Blow, attacks a turn")
-    for name, value in {"Across, from": 0, "Across, to": 0, "Up, from": 1, "Up, to": 3}.items():
+    warden.pick_option("Vary", "DR")
+    warden.pick_option("And, whose", "Ana")
+    warden.pick_option("And", "Blow, attacks a turn")
+    for name, value in {"Vary, from": 0, "Vary, to": 0, "And, from": 1, "And, to": 3}.items():
         warden.control(name).setValue(value)
     assert swept(warden, tmp_path) == [("0", "1", 6), ("0", "2", 3), ("0", "3", 2)]
     [plot] = warden.visible_widgets(QGraphicsView)
@@ -200,15 +200,29 @@ def test_two_numbers_give_a_heat_map_whose_cells_can_be_applied(warden, tmp_path
 
 def test_one_number_on_both_axes_is_refused(warden):
     warden.menu("sweep")
-    warden.pick_option("Up, whose", WARDEN)
+    warden.pick_option("And, whose", WARDEN)
     warden.in_view.page.flush()
-    assert "Across and Up are the same number." in warden.text_in_view()
+    assert "That is the same number twice." in warden.text_in_view()
 
 
 def test_a_chart_is_saved_as_an_image_and_a_name_is_no_formula_in_a_table(warden, tmp_path):
     warden.menu("sweep")
     warden.wait_for_forecast()
-    image = QImage(str(export(warden, "Rounds that it lasts, as an image…", tmp_path / "chart.png")))
+    image = QImage(str(export(warden, "The round that it ends in, as an image…", tmp_path / "chart.png")))
     column = {image.pixel(image.width() // 2, y) for y in range(image.height())}
     assert {COLOUR["ground"].rgb(), COLOUR["guard"].rgb()} <= column
     assert export(warden, "Sweep, as CSV…", tmp_path / "a.csv").read_text("utf-8-sig").startswith(f"'{WARDEN}: Grit,")
+
+
+def test_a_change_that_makes_somebody_prefer_another_attack_says_so(gm):
+    attacks = [{"name": "Stab", "damage": "3", "times": 3}, {"name": "Smash", "damage": "7"}]
+    gm.add_in_game("armor-points", "Ana", side="party", hp=9, attacks=[each | {"to_hit": 30} for each in attacks])
+    gm.add_in_game("armor-points", "Ogre", hp=60)
+    gm.menu("compare")
+    gm.try_stat("DR", 2)
+    assert compared(gm, "The party wins")[:2] == ["100%", "100%"]
+    assert gm.line_starting("In B") == "In B, Ana switches to Smash. To hold that still, choose its attack on the left."
+    gm.pick_option("Whose stats", "Ana")
+    gm.pick_option("The attack that it uses", "Stab 3")
+    gm.wait_for_forecast()
+    assert gm.line_starting("In B") is None

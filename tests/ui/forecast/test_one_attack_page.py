@@ -60,8 +60,10 @@ def test_each_view_answers_its_question_as_the_manual_says(gm):
     assert answer(gm) in manual
     assert "Only one short of the TN" in answer(gm, "Side by side", "House rules")
     assert figures(gm)["Partial"][:2] == ["59%", "33%"]
+    assert answer(gm, "Attackers").startswith("Nessa's Harpoon does the most to The Bellringer")
+    assert figures(gm)["Gets through, on average"][:2] == ["2.86", "3.77"]
     assert answer(gm, "Defences") == "The Bellringer has no choice of defence against Maul."
-    assert "swap the attacker and the target" in page.notes.text()
+    assert "Swap the attacker and the target" in page.notes.text()
     assert answer(gm, "Swap") == "Tank lets the least through: 5.2 damage on average, against 8.3 for Dodge."
     answer(gm, "Outcomes")
     gm.pick_option("Defence", "Dodge")

@@ -7,7 +7,7 @@ from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.fight.state import Fight
 
 # What is put side by side. With "hits", that is one big hit and several small ones.
-Comparison = Literal["attacks", "defences", "targets", "rules", "hits"]
+Comparison = Literal["attacks", "attackers", "defences", "targets", "rules", "hits"]
 MAX_HITS = 10
 SUGGESTED_AXIS = "suggested"
 

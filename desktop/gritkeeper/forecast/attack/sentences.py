@@ -1,5 +1,7 @@
 """Puts a report on one attack into plain words: one sentence that answers the question, and a few that add to it."""
 
+from itertools import pairwise
+
 from gritkeeper.domain.names import join_names, join_nonempty, shortened
 from gritkeeper.forecast.attack.report import (
     GOES_DOWN,
@@ -15,15 +17,17 @@ from gritkeeper.forecast.report.summary import guess_caveat, percent
 
 _ALIKE = 0.05  # averages that differ by less than this share are called about the same
 _MAX_FORMULA_LENGTH, _MAX_NAME_LENGTH, _MAX_STATE_LENGTH = 40, 60, 100
+_UNEVEN = 1.4  # a line whose steepest part is this many times its average slope is described by that part
 _MAX_EFFECTS_NAMED = 3
 _STAGE_WORDS = {
-    Severity.NONE: "every hit does damage",
+    Severity.NONE: "no hit is stopped completely",
     Severity.SOME: "some hits do nothing",
     Severity.MOST: "most hits do nothing",
     Severity.ALL: "nothing gets through",
 }
 _NOTHING_TO_COMPARE = {
     "attacks": "{attacker} has no other attack.",
+    "attackers": "Nobody else on {attacker}'s side has an attack.",
     "defences": "{target} has no choice of defence against {attack}.",
     "targets": "Nobody else is on {target}'s side, except in the same state.",
     "rules": "This game has no house rule with options to compare.",
@@ -57,7 +61,7 @@ def _answer(report: Report) -> tuple[str, list[str]]:
         return _big_or_small(report)
     if comparison and len(report.columns) == 1:
         names = {"attacker": report.attacker, "attack": report.attack, "target": report.target}
-        advice = f"{report.attacker} has: swap the attacker and the target to compare them."
+        advice = f"{report.attacker} has a choice of defence. Swap the attacker and the target to compare those."
         note = advice if report.attacker_has_defences else _one_attack(report)[0]
         return _NOTHING_TO_COMPARE[comparison].format_map(names), [note]
     if comparison:
@@ -130,7 +134,7 @@ def _side_by_side(report: Report) -> tuple[str, list[str]]:
     if _are_alike(least.present.mean_through, most.present.mean_through):
         return f"These are alike in damage: about {through(most)} gets through on average.", []
     match report.question.comparison:
-        case "attacks":
+        case "attacks" | "attackers":
             sentence = f"{name(most)} does the most to {report.target}: {through(most)} damage on average, "
             return f"{sentence}against {through(least)} for {name(least)}.", []
         case "defences":
@@ -217,9 +221,11 @@ def _trend(report: Report, axis: AxisChoice, curve: dict[int, Breakdown]) -> str
     first = max((value for value in means if not any(means[each] for each in means if each <= value)), default=first)
     last = min((value for value in means if not any(means[each] for each in means if each >= value)), default=last)
     slope = (means[last] - means[first]) / (last - first)
+    steepest = max(abs(means[b] - means[a]) / (b - a) for a, b in pairwise(sorted(means)))
+    rate = f"up to {amount(steepest)}" if steepest > _UNEVEN * abs(slope) else f"about {amount(abs(slope))}"
     return (
         f"With {axis.label} from {first} to {last}, the average damage goes from {amount(means[first])} "
-        f"to {amount(means[last])}: about {amount(abs(slope))} {'more' if slope > 0 else 'less'} for each point."
+        f"to {amount(means[last])}: {rate} {'more' if slope > 0 else 'less'} for each point."
     )
 
 

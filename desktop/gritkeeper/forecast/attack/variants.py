@@ -7,6 +7,7 @@ from gritkeeper.domain.names import base_name, name_of_group
 from gritkeeper.forecast.attack.matchup import Matchup
 from gritkeeper.forecast.attack.question import Question, are_foes, attacks_of, possible_targets
 from gritkeeper.forecast.dials.applying import tuned_request
+from gritkeeper.forecast.dials.combatant_dials import statblock_groups
 from gritkeeper.forecast.dials.dial import Dial
 from gritkeeper.forecast.dials.rule_dials import rule_dials
 from gritkeeper.forecast.request import ForecastRequest
@@ -30,6 +31,8 @@ def _in_one_request(question: Question, matchup: Matchup) -> list[tuple[str, Mat
             attacks = attacks_of(fight, matchup.attacker)
             indexes = sorted(attacks, key=lambda index: index != matchup.attack_index)
             return [(attacks[index].name, replace(matchup, attack_index=index)) for index in indexes]
+        case "attackers":
+            return list(_main_attacks_of_side(matchup))
         case "defences" if labels := matchup.defences():
             return [(label, replace(matchup, defence=label)) for label in labels]
         case "targets":
@@ -41,6 +44,18 @@ def _in_one_request(question: Question, matchup: Matchup) -> list[tuple[str, Mat
             big, small = replace(matchup, scale=question.hits), replace(matchup, hits=question.hits)
             return [("One big hit", big), (f"{question.hits} small hits", small)]
     return [(matchup.attack.name, matchup)]
+
+
+def _main_attacks_of_side(matchup: Matchup) -> Iterator[tuple[str, Matchup]]:
+    """Yield the chosen attack, and then the first attack of each other statblock on the attacker's side."""
+    fight = matchup.request.fight
+    yield f"{fight.profiles[matchup.attacker].name}'s {matchup.attack.name}", matchup
+    for members in statblock_groups(fight):
+        who, attacks = members[0], attacks_of(fight, members[0])
+        if attacks and matchup.attacker not in members and who != matchup.target:
+            index, attack = next(iter(attacks.items()))
+            if not are_foes(fight, who, matchup.attacker):
+                yield f"{fight.profiles[who].name}'s {attack.name}", replace(matchup, attacker=who, attack_index=index)
 
 
 def _unlike_targets(matchup: Matchup) -> list[list[int]]:

@@ -78,6 +78,7 @@ class Actions:
     ) -> None:
         """Play one action. A later attack keeps the target wherever that still stands."""
         table, foes = self._lineup.tables[row], batch.targets[self._lineup.foes_of(row)]
+        batch.actions_taken[self._lineup.who[row], sequence[0]] += len(fights)
         for number, attack in enumerate(sequence):
             attack_name = *name, number
             if number:

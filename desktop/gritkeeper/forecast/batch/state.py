@@ -1,5 +1,7 @@
 """The state of every combatant in every fight of a batch, and the one way to change it."""
 
+from collections import Counter
+
 import numpy as np
 
 from gritkeeper.forecast.batch.arrays import BoolArray
@@ -40,6 +42,7 @@ class BatchState:
         self.has_fallen = np.zeros(states.shape, bool)
         self.endings = np.zeros(len(fight_numbers), np.int16)
         self.stalemates = 0
+        self.actions_taken = Counter[tuple[int, int]]()  # by combatant, and the index of the action's first attack
         self.places = np.arange(len(fight_numbers))
         self.flags: dict[tuple[str, int], BoolArray] = {}  # by name and combatant
         self.is_standing = ~table.flag("down", states)

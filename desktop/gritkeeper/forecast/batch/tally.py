@@ -60,6 +60,8 @@ def _combatant_result(
     """Return how the combatant ends the fights. If it is a character, add it to `costs` too."""
     model, table = batch.model, batch.model.tables[who]
     result = _empty_result(model, who)
+    for index, attack in model.choices[who].options.items():
+        result.attacks_made[attack.name] += batch.actions_taken[who, index]
     was_down, is_down = batch.table.flag("down", started), batch.table.flag("down", ended)
     result.times_down = int(np.where(was_down, is_down, batch.has_fallen[batch.lineup.row_of[who]]).sum())
     if result.times_dead is not None:

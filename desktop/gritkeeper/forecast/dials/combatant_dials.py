@@ -81,8 +81,10 @@ def _label_for_a_side(profile: Profile, dial: Dial) -> str:
             return ""
         case ("attacks", int(index), field, *rest) if field not in _LIMITS_OF_USE:
             attack = profile.attacks[index]
-            is_first_dice = all(isinstance(each, NumberInText) and not each.place for each in rest)
-            if attack.is_offensive and not attack.is_harmless and is_first_dice and "[" not in dial.label:
+            is_first_dice = all(
+                isinstance(each, NumberInText) and each.kind != "number" and not each.place for each in rest
+            )
+            if attack.is_offensive and not attack.is_harmless and is_first_dice:
                 label = "damage" if dial.is_added_damage else dial.label.removeprefix(f"{attack.name}, ")
                 return f"Every attack, {label}"
         case ("stats", _):
@@ -144,11 +146,13 @@ def _attack_dials(profile: Profile, attack: Attack, is_used: bool) -> Iterator[D
     for dial in dials_in(attack, profile):
         name = dial.path[0]
         if (name != "cost" or attack.counter) and (attack.is_offensive or name in ("damage", "uses", "condition")):
-            yield dial._replace(label=_ATTACK_LABELS.get(str(name)) or _in_lower_case(dial.label))
+            is_condition = isinstance(last := dial.path[-1], NumberInText) and last.kind == "number"
+            label = dial.label if is_condition else _in_lower_case(dial.label)
+            yield dial._replace(label=_ATTACK_LABELS.get(str(name), label))
     if attack.is_offensive and not attack.is_harmless:
         yield Dial((), "", "armor pierced", ("damage", NumberInText("pierce")), attack.pierce, minimum=0)
 
 
 def _in_lower_case(label: str) -> str:
-    """Return a form's label as it reads within a phrase. One such as "TN" or "Bleeding [2]" keeps its capitals."""
-    return label if label[:2].isupper() or "[" in label else label.lower()
+    """Return a form's label as it reads within a phrase. One such as "TN" keeps its capitals."""
+    return label if label[:2].isupper() else label.lower()

@@ -65,7 +65,7 @@ class Dial(NamedTuple):
         """Return words such as "HITS 30 → 20"."""
         if self.shifts:
             return f"{self.label.removesuffix(SHIFT_SUFFIX)} {value:+}"
-        return f"{self.label}{':' if self.choices else ''} {self.text_of(self.value)} → {self.text_of(value)}"
+        return f"{self.label} → {self.text_of(value)}" if self.choices else f"{self.label} {self.value} → {value}"
 
     def within_limits(self, value: int) -> int:
         return max(self.minimum, min(self.maximum, value))

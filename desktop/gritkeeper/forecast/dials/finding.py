@@ -42,7 +42,8 @@ def dice_in(text: str) -> Iterator[Dial]:
 
 def numbers_in(text: str) -> Iterator[Dial]:
     """Yield each number of a formula or an effect. Its label is the text around it: `hp - [2]`."""
-    for place, match in enumerate(PATTERNS["number"].finditer(text)):
+    matches = list(PATTERNS["number"].finditer(text))
+    for place, match in enumerate(matches):
         before, after = text[: match.start()], text[match.end() :]
         if int(match[0]) > MAX_NUMBER or (match[0] == "0" and before.rstrip().endswith(("=", "<", ">"))):
             continue  # a comparison with 0 asks whether there is any, and so is no number to change
@@ -50,7 +51,7 @@ def numbers_in(text: str) -> Iterator[Dial]:
             before = "…" + re.sub(r"^\w*", "", before[-_CONTEXT:])
         if len(after) > _CONTEXT:
             after = re.sub(r"\w*$", "", after[:_CONTEXT]) + "…"
-        label = f"{before}[{match[0]}]{after}" if before or after else ""
+        label = before.rstrip() if len(matches) == 1 and not after else f"{before}[{match[0]}]{after}"
         yield Dial((), "", label, (NumberInText("number", place),), int(match[0]), minimum=0)
 
 
@@ -66,7 +67,7 @@ def dials_in(model: BaseModel, root: BaseModel, with_choices: bool = False) -> I
         elif isinstance(value, tuple):
             for index, row in enumerate(row for row in value if isinstance(row, BaseModel)):
                 row_name = getattr(row, "name", "") or getattr(row, "tag", "") or f"{label} {index + 1}"
-                yield from (within((*path, index), row_name, dial) for dial in dials_in(row, root, with_choices))
+                yield from (within((*path, index), row_name, dial) for dial in dials_in(row, root))
         else:
             yield from _dials_of_field(path, form_field, field, value, with_choices)
 

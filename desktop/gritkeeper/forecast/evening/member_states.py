@@ -85,9 +85,10 @@ class MemberStates:
         try:
             if recovery.kind == "restore fully":
                 FullRestore(targets=(_WHO,)).apply(tx)
-            elif recovery.kind == "end conditions":
+            elif recovery.kind in ("use remedies", "end conditions"):
                 for name in dict.fromkeys(condition.name for condition in target.conditions):
-                    ClearCondition(who=_WHO, name=name).apply(tx)
+                    if recovery.kind == "end conditions" or self._has_quick_remedy(name):
+                        ClearCondition(who=_WHO, name=name).apply(tx)
             else:
                 defaults = default_inputs_for_all(self.ruleset, [target], recovery.action)
                 needed = {name: defaults[name] for name in recovery.as_needed if name in defaults}
@@ -98,6 +99,11 @@ class MemberStates:
         except ValidationError:
             raise Refusal(f"“{recovery.label}” does not fit {self.ruleset.name} as it is now. Choose again.") from None
         return Recovered(self._number_of(state_from_target(self.ruleset, tx.fight.target(_WHO))))
+
+    def _has_quick_remedy(self, name: str) -> bool:
+        """Return whether the condition has a button to end it, and is neither for a rest to end nor has a level."""
+        kinds = (kind for kind in self.ruleset.catalogue if kind.name == name)
+        return any(kind.remedy and not kind.ends_on_rest and kind.needs == "nothing" for kind in kinds)
 
     def _alone(self, target: AnyTarget) -> FightTransaction:
         assert target.profile is not None

@@ -17,7 +17,7 @@ class Recovery(NamedTuple):
     """One thing that the whole party does between two fights, such as a rest."""
 
     label: str
-    kind: Literal["action", "end conditions", "restore fully"] = "action"
+    kind: Literal["action", "use remedies", "end conditions", "restore fully"] = "action"
     ruleset: str = ""  # an action is only for the members who play by this
     action: str = ""  # a key of that ruleset's `actions`
     inputs: Inputs = {}
@@ -25,6 +25,7 @@ class Recovery(NamedTuple):
     as_needed: tuple[str, ...] = ()  # inputs that take the default of the Party screen, such as all the Stress lost
 
 
+USE_REMEDIES = Recovery("Stand up, get free and stop bleeding", "use remedies")  # unless the GM turns it off
 END_CONDITIONS = Recovery("End all conditions", "end conditions")
 RESTORE_FULLY = Recovery("Restore fully", "restore fully")
 

@@ -11,13 +11,17 @@ from gritkeeper.forecast.results import Estimate
 AT_THE_END = "At the end"
 _ALL_OF = ("both", "all three", "all four", "all five", "all six", "all seven", "all eight", "all nine", "all ten")
 _CHANCES = ("Gets there", "Wins it", "Wins it if fresh", "Gets through")
-_RARE = 0.005
+_RARE, _NEARLY_ALWAYS, _AT_RISK = 0.005, 0.99, 0.05
 
 
 def encounter_names(result: EveningResult) -> list[str]:
     """Return each encounter's name. Those that share one also have their place in the evening."""
     names = [encounter.name for encounter in result.encounters]
     return [name if names.count(name) == 1 else f"{name} (fight {place})" for place, name in enumerate(names, 1)]
+
+
+def is_nearly_certain(result: EveningResult) -> bool:
+    return result.gets_through.value >= _NEARLY_ALWAYS
 
 
 def describe_evening(result: EveningResult) -> str:
@@ -31,6 +35,8 @@ def describe_evening(result: EveningResult) -> str:
         headline = f"The party gets through {all_of_them} {percent(chance)} of the time."
     else:
         headline = f"The party never gets through {all_of_them}."
+    if is_nearly_certain(result):
+        return headline
     encounter, name = result.encounters[result.runs_out_in], names[result.runs_out_in]
     if encounter.lost * 2 < encounter.ends_evening:
         return f"{headline} It most often stops in {name}, which nobody can finish."
@@ -49,9 +55,19 @@ def describe_wear(result: EveningResult) -> str:
     index = max(costs, key=lambda index: (index == result.runs_out_in, costs[index]))
     encounter, name = result.encounters[index], encounter_names(result)[index]
     fresh, tired = percent(encounter.won_fresh / result.evenings), percent(encounter.won / encounter.reached)
-    if fresh == tired:
+    if fresh == tired or encounter.won >= _NEARLY_ALWAYS * encounter.reached:
         return ""
     return f"Fresh, the party would win {name} {fresh} of the time. After the earlier fights, it wins {tired}."
+
+
+def describe_worst_off(result: EveningResult) -> str:
+    """Name the member who most often ends a finished evening down, if that happens often enough to matter."""
+    members = [member for member in result.members_at_end if member.evenings]
+    worst = max(members, key=lambda member: member.times_down / member.evenings, default=None)
+    if not worst or worst.times_down < _AT_RISK * worst.evenings:
+        return ""
+    chance = percent(worst.times_down / worst.evenings)
+    return f"Even when the party gets through, {worst.name} ends up down {chance} of the time."
 
 
 def describe_unspent(result: EveningResult) -> str:

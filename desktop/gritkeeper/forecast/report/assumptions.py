@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+from gritkeeper.domain.abilities import Ability, Attack
+from gritkeeper.domain.names import join_names
 from gritkeeper.forecast.attack_choice import BETWEEN_TURNS
 from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.forecast.tactics import is_played_heal
 
 _STRONGEST = "uses its strongest limited attack while it can pay, and otherwise its ordinary attack"
 _PHASE_TACTIC = "A stronger attack that a phase brings becomes the ordinary one."
@@ -36,6 +39,21 @@ def describe_tactic(request: ForecastRequest, is_whole_fight: bool = True) -> st
     if is_whole_fight and tactics.area_targets > 1 and called_for.areas:
         sentences.append(f"An area catches {tactics.area_targets}.")
     return " ".join(sentences)
+
+
+def describe_unplayed(request: ForecastRequest) -> str:
+    """Name a few of the abilities that a GM would use and a forecast does not, the enemies' first."""
+    profiles = sorted(request.fight.profiles.values(), key=lambda profile: profile.side.is_friendly)
+    names = dict.fromkeys(each.name for profile in profiles for each in profile.abilities if _is_unplayed(each))
+    return f"Not played: {join_names(list(names))}." if names else ""
+
+
+def _is_unplayed(ability: Ability) -> bool:
+    if not isinstance(ability, Attack):
+        return bool(ability.trigger or ability.is_limited)
+    if ability.trigger:
+        return not (ability.trigger == BETWEEN_TURNS and ability.is_offensive)
+    return not (ability.is_offensive or is_played_heal(ability))
 
 
 def _plain_choice(request: ForecastRequest, is_whole_fight: bool) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
-from operator import ne
+from operator import itemgetter, ne
 
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.forecast.dials.dial import Dial
@@ -15,11 +15,12 @@ from gritkeeper.forecast.results import SimulationResult, Trial
 _NOTICEABLE = 0.02  # the least change in `_difficulty` that is called harder or easier
 _CHANGES = {
     WINS: "The party wins {b} of fights instead of {a}.",
-    ROUNDS: "It lasts {b} rounds instead of {a}.",
+    ROUNDS: "On average it ends in round {b} instead of {a}.",
     FALL: "A character goes down in {b} of fights instead of {a}.",
     HEALTH: "The party loses {b} of its health instead of {a}.",
 }
 _MAX_CHANGES = 3
+_OTHER_CHOICE = 0.15  # an attack that takes this much more of a combatant's turns is called a change of choice
 
 
 def _difficulty(result: SimulationResult) -> float:
@@ -43,6 +44,20 @@ def describe_same_dice(a: SimulationResult, b: SimulationResult) -> str:
     return f"{fights:,} fights each, on the same dice. The change decides who wins in {percent(turned / fights)}."
 
 
+def changed_choices(a: SimulationResult, b: SimulationResult, where: str) -> list[str]:
+    """Name whoever most changes its choice of attack, since that can outweigh the change that caused it."""
+    gains = [
+        (count / after.attacks_made.total() - before.attacks_made[attack] / before.attacks_made.total(), after, attack)
+        for who, after in b.combatants.items()
+        if (before := a.combatants.get(who)) and before.attacks_made.total()
+        for attack, count in (+after.attacks_made).items()
+    ]
+    if not gains or (largest := max(gains, key=lambda each: each[0]))[0] < _OTHER_CHOICE:
+        return []
+    _, combatant, attack = largest
+    return [f"{where}, {combatant.name} switches to {attack}. To hold that still, choose its attack on the left."]
+
+
 def paired_figures(a: SimulationResult, b: SimulationResult | None) -> list[tuple[str, Figure | None, Figure | None]]:
     before, after = figures_of(a), figures_of(b) if b else {}
     rows = ((name, before.get(name), after.get(name)) for name in before | after)
@@ -60,6 +75,13 @@ def describe_sweep(dial: Dial, name: str, points: Sequence[tuple[int, Figure]]) 
     if len({str(figure) for _, figure in points}) == 1:
         return f"{name}: {start}, whatever the value of {dial}."
     text = f"{name}: {start} at {dial.text_of(first)}, and {end} at {dial.text_of(last)}."
+    ends = sorted((start, end))
+    for word, (value, figure) in (
+        ("lowest", min(points, key=itemgetter(1))),
+        ("highest", max(points, key=itemgetter(1))),
+    ):
+        if not ends[0] <= figure <= ends[1] and all(figure.change_from(each) for each in ends):
+            text += f" It is {word} at {dial.text_of(value)}, with {figure}."
     steps = [(abs(b.value - a.value), x, y) for (x, a), (y, b) in pairwise(points)]
     size, before, after = max(steps, key=lambda step: step[0])
     stands_out = not dial.choices and len(steps) > 2 and size * len(steps) > 2 * sum(step[0] for step in steps)

@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 from gritkeeper.forecast.report.summary import percent
 from gritkeeper.forecast.results import CombatantResult, SimulationResult, counts_harm
 
-WINS, ROUNDS, FALL, HEALTH = "The party wins", "Rounds that it lasts", "A character goes down", "Party health lost"
-_MAX_NAMED = 12  # characters who have a figure of their own
+WINS, ROUNDS, FALL, HEALTH = "The party wins", "The round that it ends in", "A character goes down", "Party health lost"
+_MAX_NAMED = 12  # combatants that have figures of their own
 
 
 class Figure(NamedTuple):
@@ -35,7 +35,7 @@ def figures_of(result: SimulationResult) -> dict[str, Figure]:
     characters = [each for each in standing if each.is_character]
     figures = {WINS: Figure(result.wins.value, "share")}
     if result.ended_in:
-        figures[ROUNDS] = Figure(result.rounds.value - result.first_round + 1, "amount")
+        figures[ROUNDS] = Figure(result.rounds.value, "amount")
     if characters:
         figures[FALL] = Figure(result.with_a_fall / result.fights, "share")
         if any(each.times_dead is not None for each in characters):
@@ -45,7 +45,11 @@ def figures_of(result: SimulationResult) -> dict[str, Figure]:
     figures |= _average_figures("character", characters)
     for each in characters[:_MAX_NAMED] if len(characters) > 1 else ():
         figures[f"{each.name} goes down"] = Figure(each.times_down / result.fights, "share")
-    return figures | dict(_average_figures("enemy", [each for each in standing if each.side.is_enemy]))
+    figures |= _average_figures("enemy", [each for each in standing if each.side.is_enemy])
+    for each in [each for each in standing if len(+each.attacks_made) > 1][:_MAX_NAMED]:
+        for attack, count in (+each.attacks_made).items():
+            figures[f"{each.name} uses {attack}"] = Figure(count / each.attacks_made.total(), "share")
+    return figures
 
 
 def _cost_figures(result: SimulationResult, characters: Sequence[CombatantResult]) -> Iterator[tuple[str, Figure]]:

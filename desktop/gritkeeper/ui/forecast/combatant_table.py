@@ -15,9 +15,9 @@ from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_bo
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import fill_of
 
-_HEADERS = ("Who", "Goes down", "Dies", "Gauge", "Likely at the end", "Costs any", "Costs all", "Per round")
+_HEADERS = ("Who", "Goes down", "Dies", "What", "Likely at the end", "Loses any", "Loses all", "Per round")
 _WHO, _DOWN, _DIES, _GAUGE, _LEFT, _ANY, _ALL, _RATE = range(len(_HEADERS))
-_WIDTHS = {_DOWN: 96, _DIES: 80, _GAUGE: 100, _LEFT: 140, _ANY: 92, _ALL: 92, _RATE: 92}
+_WIDTHS = {_DOWN: 96, _DIES: 80, _GAUGE: 100, _LEFT: 140, _ANY: 150, _ALL: 112, _RATE: 92}
 _AT_RISK = 0.1  # a friend's chance to go down or to die is marked from here
 
 
@@ -35,6 +35,7 @@ class _Row(NamedTuple):
     gauge: Gauge | None = None  # as it is at the start
     mean: float = 0
     per_round: float = 0
+    is_harm: bool = False
 
 
 class CombatantTable(TextTable[_Row]):
@@ -78,10 +79,11 @@ def _rows_of_anyone(result: SimulationResult) -> Iterator[_Row]:
         return
     dies = result.with_a_death / fights if any(each.times_dead is not None for each in characters) else None
     first = _Row("Any character", False, True, result.with_a_fall / fights, dies)
-    healths = (each.labels[id_] for each in characters for id_, gauge in each.gauges.items() if gauge.layer == "health")
-    for number, label in enumerate(dict.fromkeys(healths)):
+    gauges = {each.labels[id_]: gauge for each in characters for id_, gauge in each.gauges.items()}
+    for number, label in enumerate(label for label in gauges if gauges[label].layer == "health"):
         costs_any, costs_all = result.with_a_reduced[label] / fights, result.with_an_emptied[label] / fights
-        yield first._replace(is_first=not number, label=label, costs_any=costs_any, costs_all=costs_all)
+        row = first._replace(is_first=not number, label=label, is_harm=counts_harm(gauges[label]))
+        yield row._replace(costs_any=costs_any, costs_all=costs_all)
 
 
 def _rows_of(combatant: CombatantResult, fights: int, rounds: float) -> list[_Row]:
@@ -98,7 +100,8 @@ def _rows_of(combatant: CombatantResult, fights: int, rounds: float) -> list[_Ro
             mean = combatant.left[id_].mean.value
             costs = (combatant.times_reduced[id_] / fights, combatant.times_emptied[id_] / fights)
             per_round = (mean - gauge.value) / rounds if rounds else 0
-            rows.append(_Row(*head, not rows, *chances, combatant.labels[id_], *costs, gauge, mean, per_round))
+            row = _Row(*head, not rows, *chances, combatant.labels[id_], *costs, gauge, mean, per_round)
+            rows.append(row._replace(is_harm=counts_harm(gauge)))
     return rows or [_Row(*head, True, *chances)]
 
 
@@ -120,6 +123,8 @@ def _cells(row: _Row) -> list[str]:
     head = [row.name, _chance_text(row.goes_down), _chance_text(row.dies)] if row.is_first else ["", "", ""]
     left = describe_amount(row.gauge, row.mean) if row.gauge else ""
     costs = [_chance_text(row.costs_any), _chance_text(row.costs_all)] if row.label else ["", ""]
+    if row.is_harm:  # wounds are taken, and not lost
+        costs = [f"takes any: {costs[0]}", f"all: {costs[1]}"]
     return [*head, row.label, left, *costs, _rate_text(row.per_round)]
 
 
@@ -127,7 +132,7 @@ def _describe(row: _Row, column: int) -> str:
     """Return a cell in words that need no headings."""
     text = _cells(row)[column]
     meanings = {
-        _DOWN: "how often it goes down",
+        _DOWN: "how often it goes down, and so is out of the fight",
         _DIES: "how often it dies",
         _LEFT: f"{row.label} at the end, on average",
         _ANY: f"how often the fight leaves its {row.label} worse than at the start",

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.domain.names import join_nonempty
+from gritkeeper.domain.names import join_nonempty, shortened
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import comparing, summary
 from gritkeeper.forecast.report.figures import Figure
@@ -19,7 +19,7 @@ from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.forecast.page import Page
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.controls import button
-from gritkeeper.ui.widgets.labels import ElidedLabel, label, tooltip
+from gritkeeper.ui.widgets.labels import ElidedLabel, label, shrinkable, tooltip
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
@@ -27,6 +27,7 @@ from gritkeeper.ui.widgets.verdict_badge import VerdictBadge
 
 _Row = tuple[str, Figure | None, Figure | None]
 _HINT = "Change a stat or a rule on the left, and see that as B."
+_MAX_DESCRIPTION = 110  # characters
 _COLOURS = {"A": "armor", "B": "guard"}
 _CHARTED_SHARE = 0.995  # the chart stops once this share of the fights that end have ended
 
@@ -45,15 +46,15 @@ class _Card(QWidget):
 
     def __init__(self, letter: str, action: QWidget) -> None:
         super().__init__()
-        self.what, self.badge, self.meaning = ElidedLabel("text", 14), VerdictBadge(), ElidedLabel("muted", 13)
+        self.what, self.badge, self.meaning = shrinkable(label()), VerdictBadge(), ElidedLabel("muted", 13)
         self.what.setAccessibleName(f"What {letter} is")
         heading = hbox(label(letter, _COLOURS[letter], font(19, BOLD)), Stretch(self.what), action)
         self.meaning.setMinimumHeight(22)
-        body = vbox(heading, hbox(self.badge, Stretch(self.meaning)), gap=2, margins=(12, 7))
+        body = vbox(heading, None, hbox(self.badge, Stretch(self.meaning)), gap=2, margins=(12, 7))
         self.setLayout(hbox(container(body, "version")))
 
     def describe(self, text: str) -> None:
-        self.what.setText(text)
+        self.what.setText(shortened(text, _MAX_DESCRIPTION))
         self.what.setToolTip(tooltip(text))
 
     def show_verdict(self, result: SimulationResult | None) -> None:
@@ -96,7 +97,8 @@ class ComparePage(Page[Comparison]):
         self.progress.setValue(a.fights)
         method = comparing.describe_same_dice(a, b) if b else f"{a.fights:,} fights."
         self.method.setText(join_nonempty("", method, summary.guess_caveat((b or a).guesses)))
-        self.show_warnings([warning for warning in b.warnings if warning not in a.warnings] if b else [])
+        new_warnings = [warning for warning in summary.main_warnings(b) if warning not in a.warnings] if b else []
+        self.show_warnings([*new_warnings, *comparing.changed_choices(a, b, "In B")] if b else [])
         for card, result in zip(self._cards, comparison, strict=True):
             card.show_verdict(result)
         self.figures.refill(comparing.paired_figures(a, b), lambda row: False)

@@ -18,6 +18,14 @@ ResultT = TypeVar("ResultT")
 _MAX_WARNINGS = 4
 
 
+class _ProgressBar(QProgressBar):
+    def setValue(self, value: int) -> None:
+        """Qt's own repaints the window at once, which would show a page that has taken only a part of a new result."""
+        self.setUpdatesEnabled(False)
+        super().setValue(value)
+        self.setUpdatesEnabled(True)
+
+
 class Page(QWidget, Generic[ResultT]):
     changed = Signal()
     apply_requested = Signal(object)  # the DialValues of a proposal
@@ -35,7 +43,7 @@ class Page(QWidget, Generic[ResultT]):
         self.warnings = shrinkable(label("", "guard", font(13)))
         self.method = ElidedLabel("muted", 13)  # says how the result was worked out
         self.method.setMinimumHeight(26)
-        self.progress = QProgressBar()
+        self.progress = _ProgressBar()
         self.progress.setAccessibleName("Progress")
         self.progress.setFixedWidth(140)
         self.stop_button = button("Stop", self.stop, "small")

@@ -39,19 +39,21 @@ class SimulationPage(Page[SimulationResult]):
         self.badge, self.meaning = VerdictBadge(17), shrinkable(label(face=font(18, STRONG)))
         self.sentence.setFont(font(15))
         self.tactics = shrinkable(label("", "muted", font(12)))
+        self.unplayed = shrinkable(label("", "muted", font(13)))
         self.chart, self.combatants = Chart("When it ends"), CombatantTable()
         self.chart.setMaximumHeight(210)
         self.details = Details[Figure](self.combatants, _figure_cells)
         self.status_row.addWidget(self.details.button)
         verdict = hbox(self.badge, Stretch(self.meaning), gap=12)
         verdict.setAlignment(self.badge, Qt.AlignmentFlag.AlignTop)
-        words = vbox(verdict, self.sentence, self.warnings, None, self.status_row)
+        words = vbox(verdict, self.sentence, self.warnings, self.unplayed, None, self.status_row)
         top = hbox(Stretch(words, 3), Stretch(self.chart, 2), gap=18)
         self.setLayout(vbox(top, Stretch(self.details), self.tactics))
         self.meaning.hide()
 
     def set_request(self, request: ForecastRequest) -> None:
         set_text_or_hide(self.tactics, assumptions.describe_tactic(request))
+        set_text_or_hide(self.unplayed, assumptions.describe_unplayed(request))
         self._assumptions = [
             _ASSUMPTIONS,
             assumptions.describe_games(request),

@@ -27,6 +27,7 @@ from gritkeeper.ui.widgets.theme import STRONG, font
 from gritkeeper.ui.widgets.timers import single_shot
 
 _PAUSE_MS = 350
+_MAX_WARNINGS = 2
 _DRAW_MS = 150  # a heat map is slow to draw, so it is not drawn for each trial
 
 
@@ -42,7 +43,7 @@ class SweepPage(Page[Trial]):
     def __init__(self, task: ProcessTask) -> None:
         super().__init__(task)
         self.sentence.setFont(font(16, STRONG))
-        self.axes = Axis("Across"), Axis("Up", "Nothing: draw a line")
+        self.axes = Axis("Vary"), Axis("And", "Nothing else")
         self.figure = narrow_choice("What is shown")
         self.figure.setMaxVisibleItems(24)
         self.figure.addItems([WINS, ROUNDS])
@@ -88,9 +89,9 @@ class SweepPage(Page[Trial]):
         if not self.request.has_both_sides:
             self.show_message("A forecast needs somebody on each side.")
         elif not across:
-            self.show_message("There is no number to change here. Choose another for Across.")
+            self.show_message("There is no number to change here. Choose another beside Vary.")
         elif across == up:
-            self.show_message("Across and Up are the same number. Change one of them.")
+            self.show_message("That is the same number twice. Change one of them.")
         else:
             self._ranges = {axis.dial: axis.values() for axis in self.axes if axis.dial}
             steps = len(SWEEP_FIGHTS) * prod(map(len, self._ranges.values()))
@@ -137,6 +138,7 @@ class SweepPage(Page[Trial]):
         if not self._selected:
             self.selection.setText("Click the chart to read one forecast, or to apply its values.")
         self.chart.title.setText(name)
+        self.show_warnings(self._changed_choices())
         known = {place: point.figures[name] for place, point in self._points.items() if name in point.figures}
         if not known:
             self.sentence.setText("The game allows none of these values.")
@@ -145,6 +147,18 @@ class SweepPage(Page[Trial]):
         else:
             self._draw_heat_map(name, known)
         self.changed.emit()
+
+    def _changed_choices(self) -> list[str]:
+        """Return a warning for the first few steps across at which a combatant comes to prefer another attack."""
+        (dial, values), *_ = self._ranges.items()
+        results = {place: point.trial.result for place, point in self._points.items()}
+        warnings = (
+            warning
+            for (x, y), after in sorted(results.items())
+            if after and (before := results.get((x - 1, y)))
+            for warning in comparing.changed_choices(before, after, f"At {dial.text_of(values[x])}")
+        )
+        return list(dict.fromkeys(warnings))[:_MAX_WARNINGS]
 
     def _labels(self) -> list[list[str]]:
         return [list(map(dial.text_of, values)) for dial, values in self._ranges.items()]

@@ -35,6 +35,7 @@ _VIEWS: dict[View, tuple[str, str]] = {
 }
 _COMPARISONS: dict[Comparison, tuple[str, str]] = {
     "attacks": ("Attacks", "Each of the attacker's attacks, on this target"),
+    "attackers": ("Attackers", "The first attack of everyone on the attacker's side, on this target"),
     "defences": ("Defences", "Each defence that the target may choose"),
     "targets": ("Targets", "This attack on everyone on the target's side"),
     "rules": ("House rules", "This attack under each other option of the house rules"),

@@ -54,7 +54,7 @@ class Picker(QWidget):
                 label("on", "muted"),
                 Stretch(self.target, 4),
                 self._defence_word,
-                Stretch(self.defence, 3),
+                Stretch(self.defence, 4),
                 self.swap_button,
             )
         )
@@ -82,7 +82,8 @@ class Picker(QWidget):
             self._offer_attacks_and_targets(None, None)
 
     def show_defences(self, labels: Sequence[str], chosen: str) -> None:
-        self.defence.offer({text: text for text in labels}, chosen)
+        usual = {"": f"its best ({labels[0]})"} if labels else {}
+        self.defence.offer(usual | {text: text for text in labels}, chosen if self._chosen_defence else "")
         for widget in (self._defence_word, self.defence):
             widget.setVisible(len(labels) > 1)
 
@@ -124,6 +125,5 @@ class Picker(QWidget):
         self.changed.emit()
 
     def _on_defence_picked(self) -> None:
-        """The first defence is the default, which is left to follow the target."""
-        self._chosen_defence = self.defence.currentData() if self.defence.currentIndex() else ""
+        self._chosen_defence = self.defence.currentData()
         self.changed.emit()

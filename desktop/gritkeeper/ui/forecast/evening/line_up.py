@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from gritkeeper.forecast.evening.plan import MAX_ENCOUNTERS, Recovery
+from gritkeeper.forecast.evening.plan import MAX_ENCOUNTERS, USE_REMEDIES, Recovery
 
 
 class Entry(NamedTuple):
     id: int  # of the encounter
     name: str
-    recoveries: tuple[Recovery, ...] = ()  # taken just before it
+    recoveries: tuple[Recovery, ...] = (USE_REMEDIES,)  # taken just before it
 
 
 class LineUp:
@@ -59,7 +59,7 @@ class LineUp:
         self._chosen = self.entries
         del self._chosen[index]
         if self._chosen:
-            self._chosen[0] = self._chosen[0]._replace(recoveries=())
+            self._chosen[0] = self._chosen[0]._replace(recoveries=(USE_REMEDIES,))
 
     def replace(self, index: int, id_: int) -> None:
         self._chosen = self.entries

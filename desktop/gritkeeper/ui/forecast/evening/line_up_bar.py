@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialogButtonBox, QMenu, QPushButton, QWidget
 
 from gritkeeper.domain.values import Value
-from gritkeeper.forecast.evening.plan import END_CONDITIONS, MAX_ENCOUNTERS, RESTORE_FULLY, Recovery
+from gritkeeper.forecast.evening.plan import END_CONDITIONS, MAX_ENCOUNTERS, RESTORE_FULLY, USE_REMEDIES, Recovery
 from gritkeeper.forecast.evening.recovery_forms import RecoveryForm
 from gritkeeper.ui.forecast.evening.line_up import LineUp
 from gritkeeper.ui.forms.dialog import FormDialog
@@ -60,6 +60,7 @@ class LineUpBar(QWidget):
         self._row.arrange()
 
     def _show_recoveries(self, rests: MenuButton, index: int, recoveries: tuple[Recovery, ...]) -> None:
+        recoveries = tuple(recovery for recovery in recoveries if recovery != USE_REMEDIES)
         labels = [recovery.label for recovery in recoveries] or [_NO_REST]
         text = " + ".join(labels)
         if metrics().horizontalAdvance(text) > _MAX_RESTS_WIDTH:
@@ -94,7 +95,8 @@ class LineUpBar(QWidget):
 
     def _list_recoveries(self, index: int, menu: QMenu) -> None:
         line_up, chosen = self._line_up, self._line_up.entries[index].recoveries
-        add_checkable(menu, _NO_REST, self._edit(line_up.set_recoveries, index, ()), not chosen)
+        no_rest = (USE_REMEDIES,) if USE_REMEDIES in chosen else ()
+        add_checkable(menu, _NO_REST, self._edit(line_up.set_recoveries, index, no_rest), chosen == no_rest)
         menu.addSeparator()
         for form in self._forms():
             same = next(filter(form.has_made, chosen), None)
@@ -103,7 +105,7 @@ class LineUpBar(QWidget):
                 add_checkable(menu, text, partial(self._ask_for_inputs, index, form, same), bool(same))
             else:
                 self._add_switch(menu, index, same or form.recovery(form.model()))
-        for recovery in (END_CONDITIONS, RESTORE_FULLY):
+        for recovery in (USE_REMEDIES, END_CONDITIONS, RESTORE_FULLY):
             self._add_switch(menu, index, recovery)
         if len(line_up.entries) > 2:
             menu.addSeparator()

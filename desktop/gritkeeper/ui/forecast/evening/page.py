@@ -101,7 +101,8 @@ class EveningPage(Page[EveningForecast]):
             baseline = "No answer yet."
         self.sentence.setText(join_nonempty(" ", "B:" if baseline else "", report.describe_evening(result)))
         set_text_or_hide(self.baseline_sentence, f"A: {baseline}" if baseline else "")
-        set_text_or_hide(self.wear, report.describe_wear(result) if len(result.encounters) > 1 else _ADD_ANOTHER)
+        wear = join_nonempty(" ", report.describe_wear(result), report.describe_worst_off(result))
+        set_text_or_hide(self.wear, wear if len(result.encounters) > 1 else _ADD_ANOTHER)
         set_text_or_hide(self.notes, join_nonempty(" ", report.describe_unspent(result), self._tactics))
 
     def _show_details(self, result: EveningResult) -> None:

@@ -190,7 +190,7 @@ def _chance_rows(result: EveningResult) -> list[_ChanceRow]:
             _short_percent(each.reached / result.evenings),
             _short_percent(each.wins.value) if each.wins else _NONE,
             _short_percent(each.won_fresh / result.evenings),
-            index == result.runs_out_in and len(result.encounters) > 1,
+            index == result.runs_out_in and len(result.encounters) > 1 and not report.is_nearly_certain(result),
         )
         for index, each in enumerate(result.encounters)
     ]
