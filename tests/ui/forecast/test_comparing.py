@@ -218,6 +218,7 @@ def test_a_change_that_makes_somebody_prefer_another_attack_says_so(gm):
     attacks = [{"name": "Stab", "damage": "3", "times": 3}, {"name": "Smash", "damage": "7"}]
     gm.add_in_game("armor-points", "Ana", side="party", hp=9, attacks=[each | {"to_hit": 30} for each in attacks])
     gm.add_in_game("armor-points", "Ogre", hp=60)
+    gm.press("Ctrl+5")
     gm.menu("compare")
     gm.try_stat("DR", 2)
     assert compared(gm, "The party wins")[:2] == ["100%", "100%"]

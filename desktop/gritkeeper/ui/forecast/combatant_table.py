@@ -17,7 +17,7 @@ from gritkeeper.ui.widgets.theme import fill_of
 
 _HEADERS = ("Who", "Goes down", "Dies", "What", "Likely at the end", "Loses any", "Loses all", "Per round")
 _WHO, _DOWN, _DIES, _GAUGE, _LEFT, _ANY, _ALL, _RATE = range(len(_HEADERS))
-_WIDTHS = {_DOWN: 96, _DIES: 80, _GAUGE: 100, _LEFT: 140, _ANY: 150, _ALL: 112, _RATE: 92}
+_WIDTHS = {_DOWN: 96, _DIES: 80, _GAUGE: 92, _LEFT: 136, _ANY: 104, _ALL: 104, _RATE: 88}
 _AT_RISK = 0.1  # a friend's chance to go down or to die is marked from here
 
 
@@ -124,7 +124,9 @@ def _cells(row: _Row) -> list[str]:
     left = describe_amount(row.gauge, row.mean) if row.gauge else ""
     costs = [_chance_text(row.costs_any), _chance_text(row.costs_all)] if row.label else ["", ""]
     if row.is_harm:  # wounds are taken, and not lost
-        costs = [f"takes any: {costs[0]}", f"all: {costs[1]}"]
+        costs = [
+            cost if cost.isalpha() else f"takes {cost}".replace("under ", "<").replace("over ", ">") for cost in costs
+        ]
     return [*head, row.label, left, *costs, _rate_text(row.per_round)]
 
 
