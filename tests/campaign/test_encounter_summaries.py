@@ -25,3 +25,23 @@ def test_the_summaries_follow_every_kind_of_change_and_a_step_does_not_read_them
     assert list(listed()) == [first]
     campaign.history.undo()
     assert list(listed()) == [first, second]
+
+
+def test_only_the_summaries_that_changed_are_read_again(table):
+    campaign = table.campaign
+    campaign.encounter_summaries()
+    second = campaign.new_encounter("Second")
+    with patch.object(campaign.file, "fight_records", wraps=campaign.file.fight_records) as read:
+        assert campaign.encounter_summaries()[second].name == "Second"
+        campaign.encounter.switch_to(second)
+        assert len(campaign.encounter_summaries()) == 2
+    read.assert_called_once_with(campaign.history.done, {second})
+
+
+def test_an_encounter_that_takes_the_id_of_an_undone_one_has_its_own_summary(table):
+    campaign, first = table.campaign, table.encounter.id
+    second = campaign.new_encounter("Second")
+    campaign.reset_encounter(second)
+    campaign.history.undo()
+    copy = campaign.reset_encounter(first)
+    assert campaign.encounter_summaries()[copy].name == "First encounter"

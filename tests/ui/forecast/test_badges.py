@@ -133,3 +133,12 @@ def test_a_fight_that_cannot_be_forecast_says_why_and_the_others_go_on(gm):
     wait_for_badges(gm)
     assert "cannot be forecast" in spoken(gm, "Storm")
     assert level(gm, "Rat") == "Easy"
+
+
+def test_a_large_encounter_that_is_read_in_two_steps_gets_its_badge(gm):
+    rats = AddCombatants(profile=fighter("Rat", 1, "9"), newcomers=tuple(Newcomer(who=who) for who in range(2, 62)))
+    ana = AddCombatants(profile=fighter("Ana", 40, "10", "party"), newcomers=(Newcomer(who=1),))
+    gm.campaign.new_encounter("Swarm", [ana, rats], with_party=False)
+    gm.show_screen("encounters")
+    wait_for_badges(gm)
+    assert level(gm, "Swarm")

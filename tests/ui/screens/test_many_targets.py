@@ -123,3 +123,59 @@ def test_the_prompt_lays_out_rows_as_the_gm_comes_to_them_and_hits_everyone(gm):
     for _ in range(2):
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     assert sum(isinstance(widget, RollField) for widget in QApplication.allWidgets()) <= fields_before
+
+
+def add_goblins(gm, count, side="enemy"):
+    first = gm.fight.order.last_id + 1
+    newcomers = tuple(Newcomer(who=who) for who in range(first, first + count))
+    gm.do(AddCombatants(profile=make_profile("armor-points", "Goblin", side, hp=100), newcomers=newcomers))
+    return [each.who for each in newcomers]
+
+
+def scroll_to_end(gm):
+    bar = gm.dialog.body.verticalScrollBar()
+    while bar.value() < bar.maximum():
+        bar.setValue(bar.maximum())
+        gm.settle()
+        gm.settle()
+
+
+def test_initiative_is_rolled_for_those_whose_rows_were_never_reached(gm):
+    goblins = add_goblins(gm, 100)
+    gm.press("N")
+    assert len(gm.dialog.fields) < 100
+    gm.click(gm.dialog.confirm)
+    assert all(isinstance(gm.fight.participants[who].initiative, int) for who in goblins)
+
+
+def test_scrolling_reaches_every_initiative_and_is_not_taken_for_typing(gm):
+    goblins = add_goblins(gm, 100)
+    gm.press("N")
+    scroll_to_end(gm)
+    gm.press("Esc")
+    assert not gm.dialog
+    gm.press("N")
+    scroll_to_end(gm)
+    gm.dialog.fields[goblins[-1]].setText("99")
+    gm.click(gm.dialog.confirm)
+    assert gm.fight.active == goblins[-1]
+
+
+def test_enter_goes_through_the_initiatives_of_a_long_list_of_players(gm):
+    players = add_goblins(gm, 35, "party")
+    gm.press("N")
+    for _ in players:
+        gm.press("7", "Return")
+    gm.press("Return")
+    assert [gm.fight.participants[who].initiative for who in players] == [7] * 35
+
+
+def test_the_end_of_a_fight_lists_more_survivors_on_request(gm):
+    goblins = breathe_on_goblins(gm, 40)
+    gm.click_button("Apply", gm.prompt)
+    gm.press("Shift+E")
+    assert goblins[-1] not in gm.dialog.save_boxes
+    gm.click_button("Show more: 10 are not listed")
+    gm.dialog.save_boxes[goblins[-1]].click()
+    gm.click(gm.dialog.confirm)
+    assert "Goblin 40" in [each.name for each in gm.campaign.statblocks.bestiary.values()]

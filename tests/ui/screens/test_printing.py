@@ -4,9 +4,10 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication, QPageRanges
 from PySide6.QtPrintSupport import QPrinter, QPrintPreviewWidget
-from PySide6.QtWidgets import QProgressDialog
+from PySide6.QtWidgets import QApplication, QProgressDialog
 
 from gritkeeper.ui.actions.menu_action import SCREENS
+from gritkeeper.ui.tasks.progress import progress_dialog
 from tests.table import grit_profile, pdf_pages, run_sql
 
 
@@ -97,3 +98,15 @@ def test_a_damaged_statblock_is_not_copied_as_an_image(gm):
     gm.press("Ctrl+3")
     gm.menu("copy_statblock_image")
     assert gm.notice == "This statblock is damaged, so it cannot be copied."
+
+
+@pytest.mark.parametrize("was_activated", [False, True])
+def test_the_keyboard_comes_back_from_a_progress_dialog(demo, was_activated):
+    demo.press("Ctrl+P")
+    dialog = demo.dialog
+    with progress_dialog(dialog, "Writing the PDF…"):
+        dialog.findChild(QProgressDialog).show()
+        if was_activated:
+            QApplication.processEvents()
+    QApplication.processEvents()
+    assert QApplication.focusWidget() is dialog.layouts

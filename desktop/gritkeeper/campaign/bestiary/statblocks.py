@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from gritkeeper.storage.campaign_file import CampaignFile
 
 _PAGE_SIZE = 200
+_MAX_RECENT = 100
 
 
 def load_statblock(stored: JsonObject, rulesets: RulesetRegistry) -> Statblock:
@@ -48,6 +49,9 @@ class Statblocks:
         self._bestiary: dict[int, StatblockSummary] | None = None
         self._index: SearchIndex | None = None  # of the bestiary
         self._read_ahead: _Listing | None = None  # what a long step is about to make of those two
+        self._connection = file.connection
+        self._recent: dict[int, Statblock] = {}  # by key, those that were last read
+        self._recent_version: tuple[int, int] | None = None  # the count of commits, and the history's step, then
         history.long_step_saved.subscribe(self._on_long_step_saved)
         history.caches_outdated.subscribe(self._refresh_bestiary)
 
@@ -123,15 +127,21 @@ class Statblocks:
 
     def read(self, keys: Collection[int], and_party: bool = False) -> dict[int, Statblock]:
         """Return those statblocks that exist, by key. One that is damaged is flagged, and left out."""
-        if not (keys or and_party):
-            return {}
-        done, statblocks = self._history.done, {}
-        for key, data in sorted(self._store.statblocks(done, keys, and_party).items()):
+        done = self._history.done
+        version = self._connection.commit_count, done
+        if version != self._recent_version or len(self._recent) > _MAX_RECENT:
+            self._recent, self._recent_version = {}, version
+        recent = self._recent
+        statblocks = {key: recent[key] for key in keys if key in recent}
+        unread = [key for key in keys if key not in statblocks]
+        for key, data in self._store.statblocks(done, unread, and_party).items() if unread or and_party else ():
             try:
-                statblocks[key] = load_statblock(data, self.rulesets)
+                statblocks[key] = recent.get(key) or load_statblock(data, self.rulesets)
             except MALFORMED_DATA_ERRORS as error:
                 self.damaged_records.flag(f"The statblock of {self._store.statblock_name(done, key)}", error)
-        return statblocks
+        if len(statblocks) <= _MAX_RECENT:
+            recent |= statblocks
+        return dict(sorted(statblocks.items()))
 
     def get(self, key: int) -> Statblock:
         if (statblock := self.read([key]).get(key)) is not None:

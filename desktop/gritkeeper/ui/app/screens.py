@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pkgutil import resolve_name
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -12,6 +13,9 @@ from gritkeeper.ui.screen import EncounterScreen, Screen, ScreenContext
 from gritkeeper.ui.tasks.bestiary_loading import load_bestiary
 from gritkeeper.ui.tasks.imports import slow_imports
 from gritkeeper.ui.tasks.progress import let_window_paint
+
+if TYPE_CHECKING:
+    from gritkeeper.ui.forecast.screen import ForecastScreen
 
 _CLASS_PATHS = {
     "encounters": "gritkeeper.ui.encounters.screen:EncountersScreen",
@@ -62,11 +66,14 @@ class Screens:
         previous.leave()
         if name == "forecast":  # the worker starts on the other core while the screen is built
             self._context.forecast_task.warm_up()
-        screen = self[name]
+        is_first_visit, screen = name not in self._built, self[name]
         if name == "forecast" and screen is not previous:  # it opens on the encounter that the GM was looking at
-            assert isinstance(screen, EncounterScreen)
             source = previous if isinstance(previous, EncounterScreen) else self.fight
-            screen.show_encounter(source.encounter.id)
+            forecast = cast("ForecastScreen", screen)
+            if is_first_visit:
+                forecast.prepare(source.encounter.id)
+                let_window_paint()
+            forecast.show_encounter(source.encounter.id)
         self.current = screen
         self.stack.setCurrentWidget(screen)  # before `enter`, since hiding a screen may cancel the shared forecast task
         screen.enter()

@@ -30,8 +30,8 @@ def _checked(boxes: Mapping[KeyT, QCheckBox]) -> list[KeyT]:
 
 class EndDialog(ChangeDialog):
     def __init__(self, parent: QWidget, encounter: Encounter) -> None:
-        fight, pause = encounter.fight, paint_now_and_then()
-        self.summary = FightSummary(encounter)  # which reads the whole log
+        fight, pause = encounter.fight, paint_now_and_then()  # much of this is read from the log
+        self.summary = FightSummary(encounter)
         pause()
         width = min(parent.window().width() - 40, max(760, self.summary.preferred_width + 56))
         super().__init__(parent, f"End {fight.info.name}", "End the fight", width)
@@ -48,7 +48,9 @@ class EndDialog(ChangeDialog):
         hurt = [who for who in alive if self._state_of(who) or fight.participants[who].withdrawn]
         self._survivors = sorted(hurt, key=lambda who: fight.profiles[who].name[-1].isdigit())  # "Snag", "Goblin 2"
         self._survivor_rows, self._more_button = vbox(gap=5), button("", self._show_more_survivors, "link")
+        pause()
         self._add_survivor_boxes(_FIRST_SURVIVORS)
+        pause()
         is_cut = len(self._survivors) > _FIRST_SURVIVORS
         survivor_items: list[LayoutItem] = [self._survivor_rows] if self._survivors else []
         survivor_items += [hbox(self._more_button, None)] if is_cut else []

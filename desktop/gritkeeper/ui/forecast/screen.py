@@ -52,6 +52,7 @@ class ForecastScreen(EncounterViewer):
         self.inputs = self.trying.panel
         self._stack, tab_group, self.tabs = QStackedWidget(), QButtonGroup(self), dict[str, QPushButton]()
         self._pages: list[Page[Any]] = []  # those that have been made
+        self._outdated_pages: set[Page[Any]] = set()  # each is cleared when it next comes into view
         for kind, attribute in _TABS.items():
             self.tabs[kind.name] = tab = button(kind.name, partial(self._open_tab, attribute), tip=kind.purpose)
             tab.setCheckable(True)
@@ -153,10 +154,14 @@ class ForecastScreen(EncounterViewer):
             self.inputs.flush()
             self._id, self._from_the_start, self._versions.kept = id_, False, None
             self.trying.reset()
-            for page in self._pages:
-                page.show_message("")
+            self._outdated_pages = set(self._pages)
         if self._is_entered:
             self._reload()
+
+    def prepare(self, id_: int) -> None:
+        """Fill the left panel before the screen is first shown. Its controls are slow to make."""
+        self.show_encounter(id_)
+        self._reload()
 
     def show_page(self, page: Page[Any]) -> None:
         self.page.stop()
@@ -210,6 +215,9 @@ class ForecastScreen(EncounterViewer):
         self.start_menu.setEnabled(fight.has_begun and not fight.turn.ended)
         self.trying.bar.compare_button.setVisible(not isinstance(self.page, ComparePage))
         if self._is_entered:
+            if self.page in self._outdated_pages:
+                self._outdated_pages.remove(self.page)
+                self.page.show_message("")
             self._versions.tried_text = describe_tried(self.trying.tried.changes)
             baseline = self._versions.kept or saved
             self.page.baseline = None if baseline == request else baseline

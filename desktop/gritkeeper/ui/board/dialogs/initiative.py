@@ -211,10 +211,11 @@ class _RollsDialog(ChangeDialog):
     def _save(self, command: Command | None, **rules: str) -> None:
         """Change the campaign's rules, and execute the command. If that is refused, the rules stay as they were."""
         scene = self._scene
-        if command:
-            scene.preview(command)
-        has_new_order = rules.get("turn_order", scene.rules.turn_order) != scene.rules.turn_order
-        scene.campaign.rulebook.revise("the turn order" if has_new_order else "the initiative dice", **rules)
+        if any(value != getattr(scene.rules, name) for name, value in rules.items()):
+            if command:
+                scene.preview(command)
+            has_new_order = rules.get("turn_order", scene.rules.turn_order) != scene.rules.turn_order
+            scene.campaign.rulebook.revise("the turn order" if has_new_order else "the initiative dice", **rules)
         if command:
             scene.execute(command)
 
