@@ -15,6 +15,7 @@ from threading import Thread
 
 from gritkeeper.error_log import ErrorLog
 
+_NICENESS = 5  # with every core busy, the window comes first
 _KILL_SECONDS = 0.02  # the system takes longer to free the memory of a worker that has read a large file
 
 
@@ -38,6 +39,9 @@ class WorkerProcess:
 def _main(pipe: Connection, error_log: ErrorLog | None, preload: str) -> None:
     """Run jobs in the worker, and write its crashes and exceptions to the window's error log."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy's idle threads would take the window's core
+    if hasattr(os, "nice"):  # Windows favours the window in front by itself
+        with suppress(OSError):
+            os.nice(_NICENESS)
     current_process().daemon = False  # so that it may start a helper; to its parent it is still a daemon
     Thread(target=_end_with_parent, daemon=True).start()
     if error_log:
