@@ -11,6 +11,7 @@ import time
 from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import mean
 from types import SimpleNamespace
 
 import icepool
@@ -29,10 +30,12 @@ from tests.benchmarks.measuring import (
     print_row,
     time_ms,
 )
-from tests.forecasts import final_result, four_against_warden, make_request, one_attack
+from tests.forecast.test_dials import demo_request
+from tests.forecasts import final_result, four_against_warden, make_request, one_attack, play_fight
 from tests.table import child_environment, grit_profile
 
 FIGHTS, PLAIN_LOOP_FIGHTS, DUEL_LOOP_FIGHTS, RUNS = 100_000, 1_000, 100, 5
+DEMO_FIGHTS, DEMO_LOOP_FIGHTS = 2_000, 30
 
 
 def time_with_cold_caches(work):
@@ -144,6 +147,25 @@ def time_simulation(request, *sizes):
     return medians(runs)
 
 
+def measure_stress_and_wounds():
+    """The loop here gives the ordinary commands in memory, since conditions and tactics need more than `resolve`."""
+    request, wins = demo_request("stress-wounds"), {}
+    rulesets = request.rulesets()
+
+    def play():
+        wins["ours"] = final_result(simulate(request, DEMO_FIGHTS)).wins.value
+
+    def loop():
+        rng = Random(1)
+        wins["loop"] = mean(bool(play_fight(request, rulesets, rng)[1]) for _ in range(DEMO_LOOP_FIGHTS))
+
+    loop()  # it ranks the attacks once, with the forecast's own code, which must not count towards the floor
+    scale = DEMO_FIGHTS / DEMO_LOOP_FIGHTS
+    runs = [(time_with_cold_caches(play), time_with_cold_caches(loop) * scale) for _ in range(RUNS)]
+    assert abs(wins["ours"] - wins["loop"]) < 0.15
+    print_speedup("2,000 fights of the Stress & Wounds demo", *medians(runs), "against a loop of commands")
+
+
 def endless_duel():
     """Return a fight in which hardly any hit meets a state that is known, so that the tables only grow."""
     return make_request(
@@ -206,6 +228,7 @@ def measure():
     first, whole, loop = time_simulation(against_a_boss(), 2_000, FIGHTS)
     print_speedup("The first 2,000 against a boss", first, loop / 50, "target 1,000 ms")
     print_speedup("100,000 against a boss", whole, loop, "target 150×")
+    measure_stress_and_wounds()
     endless = make_request(
         *(
             grit_profile(f"Wall{at}", side=side, grit=8, kind="creature", attacks=one_attack("1d2"))

@@ -71,7 +71,7 @@ def test_a_crowd_that_spreads_its_attacks_agrees_with_play():
 def test_the_odds_to_work_out_do_not_grow_with_the_number_of_pairs():
     fights = Simulation(crowd(60, tactics=Tactics.plain("spread", "spread")))
     finished(fights.play(range(20)))
-    assert len(fights.model._outcomes) <= 60
+    assert len(fights.model._known.outcomes) <= 60
 
 
 def test_a_large_fight_has_rough_answers_first(monkeypatch):

@@ -82,13 +82,13 @@ def test_the_second_core_does_not_change_the_result_and_its_process_ends(monkeyp
     alone, played_here = final_result(simulate(skirmish(), 600)), []
     monkeypatch.setattr(second_core, "_MIN_SECONDS_LEFT", 0)
     monkeypatch.setattr(second_core, "_core_count", lambda: 2)
-    play, collect, others = Simulation.play, second_core._Helper.collect, set(multiprocessing.active_children())
+    play, collect, others = Simulation.play, second_core.Helper.collect, set(multiprocessing.active_children())
 
     def wait_for_the_helper(helper):
         while helper._worker and helper._worker.pipe.poll(60):
             collect(helper)
 
-    monkeypatch.setattr(second_core._Helper, "collect", wait_for_the_helper)
+    monkeypatch.setattr(second_core.Helper, "collect", wait_for_the_helper)
     monkeypatch.setattr(Simulation, "play", lambda self, fights: played_here.append(fights.start) or play(self, fights))
     assert final_result(simulate(skirmish(), 600, second_core=True)) == alone
     assert played_here == [0, 100, 200]

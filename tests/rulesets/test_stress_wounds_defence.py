@@ -160,8 +160,8 @@ def test_the_forecast_tells_apart_the_states_whose_pools_differ(fight):
     ):
         change()
         vex, ogre = fight.target("Vex"), fight.target("Ogre")
-        key = ruleset.forecast.roll_state_key(vex), ruleset.forecast.roll_state_key(ogre)
-        dice_by_key[key] = len(enumerate_outcomes(ruleset, vex, club, ogre).chances) - 1  # n dice give 0 to n successes
+        key = ruleset.forecast.roll_state_key(vex), ruleset.forecast.attacker_key(ogre, None)
+        dice_by_key[key] = len(enumerate_outcomes(ruleset, vex, club, ogre).groups) - 1  # n dice give 0 to n successes
     assert list(dice_by_key.values()) == [5, 6, 6, 7, 8, 7]  # the dice in Vex's best pool
 
 

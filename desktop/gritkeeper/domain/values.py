@@ -31,16 +31,20 @@ _set_fields, _set_fields_set, _set_extra, _set_private = (
     vars(BaseModel)[slot].__set__
     for slot in ("__dict__", "__pydantic_fields_set__", "__pydantic_extra__", "__pydantic_private__")
 )
+_new = object.__new__
 
 
 def copy_with(value: ValueT, **changed: object) -> ValueT:
     """Return a copy with these fields changed and not validated. It takes half the time of `model_copy`."""
-    old = value.__dict__
-    if len(fields := old | changed) > len(old):
-        raise TypeError(f"{type(value).__name__} has no field {changed.keys() - old.keys()}")
-    copy, fields_set = object.__new__(type(value)), value.__pydantic_fields_set__
+    old, fields_set = value.__dict__, value.__pydantic_fields_set__
+    if not fields_set.issuperset(changed):
+        if unknown := changed.keys() - old.keys():
+            raise TypeError(f"{type(value).__name__} has no field {unknown}")
+        fields_set = fields_set.union(changed)
+    copy, fields = _new(type(value)), old.copy()
+    fields.update(changed)
     _set_fields(copy, fields)
-    _set_fields_set(copy, fields_set if fields_set.issuperset(changed) else fields_set.union(changed))
+    _set_fields_set(copy, fields_set)
     _set_extra(copy, value.__pydantic_extra__)
     _set_private(copy, None)
     return copy

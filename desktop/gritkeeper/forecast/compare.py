@@ -1,33 +1,66 @@
 """Simulates two versions of a fight on the same dice, so that luck does not set them apart."""
 
 from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import replace
+from itertools import product
+from typing import Any
 
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.engine.model import TableCache
+from gritkeeper.forecast import second_core
+from gritkeeper.forecast.recent_simulations import MAX_SHARED_COMBATANTS, RecentSimulations
 from gritkeeper.forecast.request import COMPARED_FIGHTS, ForecastRequest
 from gritkeeper.forecast.results import Comparison, SimulationResult
-from gritkeeper.forecast.simulation import simulate
 
 
-def compare(a: ForecastRequest, b: ForecastRequest | None) -> Iterator[Comparison | None]:
-    """Yield a comparison for each of `COMPARED_FIGHTS`, from the roughest on."""
-    caches = TableCache(), TableCache()
-    for fights in COMPARED_FIGHTS:
-        result_a = yield from _last_result("A" if b else "", a, fights, caches[0])
-        result_b = (yield from _last_result("B", replace(b, seed=a.seed), fights, caches[1])) if b else None
-        yield Comparison(result_a, result_b)
+class Comparer:
+    """Makes one comparison after another. A seldom changes while the GM tries things in B, so its results are kept."""
+
+    def __init__(self) -> None:
+        self._recent = RecentSimulations()
+        self._a: ForecastRequest | None = None
+        self._results_of_a: dict[int, SimulationResult] = {}  # by the number of fights
+
+    def compare(self, a: ForecastRequest, b: ForecastRequest | None) -> Iterator[Comparison | None]:
+        """Yield a comparison for each of `COMPARED_FIGHTS`, from the roughest on."""
+        if a != self._a:
+            self._a, self._results_of_a = a, {}
+        requests = {"A": a, "B": replace(b, seed=a.seed)} if b else {"": a}
+        parts, known = _Parts(requests, self._recent, self._results_of_a), self._results_of_a
+        may_share = all(len(each.fight.lineup) <= MAX_SHARED_COMBATANTS for each in requests.values())
+        try:
+            with closing(second_core.in_order(parts, len(parts.all), may_share)) as results:
+                for fights in COMPARED_FIGHTS:
+                    known[fights] = yield from _next_result(results)
+                    yield Comparison(known[fights], (yield from _next_result(results)) if b else None)
+        finally:
+            self._recent.free_memory()
 
 
-def _last_result(
-    name: str, request: ForecastRequest, fights: int, cache: TableCache
-) -> Generator[None, None, SimulationResult]:
-    result = None
-    try:
-        for progress in simulate(request, fights, cache):
-            result = progress or result
-            yield None
-    except Refusal as refusal:
-        raise Refusal(f"In {name}: {refusal}" if name else str(refusal)) from refusal
-    assert result
+class _Parts:
+    """Simulates one version with one number of fights, by the index of that pair."""
+
+    def __init__(
+        self, requests: dict[str, ForecastRequest], recent: RecentSimulations, results_of_a: dict[int, SimulationResult]
+    ) -> None:
+        self._requests, self._recent, self._results_of_a = requests, recent, results_of_a
+        self.all = list(product(COMPARED_FIGHTS, requests))
+
+    def __call__(self, index: int) -> Generator[None, None, SimulationResult]:
+        fights, name = self.all[index]
+        if name != "B" and fights in self._results_of_a:
+            return self._results_of_a[fights]
+        try:
+            return (yield from self._recent.result(self._requests[name], fights))
+        except Refusal as refusal:
+            raise Refusal(f"In {name}: {refusal}" if name else str(refusal)) from refusal
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process fills tables of its own."""
+        return _Parts, (self._requests, RecentSimulations(), self._results_of_a)
+
+
+def _next_result(results: Iterator[SimulationResult | None]) -> Generator[None, None, SimulationResult]:
+    while not (result := next(results)):
+        yield None
     return result

@@ -21,7 +21,7 @@ from gritkeeper.domain.ruleset.prompts import IncomingHit
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack_choice import make_sequence
-from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, enumerate_outcomes
+from gritkeeper.forecast.engine.attack_outcomes import OutcomeCache, enumerate_outcomes
 from gritkeeper.forecast.engine.due_checks import check_odds
 from gritkeeper.forecast.engine.events import HitEvent, State
 from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
@@ -133,7 +133,7 @@ def _chances_of(
         _check_size(damage_results, limits.damage_results)
         _check_size(_estimate_branches(ruleset, start, incoming, damage_results), limits.branches)
         after: _ByState = defaultdict(float)
-        cache = dict[str, AttackOutcomes]()
+        cache = OutcomeCache()
         transition_of = functools.cache(solo.transition_function) if len(by_state) > 1 else solo.transition_function
         standing = [key for key in by_state if ruleset.is_standing(solo.as_target(key[0], who))]
         for index, (state, has_broken) in enumerate(standing):

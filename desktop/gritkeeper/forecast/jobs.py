@@ -4,6 +4,7 @@ Each imports its engine only when it is called. The window only passes them on, 
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from gritkeeper.domain.values import Refusal
@@ -18,6 +19,7 @@ from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
 from gritkeeper.forecast.results import Comparison, OneTargetResult, SimulationResult, Trial
 
 if TYPE_CHECKING:
+    from gritkeeper.forecast.compare import Comparer
     from gritkeeper.forecast.tuning.aim import Aim, Lock
     from gritkeeper.forecast.tuning.proposals import Findings
 
@@ -54,9 +56,15 @@ def analyse_attack(
 
 
 def compare(a: ForecastRequest, b: ForecastRequest | None) -> Iterator[Comparison | Refused | None]:
-    from gritkeeper.forecast import compare
+    return _catch_refusal(_comparer().compare(a, b))
 
-    return _catch_refusal(compare.compare(a, b))
+
+@cache
+def _comparer() -> "Comparer":
+    """Return the worker's only one, which lasts from one job to the next."""
+    from gritkeeper.forecast.compare import Comparer
+
+    return Comparer()
 
 
 def sweep(request: ForecastRequest, ranges: Mapping[Dial, Sequence[int]]) -> Iterator[Trial | Refused | None]:
@@ -68,7 +76,7 @@ def sweep(request: ForecastRequest, ranges: Mapping[Dial, Sequence[int]]) -> Ite
 def propose(request: ForecastRequest, aim: "Aim", locks: Collection["Lock"]) -> Iterator["Findings | Refused | None"]:
     from gritkeeper.forecast.tuning import search
 
-    return _catch_refusal(search.propose(request, aim, locks))
+    return _catch_refusal(search.propose(request, aim, locks, second_core=True))
 
 
 def outlooks(request: ForecastRequest) -> Iterator[Outlook | Refused | None]:

@@ -19,6 +19,7 @@ from gritkeeper.forecast.batch.rounds import play_rounds
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.batch.tally import tally
 from gritkeeper.forecast.batch.work_limit import WorkLimit
+from gritkeeper.forecast.engine.attack_outcomes import KnownOdds
 from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.model import ForecastModel, TableCache
 from gritkeeper.forecast.report.left_out import left_out_warnings
@@ -43,10 +44,12 @@ class PlayedBatch(NamedTuple):
 class Simulation:
     """One fight, ready to be played in any number of batches. Each one reuses what the earlier ones worked out."""
 
-    def __init__(self, request: ForecastRequest, table_cache: TableCache | None = None) -> None:
+    def __init__(
+        self, request: ForecastRequest, table_cache: TableCache | None = None, known_odds: KnownOdds | None = None
+    ) -> None:
         if not request.has_both_sides:
             raise Refusal("A forecast needs somebody on each side.")
-        self.model = ForecastModel(request, table_cache)
+        self.model = ForecastModel(request, table_cache, known_odds)
         self._lineup = Lineup(self.model)
         self._table = CombinedTable(self._lineup.tables)
         self._actions = Actions(self.model, self._lineup, self._table)
@@ -122,17 +125,24 @@ def simulate(
     """
     if rough_first and (smaller := smaller_fight(request)):
         yield from _answer_from_smaller(smaller, len(request.fight.lineup))
-    began, simulation = monotonic(), Simulation(request, table_cache)
+    began = monotonic()
+    yield from tallies(Simulation(request, table_cache), fights, began if rough_first else None, second_core)
+
+
+def tallies(
+    simulation: Simulation, fights: int, rough_since: float | None = None, second_core: bool = False
+) -> Iterator[SimulationResult | None]:
+    """Do what `simulate` does, with a simulation that may have been used. `rough_since` is when the wait began."""
     first, *later = simulation.batches(fights)
     limit = WorkLimit(simulation.model.tables.values())
-    for size in _ROUGH_SIZES if rough_first else ():
-        if size * 4 > len(first):
+    for size in _ROUGH_SIZES:
+        if rough_since is None or size * 4 > len(first):
             break
         rough = yield from limit.unless_costly(simulation.tally(range(size)))
         if not rough:
             break
         rough.guesses = list(simulation.model.guesses)
-        yield rough if monotonic() - began >= _QUICK_SECONDS else None
+        yield rough if monotonic() - rough_since >= _QUICK_SECONDS else None
     in_one_go = yield from limit.unless_costly(simulation.tally(first))
     result = in_one_go or (yield from limit.in_growing_batches(simulation.tally, len(first)))
     simulation.add_notes(result)

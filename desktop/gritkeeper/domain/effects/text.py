@@ -147,6 +147,7 @@ def parse_condition_text(text: str) -> ConditionText:
         return ConditionText(text)  # the comma is a part of the name
 
 
+@lru_cache(256)
 def read_condition_text(text: str) -> ConditionText:
     """Split a statblock's text into a name and details. If it cannot be read, all of it is the name of a reminder."""
     try:

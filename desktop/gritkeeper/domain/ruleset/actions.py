@@ -103,6 +103,7 @@ class Target(Generic[StatsT, PoolsT]):
     # must leave all the rest of the outcome as it is.
     needs_receipt: bool = field(default=True, compare=False)
     _modifiers: Sequence[ActiveModifier] | None = field(default=None, init=False, compare=False, repr=False)
+    _by_rule_id: dict[str | None, Condition] | None = field(default=None, init=False, compare=False, repr=False)
 
     @property
     def attacks(self) -> tuple[Attack, ...]:
@@ -118,10 +119,11 @@ class Target(Generic[StatsT, PoolsT]):
 
     def find_condition(self, id_: str) -> Condition | None:
         """Return the first condition that has the effects of the game's own condition with this id."""
-        for condition in self.conditions:
-            if condition.counts_as(id_):
-                return condition
-        return None
+        if not self.conditions:
+            return None
+        if self._by_rule_id is None:  # one roll asks a dozen times
+            self._by_rule_id = {condition.rule_id: condition for condition in reversed(self.conditions)}
+        return self._by_rule_id.get(id_.lower())
 
     @property
     def modifiers(self) -> Sequence[ActiveModifier]:
@@ -136,7 +138,8 @@ class Target(Generic[StatsT, PoolsT]):
 
     @property
     def stat_modifiers(self) -> tuple[StatModifier, ...]:
-        return tuple(modifier for _, modifier in self.modifiers if isinstance(modifier, StatModifier))
+        modifiers = self.modifiers
+        return tuple(modifier for _, modifier in modifiers if isinstance(modifier, StatModifier)) if modifiers else ()
 
     def modifier_to(self, stat: str) -> int:
         """Return the sum of the modifiers to the stat with this id."""

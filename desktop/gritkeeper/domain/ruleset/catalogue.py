@@ -37,7 +37,8 @@ class ConditionCatalogue:
 
         Any details after the name are ignored here.
         """
-        is_listed = any(kind.name.lower() == text.lower() for kind in self.kinds)  # a name may have a colon in it
+        kind = self._by_name.get(text.lower())
+        is_listed = kind and kind.name.lower() == text.lower()  # a name may have a colon in it
         return self.parse_head(text if is_listed else read_condition_text(text).head)
 
     def parse_head(self, text: str) -> tuple[ConditionKind, int | None, str | None]:

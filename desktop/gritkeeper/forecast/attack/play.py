@@ -21,7 +21,7 @@ from gritkeeper.forecast.attack.matchup import Matchup
 from gritkeeper.forecast.attack.report import DIES, GOES_DOWN, NOTHING_THROUGH, Breakdown
 from gritkeeper.forecast.attack.shares import Shares, shares_of
 from gritkeeper.forecast.attack.sums import Paths, add_averages, add_shares, chances
-from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome, AttackOutcomes, enumerate_outcomes
+from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome, OutcomeCache, enumerate_outcomes
 from gritkeeper.forecast.engine.due_checks import DueChecks, check_odds, checks_in
 
 MAX_PLAYS = 100_000  # hits and checks that one breakdown may resolve
@@ -63,7 +63,7 @@ class _Player:
         self._ruleset = self._tx.ruleset_of(self._who)
         self._hints = self._ruleset.forecast
         self._choice = matchup.defences().get(matchup.defence)
-        self._outcome_cache: dict[str, AttackOutcomes] = {}
+        self._outcome_cache = OutcomeCache()
         self._actions: dict[AttackOutcome, Value] = {}
         self._checked: dict[tuple[_State, DueChecks], dict[_State, float]] = {}
         self._plays = self._additions = 0

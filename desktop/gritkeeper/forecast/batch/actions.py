@@ -89,7 +89,7 @@ class Actions:
                 if len(again := (~foes.includes(targets, fights)).nonzero()[0]):
                     targets[again] = foes.pick(fights.take(again), batch.dice, (*attack_name, "target", 0))
             self._hit(batch, row, attack, fights, targets, attack_name)
-            if not table.changes_nothing(_HAS_ATTACKED):
+            if not table.is_irrelevant(_HAS_ATTACKED):
                 batch.apply(row, fights, table.column_of(_HAS_ATTACKED), (*attack_name, "has attacked"))
 
     def _hit(

@@ -52,6 +52,7 @@ class Sampler:
 
     def __init__(self) -> None:
         self._ids: dict[Hashable, int] = {}
+        self._ids_of_constants: dict[int, int] = {}
         self._first_buckets, self._shifts = GrowingArray(np.intp), GrowingArray(np.intp)  # by distribution
         self._buckets = GrowingArray(np.intp)
         self._values, self._ends = GrowingArray(np.int32), GrowingArray(np.intp)  # `_ends` has the id in its top bits
@@ -62,7 +63,14 @@ class Sampler:
 
     def add(self, values: Sequence[int] | IntArray, weights: ArrayLike) -> int:
         """Return the id of the distribution that gives these values, in proportion to these weights."""
-        sums = np.cumsum(weights, dtype=float)
+        if len(values) > 1:
+            return self._add(values, weights)
+        if values[0] not in self._ids_of_constants:  # flat damage brings hundreds of these
+            self._ids_of_constants[values[0]] = self._add(values, weights)
+        return self._ids_of_constants[values[0]]
+
+    def _add(self, values: Sequence[int] | IntArray, weights: ArrayLike) -> int:
+        sums = np.asarray(weights, float).cumsum()
         ends = (sums / (sums[-1] or 1) * NUMBER_RANGE).round().astype(np.intp)
         ends[-1] = NUMBER_RANGE
         as_array = np.array(values, np.int32)

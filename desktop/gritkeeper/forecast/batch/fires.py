@@ -53,10 +53,10 @@ def _remedy(has_attack: bool, table: TransitionTable, state: int) -> int:
     if not names:
         return _NO_REMEDY
     events = [RemedyEvent(name) for name in dict.fromkeys(names)]
-    states = np.array([state, *(after_event(table, state, event) for event in events)])
+    states = [state, *(after_event(table, state, event) for event in events)]
     for _ in range(_ROUNDS_AHEAD):
         states = after_a_round(table, states)
-    burning, *put_out = (0 if table.down[each] else health_of(table, each) for each in states.tolist())
+    burning, *put_out = (0 if table.down[each] else health_of(table, each) for each in states)
     gain = max(put_out) - burning
     is_worth_it = gain > 0 and (not (has_attack and burning) or gain >= _WORTH_AN_ACTION * health_of(table, state))
     return table.column_of(events[put_out.index(max(put_out))]) if is_worth_it else _NO_REMEDY

@@ -7,8 +7,8 @@ A critical hit's second dice are added to the damage, and types that make no dif
 """
 
 import json
-from collections.abc import Iterator, Sequence
-from copy import deepcopy
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import product
@@ -89,6 +89,28 @@ class _Verdict(NamedTuple):
     hit: SimplestHit
 
 
+class OutcomeCache:
+    """Many states call for the same rolls. One of these must serve only one attacker, attack, target and choice."""
+
+    def __init__(self) -> None:
+        self.outcomes: dict[str, AttackOutcomes] = {}
+        self.verdicts: dict[str, dict[tuple[str, str], _Verdict]] = {}
+
+
+class KnownOdds:
+    """The outcomes of the attacks of one forecast, or of a series. `ForecastModel.odds` makes the keys."""
+
+    def __init__(self) -> None:
+        self.outcomes: dict[Hashable, AttackOutcomes] = {}
+        self.caches = defaultdict[Hashable, OutcomeCache](OutcomeCache)
+        self.count = 0  # of the single outcomes in them all
+        self._numbers: dict[Hashable, int] = {}
+
+    def number_of(self, key: Hashable) -> int:
+        """Return a number to stand for a key that is slow to hash."""
+        return self._numbers.setdefault(key, len(self._numbers))
+
+
 class _MissingInputError(Exception):
     """The plan needs an input that has neither a default nor dice. The message is its label."""
 
@@ -99,17 +121,16 @@ def enumerate_outcomes(
     attack: Attack,
     attacker: AnyTarget,
     always_hits: bool = False,
-    cache: dict[str, AttackOutcomes] | None = None,
+    cache: OutcomeCache | None = None,
     limit: int = 5 * MAX_RESULTS,
     choice: DefenderChoice | None = None,
     keeps_rolls: bool = False,
 ) -> AttackOutcomes:
     """Return the attack's outcomes, or raise Refusal if there are more than `limit`.
 
-    Many states call for the same rolls, so pass a `cache`. It must serve only one attacker, attack, target and choice.
     With `keeps_rolls`, each outcome keeps its rolls and its whole damage, so that its receipt is the one at the table.
     """
-    cache = {} if cache is None else cache
+    cache = cache or OutcomeCache()
     if attacker.profile and attacker.profile.player_rolls_dice:  # a forecast rolls them, and so sees what they show
         attacker = replace(attacker, profile=copy_with(attacker.profile, rolls_own=False))
     enumerator, hints = _Enumerator(ruleset, target, attack, attacker, limit), ruleset.forecast
@@ -117,17 +138,18 @@ def enumerate_outcomes(
     roots = enumerator.roots(always_hits)
     rolls = [(inputs, [(field.path, field.roll, field.initial) for field in plan.fields]) for _, plan, inputs in roots]
     state = hints.roll_state_key(target) if hints.judges_rolls_before_damage else [each for _, each in target.modifiers]
-    key = repr((rolls, state, attacker.stat_modifiers))
-    if key not in cache:
+    state_text = repr((state, attacker.stat_modifiers))
+    if (key := repr(rolls) + state_text) not in cache.outcomes:
+        enumerator.verdicts = cache.verdicts.setdefault(state_text, {})
         try:
             chances = enumerator.chances(roots, always_hits)
         except _MissingInputError as missing:
             chances = enumerator.chances(enumerator.roots(always_hits=True), always_hits=True)
-            cache[key] = enumerator.with_groups(AttackOutcomes(chances, missing_input=str(missing)))
+            cache.outcomes[key] = enumerator.with_groups(AttackOutcomes(chances, missing_input=str(missing)))
         else:
             notes = enumerator.guess, enumerator.guess_excludes_answer, enumerator.empty_pool
-            cache[key] = enumerator.with_groups(AttackOutcomes(chances, *notes))
-    return cache[key]
+            cache.outcomes[key] = enumerator.with_groups(AttackOutcomes(chances, *notes))
+    return cache.outcomes[key]
 
 
 class _Enumerator:
@@ -139,6 +161,7 @@ class _Enumerator:
         self.guess = self.empty_pool = ""  # these three are noted on the way, for `AttackOutcomes`
         self.guess_excludes_answer = self.keeps_rolls = False
         self.choice: DefenderChoice | None = None
+        self.verdicts: dict[tuple[str, str], _Verdict] = {}  # by the action and its inputs
         self._groups: list[list[tuple[AttackOutcome, float]]] = []
         self._shares_roll = False
 
@@ -219,9 +242,14 @@ class _Enumerator:
         return list(merged.values())
 
     def _judge(self, plan: Plan, inputs: Inputs) -> _Verdict:
+        if (key := (plan.action, json.dumps(inputs))) not in self.verdicts:
+            self.verdicts[key] = self._try_rolls(plan, inputs, key[1])
+        return self.verdicts[key]
+
+    def _try_rolls(self, plan: Plan, inputs: Inputs, inputs_json: str) -> _Verdict:
         hints, is_before_damage = self._hints, self._hints.judges_rolls_before_damage
         target, amounts = (self._target, ()) if is_before_damage else (self._unhurt_target, _LARGEST_HIT)
-        action = AttackOutcome(plan.action, json.dumps(inputs), amounts).to_action(self._ruleset)
+        action = AttackOutcome(plan.action, inputs_json, amounts).to_action(self._ruleset)
         outcome = self._ruleset.resolve(target, action, self._attacker)
         if self.keeps_rolls:
             return _Verdict(outcome.landed, outcome.is_critical, SimplestHit(plan.action, inputs))
@@ -265,7 +293,8 @@ class _Enumerator:
         damage = verdict.hit.damage
         if damage == "none" and self._hints.judges_rolls_before_damage:
             return [RollResult(known.chance if known else 1, (), 0)]
-        formula = self._formula if known else self._simplest_formula(is_halved=damage != "none" and not verdict.landed)
+        is_halved = damage != "none" and not verdict.landed
+        formula = self._formula if known or (is_halved and len(self._parts) > 1) else self._simplest_formula
         rolls = (known,) if known else formula_odds(formula, bool(plan.explosions_input))
         if damage == "none":
             rolls = (rolls[0]._replace(chance=1),)  # any one roll stands for them all
@@ -279,9 +308,13 @@ class _Enumerator:
             raise Refusal(TOO_MANY_RESULTS)
         return [_sum_of(*pair) for pair in product(self._with_damage_modifiers(rolls), formula_odds(extra))]
 
-    def _simplest_formula(self, is_halved: bool) -> Formula:
-        parts = merge_parts(part.as_part(0) for part in self._formula)
-        if not (is_halved and len(parts) > 1) and self._hints.reads_only_total(self._target, parts):
+    @cached_property
+    def _parts(self) -> Hit:
+        return merge_parts(part.as_part(0) for part in self._formula)
+
+    @cached_property
+    def _simplest_formula(self) -> Formula:
+        if self._hints.reads_only_total(self._target, self._parts):
             return tuple(replace(part, type=None, tags=()) for part in self._formula)
         return self._formula
 
@@ -303,10 +336,11 @@ def _sum_of(first: RollResult, second: RollResult) -> RollResult:
 
 
 def _with_value(inputs: Inputs, field: PromptField, value: JsonValue) -> Inputs:
-    copy: dict[str, Any] = deepcopy(inputs)
+    copy: dict[str, Any] = dict(inputs)
     *outer_keys, key = field.path
     innermost = copy
     for outer_key in outer_keys:
-        innermost = innermost.setdefault(outer_key, {})
+        inner = innermost[outer_key] = dict(innermost.get(outer_key, {}))
+        innermost = inner
     innermost[key] = value
     return copy

@@ -81,7 +81,7 @@ class AttackRanker:
 
     def _score(self, by: int, sequence: AttackSequence, foe: int) -> float:
         model, attacker_class = self._model, self._attacker_class(by)
-        key = tuple(model.attack_key(by, index) for index in sequence), attacker_class, foe
+        key = tuple(model.attack_key(by, index) for index in sequence), model.tables[by], attacker_class, foe
         if key not in self._scores:
             self._scores[key] = self._try_out(by, attacker_class, sequence, foe)
         return self._scores[key]
@@ -105,7 +105,7 @@ class AttackRanker:
                     columns = odds.pick(_points(use, number)[trials])
                     states[trials] = next_states(table.look_up(states[trials], columns))
             if use % self._uses_per_round == 0 or use == _USES:
-                states = after_a_round(table, states)
+                states = np.array(after_a_round(table, states.tolist()))
             score += at_start - self._mean_health(table, states)
         return score
 

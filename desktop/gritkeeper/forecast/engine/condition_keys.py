@@ -23,6 +23,7 @@ class ConditionKeys:
         self._keys: dict[Condition, Condition] = {}
         self._tuples: dict[tuple[int, ...], Conditions] = {}  # by the ids of their keys
         self._ids: set[int] = set()  # of all that those two hold
+        self._parts_read: dict[tuple[int, bool], Conditions] = {}
 
     @property
     def bytes_used(self) -> int:
@@ -35,6 +36,14 @@ class ConditionKeys:
         keys = self._tuples.setdefault(tuple(map(id, keys)), keys)
         self._ids.add(id(keys))
         return keys
+
+    def part_read(self, conditions: Conditions, with_ticks: bool = False) -> Conditions:
+        """Return those of the conditions that the game's rules read as they change the pools."""
+        conditions = self.of(conditions)
+        if (key := (id(conditions), with_ticks)) not in self._parts_read:
+            part = (each for each in conditions if self._hints.is_read(each) or (with_ticks and _ticks(each)))
+            self._parts_read[key] = self.of(tuple(part))
+        return self._parts_read[key]
 
     def _key_of(self, condition: Condition) -> Condition | None:
         if id(condition) in self._ids:
@@ -63,6 +72,10 @@ class ConditionKeys:
         return copy_with(condition, effect=copy_with(condition.effect, save=None, sustained=None), sustainer=None)
 
 
+def _ticks(condition: Condition) -> bool:
+    return bool(condition.tick or condition.effect.healing)
+
+
 def _place_of(condition: Condition) -> str:
     """Ticks are dealt in the order in which they came. Of the others, only those of one kind have an order."""
-    return "" if condition.tick or condition.effect.healing else condition.rule_id or ""
+    return "" if _ticks(condition) else condition.rule_id or ""

@@ -4,7 +4,6 @@ A table knows only one combatant, which keeps its states few. All that involves 
 the tables: the turn order is here, and the choice of targets is in `exact.py` and `batch/`.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator
 from typing import NamedTuple
 
@@ -15,7 +14,7 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, enumerate_outcomes
+from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, KnownOdds, OutcomeCache, enumerate_outcomes
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
 from gritkeeper.forecast.engine.due_checks import checks_in
 from gritkeeper.forecast.engine.events import HitEvent, TurnEvent
@@ -63,8 +62,10 @@ class AttackDistribution(Distribution):
 
 
 class ForecastModel:
-    def __init__(self, request: ForecastRequest, table_cache: TableCache | None = None) -> None:
-        """Pass one `table_cache` to a series of forecasts, to reuse the last one's tables."""
+    def __init__(
+        self, request: ForecastRequest, table_cache: TableCache | None = None, known_odds: KnownOdds | None = None
+    ) -> None:
+        """Pass one `table_cache` and one `known_odds` to a series of forecasts, to reuse what the last worked out."""
         self.request, self.rulesets = request, request.rulesets()
         started = request.started(self.rulesets)
         self.fight = fight = started.fight
@@ -87,6 +88,7 @@ class ForecastModel:
         self.some_arrive_later = not all(self.has_arrived(who, fight.turn.round) for who in self.lineup)
         self.memory = TableMemory()
         self.acting = [fight.owner_of(slot_id) for slot_id in turns.acting_slots(started)]
+        self._rules_json = request.rules.model_dump_json()
         self.tables = self._make_tables({} if table_cache is None else table_cache)
         # These two are ordered sets, which grow as the odds of attacks are worked out.
         self.guesses: dict[str, None] = {}
@@ -94,11 +96,8 @@ class ForecastModel:
         self._distributions: dict[tuple[int, int, int, int, int], AttackDistribution] = {}
         self._distributions_by_odds: dict[Hashable, AttackDistribution] = {}
         self._examples: dict[tuple[int, int, bool], _ClassExample] = {}
-        self._numbers: dict[Hashable, int] = {}  # for keys that are slow to hash
         self._attack_keys: dict[tuple[int, int], int] = {}
-        self._outcomes: dict[Hashable, AttackOutcomes] = {}
-        self._outcome_caches = defaultdict[Hashable, dict[str, AttackOutcomes]](dict)
-        self._outcome_count = 0
+        self._known, self._outcome_count = known_odds or KnownOdds(), 0
         # By a slot's id, the other combatants that have a duration in its turns. A forecast adds no such duration.
         self._anchored_to: dict[int | None, list[int]] = {}
         last_changes = [fight.turn.round, *(participant.arrives for participant in fight.participants.values())]
@@ -117,7 +116,7 @@ class ForecastModel:
         profiles = {who: self.fight.profiles[who] for who in sorted(self.lineup)}
         hints = (self.rulesets[profile.ruleset].forecast for profile in profiles.values())
         watched = tuple(sorted({name for each in hints for name in each.attacker_conditions}))
-        shared = self.request.rules.model_dump_json(), watched
+        shared = self._rules_json, watched
         keys = {who: (profile.ruleset, profile.stats, profile.side, shared) for who, profile in profiles.items()}
         distinct = {key: profiles[who] for who, key in reversed(keys.items())}
         tables = {
@@ -182,57 +181,61 @@ class ForecastModel:
         """Return the outcomes of one of the attacker's attacks on the target, while the two are in these classes."""
         attack, table = self.choices[by].attacks[index], self.tables[who]
         attacker, target = self._example(by, attacker_class, True), self._example(who, target_class, False)
-        stats_key = table.solo.ruleset.forecast.roll_stats_key(target.target, attack)
+        hints = table.solo.ruleset.forecast
+        stats_key = hints.roll_stats_key(target.target, attack)
+        state_key = hints.attack_state_key(attacker.target, attack, target.target)
         pair = (
             self.attack_key(by, index),
-            table if stats_key is None else (table.solo.ruleset.id, target.target.side, stats_key),
+            self.tables[by].token if state_key is None else None,
+            table.token if stats_key is None else (table.solo.ruleset.id, target.target.side, stats_key),
         )
-        key = pair, attacker_class, target.key, (by, who) if attacker.names_someone or target.names_someone else ()
-        if key not in self._outcomes:
-            self._outcomes[key] = self._enumerate(by, index, attacker.target, target.target, self._outcome_caches[pair])
-        outcomes = self._outcomes[key]
+        names_someone = target.names_someone or (attacker.names_someone and state_key is None)
+        key = pair, state_key, attacker_class if state_key is None else 0, target.key, names_someone and (by, who)
+        known = self._known
+        if key not in known.outcomes:
+            known.outcomes[key] = self._enumerate(by, index, attacker.target, target.target, known.caches[pair])
+        outcomes = known.outcomes[key]
+        if outcomes.guess:
+            self.guesses[outcomes.guess] = None
         if missing := outcomes.missing_input:
             text = f"{self.name(by)}'s {attack.name} is taken always to hit, since nothing gives its {missing}."
             self.warnings[text] = None
         return AttackOdds(outcomes, self.fight.target(by) if target.reads_attacker else None)
 
     def attack_key(self, by: int, index: int) -> int:
-        """Return a number that is the same for equal attacks by combatants with equal stats."""
+        """Return a number that is the same for equal attacks under equal rules."""
         if (by, index) not in self._attack_keys:
             attack = self.choices[by].attacks[index]
             always_hits = (by, attack.name) in self.request.always_hit
-            self._attack_keys[by, index] = self._number_of((self.tables[by], attack, always_hits))
+            self._attack_keys[by, index] = self._known.number_of((self._rules_json, attack, always_hits))
         return self._attack_keys[by, index]
-
-    def _number_of(self, key: Hashable) -> int:
-        return self._numbers.setdefault(key, len(self._numbers))
 
     def _example(self, who: int, class_: int, as_attacker: bool) -> _ClassExample:
         if (who, class_, as_attacker) not in self._examples:
             table = self.tables[who]
             classes, ruleset = table.attacker_classes if as_attacker else table.target_classes, table.solo.ruleset
             target = table.solo.as_target(classes.examples[class_], who)
-            key = self._number_of((ruleset.id, target.side, ruleset.forecast.roll_state_key(target)))
+            key = self._known.number_of((ruleset.id, target.side, ruleset.forecast.roll_state_key(target)))
             names_someone = any(condition.by is not None for condition in target.conditions)
             example = _ClassExample(target, key, names_someone, ruleset.forecast.reads_attacker(target))
             self._examples[who, class_, as_attacker] = example
         return self._examples[who, class_, as_attacker]
 
     def _enumerate(
-        self, by: int, index: int, attacker: AnyTarget, target: AnyTarget, cache: dict[str, AttackOutcomes]
+        self, by: int, index: int, attacker: AnyTarget, target: AnyTarget, cache: OutcomeCache
     ) -> AttackOutcomes:
-        attack, ruleset, known = self.choices[by].attacks[index], self.tables[target.who].solo.ruleset, len(cache)
-        always_hits = (by, attack.name) in self.request.always_hit
+        attack, ruleset = self.choices[by].attacks[index], self.tables[target.who].solo.ruleset
+        always_hits, known = (by, attack.name) in self.request.always_hit, len(cache.outcomes)
         try:
             outcomes = enumerate_outcomes(ruleset, target, attack, attacker, always_hits, cache)
         except Refusal as refusal:
             cause = f". {refusal}" if str(refusal).endswith(".") else f": {refusal}."
             raise Refusal(f"{self.name(by)}'s {attack.name} cannot be forecast{cause}") from refusal
-        self._outcome_count += 1 + (sum(map(len, outcomes.groups)) if len(cache) > known else 0)
+        added = 1 + (sum(map(len, outcomes.groups)) if len(cache.outcomes) > known else 0)
+        self._outcome_count += added
+        self._known.count += added
         if self._outcome_count > _MAX_OUTCOMES:
             raise Refusal(self.too_many_odds(by, index))
-        if outcomes.guess:
-            self.guesses[outcomes.guess] = None
         return outcomes
 
     def too_many_odds(self, by: int, index: int) -> str:

@@ -1,10 +1,7 @@
 """What the tactics read of a state, and how they look a few rounds ahead of it. All of it comes from the rules."""
 
-import numpy as np
-
-from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.events import Event, TurnEvent
-from gritkeeper.forecast.engine.transitions import TransitionTable, next_states
+from gritkeeper.forecast.engine.transitions import TransitionTable
 
 _ROUND = (TurnEvent("round passes"), TurnEvent("round starts"), TurnEvent("turn starts"), TurnEvent("turn ends"))
 
@@ -16,14 +13,13 @@ def health_of(table: TransitionTable, state: int) -> float:
 
 
 def after_event(table: TransitionTable, state: int, event: Event) -> int:
-    return int(next_states(table.look_up_event(np.array([state]), event))[0])
+    return table.states_after([state], event)[state]
 
 
-def after_a_round(table: TransitionTable, states: IntArray) -> IntArray:
+def after_a_round(table: TransitionTable, states: list[int]) -> list[int]:
     """Return the states after a round in which nobody attacks them. Ticks deal their average, and the down stay so."""
-    states = states.copy()
     for event in _ROUND:
         if not table.is_irrelevant(event):
-            standing = np.flatnonzero(~table.down[states])
-            states[standing] = next_states(table.look_up_event(states[standing], event))
+            after = table.states_after([state for state in states if not table.down[state]], event)
+            states = [after.get(state, state) for state in states]
     return states

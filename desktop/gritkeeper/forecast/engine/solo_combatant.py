@@ -11,7 +11,7 @@ there at the start keeps its real last round, and so needs no new states as it w
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from functools import cache, partial
-from typing import Any
+from typing import Any, cast
 
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.conditions import ClearCondition
@@ -29,11 +29,9 @@ from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import (
     AnyTarget,
     AttackMade,
-    Consequence,
-    EndConcentration,
+    ConditionApplied,
     InflictCondition,
     Outcome,
-    Remind,
     RoundStart,
     Target,
     TurnEnd,
@@ -55,12 +53,17 @@ from gritkeeper.forecast.engine.events import (
     Transition,
     TurnEvent,
 )
-from gritkeeper.forecast.engine.table_memory import WHOLE_STATE_BYTES
+from gritkeeper.forecast.engine.shared_results import (
+    ChangeResults,
+    HitAction,
+    HitResults,
+    WatchedPools,
+    has_breakthrough,
+)
 from gritkeeper.forecast.engine.tick_odds import TickDice, TickRolls, tick_dice
 
 _NO_CONDITIONS = ConditionList()
 _TURN_START = TurnStart()
-_MAX_KEPT_RESULTS = 4_096
 _THIS_ROUND = 10**12  # later than any real round in which a condition can end
 _NOTIFICATIONS: dict[str, type[Value]] = {"turn ends": TurnEnd, "round starts": RoundStart}
 
@@ -79,6 +82,8 @@ class SoloCombatant(FightTransaction):
         fight = _FightWithoutReceipts(info, order, turn, {SOLO_ID: profile}, participants={SOLO_ID: Participant()})
         super().__init__(fight, rulesets)
         self.fight = fight  # and not the plain copy that a transaction makes
+        self._pools = WatchedPools()
+        fight.pools = cast(dict[int, Any], self._pools)
         self.ruleset, self._profile = rulesets[profile.ruleset], profile
         self.name, self._watched = base_name(profile.name), watched
         self.resolve_calls = 0
@@ -91,8 +96,9 @@ class SoloCombatant(FightTransaction):
         self._due: DueChecks = ()
         self._offer_of = cache(DueCheck.to_offer)
         self._loaded = _NO_CONDITIONS
-        self._last_hit: tuple[State, AnyTarget] | None = None  # a table fills a row's cells one after another
-        self._after_inflicting: dict[Hashable, tuple[State, State]] = {}
+        self._count_down_turns = partial(turns.count_down_durations, self, SOLO_ID)
+        self._changes = ChangeResults(self._run, self._pools, self.condition_keys)
+        self._hits = HitResults(self.ruleset, self.condition_keys, partial(self.as_target, needs_receipt=False))
 
     def state_of(self, target: AnyTarget) -> State:
         conditions = tuple(
@@ -107,13 +113,14 @@ class SoloCombatant(FightTransaction):
 
     @property
     def bytes_kept(self) -> int:
-        return self.condition_keys.bytes_used + len(self._after_inflicting) * 2 * WHOLE_STATE_BYTES
+        return self.condition_keys.bytes_used + self._changes.bytes_used + self._hits.bytes_used
 
     def forget(self) -> None:
         """Free what has been kept about the states met so far."""
         self.condition_keys.forget()
         self.actions.clear()
-        self._after_inflicting.clear()
+        self._changes.forget()
+        self._hits.forget()
 
     def watched_conditions(self, target: AnyTarget) -> tuple[str, ...]:
         return tuple(name for name in self._watched if target.find_condition(name)) if target.conditions else ()
@@ -139,7 +146,7 @@ class SoloCombatant(FightTransaction):
         """Return the dice that the state's next ticks roll."""
         if self.ruleset.forecast.gives_conditions_before_ticks:
             with suppress(Refusal):  # the turn is refused too, if it comes to that
-                state, _, _ = self._run(state, self._start_turn_before_ticks)
+                state, _, _ = self._run(self._changes.run(self._count_down_turns, state)[0], self._notify_of_turn)
         return tick_dice(state[1]) if state[1] else ()
 
     def brings_ticks(self, event: TurnEvent) -> bool:
@@ -151,52 +158,41 @@ class SoloCombatant(FightTransaction):
             outcome, key = event.outcome, (self.ruleset.id, event.outcome)
             action = self.actions.get(key) or self.actions.setdefault(key, outcome.to_action(self.ruleset))
             inflicted = (InflictCondition(outcome.inflicts),) if outcome.inflicts else ()
-            return partial(self._take_hit, action, inflicted, event.attacker)
+            return partial(self._take_hit, HitAction(action, inflicted, event.attacker))
         if isinstance(event, RetaliationEvent):
             inflict = partial(inflict_condition, self, SOLO_ID, event.condition, event.defender)
-            return lambda state: self._run(state, inflict)
+            return partial(self._changes.run, inflict)
         if isinstance(event, CheckEvent):
             return partial(self._make_check, event.roll)
         if isinstance(event, HealEvent | RemedyEvent):
             return partial(self._after_command, _command_of(event))
+        if (event.kind, event.number) == ("turn starts", SOLO_ID):
+            return partial(self._start_turn, partial(self._start_turn_after_durations, event.rolls))
+        if event.kind == "has attacked":
+            return partial(self._changes.run_on_part, partial(self.resolve, SOLO_ID, AttackMade()))
         handlers = {
-            "turn starts": lambda: self._start_turn(event.number, event.rolls),
+            "turn starts": lambda: turns.count_down_durations(self, event.number),
             "turn ends": lambda: self._end_turn(event),
             "round starts": lambda: self._start_round(event),
             "round ends": lambda: turns.end_round(self, event.number),
             "round passes": self._count_down_rounds,
-            "has attacked": lambda: self.resolve(SOLO_ID, AttackMade()),
             "checks are due": lambda: self._call_for(event.checks),
         }
-        return lambda state: self._run(state, handlers[event.kind])
+        return partial(self._changes.run, handlers[event.kind])
 
-    def _take_hit(
-        self, action: Value, inflicted: tuple[InflictCondition, ...], attacker: AnyTarget | None, state: State
-    ) -> Transition:
+    def _take_hit(self, hit: HitAction, state: State) -> Transition:
         """Most hits change only the pools, so for speed the fight is used only for a hit that has consequences."""
         self.resolve_calls += 1
-        if not (self._last_hit and self._last_hit[0] is state):
-            self._last_hit = state, self.as_target(state, needs_receipt=False)
-        outcome = self.ruleset.resolve(self._last_hit[1], action, attacker)
-        after: State = outcome.pools, state[1], ()
-        consequences = (*outcome.consequences, *inflicted) if inflicted and outcome.landed else outcome.consequences
-        if not (consequences and _any_is_played(consequences)):
-            return after, _is_breakthrough(outcome), ()
-        retaliation = tuple(filter(None, map(_retaliation, consequences)))
-        own = tuple(each for each in consequences if not _retaliation(each)) if retaliation else consequences
-        by = attacker.who if attacker else None
-        return self._after_consequences(after, own, by), _is_breakthrough(outcome), retaliation
-
-    def _after_consequences(self, state: State, consequences: tuple[Consequence, ...], by: int | None) -> State:
-        """To inflict a condition costs as much as ten hits, and many hits leave one state, so that result is kept."""
-        only_inflicts = all(isinstance(each, InflictCondition) for each in consequences)
-        key = (*vars(state[0]).values(), id(state[1]), consequences, by) if only_inflicts else None
-        if known := self._after_inflicting.get(key):
-            return known[1]
-        after, _, _ = self._run(state, lambda: apply_consequences(self, SOLO_ID, consequences, by))
-        if key and len(self._after_inflicting) < _MAX_KEPT_RESULTS:
-            self._after_inflicting[key] = state, after  # holding the state keeps the id of its conditions in use
-        return after
+        pools, is_breakthrough, consequences, retaliation = self._hits.result(state, hit)
+        after: State = pools, state[1], ()
+        if consequences:
+            by = hit.attacker.who if hit.attacker else None
+            change = partial(apply_consequences, self, SOLO_ID, consequences, by)
+            if all(isinstance(each, InflictCondition) for each in consequences):  # the others are slow to hash
+                after, _, _ = self._changes.run_kept(change, after, (consequences, by))
+            else:
+                after, _, _ = self._run(after, change)
+        return after, is_breakthrough, retaliation
 
     def _after_command(self, command: Command, state: State) -> Transition:
         try:
@@ -215,15 +211,16 @@ class SoloCombatant(FightTransaction):
     def _call_for(self, checks: DueChecks) -> None:
         self._due += checks
 
-    def _start_turn(self, slot_id: int, rolls: TickRolls) -> None:
-        if slot_id == SOLO_ID:
-            self._start_turn_before_ticks()
-            self._deal_ticks("turn", rolls)
-        else:
-            turns.count_down_durations(self, slot_id)
+    def _start_turn(self, after_durations: Callable[[], None], state: State) -> Transition:
+        if state[1]:
+            state, _, _ = self._changes.run(self._count_down_turns, state)
+        return self._changes.run_on_part(after_durations, state)
 
-    def _start_turn_before_ticks(self) -> None:
-        turns.count_down_durations(self, SOLO_ID)
+    def _start_turn_after_durations(self, rolls: TickRolls) -> None:
+        self._notify_of_turn()
+        self._deal_ticks("turn", rolls)
+
+    def _notify_of_turn(self) -> None:
         outcome = self.resolve(SOLO_ID, _TURN_START)
         if outcome.consequences and has_rules_for(self, SOLO_ID, TurnStart):
             apply_consequences(self, SOLO_ID, outcome.consequences)
@@ -266,19 +263,21 @@ class SoloCombatant(FightTransaction):
         if conditions is not self._loaded.conditions:
             self._loaded = copy_with(_NO_CONDITIONS, conditions=conditions)
         fight, loaded = self.fight, self._loaded
-        fight.pools[SOLO_ID], fight.conditions[SOLO_ID] = pools, loaded
-        self._had_breakthrough = False
+        self._pools.data[SOLO_ID], fight.conditions[SOLO_ID] = pools, loaded
+        self._had_breakthrough = self._pools.were_used = False
         change_fight()
         if fight.conditions[SOLO_ID] is not loaded:
             conditions = self.condition_keys.of(fight.conditions[SOLO_ID].conditions)
-        return (fight.pools[SOLO_ID], conditions, self._due), self._had_breakthrough, ()
+        return (self._pools.data[SOLO_ID], conditions, self._due), self._had_breakthrough, ()
 
     # The rest override FightTransaction.
 
     def resolve(self, who: int, action: Value, by: int | None = None) -> Outcome[Any]:
         self.resolve_calls += 1
+        if isinstance(action, ConditionApplied) and not self.ruleset.forecast.reacts_to(action.condition):
+            return Outcome(self._pools.data[who])
         outcome = super().resolve(who, action)
-        self._had_breakthrough |= _is_breakthrough(outcome)
+        self._had_breakthrough |= has_breakthrough(outcome)
         return outcome
 
     def name_of(self, who: int) -> str:
@@ -292,28 +291,8 @@ class SoloCombatant(FightTransaction):
             self._call_for(checks_in(offer))
 
 
-def _any_is_played(consequences: tuple[Consequence, ...]) -> bool:
-    """Return whether any is not about concentration, since nobody sustains an effect in a forecast."""
-    return not all(
-        isinstance(each, EndConcentration) or (isinstance(each, Remind) and each.needs_concentration)
-        for each in consequences
-    )
-
-
 def _command_of(event: HealEvent | RemedyEvent) -> Command:
     if isinstance(event, RemedyEvent):
         return ClearCondition(who=SOLO_ID, name=event.condition)
     inputs: Inputs = {"amount": event.amount}
     return RunAction(action="heal", targets=(SOLO_ID,), inputs=inputs, percent=event.percent, inflicts=event.inflicts)
-
-
-def _is_breakthrough(outcome: Outcome[Any]) -> bool:
-    for step in outcome.receipt:  # noqa: SIM110, a loop is much quicker than `any`
-        if step.is_breakthrough:
-            return True
-    return False
-
-
-def _retaliation(consequence: object) -> str:
-    """Return the name of the condition that the consequence inflicts on the attacker, if it does."""
-    return consequence.name if isinstance(consequence, InflictCondition) and consequence.on_attacker else ""

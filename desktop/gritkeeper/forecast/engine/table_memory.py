@@ -11,6 +11,7 @@ MEMORY_CAP = "1 GB of memory"  # for the worker and its helper together, with al
 MAX_TABLE_BYTES = 160 << 20  # in one process; past this, whoever plays the fights makes the tables forget
 STATE_BYTES = 200  # a state's number and its facts; its own values are measured as it is added
 WHOLE_STATE_BYTES = 650  # what a state adds if its models are kept too
+SHARED_RESULT_BYTES = 650
 CONDITION_BYTES = 1_300
 CONDITION_TUPLE_BYTES = 400
 COLUMN_BYTES = 200

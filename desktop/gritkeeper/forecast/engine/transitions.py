@@ -59,6 +59,7 @@ class TransitionTable(FactArrays):
 
     def __init__(self, solo: SoloCombatant) -> None:
         self.solo, self._memory = solo, TableMemory()
+        self.token = object()  # stands for it in a key that must not keep it in memory
         self.budget: int | None = None  # past this many of `solo.resolve_calls`, OverBudgetError is raised
         self.retaliations: list[tuple[str, ...]] = [()]  # each set of conditions that has been put on an attacker
         self.target_classes, self.attacker_classes = StateClasses(), StateClasses()
@@ -152,10 +153,17 @@ class TransitionTable(FactArrays):
             return self._run_rules(zip(states, columns, strict=True))
         store = self._cells
         cells: list[int] = list(map(store.item, states, columns))
-        empty = [index for index, cell in enumerate(cells) if cell < 0]
+        if not (empty := [index for index, cell in enumerate(cells) if cell < 0]):
+            return cells
         for index, cell in zip(empty, self._run_rules((states[each], columns[each]) for each in empty), strict=True):
             store[states[index], columns[index]] = cells[index] = cell
         return cells
+
+    def states_after(self, states: list[int], event: Event) -> dict[int, int]:
+        """Return the state to which the event leads from each of a few."""
+        distinct = sorted(set(states))
+        cells = self.look_up_each(distinct, [self.column_of(event)] * len(distinct))
+        return {state: cell >> _STATE_SHIFT for state, cell in zip(distinct, cells, strict=True)}
 
     def look_up_event(self, states: IntArray, event: Event) -> IntArray:
         return self.look_up(states, self.column_of(event))
@@ -228,7 +236,7 @@ class TransitionTable(FactArrays):
 
     def _run_rules(self, rows_and_columns: Iterable[tuple[int, int]]) -> list[int]:
         cells, states, functions = [], self.states, self._functions
-        last_row, size_before = -1, len(states) + len(functions)
+        number_of, last_row, size_before = states.number_of, -1, len(states) + len(functions)
         for row, column in rows_and_columns:
             if row != last_row:
                 state, last_row = states[row], row
@@ -239,7 +247,7 @@ class TransitionTable(FactArrays):
             except Refusal as refusal:
                 self._extend_arrays()
                 raise Refusal(f"{self.solo.name} cannot be forecast. {refusal}") from refusal
-            cell = states.number_of(after) << _STATE_SHIFT | is_breakthrough
+            cell = number_of(after) << _STATE_SHIFT | is_breakthrough
             if retaliation:
                 if retaliation not in self.retaliations:
                     self.retaliations.append(retaliation)

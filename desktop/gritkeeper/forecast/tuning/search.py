@@ -4,15 +4,19 @@ A setting gives each of some adjustments a degree. Each is first tried in a few 
 way to go. The nearer that it comes to the aim, the more fights it is tried in. All trials have one seed.
 """
 
-from collections.abc import Callable, Collection, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Hashable, Iterator
+from contextlib import closing, suppress
+from functools import partial
+from time import monotonic
 from typing import NamedTuple, TypeVar
 
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.dials.applying import derived_changes
 from gritkeeper.forecast.dials.dial import Dial, DialValues
-from gritkeeper.forecast.engine.model import TableCache
+from gritkeeper.forecast.recent_simulations import MAX_SHARED_COMBATANTS, RecentSimulations
 from gritkeeper.forecast.report.outlook import Outlook
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
+from gritkeeper.forecast.second_core import Helper
 from gritkeeper.forecast.trial import run_trial
 from gritkeeper.forecast.tuning import limits
 from gritkeeper.forecast.tuning.adjustments import (
@@ -53,12 +57,14 @@ class _Trial(NamedTuple):
     outlook: Outlook | None  # None if the game forbids the values, or they spoil the fight
 
 
-def propose(request: ForecastRequest, aim: Aim, locks: Collection[Lock] = ()) -> Iterator[Findings | None]:
-    """Yield all that has been found, each time that there is more."""
+def propose(
+    request: ForecastRequest, aim: Aim, locks: Collection[Lock] = (), second_core: bool = False
+) -> Iterator[Findings | None]:
+    """Yield all that has been found, each time that there is more. `second_core` changes only how soon."""
     if aim.last_round is None and aim.wins is None:
         raise Refusal("Choose a length, a chance to win, or both.")
-    cache = TableCache()
-    _, result = yield from run_trial(request, {}, cache)
+    began, recent = monotonic(), RecentSimulations()
+    _, result = yield from run_trial(request, {}, recent)
     assert result is not None
     now = Outlook.of(result)
     aim = aim._replace(first_round=result.first_round)
@@ -73,7 +79,24 @@ def propose(request: ForecastRequest, aim: Aim, locks: Collection[Lock] = ()) ->
         yield None
     plans = _plans(aim, adjustments_of(request.fight, kinds, locks)) if kinds else []
     locked = {stat for kind in kinds for stat in kind.stats if Lock.of(request.fight, stat) in locks}
-    yield from _Search(request, aim, now, locked, cache).run(plans)
+    with closing(Helper[Outlook | None]()) as helper:
+        if second_core and len(request.fight.lineup) <= MAX_SHARED_COMBATANTS:
+            job = partial(_search_ahead, request, aim, now, locked, plans)
+            helper.start(job, seconds_left=len(plans) * (monotonic() - began))
+        yield from _Search(request, aim, now, locked, recent, helper).run(plans)
+
+
+def _search_ahead(
+    request: ForecastRequest, aim: Aim, now: Outlook, locked: set[Dial], plans: list[_Plan]
+) -> Iterator[tuple[Hashable, Outlook | None] | None]:
+    """In a helper, yield the trials that the search is likely to want later. They change only how long it takes."""
+    search = _Search(request, aim, now, locked, RecentSimulations(), Helper())
+    usual = [plan for plan in plans if not plan.is_last_resort]
+    with suppress(Refusal):
+        for plan in (*reversed(usual[(len(usual) + 1) // 2 :]), *reversed(plans[len(usual) :])):
+            for _ in search.follow(plan):
+                yield search.simulated.popitem() if search.simulated else None
+    yield from search.simulated.items()
 
 
 def _plans(aim: Aim, adjustments: Adjustments) -> list[_Plan]:
@@ -104,9 +127,18 @@ def _values_of(setting: _Setting) -> DialValues:
 
 
 class _Search:
-    def __init__(self, request: ForecastRequest, aim: Aim, now: Outlook, locked: set[Dial], cache: TableCache) -> None:
-        self._request, self._aim, self._now, self._locked, self._cache = request, aim, now, locked, cache
+    def __init__(
+        self,
+        request: ForecastRequest,
+        aim: Aim,
+        now: Outlook,
+        locked: set[Dial],
+        recent: RecentSimulations,
+        helper: Helper[Outlook | None],
+    ) -> None:
+        self._request, self._aim, self._now, self._locked, self._recent = request, aim, now, locked, recent
         self._outlooks: dict[frozenset[tuple[Dial, int]], Outlook | None] = {frozenset(): now}
+        self._helper, self.simulated = helper, dict[Hashable, Outlook | None]()  # by the values and the fights
         self._trials: list[_Trial] = []
         self._too_weak: list[Adjustment] = []  # each falls short of the aim by itself, even at its limits
 
@@ -118,7 +150,7 @@ class _Search:
             if not plan.second and self._is_part_of_one_too_weak(plan.first):
                 continue
             first_trial = len(self._trials)
-            yield from self._follow(plan)
+            yield from self.follow(plan)
             best = min(self._trials[first_trial:], key=self._miss)
             if self._miss(best) <= 1:
                 proposal = self._proposal((yield from self._simplified(best)))
@@ -142,7 +174,7 @@ class _Search:
             return False
         return self._only_gap(trial.outlook) * self._only_gap(self._now) > 0
 
-    def _follow(self, plan: _Plan) -> _Work[None]:
+    def follow(self, plan: _Plan) -> _Work[None]:
         aim = self._aim
         if not plan.second:
             trial = yield from self._solve({}, plan.first, self._only_gap)
@@ -216,7 +248,12 @@ class _Search:
         return self._trials[-1]
 
     def _simulate(self, values: DialValues, fights: int) -> _Work[Outlook | None]:
-        _, result = yield from run_trial(self._request, self._keeping_locks(values), self._cache, fights)
+        key = frozenset(values.items()), fights
+        outlook = self.simulated[key] = yield from self._helper.result_of(key, self._simulate_here(values, fights))
+        return outlook
+
+    def _simulate_here(self, values: DialValues, fights: int) -> _Work[Outlook | None]:
+        _, result = yield from run_trial(self._request, self._keeping_locks(values), self._recent, fights)
         outlook = Outlook.of(result) if result else None
         return None if outlook is None or limits.spoils_the_fight(self._now, outlook) else outlook
 

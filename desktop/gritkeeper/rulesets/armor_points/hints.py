@@ -26,6 +26,7 @@ class PointsFormHints(FormHints[Value, Stats, Pools]):
 
 
 class PointsForecastHints(ForecastHints[Stats, Pools]):
+    conditions_read = conditions_reacted_to = ()
     assumptions = "Armor is spent first, but ticks go to HP."
 
     def roll_stats_key(self, target: PointsTarget, attack: Attack) -> Hashable:

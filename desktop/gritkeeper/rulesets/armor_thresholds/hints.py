@@ -16,6 +16,8 @@ class ThresholdsFormHints(FormHints[House, Stats, Pools]):
 
 
 class ThresholdsForecastHints(ForecastHints[Stats, Pools]):
+    conditions_read = conditions_reacted_to = ()
+
     def roll_stats_key(self, target: ThresholdsTarget, attack: Attack) -> Hashable:
         return target.effective("evasion")
 

@@ -69,7 +69,8 @@ class _HitResolver:
     def apply_all_layers(self) -> None:
         if self.parts:
             past_grit = self.fill_grit(self.parts)
-            self.reduce_hits(self.apply_dr(past_grit, erodes=True))
+            meets_dr = past_grit or self.target.needs_receipt  # the receipt says so even if nothing reaches the DR
+            self.reduce_hits(self.apply_dr(past_grit, erodes=True) if meets_dr else 0)
 
     def apply_band(self, action: GritDamage, band: Band) -> None:
         if self.target.needs_receipt:
@@ -130,10 +131,13 @@ class _HitResolver:
         return best
 
     def reduce_hits(self, damage: int) -> None:
-        pools, damage, temp_steps = spend_temp(self.pools, damage)
+        pools = self.pools
+        if pools.temp:
+            pools, damage, temp_steps = spend_temp(pools, damage)
+            self.steps += temp_steps
         before = pools.hits
         hits, lost_steps = lose_health(HITS, before, damage, "down", self.target.needs_receipt)
-        self.steps += temp_steps + lost_steps
+        self.steps += lost_steps
         if hits != before:
             self.changed["hits"] = hits
         self.pools = copy_with(pools, **self.changed) if self.changed else pools

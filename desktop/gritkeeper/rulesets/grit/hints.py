@@ -40,6 +40,7 @@ class GritFormHints(FormHints[House, Stats, Pools]):
 
 class GritForecastHints(ForecastHints[Stats, Pools]):
     guessed_odds_field = "odds"
+    conditions_reacted_to = ()
 
     def __init__(self, house: House) -> None:
         super().__init__(house)

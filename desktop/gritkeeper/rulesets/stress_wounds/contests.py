@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from gritkeeper.domain.damage.arithmetic import note_step
@@ -47,6 +48,8 @@ def conditions_due(
     if tier != "failure" and weakened and weakened.tag in tags:
         rank += 1  # Weakened against one of the tags makes the hit count as one tier better
     due = {rider.condition for rider in riders if TIERS.index(rider.tier) <= rank}
+    if len(due) < 2:
+        return list(due)
     if house.attack_before_tag:
         own = {rider.condition for rider in own_riders if TIERS.index(rider.tier) <= rank}
         own_names = {_without_amount(name) for name in own}
@@ -54,13 +57,14 @@ def conditions_due(
     return [name for name in dict.fromkeys(rider.condition for rider in riders) if name in due]
 
 
+@lru_cache(256)
 def _without_amount(condition: str) -> str:
     return re.sub(r" \d+$", "", read_condition_text(condition).head).lower()
 
 
 def _rider_conditions(house: House, target: StressTarget, roll: Contest, tier: Tier) -> tuple[InflictCondition, ...]:
     due = conditions_due(house, target, tags_of(roll.hit, roll.tag), roll.riders, tier)
-    return tuple(InflictCondition(name) for name in due if roll.apply.get(name, True))
+    return tuple(InflictCondition(name) for name in due if roll.apply.get(name, True)) if due else ()
 
 
 def _tier_step(rule: str, roll: Contest, tn: int, tier: Tier, left: Hit, result: str) -> ReceiptStep:

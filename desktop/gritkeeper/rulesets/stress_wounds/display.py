@@ -35,8 +35,9 @@ class StressDisplay(Display[House, Stats, Pools]):
     def health_fraction(self, target: StressTarget) -> Fraction:
         """Stress counts for a third, since only Wounds take anyone down."""
         stats, pools = target.effective_stats, target.pools
-        stress = Fraction(stress_left(self.house, target), max(1, max_stress(self.house, target)))
-        return (stress + 2 - Fraction(2 * pools.wounds, stats.max_wounds)) / 3
+        stress, full_stress = stress_left(self.house, target), max(1, max_stress(self.house, target))
+        wounds_left, max_wounds = stats.max_wounds - pools.wounds, stats.max_wounds
+        return Fraction(stress * max_wounds + 2 * wounds_left * full_stress, 3 * full_stress * max_wounds)
 
     def states(self, target: StressTarget) -> tuple[str, ...]:
         return (

@@ -1,16 +1,19 @@
 """Stress & Wounds' defaults and advice for forms, and its hints for forecasts."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import count
 
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.names import pluralize
-from gritkeeper.domain.ruleset.actions import Outcome
+from gritkeeper.domain.ruleset.actions import AnyTarget, Outcome
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints, RollOutcome
 from gritkeeper.domain.ruleset.parts.form_hints import FormHints
+from gritkeeper.domain.ruleset.prompts import IncomingHit
 from gritkeeper.domain.values import Inputs, Value, copy_with
-from gritkeeper.rulesets.stress_wounds.condition_ids import AFFECTING_DICE, FRIGHTENED
+from gritkeeper.rulesets.stress_wounds import prompts
+from gritkeeper.rulesets.stress_wounds.condition_ids import AFFECTING_DICE, FRIGHTENED, WEAKENED, WITHERED
 from gritkeeper.rulesets.stress_wounds.models import (
     GUESSED_TAGS,
     GUESSED_THREATS,
@@ -62,18 +65,40 @@ class StressFormHints(FormHints[House, Stats, Pools]):
 
 class StressForecastHints(ForecastHints[Stats, Pools]):
     attacks_change_attacker = True
+    conditions_read = WEAKENED, WITHERED
+    conditions_reacted_to = (WITHERED,)
     house: House
     usual_effects = (_WOUND, _OVER_THRESHOLD, _PAST_STRESS)
     assumptions = (
         "Nobody spends Strain or counter-attacks. Defenders use their best pool, with the skill that they used last."
     )
 
+    def pools_key(self, pools: Pools) -> Pools:
+        """A forecast attacks once in each turn, without asking whether the Action is spent."""
+        return pools if pools.actions == 1 else copy_with(pools, actions=1)
+
     def roll_state_key(self, target: StressTarget) -> Hashable:
-        """Return all of a combatant's state that `dice_pool.py` reads."""
-        conditions = tuple(id_ for id_ in AFFECTING_DICE if target.find_condition(id_))
-        fear, pools = target.find_condition(FRIGHTENED), target.pools
-        feared = fear.by if fear else None
-        return pools.wounds, pools.edge, pools.defence_skills, conditions, feared, target.stat_modifiers
+        """An enemy rolls no defence, so only its TN can change."""
+        return target.stat_modifiers if target.side.is_enemy else (_dice_state(target), target.pools.defence_skills)
+
+    def attacker_key(self, attacker: StressTarget, roll_state_key: Hashable) -> Hashable:
+        fear = attacker.find_condition(FRIGHTENED)
+        return _dice_state(attacker), attacker.pools.edge, fear.by if fear else None
+
+    def attack_state_key(self, attacker: AnyTarget, attack: Attack, target: StressTarget) -> Hashable:
+        """An attacker only adds dice to a defence, and it does not matter why."""
+        if target.side.is_enemy or attacker.side.is_hazard:
+            return None
+        terms = prompts.attackers_terms(target, IncomingHit(None, {}, attack, attacker))
+        return sum(dice for _, dice in terms), attacker.stat_modifiers
+
+    def simplest_inputs(self, inputs: Inputs) -> Inputs:
+        """A defence that negates the hit does the same with any number of successes in its tier."""
+        successes, tn = inputs.get("successes"), inputs.get("tn")
+        if not ("approach" in inputs and isinstance(successes, int) and isinstance(tn, int) and successes > tn):
+            return inputs
+        tier = self.house.tier(successes, tn)
+        return inputs | {"successes": next(each for each in count(tn) if self.house.tier(each, tn) == tier)}
 
     def roll_stats_key(self, target: StressTarget, attack: Attack) -> Hashable:
         return self.house.defense_tn(target) if target.side.is_enemy else None
@@ -110,3 +135,9 @@ class StressForecastHints(ForecastHints[Stats, Pools]):
 
     def pool_stat(self, attacker: StressTarget, attack: Attack) -> str:
         return attack.stat if attacker.side.is_friendly and isinstance(attack, StressAttack) else ""
+
+
+def _dice_state(target: StressTarget) -> Hashable:
+    """Return what `dice_pool.py` reads of a combatant's state both to attack and to defend."""
+    conditions = tuple(filter(target.find_condition, AFFECTING_DICE)) if target.conditions else ()
+    return target.pools.wounds, conditions, target.stat_modifiers

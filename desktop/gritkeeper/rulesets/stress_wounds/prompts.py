@@ -1,5 +1,8 @@
 """What the GM is asked before an attack lands: the approach, the skill, the successes, the tag and the conditions."""
 
+from collections.abc import Iterable
+from functools import lru_cache
+
 from gritkeeper.domain.damage.hit import Hit
 from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.ruleset.prompts import Answer, IncomingHit, Plan, PromptField
@@ -58,7 +61,7 @@ def _attack_plan(house: House, target: StressTarget, incoming: IncomingHit) -> P
 
 
 def _choice_of_approach(house: House, target: StressTarget, incoming: IncomingHit) -> Plan:
-    pools = {approach: _defence_pool(house, target, incoming, approach) for approach in target.stats.approaches}
+    pools = _defence_pools(house, target, incoming, target.stats.approaches)
     best = max(pools, key=lambda approach: pools[approach].expected_successes)
     answers = {approach.capitalize(): Answer({}, "needs a shield", allowed=False) for approach in models.APPROACHES}
     for approach, pool in pools.items():
@@ -68,7 +71,7 @@ def _choice_of_approach(house: House, target: StressTarget, incoming: IncomingHi
 
 
 def _defence_plan(house: House, target: StressTarget, incoming: IncomingHit, approach: Approach) -> Plan:
-    pool, known_tn = _defence_pool(house, target, incoming, approach), _known_tn(incoming)
+    pool, known_tn = _defence_pools(house, target, incoming, [approach])[approach], _known_tn(incoming)
     # An amount with no attack takes the TN of the attacker's weapon, which is only likely, so the GM can type over it.
     fixed_tn = known_tn if incoming.attack else None
     successes, tn = incoming.inputs.get("successes"), fixed_tn or incoming.inputs.get("tn", known_tn)
@@ -95,13 +98,21 @@ def _known_tn(incoming: IncomingHit) -> int | None:
     return tns.pop() if len(tns) == 1 else None
 
 
-def _defence_pool(house: House, target: StressTarget, incoming: IncomingHit, approach: Approach) -> DicePool:
-    skill, all_magical = incoming.inputs.get("skill"), _is_all_magical(_hit_parts(incoming))
-    pool = dice_pool.defence_pool(house, target, approach, skill if isinstance(skill, str) else None, all_magical)
-    if (attacker := incoming.attacker) and isinstance(attacker.stats, Stats):
-        stat, _ = _stat_and_skill(incoming)
-        pool = pool.plus(*dice_pool.dice_from_attacker(attacker, stat, all_magical, target.who))
-    return _with_extra_dice(pool, incoming)
+def _defence_pools(
+    house: House, target: StressTarget, incoming: IncomingHit, approaches: Iterable[Approach]
+) -> dict[Approach, DicePool]:
+    chosen, all_magical = incoming.inputs.get("skill"), _is_all_magical(_hit_parts(incoming))
+    skill, gained = chosen if isinstance(chosen, str) else None, attackers_terms(target, incoming)
+    own = {approach: dice_pool.defence_pool(house, target, approach, skill, all_magical) for approach in approaches}
+    return {approach: _with_extra_dice(pool.plus(*gained), incoming) for approach, pool in own.items()}
+
+
+def attackers_terms(target: StressTarget, incoming: IncomingHit) -> list[Term]:
+    """Return the dice that the state of the attacker adds to any defence."""
+    if not ((attacker := incoming.attacker) and isinstance(attacker.stats, Stats)):
+        return []
+    stat, _ = _stat_and_skill(incoming)
+    return dice_pool.dice_from_attacker(attacker, stat, _is_all_magical(_hit_parts(incoming)), target.who)
 
 
 def _with_extra_dice(pool: DicePool, incoming: IncomingHit) -> DicePool:
@@ -117,8 +128,13 @@ def _stat_and_skill(incoming: IncomingHit) -> tuple[models.Stat, str]:
 def _hit_parts(incoming: IncomingHit) -> Hit:
     """Return the hit, or while it is not rolled yet, a stand-in that has its types and tags."""
     if incoming.hit is None and incoming.attack:
-        return tuple(part.as_part(1) for part in parse_formula(incoming.attack.formula))
+        return _stand_in_for(incoming.attack.formula)
     return incoming.hit or ()
+
+
+@lru_cache(256)
+def _stand_in_for(formula: str) -> Hit:
+    return tuple(part.as_part(1) for part in parse_formula(formula))
 
 
 def _is_all_magical(hit: Hit) -> bool:

@@ -93,13 +93,12 @@ class _HitResolver:
     def _apply_ablative(self, part: DamagePart) -> int:
         """Spend the equipped pools in order, and return what is left of the part."""
         left, stats = part.amount, self.target.stats
-        for index, id_ in enumerate(stats.ablative_ids):
-            before = self.ablative[index]
+        for index, before in enumerate(self.ablative):
             soaked = min(left, before)
             if soaked and is_in_use(self.house, self.target, stats.ablative[index].name):
                 left, self.ablative[index] = left - soaked, before - soaked
                 if self.target.needs_receipt:
-                    self.steps.append(self._ablative_step(id_, before, soaked, part))
+                    self.steps.append(self._ablative_step(stats.ablative_ids[index], before, soaked, part))
         return left
 
     def _ablative_step(self, id_: str, before: int, soaked: int, part: DamagePart) -> ReceiptStep:

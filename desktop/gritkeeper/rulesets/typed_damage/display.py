@@ -1,6 +1,7 @@
 """How a Typed Damage combatant is shown: its gauges, hints, items and printed sections."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from gritkeeper.domain.damage.receipt import Phrase, Span
 from gritkeeper.domain.profile import Profile
@@ -41,6 +42,9 @@ class TypedDisplay(Display[House, Stats, Pools]):
         own, effective = (equipment.deflection(self.house, each) for each in (target.unmodified, target))
         deflected = NumberGauge.of("armor", DEFLECTION, own, "%", effective)
         return (*ablative, deflected, BarGauge("health", HP, pools.hp, target.effective("hp")))
+
+    def health_fraction(self, target: TypedTarget) -> Fraction:
+        return Fraction(target.pools.hp, max(1, target.effective("hp")))  # quicker than through the gauges
 
     def public_gauges(self, target: TypedTarget) -> tuple[Gauge, ...]:
         """An ablative pool's name is secret until the GM shows it."""

@@ -30,5 +30,7 @@ class TypedFormHints(FormHints[House, Stats, Pools]):
 
 
 class TypedForecastHints(ForecastHints[Stats, Pools]):
+    conditions_read = ()
+
     def roll_stats_key(self, target: TypedTarget, attack: Attack) -> Hashable:
         return target.effective("defence")

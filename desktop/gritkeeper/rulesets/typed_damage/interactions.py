@@ -50,6 +50,8 @@ _NO_INTERACTION = Interaction((), immune=False, absorbs=None, resists=0, vulnera
 
 def active_abilities(target: TypedTarget) -> list[DamageModifier]:
     """Return the statblock's abilities that are not set aside, and those from its conditions and modifiers."""
+    if not (target.stats.abilities or target.conditions or target.modifiers):  # the common case, kept quick
+        return []
     own = (ability for ability in target.stats.abilities if not is_set_aside(target, ability.name))
     granted = (ability for condition in target.conditions if (ability := condition.granted))
     resistances = (_as_ability(source, each) for source, each in target.modifiers if isinstance(each, Resistance))
@@ -62,7 +64,7 @@ def _as_ability(name: str, resistance: Resistance) -> DamageModifier:
 
 
 def interaction_with(house: House, abilities: Sequence[DamageModifier], type_: str | None) -> Interaction:
-    matching = tuple(ability for ability in abilities if ability.type == type_)
+    matching = tuple(ability for ability in abilities if ability.type == type_) if abilities else ()
     if not matching:
         return _NO_INTERACTION
 

@@ -28,6 +28,10 @@ class ForecastHints(Generic[StatsT, PoolsT]):
     guessed_odds_field = ""  # the house rule that holds the GM's guesses at odds that the game does not publish
     assumptions = ""  # a sentence on how a forecast makes the choices that the game leaves to the table
     attacker_conditions: tuple[str, ...] = ()  # those that its plans read of an attacker, who may be of another game
+    # The ids of the only conditions that a hit, a tick, `TurnStart` or `AttackMade` reads of its target, and of the
+    # only ones whose `ConditionApplied` does anything. None stands for any.
+    conditions_read: tuple[str, ...] | None = None
+    conditions_reacted_to: tuple[str, ...] | None = None
     attacks_change_attacker = False  # `AttackMade` may change its pools
     down_can_change = False  # as turns pass, one who is down may come back or die
     tracks_deaths = False  # the forecast reports who dies, besides who goes down
@@ -52,6 +56,15 @@ class ForecastHints(Generic[StatsT, PoolsT]):
             if condition.tick or condition.effect != NO_EFFECT or not condition.is_ordinary
             else None
         )
+
+    def is_read(self, condition: Condition) -> bool:
+        """Return whether the condition may change what happens to the pools. If not, that is worked out without it."""
+        ids = self.conditions_read
+        is_listed = ids is None or any(map(condition.counts_as, ids))
+        return is_listed or bool(condition.effect.modifiers) or not condition.is_ordinary
+
+    def reacts_to(self, condition: Condition) -> bool:
+        return self.conditions_reacted_to is None or any(map(condition.counts_as, self.conditions_reacted_to))
 
     def conditions_inflicted(self, attacks: Sequence[Attack]) -> Iterable[str]:
         """Return each condition that its combatants may get in a fight with these attacks, as an attack names it."""
@@ -82,6 +95,13 @@ class ForecastHints(Generic[StatsT, PoolsT]):
     def attacker_key(self, attacker: Target[StatsT, PoolsT], roll_state_key: Hashable) -> Hashable:
         """Return all of its state that the rolls of its own attacks depend on, besides any `attacker_conditions`."""
         return roll_state_key
+
+    def attack_state_key(self, attacker: Target[Any, Any], attack: Attack, target: Target[StatsT, PoolsT]) -> Hashable:
+        """Return all of the attacker's stats and state that the odds of this attack on this target depend on.
+
+        Attackers that agree in it share the attack's odds. None stands for all their stats and their `attacker_key`.
+        """
+        return None
 
     def reads_attacker(self, target: Target[StatsT, PoolsT]) -> bool:
         """Return whether `resolve` needs the attacker. It is then given the attacker as it was at the start."""
