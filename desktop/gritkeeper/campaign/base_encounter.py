@@ -1,7 +1,7 @@
 """The reading half of an encounter: its log, its past states, and what it has exchanged with the party."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from gritkeeper.campaign.corruption import raise_if_damaged
 from gritkeeper.campaign.log.entries import Log
@@ -47,9 +47,10 @@ class BaseEncounter(Scene):
         """Return a copy of the fight as it was before these changes."""
         return self.with_records(fight, [change.old_record for change in changes])
 
-    def fight_after(self, entry_number: int) -> Fight:
+    def fight_after(self, entry_number: int, pause: Callable[[], None] = lambda: None) -> Fight:
+        """`pause` is called after each later entry has been read."""
         with raise_if_damaged(self.campaign.path):
-            return self.with_records(self.stored, self.log.records_before(entry_number + 1))
+            return self.with_records(self.stored, self.log.records_before(entry_number + 1, pause))
 
     def fight_before_start(self) -> Fight:
         fight = self.stored

@@ -179,3 +179,12 @@ def test_the_end_of_a_fight_lists_more_survivors_on_request(gm):
     gm.dialog.save_boxes[goblins[-1]].click()
     gm.click(gm.dialog.confirm)
     assert "Goblin 40" in [each.name for each in gm.campaign.statblocks.bestiary.values()]
+
+
+def test_a_large_fight_shows_who_is_acting_once_it_has_begun(gm):
+    add_dragon(gm, "Elder", 10)
+    add_goblins(gm, 20)
+    gm.press("N")
+    gm.dialog.fields[1].setText("99")
+    gm.click(gm.dialog.confirm)
+    assert list(gm.screen.inspector.acting.lists) == [1]

@@ -173,11 +173,12 @@ class Log:
         for row in self._rows(EntryOutline._fields[1:], range(first, self.done + 1), keep_references=True):
             yield EntryOutline(row.place, row.command, row.changes, row.turn_change)
 
-    def records_before(self, first: int) -> list[FightRecord]:
+    def records_before(self, first: int, pause: Callable[[], None] = lambda: None) -> list[FightRecord]:
         """Return each record that the entries from `first` on have changed, as it was before them."""
         earliest = EarliestRecords(self)
         for row in self._rows(("changes",), range(first, self.done + 1), keep_references=True):
             earliest.add(row.changes)
+            pause()
         return earliest.records()
 
     def commands(self, kind: type[SomeCommand]) -> Iterator[tuple[int, SomeCommand]]:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from gritkeeper.campaign.corrections.replay import Correction
+from gritkeeper.campaign.long_work import LONG
 from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.turn_order import NextTurn
@@ -27,6 +28,7 @@ class CorrectionDialog(ChangeDialog):
     """Corrects the entry after which the snapshot was taken. Open it with `edit`, `delete` or `insert`."""
 
     corrected = Signal(str)  # with a summary for the GM
+    long_save_started = Signal()
 
     def __init__(self, parent: QWidget, snapshot: Snapshot) -> None:
         super().__init__(parent, "Delete an entry", "Delete it", 900)
@@ -140,6 +142,8 @@ class CorrectionDialog(ChangeDialog):
             return command is not None and command == self._unedited  # with nothing edited, the dialog just closes
         differences = "; ".join(replay.differences) or "The fight would not change"
         outcome = "Inserted" if self._is_inserting else "Corrected"
+        if replay.entry_count > LONG:
+            self.long_save_started.emit()
         self._snapshot.encounter.correct(replay)
         self.corrected.emit(f"{outcome if self.editor else 'Deleted'}. {differences}.")
         return True

@@ -14,7 +14,7 @@ from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.log_panel import LogPanel
 from gritkeeper.ui.corrections.correction_dialog import CorrectionDialog
 from gritkeeper.ui.corrections.snapshot_pane import SnapshotPane
-from gritkeeper.ui.tasks.progress import let_window_paint, run_with_progress
+from gritkeeper.ui.tasks.progress import let_window_paint, paint_now_and_then, run_with_progress
 
 
 class HistoryBrowser:
@@ -48,13 +48,16 @@ class HistoryBrowser:
 
     def _show(self, number: int) -> None:
         self._read_log_back_to(number)
+        is_far_back = self._encounter.done - number > LONG
+        fight = self._encounter.fight_after(number, paint_now_and_then()) if is_far_back else None
         if self.pane:
-            self.pane.snapshot.switch_to(number)
+            self.pane.snapshot.switch_to(number, fight)
             return
-        snapshot = Snapshot(self._encounter, number)
-        if self._encounter.done - number > LONG:
-            let_window_paint()
-        self.pane = pane = SnapshotPane(snapshot, self._screen.context.actions)
+        pane = SnapshotPane(Snapshot(self._encounter, number, fight), self._screen.context.actions)
+        if is_far_back:
+            pane.show_entry(None)
+            let_window_paint()  # the pane is not in the window yet, so no timer can reach it
+        self.pane = pane
         pane.entry_chosen.connect(lambda number: self.go_to(number, pane.table.current()))
 
     def adjacent_entry(self, step: int) -> int | None:
@@ -98,6 +101,7 @@ class HistoryBrowser:
             self._screen.hit_controller.cancel()
             snapshot = self.pane.snapshot if self.pane and number is None else Snapshot(self._encounter, number or 0)
             dialog = CorrectionDialog(self._screen, snapshot)
+            dialog.long_save_started.connect(self.end)  # so that the board is shown again before the save ends
             dialog.corrected.connect(self._screen.notify)
             try:
                 open_method(dialog)

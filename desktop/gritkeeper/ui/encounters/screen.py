@@ -30,7 +30,7 @@ from gritkeeper.ui.widgets.controls import action_button, button, key_name
 from gritkeeper.ui.widgets.labels import label, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, hbox, pane, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
-from gritkeeper.ui.widgets.timers import call_soon
+from gritkeeper.ui.widgets.timers import call_after_painting
 from gritkeeper.ui.widgets.two_line_list import TwoLineList, TwoLineText
 
 _ListItem = tuple[int, EncounterSummary]  # an encounter's id and its summary
@@ -252,7 +252,7 @@ class EncountersScreen(EncounterViewer):
         self.leave()
         if self._id == self.campaign.encounter.id or self.attempt(partial(self.campaign.encounter.switch_to, self._id)):
             self.encounter = self.campaign.encounter
-            call_soon(self, self.context.actions["show_fight"].trigger)  # loading it and painting it are each slow
+            call_after_painting(self, self.context.actions["show_fight"].trigger)  # each half is slow
 
     def delete(self) -> None:
         self._remove(self.campaign.delete_encounter, "Deleted {}. Undo brings it back.")

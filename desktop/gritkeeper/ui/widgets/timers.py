@@ -18,6 +18,13 @@ def call_soon(context: QObject, call: Callable[[], object]) -> None:
     QTimer.singleShot(0, context, call_and_report)
 
 
+def call_after_painting(parent: QObject, call: Callable[[], object]) -> None:
+    """Make the call in the event loop's next turn. `call_soon` would make it before waiting input and timers."""
+    timer = single_shot(parent, 0, call)
+    timer.timeout.connect(timer.deleteLater)
+    timer.start()
+
+
 def single_shot(parent: QObject, milliseconds: int, timeout: Callable[[], object]) -> QTimer:
     """Return a timer that is not yet running. Each `start` puts its one call off anew."""
     timer = QTimer(parent, singleShot=True, interval=milliseconds)

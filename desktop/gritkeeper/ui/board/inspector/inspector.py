@@ -39,11 +39,12 @@ from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, steady_scrol
 from gritkeeper.ui.widgets.portraits import thumbnail
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import BOLD, font
-from gritkeeper.ui.widgets.timers import single_shot
+from gritkeeper.ui.widgets.timers import call_after_painting, single_shot
 
 _PORTRAIT_SIZE, _MIN_PANE_HEIGHT = 44, 90
 _MAX_ACTING_SHARE = 0.58  # of the height, until the GM drags the divider
 _TALL_HEIGHT, _SHORT_CHART, _TALL_CHART = 800, 84, 130
+_LARGE_FIGHT = 15  # combatants
 _DELAY_MS = 200  # the search for the start of a modifier waits this long, so that it slows no hit
 
 
@@ -56,11 +57,13 @@ class Inspector(QWidget):
         super().__init__()
         self._scene, self._tray, self._set_by_hand = scene, tray, actions["by_hand"]
         self.who: int | None = None
+        self._row: Row | None = None
         # What the widgets were last filled from. They are filled again only when it changes.
         self._profile: Profile | None = None
         self._ruleset: object = None
         self._listed_actions: list[tuple[str, str]] | None = None
         self._turn: object = None
+        self._prepared_id: int | None = None  # of the scene, until its fight begins
         self._charted: object = None
         self._modifier_sources: tuple[str, ...] = ()
         self._delayed = single_shot(self, _DELAY_MS, self._show_modifier_start)
@@ -132,13 +135,19 @@ class Inspector(QWidget):
 
     def inspect(self, row: Row | None) -> None:
         fight, who, previous = self._scene.fight, row.who if row else None, self.who
-        self.who = who
-        self.acting.fill(who)
-        self.acting_area.setVisible(bool(self.acting.lists))
+        self.who, self._row = who, row
+        is_beginning = fight.has_begun and self._prepared_id == self._scene.id
+        self._prepared_id = None if fight.has_begun else self._scene.id
+        waits = is_beginning and len(fight.profiles) > _LARGE_FIGHT
+        if waits:  # the whole table changes too, and is painted before the abilities are built
+            call_after_painting(self, self._inspect_again)
+        else:
+            self.acting.fill(who)
+            self.acting_area.setVisible(bool(self.acting.lists))
         if (turn := (fight.turn.active_slot, fight.active)) != self._turn:
             self._turn = turn
             self.acting_area.verticalScrollBar().setValue(0)
-        self._abilities.fill(None if who in self.acting.lists else who)
+        self._abilities.fill(None if waits or who in self.acting.lists else who)
         self._page.setVisible(row is not None)
         self._placeholder.setVisible(row is None)
         self.fight_notes.setText(fight.info.notes)
@@ -146,6 +155,10 @@ class Inspector(QWidget):
         if row:
             self._show_selected(row, is_new=who != previous)
         self._delayed.start()
+
+    def _inspect_again(self) -> None:
+        self.inspect(self._row)
+        self._show_chances()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._delayed.start()
