@@ -4,6 +4,7 @@ import pytest
 
 from gritkeeper.domain.ruleset.parts.forecast_hints import ForecastHints
 from gritkeeper.forecast import compare, recent_simulations, second_core
+from gritkeeper.forecast.engine.shared_results import HitResults
 from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
 from gritkeeper.forecast.recent_simulations import RecentSimulations
 from gritkeeper.forecast.simulation import simulate
@@ -76,7 +77,7 @@ def test_a_series_gives_what_each_fight_gives_alone():
 @pytest.mark.parametrize(("idle_memory", "is_kept"), [(0.4, True), (0, False)])
 def test_a_fight_that_comes_again_needs_no_rules_unless_there_was_no_room_for_it(monkeypatch, idle_memory, is_kept):
     monkeypatch.setattr(recent_simulations, "_MAX_IDLE_MEMORY", idle_memory)
-    recent, hits = RecentSimulations(), counted(monkeypatch, SoloCombatant, "_take_hit")
+    recent, hits = RecentSimulations(), counted(monkeypatch, HitResults, "take")
     for request in (skirmish(), skirmish(20)):
         finished(recent.result(request, 50))
     hits.clear()

@@ -103,9 +103,14 @@ class HitResults:
     """Resolves a hit only once for all the states that differ only in conditions which no hit reads."""
 
     def __init__(
-        self, ruleset: AnyRuleset, condition_keys: ConditionKeys, as_target: Callable[[State], AnyTarget]
+        self,
+        ruleset: AnyRuleset,
+        condition_keys: ConditionKeys,
+        as_target: Callable[[State], AnyTarget],
+        after_consequences: Callable[[State, tuple[Consequence, ...], int | None], State],
     ) -> None:
         self._ruleset, self._condition_keys, self._as_target = ruleset, condition_keys, as_target
+        self._after_consequences, self.taken = after_consequences, 0
         self.forget()
 
     def forget(self) -> None:
@@ -120,20 +125,25 @@ class HitResults:
     def bytes_used(self) -> int:
         return (self._count + 2 * len(self._rows)) * SHARED_RESULT_BYTES
 
-    def result(self, state: State, hit: HitAction) -> HitResult:
+    def take(self, hit: HitAction, state: State) -> Transition:
+        """Most hits change only the pools, so for speed the fight is used only for a hit that has consequences."""
+        self.taken += 1
         if state is not self._state:
             self._state, self._row = state, self._row_of(state)
         target, known = self._row
-        if known and hit in known:
-            return known[hit]
-        outcome = self._ruleset.resolve(target, hit.action, hit.attacker)
-        all_ = (*outcome.consequences, *hit.inflicted) if hit.inflicted and outcome.landed else outcome.consequences
-        own, retaliation = _by_receiver(all_) if all_ and _any_is_played(all_) else ((), ())
-        result = outcome.pools, has_breakthrough(outcome), own, retaliation
-        if known is not None and self._count < _MAX_KEPT:
-            known[hit] = result
-            self._count += 1
-        return result
+        if not (known and (result := known.get(hit))):
+            outcome = self._ruleset.resolve(target, hit.action, hit.attacker)
+            if known is None and not (outcome.consequences or hit.inflicted):
+                return (outcome.pools, state[1], ()), bool(outcome.receipt) and has_breakthrough(outcome), ()
+            result = _result_of(hit, outcome)
+            if known is not None and self._count < _MAX_KEPT:
+                known[hit] = result
+                self._count += 1
+        pools, is_breakthrough, consequences, retaliation = result
+        after: State = pools, state[1], ()
+        if consequences:
+            after = self._after_consequences(after, consequences, hit.attacker.who if hit.attacker else None)
+        return after, is_breakthrough, retaliation
 
     def _row_of(self, state: State) -> _Row:
         pools, conditions, _ = state
@@ -143,6 +153,12 @@ class HitResults:
         if key and key not in self._rows and self._count < _MAX_KEPT:
             self._rows[key] = self._as_target((pools, read, ())), {}
         return self._rows.get(key) or (self._as_target((pools, read, ())), None)
+
+
+def _result_of(hit: HitAction, outcome: Outcome[Any]) -> HitResult:
+    consequences = (*outcome.consequences, *hit.inflicted) if outcome.landed else outcome.consequences
+    own, retaliation = _by_receiver(consequences) if consequences and _any_is_played(consequences) else ((), ())
+    return outcome.pools, has_breakthrough(outcome), own, retaliation
 
 
 def _any_is_played(consequences: tuple[Consequence, ...]) -> bool:

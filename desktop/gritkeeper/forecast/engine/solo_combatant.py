@@ -30,6 +30,7 @@ from gritkeeper.domain.ruleset.actions import (
     AnyTarget,
     AttackMade,
     ConditionApplied,
+    Consequence,
     InflictCondition,
     Outcome,
     RoundStart,
@@ -86,7 +87,7 @@ class SoloCombatant(FightTransaction):
         fight.pools = cast(dict[int, Any], self._pools)
         self.ruleset, self._profile = rulesets[profile.ruleset], profile
         self.name, self._watched = base_name(profile.name), watched
-        self.resolve_calls = 0
+        self._resolve_calls = 0
         self.actions: dict[Hashable, Value] = {}  # those of the hits so far; others under the same rules may share it
         self.condition_keys = ConditionKeys(self.ruleset.forecast, watched)
         self.own_endings = self.condition_keys.own_endings
@@ -98,7 +99,9 @@ class SoloCombatant(FightTransaction):
         self._loaded = _NO_CONDITIONS
         self._count_down_turns = partial(turns.count_down_durations, self, SOLO_ID)
         self._changes = ChangeResults(self._run, self._pools, self.condition_keys)
-        self._hits = HitResults(self.ruleset, self.condition_keys, partial(self.as_target, needs_receipt=False))
+        self._hits = HitResults(
+            self.ruleset, self.condition_keys, partial(self.as_target, needs_receipt=False), self._after_consequences
+        )
 
     def state_of(self, target: AnyTarget) -> State:
         conditions = tuple(
@@ -110,6 +113,10 @@ class SoloCombatant(FightTransaction):
     def as_target(self, state: State, who: int = SOLO_ID, needs_receipt: bool = True) -> AnyTarget:
         (pools, conditions, _), profile = state, self._profile
         return Target(profile.stats, pools, conditions, profile.side, who, profile, needs_receipt)
+
+    @property
+    def resolve_calls(self) -> int:
+        return self._resolve_calls + self._hits.taken
 
     @property
     def bytes_kept(self) -> int:
@@ -158,7 +165,7 @@ class SoloCombatant(FightTransaction):
             outcome, key = event.outcome, (self.ruleset.id, event.outcome)
             action = self.actions.get(key) or self.actions.setdefault(key, outcome.to_action(self.ruleset))
             inflicted = (InflictCondition(outcome.inflicts),) if outcome.inflicts else ()
-            return partial(self._take_hit, HitAction(action, inflicted, event.attacker))
+            return partial(self._hits.take, HitAction(action, inflicted, event.attacker))
         if isinstance(event, RetaliationEvent):
             inflict = partial(inflict_condition, self, SOLO_ID, event.condition, event.defender)
             return partial(self._changes.run, inflict)
@@ -180,19 +187,11 @@ class SoloCombatant(FightTransaction):
         }
         return partial(self._changes.run, handlers[event.kind])
 
-    def _take_hit(self, hit: HitAction, state: State) -> Transition:
-        """Most hits change only the pools, so for speed the fight is used only for a hit that has consequences."""
-        self.resolve_calls += 1
-        pools, is_breakthrough, consequences, retaliation = self._hits.result(state, hit)
-        after: State = pools, state[1], ()
-        if consequences:
-            by = hit.attacker.who if hit.attacker else None
-            change = partial(apply_consequences, self, SOLO_ID, consequences, by)
-            if all(isinstance(each, InflictCondition) for each in consequences):  # the others are slow to hash
-                after, _, _ = self._changes.run_kept(change, after, (consequences, by))
-            else:
-                after, _, _ = self._run(after, change)
-        return after, is_breakthrough, retaliation
+    def _after_consequences(self, state: State, consequences: tuple[Consequence, ...], by: int | None) -> State:
+        change = partial(apply_consequences, self, SOLO_ID, consequences, by)
+        if all(isinstance(each, InflictCondition) for each in consequences):  # the others are slow to hash
+            return self._changes.run_kept(change, state, (consequences, by))[0]
+        return self._run(state, change)[0]
 
     def _after_command(self, command: Command, state: State) -> Transition:
         try:
@@ -273,7 +272,7 @@ class SoloCombatant(FightTransaction):
     # The rest override FightTransaction.
 
     def resolve(self, who: int, action: Value, by: int | None = None) -> Outcome[Any]:
-        self.resolve_calls += 1
+        self._resolve_calls += 1
         if isinstance(action, ConditionApplied) and not self.ruleset.forecast.reacts_to(action.condition):
             return Outcome(self._pools.data[who])
         outcome = super().resolve(who, action)

@@ -240,10 +240,10 @@ class TransitionTable(FactArrays):
         for row, column in rows_and_columns:
             if row != last_row:
                 state, last_row = states[row], row
-            if (apply_event := functions.get(column)) is None:
-                apply_event = functions[column] = self.solo.transition_function(self._events[column])
+            if column not in functions:
+                functions[column] = self.solo.transition_function(self._events[column])
             try:
-                after, is_breakthrough, retaliation = apply_event(state)
+                after, is_breakthrough, retaliation = functions[column](state)
             except Refusal as refusal:
                 self._extend_arrays()
                 raise Refusal(f"{self.solo.name} cannot be forecast. {refusal}") from refusal
