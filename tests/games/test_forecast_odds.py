@@ -407,7 +407,7 @@ def test_tuning_finds_what_decides_the_length(target, label, rounds):
 
 def test_only_the_saves_that_an_attack_calls_for_are_tunable():
     request = request_for(hero("5e", blow("1d6", save="dex_save", dc=12), hp=5), foe("5e", hp=9))
-    labels = [stat.label for stat in combatant_dials(request, (2,))]
+    labels = [stat.label for stat in combatant_dials(request, (2,)) if stat.is_main]
     assert labels[:2] == ["HP", "AC"]
     assert [label for label in labels if label.endswith(" save")] == ["DEX save"]
 
