@@ -167,11 +167,16 @@ def _check_import(app: AppController, folder: Path) -> None:
 
 def _check_forecast(app: AppController, folder: Path) -> None:
     app.show_screen("forecast")
-    assert isinstance(app.current_screen, ForecastScreen)
-    page = app.current_screen.simulation_page
+    screen = app.current_screen
+    assert isinstance(screen, ForecastScreen)
+    page = screen.simulation_page
     _wait_while(lambda: page.is_busy and not page.result)
     _require(page.result and "The party wins" in page.sentence.text(), page.sentence.text())
     _require(_has_colour(page.chart.grab().toImage(), "health_fill", step=2), "no bar was painted")
+    for other in (screen.attack_page, screen.evening_page):
+        screen.show_page(other)
+        _wait_while(lambda: screen.page.is_busy and not screen.page.export_tables)
+        _require(other.export_tables, f"{other.name}: {other.sentence.text()}")
     app.show_screen("fight")
 
 
