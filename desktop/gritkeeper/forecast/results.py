@@ -85,12 +85,16 @@ class CombatantResult:
         return replace(
             self,
             times_down=self.times_down + other.times_down,
-            attacks_made=self.attacks_made + other.attacks_made,
+            attacks_made=Counter({name: count + other.attacks_made[name] for name, count in self.attacks_made.items()}),
             times_dead=None if self.times_dead is None else self.times_dead + (other.times_dead or 0),
             left={id_: left.plus(other.left[id_]) for id_, left in self.left.items()},
             times_reduced={id_: count + other.times_reduced[id_] for id_, count in self.times_reduced.items()},
             times_emptied={id_: count + other.times_emptied[id_] for id_, count in self.times_emptied.items()},
         )
+
+    def share_of(self, attack: str) -> float:
+        """Return the share of its attacking turns that it spends on the attack with this name."""
+        return self.attacks_made[attack] / max(1, self.attacks_made.total())
 
     @property
     def is_character(self) -> bool:

@@ -222,8 +222,24 @@ def test_a_change_that_makes_somebody_prefer_another_attack_says_so(gm):
     gm.menu("compare")
     gm.try_stat("DR", 2)
     assert compared(gm, "The party wins")[:2] == ["100%", "100%"]
-    assert gm.line_starting("In B") == "In B, Ana switches to Smash. To hold that still, choose its attack on the left."
+    assert gm.line_starting("In B").startswith("In B, Ana uses Smash on 100% of its turns, up from 0%.")
+    assert compared(gm, "Ana uses Smash") == ["0%", "100%", "+100 points"]
     gm.pick_option("Whose stats", "Ana")
     gm.pick_option("The attack that it uses", "Stab 3")
     gm.wait_for_forecast()
     assert gm.line_starting("In B") is None
+
+
+def test_a_sweep_draws_no_conclusion_until_it_has_every_value(duel):
+    sentences = []
+    duel.menu("sweep")
+    page = duel.in_view.page
+    duel.wait_for_forecast()
+    trials = [point.trial for point in page._points.values()]
+    page.clear()
+    for trial in trials:
+        page.show_result(trial)
+        page.on_job_completed()
+        sentences.append(page.sentence.text())
+    assert sentences[0] == "Working it out: 1 of 7 so far."
+    assert sentences[-1].startswith("The round that it ends in: ")

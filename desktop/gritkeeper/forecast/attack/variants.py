@@ -49,13 +49,17 @@ def _in_one_request(question: Question, matchup: Matchup) -> list[tuple[str, Mat
 def _main_attacks_of_side(matchup: Matchup) -> Iterator[tuple[str, Matchup]]:
     """Yield the chosen attack, and then the first attack of each other statblock on the attacker's side."""
     fight = matchup.request.fight
-    yield f"{fight.profiles[matchup.attacker].name}'s {matchup.attack.name}", matchup
+    yield _with_its_attacker(matchup), matchup
     for members in statblock_groups(fight):
         who, attacks = members[0], attacks_of(fight, members[0])
         if attacks and matchup.attacker not in members and who != matchup.target:
-            index, attack = next(iter(attacks.items()))
+            other = replace(matchup, attacker=who, attack_index=next(iter(attacks)))
             if not are_foes(fight, who, matchup.attacker):
-                yield f"{fight.profiles[who].name}'s {attack.name}", replace(matchup, attacker=who, attack_index=index)
+                yield _with_its_attacker(other), other
+
+
+def _with_its_attacker(matchup: Matchup) -> str:
+    return f"{matchup.request.fight.profiles[matchup.attacker].name}'s {matchup.attack.name} ({matchup.attack.damage})"
 
 
 def _unlike_targets(matchup: Matchup) -> list[list[int]]:

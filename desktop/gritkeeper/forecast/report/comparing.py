@@ -46,22 +46,23 @@ def describe_same_dice(a: SimulationResult, b: SimulationResult) -> str:
 
 def changed_choices(a: SimulationResult, b: SimulationResult, where: str) -> list[str]:
     """Name whoever most changes its choice of attack, since that can outweigh the change that caused it."""
-    gains = [
-        (count / after.attacks_made.total() - before.attacks_made[attack] / before.attacks_made.total(), after, attack)
+    shares = [
+        (before.share_of(attack), after.share_of(attack), after.name, attack)
         for who, after in b.combatants.items()
         if (before := a.combatants.get(who)) and before.attacks_made.total()
-        for attack, count in (+after.attacks_made).items()
+        for attack in after.attacks_made
     ]
-    if not gains or (largest := max(gains, key=lambda each: each[0]))[0] < _OTHER_CHOICE:
+    was, now, name, attack = max(shares, key=lambda each: each[1] - each[0], default=(0, 0, "", ""))
+    if now - was < _OTHER_CHOICE:
         return []
-    _, combatant, attack = largest
-    return [f"{where}, {combatant.name} switches to {attack}. To hold that still, choose its attack on the left."]
+    change = f"{where}, {name} uses {attack} on {percent(now)} of its turns, up from {percent(was)}."
+    return [f"{change} To rule that out, choose its attack on the left."]
 
 
 def paired_figures(a: SimulationResult, b: SimulationResult | None) -> list[tuple[str, Figure | None, Figure | None]]:
     before, after = figures_of(a), figures_of(b) if b else {}
     rows = ((name, before.get(name), after.get(name)) for name in before | after)
-    return [row for row in rows if any(figure and not figure.is_untouched for figure in row[1:])]
+    return [(name, x, y) for name, x, y in rows if not (x and x.is_untouched and (b is None or x == y))]
 
 
 def comparison_table(a: SimulationResult, b: SimulationResult | None) -> ResultTable:

@@ -15,7 +15,7 @@ _MAX_NAMED = 12  # combatants that have figures of their own
 class Figure(NamedTuple):
     value: float
     unit: Literal["share", "amount"]
-    is_untouched: bool = False  # it is about a gauge that no fight has used
+    is_untouched: bool = False  # it is the same in every fight, as for a gauge that nobody loses any of
 
     def __str__(self) -> str:
         return percent(self.value) if self.unit == "share" else f"{self.value:,.1f}"
@@ -45,10 +45,13 @@ def figures_of(result: SimulationResult) -> dict[str, Figure]:
     figures |= _average_figures("character", characters)
     for each in characters[:_MAX_NAMED] if len(characters) > 1 else ():
         figures[f"{each.name} goes down"] = Figure(each.times_down / result.fights, "share")
+        for id_ in (id_ for id_, gauge in each.gauges.items() if counts_harm(gauge)):
+            figures[f"{each.name} takes {each.labels[id_]}"] = Figure(each.times_reduced[id_] / result.fights, "share")
     figures |= _average_figures("enemy", [each for each in standing if each.side.is_enemy])
-    for each in [each for each in standing if len(+each.attacks_made) > 1][:_MAX_NAMED]:
-        for attack, count in (+each.attacks_made).items():
-            figures[f"{each.name} uses {attack}"] = Figure(count / each.attacks_made.total(), "share")
+    for each in [each for each in standing if len(each.attacks_made) > 1][:_MAX_NAMED]:
+        for attack in each.attacks_made:
+            share = each.share_of(attack)
+            figures[f"{each.name} uses {attack}"] = Figure(share, "share", is_untouched=share in (0, 1))
     return figures
 
 

@@ -153,4 +153,4 @@ class StressWounds(Ruleset[House, Stats, Pools]):
         has_own_die = roller and isinstance(roller.stats, Stats) and roller.stats.die
         if has_own_die or not plan.fields:
             return plan
-        return plan._replace(guessed_rule=f"the size of the pool dice (d{self.house.die}, in Rules)")
+        return plan._replace(guessed_rule=f"the size of the pool dice (d{self.house.die}, unless they have their own)")

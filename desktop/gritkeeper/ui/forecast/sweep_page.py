@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker
 
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.forecast import jobs
-from gritkeeper.forecast.dials.dial import Dial
+from gritkeeper.forecast.dials.dial import Dial, DialValues
 from gritkeeper.forecast.dials.groups import dial_groups, toughest_group
 from gritkeeper.forecast.report import comparing, summary
 from gritkeeper.forecast.report.figures import ROUNDS, WINS, Figure, figures_of
@@ -122,6 +122,7 @@ class SweepPage(Page[Trial]):
         self._draw_soon.stop()
         if not self._points:
             return
+        self._points = dict(sorted(self._points.items()))
         trials = [point.trial for point in self._points.values()]
         names = list({name: None for point in self._points.values() for name in point.figures})
         name = self._figure_name if self._figure_name in names else WINS
@@ -131,14 +132,15 @@ class SweepPage(Page[Trial]):
                 self.figure.addItems(names)
             self.figure.setCurrentText(name)
         self.export_tables = {"Sweep": comparing.sweep_table(trials)}
-        guesses = dict.fromkeys(guess for _, result in trials if result for guess in result.guesses)
+        guesses = next((result.guesses for _, result in trials if result), [])
+        guesses = [guess for guess in guesses if all(guess in result.guesses for _, result in trials if result)]
         fights = min((result.fights for _, result in trials if result), default=SWEEP_FIGHTS[-1])
         method = f"{'Rough so far: ' if fights < SWEEP_FIGHTS[-1] else ''}{fights:,} fights each, on the same dice."
-        self.method.setText(method + summary.guess_caveat(list(guesses)))
+        self.method.setText(method + summary.guess_caveat(guesses))
         if not self._selected:
             self.selection.setText("Click the chart to read one forecast, or to apply its values.")
         self.chart.title.setText(name)
-        self.show_warnings(self._changed_choices())
+        self.show_warnings([*self._effects_of_rules(name), *self._changed_choices()])
         known = {place: point.figures[name] for place, point in self._points.items() if name in point.figures}
         if not known:
             self.sentence.setText("The game allows none of these values.")
@@ -146,7 +148,18 @@ class SweepPage(Page[Trial]):
             self._draw_line(name, known)
         else:
             self._draw_heat_map(name, known)
+        if len(self._points) < (count := prod(map(len, self._ranges.values()))):  # too soon for any conclusion
+            self.sentence.setText(f"Working it out: {len(self._points)} of {count} so far.")
         self.changed.emit()
+
+    def _effects_of_rules(self, name: str) -> list[str]:
+        """A rule that helps the party helps the enemies too, which shows in the fight's length."""
+        lengths = [point.figures[ROUNDS] for point in self._points.values() if ROUNDS in point.figures]
+        if name == ROUNDS or not lengths or all(dial.members for dial in self._ranges):
+            return []
+        shortest, longest = min(lengths), max(lengths)
+        text = f"A rule holds for the enemies too. Here the last round goes from {shortest} to {longest}."
+        return [text] if longest.value - shortest.value >= 1 else []
 
     def _changed_choices(self) -> list[str]:
         """Return a warning for the first few steps across at which a combatant comes to prefer another attack."""
@@ -154,7 +167,7 @@ class SweepPage(Page[Trial]):
         results = {place: point.trial.result for place, point in self._points.items()}
         warnings = (
             warning
-            for (x, y), after in sorted(results.items())
+            for (x, y), after in results.items()
             if after and (before := results.get((x - 1, y)))
             for warning in comparing.changed_choices(before, after, f"At {dial.text_of(values[x])}")
         )
@@ -173,7 +186,8 @@ class SweepPage(Page[Trial]):
     def _draw_heat_map(self, name: str, known: dict[tuple[int, int], Figure]) -> None:
         lowest, highest = min(known.values()), max(known.values())
         low, span = (0, 1) if lowest.unit == "share" else (lowest.value, max(1, highest.value - lowest.value))
-        self.sentence.setText(f"{name}: from {lowest} to {highest}.")
+        least, most = (self._points[pick(known, key=known.__getitem__)].trial.values for pick in (min, max))
+        self.sentence.setText(f"{name}: from {lowest}, at {_describe(least)}, to {highest}, at {_describe(most)}.")
         cells = {place: ((figure.value - low) / span, str(figure)) for place, figure in known.items()}
         self.chart.draw_heat_map([str(dial) for dial in self._ranges], self._labels(), cells)
 
@@ -189,3 +203,7 @@ class SweepPage(Page[Trial]):
     def _apply_selected(self) -> None:
         if self._selected:
             self.apply_requested.emit(self._selected.values)
+
+
+def _describe(values: DialValues) -> str:
+    return " and ".join(f"{dial.label} {dial.text_of(value)}" for dial, value in values.items())
