@@ -60,7 +60,7 @@ def test_each_view_answers_its_question_as_the_manual_says(gm):
     assert answer(gm) in manual
     assert "Only one short of the TN" in answer(gm, "Side by side", "House rules")
     assert figures(gm)["Partial"][:2] == ["59%", "33%"]
-    assert answer(gm, "Attackers").startswith("Nessa's Harpoon (6 penetrating ap 1) does the most to The Bellringer")
+    assert answer(gm, "Attackers").startswith("“Nessa: Harpoon (6 penetrating ap 1)” does the most to The Bellringer")
     assert figures(gm)["Gets through, on average"][:2] == ["2.86", "3.77"]
     assert answer(gm, "Defences") == "The Bellringer has no choice of defence against Maul."
     assert "Swap the attacker and the target" in page.notes.text()

@@ -59,7 +59,7 @@ def _main_attacks_of_side(matchup: Matchup) -> Iterator[tuple[str, Matchup]]:
 
 
 def _with_its_attacker(matchup: Matchup) -> str:
-    return f"{matchup.request.fight.profiles[matchup.attacker].name}'s {matchup.attack.name} ({matchup.attack.damage})"
+    return f"{matchup.request.fight.profiles[matchup.attacker].name}: {matchup.attack.name} ({matchup.attack.damage})"
 
 
 def _unlike_targets(matchup: Matchup) -> list[list[int]]:

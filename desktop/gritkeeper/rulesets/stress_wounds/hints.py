@@ -70,7 +70,8 @@ class StressForecastHints(ForecastHints[Stats, Pools]):
     house: House
     usual_effects = (_WOUND, _OVER_THRESHOLD, _PAST_STRESS)
     assumptions = (
-        "Nobody spends Strain or counter-attacks. Defenders use their best pool, with the skill that they used last."
+        "Nobody spends Strain or counter-attacks. Defenders use their best pool, with the skill that they used last. "
+        "One who has all their Wounds still fights, and goes down at the next."
     )
 
     def pools_key(self, pools: Pools) -> Pools:

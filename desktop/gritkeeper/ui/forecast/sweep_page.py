@@ -162,16 +162,18 @@ class SweepPage(Page[Trial]):
         return [text] if longest.value - shortest.value >= 1 else []
 
     def _changed_choices(self) -> list[str]:
-        """Return a warning for the first few steps across at which a combatant comes to prefer another attack."""
-        (dial, values), *_ = self._ranges.items()
-        results = {place: point.trial.result for place, point in self._points.items()}
-        warnings = (
-            warning
-            for (x, y), after in results.items()
-            if after and (before := results.get((x - 1, y)))
-            for warning in comparing.changed_choices(before, after, f"At {dial.text_of(values[x])}")
-        )
-        return list(dict.fromkeys(warnings))[:_MAX_WARNINGS]
+        """Return, for each axis, a warning for the first few steps at which a combatant prefers another attack."""
+        results, warnings = {place: point.trial.result for place, point in self._points.items()}, list[str]()
+        for axis, (dial, values) in enumerate(self._ranges.items()):
+            found: dict[int, list[str]] = {}  # by the index along this axis
+            for (x, y), after in results.items():
+                index, before = (x, y)[axis], results.get((x, y - 1) if axis else (x - 1, y))
+                if before and after and not found.get(index):
+                    where = f"At {_describe({dial: values[index]})}"
+                    found[index] = comparing.changed_choices(before, after, where)
+            along_axis = [warning for index in sorted(found) for warning in found[index]]
+            warnings += along_axis[: _MAX_WARNINGS // len(self._ranges)]
+        return warnings
 
     def _labels(self) -> list[list[str]]:
         return [list(map(dial.text_of, values)) for dial, values in self._ranges.items()]
