@@ -109,7 +109,7 @@ class LongWork:
         self.is_running = False
 
     def check_is_idle(self) -> None:
-        """Refuse a step that one of the window's timers makes in the middle of long work."""
+        """Refuse a step in the middle of long work, as from a field that loses the focus to the progress dialog."""
         if self.is_running:
             raise Refusal("The campaign is busy. Try again in a moment.")
 

@@ -18,7 +18,7 @@ class RedoGuard:
     def dropping(self, steps: int) -> Iterator[None]:
         """Wrap the saving of a step that drops that many undone steps."""
         self._long_work.check_is_idle()
-        if self._is_backing_up:  # a long backup lets the window's timers run
+        if self._is_backing_up:  # the window handles events during a long backup
             raise Refusal("A backup is being made. Try again in a moment.")
         if steps <= _MAX_WITHOUT_BACKUP or self.back_up is None:
             yield

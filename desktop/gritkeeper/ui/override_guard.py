@@ -15,7 +15,7 @@ from functools import partial, wraps
 from types import FunctionType, TracebackType
 from typing import Any
 
-from PySide6.QtCore import QCoreApplication, QTimer
+from PySide6.QtCore import QCoreApplication, QTimer  # noqa: TID251
 from shiboken6 import Shiboken
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import ClassVar, NamedTuple
 
-from PySide6.QtCore import QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
 
@@ -23,6 +23,7 @@ from gritkeeper.ui.widgets.controls import action_button
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import LayoutItem, hbox
 from gritkeeper.ui.widgets.theme import metrics
+from gritkeeper.ui.widgets.timers import Timer
 
 _NOTICE_MS, _MS_PER_CHARACTER, _MAX_NOTICE_LINES = 3500, 50, 3
 
@@ -54,7 +55,7 @@ class Screen(QWidget):
         self.notice.setParent(self)
         self.notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.notice.hide()
-        self._notice_timer = QTimer(self, singleShot=True)
+        self._notice_timer = Timer(self, singleShot=True)
         self._notice_timer.timeout.connect(self.notice.hide)
 
     @property

@@ -13,7 +13,6 @@ from PySide6.QtWidgets import QProgressDialog, QPushButton
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.storage.migrations import runner
 from gritkeeper.ui.tasks.progress import let_window_paint
-from gritkeeper.ui.widgets.timers import call_soon
 from tests.table import ROOT
 
 
@@ -152,7 +151,7 @@ def test_a_long_upgrade_shows_its_progress_and_can_be_cancelled(gm, tmp_path, mo
 def test_another_campaign_is_not_opened_in_the_middle_of_a_slow_job(gm, tmp_path):
     first, other = gm.campaign, tmp_path / "Other.gritkeeper"
     first.save_copy(other)
-    call_soon(gm.window, lambda: gm.app.bring_to_front(other))
+    QTimer.singleShot(0, gm.window, lambda: gm.app.bring_to_front(other))
     let_window_paint()
     assert gm.campaign is first
     gm.wait_until(lambda: gm.campaign.path == other, 10)

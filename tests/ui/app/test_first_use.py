@@ -5,12 +5,12 @@ import sys
 from importlib import import_module
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from shiboken6 import isValid
 
 from gritkeeper.campaign.long_work import LONG, Work
 from gritkeeper.ui.tasks import imports, progress
-from gritkeeper.ui.widgets.timers import call_soon
 from tests.table import grit_profile
 
 
@@ -30,7 +30,7 @@ def slow_package(tmp_path, monkeypatch):
 
 def test_events_are_handled_between_modules_and_a_failure_leaves_nothing_behind(themed_app, slow_package):
     seen, finders = [], list(sys.meta_path)
-    call_soon(themed_app, lambda: seen.append(("slow" in sys.modules, "slow.first" in sys.modules)))
+    QTimer.singleShot(0, themed_app, lambda: seen.append(("slow" in sys.modules, "slow.first" in sys.modules)))
 
     def import_both():
         with imports.slow_imports():

@@ -78,7 +78,7 @@ class Statblocks:
         if work.is_shown and self._index is None:
             done = self._history.done
             listing = self._read_listing(done, work)
-            if done == self._history.done:  # or a timer has saved a change during a pause
+            if done == self._history.done:  # a field that loses the focus during a pause may save a change
                 self._use(listing)
 
     def _read_listing(self, done: int, work: Work) -> "_Listing":

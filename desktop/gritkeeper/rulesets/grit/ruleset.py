@@ -39,6 +39,7 @@ class Grit(Ruleset[House, Stats, Pools]):
     house_model = House
     display_class = GritDisplay
     forms_class = GritFormHints
+    forecast_class = GritForecastHints
     checks_class = GritChecks
     conversion_class = GritConversion
     own_actions = {
@@ -47,10 +48,6 @@ class Grit(Ruleset[House, Stats, Pools]):
         "repair": ActionKind(models.Repair, "Repair and heal", in_menu=True, is_party_action=True),
         "rest": ActionKind(models.Rest, "Rest", is_party_action=True),
     }
-
-    def make_parts(self) -> None:
-        super().make_parts()
-        self.forecast = GritForecastHints(self.house)
 
     def initial_pools(self, stats: Stats) -> Pools:
         pools = Pools(hits=stats.equipped.hits, dr=tuple(pool.value for pool in stats.dr), ceiling=stats.base_grit)

@@ -150,13 +150,8 @@ class CommandPalette(QDialog):
 
     def _run_selected(self) -> None:
         for entry in self.listing.selected_items():
-            # The entry may handle events, which would delete a closed palette while it is still handling its key.
-            self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
             self.accept()
-            try:
-                entry.run()
-            finally:
-                self.deleteLater()
+            entry.run()
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowDeactivate and self.isVisible():  # a click anywhere else closes it

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.campaign.campaign import Campaign
@@ -29,9 +29,9 @@ from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.tasks.process_task import ProcessTask
-from gritkeeper.ui.tasks.progress import is_job_paused, let_window_paint, progress_on_top
+from gritkeeper.ui.tasks.progress import let_window_paint, progress_on_top
 from gritkeeper.ui.widgets.dialogs import show_message_box
-from gritkeeper.ui.widgets.timers import call_soon
+from gritkeeper.ui.widgets.timers import call_later, call_soon, is_job_paused
 
 if TYPE_CHECKING:
     from gritkeeper.ui.bestiary.screen import BestiaryScreen
@@ -65,8 +65,8 @@ class AppController:
         self.status_corner.hide()  # until there is a campaign to describe
         window.add_beside_menus(self.status_corner)
         window.ctrl_digit_pressed.connect(self.actions.trigger_ctrl_digit)
-        # Queued, so that the program that they were dragged from is not kept waiting.
-        window.dropped.connect(self._on_dropped, Qt.ConnectionType.QueuedConnection)
+        # This comes later, so that the program that they were dragged from is not kept waiting.
+        window.dropped.connect(lambda dropped: call_soon(window, partial(self._on_dropped, dropped)))
         window.may_close = partial(self.may_leave, window.close)
         self.autosave.changed.connect(self._update_status_corner)
         self.autosave.failed.connect(self._report_autosave_failure)
@@ -95,7 +95,7 @@ class AppController:
         if campaign.path and self.is_interactive:
             campaign.redo_guard.back_up = self._back_up_undone_steps
         self._warn_of_damaged_records()
-        QTimer.singleShot(_BACKUP_DELAY_MS, stack, lambda: self.backup_scheduler)  # reading the property starts it
+        call_later(stack, _BACKUP_DELAY_MS, lambda: self.backup_scheduler)  # reading the property starts it
         if campaign.connection.is_read_only and self.is_interactive:
             message = f"{campaign.path} is read-only: it can be read and printed, but not changed."
             self.report_storage_error(StorageError(message, "copy"))
@@ -124,6 +124,9 @@ class AppController:
             self.autosave.may_discard = True
             try_again()
 
+        if is_job_paused():  # as when the system ends the session; the job needs its campaign
+            call_soon(self.window, try_again)
+            return False
         if not self._has_campaign:
             return True
         self.current_screen.leave()
@@ -166,14 +169,12 @@ class AppController:
 
     def _open_after_dialogs(self, file: Path) -> None:
         if QApplication.activeModalWidget() or is_job_paused():  # a dialog may hold what the GM has typed
-            QTimer.singleShot(_RETRY_OPEN_MS, self.window, partial(self._open_after_dialogs, file))
+            call_later(self.window, _RETRY_OPEN_MS, partial(self._open_after_dialogs, file))
         else:
             self.files.open(file)
 
     def _on_dropped(self, dropped: Pasted) -> None:
-        if is_job_paused():
-            QTimer.singleShot(_RETRY_OPEN_MS, self.window, partial(self.window.dropped.emit, dropped))
-        elif dropped.files:
+        if dropped.files:
             self.open_or_import(dropped.files)
         elif self._has_campaign and dropped.text:
             import_export(self).paste(dropped)

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QProcess, Qt, QTimer
+from PySide6.QtCore import QProcess, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -19,6 +19,7 @@ from gritkeeper.ui.app.single_instance import SingleInstance
 from gritkeeper.ui.recovery.exception_hook import ExceptionHook
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.widgets.theme import init_theme
+from gritkeeper.ui.widgets.timers import call_later
 
 if TYPE_CHECKING:
     from gritkeeper.ui.app.controller import AppController
@@ -64,7 +65,7 @@ def start(file: Path | None, demo: bool) -> "AppController":
     if instance:  # which a demo does not have
         instance.file_requested.connect(controller.bring_to_front)
         window.closed.connect(instance.release)
-        QTimer.singleShot(_LISTEN_DELAY_MS, instance.listen)
+        call_later(instance, _LISTEN_DELAY_MS, instance.listen)
         controller.restore_layout()
     gc.freeze()  # what has been loaded stays, so no later collection need look at it
     gc.enable()  # cli/main.py turned it off for the imports

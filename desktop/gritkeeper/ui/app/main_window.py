@@ -13,6 +13,7 @@ from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import container, hbox
 from gritkeeper.ui.widgets.theme import apply_theme
+from gritkeeper.ui.widgets.timers import call_soon, is_job_paused
 
 _PREFERRED_SIZE = QSize(1440, 900)
 
@@ -72,7 +73,10 @@ class MainWindow(QMainWindow):
 
     def _on_system_theme_changed(self) -> None:
         if self.preferences.theme == "system":
-            apply_theme("system")
+            if is_job_paused():  # a widget that is half built cannot take a new theme
+                call_soon(self, self._on_system_theme_changed)
+            else:
+                apply_theme("system")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # or a file manager might delete what it has "moved"

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from pydantic import create_model
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QWidget
 
@@ -213,9 +213,8 @@ class BestiaryScreen(Screen):
         elif self.campaign.statblocks.read([key]):
             menu = self.context.menus["bestiary"]
             pause = paint_now_and_then()
-            with QSignalBlocker(self._open_timer):  # or it could open a second editor during a pause
-                editor = StatblockEditor(self.context.autosave, key, self.attempt, menu, pause)
-                pause()
+            editor = StatblockEditor(self.context.autosave, key, self.attempt, menu, pause)
+            pause()
             self._show_page(editor)
         else:
             advice = "It is kept in the file. A backup may have an undamaged copy."

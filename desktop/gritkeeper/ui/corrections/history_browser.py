@@ -56,7 +56,7 @@ class HistoryBrowser:
         pane = SnapshotPane(Snapshot(self._encounter, number, fight), self._screen.context.actions)
         if is_far_back:
             pane.show_entry(None)
-            let_window_paint()  # the pane is not in the window yet, so no timer can reach it
+            let_window_paint()
         self.pane = pane
         pane.entry_chosen.connect(lambda number: self.go_to(number, pane.table.current()))
 

@@ -5,7 +5,7 @@ from functools import partial
 from math import inf
 from time import monotonic
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLabel, QProgressBar, QWidget
 
 from gritkeeper.campaign.corrections.replay import Correction, Replay
@@ -18,6 +18,7 @@ from gritkeeper.ui.widgets.labels import caption, label, shrinkable
 from gritkeeper.ui.widgets.layouts import clear_layout, vbox
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import STRONG, font
+from gritkeeper.ui.widgets.timers import Timer
 
 _MAX_LOG_LINES, _MAX_CAUTIONS = 6, 40
 _PAUSE_MS, _SLICE_SECONDS = 250, 0.025  # a long replay waits for the typing to pause, and then runs in slices
@@ -43,7 +44,7 @@ class CorrectionPreview(QWidget):
         self._progress.setAccessibleName("Replaying")
         self.setLayout(vbox(self._lines, self._progress, None))
         self._progress.hide()
-        self._timer = QTimer(self, singleShot=True)
+        self._timer = Timer(self, singleShot=True)
         self._timer.timeout.connect(self._run_slice)
 
     def show_correction(self, correction: Correction) -> None:

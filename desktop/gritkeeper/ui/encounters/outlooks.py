@@ -106,9 +106,6 @@ class Outlooks(QObject):
 
     def _work(self) -> None:
         """Read encounters for a moment, and then run the most urgent forecast."""
-        if self._campaign.long_work.is_running:  # a read would wait for it
-            self._pause.start()
-            return
         deadline = monotonic() + _SLICE_SECONDS
         in_view, others = self._wanted()
         for ids in (in_view, others):

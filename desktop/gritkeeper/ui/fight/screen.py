@@ -190,7 +190,7 @@ class FightScreen(Board, EncounterScreen):
         self.leave()
         if carry_over.find_conflicts(self.encounter):
             dialog = ConflictDialog(self, self.encounter)
-            dialog.accepted.connect(partial(call_soon, self, self.end_fight))
+            dialog.accepted.connect(self.end_fight)
             dialog.open()
         else:
             EndDialog(self, self.encounter).open()

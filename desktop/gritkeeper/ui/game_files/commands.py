@@ -21,7 +21,6 @@ from gritkeeper.ui.game_files.change_dialog import GameChangeDialog
 from gritkeeper.ui.tasks.progress import run_with_progress
 from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.file_dialogs import choose_file
-from gritkeeper.ui.widgets.timers import call_soon
 
 OnSaved = Callable[[str], object]  # takes the game's id
 _FILE_FILTER = f"Games (*{GAME_SUFFIX})"
@@ -58,7 +57,7 @@ def save_change(parent: QWidget, make_change: Callable[[], GameChange], on_saved
 
         if change.is_in_use:
             dialog = GameChangeDialog(parent, change, save)
-            dialog.accepted.connect(lambda: call_soon(parent, on_saved))
+            dialog.accepted.connect(on_saved)
             dialog.open()
         elif save():
             on_saved()

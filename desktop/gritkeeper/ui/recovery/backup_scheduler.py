@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from time import monotonic
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.campaign import Campaign
@@ -18,6 +18,7 @@ from gritkeeper.campaign.files.open import free_path
 from gritkeeper.domain.values import Refusal
 from gritkeeper.storage.errors import DamagedFileError, FileChangedError, StorageError
 from gritkeeper.ui.tasks.thread_task import ThreadTask
+from gritkeeper.ui.widgets.timers import Timer
 
 _POLL_MS, _SECONDS_BETWEEN_BACKUPS = 2000, 15 * 60
 
@@ -28,20 +29,17 @@ class BackupScheduler(QObject):
     ) -> None:
         super().__init__(parent)
         self._connection, self._path, self._report = campaign.connection, path, report
-        self._long_work = campaign.long_work
         self.backups = Backups.of(path, data_folder, campaign.id)
         self.task: ThreadTask[None] | None = None
         self._last_backup_time: float | None = None
         self._file_time_at_backup = self._file_time_at_rescue = 0  # `last_changed` when the latest of each began
         self._rescue: ThreadTask[None] | None = None
         self._reported: dict[str, StorageError] = {}  # by message
-        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer = Timer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self.poll)
         self._timer.start()
 
     def poll(self) -> None:
-        if self._long_work.is_running:  # a check of the file would wait for the end of its transaction
-            return
         try:
             if self.task and self.task.future.done():
                 finished, self.task = self.task, None
@@ -110,11 +108,7 @@ class BackupScheduler(QObject):
     def _back_up_with_progress(self, occasion: Occasion, parent: QWidget, text: str) -> bool:
         task = self._start_backup(occasion)
         self.task = None  # its errors go to the caller, and not to the next poll
-        self._timer.stop()
-        try:
-            return task.wait_with_progress(parent, text)
-        finally:
-            self._timer.start()
+        return task.wait_with_progress(parent, text)
 
     def _stop_task(self) -> None:
         if self.task:

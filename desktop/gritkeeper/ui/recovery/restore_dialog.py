@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, QTimer
+from PySide6.QtCore import QDateTime, QLocale
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.files.backups import Backup, Backups
@@ -14,6 +14,7 @@ from gritkeeper.ui.widgets.labels import label, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, hbox, vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import BOLD, font
+from gritkeeper.ui.widgets.timers import Timer
 
 _OCCASIONS = {
     "opening": "On opening",
@@ -58,7 +59,7 @@ class RestoreDialog(Dialog):
         footer = hbox(Stretch(self.note), button("Close", self.reject), self.confirm)
         self.setLayout(vbox(heading, self.list, footer, gap=10, margins=(20, 16)))
         # Each backup has to be opened to see its contents, so only one is read on each pass of the event loop.
-        self.read_timer = QTimer(self, interval=0)
+        self.read_timer = Timer(self, interval=0)
         self.read_timer.timeout.connect(self._read_next)
         self.campaigns.currentIndexChanged.connect(self._list_backups)
         self.list.selectionModel().selectionChanged.connect(self._on_selection_changed)

@@ -15,7 +15,7 @@ from PySide6.QtGui import QGuiApplication
 from gritkeeper.campaign.long_work import keep_from_collector
 from gritkeeper.ui.tasks.progress import let_window_paint, paint_now_and_then
 
-# The window paints between the modules of these. They are half loaded then, so no timer may import any of them.
+# The window paints between the modules of these. They are half loaded then, so painting must import none of them.
 _SLOW_PACKAGES = (
     "numpy.",
     "pyqtgraph.",

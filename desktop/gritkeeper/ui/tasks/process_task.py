@@ -6,7 +6,9 @@ from math import inf
 from time import monotonic
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
+
+from gritkeeper.ui.widgets.timers import Timer
 
 if TYPE_CHECKING:
     from gritkeeper.worker_process import WorkerProcess
@@ -40,7 +42,7 @@ class ProcessTask(QObject):
         self._is_sent = False
         self._message_number = 0  # replies to any earlier message are ignored
         self._ready_deadline: float | None = None  # set while the worker is starting, or is stopping a cancelled job
-        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer = Timer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
 
     @property

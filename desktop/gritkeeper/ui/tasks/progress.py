@@ -7,28 +7,16 @@ from time import monotonic
 from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
 
+from gritkeeper.ui.tasks.pause import pause_job
+
 _UPDATE_SECONDS = 0.02
 _STEPS = 1000
 _NO_INPUT = QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents | QEventLoop.ProcessEventsFlag.ExcludeSocketNotifiers
-_paused_jobs = 0
 
 
 def let_window_paint() -> None:
-    """Handle events between two parts of a job that are each slow. Timers may fire, but keys and clicks wait.
-
-    A dialog that has just closed is deleted, so from its own handlers start such a job with `call_soon`.
-    """
-    global _paused_jobs
-    _paused_jobs += 1
-    try:
-        QApplication.processEvents(_NO_INPUT)
-    finally:
-        _paused_jobs -= 1
-
-
-def is_job_paused() -> bool:
-    """Return whether this runs inside `let_window_paint`. The job will go on, so its campaign must stay open."""
-    return _paused_jobs > 0
+    """Paint between two parts of a job that are each slow. Keys, clicks, timers and deletions wait for its end."""
+    pause_job(lambda: QApplication.processEvents(_NO_INPUT))
 
 
 def paint_now_and_then() -> Callable[[], None]:
@@ -48,7 +36,7 @@ def paint_now_and_then() -> Callable[[], None]:
 def progress_dialog(parent: QWidget, text: str) -> Iterator[Callable[[float], bool]]:
     """Give a function that shows the fraction that is done, and returns whether the GM has cancelled.
 
-    Timers may fire in any call of it. Work that is over in a moment shows no dialog.
+    Any call of it may pause the job. Work that is over in a moment shows no dialog.
     """
     dialog = QProgressDialog(text, "Cancel", 0, _STEPS + 1, parent)
     dialog.setWindowTitle("Gritkeeper")
@@ -57,15 +45,18 @@ def progress_dialog(parent: QWidget, text: str) -> Iterator[Callable[[float], bo
     dialog.setValue(0)
     last_update = 0.0
 
+    def update(fraction: float) -> None:
+        if not dialog.wasCanceled():
+            dialog.setValue(round(_STEPS * min(1, fraction)))  # which handles events too
+        if dialog.isVisible():
+            QApplication.processEvents()
+        else:  # nothing shields the window yet from the GM
+            QApplication.processEvents(_NO_INPUT)
+
     def show_progress(fraction: float) -> bool:
         nonlocal last_update
         if monotonic() - last_update > _UPDATE_SECONDS:
-            if not dialog.wasCanceled():
-                dialog.setValue(round(_STEPS * min(1, fraction)))
-            if dialog.isVisible():
-                QApplication.processEvents()
-            else:  # nothing shields the window yet from the GM
-                let_window_paint()
+            pause_job(lambda: update(fraction))
             last_update = monotonic()
         return dialog.wasCanceled()
 
@@ -93,7 +84,7 @@ def progress_on_top(window: QWidget, text: str) -> AbstractContextManager[Callab
 def run_with_progress(parent: QWidget, text: str, steps: Iterator[int], total: int) -> bool:
     """Run the steps, each of which yields how many of `total` are done. Return False if the GM cancelled.
 
-    Timers may fire at any yield, and a cancel closes the steps there. So they must not yield after their final commit.
+    A cancel closes the steps at a yield, so they must not yield after their final commit.
     """
     with progress_dialog(parent, text) as show_progress:
         try:

@@ -2,7 +2,9 @@
 
 from typing import cast
 
-from PySide6.QtCore import QObject, QTimer, QVariantAnimation, Signal
+from PySide6.QtCore import QObject, QVariantAnimation, Signal
+
+from gritkeeper.ui.widgets.timers import Timer
 
 
 class Flash(QObject):
@@ -15,7 +17,7 @@ class Flash(QObject):
         self._animation = QVariantAnimation(self, startValue=1.0, endValue=0.0)
         self._animation.valueChanged.connect(self.advanced)
         self._animation.finished.connect(self.finished)
-        self._timer = QTimer(self, singleShot=True)
+        self._timer = Timer(self, singleShot=True)
         self._timer.timeout.connect(self.finished)
 
     @property

@@ -1,6 +1,6 @@
 """Shows a statblock as it would be printed."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QMenu, QTextEdit
 
@@ -9,6 +9,7 @@ from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.views.statblock_sheet import make_sheet
 from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.timers import call_later
 
 _PAUSE_MS = 100
 
@@ -32,9 +33,9 @@ class StatblockPreview(QTextEdit):
         def import_jinja() -> None:
             from gritkeeper.printing.templates import load_template
 
-            QTimer.singleShot(_PAUSE_MS, self, lambda: load_template("statblock"))
+            call_later(self, _PAUSE_MS, lambda: load_template("statblock"))
 
-        QTimer.singleShot(_PAUSE_MS, self, import_jinja)
+        call_later(self, _PAUSE_MS, import_jinja)
 
     def show_statblock(self, statblock: Statblock, rulesets: RulesetRegistry | None = None) -> None:
         """`rulesets` is for a statblock of a game that the campaign does not have yet."""

@@ -1,6 +1,6 @@
 """Starts a drag, and follows it over the combatant table until it is dropped."""
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QDrag, QDropEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -9,6 +9,7 @@ from gritkeeper.pending.pending_action import PendingAction, for_target_rows
 from gritkeeper.ui.board.table.view import CombatantTable
 from gritkeeper.ui.widgets.painting import draw_text, text_width
 from gritkeeper.ui.widgets.theme import BOLD, COLOUR
+from gritkeeper.ui.widgets.timers import Timer
 
 _SCROLL_MARGIN, _SCROLL_INTERVAL_MS = 28, 20  # a drag this near the top or the bottom scrolls the table
 _MAX_PIXMAP_WIDTH, _PIXMAP_HEIGHT, _PIXMAP_PADDING = 520, 30, 12
@@ -58,7 +59,7 @@ class DropZone(QObject):
         self._table = table
         self._payload: DragPayload = ()
         self._pointer, self._whole_group = QPoint(), False
-        self._scroll_timer = QTimer(self, interval=_SCROLL_INTERVAL_MS)
+        self._scroll_timer = Timer(self, interval=_SCROLL_INTERVAL_MS)
         self._scroll_timer.timeout.connect(self._scroll_near_edge)
         table.viewport().setAcceptDrops(True)
         table.viewport().installEventFilter(self)
