@@ -1,4 +1,4 @@
-"""Lays out a model's fields in six columns, reads their values back, and shows errors beside them."""
+"""Makes an editor for each of a model's fields, reads their values back, and shows errors beside them."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
@@ -9,27 +9,25 @@ from typing import Any, Generic, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPushButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLabel, QLineEdit, QPushButton, QWidget
 
-from gritkeeper.domain.damage.hit import NONMAGICAL_PREFIX, replace_word
 from gritkeeper.domain.effects.text import read_condition_text
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import FormField, Refusal, form_field_of, unwrap_type
 from gritkeeper.ui.forms.editors import COLUMNS, NO_OVERRIDES, Cell, Editor, Overrides, editor_for, field_caption
+from gritkeeper.ui.forms.form_grid import FormGrid
 from gritkeeper.ui.forms.placed_field import PlacedField, Section, read_fields
 from gritkeeper.ui.forms.rows import RowsEditor, value_of
 from gritkeeper.ui.forms.vocabulary import (
-    CONTENT_PROPERTY,
-    UnknownWordPrompt,
     Vocabulary,
-    damage_types_in,
 )
+from gritkeeper.ui.forms.word_check import WordCheck
 from gritkeeper.ui.widgets.controls import button
-from gritkeeper.ui.widgets.labels import caption, label, set_style_property, set_text_or_hide
+from gritkeeper.ui.widgets.labels import caption, set_style_property, set_text_or_hide
 from gritkeeper.ui.widgets.layouts import WrappingRow, container, vbox
-from gritkeeper.ui.widgets.theme import caption_font, font
+from gritkeeper.ui.widgets.theme import caption_font
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 _TOP_LEVEL = FormField("")
@@ -82,24 +80,16 @@ class Form(QWidget, Generic[ModelT]):
         self._fixed_values = {key: value for key, value in initial.items() if key not in editable}
         self._shown: list[PlacedField] = []  # those that apply, even if they are folded away
         self._in_view: list[PlacedField] = []
-        self._messages: list[QLabel] = []  # one under each row
         self._messages_in_use: list[QLabel] = []
         self._invalid: list[QWidget] = []
-        self._prompted_line: QLineEdit | None = None  # the field whose word the prompt is asking about
-        self._accepted_spellings: set[str] = set()
-        self._grid = QGridLayout()
+        self._grid = FormGrid()
         page = vbox(self._grid, gap=4)
         self.setLayout(page)
-        self.word_prompt = UnknownWordPrompt(vocabulary) if vocabulary else None
+        self.word_prompt = WordCheck(vocabulary) if vocabulary else None
         if self.word_prompt:
             page.addWidget(self.word_prompt)
             self.word_prompt.hide()
             self.word_prompt.answered.connect(self._respell)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setHorizontalSpacing(12)
-        self._grid.setVerticalSpacing(0)
-        for column in range(COLUMNS):
-            self._grid.setColumnStretch(column, 1)
         self.write(initial)
         self._update_shown_fields()
         for field in self._fields:
@@ -222,7 +212,7 @@ class Form(QWidget, Generic[ModelT]):
             return values
         if take_focus:
             first = next((widget for widget in self.in_tab_order() if widget in self._invalid), self._invalid[0])
-            (self.word_prompt if self.word_prompt and first is self._prompted_line else first).setFocus()
+            (self.word_prompt if self.word_prompt and first is self.word_prompt.asked_line else first).setFocus()
         return None
 
     def cells(self, overrides: Overrides = NO_OVERRIDES) -> list[Cell]:
@@ -265,35 +255,13 @@ class Form(QWidget, Generic[ModelT]):
         return isinstance(rows, list) and any(text in row.values() for row in rows if isinstance(row, dict))
 
     def _check_words(self) -> None:
-        """Mark unknown damage types and misspelled conditions, and ask about the first."""
-        if not (self.word_prompt and self.vocabulary):
-            return
-        for line in self._line_edits():
-            if line in self._invalid:
-                continue
-            field = next(field for field in self._shown if field.box.isAncestorOf(line))
-            unknown_types = self.vocabulary.unknown_types_in(line)
-            condition = line.text().strip() if line.property(CONTENT_PROPERTY) == "conditions" else ""
-            may_be_typo = condition and condition not in self._accepted_spellings
-            suggestion = self.vocabulary.likely_condition(condition) if may_be_typo else None
-            if unknown_types or suggestion:
-                self._mark_invalid(field, line, "")
-                if self._prompted_line is None:
-                    self._prompted_line = line
-                    if suggestion:
-                        self.word_prompt.ask_about_condition(condition, suggestion)
-                    else:
-                        self.word_prompt.ask(unknown_types[0])
-                    self.word_prompt.show()
+        if self.word_prompt:
+            for line in self.word_prompt.check(line for line in self._line_edits() if line not in self._invalid):
+                self._mark_invalid(next(field for field in self._shown if field.box.isAncestorOf(line)), line, "")
 
     def _respell(self, word: str, spelling: str) -> None:
-        self._accepted_spellings.add(spelling)
-        for line in self._line_edits():
-            if line.property(CONTENT_PROPERTY) == "conditions" and line.text().strip() == word:
-                line.setText(spelling)
-            for prefix in ("", NONMAGICAL_PREFIX):
-                if prefix + word in damage_types_in(line):
-                    line.setText(replace_word(line.text(), prefix + word, prefix + spelling))
+        assert self.word_prompt is not None
+        self.word_prompt.respell(self._line_edits(), word, spelling)
         self._clear_errors()
         self.spelling_chosen.emit()
 
@@ -348,8 +316,7 @@ class Form(QWidget, Generic[ModelT]):
 
     def _clear_errors(self) -> None:
         if self.word_prompt:
-            self.word_prompt.hide()
-        self._prompted_line = None
+            self.word_prompt.dismiss()
         while self._messages_in_use:
             set_text_or_hide(self._messages_in_use.pop(), "")
         while self._invalid:
@@ -405,7 +372,6 @@ class Form(QWidget, Generic[ModelT]):
         set_tab_order(self.in_tab_order())
 
     def _fill_grid(self) -> None:
-        """Place the fields that are in view in rows, each with a line for errors under it."""
         for field in self._fields:
             self._grid.removeWidget(field.box)
             field.box.setVisible(field in self._in_view)
@@ -415,21 +381,4 @@ class Form(QWidget, Generic[ModelT]):
         self._grid.removeWidget(self._link_row)
         self._link_row.setVisible(bool(links))
         self._link_row.arrange()
-        places: list[tuple[Section, PlacedField | None]] = [(field.section(), field) for field in self._in_view]
-        if links:
-            places.append((Section.LINKS, None))
-        row, column, last_part = 0, 0, (Section.SHORT_FIELDS, "")
-        for section, placed in sorted(places, key=lambda place: place[0]):
-            width = (placed.form_field.width or placed.editor.width) if placed else COLUMNS
-            part = section, placed.form_field.group if placed else ""
-            if column + width > COLUMNS or (column and part != last_part):
-                row, column = row + 1, 0
-            if row == len(self._messages):
-                self._messages.append(label("", "harm", font(13), wrap=True))
-                self._grid.addWidget(self._messages[row], 2 * row + 1, 0, 1, COLUMNS)
-                self._messages[row].hide()
-            box = placed.box if placed else self._link_row
-            self._grid.addWidget(box, 2 * row, column, 1, width, Qt.AlignmentFlag.AlignTop)
-            if placed:
-                placed.message = self._messages[row]
-            column, last_part = column + width, part
+        self._grid.place(self._in_view, self._link_row if links else None)

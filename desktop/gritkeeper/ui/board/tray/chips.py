@@ -30,7 +30,7 @@ class Chip(QAbstractButton):
         super().__init__()
         self.make_action = make_action
         self.colour, self.small_print, self._tip = "text", "", tip
-        self._note_width = self.min_text_width = 0
+        self.min_text_width = 0
         self._pressed_at = QPoint()
         self.captions = (text, text)  # the full one, and a short one for when the chips do not all fit
         self.set_caption(text)
@@ -56,13 +56,8 @@ class Chip(QAbstractButton):
             self.setToolTip(tooltip(f"{self._tip}\n{description}".strip()))
             self.update()
 
-    def set_note(self, text: str) -> None:
-        """Show text under the caption that will not change, and make the chip wide enough for it."""
-        self.small_print, self._note_width = text, text_width(text, 11)
-        self.setAccessibleDescription(text)
-
     def sizeHint(self) -> QSize:
-        width = max(self._note_width, self.min_text_width, text_width(self.caption, 14, STRONG))
+        width = max(self.min_text_width, text_width(self.caption, 14, STRONG))
         return QSize(min(_MAX_WIDTH, width + 22 + _GRIP_WIDTH), CHIP_HEIGHT)
 
     def minimumSizeHint(self) -> QSize:
@@ -96,7 +91,7 @@ class Chip(QAbstractButton):
             parts, right = self.small_print.split(" · "), rect.right() - 3
             while len(parts) > 1 and text_width(" · ".join(parts), 11) > right - left:
                 parts.pop()  # a number that was cut short would mislead
-            draw_text(painter, left, middle + 8, right, " · ".join(parts), "muted" if self._note_width else "guard", 11)
+            draw_text(painter, left, middle + 8, right, " · ".join(parts), "guard", 11)
 
     def draw_background(self, painter: QPainter, rect: QRect) -> None:
         border = "edge" if self.colour == "text" else self.colour
