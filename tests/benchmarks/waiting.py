@@ -104,7 +104,8 @@ def time_area_hit(folder, count):
         timed("Redo", gm.press, "Ctrl+Y")
         timed("Z", gm.press, "Z")
         timed("A key in Z's dialog", gm.press, "1")  # which 2d6 cannot have rolled
-        pause_until(lambda: gm.dialog.preview.replay)
+        pause_until(lambda: not gm.dialog.preview.is_busy)
+        assert gm.dialog.preview.replay, (gm.dialog.editor.editor("damage").read(), gm.correction_preview())
         gm.dialog.reject()
         pause(50)
     pause(600)  # or the first working out of the tray's odds could be counted

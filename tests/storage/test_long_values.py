@@ -118,6 +118,18 @@ def test_a_damaged_long_value_is_reported_and_play_goes_on(table, damage):
     assert (table.names, table.fight.profiles[1].notes) == (["Seer"], NOTES)
 
 
+def test_a_damaged_long_value_is_replaced_even_after_a_preview_that_was_never_saved(table):
+    table.add("Sage", notes=NOTES)
+    [(text,)] = query_sql(table.campaign.path, "SELECT data FROM long_value")
+    run_sql(table.campaign.path, "UPDATE long_value SET data = 'damaged'")
+    table.reopen()
+    NewLongValues(table.campaign.file.long_values).refer_to(text)
+    rename(table, "Seer")
+    table.reopen()
+    table.encounter.undo()
+    assert table.names == ["Sage"]
+
+
 def test_the_latest_statblock_and_rules_stay_whole_for_other_programs(table):
     table.add_statblocks(grit_profile("Sage", notes=NOTES))
     for number in range(1, 5):

@@ -128,8 +128,13 @@ class NewLongValues:
         """
         known = _REFERENCE.fullmatch(text)
         hash_ = known[1] if known else _hash_of(text)
-        if not known and self._find(hash_) is None:  # a damaged row is replaced
-            self._add(hash_, text, [similar, *self._recent] if similar else self._recent)
+        if not known and self._find(hash_) is None:
+            if self._stored.has(hash_):
+                # It is damaged. Its new row is whole, since a base might be made from it. It is not cached, or the
+                # damage would go unseen if this step were never saved.
+                self._rows[hash_] = _Row(None, text)
+            else:
+                self._add(hash_, text, [similar, *self._recent] if similar else self._recent)
         if hash_ in self._recent:
             self._recent.remove(hash_)
         self._recent.appendleft(hash_)
@@ -140,7 +145,10 @@ class NewLongValues:
         self._recent.clear()
 
     def _find(self, hash_: str) -> _Loaded | None:
-        if hash_ in self._rows or self._stored.has(hash_):
+        new_row = self._rows.get(hash_)
+        if new_row and new_row.base is None:
+            return _Loaded(new_row.data)
+        if new_row or self._stored.has(hash_):
             with suppress(*MALFORMED_DATA_ERRORS):
                 return self._stored.load(hash_, self._rows)
         return None

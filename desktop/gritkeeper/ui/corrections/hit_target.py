@@ -98,9 +98,7 @@ class HitTarget(EditedTarget):
         plan = pending.plan_for(self.scene, self.who)
         is_as_logged = logged is not None and (self._command.by, logged.who) == pair
         self._presets = {} if is_as_logged else _common_inputs(plan)
-        if logged and (
-            is_as_logged or self._is_same_kind_of_hit(self._command.by, logged.who)
-        ):  # its action still fits
+        if logged and (is_as_logged or self._is_same_kind_of_hit(self._command.by, logged.who)):
             keeps_choice = self.action_id and self._is_same_kind_of_hit(*self._shown_pair)
             action_id = self.action_id if keeps_choice else logged.action
             self._update_derived_inputs(action_id)
@@ -129,10 +127,8 @@ class HitTarget(EditedTarget):
             self._values_without_form = None
 
     def make_form(self) -> Form[Any]:
-        vocabulary, is_as_rolled = (
-            Vocabulary(self.scene, self.scene.ruleset_of(self.who)),
-            self._values == self._rolled_values,
-        )
+        vocabulary = Vocabulary(self.scene, self.scene.ruleset_of(self.who))
+        is_as_rolled = self._values == self._rolled_values
         self.form = Form(self.model, self._initial, vocabulary, self._unused)
         if is_as_rolled:
             self._rolled_values = self._values  # a form leaves out the fields that do not apply
