@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from gritkeeper.campaign.corruption import raise_if_damaged
 from gritkeeper.campaign.log.entries import Log
+from gritkeeper.campaign.log.original_profiles import OriginalProfiles
 from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.campaign.tolerant_load import remove_damaged
 from gritkeeper.domain.commands.base import Command
-from gritkeeper.domain.commands.encounter import LinkStatblock, ResolvePartyConflict
 from gritkeeper.domain.commands.statblock_sync import sync_with_statblocks
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import FightRecord, RecordChange, with_records
@@ -23,6 +23,7 @@ class BaseEncounter(Scene):
 
     stored: Fight  # what the file holds. Until the fight begins, `fight` is this with the current statblocks applied.
     damaged_combatants: frozenset[int]  # they are left out of `stored` and `fight`
+    _originals: tuple[Fight, OriginalProfiles] | None = None  # with the `stored` that they were found for
 
     @abstractmethod
     def execute(self, command: Command, to_store: Mapping[int, Statblock] = {}) -> Update:
@@ -53,32 +54,25 @@ class BaseEncounter(Scene):
             return self.with_records(self.stored, self.log.records_before(entry_number + 1, pause))
 
     def fight_before_start(self) -> Fight:
-        fight = self.stored
         with raise_if_damaged(self.campaign.path):
-            for changes in self.log.changes_backwards():
-                if fight.is_prepared:
-                    break
-                fight = self.reverted(fight, changes)
-        return fight
+            return self.stored if self.stored.is_prepared else self.fight_after(self.log.start_number() - 1)
 
     def original_profile(self, who: int) -> Profile:
         """Return the profile as of the latest of: the fight's start, the combatant's joining, and its last exchange."""
-        fight, since = self.fight, self.last_exchange(who)
         with raise_if_damaged(self.campaign.path):
-            for changes in self.log.changes_backwards(since):
-                earlier = self.reverted(fight, changes)
-                if earlier.is_prepared or who not in earlier.profiles:
-                    break
-                fight = earlier
-        return fight.profiles[who]
+            records = [] if self.fight.is_prepared else self._original_profiles().records_of(who)
+            return self.with_records(self.fight, records).profiles[who]
 
     def last_exchange(self, who: int) -> int:
         """Return the number of the last entry that saved the combatant to its statblock or reloaded it, or 0."""
-        numbers = [number for number, link in self.log.commands(LinkStatblock) if link.who == who]
-        for number, command in self.log.commands(ResolvePartyConflict):
-            if any(resolution.who == who and resolution.profile for resolution in command.resolutions):
-                numbers.append(number)
-        return max(numbers, default=0)
+        return self._original_profiles().last_exchanges.get(who, 0)
+
+    def _original_profiles(self) -> OriginalProfiles:
+        """The log is read once for each state of the fight, however many combatants are asked about."""
+        if not self._originals or self._originals[0] is not self.stored:
+            with raise_if_damaged(self.campaign.path):
+                self._originals = self.stored, OriginalProfiles(self.log)
+        return self._originals[1]
 
     def synced(self, fight: Fight) -> Fight:
         """Return a prepared fight with the campaign's current statblocks applied. Return any other fight unchanged."""

@@ -1,6 +1,6 @@
 """Which actions a combatant has, and which it takes, given its phase and what it can pay for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from gritkeeper.domain.abilities import Attack, Trigger
@@ -14,6 +14,9 @@ from gritkeeper.forecast.tactics import Tactics, is_played_heal
 BETWEEN_TURNS: Trigger = "other_turn_end"
 AttackSequence = tuple[int, ...]  # the indexes of the attacks of one action, in order; only the first is paid for
 Ranking = tuple[AttackSequence, ...]  # all of a combatant's actions, from the best against some foe
+# The first attack of each action in a ranking. The keys are the combatant, a foe or None for any other, and how many an
+# area catches.
+KeptRankings = Mapping[tuple[int, int | None, int], tuple[int, ...]]
 _PLAIN_TACTICS = Tactics.plain()
 
 

@@ -67,10 +67,12 @@ def _comparer() -> "Comparer":
     return Comparer()
 
 
-def sweep(request: ForecastRequest, ranges: Mapping[Dial, Sequence[int]]) -> Iterator[Trial | Refused | None]:
+def sweep(
+    request: ForecastRequest, ranges: Mapping[Dial, Sequence[int]], keeps_attacks: bool
+) -> Iterator[Trial | Refused | None]:
     from gritkeeper.forecast import sweep
 
-    return _catch_refusal(sweep.sweep(request, dict(ranges)))
+    return _catch_refusal(sweep.sweep(request, dict(ranges), keeps_attacks))
 
 
 def propose(request: ForecastRequest, aim: "Aim", locks: Collection["Lock"]) -> Iterator["Findings | Refused | None"]:

@@ -10,7 +10,7 @@ from gritkeeper.domain.fight.state import Fight, combatant_of
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
-from gritkeeper.forecast.attack_choice import AttackChoice
+from gritkeeper.forecast.attack_choice import AttackChoice, KeptRankings
 from gritkeeper.forecast.tactics import CalledFor, Tactics
 from gritkeeper.rulesets import rulesets_under
 
@@ -29,6 +29,7 @@ class ForecastRequest:
     chosen_attacks: Mapping[int, int] = field(default_factory=dict)  # the index of the chosen attack, by combatant
     # The attacks that need no roll to hit, and allow no defence. Each is a combatant and the name of its attack.
     always_hit: frozenset[tuple[int, str]] = frozenset()
+    kept_rankings: KeptRankings = field(default_factory=dict)  # those who are in it do not rank their actions afresh
 
     def __getstate__(self) -> dict[str, object]:
         """Leave out what has been cached, which the worker is quicker to work out than the window is to send."""

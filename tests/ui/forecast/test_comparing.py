@@ -188,6 +188,8 @@ def test_two_numbers_give_a_heat_map_whose_cells_can_be_applied(warden, tmp_path
     warden.pick_option("Vary", "DR")
     warden.pick_option("And, whose", "Ana")
     warden.pick_option("And", "Blow, attacks a turn")
+    warden.in_view.page.flush()
+    warden.click(warden.in_view.page.as_heat_map)
     for name, value in {"Vary, from": 0, "Vary, to": 0, "And, from": 1, "And, to": 3}.items():
         warden.control(name).setValue(value)
     assert swept(warden, tmp_path) == [("0", "1", 6), ("0", "2", 3), ("0", "3", 2)]
@@ -209,7 +211,7 @@ def test_a_chart_is_saved_as_an_image_and_a_name_is_no_formula_in_a_table(warden
     warden.menu("sweep")
     warden.wait_for_forecast()
     image = QImage(str(export(warden, "The round that it ends in, as an image…", tmp_path / "chart.png")))
-    column = {image.pixel(image.width() // 2, y) for y in range(image.height())}
+    column = {image.pixel(image.width() // 3, y) for y in range(image.height())}
     assert {COLOUR["ground"].rgb(), COLOUR["guard"].rgb()} <= column
     assert export(warden, "Sweep, as CSV…", tmp_path / "a.csv").read_text("utf-8-sig").startswith(f"'{WARDEN}: Grit,")
 
@@ -243,3 +245,34 @@ def test_a_sweep_draws_no_conclusion_until_it_has_every_value(duel):
         sentences.append(page.sentence.text())
     assert sentences[0] == "Working it out: 1 of 7 so far."
     assert sentences[-1].startswith("The round that it ends in: ")
+
+
+def test_a_question_draws_a_line_for_each_damage_and_says_where_the_defence_matters_most(warden, tmp_path):
+    warden.menu("sweep")
+    warden.choose(warden.in_view.page.questions, "How do damage and the enemies' DR depend on each other?")
+    warden.control("Vary, to").setValue(1)
+    # The blow deals 2, 5 or 8 to 30 HITS.
+    rounds = {(dr, damage): length for dr, damage, length in swept(warden, tmp_path)}
+    assert [rounds["0", damage] for damage in ("-3", "0", "3")] == [15, 6, 4]
+    assert warden.line_starting("DR matters most with damage −3.").endswith("from 4.0 to 4.0 with damage +3.")
+    [plot] = warden.visible_widgets(QGraphicsView)
+    warden.click(plot.viewport(), plot.mapFromScene(plot.getViewBox().mapViewToScene(QPointF(0, 6.5))))
+    assert "usually 6 rounds" in warden.in_view.page.selection.text().lower()
+
+
+def test_a_sweep_can_keep_everyone_to_the_attack_that_it_prefers_now(gm, tmp_path):
+    attacks = [{"name": "Stab", "damage": "3", "times": 3}, {"name": "Smash", "damage": "7"}]
+    gm.add_in_game("armor-points", "Ana", side="party", hp=9, attacks=[each | {"to_hit": 30} for each in attacks])
+    gm.add_in_game("armor-points", "Ogre", hp=60)
+    gm.press("Ctrl+5")
+    gm.menu("sweep")
+    gm.pick_option("Vary", "DR")
+    gm.control("Vary, to").setValue(2)
+    adapting = dict(swept(gm, tmp_path))
+    assert "To rule that out, tick “Nobody changes attack”." in gm.text_in_view()
+    gm.click(gm.in_view.page.keeps_attacks)
+    keeping = dict(swept(gm, tmp_path))
+    assert keeping["0"] == adapting["0"]
+    assert 16 < keeping["2"] <= 21  # three stabs of 1, with a few criticals
+    assert adapting["2"] <= 13  # a smash of 5
+    assert "To rule that out" not in gm.text_in_view()

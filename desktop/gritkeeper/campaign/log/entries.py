@@ -12,6 +12,7 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.codec import decode_command, encode_command
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.records import FightRecord, JsonObject, RecordChange
+from gritkeeper.domain.fight.state import TurnState
 from gritkeeper.domain.fight.transaction import TurnChange
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
@@ -164,10 +165,19 @@ class Log:
             return erosion.merged_with(added).renumbered(summary.inserted_at, -1)
         return erosion.renumbered(summary.inserted_at, 1).merged_with(added)
 
-    def changes_backwards(self, stop: int = 0) -> Iterator[list[RecordChange]]:
-        """Yield the changes of each entry after number `stop`, the latest first. The caller handles damaged ones."""
-        for row in self._rows(("changes",), range(self.done, stop, -1)):
+    def changes_backwards(self) -> Iterator[list[RecordChange]]:
+        """Yield the changes of each entry, the latest first. The caller handles damaged ones."""
+        for row in self._rows(("changes",), range(self.done, 0, -1)):
             yield [RecordChange(*change) for change in row.changes]
+
+    def starts_fight(self, changes: Iterable[Sequence[Any]]) -> bool:
+        """Return whether an entry with these stored changes takes the fight from being prepared."""
+        turns = (self.file.long_values.value_of(before) for kind, _, before, _ in changes if kind == "turn")
+        return any(TurnState.model_validate(turn).is_prepared for turn in turns)
+
+    def start_number(self) -> int:
+        """Return the number of the last entry that began or ended the prepared fight, or 1 if none did."""
+        return max((entry.number for entry in self.outlines(1) if self.starts_fight(entry.changes)), default=1)
 
     def outlines(self, first: int) -> Iterator[EntryOutline]:
         for row in self._rows(EntryOutline._fields[1:], range(first, self.done + 1), keep_references=True):

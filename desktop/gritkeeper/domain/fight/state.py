@@ -46,6 +46,10 @@ class TurnState(Value):
     interrupting: tuple[int, ...] = omitted_while(())  # combatants that act in the middle of the turn, the latest last
     ended: bool = False  # the whole fight is over
 
+    @property
+    def is_prepared(self) -> bool:
+        return not (self.round or self.ended)
+
 
 class Placement(Value):
     """The GM's settings for how a combatant takes part in one fight."""
@@ -163,7 +167,7 @@ class Fight:
 
     @property
     def is_prepared(self) -> bool:
-        return not (self.has_begun or self.turn.ended)
+        return self.turn.is_prepared
 
     def group_of(self, who: int) -> list[int]:
         """Return the ids of the slots in the combatant's group, including its own."""

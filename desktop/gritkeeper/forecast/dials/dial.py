@@ -56,10 +56,21 @@ class Dial(NamedTuple):
     def is_added_damage(self) -> bool:
         return self.path[-2:] == ADDED_DAMAGE
 
+    @property
+    def plain_label(self) -> str:
+        """The label as it reads within a sentence."""
+        if self.shifts and self.shifts[0].is_added_damage:
+            return "damage"
+        return self.label.removesuffix(SHIFT_SUFFIX)
+
+    def with_value(self, value: int) -> str:
+        """Return words such as "DR 3", or "damage +2"."""
+        return f"{self.plain_label} {'as it is' if self.shifts and not value else self.text_of(value)}"
+
     def text_of(self, value: int) -> str:
         if self.choices:
             return self.choices[value][0]
-        return f"{value:+}" if self.shifts and value else str(value)
+        return f"{value:+}".replace("-", "−") if self.shifts and value else str(value)
 
     def describe_change(self, value: int) -> str:
         """Return words such as "HITS 30 → 20"."""

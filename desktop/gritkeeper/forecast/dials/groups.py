@@ -66,7 +66,8 @@ def values_around(dial: Dial) -> range:
     """Return values for a chart's axis, in steps that include the dial's own value. A choice gives all of its own."""
     if dial.choices:
         return range(len(dial.choices))
-    step, below = max(1, abs(dial.value) // (AXIS_VALUES - 1)), AXIS_VALUES // 2
+    size = sum(abs(part.value) for part in dial.shifts) // len(dial.shifts) if dial.shifts else abs(dial.value)
+    step, below = max(1, size // (AXIS_VALUES - 1)), AXIS_VALUES // 2
     lowest = max(dial.minimum, 0) if dial.value >= 0 and dial.layer else dial.minimum
     first = dial.value - step * max(0, min(below, (dial.value - lowest) // step))
     return range(first, min(dial.maximum, first + step * (AXIS_VALUES - 1)) + 1, step)

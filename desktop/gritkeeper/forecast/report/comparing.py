@@ -1,16 +1,11 @@
-"""Puts the difference between two simulations, or along a sweep, into words and tables."""
+"""Puts the difference between two simulations into words and tables."""
 
-from collections.abc import Sequence
-from itertools import pairwise
-from operator import itemgetter, ne
+from operator import ne
 
-from gritkeeper.domain.names import join_nonempty
-from gritkeeper.forecast.dials.dial import Dial
-from gritkeeper.forecast.report.figures import FALL, HEALTH, ROUNDS, WINS, Figure, figures_of
+from gritkeeper.forecast.report.figures import FALL, HEALTH, ROUNDS, WINS, Figure, as_cell, figures_of
 from gritkeeper.forecast.report.summary import percent
-from gritkeeper.forecast.report.tables import Cell, ResultTable
-from gritkeeper.forecast.report.verdict import verdict_of
-from gritkeeper.forecast.results import SimulationResult, Trial
+from gritkeeper.forecast.report.tables import ResultTable
+from gritkeeper.forecast.results import SimulationResult
 
 _NOTICEABLE = 0.02  # the least change in `_difficulty` that is called harder or easier
 _CHANGES = {
@@ -55,8 +50,7 @@ def changed_choices(a: SimulationResult, b: SimulationResult, where: str) -> lis
     was, now, name, attack = max(shares, key=lambda each: each[1] - each[0], default=(0, 0, "", ""))
     if now - was < _OTHER_CHOICE:
         return []
-    change = f"{where}, {name} uses {attack} on {percent(now)} of its turns, up from {percent(was)}."
-    return [f"{change} To rule that out, choose its attack on the left."]
+    return [f"{where}, {name} uses {attack} on {percent(now)} of its turns, up from {percent(was)}."]
 
 
 def paired_figures(a: SimulationResult, b: SimulationResult | None) -> list[tuple[str, Figure | None, Figure | None]]:
@@ -66,43 +60,5 @@ def paired_figures(a: SimulationResult, b: SimulationResult | None) -> list[tupl
 
 
 def comparison_table(a: SimulationResult, b: SimulationResult | None) -> ResultTable:
-    rows = [[name, *map(_cell, figures)] for name, *figures in paired_figures(a, b)]
+    rows = [[name, *map(as_cell, figures)] for name, *figures in paired_figures(a, b)]
     return ResultTable(("What", "A", "B"), rows)
-
-
-def describe_sweep(dial: Dial, name: str, points: Sequence[tuple[int, Figure]]) -> str:
-    """Return how the figure with this name changes over the dial's values, and where it changes most."""
-    (first, start), (last, end) = points[0], points[-1]
-    if len({str(figure) for _, figure in points}) == 1:
-        return f"{name}: {start}, whatever the value of {dial}."
-    text = f"{name}: {start} at {dial.text_of(first)}, and {end} at {dial.text_of(last)}."
-    ends = sorted((start, end))
-    for word, (value, figure) in (
-        ("lowest", min(points, key=itemgetter(1))),
-        ("highest", max(points, key=itemgetter(1))),
-    ):
-        if not ends[0] <= figure <= ends[1] and all(figure.change_from(each) for each in ends):
-            text += f" It is {word} at {dial.text_of(value)}, with {figure}."
-    steps = [(abs(b.value - a.value), x, y) for (x, a), (y, b) in pairwise(points)]
-    size, before, after = max(steps, key=lambda step: step[0])
-    stands_out = not dial.choices and len(steps) > 2 and size * len(steps) > 2 * sum(step[0] for step in steps)
-    steepest = f"It changes most from {dial.text_of(before)} to {dial.text_of(after)}." if stands_out else ""
-    return join_nonempty(" ", text, steepest)
-
-
-def sweep_table(trials: Sequence[Trial]) -> ResultTable:
-    played = [(values, result, figures_of(result)) for values, result in trials if result]
-    names = list({name: None for *_, figures in played for name in figures})
-    rows: list[list[Cell]] = [
-        [
-            *(dial.text_of(value) if dial.choices else value for dial, value in values.items()),
-            verdict.title if (verdict := verdict_of(result)) else "",
-            *(_cell(figures.get(name)) for name in names),
-        ]
-        for values, result, figures in played
-    ]
-    return ResultTable([*map(str, trials[0].values), "Verdict", *names], rows)
-
-
-def _cell(figure: Figure | None) -> Cell:
-    return round(figure.value, 4) if figure else ""

@@ -29,6 +29,17 @@ class Figure(NamedTuple):
         return f"{points:+} point{'s' * (abs(points) > 1)}".replace("-", "−") if points else ""
 
 
+def as_cell(figure: Figure | None) -> float | str:
+    return round(figure.value, 4) if figure else ""
+
+
+def cost_to_party(result: SimulationResult) -> str:
+    """Return the label of the figure that best shows what the fight does to the characters."""
+    characters = [each for each in result.combatants.values() if each.is_character and not each.is_down_already]
+    wounds = (each.labels[id_] for each in characters for id_, gauge in each.gauges.items() if counts_harm(gauge))
+    return next((f"A character takes {label}" for label in wounds), HEALTH if characters else WINS)
+
+
 def figures_of(result: SimulationResult) -> dict[str, Figure]:
     """Return the figures by their labels, the most telling first. A fight that never ends has no length."""
     standing = [each for each in result.combatants.values() if not each.is_down_already]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QContextMenuEvent, QIntValidator, QKeyEvent, QShowEvent
@@ -67,7 +68,7 @@ class Picker(QFrame):
         super().__init__()
         self.setObjectName("right_pane")
         self._campaign, self._get_encounter, self._on_close = campaign, get_encounter, on_close
-        self._search: Search | None = None
+        self._find: Callable[[str], list[StatblockSummary]] | None = None
         self._text_had_count = self._count_was_large = False
         self._typed: Converted | None = None
         self._search_message = "", "muted"  # its text and its colour
@@ -122,13 +123,14 @@ class Picker(QFrame):
         self.field.setPlaceholderText(f"4 goblin{example}")
 
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
-        self._search = None
+        self._find = None
         if self.isVisible():
             self.refresh()
 
     def refresh(self) -> None:
         rulesets, text = self._campaign.rulesets, self.field.text()
-        self._search = self._search or Search(self._campaign.statblocks.index, rulesets)
+        # One step of the GM's may refresh the list several times.
+        self._find = self._find or lru_cache(1)(Search(self._campaign.statblocks.index, rulesets).find)
         if match := _COUNT_FIRST.fullmatch(text) or _COUNT_LAST.fullmatch(text):
             self.count.setText(match["count"])
             text = match["rest"]
@@ -138,7 +140,7 @@ class Picker(QFrame):
         results, message, colour = self._parse_new_creature(text)
         if not message:
             results = Search(SearchIndex.of(self._missing_party_members()), rulesets).find(text)
-            results += self._search.find(text)
+            results += self._find(text)
             message = "Enter adds it, or drag it across." if results else self._no_match_message(text)
         self._search_message = message, colour
         self._update_placeholder()

@@ -47,14 +47,10 @@ def _describe_state(turn: TurnState) -> str:
     return f"Running · round {turn.round}" if turn.round else "Prepared"
 
 
-def _is_prepared(turn: TurnState) -> bool:
-    return not (turn.round or turn.ended)
-
-
 def _sort_key(item: _ListItem) -> tuple[bool, bool, int]:
     """Put the running encounters first, then the prepared ones, and then the finished ones from the latest back."""
     id_, (_, turn) = item
-    return turn.ended, _is_prepared(turn), -id_ if turn.ended else id_
+    return turn.ended, turn.is_prepared, -id_ if turn.ended else id_
 
 
 class EncountersScreen(EncounterViewer):
@@ -101,7 +97,7 @@ class EncountersScreen(EncounterViewer):
     def _list_item_lines(self, item: _ListItem) -> TwoLineText:
         id_, (name, turn) = item
         note = "open now" if id_ == self.campaign.encounter.id else ""
-        answer = self.outlooks.answer_for(id_) if _is_prepared(turn) else None
+        answer = self.outlooks.answer_for(id_) if turn.is_prepared else None
         return TwoLineText(name, _describe_state(turn), note, "guard", badge_drawer(answer), describe_answer(answer))
 
     def _encounters_to_forecast(self) -> tuple[list[int], list[int]]:
@@ -111,7 +107,7 @@ class EncountersScreen(EncounterViewer):
         end = bottom + 1 if bottom >= 0 else len(items)
 
         def prepared(some: Sequence[_ListItem]) -> list[int]:
-            return [id_ for id_, (_, turn) in some if _is_prepared(turn)]
+            return [id_ for id_, (_, turn) in some if turn.is_prepared]
 
         selected = [] if self.encounter.fight.turn.ended else [self.encounter.id]
         return selected + prepared(items[top:end]), prepared(items[end:]) + prepared(items[:top])

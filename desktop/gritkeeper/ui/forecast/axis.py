@@ -1,5 +1,6 @@
 """Chooses a dial for a chart's axis, and a range of values for it."""
 
+from collections.abc import Sequence
 from math import ceil
 
 from PySide6.QtCore import QSignalBlocker, Signal
@@ -23,6 +24,7 @@ class Axis(QWidget):
     def __init__(self, name: str, none_label: str = "") -> None:
         super().__init__()
         self._dials: list[Dial] = []
+        self.is_coarse = False  # it then has only its ends, and one value between them
         self.whose, self.choice = GroupChoice(f"{name}, whose", none_label), narrow_choice(name)
         self.choice.setMaxVisibleItems(24)
         self.first, self.last = number_box(f"{name}, from"), number_box(f"{name}, to")
@@ -51,11 +53,19 @@ class Axis(QWidget):
         if not (old and old_group and group and group.is_like(old_group) and self.dial and self.dial.path == old.path):
             self._suggest_range()
 
-    def values(self) -> range:
+    def choose(self, group: DialGroup, dial: Dial) -> None:
+        with QSignalBlocker(self):
+            self.whose.choose(group)
+            self.choice.setCurrentIndex(self._dials.index(dial))
+            self._suggest_range()
+
+    def values(self) -> Sequence[int]:
         """Return the values to simulate. A wide range is taken in steps, which land on its last value if they can."""
         if self.dial and self.dial.choices:
             return values_around(self.dial)
         low, high = sorted((self.first.value(), self.last.value()))
+        if self.dial and self.is_coarse:
+            return sorted({low, self.dial.value if low < self.dial.value < high else (low + high) // 2, high})
         span = high - low
         exact_steps = (span // count for count in (AXIS_VALUES - 1, 5, 8, 10) if span % count == 0)
         return range(low, high + 1, 1 if span < _MAX_VALUES else next(exact_steps, ceil(span / (_MAX_VALUES - 1))))

@@ -30,7 +30,7 @@ class _LegendSample(pg.ItemSample):  # type: ignore[misc]
 
 
 class Chart(QWidget):
-    clicked = Signal(int, int)  # the index along each axis
+    clicked = Signal(int, float)  # the index along the x axis, and the height
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -59,7 +59,7 @@ class Chart(QWidget):
 
     def _on_click(self, event: Any) -> None:
         point = self.plot.getViewBox().mapSceneToView(event.scenePos())
-        self.clicked.emit(round(point.x()), round(point.y()))
+        self.clicked.emit(round(point.x()), point.y())
 
     def clear(self) -> None:
         self._redraw = None
@@ -162,7 +162,7 @@ class Chart(QWidget):
         self._place_legend(is_beside=len(series) > _LEGEND_COLUMNS)
         lines = (*series.values(), *faint.values())
         known = [0, *(value for _, values in lines for value in values if np.isfinite(value))]
-        top = 1 if as_percent else max(known) or 1
+        top = 1 if as_percent else (1.1 if marks else 1) * max(known) or 1  # a mark's label stays clear of the lines
         for x, text in marks.items():
             self._behind.add_line([(x, 0), (x, top)], pg.mkPen(COLOUR["muted"], style=Qt.PenStyle.DashLine))
             is_on_left = x > len(x_labels) - 3 or x < max(marks) < x + 3

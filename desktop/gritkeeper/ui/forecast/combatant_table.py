@@ -123,10 +123,9 @@ def _cells(row: _Row) -> list[str]:
     head = [row.name, _chance_text(row.goes_down), _chance_text(row.dies)] if row.is_first else ["", "", ""]
     left = describe_amount(row.gauge, row.mean) if row.gauge else ""
     costs = [_chance_text(row.costs_any), _chance_text(row.costs_all)] if row.label else ["", ""]
-    if row.is_harm:  # wounds are taken, and not lost
-        costs = [
-            cost if cost.isalpha() else f"takes {cost}".replace("under ", "<").replace("over ", ">") for cost in costs
-        ]
+    if row.is_harm:  # wounds are taken, and not lost; nor need all of them take a combatant down
+        taken = costs[0] if costs[0].isalpha() else f"takes {costs[0]}".replace("under ", "<").replace("over ", ">")
+        costs = [taken, ""]
     return [*head, row.label, left, *costs, _rate_text(row.per_round)]
 
 

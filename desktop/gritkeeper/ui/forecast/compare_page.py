@@ -98,7 +98,9 @@ class ComparePage(Page[Comparison]):
         method = comparing.describe_same_dice(a, b) if b else f"{a.fights:,} fights."
         self.method.setText(join_nonempty("", method, summary.guess_caveat((b or a).guesses)))
         new_warnings = [warning for warning in summary.main_warnings(b) if warning not in a.warnings] if b else []
-        self.show_warnings([*new_warnings, *comparing.changed_choices(a, b, "In B")] if b else [])
+        choices = comparing.changed_choices(a, b, "In B") if b else []
+        advice = (f"{change} To rule that out, choose its attack on the left." for change in choices)
+        self.show_warnings([*new_warnings, *advice] if b else [])
         for card, result in zip(self._cards, comparison, strict=True):
             card.show_verdict(result)
         self.figures.refill(comparing.paired_figures(a, b), lambda row: False)

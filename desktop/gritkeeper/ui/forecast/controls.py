@@ -49,6 +49,9 @@ class GroupChoice(ComboBox):
     def group(self) -> DialGroup | None:
         return self._groups[self.currentIndex()] if self._groups else None
 
+    def choose(self, group: DialGroup) -> None:
+        self.setCurrentIndex(self._groups.index(group))
+
     def forget(self) -> None:
         self._groups = []
 

@@ -11,7 +11,7 @@ from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.ui.tasks.process_task import Job, ProcessTask
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import ElidedLabel, label, set_style_property, set_text_or_hide, shrinkable, tooltip
-from gritkeeper.ui.widgets.layouts import Stretch, hbox
+from gritkeeper.ui.widgets.layouts import Stretch, hbox, one_layout_pass
 from gritkeeper.ui.widgets.theme import STRONG, font
 
 ResultT = TypeVar("ResultT")
@@ -110,7 +110,8 @@ class Page(QWidget, Generic[ResultT]):
             self.show_message(result.reason)
         else:
             set_style_property(self.sentence, "tint", "text")
-            self.show_result(result)
+            with one_layout_pass(self):
+                self.show_result(result)
             self.changed.emit()
 
     def _on_finished(self, completed: bool) -> None:

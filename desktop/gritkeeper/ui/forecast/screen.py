@@ -26,7 +26,7 @@ from gritkeeper.ui.forecast.target_page import TargetPage
 from gritkeeper.ui.forecast.tune.page import TunePage
 from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.controls import MenuButton, add_checkable, button, button_text
-from gritkeeper.ui.widgets.layouts import Stretch, hbox, pane, scroll_area, vbox
+from gritkeeper.ui.widgets.layouts import Stretch, hbox, one_layout_pass, pane, scroll_area, vbox
 
 _TABS: dict[type[Page[Any]], str] = {  # in order, each page's class and the screen's attribute for it
     SimulationPage: "simulation_page",
@@ -221,7 +221,8 @@ class ForecastScreen(EncounterViewer):
             self._versions.tried_text = describe_tried(self.trying.tried.changes)
             baseline = self._versions.kept or saved
             self.page.baseline = None if baseline == request else baseline
-            self.page.set_request(request)
+            with one_layout_pass(self.page):
+                self.page.set_request(request)
         self.changed.emit()
 
     def _list_encounters(self, menu: QMenu) -> None:

@@ -1,6 +1,7 @@
 """Short ways to lay widgets out. An object's `name` selects rules in resources/theme.qss."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Literal, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt
@@ -129,3 +130,17 @@ class WrappingRow(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         call_soon(self, self.arrange)
+
+
+@contextmanager
+def one_layout_pass(widget: QWidget) -> Iterator[None]:
+    """Lay the widget out once, afterwards. Qt would do so, with all its parents, for each child that is shown."""
+    if not (layout := widget.layout()) or not layout.isEnabled():
+        yield
+        return
+    layout.setEnabled(False)
+    try:
+        yield
+    finally:
+        layout.setEnabled(True)
+        layout.invalidate()
