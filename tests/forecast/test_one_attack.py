@@ -12,10 +12,11 @@ from gritkeeper.domain.fight import status
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.forecast.attack import rows, sentences
 from gritkeeper.forecast.attack.analysis import MAX_COLUMNS, analyse
-from gritkeeper.forecast.attack.question import Question
+from gritkeeper.forecast.attack.leads import crossings
+from gritkeeper.forecast.attack.question import Question, other_attacks
 from gritkeeper.forecast.attack.report import Severity
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
-from tests.forecasts import every_way, final_result, gauge_values, make_request, roll_checks, rolled_attack
+from tests.forecasts import every_way, final_result, gauge_values, make_request, profile_with, roll_checks, rolled_attack
 
 STRESS = "stress-wounds"
 ILA = {"vitality": 2, "might": 3, "agility": 2, "presence": 1, "dr": 1, "shield": True}
@@ -37,9 +38,10 @@ def ask(request, baseline=None, **fields):
     return final_result(analyse(request, baseline, Question(1, 0, 2, **fields)))
 
 
-def every_roll(request, hits=1, approach=None, inputs=(), damage=None):
-    """Return the chance, the transaction and the hits' log lines of each way that Ana's attacks can go."""
-    weapon = request.fight.profiles[1].attacks[0]
+def every_roll(request, hits=1, approach=None, inputs=(), damage=None, attack=(1, 0)):
+    """Return the chance, the transaction and the hits' log lines of each way that the attacks on Bo can go."""
+    by, index = attack
+    weapon = request.fight.profiles[by].attacks[index]
     weapon = copy_with(weapon, damage=damage) if damage else weapon
 
     def play(tx, dice):
@@ -50,7 +52,7 @@ def every_roll(request, hits=1, approach=None, inputs=(), damage=None):
 
         dice.choices = choices
         for _ in range(hits):
-            first_line, command = len(tx.lines), rolled_attack(tx, request, 1, 2, dice, weapon)
+            first_line, command = len(tx.lines), rolled_attack(tx, request, by, 2, dice, weapon)
             [target] = command.targets
             copy_with(command, targets=(copy_with(target, inputs=target.inputs | dict(inputs)),)).apply(tx)
             roll_checks(tx, dice, first_line)
@@ -276,6 +278,55 @@ def test_a_point_on_an_axis_is_the_fight_with_that_value(axis, value, changes):
     assert column.curve[value] == ask(duel(STRESS, **usual | changes)).columns[0].present != column.present
 
 
+def maul_and_spell(dr, maul="6", spell="3 magical"):
+    """Return a request in which Ana has a maul, and Cy, on her side, a spell."""
+    ana = profile_with(STRESS, "Ana", ILA, side="party", attacks=[{"name": "Maul", "damage": maul}])
+    cy = profile_with(STRESS, "Cy", ILA | {"might": 4}, side="party", attacks=[{"name": "Spell", "damage": spell}])
+    return make_request(ana, profile_with(STRESS, "Bo", HUSK | {"dr": dr}), cy)
+
+
+def test_the_curves_of_two_attackers_and_who_leads_agree_with_every_roll():
+    report = ask(maul_and_spell(2), comparison="attackers", others=((3, 0),), axis="target dr")
+    leaders = {value: lead.columns for lead in report.leads for value in range(lead.first, lead.last + 1)}
+    assert list(leaders) == list(report.values)
+    for dr in report.values:
+        request, means = maul_and_spell(dr), []
+        for column, by in zip(report.columns, (1, 3), strict=True):
+            assert_agrees(column.curve[dr], request, every_roll(request, attack=(by, 0)), ["Stress"])
+            means.append(column.curve[dr].mean_through)
+        assert leaders[dr] == (means.index(max(means)),)
+    assert sentences.describe(report)[0] == "Ana's Maul does the most at DR 0 to 2, and Cy's Spell at 3 to 8."
+    assert crossings(report.leads) == [2.5]
+
+
+def test_a_tie_is_exact_though_the_chart_takes_large_steps_and_the_axis_suits_the_strongest_attack():
+    attacks = [{"name": "Dart", "damage": "30 ap 40"}, *({"name": "Club", "damage": each} for each in ("43", "93"))]
+    report = ask(duel("grit", GRIT_PLAYER, attacks[:2], {"hits": 500, "grit": 0}), comparison="attacks", axis="")
+    assert report.values.step > 1
+    assert sentences.describe(report)[0] == (
+        "Club does the most at DR 0 to 12, they tie at 13, Dart does the most at 14 to 69, "
+        "and nothing gets through at 70 to 75."
+    )
+    assert crossings(report.leads) == [13]
+    report = ask(duel("grit", GRIT_PLAYER, attacks, {"hits": 500, "grit": 0}), comparison="attacks", axis="")
+    assert report.leads[-2:] == [(0, 92, (2,)), (93, 95, ())]
+    assert [column.name for column in report.columns] == ["Dart", "Club", "Club (2)"]
+
+
+def test_a_number_of_the_picked_attack_leaves_the_others_alone_in_a_as_in_b():
+    fields = {"comparison": "attackers", "others": ((3, 0),), "axis": "attack base damage"}
+    _, spell = ask(maul_and_spell(2, spell="4 magical"), maul_and_spell(2), **fields).columns
+    assert list(spell.curve.values()) == [spell.present] * len(spell.curve)
+    assert list(spell.baseline_curve.values()) == [spell.baseline] * len(spell.curve)
+
+
+def test_the_other_attacks_are_those_of_anyone_but_the_target():
+    request = duel(STRESS, ILA, [{"name": name, "damage": "4"} for name in ("Maul", "Kick")], HUSK)
+    assert list(other_attacks(request.fight, Question(1, 1, 2))) == [(1, 0)]
+    assert list(other_attacks(maul_and_spell(0).fight, Question(1, 0, 2))) == [(3, 0)]
+    assert list(other_attacks(maul_and_spell(0).fight, Question(1, 0, 3))) == []
+
+
 def test_magic_is_said_to_pass_armor():
     request = duel(STRESS, ILA, {"damage": "4 magical"}, HUSK)
     assert "DR stops none of it." in " ".join(sentences.describe(ask(request))[1])
@@ -303,9 +354,9 @@ def test_alike_targets_share_a_column_and_too_many_are_cut_short():
 def test_what_is_too_large_is_refused_by_name():
     attacks = [{"name": "Blow", "damage": "60d12"}, {"name": "Storm", "damage": "900d100"}]
     request = duel("grit", GRIT_PLAYER, attacks, {"hits": 100_000})
-    assert ask(request, comparison="attacks").warnings == [
-        "Storm is left out. Ana's Storm cannot be worked out: its dice have too many results."
-    ]
+    report = ask(request, comparison="attacks")
+    assert report.warnings == ["Storm is left out. Ana's Storm cannot be worked out: its dice have too many results."]
+    assert sentences.describe(report)[0].startswith("Ana's Blow hurts Bo")
     with pytest.raises(Refusal, match="Ana's Blow cannot be worked out"):
         ask(request, comparison="hits", hits=10)
     with pytest.raises(Refusal, match="too many ways: the limit is 100,000"):

@@ -1,23 +1,25 @@
 """Answers a question about one attack: it works out each variant, and then each value along the axis."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import islice
 from time import monotonic
 
 from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack.axes import Axis, axes_of, values_in
-from gritkeeper.forecast.attack.matchup import Matchup
+from gritkeeper.forecast.attack.matchup import Matchup, swapped_for_defences
 from gritkeeper.forecast.attack.play import break_down
-from gritkeeper.forecast.attack.question import Question, attacks_of, possible_targets
-from gritkeeper.forecast.attack.report import Breakdown, Column, Curve, Report, Severity, Stage
+from gritkeeper.forecast.attack.question import Question
+from gritkeeper.forecast.attack.report import Breakdown, Column, Curve, Lead, Report, Severity, Stage
+from gritkeeper.forecast.attack.runs import find_runs
 from gritkeeper.forecast.attack.variants import Variant, variants_of
 from gritkeeper.forecast.request import ForecastRequest
 
 MAX_COLUMNS = 12
 _MAX_VALUES, _MAX_VALUES_FOR_HITS = 26, 16  # along an axis
 _SECONDS_BETWEEN_REPORTS = 0.3
+_TIE = 1e-9  # averages that differ by less than this share are equal
 
 
 def analyse(request: ForecastRequest, baseline: ForecastRequest | None, question: Question) -> Iterator[Report | None]:
@@ -29,8 +31,8 @@ def analyse(request: ForecastRequest, baseline: ForecastRequest | None, question
     report = Report(question, *names, defences, defence)
     ruleset = request.rulesets()[profiles[matchup.target].ruleset]
     report.target_state = describe_state(ruleset, request.fight.target(matchup.target))
-    if question.comparison == "defences" and not defences:
-        report.attacker_has_defences = _can_choose_when_attacked_back(matchup)
+    if question.comparison == "defences":
+        report.attacker_has_defences = swapped_for_defences(request, question) is not None
     variants = yield from _add_columns(report, variants_of(question, matchup, baseline))
     if question.comparison == "hits":
         report.damage_texts = tuple(variant.attack.damage for _, variant, _ in variants)
@@ -38,14 +40,6 @@ def analyse(request: ForecastRequest, baseline: ForecastRequest | None, question
         yield from _add_curves(report, matchup, variants)
     report.progress = 1
     yield report
-
-
-def _can_choose_when_attacked_back(matchup: Matchup) -> bool:
-    fight = matchup.request.fight
-    if matchup.attacker not in possible_targets(fight, matchup.target):
-        return False
-    attacks = attacks_of(fight, matchup.target)
-    return any(Matchup(matchup.request, matchup.target, index, matchup.attacker).defences() for index in attacks)
 
 
 def _add_columns(report: Report, all_variants: Iterator[Variant]) -> Generator[None, None, list[Variant]]:
@@ -58,6 +52,7 @@ def _add_columns(report: Report, all_variants: Iterator[Variant]) -> Generator[N
             if not variants or report.question.comparison == "hits":
                 raise
             report.warnings.append(f"{name} is left out. {refusal}")
+            report.has_left_out = True
             continue
         try:
             column.baseline = (yield from break_down(before)) if before else None
@@ -83,7 +78,7 @@ def _add_curves(report: Report, matchup: Matchup, variants: list[Variant]) -> It
     axis = axes.get(question.axis or "") or next(iter(axes.values()))
     span = question.span if axis.choice.key == question.axis else None
     report.axes, report.axis = [each.choice for each in axes.values()], axis.choice
-    span = span or axis.usual_span(matchup, report.columns[0].present)
+    span = span or _usual_span(axis, report.columns, variants)
     values = values_in(span, _MAX_VALUES_FOR_HITS if question.comparison == "hits" else _MAX_VALUES)
     report.values = yield from _without_disallowed_ends(axis, matchup, values)
     lines, reported_at = list(_lines_of(report.columns, variants, axis)), monotonic()
@@ -97,16 +92,27 @@ def _add_curves(report: Report, matchup: Matchup, variants: list[Variant]) -> It
         raise Refusal(f"No {axis.choice.label} from {values[0]} to {values[-1]} can be worked out.")
     if not all(all(column.curve.values()) for column in report.columns):
         report.warnings.append("Some values are left out: the game does not allow them, or they are too much work.")
-    if question.comparison is None:
+    if len(variants) == 1:
         for stages, line in zip((report.stages, report.baseline_stages), lines, strict=False):
             stages += yield from _stages(*line)
+    elif question.comparison in ("attacks", "attackers"):
+        report.leads = yield from _leads(report, [variant for _, variant, _ in variants], axis)
+
+
+def _usual_span(axis: Axis, columns: list[Column], variants: list[Variant]) -> tuple[int, int]:
+    """Return a span that suits each single hit, so that armor goes far enough to stop the strongest."""
+    pairs = zip(columns, variants, strict=True)
+    spans = [axis.usual_span(matchup, column.present) for column, (_, matchup, _) in pairs if matchup.hits == 1]
+    return min(first for first, _ in spans), max(last for _, last in spans)
 
 
 def _lines_of(columns: list[Column], variants: list[Variant], axis: Axis) -> Iterator[tuple[Curve, Matchup, Axis]]:
-    """Yield each curve to fill. A baseline has its own axis, since its statblocks may be laid out differently."""
+    """Yield each curve to fill. The baseline has its own axis, since its statblocks may be laid out differently."""
+    _, _, first_before = variants[0]
+    axis_before = axes_of(first_before).get(axis.choice.key) if first_before else None
     for column, (_, variant, before) in zip(columns, variants, strict=True):
         yield column.curve, variant, axis
-        if before and (axis_before := axes_of(before).get(axis.choice.key)):
+        if before and axis_before:
             yield column.baseline_curve, before, axis_before
 
 
@@ -129,19 +135,29 @@ def _at(axis: Axis, matchup: Matchup, value: int) -> Generator[None, None, Break
 
 
 def _stages(curve: Curve, matchup: Matchup, axis: Axis) -> Generator[None, None, list[Stage]]:
-    """Return the runs of one severity. Where it changes between two charted values, bisection finds the place."""
-    severities: dict[int, Severity] = {value: each.severity for value, each in curve.items() if each}
-    gaps = list(pairwise(severities))
-    while gaps:
-        low, high = gaps.pop()
-        middle = (low + high) // 2
-        if low < middle and severities[low] != severities[high] and (found := (yield from _at(axis, matchup, middle))):
-            severities[middle] = found.severity
-            gaps += [(low, middle), (middle, high)]
-    stages: list[Stage] = []
-    for value, severity in sorted(severities.items()):
-        if stages and stages[-1].severity == severity:
-            stages[-1] = stages[-1]._replace(last=value)
-        else:
-            stages.append(Stage(value, value, severity))
-    return stages
+    def severity_at(value: int) -> Generator[None, None, Severity | None]:
+        breakdown = yield from _at(axis, matchup, value)
+        return breakdown.severity if breakdown else None
+
+    runs = yield from find_runs({value: each.severity for value, each in curve.items() if each}, severity_at)
+    return [Stage(*run) for run in runs]
+
+
+def _leads(report: Report, matchups: list[Matchup], axis: Axis) -> Generator[None, None, list[Lead]]:
+    def leaders_at(value: int) -> Generator[None, None, tuple[int, ...] | None]:
+        breakdowns = []
+        for matchup in matchups:
+            breakdowns.append((yield from _at(axis, matchup, value)))  # noqa: PERF401, a comprehension cannot yield
+        return _leaders(breakdowns)
+
+    charted = {value: _leaders([column.curve[value] for column in report.columns]) for value in report.values}
+    runs = yield from find_runs({value: each for value, each in charted.items() if each is not None}, leaders_at)
+    return [Lead(*run) for run in runs]
+
+
+def _leaders(breakdowns: Sequence[Breakdown | None]) -> tuple[int, ...] | None:
+    """Return the indexes of those that do the most damage, or None if any is missing."""
+    means = [each.mean_through for each in breakdowns if each]
+    if len(means) < len(breakdowns):
+        return None
+    return tuple(index for index, mean in enumerate(means) if mean > (1 - _TIE) * max(means))

@@ -1,6 +1,7 @@
 """One attack on one target in one fight, and what the target may choose to do about it."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from pydantic import JsonValue
@@ -11,6 +12,7 @@ from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.damage.notation import NotationError, parse_formula, with_pierce
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, Refusal, copy_with
+from gritkeeper.forecast.attack.question import Question, attacks_of, possible_targets
 from gritkeeper.forecast.engine.attack_outcomes import DefenderChoice
 from gritkeeper.forecast.request import ForecastRequest
 
@@ -29,6 +31,10 @@ class Matchup:
     def attack(self) -> Attack:
         attack: Attack = self.request.fight.profiles[self.attacker].attacks[self.attack_index]
         return attack if self.scale == 1 else _with_damage_of(self.scale, attack)
+
+    @property
+    def name(self) -> str:
+        return f"{self.request.fight.profiles[self.attacker].name}'s {self.attack.name}"
 
     @property
     def always_hits(self) -> bool:
@@ -78,6 +84,17 @@ class Matchup:
             if label == choice.answer if choice else answer.is_default:
                 plan, suffix = self.plan(answer.inputs), f" ({label})"
         return ", ".join(str(field.roll) for field in plan.fields if field.roll) + suffix
+
+
+def swapped_for_defences(request: ForecastRequest, question: Question) -> Question | None:
+    """Return the question about the target's attack on the attacker, if only the attacker has a choice of defence."""
+    fight, by, who = request.fight, question.attacker, question.target
+    with suppress(Refusal):  # the answer to the question as it is reports that
+        if by in possible_targets(fight, who) and not Matchup(request, by, question.attack, who).defences():
+            for index in attacks_of(fight, who):
+                if Matchup(request, who, index, by).defences():
+                    return replace(question, attacker=who, attack=index, target=by)
+    return None
 
 
 def _describe_default(field: PromptField) -> str:

@@ -50,9 +50,8 @@ def break_down(matchup: Matchup) -> Generator[None, None, Breakdown]:
     try:
         return (yield from _Player(matchup).run())
     except Refusal as refusal:
-        name = f"{matchup.request.fight.profiles[matchup.attacker].name}'s {matchup.attack.name}"
         cause = f". {refusal}" if str(refusal).endswith(".") else f": {refusal}."
-        raise Refusal(f"{name} cannot be worked out{cause}") from refusal
+        raise Refusal(f"{matchup.name} cannot be worked out{cause}") from refusal
 
 
 class _Player:

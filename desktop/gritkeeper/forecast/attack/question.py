@@ -5,9 +5,11 @@ from typing import Literal
 
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.fight.state import Fight
+from gritkeeper.forecast.dials.combatant_dials import statblock_groups
 
 # What is put side by side. With "hits", that is one big hit and several small ones.
 Comparison = Literal["attacks", "attackers", "defences", "targets", "rules", "hits"]
+AttackId = tuple[int, int]  # an attacker, and the index of one of its attacks
 MAX_HITS = 10
 SUGGESTED_AXIS = "suggested"
 
@@ -22,6 +24,7 @@ class Question:
     hits: int = 2  # how many small hits there are
     axis: str | None = None  # the key of the number to chart against; one that does not exist gives the suggested one
     span: tuple[int, int] | None = None  # the first and last values on that axis, if the GM has set them
+    others: tuple[AttackId, ...] = ()  # if the comparison is of "attackers", these in place of each one's first attack
 
 
 def attacks_of(fight: Fight, who: int) -> dict[int, Attack]:
@@ -43,3 +46,16 @@ def possible_targets(fight: Fight, attacker: int) -> list[int]:
     """Return all others who have health, the attacker's foes first."""
     others = (who for who in fight.lineup if who != attacker and not fight.profiles[who].side.is_hazard)
     return sorted(others, key=lambda who: not are_foes(fight, attacker, who))
+
+
+def other_attacks(fight: Fight, question: Question) -> dict[AttackId, Attack]:
+    """Return the other attacks that could be made on the target: the attacker's own, its side's, and then the rest.
+
+    Of combatants that share a statblock, only one is listed.
+    """
+    attacker, target = question.attacker, question.target
+    groups = (members for members in statblock_groups(fight) if attacker not in members)
+    others = [who for members in groups for who in [each for each in members if each != target][:1]]
+    others.sort(key=lambda who: are_foes(fight, attacker, who))
+    attacks = {(who, index): each for who in (attacker, *others) for index, each in attacks_of(fight, who).items()}
+    return {id_: attack for id_, attack in attacks.items() if id_ != (attacker, question.attack)}

@@ -127,6 +127,14 @@ class Stage(NamedTuple):
     severity: Severity
 
 
+class Lead(NamedTuple):
+    """A run of an axis's values at which the same attacks do the most damage. Its ends are exact too."""
+
+    first: int
+    last: int
+    columns: tuple[int, ...]  # their indexes; several if they tie, and none if nothing gets through
+
+
 @dataclass
 class Report:
     question: Question
@@ -138,6 +146,7 @@ class Report:
     target_state: str = ""  # how it differs from an unhurt one
     attacker_has_defences: bool = False  # the target has none to compare, but the attacker would
     columns: list[Column] = field(default_factory=list)
+    has_left_out: bool = False  # something that would be compared has no column
     damage_texts: tuple[str, ...] = ()  # of the big hit, and of a small one
     warnings: list[str] = field(default_factory=list)
     axes: list[AxisChoice] = field(default_factory=list)
@@ -145,6 +154,7 @@ class Report:
     values: range = range(0)
     stages: list[Stage] = field(default_factory=list)
     baseline_stages: list[Stage] = field(default_factory=list)
+    leads: list[Lead] = field(default_factory=list)  # only where several attacks are charted
     progress: float = 1  # from 0 to 1
 
     @property

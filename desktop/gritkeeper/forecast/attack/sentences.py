@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from gritkeeper.domain.names import join_names, join_nonempty, shortened
+from gritkeeper.forecast.attack.leads import describe_leads
 from gritkeeper.forecast.attack.report import (
     GOES_DOWN,
     NOTHING_THROUGH,
@@ -59,12 +60,14 @@ def _answer(report: Report) -> tuple[str, list[str]]:
     comparison = report.question.comparison
     if comparison == "hits":
         return _big_or_small(report)
-    if comparison and len(report.columns) == 1:
+    if comparison and len(report.columns) == 1 and not report.has_left_out:
         names = {"attacker": report.attacker, "attack": report.attack, "target": report.target}
         advice = f"{report.attacker} has a choice of defence. Swap the attacker and the target to compare those."
         note = advice if report.attacker_has_defences else _one_attack(report)[0]
         return _NOTHING_TO_COMPARE[comparison].format_map(names), [note]
-    if comparison:
+    if report.axis and report.leads:
+        return _which_leads(report, report.axis)
+    if len(report.columns) > 1:
         return _side_by_side(report)
     return _along_axis(report, report.axis) if report.axis and report.progress == 1 else _one_attack(report)
 
@@ -121,13 +124,20 @@ def _are_alike(low: float, high: float) -> bool:
     return high - low <= _ALIKE * high
 
 
+def _name_of(column: Column) -> str:
+    text = shortened(column.name, _MAX_NAME_LENGTH)
+    return f"“{text}”" if ":" in text else text
+
+
+def _which_leads(report: Report, axis: AxisChoice) -> tuple[str, list[str]]:
+    now = join_names([f"{amount(each.present.mean_through)} for {_name_of(each)}" for each in report.columns])
+    sentence = describe_leads(axis, report.leads, list(map(_name_of, report.columns)))
+    return sentence, [f"Now, at {axis.label} {axis.value}, the average damage is {now}."]
+
+
 def _side_by_side(report: Report) -> tuple[str, list[str]]:
     def through(column: Column) -> str:
         return amount(column.present.mean_through)
-
-    def name(column: Column) -> str:
-        text = shortened(column.name, _MAX_NAME_LENGTH)
-        return f"“{text}”" if ":" in text else text
 
     ranked = sorted(report.columns, key=lambda column: column.present.mean_through)
     least, most, first = ranked[0], ranked[-1], report.columns[0]
@@ -135,16 +145,16 @@ def _side_by_side(report: Report) -> tuple[str, list[str]]:
         return f"These are alike in damage: about {through(most)} gets through on average.", []
     match report.question.comparison:
         case "attacks" | "attackers":
-            sentence = f"{name(most)} does the most to {report.target}: {through(most)} damage on average, "
-            return f"{sentence}against {through(least)} for {name(least)}.", []
+            sentence = f"{_name_of(most)} does the most to {report.target}: {through(most)} damage on average, "
+            return f"{sentence}against {through(least)} for {_name_of(least)}.", []
         case "defences":
-            sentence = f"{name(least)} lets the least through: {through(least)} damage on average, "
-            return f"{sentence}against {through(most)} for {name(most)}.", []
+            sentence = f"{_name_of(least)} lets the least through: {through(least)} damage on average, "
+            return f"{sentence}against {through(most)} for {_name_of(most)}.", []
         case "targets":
-            sentence = f"{name(least)} takes the least from {report.attack}: {through(least)} damage on average, "
-            return f"{sentence}against {through(most)} for {name(most)}.", []
+            sentence = f"{_name_of(least)} takes the least from {report.attack}: {through(least)} damage on average, "
+            return f"{sentence}against {through(most)} for {_name_of(most)}.", []
     changed = max(least, most, key=lambda column: abs(column.present.mean_through - first.present.mean_through))
-    sentence = f"With {name(changed)}, {report.attack} does {through(changed)} damage on average, "
+    sentence = f"With {_name_of(changed)}, {report.attack} does {through(changed)} damage on average, "
     return f"{sentence}against {through(first)} as the rules are.", []
 
 

@@ -1,13 +1,13 @@
 """Lists the matchups that a question puts side by side."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
 from gritkeeper.domain.names import base_name, name_of_group
 from gritkeeper.forecast.attack.matchup import Matchup
-from gritkeeper.forecast.attack.question import Question, are_foes, attacks_of, possible_targets
+from gritkeeper.forecast.attack.question import Question, are_foes, attacks_of, other_attacks, possible_targets
 from gritkeeper.forecast.dials.applying import tuned_request
-from gritkeeper.forecast.dials.combatant_dials import statblock_groups
 from gritkeeper.forecast.dials.dial import Dial
 from gritkeeper.forecast.dials.rule_dials import rule_dials
 from gritkeeper.forecast.request import ForecastRequest
@@ -20,8 +20,10 @@ def variants_of(question: Question, matchup: Matchup, baseline: ForecastRequest 
     if question.comparison == "rules":
         yield from _with_other_rules(matchup, baseline)
         return
+    counts = Counter[str]()
     for name, variant in _in_one_request(question, matchup):
-        yield name, variant, variant.under(baseline) if baseline else None
+        counts[name] += 1  # tables and charts know a column by its name
+        yield f"{name} ({counts[name]})" if counts[name] > 1 else name, variant, variant.under(baseline) if baseline else None
 
 
 def _in_one_request(question: Question, matchup: Matchup) -> list[tuple[str, Matchup]]:
@@ -31,8 +33,14 @@ def _in_one_request(question: Question, matchup: Matchup) -> list[tuple[str, Mat
             attacks = attacks_of(fight, matchup.attacker)
             indexes = sorted(attacks, key=lambda index: index != matchup.attack_index)
             return [(attacks[index].name, replace(matchup, attack_index=index)) for index in indexes]
+        case "attackers" if question.others:
+            others = (replace(matchup, attacker=who, attack_index=index) for who, index in question.others)
+            return [(each.name, each) for each in (matchup, *others)]
         case "attackers":
-            return list(_main_attacks_of_side(matchup))
+            return [
+                (f"{fight.profiles[each.attacker].name}: {each.attack.name} ({each.attack.damage})", each)
+                for each in (matchup, *_first_attacks_of_side(question, matchup))
+            ]
         case "defences" if labels := matchup.defences():
             return [(label, replace(matchup, defence=label)) for label in labels]
         case "targets":
@@ -46,20 +54,13 @@ def _in_one_request(question: Question, matchup: Matchup) -> list[tuple[str, Mat
     return [(matchup.attack.name, matchup)]
 
 
-def _main_attacks_of_side(matchup: Matchup) -> Iterator[tuple[str, Matchup]]:
-    """Yield the chosen attack, and then the first attack of each other statblock on the attacker's side."""
-    fight = matchup.request.fight
-    yield _with_its_attacker(matchup), matchup
-    for members in statblock_groups(fight):
-        who, attacks = members[0], attacks_of(fight, members[0])
-        if attacks and matchup.attacker not in members and who != matchup.target:
-            other = replace(matchup, attacker=who, attack_index=next(iter(attacks)))
-            if not are_foes(fight, who, matchup.attacker):
-                yield _with_its_attacker(other), other
-
-
-def _with_its_attacker(matchup: Matchup) -> str:
-    return f"{matchup.request.fight.profiles[matchup.attacker].name}: {matchup.attack.name} ({matchup.attack.damage})"
+def _first_attacks_of_side(question: Question, matchup: Matchup) -> Iterator[Matchup]:
+    """Yield the first attack of each other statblock on the attacker's side."""
+    fight, listed = matchup.request.fight, {matchup.attacker}
+    for who, index in other_attacks(fight, question):
+        if who not in listed and not are_foes(fight, who, matchup.attacker):
+            listed.add(who)
+            yield replace(matchup, attacker=who, attack_index=index)
 
 
 def _unlike_targets(matchup: Matchup) -> list[list[int]]:

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import cycle
 from math import ceil, nan
 
-from gritkeeper.domain.names import shortened
+from gritkeeper.domain.names import join_nonempty, shortened
 from gritkeeper.forecast.attack import rows
+from gritkeeper.forecast.attack.leads import crossings
 from gritkeeper.forecast.attack.report import Curve, Report, Severity, Spread, highest_likely
 from gritkeeper.forecast.attack.rows import Measure
 from gritkeeper.ui.forecast.charts import Chart
@@ -59,13 +60,19 @@ def draw_along_axis(chart: Chart, report: Report, shown: str) -> None:
         return [figure if isinstance(figure, int | float) else nan for figure in figures]
 
     series, baseline = {}, {}
-    for (name, column, measure), colour in zip(lines, cycle(_COLOURS)):
-        name = shortened(name, _MAX_LEGEND_LENGTH)
+    names = _legend_names([name for name, _, _ in lines])
+    for name, (_, column, measure), colour in zip(names, lines, cycle(_COLOURS)):
         series[name] = colour, points(column.curve, measure)
         if column.baseline_curve:
             baseline[name] = colour, points(column.baseline_curve, measure)
     chart.title.setText(f"{title} (A is faint)" if baseline else title)
     chart.draw_lines(report.values, str(report.axis), series, is_chance, baseline, _marks(report))
+
+
+def _legend_names(names: list[str]) -> list[str]:
+    """Return the names shortened, and numbered if that makes any two the same."""
+    short = [shortened(name, _MAX_LEGEND_LENGTH) for name in names]
+    return short if len(set(short)) == len(short) else [f"{place}. {name}" for place, name in enumerate(short, 1)]
 
 
 def _measures(report: Report, shown: str) -> Sequence[Measure]:
@@ -85,12 +92,13 @@ def _measures(report: Report, shown: str) -> Sequence[Measure]:
 
 
 def _marks(report: Report) -> dict[float, str]:
-    """Return the places on the axis to mark: the present value, and the one from which nothing gets through."""
+    """Return the places on the axis to mark: the present value, and where the attack is cancelled or overtaken."""
     assert report.axis is not None
-    values, texts = report.values, {report.axis.value: "now"}
+    values, texts = report.values, dict[float, str]()
     if len(report.stages) > 1 and report.stages[-1].severity == Severity.ALL:
-        value = report.stages[-1].first
-        texts[value] = "now, cancelled" if value in texts else "cancelled"
+        texts[report.stages[-1].first] = "cancelled"
+    texts |= dict.fromkeys(crossings(report.leads)[:1], "they cross")
+    texts[report.axis.value] = join_nonempty(", ", "now", texts.get(report.axis.value, ""))
     return {
         (value - values[0]) / values.step: text for value, text in texts.items() if values[0] <= value <= values[-1]
     }

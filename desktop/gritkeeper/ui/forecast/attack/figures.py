@@ -1,6 +1,7 @@
 """The table of an attack's figures. Its columns depend on what is put side by side."""
 
 from collections.abc import Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
@@ -13,7 +14,8 @@ from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import caption_font
 
 _CELL_PADDING, _ROW_HEIGHT = 26, 26
-_MAX_FIRST_WIDTH, _MAX_HEADER_WIDTH = 250, 210
+_MAX_CELL_WIDTH = 250
+_HEADER_LINE_LENGTH, _MAX_HEADER_LINES = 16, 4
 
 
 class _Row(NamedTuple):
@@ -28,20 +30,55 @@ def _colour(row: _Row, column: int) -> str:
 
 
 def _header(name: str) -> str:
-    """Return the name, with any part after a colon on a second line, and each line elided."""
-    metrics, lines = QFontMetrics(caption_font()), name.replace(": ", ":\n", 1).split("\n")
-    return "\n".join(metrics.elidedText(line, Qt.TextElideMode.ElideRight, _MAX_HEADER_WIDTH) for line in lines)
+    """Return the name in short lines. Any part after a colon starts a new one."""
+    parts = name.replace(": ", ":\n", 1).split("\n")
+    lines = [line for part in parts for line in wrap(part, _HEADER_LINE_LENGTH)]
+    return "\n".join(lines if len(lines) <= _MAX_HEADER_LINES else [*lines[: _MAX_HEADER_LINES - 1], "…"])
+
+
+class _FrozenLabels(TextTable[_Row]):
+    """Covers the left edge of a table that has scrolled sideways, so that its first column stays in view."""
+
+    def __init__(self, table: TextTable[_Row]) -> None:
+        super().__init__(table.rows, "", row_height=_ROW_HEIGHT)
+        self._table = table
+        self.setParent(table)
+        self.setSelectionModel(table.selectionModel())
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        _fix_sizes(self)
+        for bar in (table.horizontalScrollBar(), table.verticalScrollBar()):
+            bar.valueChanged.connect(self.follow_table)
+        self.hide()
+
+    def follow_table(self) -> None:
+        table = self._table
+        self.setVisible(table.horizontalScrollBar().value() > 0)
+        if not self.isHidden():
+            self.horizontalHeader().setFixedHeight(table.horizontalHeader().height())
+            self.setColumnWidth(0, table.columnWidth(0))
+            border = self.frameWidth()
+            self.resize(table.columnWidth(0) + 2 * border, table.viewport().geometry().bottom() + 1 + border)
+            self.updateGeometries()
+            self.verticalScrollBar().setValue(table.verticalScrollBar().value())
+
+
+def _fix_sizes(table: TextTable[_Row]) -> None:
+    table.verticalHeader().setMinimumSectionSize(_ROW_HEIGHT)
+    table.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
 
 class FiguresTable(TextTable[_Row]):
     def __init__(self) -> None:
         model = ItemTableModel[_Row]((), lambda row: row.cells, _colour)
         super().__init__(model, "The attack's figures", row_height=_ROW_HEIGHT)
-        self.verticalHeader().setMinimumSectionSize(_ROW_HEIGHT)
-        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+        _fix_sizes(self)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self._least_widths: list[int] = []
+        self.frozen_labels = _FrozenLabels(self)
 
     def show_outcomes(self, report: Report) -> None:
         """Show each outcome of the roll with what it lets through, and then the chance of each effect."""
@@ -78,25 +115,23 @@ class FiguresTable(TextTable[_Row]):
             _CELL_PADDING
             + max(
                 max(map(in_header.horizontalAdvance, header.split("\n"))),
-                *(min(_MAX_FIRST_WIDTH, in_cells.horizontalAdvance(row.cells[index])) for row in items),
+                *(min(_MAX_CELL_WIDTH, in_cells.horizontalAdvance(row.cells[index])) for row in items),
             )
             for index, header in enumerate(headers)
         ]
         self._share_width()
         self.updateGeometries()
         self.verticalScrollBar().setValue(scroll)
+        self.frozen_labels.follow_table()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._share_width()
+        self.frozen_labels.follow_table()
 
     def _share_width(self) -> None:
-        """Share any spare width equally. If there is too little, the first column gives up to a third of its own."""
-        if not (widths := self._least_widths):
-            return
-        spare = self.viewport().width() - sum(widths)
+        """Share any spare width equally. If there is too little, the table scrolls."""
+        widths = self._least_widths
+        spare = max(0, self.viewport().width() - sum(widths))
         for index, width in enumerate(widths):
-            if spare >= 0:
-                self.setColumnWidth(index, width + spare // len(widths))
-            else:
-                self.setColumnWidth(index, width if index else max(2 * width // 3, width + spare))
+            self.setColumnWidth(index, width + spare // len(widths))

@@ -81,6 +81,11 @@ class Picker(QWidget):
         else:
             self._offer_attacks_and_targets(None, None)
 
+    def pick(self, question: Question) -> None:
+        """Show the question's attacker, attack and target, without a signal."""
+        self.attacker.setCurrentIndex(max(0, self.attacker.findData(question.attacker)))
+        self._offer_attacks_and_targets(question.attack, question.target)
+
     def show_defences(self, labels: Sequence[str], chosen: str) -> None:
         usual = {"": f"its best ({labels[0]})"} if labels else {}
         self.defence.offer(usual | {text: text for text in labels}, chosen if self._chosen_defence else "")
