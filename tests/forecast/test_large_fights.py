@@ -8,8 +8,8 @@ from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.forecast import simulation
 from gritkeeper.forecast.engine import model, table_memory
-from gritkeeper.forecast.engine.attack_outcomes import enumerate_outcomes
 from gritkeeper.forecast.engine.model import ForecastModel
+from gritkeeper.forecast.rolls.enumeration import enumerate_outcomes
 from gritkeeper.forecast.simulation import Simulation, simulate
 from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.rulesets import built_in_rulesets

@@ -16,7 +16,15 @@ from gritkeeper.forecast.attack.leads import crossings
 from gritkeeper.forecast.attack.question import Question, other_attacks
 from gritkeeper.forecast.attack.report import Severity
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
-from tests.forecasts import every_way, final_result, gauge_values, make_request, profile_with, roll_checks, rolled_attack
+from tests.forecasts import (
+    every_way,
+    final_result,
+    gauge_values,
+    make_request,
+    profile_with,
+    roll_checks,
+    rolled_attack,
+)
 
 STRESS = "stress-wounds"
 ILA = {"vitality": 2, "might": 3, "agility": 2, "presence": 1, "dr": 1, "shield": True}

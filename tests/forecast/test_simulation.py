@@ -19,11 +19,11 @@ from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Refusal, copy_with
-from gritkeeper.forecast.engine.tick_odds import tick_dice
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import Estimate
+from gritkeeper.forecast.rolls.tick_odds import tick_dice
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.rulesets import built_in_rulesets

@@ -8,7 +8,7 @@ from gritkeeper.dice.rolling import roll
 from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.ruleset.prompts import IncomingHit
-from gritkeeper.forecast.engine.attack_outcomes import enumerate_outcomes
+from gritkeeper.forecast.rolls.enumeration import enumerate_outcomes
 from gritkeeper.printing.reference import reference_sections
 from tests.table import log_text, make_profile
 

@@ -21,11 +21,12 @@ from gritkeeper.domain.ruleset.prompts import IncomingHit
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack_choice import make_sequence
-from gritkeeper.forecast.engine.attack_outcomes import OutcomeCache, enumerate_outcomes
-from gritkeeper.forecast.engine.due_checks import check_odds
 from gritkeeper.forecast.engine.events import HitEvent, State
 from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
 from gritkeeper.forecast.report.summary import CERTAIN, percent
+from gritkeeper.forecast.rolls.due_checks import check_odds
+from gritkeeper.forecast.rolls.enumeration import enumerate_outcomes
+from gritkeeper.forecast.rolls.known_odds import OutcomeCache
 from gritkeeper.rulesets import rulesets_under
 
 ChanceTexts = tuple[str, str]  # a brief text, such as "break 42% · drop 8%", and a full one

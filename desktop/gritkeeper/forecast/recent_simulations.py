@@ -3,10 +3,10 @@
 from collections.abc import Generator
 
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.engine.attack_outcomes import KnownOdds
 from gritkeeper.forecast.engine.model import TableCache
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
+from gritkeeper.forecast.rolls.known_odds import KnownOdds
 from gritkeeper.forecast.simulation import Simulation, tallies
 
 MAX_SHARED_COMBATANTS = 100  # with more, a series in two processes might pass the cap on memory

@@ -19,13 +19,13 @@ from gritkeeper.forecast.batch.rounds import play_rounds
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.batch.tally import tally
 from gritkeeper.forecast.batch.work_limit import WorkLimit
-from gritkeeper.forecast.engine.attack_outcomes import KnownOdds
 from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.model import ForecastModel, TableCache
 from gritkeeper.forecast.report.left_out import left_out_warnings
 from gritkeeper.forecast.report.warnings import futile_attack_warnings, hazard_warnings, no_attack_warnings
 from gritkeeper.forecast.request import FIRST_BATCH_SIZE, ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
+from gritkeeper.forecast.rolls.known_odds import KnownOdds
 from gritkeeper.forecast.second_core import PARTS_NEVER_SHARED, in_order
 from gritkeeper.forecast.smaller_fight import smaller_fight
 

@@ -15,6 +15,7 @@ from gritkeeper.forecast.attack.report import Breakdown, Column, Curve, Lead, Re
 from gritkeeper.forecast.attack.runs import find_runs
 from gritkeeper.forecast.attack.variants import Variant, variants_of
 from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.forecast.rolls.attack_outcomes import describe_missing_input
 
 MAX_COLUMNS = 12
 _MAX_VALUES, _MAX_VALUES_FOR_HITS = 26, 16  # along an axis
@@ -59,7 +60,7 @@ def _add_columns(report: Report, all_variants: Iterator[Variant]) -> Generator[N
         except Refusal as refusal:
             report.warnings.append(f"A is left out. {refusal}")
         if missing := column.present.missing_input:
-            report.warnings.append(f"{matchup.attack.name} is taken always to hit, since nothing gives its {missing}.")
+            report.warnings.append(describe_missing_input(matchup.attack.name, missing))
         elif matchup.always_hits:
             report.warnings.append(f"{matchup.attack.name} has no roll of its own, so it is taken always to hit.")
         report.columns.append(column)
@@ -147,7 +148,7 @@ def _leads(report: Report, matchups: list[Matchup], axis: Axis) -> Generator[Non
     def leaders_at(value: int) -> Generator[None, None, tuple[int, ...] | None]:
         breakdowns = []
         for matchup in matchups:
-            breakdowns.append((yield from _at(axis, matchup, value)))  # noqa: PERF401, a comprehension cannot yield
+            breakdowns.append((yield from _at(axis, matchup, value)))
         return _leaders(breakdowns)
 
     charted = {value: _leaders([column.curve[value] for column in report.columns]) for value in report.values}

@@ -13,8 +13,8 @@ from gritkeeper.domain.damage.notation import NotationError, parse_formula, with
 from gritkeeper.domain.ruleset.prompts import IncomingHit, Plan, PromptField
 from gritkeeper.domain.values import MAX_NUMBER, Inputs, Refusal, copy_with
 from gritkeeper.forecast.attack.question import Question, attacks_of, possible_targets
-from gritkeeper.forecast.engine.attack_outcomes import DefenderChoice
 from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.forecast.rolls.attack_outcomes import DefenderChoice
 
 
 @dataclass(frozen=True)

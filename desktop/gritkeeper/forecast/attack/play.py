@@ -21,8 +21,10 @@ from gritkeeper.forecast.attack.matchup import Matchup
 from gritkeeper.forecast.attack.report import DIES, GOES_DOWN, NOTHING_THROUGH, Breakdown
 from gritkeeper.forecast.attack.shares import Shares, shares_of
 from gritkeeper.forecast.attack.sums import Paths, add_averages, add_shares, chances
-from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome, OutcomeCache, enumerate_outcomes
-from gritkeeper.forecast.engine.due_checks import DueChecks, check_odds, checks_in
+from gritkeeper.forecast.rolls.attack_outcomes import AttackOutcome, refusal_with_cause
+from gritkeeper.forecast.rolls.due_checks import DueChecks, check_odds, checks_in
+from gritkeeper.forecast.rolls.enumeration import enumerate_outcomes
+from gritkeeper.forecast.rolls.known_odds import OutcomeCache
 
 MAX_PLAYS = 100_000  # hits and checks that one breakdown may resolve
 _MAX_ADDITIONS = 5_000_000  # of one chance to another, as the spreads of several hits are joined
@@ -50,8 +52,7 @@ def break_down(matchup: Matchup) -> Generator[None, None, Breakdown]:
     try:
         return (yield from _Player(matchup).run())
     except Refusal as refusal:
-        cause = f". {refusal}" if str(refusal).endswith(".") else f": {refusal}."
-        raise Refusal(f"{matchup.name} cannot be worked out{cause}") from refusal
+        raise refusal_with_cause(f"{matchup.name} cannot be worked out", refusal) from refusal
 
 
 class _Player:

@@ -23,7 +23,11 @@ def variants_of(question: Question, matchup: Matchup, baseline: ForecastRequest 
     counts = Counter[str]()
     for name, variant in _in_one_request(question, matchup):
         counts[name] += 1  # tables and charts know a column by its name
-        yield f"{name} ({counts[name]})" if counts[name] > 1 else name, variant, variant.under(baseline) if baseline else None
+        yield (
+            f"{name} ({counts[name]})" if counts[name] > 1 else name,
+            variant,
+            variant.under(baseline) if baseline else None,
+        )
 
 
 def _in_one_request(question: Question, matchup: Matchup) -> list[tuple[str, Matchup]]:

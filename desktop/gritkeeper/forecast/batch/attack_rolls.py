@@ -15,10 +15,10 @@ from gritkeeper.forecast.batch.combined_table import CombinedTable
 from gritkeeper.forecast.batch.dice import RollName
 from gritkeeper.forecast.batch.lineup import Lineup
 from gritkeeper.forecast.batch.state import BatchState
-from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome
 from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.events import HitEvent
 from gritkeeper.forecast.engine.model import AttackOdds, ForecastModel
+from gritkeeper.forecast.rolls.attack_outcomes import AttackOutcome
 
 _KEY_BITS = 20  # for each of the attacker's class, the target's class and the target's row, in a key
 _ID_SHIFT, _DAMAGE_FIRST, _SHARES_ROLL = 2, 1, 2  # an entry is the sampler's id for the first draw, and two flags

@@ -8,8 +8,8 @@ from gritkeeper.forecast.batch.dice import RollName
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.events import RemedyEvent
+from gritkeeper.forecast.engine.look_ahead import after_a_round, after_event, health_of
 from gritkeeper.forecast.engine.model import ForecastModel
-from gritkeeper.forecast.engine.outlook import after_a_round, after_event, health_of
 from gritkeeper.forecast.engine.transitions import TransitionTable
 
 _ROUNDS_AHEAD = 3

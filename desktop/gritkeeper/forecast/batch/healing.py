@@ -16,9 +16,10 @@ from gritkeeper.forecast.batch.lineup import Lineup
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.engine.events import HealEvent
+from gritkeeper.forecast.engine.look_ahead import after_event, health_of
 from gritkeeper.forecast.engine.model import ForecastModel
-from gritkeeper.forecast.engine.outlook import after_event, health_of
 from gritkeeper.forecast.engine.transitions import TransitionTable
+from gritkeeper.forecast.rolls.attack_outcomes import refusal_with_cause
 
 MAX_WITHIN_REACH = 12  # of a healer: those on its side who are nearest to it in the turn order, itself included
 _LOW = 0.5  # of its health
@@ -81,7 +82,8 @@ class Healing:
             try:
                 rolls = formula_odds(parse_formula(heal.damage))
             except Refusal as refusal:
-                raise Refusal(f"{self._model.name(who)}'s {heal.name} cannot be forecast: {refusal}.") from refusal
+                name = f"{self._model.name(who)}'s {heal.name}"
+                raise refusal_with_cause(f"{name} cannot be forecast", refusal) from refusal
             totals = sorted((sum(amount for amount, _ in roll.amounts), roll.chance) for roll in rolls)
             events = (HealEvent(min(MAX_NUMBER, total), heal.percent, heal.condition) for total, _ in totals)
             codes = list(map(self._table.code_of, events))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from gritkeeper.forecast.batch.arrays import distinct_of
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.engine.distribution import IntArray
+from gritkeeper.forecast.engine.look_ahead import health_of
 from gritkeeper.forecast.engine.model import ForecastModel
-from gritkeeper.forecast.engine.outlook import health_of
 from gritkeeper.forecast.results import CombatantResult, RunningMean, SimulationResult, counts_harm, gauge_labels
 
 _HEALTH_UNIT = 1 << 20  # a share of health is counted in whole parts of this, as a map holds only whole numbers

@@ -4,7 +4,7 @@ A combatant's *state* is its pools, its conditions and any checks that are due. 
 start of a turn, leads from one state to another. The rules are pure, so each such *transition* is worked out once, and
 looked up from then on.
 
-Read the modules in this order: `attack_outcomes`, `due_checks`, `events`, `condition_keys`, `solo_combatant`,
-`transitions`, `uses_table`, `model`. `attack_ranking` and `outlook` serve the tactics, and the rest
-`transitions` or `exact.py`.
+The events come from `rolls/`. Read the modules in this order: `events`, `condition_keys`, `solo_combatant`,
+`transitions`, `uses_table`, `model`. `attack_ranking` and `look_ahead` serve the tactics, and the rest `transitions`
+or `exact.py`.
 """

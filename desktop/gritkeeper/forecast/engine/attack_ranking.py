@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from gritkeeper.domain.ruleset.gauges import BoxesGauge
 from gritkeeper.forecast.attack_choice import AttackChoice, AttackSequence, Ranking
 from gritkeeper.forecast.engine.distribution import IntArray
+from gritkeeper.forecast.engine.look_ahead import after_a_round, health_of
 from gritkeeper.forecast.engine.model import ForecastModel
-from gritkeeper.forecast.engine.outlook import after_a_round, health_of
 from gritkeeper.forecast.engine.transitions import TransitionTable, next_states
 
 _TRIALS, _USES = 40, 4

@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.stats import BasePools
-from gritkeeper.forecast.engine.attack_outcomes import AttackOutcome
-from gritkeeper.forecast.engine.due_checks import CheckEvent, DueChecks
-from gritkeeper.forecast.engine.tick_odds import TickRolls
+from gritkeeper.forecast.rolls.attack_outcomes import AttackOutcome
+from gritkeeper.forecast.rolls.due_checks import CheckEvent, DueChecks
+from gritkeeper.forecast.rolls.tick_odds import TickRolls
 
 SOLO_ID = -1  # stands for the combatant's own id, so that all who share a statblock can share a table
 

@@ -14,15 +14,17 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.fight.turn_order import TurnSlot, schedule, slots_of
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.values import Refusal
-from gritkeeper.forecast.engine.attack_outcomes import AttackOutcomes, KnownOdds, OutcomeCache, enumerate_outcomes
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
-from gritkeeper.forecast.engine.due_checks import checks_in
 from gritkeeper.forecast.engine.events import HitEvent, TurnEvent
 from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
 from gritkeeper.forecast.engine.table_memory import MEMORY_CAP, TableMemory
 from gritkeeper.forecast.engine.transitions import TransitionTable
 from gritkeeper.forecast.engine.uses_table import UsesTable
 from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.forecast.rolls.attack_outcomes import AttackOutcomes, describe_missing_input, refusal_with_cause
+from gritkeeper.forecast.rolls.due_checks import checks_in
+from gritkeeper.forecast.rolls.enumeration import enumerate_outcomes
+from gritkeeper.forecast.rolls.known_odds import KnownOdds, OutcomeCache
 
 _MAX_OUTCOMES = 300_000  # of all the attacks together: about 120 MB
 
@@ -198,8 +200,7 @@ class ForecastModel:
         if outcomes.guess:
             self.guesses[outcomes.guess] = None
         if missing := outcomes.missing_input:
-            text = f"{self.name(by)}'s {attack.name} is taken always to hit, since nothing gives its {missing}."
-            self.warnings[text] = None
+            self.warnings[describe_missing_input(f"{self.name(by)}'s {attack.name}", missing)] = None
         return AttackOdds(outcomes, self.fight.target(by) if target.reads_attacker else None)
 
     def attack_key(self, by: int, index: int) -> int:
@@ -229,8 +230,7 @@ class ForecastModel:
         try:
             outcomes = enumerate_outcomes(ruleset, target, attack, attacker, always_hits, cache)
         except Refusal as refusal:
-            cause = f". {refusal}" if str(refusal).endswith(".") else f": {refusal}."
-            raise Refusal(f"{self.name(by)}'s {attack.name} cannot be forecast{cause}") from refusal
+            raise refusal_with_cause(f"{self.name(by)}'s {attack.name} cannot be forecast", refusal) from refusal
         added = 1 + (sum(map(len, outcomes.groups)) if len(cache.outcomes) > known else 0)
         self._outcome_count += added
         self._known.count += added

@@ -42,7 +42,6 @@ from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Inputs, Refusal, Value, copy_with
 from gritkeeper.forecast.engine.condition_keys import ConditionKeys
-from gritkeeper.forecast.engine.due_checks import CheckEvent, DueCheck, DueChecks, checks_in
 from gritkeeper.forecast.engine.events import (
     SOLO_ID,
     Event,
@@ -61,7 +60,8 @@ from gritkeeper.forecast.engine.shared_results import (
     WatchedPools,
     has_breakthrough,
 )
-from gritkeeper.forecast.engine.tick_odds import TickDice, TickRolls, tick_dice
+from gritkeeper.forecast.rolls.due_checks import CheckEvent, DueCheck, DueChecks, checks_in
+from gritkeeper.forecast.rolls.tick_odds import TickDice, TickRolls, tick_dice
 
 _NO_CONDITIONS = ConditionList()
 _TURN_START = TurnStart()

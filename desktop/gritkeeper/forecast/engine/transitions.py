@@ -17,14 +17,14 @@ from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, ErodingGauge,
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine import table_memory
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
-from gritkeeper.forecast.engine.due_checks import DueCheck, check_odds
 from gritkeeper.forecast.engine.events import Event, State, Transition, TurnEvent
 from gritkeeper.forecast.engine.gauge_readings import GaugeReadings
 from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
 from gritkeeper.forecast.engine.state_facts import FactArrays, Facts, StateClasses
 from gritkeeper.forecast.engine.state_list import StateList
 from gritkeeper.forecast.engine.table_memory import TableMemory
-from gritkeeper.forecast.engine.tick_odds import TickDice, tick_odds
+from gritkeeper.forecast.rolls.due_checks import DueCheck, check_odds
+from gritkeeper.forecast.rolls.tick_odds import TickDice, tick_odds
 
 _RETALIATION_SHIFT, _STATE_SHIFT = 1, 5
 _MAY_BE_IRRELEVANT = ("turn ends", "round ends", "round starts", "round passes", "has attacked")

@@ -11,6 +11,7 @@ from gritkeeper.dice.odds import roll_spec_odds
 from gritkeeper.domain.damage.receipt import Offer
 from gritkeeper.domain.damage.roll_spec import parse_roll
 from gritkeeper.domain.values import Refusal
+from gritkeeper.forecast.rolls.attack_outcomes import refusal_with_cause
 
 
 class DueCheck(NamedTuple):
@@ -46,5 +47,5 @@ def check_odds(check: DueCheck) -> dict[CheckEvent, float]:
     try:
         rolls = roll_spec_odds(parse_roll(check.dice))
     except Refusal as refusal:
-        raise Refusal(f"{check.name} cannot be forecast: {refusal}.") from refusal
+        raise refusal_with_cause(f"{check.name} cannot be forecast", refusal) from refusal
     return {CheckEvent(roll): chance for chance, roll in rolls}
