@@ -12,7 +12,7 @@ from gritkeeper.domain.fight import status
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.forecast.attack import rows, sentences
 from gritkeeper.forecast.attack.analysis import MAX_COLUMNS, analyse
-from gritkeeper.forecast.attack.leads import crossings
+from gritkeeper.forecast.attack.leads import first_crossing
 from gritkeeper.forecast.attack.question import Question, other_attacks
 from gritkeeper.forecast.attack.report import Severity
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
@@ -304,7 +304,8 @@ def test_the_curves_of_two_attackers_and_who_leads_agree_with_every_roll():
             means.append(column.curve[dr].mean_through)
         assert leaders[dr] == (means.index(max(means)),)
     assert sentences.describe(report)[0] == "Ana's Maul does the most at DR 0 to 2, and Cy's Spell at 3 to 8."
-    assert crossings(report.leads) == [2.5]
+    maul, spell = ([column.curve[dr].mean_through for dr in (2, 3)] for column in report.columns)
+    assert maul[0] + (first_crossing(report) - 2) * (maul[1] - maul[0]) == pytest.approx(spell[0])
 
 
 def test_a_tie_is_exact_though_the_chart_takes_large_steps_and_the_axis_suits_the_strongest_attack():
@@ -315,7 +316,7 @@ def test_a_tie_is_exact_though_the_chart_takes_large_steps_and_the_axis_suits_th
         "Club does the most at DR 0 to 12, they tie at 13, Dart does the most at 14 to 69, "
         "and nothing gets through at 70 to 75."
     )
-    assert crossings(report.leads) == [13]
+    assert first_crossing(report) == 13
     report = ask(duel("grit", GRIT_PLAYER, attacks, {"hits": 500, "grit": 0}), comparison="attacks", axis="")
     assert report.leads[-2:] == [(0, 92, (2,)), (93, 95, ())]
     assert [column.name for column in report.columns] == ["Dart", "Club", "Club (2)"]

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from gritkeeper.domain.names import join_names
-from gritkeeper.forecast.attack.report import AxisChoice, Lead
+from gritkeeper.forecast.attack.report import AxisChoice, Lead, Report
 
 
 def describe_leads(axis: AxisChoice, leads: list[Lead], names: list[str]) -> str:
@@ -24,7 +24,14 @@ def describe_leads(axis: AxisChoice, leads: list[Lead], names: list[str]) -> str
     return text[0].upper() + text[1:]
 
 
-def crossings(leads: list[Lead]) -> list[float]:
-    """Return each place on the axis at which one attack takes the lead from another."""
-    alone = [lead for lead in leads if len(lead.columns) == 1]
-    return [(a.last + b.first) / 2 for a, b in pairwise(alone) if a.columns != b.columns]
+def first_crossing(report: Report) -> float | None:
+    """Return the first place on the axis at which one attack takes the lead from another, if one does."""
+    alone = (lead for lead in report.leads if len(lead.columns) == 1)
+    for before, after in pairwise(alone):
+        if before.columns != after.columns:
+            old, new = (report.columns[lead.columns[0]].curve for lead in (before, after))
+            ends = [(old.get(value), new.get(value)) for value in (before.last, after.first)]
+            gaps = [abs(a.mean_through - b.mean_through) for a, b in ends if a and b]
+            are_next_on_chart = len(gaps) == 2 and after.first == before.last + 1
+            return before.last + gaps[0] / sum(gaps) if are_next_on_chart else (before.last + after.first) / 2
+    return None

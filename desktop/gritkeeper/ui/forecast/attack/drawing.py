@@ -6,7 +6,7 @@ from math import ceil, nan
 
 from gritkeeper.domain.names import join_nonempty, shortened
 from gritkeeper.forecast.attack import rows
-from gritkeeper.forecast.attack.leads import crossings
+from gritkeeper.forecast.attack.leads import first_crossing
 from gritkeeper.forecast.attack.report import Curve, Report, Severity, Spread, highest_likely
 from gritkeeper.forecast.attack.rows import Measure
 from gritkeeper.ui.forecast.charts import Chart
@@ -97,7 +97,8 @@ def _marks(report: Report) -> dict[float, str]:
     values, texts = report.values, dict[float, str]()
     if len(report.stages) > 1 and report.stages[-1].severity == Severity.ALL:
         texts[report.stages[-1].first] = "cancelled"
-    texts |= dict.fromkeys(crossings(report.leads)[:1], "they cross")
+    if (crossing := first_crossing(report)) is not None:
+        texts[crossing] = "they cross"
     texts[report.axis.value] = join_nonempty(", ", "now", texts.get(report.axis.value, ""))
     return {
         (value - values[0]) / values.step: text for value, text in texts.items() if values[0] <= value <= values[-1]

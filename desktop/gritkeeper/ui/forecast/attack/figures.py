@@ -15,7 +15,7 @@ from gritkeeper.ui.widgets.theme import caption_font
 
 _CELL_PADDING, _ROW_HEIGHT = 26, 26
 _MAX_CELL_WIDTH = 250
-_HEADER_LINE_LENGTH, _MAX_HEADER_LINES = 16, 4
+_MAX_HEADER_LINES, _MIN_HEADER_LENGTH, _LENGTH_OF_ALL_HEADERS = 4, 16, 72  # lengths are of a line, in characters
 
 
 class _Row(NamedTuple):
@@ -29,10 +29,11 @@ def _colour(row: _Row, column: int) -> str:
     return "guard" if "→" in row.cells[column] and column else "muted" if row.cells[column] == "0%" else "text"
 
 
-def _header(name: str) -> str:
+def _header(name: str, column_count: int) -> str:
     """Return the name in short lines. Any part after a colon starts a new one."""
     parts = name.replace(": ", ":\n", 1).split("\n")
-    lines = [line for part in parts for line in wrap(part, _HEADER_LINE_LENGTH)]
+    length = max(_MIN_HEADER_LENGTH, _LENGTH_OF_ALL_HEADERS // column_count)
+    lines = [line for part in parts for line in wrap(part, length)]
     return "\n".join(lines if len(lines) <= _MAX_HEADER_LINES else [*lines[: _MAX_HEADER_LINES - 1], "…"])
 
 
@@ -97,7 +98,7 @@ class FiguresTable(TextTable[_Row]):
             if title:
                 items.append(_Row((title, *blanks), is_heading=True))
             items += [_Row((each.label, *map(each.text_in, report.columns))) for each in measures]
-        names = (_header(column.name) for column in report.columns)
+        names = (_header(column.name, len(report.columns)) for column in report.columns)
         self._fill(("A → B" if report.has_baseline else "", *names), items)
 
     def clear(self) -> None:
