@@ -6,7 +6,7 @@ from functools import cache, reduce
 from itertools import product
 from math import prod, sqrt
 from random import Random
-from statistics import fmean, pstdev
+from statistics import fmean, median_low, pstdev
 from typing import TypeVar
 
 from gritkeeper.campaign.default_rules import rules_with_defaults
@@ -73,6 +73,18 @@ def four_against_warden() -> ForecastRequest:
 def final_result(results: Iterable[ResultT | None]) -> ResultT:
     """Run a forecast to its end, and return its last result."""
     return [result for result in results if result is not None][-1]
+
+
+def finished(steps):
+    try:
+        while True:
+            next(steps)
+    except StopIteration as stop:
+        return stop.value
+
+
+def median_round(result):
+    return median_low(result.ended_in.elements())
 
 
 def roll_field(spec, rng):

@@ -48,7 +48,7 @@ def losses_by_round(request, rounds=5, target=2):
     """Return the mean HP that the target loses in each round, by the exact odds."""
     result = final_result(against_one_target(request, target))
     assert result.fights is None
-    left = [result.full["HP"], *result.left_after_round["HP"]]
+    left = [result.gauges["HP"].full, *result.left_after_round["HP"]]
     return pytest.approx([before - after for before, after in pairwise(left[: rounds + 1])])
 
 

@@ -18,7 +18,7 @@ from gritkeeper.forecast.simulation import simulate
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 from gritkeeper.scenario.reader import read_scenario
 from gritkeeper.scenario.runner import set_up_in_memory
-from tests.forecasts import final_result, make_request, one_attack
+from tests.forecasts import final_result, make_request, median_round, one_attack
 from tests.table import grit_profile, make_profile
 
 DEFINED = ["5e", "hull-and-shield", "armor-slots", "ablating-armor"]
@@ -108,7 +108,7 @@ def test_a_number_in_a_formula_of_a_defined_game_changes_the_fight():
     request = defined_request("5e", "10 fire", hp=40, resist=["fire"])
     request = replace(request, always_hit=frozenset({(1, "Blow"), (2, "Blow")}))
     changed = with_dials(request, ("Rules: 5E compatible", "Resistant, by, 1/[2]", 5))
-    assert [final_result(simulate(each, 50)).median_round for each in (request, changed)] == [8, 20]
+    assert [median_round(final_result(simulate(each, 50))) for each in (request, changed)] == [8, 20]
 
 
 def test_a_value_that_makes_a_definition_wrong_is_refused():
@@ -128,7 +128,7 @@ def test_the_party_can_be_smaller_or_have_copies_of_its_members(size, names):
     request = make_request(*party, grit_profile("Ogre", 60, grit=0))
     changed = with_dials(request, ("The whole party", "Party size", size), ("A", "Blow, damage", 2))
     assert sorted(profile.name for profile in changed.fight.profiles.values() if profile.side.is_party) == names
-    assert final_result(simulate(changed, 10)).median_round == 30 / size
+    assert median_round(final_result(simulate(changed, 10))) == 30 / size
 
 
 def test_added_enemies_are_unhurt_copies_with_the_stats_that_are_tried():

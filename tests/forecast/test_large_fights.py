@@ -13,8 +13,7 @@ from gritkeeper.forecast.rolls.enumeration import enumerate_outcomes
 from gritkeeper.forecast.simulation import Simulation, simulate
 from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.rulesets import built_in_rulesets
-from tests.forecast.test_same_dice import finished
-from tests.forecasts import assert_agrees_with_play, final_result, make_request, one_attack
+from tests.forecasts import assert_agrees_with_play, final_result, finished, make_request, one_attack
 from tests.games.test_forecast_odds import blow, foe, hero, request_for
 from tests.strategies import profiles
 from tests.table import grit_profile

@@ -15,7 +15,7 @@ from gritkeeper.forecast.batch.carried import StatesByFight
 from gritkeeper.forecast.batch.dice import NUMBER_RANGE, FightDice, Sampler
 from gritkeeper.forecast.simulation import Simulation, simulate
 from gritkeeper.forecast.tactics import Tactics
-from tests.forecasts import final_result, make_request, one_attack
+from tests.forecasts import final_result, finished, make_request, one_attack
 from tests.table import grit_profile, make_profile
 
 FIGHTS = 2_000
@@ -36,14 +36,6 @@ def skirmish(*more, damage="2d6", af=10, hits=14, **options):
 
 def endings(request):
     return np.array(final_result(simulate(request, FIGHTS)).endings)
-
-
-def finished(steps):
-    try:
-        while True:
-            next(steps)
-    except StopIteration as stop:
-        return stop.value
 
 
 def test_a_change_to_a_stat_alters_only_the_fights_in_which_it_matters():

@@ -12,16 +12,8 @@ from gritkeeper.forecast.tuning import search
 from gritkeeper.forecast.tuning.aim import Aim
 from gritkeeper.rulesets.stress_wounds.hints import StressForecastHints
 from tests.forecast.test_dials import demo_request, with_dials
-from tests.forecasts import final_result, make_request, one_attack
+from tests.forecasts import final_result, finished, make_request, one_attack
 from tests.table import grit_profile, make_profile
-
-
-def finished(steps):
-    try:
-        while True:
-            next(steps)
-    except StopIteration as stop:
-        return stop.value
 
 
 def counted(monkeypatch, owner, name):

@@ -19,6 +19,7 @@ from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.values import Refusal, copy_with
+from gritkeeper.forecast.engine import transitions
 from gritkeeper.forecast.exact import against_one_target
 from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.request import ForecastRequest
@@ -83,6 +84,14 @@ def test_a_simulation_agrees_where_a_defence_inflicts_a_condition_on_the_attacke
         "stress-wounds", "Ghoul", attacks=one_attack("4", tn=2, condition="Bleeding"), vitality=3, defense_tn=2
     )
     assert_agrees_with_play(make_request(tank, ghoul, guard))
+
+
+def test_more_sets_of_conditions_for_attackers_than_a_cell_can_hold_are_refused(monkeypatch):
+    monkeypatch.setattr(transitions, "_MAX_RETALIATIONS", 1)
+    guard = make_profile("stress-wounds", "Guard", "party", one_attack("1"), vitality=3, might=6, shield=True)
+    ghoul = make_profile("stress-wounds", "Ghoul", attacks=one_attack("4", tn=1), vitality=3)
+    with pytest.raises(Refusal, match=r"Guard cannot be forecast.* sets of conditions on its attackers"):
+        final_result(simulate(make_request(ghoul, guard), 200))
 
 
 def test_a_simulation_agrees_on_own_dice_magical_hits_and_an_enemy_whose_conditions_cost_it_dice():

@@ -14,7 +14,7 @@ from gritkeeper.forecast.report.assumptions import describe_tactic
 from gritkeeper.forecast.simulation import Simulation, simulate
 from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.rulesets import rulesets_under
-from tests.forecasts import assert_agrees_with_play, final_result, make_request, profile_with
+from tests.forecasts import assert_agrees_with_play, final_result, finished, make_request, profile_with
 from tests.games.test_forecast_odds import TO_HP, foe, game, hero, request_for
 from tests.table import grit_profile, make_profile
 
@@ -34,12 +34,7 @@ def outcome(request, fights=4):
 
 
 def played(request, fights, ends_of):
-    steps = Simulation(request).play(range(fights), ends_of=ends_of)
-    try:
-        while True:
-            next(steps)
-    except StopIteration as finished:
-        return finished.value
+    return finished(Simulation(request).play(range(fights), ends_of=ends_of))
 
 
 def spent_by(request, who=1):

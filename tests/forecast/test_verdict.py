@@ -14,7 +14,7 @@ from tests.table import grit_profile
 
 def tally(fights=1000, loss=0.0, death=0.0, fall=0.0, health=0.0, unfinished=0.0):
     sides = {1: Side.PARTY, 2: Side.ENEMY}
-    result = SimulationResult(1, {who: CombatantResult("X", side, {}, False) for who, side in sides.items()}, fights)
+    result = SimulationResult(1, {who: CombatantResult("X", side, False) for who, side in sides.items()}, fights)
     result.lost_in = Counter({3: round(loss * fights)})
     result.won_in = Counter({3: fights - round((loss + unfinished) * fights)})
     result.with_a_death, result.with_a_fall = round(death * fights), round(fall * fights)
@@ -85,6 +85,13 @@ def test_an_outlook_stops_early_only_if_the_full_forecast_must_agree(die, is_on_
 )
 def test_the_usual_length_is_the_shortest_run_with_two_fights_in_three(ended_in, first_round, text):
     assert summary.describe_length(SimulationResult(first_round, {}, 100, Counter(ended_in))) == text
+
+
+def test_a_cost_that_never_comes_up_is_listed_however_many_batches_there_are():
+    request = make_request(grit_profile("A", side="party", attacks=one_attack("99")), grit_profile("T"))
+    first, *_, last = (tables.simulation_figures(each) for each in filter(None, simulate(request, 2_100)))
+    assert ("Any character", "chance that it costs any HITS") in [figure[:2] for figure in last]
+    assert [figure[:2] for figure in last] == [figure[:2] for figure in first]
 
 
 def test_wounds_and_stress_are_told_apart_for_each_character_and_for_any():

@@ -14,7 +14,13 @@ from gritkeeper.forecast.attack import rows, sentences
 from gritkeeper.forecast.attack.analysis import analyse
 from gritkeeper.forecast.attack.axes import axes_of
 from gritkeeper.forecast.attack.matchup import Matchup
-from gritkeeper.forecast.attack.question import Comparison, Question, attacks_of, possible_attackers, possible_targets
+from gritkeeper.forecast.attack.question import (
+    ComparisonKind,
+    Question,
+    attacks_of,
+    possible_attackers,
+    possible_targets,
+)
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.scenario.reader import ScenarioError
@@ -70,7 +76,7 @@ def _question(request: ForecastRequest, options: Namespace) -> Question:
         defence = _named("--defence", options.defence, {label: label for label in matchup.defences()})
     if options.by is not None:
         axis = _named("--by", options.by, {key: key for key in axes_of(matchup)})
-    comparison: Comparison | None = "hits" if options.hits else options.compare
+    comparison: ComparisonKind | None = "hits" if options.hits else options.compare
     span = options.range and tuple(options.range)
     return Question(attacker, index, matchup.target, defence, comparison, options.hits or 2, axis, span)
 

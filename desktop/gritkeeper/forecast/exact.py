@@ -112,7 +112,6 @@ class _TargetDistribution:
         result.is_down_already = model.starts_down(self._target)
         result.labels = gauge_labels(self._table.depletable_gauges(start))
         for gauge in self._table.depletable_gauges(start):
-            result.full[gauge.id], result.layers[gauge.id] = gauge.full, gauge.layer
             result.gauges[gauge.id], result.left_after_round[gauge.id] = gauge, []
         if any(isinstance(gauge, PipsGauge) and (gauge.full or gauge.next_full) for gauge in self._table.gauges(start)):
             result.breakthrough_in_round = []
@@ -122,11 +121,11 @@ class _TargetDistribution:
         """Add this round's figures to the result, and drop the possibilities in which the target is down."""
         now = self._now
         down = self._table.down[now.states]
-        weighted_values = now.chances[:, None] * self._table.gauge_values(now.states, list(result.full))
+        weighted_values = now.chances[:, None] * self._table.gauge_values(now.states, list(result.gauges))
         result.down_in_round.append(float(now.chances[down].sum()))
         if result.breakthrough_in_round is not None:
             result.breakthrough_in_round.append(float(now.chances @ now.had_breakthrough))
-        for gauge_id, mean in zip(result.full, weighted_values.sum(0) + self._dropped_values, strict=True):
+        for gauge_id, mean in zip(result.gauges, weighted_values.sum(0) + self._dropped_values, strict=True):
             result.left_after_round[gauge_id].append(float(mean))
         self._dropped_values += weighted_values[down].sum(0)
         self._now = now._replace(had_breakthrough=np.zeros_like(now.states)).take(np.flatnonzero(~down))

@@ -23,7 +23,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.attack_choice import make_sequence
 from gritkeeper.forecast.engine.events import HitEvent, State
 from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
-from gritkeeper.forecast.report.summary import CERTAIN, percent
+from gritkeeper.forecast.report.summary import CERTAIN, percent, short_percent
 from gritkeeper.forecast.rolls.due_checks import check_odds
 from gritkeeper.forecast.rolls.enumeration import enumerate_outcomes
 from gritkeeper.forecast.rolls.known_odds import OutcomeCache
@@ -108,12 +108,12 @@ def _describe(fight: Fight, rulesets: RulesetRegistry, who: int, chances: _Chanc
     meter = next((gauge for gauge in gauges if isinstance(gauge, PipsGauge) and not gauge.broken), None)
     phrases = []
     if meter and not (to_break >= CERTAIN and to_drop):
-        phrases.append(f"break {percent(to_break)}")
+        phrases.append(f"break {short_percent(to_break)}")
     if to_drop:
-        phrases.append(f"drop {percent(to_drop)}")
+        phrases.append(f"drop {short_percent(to_drop)}")
     elif not meter:
-        phrases.append(f"hurt {percent(to_hurt)}")
-    brief = per_attack + " · ".join(phrases).replace("under ", "<").replace("over ", ">")
+        phrases.append(f"hurt {short_percent(to_hurt)}")
+    brief = per_attack + " · ".join(phrases)
     first = f"{percent(to_break)} to break its {meter.label}" if meter else f"{percent(to_hurt)} to cost it health"
     full = f"On {fight.profiles[who].name}{scope}: {first}, and {percent(to_drop)} to drop it"
     return (f"~{brief}", f"{full}, on a guess at {chances.guess}") if chances.guess else (brief, full)

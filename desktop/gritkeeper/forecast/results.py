@@ -8,7 +8,7 @@ from math import sqrt
 from typing import NamedTuple
 
 from gritkeeper.domain.profile import Side
-from gritkeeper.domain.ruleset.gauges import BoxesGauge, Gauge
+from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, ErodingGauge, Gauge
 from gritkeeper.forecast.dials.dial import DialValues
 
 _Z = 1.959964  # standard errors on each side of a 95% interval
@@ -56,10 +56,20 @@ def counts_harm(gauge: Gauge) -> bool:
     return isinstance(gauge, BoxesGauge) and gauge.counts_harm
 
 
+def is_depletable(gauge: Gauge) -> bool:
+    """Return whether a fight can use it up, as it does HP and armor."""
+    return isinstance(gauge, ErodingGauge | BarGauge | BoxesGauge) and bool(gauge.full)
+
+
 def gauge_labels(gauges: Sequence[Gauge]) -> dict[str, str]:
     """Return the label of each gauge, by its id. Those that share a label also have their ids, to tell them apart."""
     counts = Counter(gauge.label for gauge in gauges)
     return {gauge.id: gauge.label if counts[gauge.label] == 1 else f"{gauge.label} ({gauge.id})" for gauge in gauges}
+
+
+def _sum_of(counts: Counter[str], more: Counter[str]) -> Counter[str]:
+    """Unlike `+`, this keeps a count of 0, which is a figure to show."""
+    return Counter({name: count + more[name] for name, count in counts.items()})
 
 
 @dataclass
@@ -68,24 +78,23 @@ class CombatantResult:
 
     name: str
     side: Side
-    full: dict[str, int]  # the maximum of each gauge that a fight uses up, by its id
     is_down_already: bool
     is_companion: bool = False
     times_down: int = 0  # the number of fights in which it is down at some point
     times_dead: int | None = None  # None if its game does not track deaths
     is_dead_already: bool = False
+    gauges: dict[str, Gauge] = field(default_factory=dict)  # by id, each that a fight uses up, as it is at the start
     left: dict[str, RunningMean] = field(default_factory=dict)  # what is left of each of those gauges
     labels: dict[str, str] = field(default_factory=dict)  # and the label of each
     times_reduced: dict[str, int] = field(default_factory=dict)  # and the fights that leave it worse than at the start
     times_emptied: dict[str, int] = field(default_factory=dict)  # and those of them that leave it at its worst
-    gauges: dict[str, Gauge] = field(default_factory=dict)  # and each as it is at the start
     attacks_made: Counter[str] = field(default_factory=Counter)  # the turns that it spends on each attack, by name
 
     def plus(self, other: "CombatantResult") -> "CombatantResult":
         return replace(
             self,
             times_down=self.times_down + other.times_down,
-            attacks_made=Counter({name: count + other.attacks_made[name] for name, count in self.attacks_made.items()}),
+            attacks_made=_sum_of(self.attacks_made, other.attacks_made),
             times_dead=None if self.times_dead is None else self.times_dead + (other.times_dead or 0),
             left={id_: left.plus(other.left[id_]) for id_, left in self.left.items()},
             times_reduced={id_: count + other.times_reduced[id_] for id_, count in self.times_reduced.items()},
@@ -140,8 +149,8 @@ class SimulationResult:
             stalemates=self.stalemates + later.stalemates,
             with_a_death=self.with_a_death + later.with_a_death,
             with_a_fall=self.with_a_fall + later.with_a_fall,
-            with_a_reduced=self.with_a_reduced + later.with_a_reduced,
-            with_an_emptied=self.with_an_emptied + later.with_an_emptied,
+            with_a_reduced=_sum_of(self.with_a_reduced, later.with_a_reduced),
+            with_an_emptied=_sum_of(self.with_an_emptied, later.with_an_emptied),
             party_health_lost=self.party_health_lost.plus(later.party_health_lost),
             endings=self.endings + later.endings,
         )
@@ -196,16 +205,6 @@ class SimulationResult:
         """The mean last round of the fights that the party won, or 0 if it won none."""
         return sum(round_ * count for round_, count in self.won_in.items()) / max(1, self.won_in.total())
 
-    @property
-    def median_round(self) -> int:
-        """The median last round of the fights that ended, or 0 if none did."""
-        ended_in, ended_so_far = self.ended_in, 0
-        for round_ in sorted(ended_in):
-            ended_so_far += ended_in[round_]
-            if ended_so_far * 2 >= ended_in.total():
-                return round_
-        return 0
-
 
 class Trial(NamedTuple):
     """A simulation of the fight with some dials set."""
@@ -229,9 +228,7 @@ class OneTargetResult:
     down_in_round: list[float] = field(default_factory=list)
     breakthrough_in_round: list[float] | None = None  # None if the target has no meter to break
     left_after_round: dict[str, list[float]] = field(default_factory=dict)  # the mean of each gauge, by its id
-    full: dict[str, int] = field(default_factory=dict)  # the maximum of each of those gauges
-    layers: dict[str, str] = field(default_factory=dict)  # and its layer
-    labels: dict[str, str] = field(default_factory=dict)  # and its label
+    labels: dict[str, str] = field(default_factory=dict)  # the label of each of those gauges
     gauges: dict[str, Gauge] = field(default_factory=dict)  # and each as it is at the start
     cannot_end: bool = False
     is_down_already: bool = False

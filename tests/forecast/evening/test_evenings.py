@@ -221,7 +221,7 @@ def test_an_evening_is_seeded_and_gives_a_first_answer_early(gm):
     assert first.evenings <= 500 < last.evenings == 3_000
     assert 0 < last.gets_through.value < 1
     assert last == forecast_of(plan, 3_000).result != forecast_of(gm.plan(den, den, seed=1), 3_000).result
-    assert report.describe_wear(last).startswith("Fresh, the party would win Den (fight 2) ")
+    assert report.describe_cost_of_earlier_fights(last).startswith("Fresh, the party would win Den (fight 2) ")
 
 
 def test_the_first_fight_and_a_fresh_one_are_the_whole_fight_s_own_forecast(gm):

@@ -75,7 +75,7 @@ def test_the_party_runs_out_until_it_is_given_a_rest(gm, page):
     gm.click_button("Choose")
     gm.wait_for_forecast()
     assert page.result.gets_through.value == pytest.approx(3 / 4, abs=0.02)  # she needs 2 or more
-    assert page.wear.text().startswith("Fresh, the party would win The <b>Foundry 100% of the time. After")
+    assert page.costs.text().startswith("Fresh, the party would win The <b>Foundry 100% of the time. After")
     gm.choose(page.bar.rests[1], "Rest: Breather, Mended 1d4…")
     gm.field("plain:mended").write(5)
     gm.click_button("Choose")

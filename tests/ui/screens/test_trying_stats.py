@@ -5,7 +5,7 @@ import pytest
 from gritkeeper.domain.commands.roster import EditCombatant, RemoveCombatants
 from gritkeeper.domain.values import copy_with
 from tests.driver.screens import shared_forecast_worker
-from tests.forecasts import one_attack
+from tests.forecasts import median_round, one_attack
 from tests.table import grit_profile
 
 ATTACK = "The attack that it uses"
@@ -42,7 +42,7 @@ def tried_stats(gm):
 
 def median_rounds(gm):
     gm.wait_for_forecast()
-    return gm.whole_fight_page.result.median_round
+    return median_round(gm.whole_fight_page.result)
 
 
 @pytest.mark.parametrize(("start", "expected"), [("prepared", 8), ("From the current turn", 7), ("From the start", 8)])

@@ -8,7 +8,7 @@ from gritkeeper.domain.fight.state import Fight
 from gritkeeper.forecast.dials.combatant_dials import statblock_groups
 
 # What is put side by side. With "hits", that is one big hit and several small ones.
-Comparison = Literal["attacks", "attackers", "defences", "targets", "rules", "hits"]
+ComparisonKind = Literal["attacks", "attackers", "defences", "targets", "rules", "hits"]
 AttackId = tuple[int, int]  # an attacker, and the index of one of its attacks
 MAX_HITS = 10
 SUGGESTED_AXIS = "suggested"
@@ -20,7 +20,7 @@ class Question:
     attack: int  # its index among the attacker's
     target: int
     defence: str = ""  # the label of what the target chooses; if it has no such choice, it takes its default
-    comparison: Comparison | None = None
+    comparison: ComparisonKind | None = None
     hits: int = 2  # how many small hits there are
     axis: str | None = None  # the key of the number to chart against; one that does not exist gives the suggested one
     span: tuple[int, int] | None = None  # the first and last values on that axis, if the GM has set them

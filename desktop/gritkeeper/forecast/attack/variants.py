@@ -23,11 +23,8 @@ def variants_of(question: Question, matchup: Matchup, baseline: ForecastRequest 
     counts = Counter[str]()
     for name, variant in _in_one_request(question, matchup):
         counts[name] += 1  # tables and charts know a column by its name
-        yield (
-            f"{name} ({counts[name]})" if counts[name] > 1 else name,
-            variant,
-            variant.under(baseline) if baseline else None,
-        )
+        unique_name = f"{name} ({counts[name]})" if counts[name] > 1 else name
+        yield unique_name, variant, variant.under(baseline) if baseline else None
 
 
 def _in_one_request(question: Question, matchup: Matchup) -> list[tuple[str, Matchup]]:

@@ -9,7 +9,7 @@ from gritkeeper.forecast.batch.combined_table import CombinedTable
 from gritkeeper.forecast.batch.dice import RollName
 from gritkeeper.forecast.batch.fires import Fires
 from gritkeeper.forecast.batch.healing import Healing
-from gritkeeper.forecast.batch.lineup import ENEMIES, Lineup
+from gritkeeper.forecast.batch.lineup import Lineup
 from gritkeeper.forecast.batch.preferences import Preferences
 from gritkeeper.forecast.batch.state import BatchState
 from gritkeeper.forecast.engine.distribution import IntArray
@@ -47,8 +47,7 @@ class Actions:
         is_played = np.zeros(batch.size, bool)
         had_last_turn = batch.flags.setdefault(("had the last turn", who), is_played | (who in self._model.acting))
         for row in map(self._lineup.row_of.__getitem__, starting):
-            skips_if = "down" if row in self._lineup.sides[ENEMIES] else "dead"
-            is_played |= ~self._table.flag(skips_if, batch.states[row])
+            is_played |= ~self._table.flag("loses_turn", batch.states[row])
         is_between: BoolArray = is_played & ~had_last_turn & (who not in starting)
         had_last_turn[is_played] = who in starting
         return is_between

@@ -23,7 +23,7 @@ _FIRST_SHARED_CODE = 1 << (_CODE_BITS - 1)
 # there is more to do than to store that state: the combatant falls or rises, or a check or a retaliation is due.
 STATE_SHIFT, RETALIATION_SHIFT, RETALIATION_MASK = 9, 1, 0xFF
 _FACTS = {
-    **dict.fromkeys(("down", "dead", "lingers", "can_attack"), np.bool_),
+    **dict.fromkeys(("down", "dead", "lingers", "loses_turn", "can_attack"), np.bool_),
     **dict.fromkeys(("target_class", "attacker_class", "tick_class", "check_class", "phase"), np.intp),
 }
 

@@ -87,8 +87,7 @@ def _combatant_result(
 def _empty_result(model: ForecastModel, who: int) -> CombatantResult:
     table, start = model.tables[who], model.start_state(who)
     gauges, side = table.depletable_gauges(start), model.fight.profiles[who].side
-    full = {gauge.id: gauge.full for gauge in gauges}
-    result = CombatantResult(model.name(who), side, full, model.starts_down(who), model.is_companion(who))
+    result = CombatantResult(model.name(who), side, model.starts_down(who), model.is_companion(who))
     result.labels, result.gauges = gauge_labels(gauges), {gauge.id: gauge for gauge in gauges}
     if table.solo.ruleset.forecast.tracks_deaths:
         result.times_dead, result.is_dead_already = 0, bool(table.dead[start])

@@ -17,7 +17,7 @@ from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.conditions import ClearCondition
 from gritkeeper.domain.commands.damage import RunAction
 from gritkeeper.domain.damage.notation import average_amount, parse_formula
-from gritkeeper.domain.fight import turns
+from gritkeeper.domain.fight import status, turns
 from gritkeeper.domain.fight.conditions import inflict_condition
 from gritkeeper.domain.fight.consequences import apply_consequences
 from gritkeeper.domain.fight.notifications import has_rules_for, notify
@@ -131,6 +131,10 @@ class SoloCombatant(FightTransaction):
 
     def watched_conditions(self, target: AnyTarget) -> tuple[str, ...]:
         return tuple(name for name in self._watched if target.find_condition(name)) if target.conditions else ()
+
+    def loses_turn(self, state: State) -> bool:
+        self._load(state)
+        return status.loses_turn(self.rulesets, self.fight, SOLO_ID)
 
     def has_rules_at(self, event: TurnEvent) -> bool:
         """Return whether the game does anything of its own as this turn ends, a round starts or an attack is made."""
@@ -256,13 +260,16 @@ class SoloCombatant(FightTransaction):
         )
         self.set_conditions(SOLO_ID, conditions)
 
-    def _run(self, state: State, change_fight: Callable[[], object]) -> Transition:
-        """Load the state into the fight, make the change, and read the next state back."""
+    def _load(self, state: State) -> None:
         pools, conditions, self._due = state
         if conditions is not self._loaded.conditions:
             self._loaded = copy_with(_NO_CONDITIONS, conditions=conditions)
-        fight, loaded = self.fight, self._loaded
-        self._pools.data[SOLO_ID], fight.conditions[SOLO_ID] = pools, loaded
+        self._pools.data[SOLO_ID], self.fight.conditions[SOLO_ID] = pools, self._loaded
+
+    def _run(self, state: State, change_fight: Callable[[], object]) -> Transition:
+        """Load the state into the fight, make the change, and read the next state back."""
+        self._load(state)
+        fight, loaded, conditions = self.fight, self._loaded, state[1]
         self._had_breakthrough = self._pools.were_used = False
         change_fight()
         if fight.conditions[SOLO_ID] is not loaded:

@@ -22,6 +22,7 @@ class Facts(NamedTuple):
     down: bool = False  # this includes the unconscious
     dead: bool = False
     lingers: bool = False  # it is down, and may yet come back or die
+    loses_turn: bool = False
 
 
 class FactArrays:
@@ -59,6 +60,7 @@ class FactArrays:
         self.down: NDArray[np.bool_] = flags[1]
         self.dead: NDArray[np.bool_] = flags[2]
         self.lingers: NDArray[np.bool_] = flags[3]
+        self.loses_turn: NDArray[np.bool_] = flags[4]
 
 
 class StateClasses:

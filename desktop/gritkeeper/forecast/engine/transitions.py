@@ -4,7 +4,7 @@ States and events are numbered as they are first met, and a cell is filled when 
 module a state is only its number, so one numpy lookup takes a whole array of states through their events.
 
 A cell packs a transition into one integer. Bit 0 is set for a breakthrough. Bits 1 to 4 are an index into the
-table's `retaliations`, which must not pass 16 entries. The higher bits number the next state. An empty cell is -1.
+table's `retaliations`. The higher bits number the next state. An empty cell is -1.
 """
 
 from collections.abc import Callable, Iterable
@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, ErodingGauge, Gauge
+from gritkeeper.domain.ruleset.gauges import Gauge
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.engine import table_memory
 from gritkeeper.forecast.engine.distribution import Distribution, IntArray
@@ -23,10 +23,12 @@ from gritkeeper.forecast.engine.solo_combatant import SoloCombatant
 from gritkeeper.forecast.engine.state_facts import FactArrays, Facts, StateClasses
 from gritkeeper.forecast.engine.state_list import StateList
 from gritkeeper.forecast.engine.table_memory import TableMemory
+from gritkeeper.forecast.results import is_depletable
 from gritkeeper.forecast.rolls.due_checks import DueCheck, check_odds
 from gritkeeper.forecast.rolls.tick_odds import TickDice, tick_odds
 
 _RETALIATION_SHIFT, _STATE_SHIFT = 1, 5
+_MAX_RETALIATIONS = 1 << (_STATE_SHIFT - _RETALIATION_SHIFT)
 _MAY_BE_IRRELEVANT = ("turn ends", "round ends", "round starts", "round passes", "has attacked")
 _MAX_KEPT_GAUGES = 8  # states
 _CELL_BYTES = np.dtype(np.int32).itemsize
@@ -41,7 +43,7 @@ def breakthroughs(cells: IntArray) -> IntArray:
 
 
 def retaliation_indexes(cells: IntArray) -> IntArray:
-    return (cells >> _RETALIATION_SHIFT) & 0b1111
+    return (cells >> _RETALIATION_SHIFT) & (_MAX_RETALIATIONS - 1)
 
 
 class OverBudgetError(Exception):
@@ -115,7 +117,7 @@ class TransitionTable(FactArrays):
         if not ruleset.is_standing(target):
             is_dead = ruleset.is_dead(target)
             lingers = not is_dead and (hints.down_can_change or not ruleset.is_down(target))
-            return Facts(*shared, down=True, dead=is_dead, lingers=lingers)
+            return Facts(*shared, down=True, dead=is_dead, lingers=lingers, loses_turn=solo.loses_turn(state))
         key = hints.roll_state_key(target)
         attacker_key = hints.attacker_key(target, key), solo.watched_conditions(target)
         classes = self.target_classes.number_of(key, state), self.attacker_classes.number_of(attacker_key, state)
@@ -244,19 +246,23 @@ class TransitionTable(FactArrays):
                 functions[column] = self.solo.transition_function(self._events[column])
             try:
                 after, is_breakthrough, retaliation = functions[column](state)
+                index = self._index_of(retaliation) if retaliation else 0
             except Refusal as refusal:
                 self._extend_arrays()
                 raise Refusal(f"{self.solo.name} cannot be forecast. {refusal}") from refusal
             cell = number_of(after) << _STATE_SHIFT | is_breakthrough
-            if retaliation:
-                if retaliation not in self.retaliations:
-                    self.retaliations.append(retaliation)
-                cell |= self.retaliations.index(retaliation) << _RETALIATION_SHIFT
-            cells.append(cell)
+            cells.append(cell | index << _RETALIATION_SHIFT if index else cell)
         if len(states) + len(functions) > size_before:
             self._extend_arrays()
             self._record_size()
         return cells
+
+    def _index_of(self, retaliation: tuple[str, ...]) -> int:
+        if retaliation not in self.retaliations:
+            if len(self.retaliations) == _MAX_RETALIATIONS:
+                raise Refusal(f"It puts more than {_MAX_RETALIATIONS - 1} sets of conditions on its attackers.")
+            self.retaliations.append(retaliation)
+        return self.retaliations.index(retaliation)
 
     def shrink(self, states_in_use: list[IntArray]) -> list[IntArray]:
         """Forget every cell, and every state but these. Return the same arrays with the states' new numbers."""
@@ -277,12 +283,7 @@ class TransitionTable(FactArrays):
         return self._gauges[state]
 
     def depletable_gauges(self, state: int) -> list[Gauge]:
-        """Return the gauges that a fight uses up, such as HP and armor."""
-        return [
-            gauge
-            for gauge in self.gauges(state)
-            if isinstance(gauge, ErodingGauge | BarGauge | BoxesGauge) and gauge.full
-        ]
+        return list(filter(is_depletable, self.gauges(state)))
 
     def gauge_values(self, states: IntArray, gauge_ids: list[str]) -> NDArray[Any]:
         """Return a matrix with a row for each state and a column for each gauge."""

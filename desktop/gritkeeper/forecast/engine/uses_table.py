@@ -33,7 +33,8 @@ class UsesTable:
         self._numbers = {attacker.pools: 0}
         self._known: dict[Hashable, dict[int, int]] = {}
         self._rankings: list[Ranking] = [()]
-        self._recharging = [attack for attack in uses.by_uses_name(choice.limited).values() if attack.recharge]
+        recharging = (attack for attack in uses.by_uses_name(choice.limited).values() if attack.recharge)
+        self._recharges = [(attack, _chance_to_recharge(attacker, attack)) for attack in recharging]
 
     @property
     def rounds_to_spend(self) -> int:
@@ -99,8 +100,7 @@ class UsesTable:
 
     def recharges_at(self, event: TurnEvent) -> list[tuple[Attack, float]]:
         """Return each attack whose recharge is rolled after this event, with the chance of success."""
-        attacks = self._recharging if _PERIODS.get(event) == "turn" else []
-        return [(attack, (RECHARGE_DIE + 1 - (attack.recharge or 0)) / RECHARGE_DIE) for attack in attacks]
+        return self._recharges if _PERIODS.get(event) == "turn" else []
 
     def after_recharge(self, states: IntArray, attack: Attack) -> IntArray:
         def recharge(state: AnyTarget) -> Outcome[Any]:
@@ -121,3 +121,9 @@ class UsesTable:
                 known[key] = compute(key)
             results[key] = known[key]
         return results.take(keys)
+
+
+def _chance_to_recharge(attacker: AnyTarget, attack: Attack) -> float:
+    spent = replace(attacker, pools=uses.with_uses_left(copy_with(attacker.pools, uses_spent=()), attack, 0))
+    rolls = range(1, RECHARGE_DIE + 1)
+    return sum(uses.recharge(spent, attack.name, roll).pools != spent.pools for roll in rolls) / RECHARGE_DIE

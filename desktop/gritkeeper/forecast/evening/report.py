@@ -1,17 +1,15 @@
 """Puts the forecast of an evening into plain sentences and tables."""
 
-from collections.abc import Sequence
-
 from gritkeeper.domain.names import join_names
 from gritkeeper.forecast.evening.results import EncounterResult, EveningResult, MemberResult
-from gritkeeper.forecast.report.summary import percent, with_interval
-from gritkeeper.forecast.report.tables import Cell, ResultTable
+from gritkeeper.forecast.report.summary import RARE, percent, with_interval
+from gritkeeper.forecast.report.tables import Cell, ResultTable, estimate_cells
 from gritkeeper.forecast.results import Estimate
 
 AT_THE_END = "At the end"
 _ALL_OF = ("both", "all three", "all four", "all five", "all six", "all seven", "all eight", "all nine", "all ten")
 _CHANCES = ("Gets there", "Wins it", "Wins it if fresh", "Gets through")
-_RARE, _NEARLY_ALWAYS, _AT_RISK = 0.005, 0.99, 0.05
+_NEARLY_ALWAYS, _AT_RISK = 0.99, 0.05
 
 
 def encounter_names(result: EveningResult) -> list[str]:
@@ -43,8 +41,8 @@ def describe_evening(result: EveningResult) -> str:
     return f"{headline} It most often runs out in {name}."
 
 
-def describe_wear(result: EveningResult) -> str:
-    """Return what the earlier fights cost: where the party runs out, or else where that is most. It may be nothing."""
+def describe_cost_of_earlier_fights(result: EveningResult) -> str:
+    """Say this for the fight where the party runs out, or else for the one where the cost is highest, if any."""
     costs = {
         index: cost
         for index, encounter in enumerate(result.encounters)
@@ -98,7 +96,7 @@ def describe_troubles(member: MemberResult) -> list[str]:
     """Return how often the member is dead, is down or has each condition, such as "down 12%"."""
     counts = [("dead", member.times_dead), ("down", member.times_down - member.times_dead)]
     counts += sorted(member.conditions.items(), key=lambda item: -item[1])
-    return [f"{name} {percent(count / member.evenings)}" for name, count in counts if count >= _RARE * member.evenings]
+    return [f"{name} {percent(count / member.evenings)}" for name, count in counts if count >= RARE * member.evenings]
 
 
 def members_by_moment(result: EveningResult) -> list[tuple[str, list[MemberResult]]]:
@@ -124,14 +122,10 @@ def left_by_member(result: EveningResult, label: str | None) -> dict[str, list[f
     return series
 
 
-def _cells(estimate: Estimate | None) -> Sequence[Cell]:
-    return [round(number, 4) for number in estimate] if estimate else ["", "", ""]
-
-
 def chances_table(result: EveningResult) -> ResultTable:
     headings = [heading for each in _CHANCES for heading in (each, f"{each}, low", f"{each}, high")]
     rows: list[list[Cell]] = [
-        [place, each.name, *(cell for estimate in _chances_in(result, each) for cell in _cells(estimate))]
+        [place, each.name, *(cell for estimate in _chances_in(result, each) for cell in estimate_cells(estimate))]
         for place, each in enumerate(result.encounters, 1)
     ]
     return ResultTable(("Fight", "Encounter", *headings), rows)
@@ -147,5 +141,5 @@ def members_table(result: EveningResult) -> ResultTable:
             figures += [
                 (f"chance to be {name}", "", Estimate.of_chance(count, member.evenings)) for name, count in counts
             ]
-            rows += [[moment, member.name, what, full, *_cells(estimate)] for what, full, estimate in figures]
+            rows += [[moment, member.name, what, full, *estimate_cells(estimate)] for what, full, estimate in figures]
     return ResultTable(("Going into", "Who", "What", "Out of", "Value", "Low (95%)", "High (95%)"), rows)

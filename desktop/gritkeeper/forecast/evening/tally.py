@@ -9,11 +9,11 @@ import numpy as np
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.base import AnyRuleset
-from gritkeeper.domain.ruleset.gauges import BarGauge, BoxesGauge, ErodingGauge, Gauge
+from gritkeeper.domain.ruleset.gauges import Gauge
 from gritkeeper.domain.statblock import unhurt_target
 from gritkeeper.forecast.engine.distribution import IntArray
 from gritkeeper.forecast.evening.results import MemberResult, Supply
-from gritkeeper.forecast.results import RunningMean, gauge_labels
+from gritkeeper.forecast.results import RunningMean, gauge_labels, is_depletable
 
 STATES_BETWEEN_PAUSES = 200
 
@@ -23,12 +23,9 @@ class Supplies:
 
     def __init__(self, ruleset: AnyRuleset, target: AnyTarget) -> None:
         self._ruleset, unhurt = ruleset, unhurt_target(ruleset, target)
-        pools = [
-            each for each in ruleset.display.gauges(unhurt) if isinstance(each, ErodingGauge | BarGauge | BoxesGauge)
-        ]
-        pools.sort(key=lambda gauge: gauge.layer != "health")
-        counters = [each for each in ruleset.display.counters(unhurt) if not each.is_idle]
-        self._gauges: list[Gauge] = [each for each in (*pools, *counters) if each.full]
+        pools = sorted(filter(is_depletable, ruleset.display.gauges(unhurt)), key=lambda gauge: gauge.layer != "health")
+        counters = [each for each in ruleset.display.counters(unhurt) if each.full and not each.is_idle]
+        self._gauges: list[Gauge] = [*pools, *counters]
         self._abilities = [
             each for each in uses.by_uses_name(target.abilities).values() if uses.outlasts_fight(each.per)
         ]

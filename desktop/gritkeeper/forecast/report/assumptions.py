@@ -32,8 +32,7 @@ def describe_tactic(request: ForecastRequest, is_whole_fight: bool = True) -> st
     if is_whole_fight and tactics.puts_out_fires and called_for.fires:
         deeds.append(f"acts to end {' or '.join(called_for.fires)}")
     if deeds:
-        *others, last = deeds
-        sentences.append(f"Each {', '.join(others)} and {last}." if others else f"Each {last}.")
+        sentences.append(f"Each {join_names(deeds)}.")
     if called_for.best_ability and not tactics.best_ability:
         sentences += _plain_choice(request, is_whole_fight)
     if is_whole_fight and tactics.area_targets > 1 and called_for.areas:

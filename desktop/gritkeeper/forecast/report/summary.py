@@ -11,16 +11,21 @@ from gritkeeper.forecast.request import FIRST_BATCH_SIZE, MAX_ROUNDS
 from gritkeeper.forecast.results import Estimate, OneTargetResult, SimulationResult, counts_harm
 
 CERTAIN = 1 - 1e-9  # a sum of floats may fall just short of 1
-_RARE = 0.005  # this chance and smaller ones would round to 0%
+RARE = 0.005  # this chance and smaller ones would round to 0%
 _USUALLY = 2 / 3
 _SIMPLE_FRACTIONS = ((1, 4), (1, 3), (2, 5), (1, 2), (3, 5), (2, 3), (3, 4), (4, 5), (5, 6), (9, 10))
 
 
 def percent(chance: float) -> str:
     """Return the chance as a whole percentage. Only what is certain reads as 0% or 100%."""
-    if 0 < chance <= _RARE:
+    if 0 < chance <= RARE:
         return "under 1%"
-    return "over 99%" if 1 - _RARE <= chance < CERTAIN else f"{chance:.0%}"
+    return "over 99%" if 1 - RARE <= chance < CERTAIN else f"{chance:.0%}"
+
+
+def short_percent(chance: float) -> str:
+    """Return the same with "<1%" and ">99%", for where there is little room."""
+    return percent(chance).replace("under ", "<").replace("over ", ">")
 
 
 def as_frequency(chance: float) -> str:
@@ -86,7 +91,7 @@ def describe_costs(result: SimulationResult) -> str:
     for label, gauge in result.kinds_of_health.items():
         counts = result.with_a_reduced if counts_harm(gauge) else result.with_an_emptied
         what, chance = f"{'takes' if counts_harm(gauge) else 'runs out of'} {label}", counts[label] / result.fights
-        sentences.append(f"Someone {what} {as_frequency(chance)}." if chance >= _RARE else f"Hardly anyone {what}.")
+        sentences.append(f"Someone {what} {as_frequency(chance)}." if chance >= RARE else f"Hardly anyone {what}.")
     return " ".join(sentences)
 
 
@@ -101,7 +106,7 @@ def describe_simulation(result: SimulationResult, with_guesses: bool = True) -> 
     if result.unfinished * 2 < result.fights:
         sentences.append(f"Usually {describe_length(result)}.")
     sentences.append(f"The party wins {percent(result.wins.value)}.")
-    if result.unfinished >= _RARE * result.fights:
+    if result.unfinished >= RARE * result.fights:
         mostly_stalemates = result.stalemates * 2 > result.unfinished
         ending = "come to a standstill" if mostly_stalemates else f"go on past {MAX_ROUNDS} rounds"
         sentences.append(f"Of the fights, {percent(result.unfinished / result.fights)} {ending}.")
@@ -110,11 +115,11 @@ def describe_simulation(result: SimulationResult, with_guesses: bool = True) -> 
     if party:
         frailest = max(party, key=lambda member: member.times_down)
         chance = frailest.times_down / result.fights
-        if chance >= _RARE:
+        if chance >= RARE:
             sentences.append(f"{frailest.name} goes down {as_frequency(chance)}.")
         else:
             sentences.append("Hardly anyone goes down.")
-    if (chance := result.with_a_death / result.fights) >= _RARE:
+    if (chance := result.with_a_death / result.fights) >= RARE:
         sentences.append(f"Someone in the party dies {as_frequency(chance)}.")
     return " ".join(sentences) + caveat
 

@@ -32,54 +32,55 @@ class LazyList(Sequence[_ItemT]):
         return self._items()[index]
 
 
-def _estimate_cells(estimate: Estimate) -> list[Cell]:
-    return [round(number, 4) for number in estimate]
+def estimate_cells(estimate: Estimate | None) -> list[Cell]:
+    """Return the value and the two ends of its interval."""
+    return [round(number, 4) for number in estimate] if estimate else ["", "", ""]
 
 
-def _estimate_headings(heading: str) -> list[str]:
-    return [heading, f"{heading}, low", f"{heading}, high"]
-
-
-class Figure(NamedTuple):
+class NamedEstimate(NamedTuple):
     who: str
     what: str
     estimate: Estimate
     is_chance: bool = True
 
 
-def simulation_figures(result: SimulationResult) -> list[Figure]:
+def simulation_figures(result: SimulationResult) -> list[NamedEstimate]:
     """Return every figure of a simulation, each with its interval."""
     chance_of, party = result.chance_of, "The party"
-    figures = [Figure(party, "chance to win", result.wins)]
+    figures = [NamedEstimate(party, "chance to win", result.wins)]
     if result.ended_in:
-        figures.append(Figure("The fight", "last round", result.rounds, is_chance=False))
-    figures.append(Figure(party, "share of its health lost", result.party_health_lost.mean))
-    figures.append(Figure("Any character", "chance to go down", chance_of(result.with_a_fall)))
+        figures.append(NamedEstimate("The fight", "last round", result.rounds, is_chance=False))
+    figures.append(NamedEstimate(party, "share of its health lost", result.party_health_lost.mean))
+    figures.append(NamedEstimate("Any character", "chance to go down", chance_of(result.with_a_fall)))
     if any(each.is_character and each.times_dead is not None for each in result.combatants.values()):
-        figures.append(Figure("Any character", "chance to die", chance_of(result.with_a_death)))
+        figures.append(NamedEstimate("Any character", "chance to die", chance_of(result.with_a_death)))
     for label, count in result.with_a_reduced.items():
-        figures.append(Figure("Any character", f"chance that it costs any {label}", chance_of(count)))
+        figures.append(NamedEstimate("Any character", f"chance that it costs any {label}", chance_of(count)))
         emptied = result.with_an_emptied[label]
-        figures.append(Figure("Any character", f"chance that it costs all {label}", chance_of(emptied)))
+        figures.append(NamedEstimate("Any character", f"chance that it costs all {label}", chance_of(emptied)))
     for round_ in sorted(result.ended_in):
-        figures.append(Figure(party, f"wins in round {round_}", chance_of(result.won_in[round_])))
-        figures.append(Figure(party, f"loses in round {round_}", chance_of(result.lost_in[round_])))
+        figures.append(NamedEstimate(party, f"wins in round {round_}", chance_of(result.won_in[round_])))
+        figures.append(NamedEstimate(party, f"loses in round {round_}", chance_of(result.lost_in[round_])))
     for combatant in result.combatants.values():
         name = combatant.name
-        figures.append(Figure(name, "chance to go down", chance_of(combatant.times_down)))
+        figures.append(NamedEstimate(name, "chance to go down", chance_of(combatant.times_down)))
         if combatant.deaths_to_show is not None:
-            figures.append(Figure(name, "chance to die", chance_of(combatant.deaths_to_show)))
+            figures.append(NamedEstimate(name, "chance to die", chance_of(combatant.deaths_to_show)))
         for id_, left in combatant.left.items():
             label = combatant.labels[id_]
-            figures.append(Figure(name, f"{label} at the end", left.mean, is_chance=False))
-            figures.append(Figure(name, f"chance that it costs any {label}", chance_of(combatant.times_reduced[id_])))
-            figures.append(Figure(name, f"chance that it costs all {label}", chance_of(combatant.times_emptied[id_])))
+            figures.append(NamedEstimate(name, f"{label} at the end", left.mean, is_chance=False))
+            figures.append(
+                NamedEstimate(name, f"chance that it costs any {label}", chance_of(combatant.times_reduced[id_]))
+            )
+            figures.append(
+                NamedEstimate(name, f"chance that it costs all {label}", chance_of(combatant.times_emptied[id_]))
+            )
     return figures
 
 
 def simulation_table(result: SimulationResult) -> ResultTable:
     def rows() -> list[Sequence[Cell]]:
-        return [[who, what, *_estimate_cells(estimate)] for who, what, estimate, _ in simulation_figures(result)]
+        return [[who, what, *estimate_cells(estimate)] for who, what, estimate, _ in simulation_figures(result)]
 
     return ResultTable(("Who", "What", "Value", "Low (95%)", "High (95%)"), LazyList(rows))
 

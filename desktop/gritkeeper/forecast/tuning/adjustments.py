@@ -10,6 +10,7 @@ from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.fight import status
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.profile import Profile
+from gritkeeper.forecast.attack_choice import BETWEEN_TURNS
 from gritkeeper.forecast.dials.applying import NOT_ALLOWED, tuning_command
 from gritkeeper.forecast.dials.combatant_dials import combatant_dials, head_count, statblock_groups
 from gritkeeper.forecast.dials.dial import Dial, DialValues
@@ -147,5 +148,5 @@ def adjustments_of(fight: Fight, kinds: list[EnemyKind], locks: Collection[Lock]
 
 
 def _is_boss(profile: Profile) -> bool:
-    acts_between_turns = any(attack.trigger == "other_turn_end" for attack in profile.attacks)
+    acts_between_turns = any(attack.trigger == BETWEEN_TURNS for attack in profile.attacks)
     return bool(profile.stats.phases) or profile.turns > 1 or acts_between_turns

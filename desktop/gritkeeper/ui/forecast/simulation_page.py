@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.report import assumptions, summary, tables
-from gritkeeper.forecast.report.tables import Figure
+from gritkeeper.forecast.report.tables import NamedEstimate
 from gritkeeper.forecast.report.verdict import FULL_FORECAST_FIGHTS, describe_thresholds, is_settled, verdict_of
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.forecast.results import SimulationResult
@@ -42,7 +42,7 @@ class SimulationPage(Page[SimulationResult]):
         self.unplayed = shrinkable(label("", "muted", font(13)))
         self.chart, self.combatants = Chart("When it ends"), CombatantTable()
         self.chart.setMaximumHeight(210)
-        self.details = Details[Figure](self.combatants, _figure_cells)
+        self.details = Details[NamedEstimate](self.combatants, _figure_cells)
         self.status_row.addWidget(self.details.button)
         verdict = hbox(self.badge, Stretch(self.meaning), gap=12)
         verdict.setAlignment(self.badge, Qt.AlignmentFlag.AlignTop)
@@ -122,5 +122,5 @@ class SimulationPage(Page[SimulationResult]):
         self.details.show_figures(("Who", "What", "Figure"), figures, {0: 116, 2: 164})
 
 
-def _figure_cells(figure: Figure) -> list[str]:
+def _figure_cells(figure: NamedEstimate) -> list[str]:
     return [figure.who, figure.what, summary.with_interval(figure.estimate, figure.is_chance)]

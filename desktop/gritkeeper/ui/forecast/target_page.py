@@ -93,11 +93,12 @@ class TargetPage(Page[OneTargetResult]):
             chart.title.setText(f"{' and '.join(series)[:40]}, on average")
             chart.draw_lines(rounds, "After round", series)
 
-        health = [id_ for id_, layer in result.layers.items() if layer == "health"]
-        armor = [id_ for id_ in result.layers if id_ not in health]
+        gauges = result.gauges
+        health = [id_ for id_, gauge in gauges.items() if gauge.layer == "health"]
+        armor = [id_ for id_ in gauges if id_ not in health]
         # A guard is drawn only if it erodes.
-        armor = [id_ for id_ in armor if result.layers[id_] != "guard" or left[id_][-1] < result.full[id_] - 1e-6]
-        guards = [id_ for id_ in armor if result.layers[id_] == "guard"][:1]
+        armor = [id_ for id_ in armor if gauges[id_].layer != "guard" or left[id_][-1] < gauges[id_].full - 1e-6]
+        guards = [id_ for id_ in armor if gauges[id_].layer == "guard"][:1]
         others = [id_ for id_ in armor if id_ not in guards]
         draw_gauges(
             self._armor_chart, guards + others, ["guard"] * len(guards) + list(map(armor_colour, range(len(others))))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QButtonGroup, QWidget
 from gritkeeper.forecast import jobs
 from gritkeeper.forecast.attack import rows, sentences
 from gritkeeper.forecast.attack.matchup import swapped_for_defences
-from gritkeeper.forecast.attack.question import MAX_HITS, Comparison, Question
+from gritkeeper.forecast.attack.question import MAX_HITS, ComparisonKind, Question
 from gritkeeper.forecast.attack.report import Report
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.ui.forecast.attack import drawing
@@ -35,7 +35,7 @@ _VIEWS: dict[View, tuple[str, str]] = {
     "side by side": ("Side by side", "Compare attacks, defences, targets or house rules"),
     "hits": ("One big hit or several", "Compare one big hit with several small ones of the same total"),
 }
-_COMPARISONS: dict[Comparison, tuple[str, str]] = {
+_COMPARISONS: dict[ComparisonKind, tuple[str, str]] = {
     "attacks": ("Attacks", "Each of the attacker's attacks, on this target"),
     "attackers": ("Attackers", "The first attack of everyone on the attacker's side, on this target"),
     "defences": ("Defences", "Each defence that the target may choose"),
@@ -92,7 +92,7 @@ class AttackPage(Page[Report]):
             self.chart: ("outcomes", "axis", "hits"),
         }
         options = hbox(hits_row, Stretch(self.axis), self._shown_row, self.others, Stretch(comparisons_row), gap=14)
-        body = hbox(Stretch(self.figures, 4), Stretch(self.chart, 3), gap=16)
+        body = hbox(Stretch(self.figures, 3), Stretch(self.chart, 2), gap=16)
         text = vbox(self.sentence, self.notes, self.warnings, gap=4)
         self.setLayout(vbox(self.picker, self.views, options, text, Stretch(body), self.status_row))
         self.picker.changed.connect(self._on_picked)

@@ -51,12 +51,12 @@ class EveningPage(Page[EveningForecast]):
         self.bar = LineUpBar(self.line_up, self._encounters_to_offer, self._recovery_forms)
         self.bar.changed.connect(lambda: self.set_request(self.request))
         self.baseline_sentence = shrinkable(label("", "muted", font(15)))
-        self.wear = shrinkable(label(face=font(14)))
+        self.costs = shrinkable(label(face=font(14)))
         self.notes = shrinkable(label("", "muted", font(12)))
         self.view = ResultView()
         self.details = Details[list[str]](self.view, lambda cells: cells)
         self.status_row.addWidget(self.details.button)
-        sentences = self.sentence, self.baseline_sentence, self.wear, self.warnings
+        sentences = self.sentence, self.baseline_sentence, self.costs, self.warnings
         answer = vbox(*sentences, self.status_row, Stretch(self.details), self.notes, gap=6)
         answer.addStretch(0)  # takes the room only while there is no result
         self.setLayout(vbox(self.bar, Stretch(steady_scroll_area(answer, "bare"))))
@@ -101,8 +101,8 @@ class EveningPage(Page[EveningForecast]):
             baseline = "No answer yet."
         self.sentence.setText(join_nonempty(" ", "B:" if baseline else "", report.describe_evening(result)))
         set_text_or_hide(self.baseline_sentence, f"A: {baseline}" if baseline else "")
-        wear = join_nonempty(" ", report.describe_wear(result), report.describe_worst_off(result))
-        set_text_or_hide(self.wear, wear if len(result.encounters) > 1 else _ADD_ANOTHER)
+        costs = join_nonempty(" ", report.describe_cost_of_earlier_fights(result), report.describe_worst_off(result))
+        set_text_or_hide(self.costs, costs if len(result.encounters) > 1 else _ADD_ANOTHER)
         set_text_or_hide(self.notes, join_nonempty(" ", report.describe_unspent(result), self._tactics))
 
     def _show_details(self, result: EveningResult) -> None:
@@ -118,7 +118,7 @@ class EveningPage(Page[EveningForecast]):
         self.result = None
         self.view.clear()
         self.details.clear()
-        for widget in (self.details, self.details.button, self.baseline_sentence, self.wear, self.notes):
+        for widget in (self.details, self.details.button, self.baseline_sentence, self.costs, self.notes):
             widget.hide()
 
     def _encounters_to_offer(self) -> dict[int, str]:

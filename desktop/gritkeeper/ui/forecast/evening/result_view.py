@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QTableView, QWidget
 from gritkeeper.domain.names import shortened
 from gritkeeper.forecast.evening import report
 from gritkeeper.forecast.evening.results import EveningResult, MemberResult
-from gritkeeper.forecast.report.summary import percent
+from gritkeeper.forecast.report.summary import short_percent
 from gritkeeper.ui.forecast.charts import Chart
 from gritkeeper.ui.widgets.controls import ComboBox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
@@ -174,10 +174,6 @@ def _axis_labels(result: EveningResult, last: list[str]) -> list[str]:
     return [*(f"{prefix}{place}" for place in range(1, len(result.encounters) + 1)), *last]
 
 
-def _short_percent(chance: float) -> str:
-    return percent(chance).replace("over ", ">").replace("under ", "<")
-
-
 def _usual_row(result: EveningResult) -> int:
     """Return the encounter where the party runs out, or else the end. Going into the first, nothing has happened."""
     return result.runs_out_in or len(result.encounters)
@@ -187,14 +183,14 @@ def _chance_rows(result: EveningResult) -> list[_ChanceRow]:
     rows = [
         _ChanceRow(
             f"{index + 1}. {each.name}{', from now' if each.is_under_way else ''}",
-            _short_percent(each.reached / result.evenings),
-            _short_percent(each.wins.value) if each.wins else _NONE,
-            _short_percent(each.won_fresh / result.evenings),
+            short_percent(each.reached / result.evenings),
+            short_percent(each.wins.value) if each.wins else _NONE,
+            short_percent(each.won_fresh / result.evenings),
             index == result.runs_out_in and len(result.encounters) > 1 and not report.is_nearly_certain(result),
         )
         for index, each in enumerate(result.encounters)
     ]
-    return [*rows, _ChanceRow(report.AT_THE_END, _short_percent(result.gets_through.value))]
+    return [*rows, _ChanceRow(report.AT_THE_END, short_percent(result.gets_through.value))]
 
 
 def _chance_colour(row: _ChanceRow, column: int) -> str:

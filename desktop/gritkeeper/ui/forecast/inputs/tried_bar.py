@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.domain.names import join_nonempty
+from gritkeeper.domain.names import join_nonempty, shortened
 from gritkeeper.forecast.dials.tried import Changes
 from gritkeeper.forecast.report import summary
 from gritkeeper.ui.widgets.controls import button
@@ -37,7 +37,7 @@ class TriedBar(QWidget):
         self.setVisible(bool(changes))
         text = f"Only trying {describe_tried(changes)}"
         is_long = len(text) > _MAX_CHARACTERS
-        self.changes.setText(f"{text[:_MAX_CHARACTERS]}…" if is_long else text)
+        self.changes.setText(shortened(text, _MAX_CHARACTERS))
         self.changes.setToolTip(tooltip(describe_tried(changes, "\n")) if is_long else "")
         has_stats = any(dial.members for dial in changes.values)
         has_rules = bool(changes.edits) or not all(dial.members for dial in changes.values)
