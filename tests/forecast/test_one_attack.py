@@ -13,8 +13,9 @@ from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.forecast.attack import rows, sentences
 from gritkeeper.forecast.attack.analysis import MAX_COLUMNS, analyse
 from gritkeeper.forecast.attack.leads import first_crossing
-from gritkeeper.forecast.attack.question import Question, other_attacks
+from gritkeeper.forecast.attack.question import Question
 from gritkeeper.forecast.attack.report import Severity
+from gritkeeper.forecast.attack.variants import other_attacks
 from gritkeeper.rulesets import built_in_rulesets, rulesets_under
 from tests.forecasts import (
     every_way,

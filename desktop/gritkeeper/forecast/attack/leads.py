@@ -8,7 +8,7 @@ from gritkeeper.forecast.attack.report import AxisChoice, Lead, Report
 
 def describe_leads(axis: AxisChoice, leads: list[Lead], names: list[str]) -> str:
     """Return words such as "Maul does the most at DR 0 to 1, and Spell at 2 to 9". `names` are the columns'."""
-    clauses, has_verb = [], False
+    clauses, has_verb = list[str](), False
     for first, last, columns in leads:
         where = f"at {'' if clauses else f'{axis.label} '}{first}{f' to {last}' if last > first else ''}"
         leaders = join_names([names[column] for column in columns])

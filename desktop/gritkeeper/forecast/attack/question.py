@@ -5,7 +5,6 @@ from typing import Literal
 
 from gritkeeper.domain.abilities import Attack
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.forecast.dials.combatant_dials import statblock_groups
 
 # What is put side by side. With "hits", that is one big hit and several small ones.
 ComparisonKind = Literal["attacks", "attackers", "defences", "targets", "rules", "hits"]
@@ -46,16 +45,3 @@ def possible_targets(fight: Fight, attacker: int) -> list[int]:
     """Return all others who have health, the attacker's foes first."""
     others = (who for who in fight.lineup if who != attacker and not fight.profiles[who].side.is_hazard)
     return sorted(others, key=lambda who: not are_foes(fight, attacker, who))
-
-
-def other_attacks(fight: Fight, question: Question) -> dict[AttackId, Attack]:
-    """Return the other attacks that could be made on the target: the attacker's own, its side's, and then the rest.
-
-    Of combatants that share a statblock, only one is listed.
-    """
-    attacker, target = question.attacker, question.target
-    groups = (members for members in statblock_groups(fight) if attacker not in members)
-    others = [who for members in groups for who in [each for each in members if each != target][:1]]
-    others.sort(key=lambda who: are_foes(fight, attacker, who))
-    attacks = {(who, index): each for who in (attacker, *others) for index, each in attacks_of(fight, who).items()}
-    return {id_: attack for id_, attack in attacks.items() if id_ != (attacker, question.attack)}

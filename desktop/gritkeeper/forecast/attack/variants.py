@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import base_name, name_of_group
 from gritkeeper.forecast.attack.matchup import Matchup
-from gritkeeper.forecast.attack.question import Question, are_foes, attacks_of, other_attacks, possible_targets
+from gritkeeper.forecast.attack.question import AttackId, Question, are_foes, attacks_of, possible_targets
 from gritkeeper.forecast.dials.applying import tuned_request
+from gritkeeper.forecast.dials.combatant_dials import statblock_groups
 from gritkeeper.forecast.dials.dial import Dial
 from gritkeeper.forecast.dials.rule_dials import rule_dials
 from gritkeeper.forecast.request import ForecastRequest
@@ -53,6 +56,19 @@ def _in_one_request(question: Question, matchup: Matchup) -> list[tuple[str, Mat
             big, small = replace(matchup, scale=question.hits), replace(matchup, hits=question.hits)
             return [("One big hit", big), (f"{question.hits} small hits", small)]
     return [(matchup.attack.name, matchup)]
+
+
+def other_attacks(fight: Fight, question: Question) -> dict[AttackId, Attack]:
+    """Return the other attacks that could be made on the target: the attacker's own, its side's, and then the rest.
+
+    Of combatants that share a statblock, only one is listed.
+    """
+    attacker, target = question.attacker, question.target
+    groups = (members for members in statblock_groups(fight) if attacker not in members)
+    others = [who for members in groups for who in [each for each in members if each != target][:1]]
+    others.sort(key=lambda who: are_foes(fight, attacker, who))
+    attacks = {(who, index): each for who in (attacker, *others) for index, each in attacks_of(fight, who).items()}
+    return {id_: attack for id_, attack in attacks.items() if id_ != (attacker, question.attack)}
 
 
 def _first_attacks_of_side(question: Question, matchup: Matchup) -> Iterator[Matchup]:

@@ -45,6 +45,7 @@ class _FrozenLabels(TextTable[_Row]):
         self._table = table
         self.setParent(table)
         self.setSelectionModel(table.selectionModel())
+        self.setAutoScroll(False)  # or it would follow the current cell to another column
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

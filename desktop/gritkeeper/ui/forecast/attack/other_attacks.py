@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu
 
-from gritkeeper.forecast.attack.question import AttackId, Question, other_attacks
+from gritkeeper.forecast.attack.question import AttackId, Question
+from gritkeeper.forecast.attack.variants import other_attacks
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.ui.widgets.controls import MenuButton, add_checkable, button_text
 
