@@ -88,10 +88,10 @@ def test_a_simulation_agrees_where_a_defence_inflicts_a_condition_on_the_attacke
 
 def test_more_sets_of_conditions_for_attackers_than_a_cell_can_hold_are_refused(monkeypatch):
     monkeypatch.setattr(transitions, "_MAX_RETALIATIONS", 1)
-    guard = make_profile("stress-wounds", "Guard", "party", one_attack("1"), vitality=3, might=6, shield=True)
+    tank = make_profile("stress-wounds", "Tank", "party", one_attack("2"), vitality=2, might=3, armor=4, presence=3)
     ghoul = make_profile("stress-wounds", "Ghoul", attacks=one_attack("4", tn=1), vitality=3)
-    with pytest.raises(Refusal, match=r"Guard cannot be forecast.* sets of conditions on its attackers"):
-        final_result(simulate(make_request(ghoul, guard), 200))
+    with pytest.raises(Refusal, match=r"Tank cannot be forecast.* sets of conditions on its attackers"):
+        final_result(simulate(make_request(ghoul, tank), 200))
 
 
 def test_a_simulation_agrees_on_own_dice_magical_hits_and_an_enemy_whose_conditions_cost_it_dice():
