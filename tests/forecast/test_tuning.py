@@ -19,7 +19,7 @@ def stats_by_label(request, who):
 def test_each_cell_of_a_sweep_is_that_fight_forecast_on_its_own():
     request = four_against_warden()
     stats = stats_by_label(request, 5)
-    trials = list(filter(None, sweep(request, {stats["Grit"]: (2, 8), stats["DR"]: (0, 7)})))[4:]
+    trials = list(filter(None, sweep(request, {stats["Grit"]: (2, 8), stats["DR"]: (0, 7)}, keeps_attacks=False)))[4:]
     party = (grit_profile(name, side="party", attacks=one_attack("2d6")) for name in "ABCD")
     assert [list(trial.values.values()) for trial in trials] == [[2, 0], [2, 7], [8, 0], [8, 7]]
     assert trials[1].result == final_result(
@@ -32,7 +32,7 @@ def test_values_that_the_game_does_not_allow_leave_their_cell_empty():
         grit_profile("A", side="party", attacks=one_attack("9")),
         make_profile("armor-thresholds", "T", light=3, heavy=6),
     )
-    trials = filter(None, sweep(request, {stats_by_label(request, 2)["Light"]: (6, 7)}))
+    trials = filter(None, sweep(request, {stats_by_label(request, 2)["Light"]: (6, 7)}, keeps_attacks=False))
     assert [trial.result is not None for trial in trials] == [True, False] * 2
 
 

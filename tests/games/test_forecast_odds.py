@@ -371,7 +371,11 @@ def test_a_counter_that_is_still_moving_is_no_stalemate():
 def test_a_division_by_0_names_the_combatant_and_the_formula():
     request = request_for(hero("ratio", blow("1d4"), hp=5, armor=1), foe("ratio", hp=5))
     armor = combatant_dials(request, (1,))[1]
-    for job in (simulate(request, 100), against_one_target(request, 2), sweep(request, {armor: [1, 2]})):
+    for job in (
+        simulate(request, 100),
+        against_one_target(request, 2),
+        sweep(request, {armor: [1, 2]}, keeps_attacks=False),
+    ):
         with pytest.raises(
             Refusal, match=r"^Foe cannot be forecast\. The formula “dealt \* 2 / armor” divides by 0\.$"
         ):
@@ -384,7 +388,7 @@ def test_a_division_by_0_names_the_combatant_and_the_formula():
 
 def test_a_sweep_goes_on_past_a_value_that_divides_by_0():
     request = request_for(hero("ratio", blow("1d4"), hp=5, armor=1), foe("ratio", hp=5, armor=1))
-    trials = filter(None, sweep(request, {combatant_dials(request, (2,))[1]: [0, 1]}))
+    trials = filter(None, sweep(request, {combatant_dials(request, (2,))[1]: [0, 1]}, keeps_attacks=False))
     assert [trial.result is None for trial in trials] == [True, False] * 2
 
 
