@@ -22,6 +22,7 @@ from gritkeeper.domain.fight import status
 from gritkeeper.ui.app.launch import start
 from gritkeeper.ui.forecast import simulation_page
 from gritkeeper.ui.tasks.process_task import ProcessTask
+from gritkeeper.ui.widgets.timers import Timer
 from tests.walk.campaign import make_campaign, start_fight, write_files_to_import
 from tests.walk.moves import Moves, input_window
 
@@ -70,7 +71,7 @@ class Walker(QObject):
         )
         self._replace_system_services()
         self._watch_for_errors()
-        self._step_timer = QTimer(self, interval=0, timeout=self._tick)
+        self._step_timer = Timer(self, interval=0, timeout=self._tick)  # the GM can do nothing while a job pauses
         self._nested_loop_timer = QTimer(self, interval=200, timeout=self._leave_nested_loop)
 
     def run(self):

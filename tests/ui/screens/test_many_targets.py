@@ -75,7 +75,7 @@ def test_a_new_attacker_changes_a_listed_target_as_it_does_an_open_one(gm, burnt
     for number in (2, 4, 5, 6, 7, 8):
         open_target(gm, f"Goblin {number}")
     assert len(gm.visible_widgets(TargetRow)) == 8
-    assert "other target" not in gm.text_in_view()
+    assert "Click one to change" not in gm.text_in_view()
     assert gm.dialog.editor.command() == with_most_listed
     confirm(gm)
     assert health(gm, burnt) == [90] * 8  # nobody meets the Elder's DC
@@ -188,3 +188,31 @@ def test_a_large_fight_shows_who_is_acting_once_it_has_begun(gm):
     gm.dialog.fields[1].setText("99")
     gm.click(gm.dialog.confirm)
     assert list(gm.screen.inspector.acting.lists) == [1]
+
+
+def is_focus_in_view():
+    return not QApplication.focusWidget().visibleRegion().isEmpty()
+
+
+def test_tabbing_back_into_a_long_list_scrolls_to_the_focus(gm):
+    breathe_on_goblins(gm, 40)
+    gm.button("Apply", gm.prompt).setFocus()
+    gm.press("Shift+Tab")
+    assert is_focus_in_view()
+    gm.press("Return", "Shift+E", "Shift+Tab")
+    assert (QApplication.focusWidget().text(), is_focus_in_view()) == ("Show more: 10 are not listed", True)
+
+
+def test_the_preview_stays_in_view_while_the_targets_scroll(gm):
+    breathe_on_goblins(gm, 6)
+    gm.press("Return", "Z", "7")
+    assert "and 5 other targets" in gm.shown_text(gm.dialog)
+    bar = gm.dialog.body.verticalScrollBar()
+    bar.setValue(bar.maximum())
+    assert (bar.value() > 0, gm.dialog.preview.visibleRegion().boundingRect().top()) == (True, 0)
+
+
+def test_a_long_initiative_dialog_leaves_room_for_its_title_bar(gm):
+    breathe_on_goblins(gm, 40)
+    gm.press("Return", "Shift+I")
+    assert gm.dialog.height() <= gm.dialog.screen().availableSize().height() - 40

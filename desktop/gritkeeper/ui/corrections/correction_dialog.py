@@ -7,7 +7,9 @@ from gritkeeper.campaign.corrections.replay import Correction
 from gritkeeper.campaign.long_work import LONG
 from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.domain.commands.base import Command
+from gritkeeper.domain.commands.damage import DealDamage
 from gritkeeper.domain.commands.turn_order import NextTurn
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.corrections.command_editor import CommandEditor
 from gritkeeper.ui.corrections.editor_factory import command_editor_for
@@ -18,7 +20,7 @@ from gritkeeper.ui.forms.editors import choice_editor
 from gritkeeper.ui.forms.form import focus_and_select, set_tab_order
 from gritkeeper.ui.widgets.controls import button, button_text
 from gritkeeper.ui.widgets.labels import label, shrinkable
-from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, hbox, scroll_area, vbox
+from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, scroll_area, vbox
 from gritkeeper.ui.widgets.theme import font
 
 _NEXT_TURN_NOTE = "The next turn begins here. If it was begun later, that later Next turn is left out."
@@ -37,13 +39,15 @@ class CorrectionDialog(ChangeDialog):
         self._unedited: Command | Refusal | None = None  # what the editor gave before any edit
         self.preview = CorrectionPreview(snapshot.encounter, snapshot.done)
         when = f"Round {snapshot.fight.turn.round}: " if snapshot.fight.has_begun else "Before the fight: "
-        self._entry_label = shrinkable(label(when + snapshot.entry.headline[:200], "muted", font(13)))
+        command = snapshot.entry.command
+        others = len(command.targets) - 1 if isinstance(command, DealDamage) else 0
+        headline = snapshot.entry.headline[:200] + (f", and {pluralize(others, 'other target')}" if others else "")
+        self._entry_label = shrinkable(label(when + headline, "muted", font(13)))
         self._editor_layout = vbox()
         self._inputs = vbox(self._entry_label, self._editor_layout, None, gap=6)
         preview_area = scroll_area(vbox(self.preview, margins=(14, 12)), "consequences")
         preview_area.setMinimumHeight(250)
-        columns = hbox(Stretch(self._inputs, 11), Stretch(preview_area, 9), gap=18)
-        self.lay_out(Stretch(columns, 100))
+        self.lay_out(Stretch(self._inputs, 100), beside=preview_area)
         self._delete_button = button("Delete it instead", self._delete_instead)
         self.preview.changed.connect(lambda: self.confirm.setEnabled(not self.preview.is_busy))
 

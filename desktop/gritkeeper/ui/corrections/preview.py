@@ -97,6 +97,8 @@ class CorrectionPreview(QWidget):
         clear_layout(self._lines)
         for line in replay.corrected_lines[:_MAX_LOG_LINES]:
             self._add(RichLabel(line_phrase(copy_with(line, corrected=False))))
+        if len(replay.corrected_lines) > _MAX_LOG_LINES:
+            self._add(label(f"And {len(replay.corrected_lines) - _MAX_LOG_LINES:,} more.", "muted"))
         self._add(caption("What will change"))
         differences = "\n".join(replay.differences).replace(" → ", "\N{NO-BREAK SPACE}→\N{NO-BREAK SPACE}")
         self._add(label(differences or "Only the log changes.", face=font(14, STRONG)))

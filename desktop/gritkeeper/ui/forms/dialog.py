@@ -20,6 +20,8 @@ from gritkeeper.ui.widgets.layouts import LayoutItem, Stretch, clear_layout, hbo
 from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.timers import call_soon
 
+_BODY_PERCENT = 55  # of the width, if something is beside the body
+_FRAME_HEIGHT = 170  # of the title bar, the heading, the buttons and the margins
 _STORAGE_ADVICE = "The File menu can continue in a copy, or restore a backup."
 _DISCARD_QUESTION = "Discard what you typed? Press Esc again to discard it, or keep typing."
 
@@ -47,10 +49,16 @@ class ChangeDialog(Dialog):
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
-    def lay_out(self, *body: LayoutItem, under: Sequence[LayoutItem] = ()) -> None:
+    def lay_out(self, *body: LayoutItem, under: Sequence[LayoutItem] = (), beside: QWidget | None = None) -> None:
+        """Only the body scrolls. What is `under` it or `beside` it stays in view."""
         self._page = vbox(*body, None, gap=0)
         self.body = scroll_area(self._page)
-        parts = (self.heading, self.body, *under, self.refusal, self.question, self.buttons)
+        self._body_percent = _BODY_PERCENT if beside else 100
+        self._under = vbox(*under, gap=10)
+        middle: LayoutItem = self.body
+        if beside:
+            middle = Stretch(hbox(Stretch(self.body, _BODY_PERCENT), Stretch(beside, 100 - _BODY_PERCENT), gap=18))
+        parts = (self.heading, middle, self._under, self.refusal, self.question, self.buttons)
         self._frame = vbox(*parts, gap=10, margins=(20, 16))
         self.setLayout(self._frame)
         self.refusal.hide()
@@ -68,14 +76,26 @@ class ChangeDialog(Dialog):
         """Grow to show the whole body, as far as the screen allows."""
         self._page.activate()
         self._title.setMinimumHeight(self._title.heightForWidth(self.width() - 40))  # or a second line gets no room
-        full_height = max(self._page.heightForWidth(self.width() - 40), self._page.minimumSize().height())
-        self.body.setMinimumHeight(min(full_height, self.screen().availableSize().height() - 230))
+        body_width = (self.width() - 40) * self._body_percent // 100
+        full_height = max(self._page.heightForWidth(body_width), self._page.minimumSize().height())
+        room = self.screen().availableSize().height() - _FRAME_HEIGHT - max(60, self._under.sizeHint().height())
+        self.body.setMinimumHeight(min(full_height, room))
+        if self._body_percent < 100:  # a wide body takes room from what is beside it, and is not cut off
+            bar_width = self.body.verticalScrollBar().sizeHint().width()
+            self.body.setMinimumWidth(self._page.minimumSize().width() + bar_width)
         self._frame.activate()
 
     def open(self) -> None:
         self.ensurePolished()
         self.fit()
         super().open()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Scroll to the widget that gets the focus. Qt does that only if the focus was in the body already."""
+        has_moved = super().focusNextPrevChild(forward)
+        if focused := self.focusWidget():
+            self.body.ensureWidgetVisible(focused)  # which ignores a widget outside the body
+        return has_moved
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

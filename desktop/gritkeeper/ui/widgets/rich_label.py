@@ -38,8 +38,13 @@ class RichLabel(QWidget):
         self._lines, line_width = [[]], 0
         for word in (Span(text, span.tone) for span in self._phrase for text in _WORD.findall(span.text)):
             if line_width and line_width + phrase_width([word], self._size) > self.width() - 2 * self._pad_x:
-                word, line_width = Span(word.text.lstrip(), word.tone), 0
-                self._lines.append([])
+                if word.text.startswith(",") and len(self._lines[-1]) > 1:  # it stays with the word before it
+                    text, tone = self._lines[-1].pop()
+                    self._lines.append([Span(text.lstrip(), tone)])
+                else:
+                    word = Span(word.text.lstrip(), word.tone)
+                    self._lines.append([])
+                line_width = phrase_width(self._lines[-1], self._size)
             self._lines[-1].append(word)
             line_width += phrase_width([word], self._size)
         fix_height(self, len(self._lines) * self._line_height + 2 * self._pad_y)

@@ -155,6 +155,12 @@ class RollPrompt(Prompt):
         fields = (field for field in self.fields if not self._grid or self._grid.is_laid_out(field))
         return [*(field.widget for field in fields), self._apply_button, self.roll_button]
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        has_moved = super().focusNextPrevChild(forward)
+        if self._grid and (field := next((field for field in self.fields if field.is_focused), None)):
+            self._grid.scroll_to(field)
+        return has_moved
+
     def refresh(self) -> PendingHit:
         """Show the results of what has been entered so far, and return the hit with those answers."""
         pending, known, active_fields, results, plans = self._answers.work_out(self.results)
