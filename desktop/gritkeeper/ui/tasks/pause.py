@@ -6,7 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject
 
 from gritkeeper.ui.widgets.timers import job_paused
 
-_DEPTH = 12  # closing a dialog sends events 2 deep
+_DEPTH = 12  # far deeper than the events that closing a dialog or a menu sends
 
 
 class _DeepCall(QObject):
