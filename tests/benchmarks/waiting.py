@@ -18,6 +18,7 @@ from tests.benchmarks.large_campaign import make_campaign
 from tests.benchmarks.measuring import print_row, time_ms
 from tests.benchmarks.watchdog import Stall, Watchdog, pause, pause_until
 from tests.driver import Gm
+from tests.hit_chances import describe_hit_chances
 from tests.table import child_environment, make_profile
 
 _AREA_SIZES = (12, 84, 500)
@@ -47,8 +48,6 @@ def open_fight(folder, name, *profiles_and_counts):
 
 def measure_odds(folder):
     """The floor of the time to the odds is working them out directly, which is what would stall the window."""
-    from gritkeeper.forecast.hit_chance import describe_hit_chances
-
     for dice, damage in ((4, "1d6"), (400, "4"), (100, "2d20")):
         attacks = [{"name": "Blow", "damage": damage}]
         hero = make_profile("stress-wounds", "Hero", "party", attacks, vitality=3, might=dice)
@@ -61,7 +60,7 @@ def measure_odds(folder):
             pause_until(lambda gm=gm: "%" in gm.tray_attacks()[0].small_print)
             duration = 1000 * (time.perf_counter() - began)
         attack = gm.fight.profiles[1].attacks[0]
-        direct = time_ms(partial(describe_hit_chances, gm.fight, gm.encounter.rulesets, 1, attack, 2))
+        direct = time_ms(partial(describe_hit_chances, gm.fight, gm.encounter.rules, 1, attack, 2))
         repaint = max(time_ms(gm.window.repaint) for _ in range(20))
         print_row(
             f"Odds of {dice} dice for {damage}: longest stall",

@@ -3,14 +3,14 @@
 from gritkeeper.domain.commands.damage import RunAction, SetValues
 from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.views.summary import attacker_summary
-from gritkeeper.forecast.hit_chance import describe_hit_chances
+from tests.hit_chances import describe_hit_chances
 
 
 def test_the_chance_to_hurt_counts_half_damage_on_a_save(table):
     fireball = {"name": "Fireball", "damage": "3d6 fire", "save": "DEX", "dc": 1, "success": "half"}
     table.add_in_game("armor-points", "Wren", "Dummy", hp=99, ac=10, attacks=[fireball])
     attack = table.fight.profiles[1].attacks[0]
-    assert describe_hit_chances(table.fight, table.encounter.rulesets, 1, attack, 2)[0] == "hurt 100%"
+    assert describe_hit_chances(table.fight, table.encounter.rules, 1, attack, 2)[0] == "hurt 100%"
 
 
 def test_the_summary_counts_the_largest_size_that_a_hit_had(table):

@@ -19,13 +19,13 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.dials.applying import tuned_request
 from gritkeeper.forecast.dials.combatant_dials import combatant_dials, statblock_groups
 from gritkeeper.forecast.exact import against_one_target
-from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.report import assumptions, summary
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.tactics import Tactics
 from gritkeeper.forecast.tuning.aim import Aim
 from gritkeeper.forecast.tuning.search import propose
 from tests.forecasts import final_result, make_request, one_attack, profile_with
+from tests.hit_chances import describe_hit_chances
 
 
 def hero(*attacks, name="Ana", hp=500, **fields):
@@ -245,7 +245,7 @@ def test_a_meter_that_only_several_attacks_break_is_not_called_unbreakable():
 def test_the_trays_chance_is_that_of_the_whole_action():
     def chance(blow, target=None, then=()):
         request = make_request(hero(blow), target or dummy(10), then=then)
-        return describe_hit_chances(request.fight, request.rulesets(), 1, request.fight.profiles[1].attacks[0], 2)
+        return describe_hit_chances(request.fight, request.rules, 1, request.fight.profiles[1].attacks[0], 2)
 
     blow = attack("Blow", "5", to_hit=-1, times=2)
     assert chance(blow) == ("drop 25%", "On Dummy, with all 2 attacks: 75% to cost it health, and 25% to drop it")

@@ -16,9 +16,9 @@ from gritkeeper.domain.damage.receipt import BREAKTHROUGH
 from gritkeeper.domain.fight.records import records_of
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.forecast.exact import against_one_target
-from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.report import summary
 from tests.forecasts import final_result, four_against_warden, make_request, one_attack
+from tests.hit_chances import describe_hit_chances
 from tests.table import grit_profile, make_profile
 
 
@@ -218,7 +218,7 @@ def test_a_party_that_cannot_break_the_grit_is_told_so_and_who_has_no_attack():
 def test_one_attacks_chance_to_break_or_to_drop():
     def texts(target):
         request = make_request(grit_profile("A", side="party", attacks=one_attack("2d6")), target)
-        return describe_hit_chances(request.fight, request.rulesets(), 1, request.fight.profiles[1].attacks[0], 2)
+        return describe_hit_chances(request.fight, request.rules, 1, request.fight.profiles[1].attacks[0], 2)
 
     assert texts(grit_profile("T", hits=3, grit=8)) == (
         "break 42% · drop 8%",

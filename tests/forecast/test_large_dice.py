@@ -7,14 +7,14 @@ from gritkeeper.domain.damage.notation import parse_formula
 from gritkeeper.domain.damage.roll_spec import RollSpec
 from gritkeeper.domain.values import Refusal
 from gritkeeper.forecast.exact import against_one_target
-from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.simulation import simulate
 from tests.forecasts import final_result, make_request, one_attack
+from tests.hit_chances import describe_hit_chances
 from tests.table import grit_profile, make_profile
 
 
 def tray_text(request):
-    return describe_hit_chances(request.fight, request.rulesets(), 1, request.fight.profiles[1].attacks[0], 2)[0]
+    return describe_hit_chances(request.fight, request.rules, 1, request.fight.profiles[1].attacks[0], 2)[0]
 
 
 def against_grit(damage, hits):

@@ -7,16 +7,16 @@ from gritkeeper.domain.commands.damage import DamageTarget, DealDamage, RunActio
 from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.forecast.exact import against_one_target
-from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.report import summary
 from gritkeeper.forecast.simulation import simulate
 from tests.forecasts import final_result, make_request, one_attack
+from tests.hit_chances import describe_hit_chances
 from tests.table import grit_profile, make_profile
 
 
 def tray_texts(attacker, target, **options):
     request = make_request(attacker, target, **options)
-    return describe_hit_chances(request.fight, request.rulesets(), 1, attacker.attacks[0], 2)
+    return describe_hit_chances(request.fight, request.rules, 1, attacker.attacks[0], 2)
 
 
 def warnings_of(*profiles, **options):

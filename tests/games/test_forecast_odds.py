@@ -21,7 +21,6 @@ from gritkeeper.forecast import exact
 from gritkeeper.forecast.dials.applying import tuned_request
 from gritkeeper.forecast.dials.combatant_dials import combatant_dials
 from gritkeeper.forecast.exact import against_one_target
-from gritkeeper.forecast.hit_chance import describe_hit_chances
 from gritkeeper.forecast.report import assumptions, summary, tables
 from gritkeeper.forecast.simulation import simulate
 from gritkeeper.forecast.sweep import sweep
@@ -39,6 +38,7 @@ from tests.forecasts import (
     take_action,
 )
 from tests.games.random_games import GameMaker, random_stats
+from tests.hit_chances import describe_hit_chances
 from tests.table import grit_profile
 
 HP = {"hp": {"label": "Vigour", "kind": "pool", "column": "health"}}
@@ -290,13 +290,13 @@ def test_the_trays_chance_to_drop_has_criticals_and_checks(target):
     fight, rulesets = request.fight, request.rulesets()
     ways = every_way(fight, rulesets, lambda tx, dice: take_action(tx, request, 1, [2], "focus", dice))
     chance = sum(chance for chance, tx in ways if not status.is_standing(rulesets, tx.fight, 2))
-    brief, _ = describe_hit_chances(fight, rulesets, 1, fight.profiles[1].attacks[0], 2)
+    brief, _ = describe_hit_chances(fight, request.rules, 1, fight.profiles[1].attacks[0], 2)
     assert brief == f"drop {summary.percent(chance)}"
 
 
 def test_the_tray_counts_the_loss_of_a_second_health_pool():
     request = request_for(hero("hp-then-strength", blow("1d4"), hp=5), foe("hp-then-strength", hp=0, str=30, armor=1))
-    texts = describe_hit_chances(request.fight, request.rulesets(), 1, request.fight.profiles[1].attacks[0], 2)
+    texts = describe_hit_chances(request.fight, request.rules, 1, request.fight.profiles[1].attacks[0], 2)
     assert texts[0] == "hurt 75%"
 
 
@@ -380,7 +380,7 @@ def test_a_division_by_0_names_the_combatant_and_the_formula():
             Refusal, match=r"^Foe cannot be forecast\. The formula “dealt \* 2 / armor” divides by 0\.$"
         ):
             list(job)
-    assert describe_hit_chances(request.fight, request.rulesets(), 1, request.fight.profiles[1].attacks[0], 2) == (
+    assert describe_hit_chances(request.fight, request.rules, 1, request.fight.profiles[1].attacks[0], 2) == (
         "",
         "",
     )

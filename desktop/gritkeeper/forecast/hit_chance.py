@@ -60,20 +60,10 @@ class _Chances:
     to_hurt: float = 0  # to cost it health, which may be temporary
 
 
-def describe_hit_chances(fight: Fight, rulesets: RulesetRegistry, by: int, attack: Attack, who: int) -> ChanceTexts:
-    """Return the texts for all the attacks of the action or, if that is too much work, for the first.
-
-    Both are empty for healing or a ward, a target that is not standing, an input that nothing gives, too many dice,
-    or a hit that is refused.
-    """
-    answers = [("", ""), *filter(None, _steps(fight, rulesets, by, attack, who, _FULL))]
-    return answers[-1]
-
-
 def quick_steps(
     fight: Fight, rulesets: RulesetRegistry, by: int, attack: Attack, who: int
 ) -> Iterator[ChanceTexts | None]:
-    """Work out the same texts in steps that are short enough for the window's thread, or raise TooSlowError.
+    """Work out the texts of `full_steps` in steps short enough for the window's thread, or raise TooSlowError.
 
     A step with nothing to show yields None. The last texts are the answer, and there may be none.
     """
@@ -81,7 +71,11 @@ def quick_steps(
 
 
 def full_steps(fight: Fight, rules: CampaignRules, by: int, attack: Attack, who: int) -> Iterator[ChanceTexts | None]:
-    """Yield the same for dice of any size. This is a job for the worker process."""
+    """Yield the texts for the first attack of the action and then, unless that is too much work, for them all.
+
+    There are none for healing or a ward, a target that is not standing, an input that nothing gives, too many dice,
+    or a hit that is refused. This is a job for the worker process.
+    """
     return _steps(fight, rulesets_under(rules), by, attack, who, _FULL)
 
 

@@ -2,9 +2,10 @@ import pytest
 from PySide6.QtTest import QTest
 
 from gritkeeper.campaign.bestiary.starters import starter_statblocks
-from gritkeeper.forecast.hit_chance import TooSlowError, describe_hit_chances, quick_steps
+from gritkeeper.forecast.hit_chance import TooSlowError, quick_steps
 from gritkeeper.rulesets import built_in_rulesets
 from tests.forecasts import make_request, one_attack
+from tests.hit_chances import describe_hit_chances
 from tests.table import grit_profile, make_profile
 
 
@@ -23,9 +24,9 @@ def face_a_crate(gm, damage, hits):
 
 def last_quick_step(attacker, target, index=0):
     request = make_request(attacker, target)
-    arguments = request.fight, request.rulesets(), 1, request.fight.profiles[1].attacks[index], 2
-    answers = [("", ""), *filter(None, quick_steps(*arguments))]
-    return answers[-1], arguments
+    hit = 1, request.fight.profiles[1].attacks[index], 2
+    answers = [("", ""), *filter(None, quick_steps(request.fight, request.rulesets(), *hit))]
+    return answers[-1], (request.fight, request.rules, *hit)
 
 
 def test_the_usual_dice_start_no_process(gm):

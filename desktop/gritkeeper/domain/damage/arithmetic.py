@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gritkeeper.domain.damage.hit import Hit, describe_hit, halved_hit, hit_total
-from gritkeeper.domain.damage.receipt import Receipt, ReceiptStep
+from gritkeeper.domain.damage.receipt import OVERKILL_RULE, Receipt, ReceiptStep
 from gritkeeper.domain.values import Layer
 
 ZERO_HIT_STEP = ReceiptStep(rule="Hit", points=0, text="deals nothing", brief="a hit for 0")
@@ -39,7 +39,7 @@ def lose_health(gauge: str, before: int, damage: int, at_zero: str, needs_receip
         return after, (step,)
     overkill = damage - before
     brief = f"overkill {overkill}" if before else f"already at 0 {gauge}"
-    return after, (step, ReceiptStep(rule="Overkill", points=overkill, text=f"past 0 {gauge}", brief=brief))
+    return after, (step, ReceiptStep(rule=OVERKILL_RULE, points=overkill, text=f"past 0 {gauge}", brief=brief))
 
 
 def restore_pool(gauge: str, before: int, amount: int, maximum: int, layer: Layer = "health") -> tuple[int, Receipt]:

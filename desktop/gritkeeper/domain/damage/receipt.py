@@ -8,6 +8,8 @@ from gritkeeper.domain.values import Inputs, Layer, Value, omitted_while, stored
 
 BREAKTHROUGH = "breakthrough"  # the call-out for a hit that breaks through the target's guard
 DEPLETED = "depleted"  # a defined game's word for that: the hit has emptied a guard pool, such as a shield
+# The rules of the steps that every game names alike, since a forecast tells them from the layers that stop a hit.
+ATTACK_RULE, DEAD_RULE, OVERKILL_RULE, LEFT_OVER_RULE = "Attack", "Dead", "Overkill", "Left over"
 NOTE_ACTION = "note"  # the `action` of an offer that is only to be read
 CHECK_PREFIX = "check_"  # an action whose id starts so is a check that a game's rules call for, such as a death save
 

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from gritkeeper.domain.damage.receipt import Receipt, ReceiptStep
+from gritkeeper.domain.damage.receipt import DEAD_RULE, LEFT_OVER_RULE, OVERKILL_RULE, Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 
-_PAST_EVERY_LAYER = ("Overkill", "Left over")  # the rules that account for points which no pool could take
+_PAST_EVERY_LAYER = (OVERKILL_RULE, LEFT_OVER_RULE)  # the rules that account for points which no pool could take
 
 
 class Shares(NamedTuple):
@@ -23,7 +23,7 @@ def shares_of(rolled: int, outcome: Outcome[Any]) -> Shares:
     roll_step = steps.pop(0) if steps and steps[0].layer == "guard" and steps[0].before is None else None
     dealt = rolled - (roll_step.points or 0) if roll_step else rolled
     layers = [
-        ("Death" if step.rule == "Dead" else step.rule, _points_stopped(step, outcome.receipt))
+        ("Death" if step.rule == DEAD_RULE else step.rule, _points_stopped(step, outcome.receipt))
         for step in steps
         if step.layer != "health" and step.rule not in _PAST_EVERY_LAYER and (step.points or step.layer == "armor")
     ]

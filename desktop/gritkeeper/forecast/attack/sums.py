@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from gritkeeper.domain.damage.receipt import ATTACK_RULE
 from gritkeeper.forecast.attack.report import Breakdown, Spread
 from gritkeeper.forecast.attack.shares import Shares
 
@@ -38,7 +39,7 @@ def add_shares(averages: Breakdown, rolled: int, shares: Shares, chance: float) 
     averages.roll_adds += chance * max(0, shares.dealt - rolled)
     if shares.roll_step and shares.dealt < rolled:
         averages.roll_stops += chance * (rolled - shares.dealt)
-        averages.roll_stops_name = "Misses" if shares.roll_step.rule == "Attack" else shares.roll_step.rule
+        averages.roll_stops_name = "Misses" if shares.roll_step.rule == ATTACK_RULE else shares.roll_step.rule
     for name, points in shares.layers:
         averages.layers[name] = averages.layers.get(name, 0) + chance * points
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, gauge_step, lose_health
 from gritkeeper.domain.damage.hit import Hit, hit_total
-from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
+from gritkeeper.domain.damage.receipt import ATTACK_RULE, Offer, Receipt, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.defences import apply_resistances, spend_temp
 from gritkeeper.domain.ruleset.saves import apply_save
@@ -23,7 +23,9 @@ def attack(target: PointsTarget, action: models.AttackRoll) -> Outcome[Pools]:
     if not target.needs_receipt:
         return outcome
     text = f"{action.roll} {'hits' if hits else 'misses'} AC {ac}"
-    step = ReceiptStep(rule="Attack", layer="guard", points=0 if hits else hit_total(action.hit), text=text, brief=text)
+    step = ReceiptStep(
+        rule=ATTACK_RULE, layer="guard", points=0 if hits else hit_total(action.hit), text=text, brief=text
+    )
     return _with_first_step(step, outcome)
 
 

@@ -1,7 +1,7 @@
 """What changes the pools between hits: healing, wounds, death saves, rests, repairs and new armor."""
 
 from gritkeeper.domain.damage.arithmetic import gauge_step, note_step, restore_pool
-from gritkeeper.domain.damage.receipt import Offer, ReceiptStep
+from gritkeeper.domain.damage.receipt import DEAD_RULE, Offer, ReceiptStep
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.actions import Outcome, ReplaceStats
 from gritkeeper.domain.values import MAX_NUMBER, Refusal, copy_with
@@ -26,7 +26,7 @@ def with_hp(pools: Pools, hp: int) -> Pools:
 
 def heal(target: PointsTarget, amount: int) -> Outcome[Pools]:
     if target.pools.fate == "dead":
-        step = ReceiptStep("Dead", "healing does nothing", brief="dead: no effect", points=amount, ruling=True)
+        step = ReceiptStep(DEAD_RULE, "healing does nothing", brief="dead: no effect", points=amount, ruling=True)
         return Outcome(target.pools, (step,))
     hp, receipt = restore_pool(HP, target.pools.hp, amount, target.effective("hp"))
     return Outcome(with_hp(target.pools, hp), receipt)

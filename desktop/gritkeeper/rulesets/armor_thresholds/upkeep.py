@@ -1,7 +1,7 @@
 """What changes the pools between hits: healing, and the check at 0 HP."""
 
 from gritkeeper.domain.damage.arithmetic import note_step, restore_pool
-from gritkeeper.domain.damage.receipt import ReceiptStep
+from gritkeeper.domain.damage.receipt import DEAD_RULE, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.rulesets.armor_thresholds.models import HP, Check, Pools, ThresholdsTarget
@@ -14,7 +14,7 @@ def with_hp(pools: Pools, hp: int) -> Pools:
 
 def heal(target: ThresholdsTarget, amount: int) -> Outcome[Pools]:
     if target.pools.fate == "dead":
-        step = ReceiptStep("Dead", "healing does nothing", brief="dead: no effect", points=amount, ruling=True)
+        step = ReceiptStep(DEAD_RULE, "healing does nothing", brief="dead: no effect", points=amount, ruling=True)
         return Outcome(target.pools, (step,))
     hp, receipt = restore_pool(HP, target.pools.hp, amount, target.effective("hp"))
     return Outcome(with_hp(target.pools, hp), receipt)

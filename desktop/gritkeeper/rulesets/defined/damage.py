@@ -9,7 +9,7 @@ from gritkeeper.definitions.names import IS_DOWN, MARGIN, RANGED
 from gritkeeper.domain.abilities import Trait
 from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP
 from gritkeeper.domain.damage.hit import Hit, describe_hit, hit_total, merge_parts
-from gritkeeper.domain.damage.receipt import ReceiptStep
+from gritkeeper.domain.damage.receipt import ATTACK_RULE, ReceiptStep
 from gritkeeper.domain.damage.roll_spec import RollSpec, parse_roll
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.defences import apply_resistances
@@ -132,7 +132,7 @@ def _judge_roll(state: State, action: AttackRoll, is_marked_critical: bool, agai
         text = f"{roll_text} {_VERBS[verdict]} {against_label} {goal}".replace("  ", " ")
     text += "" if action.edge in (None, "normal") else f", with {action.edge}"
     points = hit_total(action.hit) if verdict == "miss" else 0
-    state.steps.append(ReceiptStep("Attack", text, text, points, "guard"))
+    state.steps.append(ReceiptStep(ATTACK_RULE, text, text, points, "guard"))
     return verdict
 
 

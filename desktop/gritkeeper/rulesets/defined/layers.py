@@ -6,7 +6,7 @@ from gritkeeper.definitions.model import DamageLayer, Reach, Wear
 from gritkeeper.definitions.names import amount_label, names_given_by
 from gritkeeper.domain.damage.arithmetic import gauge_step
 from gritkeeper.domain.damage.hit import ALL_TYPES, NONMAGICAL_PREFIX, DamagePart, Hit
-from gritkeeper.domain.damage.receipt import DEPLETED, ReceiptStep
+from gritkeeper.domain.damage.receipt import DEPLETED, LEFT_OVER_RULE, OVERKILL_RULE, ReceiptStep
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.actions import InflictCondition
 from gritkeeper.domain.ruleset.defences import TEMP
@@ -62,7 +62,7 @@ class HitPath:
                 values[layer.as_name] = values["damage"]
         if self.needs_receipt and (left := values["damage"]):
             is_overkill = values[self.state.program.health.id] <= 0
-            rule, brief = ("Overkill", f"overkill {left}") if is_overkill else ("Left over", "")
+            rule, brief = (OVERKILL_RULE, f"overkill {left}") if is_overkill else (LEFT_OVER_RULE, "")
             self.state.steps.append(ReceiptStep(rule, "past the last layer", brief, left))
 
     def _give(self, reach: Reach) -> None:

@@ -8,7 +8,7 @@ from gritkeeper.definitions.names import HEALED
 from gritkeeper.definitions.reading import game_text
 from gritkeeper.domain.damage.arithmetic import note_step
 from gritkeeper.domain.damage.hit import hit_total
-from gritkeeper.domain.damage.receipt import CHECK_PREFIX, Offer, ReceiptStep
+from gritkeeper.domain.damage.receipt import CHECK_PREFIX, DEAD_RULE, Offer, ReceiptStep
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.actions import (
@@ -284,7 +284,7 @@ def _no_effect_on_dead(target: DefinedTarget, action: Value) -> Outcome[Pools]:
     if type(action) in _TIMES:
         return Outcome(target.pools)
     points = hit_total(action.hit) if isinstance(action, DefinedDamage | Tick) else getattr(action, "amount", None)
-    return Outcome(target.pools, (ReceiptStep("Dead", "nothing changes", "dead: no effect", points),))
+    return Outcome(target.pools, (ReceiptStep(DEAD_RULE, "nothing changes", "dead: no effect", points),))
 
 
 def _heal(state: State, amount: int) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from gritkeeper.domain.damage.arithmetic import note_step
 from gritkeeper.domain.damage.hit import MAGICAL, DamagePart, Hit, hit_total, subtract_points
-from gritkeeper.domain.damage.receipt import Offer, Receipt, ReceiptStep
+from gritkeeper.domain.damage.receipt import ATTACK_RULE, Offer, Receipt, ReceiptStep
 from gritkeeper.domain.effects.text import read_condition_text
 from gritkeeper.domain.ruleset.actions import InflictCondition, Outcome, Target
 from gritkeeper.domain.values import Refusal, copy_with
@@ -86,7 +86,7 @@ def _choice_steps(roll: Contest, skill: str = "") -> Receipt:
 def _attack_steps(roll: models.AttackRoll, tn: int, tier: Tier, dealt: Hit) -> Receipt:
     margin = hit_total(dealt) - hit_total(roll.hit)
     result = "a miss" if tier == "failure" else f"margin +{margin}" if margin else "base damage"
-    return (_tier_step("Attack", roll, tn, tier, dealt, result), *_choice_steps(roll))
+    return (_tier_step(ATTACK_RULE, roll, tn, tier, dealt, result), *_choice_steps(roll))
 
 
 def _defence_steps(roll: Defend, tier: Tier, left: Hit, skill: str) -> Receipt:

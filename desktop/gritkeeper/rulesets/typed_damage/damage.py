@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gritkeeper.domain.damage.arithmetic import ZERO_HIT_STEP, gauge_step, lose_health
 from gritkeeper.domain.damage.hit import DamagePart, Hit, hit_total
-from gritkeeper.domain.damage.receipt import ReceiptStep
+from gritkeeper.domain.damage.receipt import ATTACK_RULE, DEAD_RULE, ReceiptStep
 from gritkeeper.domain.ruleset.actions import Outcome
 from gritkeeper.domain.ruleset.defences import spend_temp
 from gritkeeper.domain.values import copy_with
@@ -36,7 +36,9 @@ def _attack_step(roll: AttackRoll, defence: int, result: int, is_natural: bool, 
         text, brief = f"{sum_text} against {NEEDED_TO_HIT}: {verdict}", f"{sum_text}, which {verdict}"
     else:
         text, brief = f"{result} against {NEEDED_TO_HIT}: {verdict}", f"a roll of {result} {verdict}"
-    return ReceiptStep(rule="Attack", layer="guard", points=0 if hits else hit_total(roll.hit), text=text, brief=brief)
+    return ReceiptStep(
+        rule=ATTACK_RULE, layer="guard", points=0 if hits else hit_total(roll.hit), text=text, brief=brief
+    )
 
 
 def hit(house: House, target: TypedTarget, parts: Hit, pierce: int = 0, is_tick: bool = False) -> Outcome[Pools]:
@@ -54,7 +56,7 @@ def hit(house: House, target: TypedTarget, parts: Hit, pierce: int = 0, is_tick:
 
 
 def no_effect_on_dead(target: TypedTarget, points: int) -> Outcome[Pools]:
-    step = ReceiptStep(rule="Dead", text="nothing changes", brief="dead: no effect", points=points)
+    step = ReceiptStep(rule=DEAD_RULE, text="nothing changes", brief="dead: no effect", points=points)
     return Outcome(target.pools, (step,))
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate
 
 from gritkeeper.domain.ruleset.gauges import Gauge
-from gritkeeper.forecast.report.summary import describe_amount, percent
+from gritkeeper.forecast.report.summary import describe_amount, percent, short_percent
 from gritkeeper.forecast.results import CombatantResult, SimulationResult, counts_harm
 from gritkeeper.ui.widgets.item_models import Index
 from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_box, unfilled
@@ -124,8 +124,7 @@ def _cells(row: _Row) -> list[str]:
     left = describe_amount(row.gauge, row.mean) if row.gauge else ""
     costs = [_chance_text(row.costs_any), _chance_text(row.costs_all)] if row.label else ["", ""]
     if row.is_harm:  # wounds are taken, and not lost; nor need all of them take a combatant down
-        taken = costs[0] if costs[0].isalpha() else f"takes {costs[0]}".replace("under ", "<").replace("over ", ">")
-        costs = [taken, ""]
+        costs = [f"takes {short_percent(row.costs_any)}" if 0 < row.costs_any < 1 else costs[0], ""]
     return [*head, row.label, left, *costs, _rate_text(row.per_round)]
 
 
