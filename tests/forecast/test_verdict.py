@@ -108,7 +108,7 @@ def test_wounds_and_stress_are_told_apart_for_each_character_and_for_any():
     assert result.with_a_reduced["Wounds"] == a.times_reduced["Wounds"]
     assert summary.describe_costs(result) == "Hardly anyone runs out of Stress. Someone takes Wounds 3 times in 4."
     assert summary.describe_amount(a.gauges["Wounds"], 0.54) == "0.5 of 3 taken"
-    assert verdict_of(result) == ("fair", "The party should win, but someone may take a wound.")
+    assert verdict_of(result) == ("fair", "The party should win, but it will often leave with a wound.")
     report = tables.simulation_json(result, 0)
     assert report["combatants"]["T"]["costs_all"]["Wounds"]["value"] == 1
     assert report["usual_rounds"] == [2, 2]

@@ -54,7 +54,7 @@ def test_the_table_says_what_is_left_of_how_much_and_how_often_it_costs_any(gm):
     assert (stress[0], stress[3], wounds[0], wounds[3]) == ("Ila", "Stress", "", "Wounds")
     assert re.fullmatch(r"\d+ of 10", stress[4])
     assert re.fullmatch(r"[\d.]+ of 3 taken", wounds[4])
-    assert wounds[5] == f"takes {ila.times_reduced['Wounds'] / 50_000:.0%}"
+    assert wounds[5:7] == [f"{ila.times_reduced['Wounds'] / 50_000:.0%}", ""]
     spoken = gm.control(TABLE).model().index(1, 5).data(Qt.ItemDataRole.AccessibleTextRole)
     assert spoken.startswith("Ila, how often the fight leaves its Wounds worse")
 

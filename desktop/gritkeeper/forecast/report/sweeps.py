@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from operator import itemgetter
 
-from gritkeeper.domain.names import join_nonempty
+from gritkeeper.domain.names import join_names, join_nonempty
 from gritkeeper.forecast.dials.dial import Dial
 from gritkeeper.forecast.report.figures import Figure, as_cell, figures_of
 from gritkeeper.forecast.report.tables import Cell, ResultTable
@@ -50,10 +50,10 @@ def describe_dependence(across: Dial, other: Dial, name: str, lines: Mapping[int
         verdict = f"{across.plain_label} matters {how_much} whatever the value of {other.plain_label}."
     courses = (
         f"from {lines[value][0][1]} to {lines[value][-1][1]} with {other.with_value(value)}"
-        for value in dict.fromkeys((most, least))
+        for value in sorted({most, least} | ({other.value} & lines.keys()))
     )
     first, last = (across.text_of(lines[most][end][0]) for end in (0, -1))
-    return f"{verdict[0].upper()}{verdict[1:]} From {first} to {last}, “{name}” goes {', and '.join(courses)}."
+    return f"{verdict[0].upper()}{verdict[1:]} From {first} to {last}, “{name}” goes {join_names(list(courses))}."
 
 
 def sweep_table(trials: Sequence[Trial]) -> ResultTable:

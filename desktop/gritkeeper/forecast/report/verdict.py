@@ -43,7 +43,7 @@ _THRESHOLDS = (
     _Threshold("hard", "health", 0.50, "The party should win, but it will lose most of its health."),
     _Threshold("fair", "fall", 0.10, "The party should win, though someone may go down."),
     _Threshold("fair", "health", 0.20, "The party should win, but it will get hurt."),
-    _Threshold("fair", "wound", 0.25, "The party should win, but someone may take a wound."),
+    _Threshold("fair", "wound", 0.25, "The party should win, but it will often leave with a wound."),
     _Threshold("fair", "loss", 0.01, "The party should win, unless its luck is very bad."),
     _Threshold("fair", "death", 0.01, "The party should win, though very bad luck could kill someone."),
 )

@@ -8,14 +8,14 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate
 
 from gritkeeper.domain.ruleset.gauges import Gauge
-from gritkeeper.forecast.report.summary import describe_amount, percent, short_percent
+from gritkeeper.forecast.report.summary import describe_amount, percent
 from gritkeeper.forecast.results import CombatantResult, SimulationResult, counts_harm
 from gritkeeper.ui.widgets.item_models import Index
 from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_box, unfilled
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import fill_of
 
-_HEADERS = ("Who", "Goes down", "Dies", "What", "Likely at the end", "Loses any", "Loses all", "Per round")
+_HEADERS = ("Who", "Goes down", "Dies", "What", "Likely at the end", "Costs any", "Costs all", "Per round")
 _WHO, _DOWN, _DIES, _GAUGE, _LEFT, _ANY, _ALL, _RATE = range(len(_HEADERS))
 _WIDTHS = {_DOWN: 96, _DIES: 80, _GAUGE: 92, _LEFT: 136, _ANY: 104, _ALL: 104, _RATE: 88}
 _AT_RISK = 0.1  # a friend's chance to go down or to die is marked from here
@@ -123,8 +123,8 @@ def _cells(row: _Row) -> list[str]:
     head = [row.name, _chance_text(row.goes_down), _chance_text(row.dies)] if row.is_first else ["", "", ""]
     left = describe_amount(row.gauge, row.mean) if row.gauge else ""
     costs = [_chance_text(row.costs_any), _chance_text(row.costs_all)] if row.label else ["", ""]
-    if row.is_harm:  # wounds are taken, and not lost; nor need all of them take a combatant down
-        costs = [f"takes {short_percent(row.costs_any)}" if 0 < row.costs_any < 1 else costs[0], ""]
+    if row.is_harm:  # one who has taken all its wounds may still be standing, so that figure would mislead
+        costs[1] = ""
     return [*head, row.label, left, *costs, _rate_text(row.per_round)]
 
 

@@ -192,7 +192,7 @@ class SweepPage(Page[Trial]):
         if not played or all(dial.members for dial in self._ranges):
             return []
         shortest, longest = (pick(figures[ROUNDS] for figures in played) for pick in (min, max))
-        text = f"A rule holds for the enemies too. Here the last round goes from {shortest} to {longest}."
+        text = f"The rule changes the enemies too. In this chart, fights end between round {shortest} and {longest}."
         return [text] if longest.value - shortest.value >= 1 else []
 
     def _changed_choices(self) -> list[str]:
