@@ -1,0 +1,1 @@
+"""Recaps: what happened in a fight or a night, in a few sentences and figures."""
