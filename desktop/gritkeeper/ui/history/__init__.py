@@ -1,0 +1,1 @@
+"""The page of a character or a recurring enemy, with its record across the campaign."""
