@@ -1,7 +1,7 @@
 """The base class of the six screens, and the context that a screen is given."""
 
 from collections.abc import Callable, Mapping
-from typing import ClassVar, NamedTuple
+from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction
@@ -25,11 +25,14 @@ from gritkeeper.ui.widgets.layouts import LayoutItem, hbox
 from gritkeeper.ui.widgets.theme import metrics
 from gritkeeper.ui.widgets.timers import Timer
 
+if TYPE_CHECKING:
+    from gritkeeper.campaign.search.places import Place
+
 _NOTICE_MS, _MS_PER_CHARACTER, _MAX_NOTICE_LINES = 3500, 50, 3
 
 
 class ScreenContext(NamedTuple):
-    """All that a screen may use of the application. It reaches another screen only by triggering an action."""
+    """All that a screen may use of the application. It reaches another screen only by an action or a place."""
 
     campaign: Campaign
     actions: Mapping[str, QAction]  # by id
@@ -38,6 +41,7 @@ class ScreenContext(NamedTuple):
     autosave: Autosave
     forecast_task: ProcessTask  # shared by the screens, so its `start` or `cancel` ends any other screen's job
     report_storage_error: Callable[[StorageError, str], None]  # the text is added to the error's message
+    open_place: Callable[["Place"], None]
 
 
 class Screen(QWidget):

@@ -34,6 +34,7 @@ from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.timers import call_later, call_soon, is_job_paused
 
 if TYPE_CHECKING:
+    from gritkeeper.campaign.search.places import Place
     from gritkeeper.ui.bestiary.screen import BestiaryScreen
     from gritkeeper.ui.player_display.controller import PlayerDisplayController
     from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
@@ -109,6 +110,7 @@ class AppController:
             autosave=self.autosave,
             forecast_task=self.forecast_task,
             report_storage_error=self.report_storage_error,
+            open_place=self.open_place,
         )
         self.screens = Screens(self.window, context, self._refresh_actions)
         self.status_corner.damage_warning.hide()
@@ -209,6 +211,11 @@ class AppController:
         let_window_paint()
         self.show_screen("bestiary")
         screen.results.scrollTo(screen.results.currentIndex())
+
+    def open_place(self, place: "Place") -> None:
+        from gritkeeper.ui.app.places import open_place
+
+        open_place(self, place)
 
     def show_first_step(self) -> None:
         """Take the GM of a new campaign to the party if it is empty, and otherwise to the choice of enemies."""

@@ -1,0 +1,1 @@
+"""Searches everything in a campaign."""

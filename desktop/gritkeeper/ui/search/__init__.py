@@ -1,0 +1,1 @@
+"""The search field with its results, which the Journal and the command palette show."""
