@@ -25,6 +25,8 @@ from gritkeeper.storage.errors import DamagedFileError, StorageError
 from gritkeeper.storage.values import CampaignEdit
 
 if TYPE_CHECKING:
+    from gritkeeper.campaign.journal.encounter_list import EncounterList
+    from gritkeeper.campaign.journal.nights import Journal
     from gritkeeper.storage.campaign_file import CampaignFile
 
 FIRST_ENCOUNTER = "First encounter"
@@ -55,6 +57,18 @@ class Campaign(BaseCampaign):
     @cached_property
     def party(self) -> Party:
         return Party(self)
+
+    @cached_property
+    def journal(self) -> "Journal":
+        from gritkeeper.campaign.journal.nights import Journal  # late, to save start-up time
+
+        return Journal(self)
+
+    @cached_property
+    def encounter_list(self) -> "EncounterList":
+        from gritkeeper.campaign.journal.encounter_list import EncounterList  # late, to save start-up time
+
+        return EncounterList(self, self.journal, self.encounter_summaries)
 
     def encounter_summaries(self) -> dict[int, EncounterSummary]:
         """Return the encounters' summaries, by id. An encounter whose own records are damaged is flagged instead."""
@@ -102,9 +116,11 @@ class Campaign(BaseCampaign):
         """Return that encounter. Any but the open one is read afresh, and is valid until the campaign next changes."""
         return self.encounter if id_ == self.encounter.id else self._load(id_)
 
-    def new_encounter(self, name: str, setup: Sequence[Command] = (), with_party: bool = True) -> int:
+    def new_encounter(
+        self, name: str, setup: Sequence[Command] = (), with_party: bool = True, chapter: int | None = None
+    ) -> int:
         fight = build_fight(EncounterInfo(name=name, with_party=with_party), setup, self.rulesets)
-        return self.file.add_encounter(records_of(fight))
+        return self.file.add_encounter(records_of(fight), self.encounter_list.listing_in(chapter) if chapter else None)
 
     def new_encounter_with_rules(self, name: str, setup: Sequence[Command], rules: CampaignRules) -> Encounter:
         """Add an encounter. Only the object returned plays by these rules: loaded again, it has the campaign's."""
@@ -113,13 +129,14 @@ class Campaign(BaseCampaign):
         return self._load(self.file.add_encounter(records_of(fight)), revision)
 
     def duplicate_encounter(self, id_: int, name: str) -> int:
-        return self.file.add_encounter(self._unplayed_copy(id_, name))
+        return self.file.add_encounter(self._unplayed_copy(id_, name), self.encounter_list.listing_of_copy(id_))
 
     def reset_encounter(self, id_: int) -> int:
         """Replace the encounter with an unplayed copy, and return the copy's id. Undo brings the played one back."""
         name = self.encounter_summaries()[id_].name
-        copy = self._unplayed_copy(id_, name)
-        self.history.apply_edit(CampaignEdit(f"reset {name}", removed_encounter=id_, new_encounter=copy))
+        copy, listing = self._unplayed_copy(id_, name), self.encounter_list.listing_of_copy(id_)
+        edit = CampaignEdit(f"reset {name}", removed_encounter=id_, new_encounter=copy, new_listing=listing)
+        self.history.apply_edit(edit)
         return max(self.encounter_summaries())
 
     def delete_encounter(self, id_: int) -> None:

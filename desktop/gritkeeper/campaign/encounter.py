@@ -12,6 +12,7 @@ from gritkeeper.campaign.bestiary.write_back_undo import plan_for_entry
 from gritkeeper.campaign.corruption import raise_if_damaged
 from gritkeeper.campaign.history import CampaignChanged, StepKind
 from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
+from gritkeeper.campaign.log.play import play_of
 from gritkeeper.campaign.log.undo_steps import continues, step_label
 from gritkeeper.campaign.long_work import Work, is_long_log
 from gritkeeper.campaign.scene import Update, combatants_in
@@ -95,8 +96,9 @@ class Encounter(BaseEncounter):
         entry = LogEntry(label, revision, command, tx.lines, changed, tx.turn_change, syncs, write_backs)
         also_read = party_reads.also_read(self, tx.fight, self._party_may_have_changed)
         effects = self._effects(tx.fight, write_backs, party_reads.taken_in(self.fight, tx.fight, command), also_read)
+        records, play = [each.new_record for each in changed], play_of(command, self.stored.turn, tx.fight.turn)
         with self._dropping_redo():
-            self._file.save_step(self.id, self.done, entry.as_row(), [each.new_record for each in changed], effects)
+            self._file.save_step(self.id, self.done, entry.as_row(), records, effects, play)
         self.erosion.add(self.done + 1, tx.lines)
         self.undo_label, self.redo_label = label, None
         if isinstance(command, AddCombatants) and command.continues:
@@ -121,9 +123,10 @@ class Encounter(BaseEncounter):
         unread = {replay.fight.origins[who].key for who in replay.log.lost_resolutions & replay.fight.origins.keys()}
         effects = self._effects(replay.fight, replay.write_backs, taken_in, unread=unread)
         records = [change.new_record for change in changed]
-        row, revision = summary.as_row(), replay.log.revision
+        play = play_of(None, self.stored.turn, replay.fight.turn)
+        save = partial(self._file.save_step, self.id, self.done, summary.as_row(), records, effects, play)
         with self._dropping_redo(), self._long_work("Saving the correction…", replay.entry_count) as work:
-            done = work.in_thread(partial(self._file.save_step, self.id, self.done, row, records, effects, revision))
+            done = work.in_thread(partial(save, replay.log.revision))
         self.erosion, self.undo_label, self.redo_label = replay.log.erosion, replay.label, None
         self._swap_in(replay.fight, done, "done", replay.label, _put_keys(effects))
         everyone = frozenset(self.fight.profiles)

@@ -20,6 +20,8 @@ from gritkeeper.storage.entry_rows import encode_entry
 from gritkeeper.storage.error_messages import translate_errors
 from gritkeeper.storage.errors import DamagedFileError, StorageError
 from gritkeeper.storage.identity import new_campaign_id
+from gritkeeper.storage.journal.sittings import record_step, start_sitting
+from gritkeeper.storage.journal.store import JournalStore, add_listing
 from gritkeeper.storage.log_revision import LogRevision
 from gritkeeper.storage.log_writing import append_correction, append_entry, delete_undone_entries, move_places
 from gritkeeper.storage.long_values import LongValues, NewLongValues
@@ -28,7 +30,7 @@ from gritkeeper.storage.paths import is_missing
 from gritkeeper.storage.sqlite_backup import Progress, Runner, check_journal_name_fits, ignore_progress, run_directly
 from gritkeeper.storage.statblock_changes import StatblockChangeStore, apply_effects, apply_plan, mark_read
 from gritkeeper.storage.tables import CampaignMetaRow, EncounterRow, EntryRow, RecordRow
-from gritkeeper.storage.values import CampaignEdit, StatblockEffects, StatblockRecord, UndoRedoPlan
+from gritkeeper.storage.values import CampaignEdit, Play, StatblockEffects, StatblockRecord, UndoRedoPlan
 
 _APPLICATION_ID = int.from_bytes(b"GRIT")  # in SQLite's header, it marks a database as a campaign
 
@@ -59,6 +61,7 @@ class CampaignFile:
         self.long_values = LongValues(connection.fetch_plain)
         self.history = HistoryStore(connection, self.long_values)
         self.entries = EntryStore(connection, self.long_values)
+        self.journal = JournalStore(connection)
         self.statblock_changes = StatblockChangeStore(connection)
         self._clock_records: dict[int, JsonObject] | None = None
         self._write_counts = Counter[int]()  # by encounter, since the file was opened
@@ -205,9 +208,9 @@ class CampaignFile:
         with self.connection.writing() as db:
             db.execute(update(EncounterRow).where(col(EncounterRow.id) == encounter).values(volley=volley))
 
-    def add_encounter(self, records: Sequence[FightRecord]) -> int:
+    def add_encounter(self, records: Sequence[FightRecord], listing: JsonObject | None = None) -> int:
         with self._writing_records(records) as db:
-            encounter = _insert_encounter(db, records)
+            encounter = _insert_encounter(db, records, listing)
             self._write_counts[encounter] += 1  # its id may be that of one whose adding was undone
             mark_read(db, encounter, 0, _party_keys_if_begun(records))
             return encounter
@@ -223,7 +226,7 @@ class CampaignFile:
             delete_undone_edits(db, done)
             insert_edit(db, done, edit, progress)
             if edit.new_encounter:
-                self._write_counts[_insert_encounter(db, edit.new_encounter, added=done + 1)] += 1
+                self._write_counts[_insert_encounter(db, edit.new_encounter, edit.new_listing, done + 1)] += 1
 
     def save_step(
         self,
@@ -232,6 +235,7 @@ class CampaignFile:
         entry: JsonObject,
         records: Sequence[FightRecord],
         effects: StatblockEffects | None,
+        play: Play | None,
         revision: LogRevision | None = None,
         progress: Progress = ignore_progress,
     ) -> int:
@@ -249,6 +253,8 @@ class CampaignFile:
             else:
                 number = append_entry(db, encounter, done, row)
             _update_encounter(db, encounter, number, records)
+            if play:
+                record_step(db, encounter, number, play, int(time.time()))
             self._write_counts[encounter] += 1
             if effects:
                 apply_effects(db, encounter, number, effects)
@@ -312,15 +318,25 @@ def _current_encounters(done: int) -> SelectOfScalar[int]:
     )
 
 
-def _insert_encounter(db: Transaction, records: Sequence[FightRecord], added: int = 0) -> int:
+def _insert_encounter(
+    db: Transaction, records: Sequence[FightRecord], listing: JsonObject | None = None, added: int = 0
+) -> int:
     encounter = db.execute(insert(EncounterRow).values(added=added)).lastrowid
     _update_encounter(db, encounter, 0, records)
+    if listing:
+        add_listing(db, encounter, listing)
+    if round_ := _round_of(records):
+        start_sitting(db, encounter, 0, Play(0, round_, is_playing=True, has_ended=False), int(time.time()))
     return encounter
+
+
+def _round_of(records: Sequence[FightRecord]) -> int:
+    return next((data.get("round", 0) for kind, _, data in records if kind == "turn" and data), 0)
 
 
 def _party_keys_if_begun(records: Sequence[FightRecord]) -> list[int]:
     """Return the keys of the party members in a new encounter that starts in mid-fight, as the demo's does."""
-    if not any(kind == "turn" and data and data.get("round") for kind, _, data in records):
+    if not _round_of(records):
         return []
     return [data["key"] for kind, _, data in records if kind == "origins" and data and data.get("in_party")]
 

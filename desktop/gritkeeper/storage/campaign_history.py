@@ -13,6 +13,7 @@ from sqlmodel import col, delete, func, insert, or_, select, update
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.storage.connection import Connection
+from gritkeeper.storage.journal.store import delete_undone_records, put_records
 from gritkeeper.storage.long_values import REFERENCE_START, LongValues, move_old_versions
 from gritkeeper.storage.sqlite_backup import Progress, ignore_progress
 from gritkeeper.storage.statblock_changes import apply_plan, detach_undone_changes, shorten_old_statblocks, track_edit
@@ -145,6 +146,7 @@ class HistoryStore:
 def delete_undone_edits(db: Transaction, done: int) -> None:
     db.execute(delete(CampaignHistoryRow).where(done < _EDIT_NUMBER))
     detach_undone_changes(db, None, done)
+    delete_undone_records(db, done)
     db.execute(delete(StatblockRow).where(done < _ADDED))
     db.execute(update(StatblockRow).where(done < _RETIRED).values(retired=None))
     db.execute(update(EncounterRow).where(col(EncounterRow.retired) > done).values(retired=None))
@@ -162,6 +164,7 @@ def insert_edit(db: Transaction, done: int, edit: CampaignEdit, progress: Progre
         progress(start / len(edit.put))
     _retire_versions(db, done, edit.dropped)
     _insert_portraits(db, edit.portraits)
+    put_records(db, done, edit.journal)
     if edit.rules is None:
         revision = db.scalar(select(CampaignHistoryRow.rules_revision).where(done == _EDIT_NUMBER))
     else:

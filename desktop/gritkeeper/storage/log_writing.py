@@ -7,6 +7,7 @@ from sqlalchemy import Connection as Transaction
 
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.storage.entry_rows import JSON_COLUMNS, name_in_file
+from gritkeeper.storage.journal.sittings import delete_undone_sittings
 from gritkeeper.storage.log_revision import LogRevision
 from gritkeeper.storage.sqlite_backup import Progress
 from gritkeeper.storage.statblock_changes import detach_undone_changes
@@ -24,6 +25,7 @@ def delete_undone_entries(db: Transaction, encounter: int, done: int) -> None:
             "UPDATE entry SET superseded = NULL WHERE encounter = ? AND superseded > ?", (encounter, done)
         )
         detach_undone_changes(db, encounter, done)
+        delete_undone_sittings(db, encounter, done)
 
 
 def append_entry(db: Transaction, encounter: int, done: int, row: JsonObject) -> int:

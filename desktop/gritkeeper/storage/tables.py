@@ -97,6 +97,35 @@ class EncounterRow(_Table, table=True):
     volley: dict[str, Any] | None = Field(default=None, sa_type=JSON)  # the attacks still to be made; no undo step
 
 
+class SittingRow(_Table, table=True):
+    """Holds the part of one fight that was played on one game day. See `journal/sittings.py`."""
+
+    __tablename__ = "sitting"
+    id: int = Field(default=None, primary_key=True)
+    encounter: int = Field(foreign_key="encounter.id", index=True)
+    day: str
+    first_entry: int
+    last_entry: int  # the highest number that it has reached, even if that entry was undone
+    first_round: int
+    last_round: int
+    started: int  # these two are in seconds since 1970
+    last_played: int
+    finished: bool  # the fight was ended after it, even if that was undone
+
+
+class JournalRecordRow(_Table, table=True):
+    """Holds one version of a night, a chapter or the like. It is current from the edit `added` until `retired`."""
+
+    __tablename__ = "journal_record"
+    __table_args__ = (Index("journal_record_versions", "kind", "key"),)
+    id: int = Field(default=None, primary_key=True)
+    kind: str
+    key: int
+    added: int
+    retired: int | None = None
+    data: str  # JSON
+
+
 class CampaignMetaRow(_Table, table=True):
     __tablename__ = "cover"
     id: int = Field(default=1, primary_key=True)  # it has only one row

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from gritkeeper.domain.fight.records import FightRecord, JsonObject
 
 Writer = Literal["nobody", "the GM", "another fight"]  # the GM writes through a campaign edit
+JournalKind = Literal["night", "chapter", "listing", "sort", "collapsed"]
 
 
 class StatblockSummary(NamedTuple):
@@ -72,6 +73,32 @@ class UndoRedoPlan(NamedTuple):
     note: str = ""  # tells the GM which statblocks it leaves alone
 
 
+class Play(NamedTuple):
+    """Describes a step that leaves a fight running or finished."""
+
+    round_before: int
+    round: int
+    is_playing: bool  # it is no correction, and it does more than prepare or tidy the fight
+    has_ended: bool
+
+
+class Sitting(NamedTuple):
+    """The part of one fight that was played on one game day."""
+
+    id: int  # a later sitting has a higher one
+    encounter: int
+    day: str  # such as "2026-12-04"
+    started: int  # in seconds since 1970
+    first_round: int  # the round that the fight was in before it
+    is_current: bool  # it is not undone, and its encounter is not deleted
+
+
+class JournalRecord(NamedTuple):
+    kind: JournalKind
+    key: int
+    data: JsonObject | None  # None deletes it
+
+
 class CampaignEdit(NamedTuple):
     """Describes one undo step of the campaign's own history."""
 
@@ -82,3 +109,5 @@ class CampaignEdit(NamedTuple):
     rules: JsonObject | None = None
     removed_encounter: int | None = None
     new_encounter: Sequence[FightRecord] = ()
+    new_listing: JsonObject | None = None  # the new encounter's place in the list
+    journal: Sequence[JournalRecord] = ()

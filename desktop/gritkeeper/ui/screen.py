@@ -1,4 +1,4 @@
-"""The base class of the six screens, and the context that a screen is given."""
+"""The base class of the screens, and the context that a screen is given."""
 
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, ClassVar, NamedTuple

@@ -110,12 +110,23 @@ def with_a_game_that_changes(table):
     table.next_turns(2)
 
 
+def with_a_journal(table):
+    journal, encounters = table.campaign.journal, table.campaign.encounter_list
+    night = journal.tonight()
+    journal.write_notes(journal.split(night.id, night.encounters[-1]), "The raiders got away")
+    journal.rename(night.id, "The first night")
+    encounters.set_collapsed(encounters.add_chapter("Act one", night.encounters[0]), True)
+    encounters.set_archived(night.encounters[1:2], True)
+    encounters.sort_by("name")
+
+
 if latest_format() in RELEASED:
     sys.exit(f"Format {latest_format()} has been released. Add a migration first.")
 table = Table(plain_demo())
 with_every_kind_of_command(table)
 with_a_boss_fight(table)
 with_a_game_that_changes(table)
+with_a_journal(table)
 path = Path(__file__).with_name(f"{latest_format()}.gritkeeper")
 save_as(path, table.campaign)
 path.with_suffix(".json").write_text(json.dumps(held_by(table.campaign), ensure_ascii=False) + "\n", encoding="utf-8")

@@ -10,6 +10,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import unsaved_campaign
+from gritkeeper.campaign.journal.records import RECORD_MODELS
 from gritkeeper.campaign.log.entries import StatblockSync, WriteBack
 from gritkeeper.definitions.expressions import Expression
 from gritkeeper.definitions.model import Game
@@ -55,6 +56,7 @@ def stored_models():
     models |= {f"record {name}": kind.model for name, kind in (FIGHT_RECORDS | COMBATANT_RECORDS).items() if kind.model}
     models |= {f"command {name}": command for name, command in COMMAND_CLASSES.items()}
     models["game"] = Game
+    models |= {f"journal {model.kind}": model for model in RECORD_MODELS}
     for id_, ruleset in rulesets_under(rules_with_defaults({"games": {"any": EVERY_PART}})).items():
         models |= {
             f"{id_} profile": ruleset.profile_model,

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from gritkeeper.domain.values import Refusal
 from gritkeeper.exchange.writers.json_file import write_json
-from gritkeeper.ui.actions.menu_action import SCREENS
+from gritkeeper.ui.actions.menu_action import SCREENS, SCREENS_BY_KEY
 from gritkeeper.ui.printing import print_dialog
 from tests.table import grit_profile, pdf_pages
 
@@ -39,7 +39,7 @@ def test_ctrl_and_the_number_row_changes_screens_on_azerty(demo):
         press_with_ctrl_on_azerty(demo.settle(), key_index)
         return demo.app.current_screen.name
 
-    assert [press(key_index) for key_index in (1, 2, 3, 4, 5, 0)] == [*SCREENS[1:], "fight"]
+    assert [press(key_index) for key_index in (1, 2, 3, 4, 5, 6, 0)] == [*SCREENS_BY_KEY[1:], "fight"]
     demo.app.actions.rebind(
         next(action for action in demo.app.actions.declared if action.id == "show_rules"), [QKeySequence("Ctrl+2")]
     )

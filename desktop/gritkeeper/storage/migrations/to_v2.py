@@ -8,6 +8,7 @@ from gritkeeper.storage.identity import new_campaign_id
 from gritkeeper.storage.migrations.json_walk import rewrite
 from gritkeeper.storage.migrations.v2_formulas import upgrade_formulas
 from gritkeeper.storage.migrations.v2_rules import upgrade_rules
+from gritkeeper.storage.migrations.v2_sittings import add_sittings
 from gritkeeper.storage.migrations.v2_statblock_changes import move_write_backs_out_of_history
 
 _SCHEMA_CHANGES = (
@@ -44,6 +45,7 @@ def upgrade(db: Transaction) -> None:
     move_write_backs_out_of_history(db)
     upgrade_formulas(db)
     upgrade_rules(db)
+    add_sittings(db)
     rewrite(db, "command", _default_check_to_passed, containing='"check"')
 
 

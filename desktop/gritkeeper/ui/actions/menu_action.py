@@ -6,10 +6,13 @@ from typing import Generic, TypeVar
 
 TargetT = TypeVar("TargetT", contravariant=True)
 
-SCREENS = ("fight", "encounters", "bestiary", "party", "forecast", "rules")  # in the order of their tabs
+SCREENS = ("fight", "encounters", "bestiary", "party", "journal", "forecast", "rules")  # in the order of their tabs
+# Ctrl+1 shows the first of these, and so on. A new screen goes last, so that the others keep their keys.
+SCREENS_BY_KEY = ("fight", "encounters", "bestiary", "party", "forecast", "rules", "journal")
 
 # Values for `MenuAction.screens`. They are tuples, so that they can be added.
 FIGHT, ENCOUNTERS, BESTIARY, PARTY, FORECAST = ("fight",), ("encounters",), ("bestiary",), ("party",), ("forecast",)
+JOURNAL = ("journal",)
 PAST = ("past",)  # the Fight screen while it shows an earlier entry of the log; FIGHT does not include this
 BOARDS = FIGHT + PARTY
 EVERYWHERE = SCREENS + PAST

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from gritkeeper.ui.actions.menu_action import EVERYWHERE, SCREENS, MenuAction
+from gritkeeper.ui.actions.menu_action import EVERYWHERE, SCREENS_BY_KEY, MenuAction
 
 if TYPE_CHECKING:
     from gritkeeper.ui.app_context import AppContext
@@ -33,7 +33,7 @@ APP_ACTIONS: list[MenuAction["AppContext"]] = [
     MenuAction("redo", "Redo", "Ctrl+Shift+Z; Ctrl+Y", EVERYWHERE, lambda app: app.current_screen.redo(), repeats=True,
                enabled=lambda app: app.current_screen.redo_label,
                current_label=lambda app: f"Redo {app.current_screen.redo_label or ''}"),
-    *(_show_screen_action(name, f"Ctrl+{number}") for number, name in enumerate(SCREENS, 1)),
+    *(_show_screen_action(name, f"Ctrl+{number}") for number, name in enumerate(SCREENS_BY_KEY, 1)),
     MenuAction("new_game", "New game…", "", EVERYWHERE, lambda app: app.ask_new_game(),
                keywords="own ruleset rules editor homebrew"),
     MenuAction("palette", "Command palette…", "Ctrl+K", EVERYWHERE, _open_palette),

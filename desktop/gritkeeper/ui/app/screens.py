@@ -21,6 +21,7 @@ _CLASS_PATHS = {
     "encounters": "gritkeeper.ui.encounters.screen:EncountersScreen",
     "bestiary": "gritkeeper.ui.bestiary.screen:BestiaryScreen",
     "party": "gritkeeper.ui.party.screen:PartyScreen",
+    "journal": "gritkeeper.ui.journal.screen:JournalScreen",
     "forecast": "gritkeeper.ui.forecast.screen:ForecastScreen",
     "rules": "gritkeeper.ui.rules.screen:RulesScreen",
 }

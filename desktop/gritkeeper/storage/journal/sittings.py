@@ -1,0 +1,69 @@
+"""Records when fights are played. A sitting is the part of one fight that was played on one game day.
+
+A game day starts at 6 in the morning, local time, and goes on for as long as play does. It is stored when the sitting
+starts, so a later change of time zone moves nothing. A sitting counts while its first entry is not undone.
+"""
+
+from datetime import date, datetime, timedelta
+
+from sqlalchemy import Connection as Transaction
+
+from gritkeeper.storage.values import Play
+
+_DAY_STARTS = timedelta(hours=6)
+_LONGEST_BREAK = 3 * 60 * 60  # in seconds. After a shorter break, it is the same game day whatever the hour.
+SELECT_LATEST_DAY = "SELECT day FROM sitting WHERE last_played BETWEEN ? AND ? ORDER BY last_played DESC LIMIT 1"
+_SELECT_LAST = (
+    "SELECT id, day, last_entry, last_round, last_played, finished FROM sitting WHERE encounter = ? "
+    "ORDER BY id DESC LIMIT 1"
+)
+_EXTEND = "UPDATE sitting SET last_entry = max(last_entry, ?), last_round = ?, last_played = ? WHERE id = ?"
+_INSERT = (
+    "INSERT INTO sitting (encounter, day, first_entry, last_entry, first_round, last_round, started, last_played, "
+    "finished) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+)
+
+
+def recent_times(now: int) -> tuple[int, int]:
+    """Return the parameters of SELECT_LATEST_DAY."""
+    return now - _LONGEST_BREAK, now
+
+
+def day_by_clock(now: int) -> date:
+    return (datetime.fromtimestamp(now) - _DAY_STARTS).date()
+
+
+def start_sitting(db: Transaction, encounter: int, entry: int, play: Play, now: int) -> None:
+    day = db.exec_driver_sql(SELECT_LATEST_DAY, recent_times(now)).scalar() or day_by_clock(now).isoformat()
+    rounds = play.round_before, play.round
+    db.exec_driver_sql(_INSERT, (encounter, day, entry, entry, *rounds, now, now, play.has_ended))
+
+
+def record_step(db: Transaction, encounter: int, entry: int, play: Play, now: int) -> None:
+    """Add a new step of a fight that has begun to its last sitting, or start another if the fight has been resumed."""
+    last = db.exec_driver_sql(_SELECT_LAST, (encounter,)).first()
+    if last is None:
+        start_sitting(db, encounter, entry, play, now)
+    elif play.is_playing:
+        if _is_same_day(last.day, last.last_played, now):
+            db.exec_driver_sql(_EXTEND, (entry, play.round, now, last.id))
+        elif _goes_further(entry, play, last.last_entry, last.last_round, last.finished):
+            start_sitting(db, encounter, entry, play, now)
+    elif play.has_ended and not last.finished:
+        db.exec_driver_sql("UPDATE sitting SET finished = 1 WHERE id = ?", (last.id,))
+
+
+def _is_same_day(day: object, last_played: object, now: int) -> bool:
+    is_short_break = isinstance(last_played, int) and 0 <= now - last_played <= _LONGEST_BREAK
+    return is_short_break or day == day_by_clock(now).isoformat()
+
+
+def _goes_further(entry: int, play: Play, last_entry: object, last_round: object, was_finished: bool) -> bool:
+    """Return whether the step is new play. Otherwise it replaces steps that were undone in order to mend the fight."""
+    if not isinstance(last_entry, int) or not isinstance(last_round, int):  # the row is damaged
+        return True
+    return play.round > last_round or (entry > last_entry and not was_finished)
+
+
+def delete_undone_sittings(db: Transaction, encounter: int, done: int) -> None:
+    db.exec_driver_sql("DELETE FROM sitting WHERE encounter = ? AND first_entry > ?", (encounter, done))

@@ -1,0 +1,1 @@
+"""The Journal screen: the campaign by game night."""
