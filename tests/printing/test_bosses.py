@@ -74,7 +74,8 @@ def test_a_hazard_has_no_stats(table, print_pages, ruleset):
     join(table, VENT, "end", ruleset)
     [page] = print_pages(statblock_of(table, "Steam vent"))
     name = built_in_rulesets()[ruleset].name
-    assert page.startswith(f"Steam vent Hazard · {name} TURNS acts at the round's end ATTACKS Steam 1d6 fire")
+    assert page.startswith(f"Steam vent HAZARD · {name} TURNS acts at the round's end ATTACKS Damage")
+    assert "Steam 1d6 fire" in page
     [page] = print_pages(printouts.encounter_sheet(table.encounter, blank=False))
     assert "end Steam vent Hazard Steam 1d6 fire" in page
 

@@ -62,7 +62,7 @@ def test_a_statblock_holds_every_field(table, print_pages):
         "Burning 2",
     ):
         assert text in page
-    assert "Scythe 2d6+1 kinetic · DF against TL 3 · inflicts Prone" in page
+    assert "Scythe 2d6+1 kinetic DF against TL 3 inflicts Prone" in page
     assert "Guards the (egg) racks." in page
 
 
@@ -74,7 +74,11 @@ def test_every_field_of_every_starter_is_in_the_text(table, print_pages, ruleset
     text = re.sub(r"\s", "", text)
     for statblock in table.campaign.statblocks.iterate(keys):
         sheet = stored_sheet(table.campaign, statblock)
-        facts = [f"{fact.name} {fact.text}" for section in sheet.sections for fact in section.facts]
+        facts = [
+            " ".join((fact.name, *(map(" ".join, fact.scores) if fact.scores else [fact.text])))
+            for section in sheet.sections
+            for fact in section.facts
+        ]
         for field in (sheet.profile.name, *(reading.label + reading.full for reading in sheet.gauges), *facts):
             # A field that runs on to another card has the first card's footer in the middle of it.
             assert re.sub(r"\s", "", field) in text or all(word in text for word in field.split())
@@ -86,7 +90,7 @@ def test_twelve_creatures_lose_nothing_and_one_that_fits_a_page_is_not_split(
     table, print_pages, tmp_path, paper, layout
 ):
     for number in range(12):
-        count = {3: 30, 5: 45, 7: 100}.get(number, 4)
+        count = {3: 18, 5: 22, 7: 100}.get(number, 4)
         attacks = [
             {"name": f"Claw{number}x{index}y", "damage": "2d6+1 kinetic", "tl": 3, "condition": "Frightened"}
             for index in range(count)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QTextCursor, QTextDocument
 
+from gritkeeper.printing.page_breaks import divide
 from gritkeeper.printing.pages import DPI, MARGIN, Page, PlacedText, typeset
 from gritkeeper.printing.templates import render
 
@@ -14,12 +15,13 @@ _GUTTER = 28
 _CARD_SIZE = QSizeF(63, 88) * (DPI / 25.4)  # a poker card is 63 by 88 mm, so that sleeves fit
 _CARD_PADDING, _CARD_FOOTER_HEIGHT, _CUT_MARK_LENGTH = 11, 18, 7
 _CARDS_ACROSS = 3  # and as many down
-_CARD_FONT_SIZES = (11, 10, 9)
+_CARD_FONT_SIZES = (10, 9)
 
 
 class Card(NamedTuple):
     name: str
     html: Callable[[int], str]  # takes the font size
+    spare_html: Callable[[QSizeF], str]  # takes the room that is left on the card's last face
 
 
 def _height(document: QTextDocument) -> float:
@@ -80,25 +82,26 @@ def in_columns(
         yield page
 
 
+def _in_spare_room(card: Card, area: QSizeF, used_height: float) -> list[PlacedText]:
+    html, position = card.spare_html(area - QSizeF(0, used_height)), QPointF(_CARD_PADDING, _CARD_PADDING + used_height)
+    return [PlacedText(typeset(html, area.width(), _CARD_FONT_SIZES[0]), position)] if html else []
+
+
 def _card_faces(card: Card) -> Iterator[list[PlacedText]]:
     """Yield the card's face, in the largest font that fits. If none fits, the text runs on to further faces."""
     area, corner = _CARD_SIZE - QSizeF(2 * _CARD_PADDING, 2 * _CARD_PADDING), QPointF(_CARD_PADDING, _CARD_PADDING)
-    font_size, *smaller_sizes = _CARD_FONT_SIZES
-    document = typeset(card.html(font_size), area.width(), font_size)
-    for smaller in smaller_sizes:
-        # Typesetting is slow, so a size is skipped if an estimate of its height says that it cannot fit.
-        may_fit = _height(document) * (smaller / font_size) ** 1.5 <= area.height()
-        if _height(document) > area.height() and (may_fit or smaller == smaller_sizes[-1]):
-            font_size, document = smaller, typeset(card.html(smaller), area.width(), smaller)
-    if _height(document) <= area.height():
-        yield [PlacedText(document, corner)]
-        return
-    _paginate(document, area - QSizeF(0, _CARD_FOOTER_HEIGHT))
-    parts = document.pageCount()
-    for part in range(parts):
-        footer = typeset(render("continued", name=card.name, part=part + 1, parts=parts), area.width(), font_size)
+    for font_size in _CARD_FONT_SIZES:
+        document = typeset(card.html(font_size), area.width(), font_size)
+        if _height(document) <= area.height():
+            yield [PlacedText(document, corner), *_in_spare_room(card, area, _height(document))]
+            return
+    body = area - QSizeF(0, _CARD_FOOTER_HEIGHT)
+    parts = divide(document, body.height())
+    for number, part in enumerate(parts, 1):
+        footer = typeset(render("continued", name=card.name, part=number, parts=len(parts)), area.width(), font_size)
         footer_position = corner + QPointF(0, area.height() - _height(footer))
-        yield [PlacedText(document, corner, part), PlacedText(footer, footer_position)]
+        spare = _in_spare_room(card, body, part.height()) if number == len(parts) else []
+        yield [PlacedText(document, corner, clip=part), *spare, PlacedText(footer, footer_position)]
 
 
 def as_cards(size: QSizeF, cards: Iterable[Card]) -> Iterator[Page]:

@@ -38,6 +38,7 @@ class PlacedText(NamedTuple):
     document: QTextDocument
     position: QPointF
     part: int = 0  # which page of the document to show, if it has been paginated
+    clip: QRectF | None = None  # or else the part of it to show, if that is not all
 
 
 @dataclass
@@ -96,6 +97,10 @@ def _draw(painter: QPainter, text: PlacedText) -> None:
         context.clip = QRectF(QPointF(0, text.part * size.height()), size)
         painter.translate(0, -text.part * size.height())
         painter.setClipRect(context.clip)
+    elif text.clip:
+        context.clip = text.clip.adjusted(0, 1.5, 0, -1.5)  # Qt draws the whole of any paragraph that this touches
+        painter.translate(0, -text.clip.top())
+        painter.setClipRect(text.clip)
     text.document.documentLayout().draw(painter, context)
     painter.restore()
 

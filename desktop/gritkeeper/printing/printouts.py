@@ -17,6 +17,7 @@ from gritkeeper.domain.ruleset.parts.display import Fact, Section
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.views.player_view import Disclosure, PlayerView
 from gritkeeper.domain.views.statblock_sheet import StatblockSheet
+from gritkeeper.printing.card_tracker import tracker_html
 from gritkeeper.printing.combatant_rows import LEGEND, clock_row, handout_row, round_boxes, sheet_clock_row, sheet_rows
 from gritkeeper.printing.layout import Card, as_cards, in_columns
 from gritkeeper.printing.pages import Page
@@ -94,7 +95,7 @@ def _without_import_guesses(sheet: StatblockSheet) -> StatblockSheet:
 def cards(campaign: BaseCampaign, selection: Selection) -> Printout:
     def card(sheet: StatblockSheet) -> Card:
         html = partial(statblock_html, campaign, _without_import_guesses(sheet), line_width=42)
-        return Card(sheet.profile.name, html)
+        return Card(sheet.profile.name, html, partial(tracker_html, sheet))
 
     return Printout(selection.title, selection.sheet_count, lambda size: as_cards(size, map(card, selection.sheets())))
 

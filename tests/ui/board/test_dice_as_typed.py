@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from gritkeeper.domain.views.ability_facts import attack_facts
+from gritkeeper.domain.views.ability_facts import attack_rows
 from gritkeeper.ui.board.dialogs.initiative_text import parse_initiatives
 
 
@@ -80,7 +80,7 @@ def test_a_correction_changes_a_percentage(gm, post):
 
 def test_a_statblocks_sheet_shows_them_as_they_were_typed(gm):
     gm.add("Ogre", attacks=[{"name": "Slam", "damage": "(2d6r<3+3)*2"}, {"name": "Mend", "damage": "+25%"}])
-    facts = attack_facts(gm.ruleset("Ogre"), gm.fight.profiles[1], gm.target("Ogre"))
+    facts = [row.fact for row in attack_rows(gm.ruleset("Ogre"), gm.fight.profiles[1], gm.target("Ogre"))]
     assert [tuple(fact)[1].split(" · ")[0] for fact in facts] == ["(2d6r<3+3)*2", "heals 25%"]
 
 

@@ -120,7 +120,7 @@ class Span(NamedTuple):
     """A run of plain text, and the style to show it in."""
 
     text: str
-    tone: Layer | Literal["plain", "strong", "muted", "alert"] = "plain"
+    tone: Layer | Literal["plain", "strong", "muted", "alert", "italic", "strong_italic"] = "plain"
 
 
 Phrase = tuple[Span, ...]

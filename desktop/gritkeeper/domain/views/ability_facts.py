@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from gritkeeper.domain.abilities import Ability, Attack
 from gritkeeper.domain.names import join_nonempty
@@ -20,6 +20,27 @@ MAX_TICK_BOXES = 20  # for one ability or counter; one with more gets a number
 _AbilityT = TypeVar("_AbilityT", bound=Ability)
 
 
+class AttackRow(NamedTuple):
+    name: str
+    amount: str  # the damage, or the healing
+    roll: str
+    notes: list[str]  # what else it does, and when it can be used
+
+    @property
+    def fact(self) -> Fact:
+        return Fact(self.name, join_nonempty(" · ", self.amount, self.roll, *self.notes))
+
+
+class TraitRow(NamedTuple):
+    name: str
+    limits: list[str]
+    text: str
+
+    @property
+    def fact(self) -> Fact:
+        return Fact(self.name, join_nonempty(" · ", *self.limits, self.text), has_emphasis=True)
+
+
 def tick_boxes(ticked: int, total: int, filled: str = "■", empty: str = "□") -> str:
     """Return the boxes, in fives."""
     boxes = filled * ticked + empty * (total - ticked)
@@ -32,12 +53,13 @@ def _limits(target: AnyTarget, ability: Ability) -> list[str]:
     if (left := uses.uses_left(target, ability)) is not None and (total := ability.max_uses):
         spent = total - left
         uses_text += f" {tick_boxes(spent, total)}" if total <= MAX_TICK_BOXES else f", {left} left → ____"
-    return [
+    texts = [
         ability_text.describe_trigger(ability),
         uses_text,
         ability_text.describe_cost(ability),
         f"from {ability.phase}" if ability.phase else "",
     ]
+    return [text for text in texts if text]
 
 
 def not_set_aside(ruleset: AnyRuleset, target: AnyTarget, abilities: Sequence[_AbilityT]) -> list[_AbilityT]:
@@ -46,34 +68,42 @@ def not_set_aside(ruleset: AnyRuleset, target: AnyTarget, abilities: Sequence[_A
     return [ability for ability in abilities if ruleset.can_use(in_last_phase, ability)]
 
 
-def attack_fact(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, attack: Attack) -> Fact:
-    amount = attack.formula.removeprefix("+").strip()
+def attack_row(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, attack: Attack) -> AttackRow:
+    amount = "" if attack.is_harmless else attack.formula.removeprefix("+").strip()
     if attack.heals:
-        texts = [f"gives {amount}" if attack.gives_temp else f"heals {amount}"]
-    elif attack.only_grants:
-        texts = []
-    else:
-        texts = [attack.formula, ruleset.display.attack_note(profile, attack) if attack.is_offensive else ""]
-    if attack.only_grants:
-        texts.append(f"gives {ability_text.describe_result(attack)}" if attack.condition else "")
-    elif attack.condition:
-        texts.append(f"inflicts {attack.condition}")
-    texts += [ability_text.describe_aim(attack), ability_text.describe_follow_ups(attack), *_limits(target, attack)]
-    return Fact(ability_text.attack_title(attack), join_nonempty(" · ", *texts))
+        amount = f"gives {amount}" if attack.gives_temp else f"heals {amount}"
+    roll, *riders = (ruleset.display.attack_note(profile, attack) if attack.is_offensive else "").split(" · ")
+    effect = f"gives {ability_text.describe_result(attack)}" if attack.only_grants else f"inflicts {attack.condition}"
+    notes = (
+        effect if attack.condition else "",
+        ability_text.describe_aim(attack),
+        ability_text.describe_follow_ups(attack),
+    )
+    return AttackRow(
+        ability_text.attack_title(attack), amount, roll, [*riders, *filter(None, notes), *_limits(target, attack)]
+    )
 
 
-def attack_facts(ruleset: AnyRuleset, profile: Profile, target: AnyTarget) -> list[Fact]:
+def attack_fact(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, attack: Attack) -> Fact:
+    return attack_row(ruleset, profile, target, attack).fact
+
+
+def attack_rows(ruleset: AnyRuleset, profile: Profile, target: AnyTarget) -> list[AttackRow]:
     attacks = not_set_aside(ruleset, target, profile.attacks)
-    return [attack_fact(ruleset, profile, target, attack) for attack in attacks]
+    return [attack_row(ruleset, profile, target, attack) for attack in attacks]
 
 
-def trait_facts(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, only_tracked: bool = False) -> list[Fact]:
+def trait_rows(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, only_tracked: bool = False) -> list[TraitRow]:
     """Return the traits. With `only_tracked`, leave out those that have neither limits nor a trigger."""
     return [
-        Fact(trait.name, join_nonempty(" · ", *_limits(target, trait), trait.text))
+        TraitRow(trait.name, _limits(target, trait), trait.text)
         for trait in not_set_aside(ruleset, target, profile.traits)
         if trait.is_limited or trait.trigger or not only_tracked
     ]
+
+
+def trait_facts(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, only_tracked: bool = False) -> list[Fact]:
+    return [row.fact for row in trait_rows(ruleset, profile, target, only_tracked)]
 
 
 def _game_counter_fact(counter: CounterGauge) -> Fact:

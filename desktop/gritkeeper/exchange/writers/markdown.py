@@ -8,6 +8,7 @@ from pathlib import Path
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.files.open import free_path
 from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.views.emphasis import Run, emphasised_runs
 from gritkeeper.domain.views.statblock_sheet import StatblockSheet, make_sheet
 from gritkeeper.exchange.writers.atomic import atomic_write
 from gritkeeper.storage.paths import exists
@@ -16,8 +17,15 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>#|~$&^]|=(?==)|%(?=%)")  # `*` and the like, 
 _LINE_MARKER = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")  # what would start a list or underline a title: `-`, `1.`, `=`
 
 
-def escape_markdown(text: str) -> str:
-    lines = _MARKUP.sub(r"\\\g<0>", text).splitlines()
+def _escape_run(run: Run) -> str:
+    """Markdown allows no space just inside a mark."""
+    text, mark = _MARKUP.sub(r"\\\g<0>", run.text), ("**" if run.bold else "") + ("*" if run.italic else "")
+    words = text.strip()
+    return text.replace(words, f"{mark}{words}{mark}", 1) if words else text
+
+
+def escape_markdown(text: str, keeps_emphasis: bool = False) -> str:
+    lines = "".join(map(_escape_run, emphasised_runs(text) if keeps_emphasis else [Run(text)])).splitlines()
     return "  \n".join(_LINE_MARKER.sub(r"\1\\\2", line.strip()) for line in lines)  # two spaces keep a line break
 
 
@@ -42,7 +50,7 @@ def _note_text(statblock_sheet: StatblockSheet, portrait_file: str) -> str:
         lines += ["", f"## {escape_markdown(title)}"]
         for fact in facts:
             bold_name = f"**{escape_markdown(fact.name)}** " if fact.name else ""
-            lines += ["", bold_name + escape_markdown(fact.text)]
+            lines += ["", bold_name + escape_markdown(fact.text, fact.has_emphasis)]
     return "\n".join(lines) + "\n"
 
 

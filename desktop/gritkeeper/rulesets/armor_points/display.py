@@ -53,7 +53,7 @@ class PointsDisplay(Display[Value, Stats, Pools]):
     def statblock_sections(self, target: PointsTarget) -> tuple[Section, ...]:
         stats = target.effective_stats
         facts = [
-            Fact("Saves", " · ".join(f"{ability}\u00a0{stats.save_bonus(ability):+}" for ability in ABILITIES)),
+            Fact.of_scores("Saves", {ability: f"{stats.save_bonus(ability):+}" for ability in ABILITIES}),
             Fact("Resists", ", ".join(stats.resist), affects_hits=True),
             Fact("Shield", f"{stats.shield_ap} of the AP" if stats.shield_ap else ""),
             Fact("Each hour", f"rests {hourly_rate(stats.con)} HP, or mends {hourly_rate(stats.fine_motor)} AP"),

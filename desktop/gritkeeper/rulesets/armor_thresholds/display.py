@@ -49,7 +49,8 @@ class ThresholdsDisplay(Display[House, Stats, Pools]):
     def statblock_sections(self, target: ThresholdsTarget) -> tuple[Section, ...]:
         stats = target.stats
         light, heavy, crushing = models.band_starts(target)
-        bands = f"Light {light}: 1 HP · Heavy {heavy}: 2 HP · from {crushing}: 3 HP"
+        scores = ((f"Light {light}", "1 HP"), (f"Heavy {heavy}", "2 HP"), (f"from {crushing}", "3 HP"))
+        bands = " · ".join(f"{band}: {cost}" for band, cost in scores)
         traits = {"Resists": stats.resist, "Vulnerable to": stats.vulnerable, "Immune to": stats.immune}
         facts = [Fact(name, ", ".join(types), affects_hits=True) for name, types in traits.items() if types]
-        return Section("Damage", [Fact("", bands)]), Section("Damage types", facts)
+        return Section("Damage", [Fact("", bands, scores=scores)]), Section("Damage types", facts)

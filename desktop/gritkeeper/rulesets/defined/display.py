@@ -63,6 +63,7 @@ class DefinedDisplay(Display[Value, DefinedStats, Pools]):
         guard, armor, health = (_column_share(game, layer, ids) for layer, ids in ids_in.items())
         self.column_shares = (guard, armor, health)
         self.secret_gauges = tuple(id_ for id_ in columns if _is_secret(game, id_))
+        self.gauges_beside_stack = tuple(id_ for id_ in columns if id_ not in met and columns[id_] != "health")
         self._counters = [program.pools[id_] for id_ in game.pools if id_ not in columns]
         self._states = dict(game.states)
         self._others = {id_: stat for id_, stat in given_stats(game).items() if id_ not in columns and not stat.is_pool}

@@ -85,7 +85,7 @@ class GritDisplay(Display[House, Stats, Pools]):
     def statblock_sections(self, target: GritTarget) -> tuple[Section, ...]:
         stats = target.effective_stats
         if stats.is_player:
-            return (Section("Defences", [Fact("", f"AF {stats.af} · DF {stats.df} · EF {stats.ef}")]),)
+            return (Section("Defences", [Fact.of_scores("", {"AF": stats.af, "DF": stats.df, "EF": stats.ef})]),)
         return (phase_section(target, HITS, _phase_grit_text),) if stats.phases else ()
 
     def attack_note(self, profile: Profile, attack: GritAttack) -> str:

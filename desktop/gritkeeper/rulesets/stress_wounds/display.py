@@ -22,6 +22,7 @@ class StressDisplay(Display[House, Stats, Pools]):
     columns = {"guard": "TN · Strain", "armor": "DR", "health": "Stress · Wounds"}
     column_shares = (4, 2, 5)
     secret_gauges = (models.STRAIN,)
+    gauges_beside_stack = (models.STRAIN,)
 
     def extra_stats(self, stats: Stats) -> tuple[str, ...]:
         words = (
@@ -56,14 +57,24 @@ class StressDisplay(Display[House, Stats, Pools]):
         return (Span(str(to_wound), "strong"), Span(" in one hit is a Wound. "), consequence)
 
     def statblock_sections(self, target: StressTarget) -> tuple[Section, ...]:
+        if not target.side.is_friendly:
+            return (self._stats_section(target),)
+        dice = dict.fromkeys(models.APPROACHES, "no shield")
+        for approach in target.effective_stats.approaches:
+            pool = defence_pool(self.house, target, approach)
+            dice[approach] = f"{pool.dice}d{pool.sides}"
+        pools = Fact.of_scores("", {approach.capitalize(): text for approach, text in dice.items()})
+        return Section("Defence pools", [pools]), self._stats_section(target)
+
+    def _stats_section(self, target: StressTarget) -> Section:
         stats = target.effective_stats
         facts = [
-            Fact("", " · ".join(f"{stat.capitalize()}\u00a0{getattr(stats, stat)}" for stat in models.STATS)),
+            Fact.of_scores("", {stat.capitalize(): getattr(stats, stat) for stat in models.STATS}),
             Fact("Skills", ", ".join(f"{skill.name} {skill.dice}" for skill in stats.skills)),
             Fact("Wound Threshold", str(self.house.wound_threshold(stats))),
             Fact("Armor dice", "" if stats.armor is None else str(stats.armor)),
         ]
-        return (Section(" · ".join(("Stats", *self.extra_stats(stats))), [fact for fact in facts if fact.text]),)
+        return Section(" · ".join(("Stats", *self.extra_stats(stats))), [fact for fact in facts if fact.text])
 
     def attack_note(self, profile: Profile, attack: StressAttack) -> str:
         roll = f"TN {attack.tn}" if attack.tn else ""
@@ -103,8 +114,7 @@ class StressDisplay(Display[House, Stats, Pools]):
             seize = QuickAction("Seize", "strain", {"use": "seize"}, pools.strain >= STRAIN_COST and not pools.seized)
             text = "already seized" if pools.seized else f"{STRAIN_COST} Strain to act next"
             facts.append(Fact("Initiative", text, seize, only_in_fight=True))
-        [stats_section] = self.statblock_sections(target)
-        return Section("Rolls", facts), Section("Stats", stats_section.facts)
+        return Section("Rolls", facts), Section("Stats", self._stats_section(target).facts)
 
     def own_gauges(self, target: StressTarget) -> tuple[Gauge, ...]:
         stats, pools = target.effective_stats, target.pools

@@ -21,6 +21,8 @@ _ELIDE, _PLAIN = Qt.TextElideMode.ElideRight, Qt.TextFormat.PlainText
 ViewItemOption = Any  # a QStyleOptionViewItem, whose fields the stubs of PySide6 6.9 leave out
 
 _TONE_STYLES = {"plain": ("text", REGULAR), "strong": ("text", STRONG), "muted": ("muted", REGULAR)}
+_ITALIC_STYLES = {"italic": ("muted", REGULAR), "strong_italic": ("text", STRONG)}
+_TONE_STYLES |= _ITALIC_STYLES
 _HALF_CAP_HEIGHT = 0.36  # as a part of the font's size
 
 
@@ -34,12 +36,16 @@ def text_width(text: str, size: int = 14, weight: QFont.Weight = REGULAR) -> int
 
 
 @lru_cache(2048)
-def _static_text(text: str, size: int, weight: QFont.Weight, max_width: int | None) -> tuple[QStaticText, QFont, int]:
+def _static_text(
+    text: str, size: int, weight: QFont.Weight, italic: bool, max_width: int | None
+) -> tuple[QStaticText, QFont, int]:
     """Return the laid-out text, its font, and the distance from its top to its middle. Layout is slow, so cache it."""
     font_metrics = metrics(size, weight)
     static_text = QStaticText(text if max_width is None else font_metrics.elidedText(text, _ELIDE, max_width))
     static_text.setTextFormat(_PLAIN)
-    return static_text, font(size, weight), font_metrics.ascent() - round(size * _HALF_CAP_HEIGHT)
+    text_font = QFont(font(size, weight))
+    text_font.setItalic(italic)
+    return static_text, text_font, font_metrics.ascent() - round(size * _HALF_CAP_HEIGHT)
 
 
 def draw_text(
@@ -51,11 +57,14 @@ def draw_text(
     colour: str = "text",
     size: int = 14,
     weight: QFont.Weight = REGULAR,
+    italic: bool = False,
 ) -> int:
     """Draw one line of text, and return the x at which it ends."""
     end = x + text_width(text, size, weight)
     if text and x < right:
-        static_text, text_font, top_to_middle = _static_text(text, size, weight, right - x if end > right else None)
+        static_text, text_font, top_to_middle = _static_text(
+            text, size, weight, italic, right - x if end > right else None
+        )
         painter.setFont(text_font)
         painter.setPen(COLOUR[colour])
         painter.drawStaticText(x, middle - top_to_middle, static_text)
@@ -67,9 +76,8 @@ def draw_phrase(
 ) -> int:
     for span in phrase:
         colour, weight = _colour_and_weight(span)
-        x = draw_text(
-            painter, x, middle, right, span.text, plain_colour if span.tone == "plain" else colour, size, weight
-        )
+        colour = plain_colour if span.tone == "plain" else colour
+        x = draw_text(painter, x, middle, right, span.text, colour, size, weight, span.tone in _ITALIC_STYLES)
     return x
 
 

@@ -38,7 +38,7 @@ class RichLabel(QWidget):
         self._lines, line_width = [[]], 0
         for word in (Span(text, span.tone) for span in self._phrase for text in _WORD.findall(span.text)):
             if line_width and line_width + phrase_width([word], self._size) > self.width() - 2 * self._pad_x:
-                if word.text.startswith(",") and len(self._lines[-1]) > 1:  # it stays with the word before it
+                if word.text[0] in ",.:;)" and len(self._lines[-1]) > 1:  # it stays with the word before it
                     text, tone = self._lines[-1].pop()
                     self._lines.append([Span(text.lstrip(), tone)])
                 else:

@@ -1,20 +1,47 @@
-"""Shows a statblock as it would be printed."""
+"""Shows a statblock in the design that it is printed in, with the theme's colours."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QTextEdit
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import Statblock
-from gritkeeper.domain.views.statblock_sheet import make_sheet
-from gritkeeper.ui.widgets.theme import font
+from gritkeeper.domain.views.statblock_sheet import StatblockSheet, make_sheet
+from gritkeeper.printing.colours import PAPER_COLOURS, ColourPair, SheetColours
+from gritkeeper.ui.widgets.theme import COLOUR, font, per_theme
 from gritkeeper.ui.widgets.timers import call_later
 
-_PAUSE_MS = 100
+_PAUSE_MS, _FONT_SIZE, _MARGIN = 100, 13, 12
+_CHARACTER_WIDTH, _LINE_WIDTH_STEP = 6.9, 4
+
+
+def _tint(name: str, strength: float) -> str:
+    """Return a mix of the colour and the preview's background."""
+    colour, ground = (bytes.fromhex(COLOUR[each].name()[1:]) for each in (name, "deep"))
+    return "#" + "".join(f"{round(b + (a - b) * strength):02x}" for a, b in zip(colour, ground, strict=True))
+
+
+@per_theme
+def _theme_colours() -> SheetColours:
+    if COLOUR["deep"].lightnessF() > 0.5:
+        return PAPER_COLOURS
+    sides = {Side.ENEMY: "harm", Side.PARTY: "armor_3", Side.ALLY: "health", Side.HAZARD: "armor_2"}
+    return SheetColours(
+        muted=COLOUR["muted"].name(),
+        line=COLOUR["line"].name(),
+        stripe=COLOUR["panel"].name(),
+        layers={layer: ColourPair(COLOUR[layer].name(), _tint(layer, 0.12)) for layer in PAPER_COLOURS.layers},
+        bands={side: ColourPair(COLOUR["text"].name(), _tint(name, 0.26)) for side, name in sides.items()},
+        accents={side: COLOUR[name].name() for side, name in sides.items()},
+    )
 
 
 class StatblockPreview(QTextEdit):
+    _sheet: StatblockSheet | None = None
+    _shown: object = None  # what the text was last made from
+
     def __init__(self, campaign: Campaign, menu: QMenu | None = None) -> None:
         super().__init__(readOnly=True)
         self._campaign, self._menu = campaign, menu
@@ -24,8 +51,8 @@ class StatblockPreview(QTextEdit):
         # Rounding can make a row of gauges a pixel too wide, and the margin has room for that.
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setFont(font(13))
-        self.document().setDocumentMargin(14)
+        self.setFont(font(_FONT_SIZE))
+        self.document().setDocumentMargin(_MARGIN)
 
     def load_template_soon(self) -> None:
         """Do the slow part of the first `show_statblock` ahead of time, in two turns of the event loop."""
@@ -39,14 +66,37 @@ class StatblockPreview(QTextEdit):
 
     def show_statblock(self, statblock: Statblock, rulesets: RulesetRegistry | None = None) -> None:
         """`rulesets` is for a statblock of a game that the campaign does not have yet."""
+        ruleset = (rulesets or self._campaign.rulesets)[statblock.profile.ruleset]
+        self.show_sheet(make_sheet(ruleset, statblock.profile, statblock.target(ruleset)))
+
+    def show_sheet(self, sheet: StatblockSheet) -> None:
+        self._sheet = sheet
+        self._render()
+
+    def clear(self) -> None:
+        self._sheet = self._shown = None
+        super().clear()
+
+    def _render(self) -> None:
+        if self._sheet is None:
+            return
         from gritkeeper.printing.statblock import statblock_html  # Jinja is slow to import
 
-        ruleset = (rulesets or self._campaign.rulesets)[statblock.profile.ruleset]
-        sheet = make_sheet(ruleset, statblock.profile, statblock.target(ruleset))
-        scroll = self.verticalScrollBar().value()
-        line_width = 40 if self.width() > 330 or not self.isVisible() else 30  # the room for gauges, in characters
-        self.setHtml(statblock_html(self._campaign, sheet, 13, line_width))
-        self.verticalScrollBar().setValue(scroll)
+        characters = int((self.width() - 2 * _MARGIN) / _CHARACTER_WIDTH)
+        line_width = max(28, characters - characters % _LINE_WIDTH_STEP)
+        if (shown := (self._sheet, line_width, _theme_colours())) != self._shown:
+            self._shown, scroll = shown, self.verticalScrollBar().value()
+            self.setHtml(statblock_html(self._campaign, self._sheet, _FONT_SIZE, line_width, _theme_colours()))
+            self.verticalScrollBar().setValue(scroll)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._render()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:  # the theme may have changed
+            self._render()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self._menu:

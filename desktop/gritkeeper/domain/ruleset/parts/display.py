@@ -30,6 +30,13 @@ class Fact(NamedTuple):
     action: QuickAction | None = None
     only_in_fight: bool = False  # the Party screen leaves it out
     affects_hits: bool = False  # the encounter sheet includes it, if it is in `statblock_sections`
+    scores: tuple[tuple[str, str], ...] = ()  # the text as labelled values, which a statblock sets side by side
+    has_emphasis: bool = False  # the text is a trait's, so its marks for bold and italic are shown as such
+
+    @classmethod
+    def of_scores(cls, name: str, scores: Mapping[str, object]) -> "Fact":
+        pairs = tuple((label, str(value)) for label, value in scores.items())
+        return cls(name, " · ".join(f"{label}\N{NO-BREAK SPACE}{value}" for label, value in pairs), scores=pairs)
 
 
 class Section(NamedTuple):
@@ -45,6 +52,7 @@ class Display(ABC, Generic[HouseT, StatsT, PoolsT]):
     armor_comes_first = False  # a hit meets the armor before the guard, so those two columns change places
     down_label = "Down"
     secret_gauges: tuple[str, ...] = ()  # the ids of an enemy's defences that the players do not see by default
+    gauges_beside_stack: tuple[str, ...] = ()  # the ids of those that no hit meets, such as a pool that is only spent
 
     def __init__(self, house: HouseT) -> None:
         self.house = house

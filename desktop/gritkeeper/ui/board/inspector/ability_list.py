@@ -21,6 +21,7 @@ from gritkeeper.domain.ruleset.actions import AnyTarget
 from gritkeeper.domain.ruleset.shared_values import uses_id
 from gritkeeper.domain.ruleset.stats import Phase
 from gritkeeper.domain.views import ability_text
+from gritkeeper.domain.views.emphasis import Run, emphasised_runs, without_marks
 from gritkeeper.ui.board.inspector.attack_card import AttackCard
 from gritkeeper.ui.board.inspector.use_controls import Pips, Stepper, uses_control
 from gritkeeper.ui.board.tray.hit_chance import NO_CHANCE
@@ -36,6 +37,12 @@ def has_abilities(profile: Profile) -> bool:
     return bool(profile.attacks or profile.traits or profile.counters or profile.stats.phases)
 
 
+def _span(run: Run) -> Span:
+    if run.bold:
+        return Span(run.text, "strong_italic" if run.italic else "strong")
+    return Span(run.text, "italic" if run.italic else "muted")
+
+
 def _coming_phase(profile: Profile, phase: Phase) -> RichLabel:
     brings = ability_text.describe_phase(profile, phase)
     text = join_nonempty(": ", ability_text.phase_name(profile.stats, phase), brings)
@@ -43,7 +50,11 @@ def _coming_phase(profile: Profile, phase: Phase) -> RichLabel:
     key = phase.name.lower()
     attacks = (attack for attack in profile.attacks if key and attack.phase.lower() == key)
     tips = [f"{ability_text.attack_title(attack)}: {ability_text.describe_result(attack)}" for attack in attacks]
-    tips += [join_nonempty(": ", each.name, each.text) for each in profile.traits if key and each.phase.lower() == key]
+    tips += [
+        join_nonempty(": ", each.name, without_marks(each.text))
+        for each in profile.traits
+        if key and each.phase.lower() == key
+    ]
     line.setToolTip(tooltip("\n".join(tips)))
     return line
 
@@ -138,9 +149,10 @@ class AbilityList(QWidget):
 
     def _trait_row(self, who: int, trait: Trait) -> QWidget:
         trigger, limits = ability_text.describe_trigger(trait), ability_text.describe_limits(trait)
-        text = join_nonempty(" ", trait.text, f"({limits})" if limits else "")
-        spans = Span(f"{trait.name}  ", "strong"), Span(f"{trigger}: " if trigger else "", "guard"), Span(text, "muted")
-        sentence = RichLabel(spans)
+        text = map(_span, emphasised_runs(join_nonempty(" ", trait.text, f"({limits})" if limits else "")))
+        sentence = RichLabel(
+            (Span(f"{trait.name}  ", "strong"), Span(f"{trigger}: " if trigger else "", "guard"), *text)
+        )
         if not trait.is_limited:
             return sentence
         use = button("Use", partial(self._use, who, trait), "small")

@@ -19,6 +19,7 @@ from gritkeeper.domain.ruleset.gauges import BandsGauge, Gauge, NumberGauge, Pip
 from gritkeeper.domain.ruleset.phases import reached_phases
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.values import Layer
+from gritkeeper.domain.views.emphasis import without_marks
 from gritkeeper.ui.board.avatar import Avatar
 from gritkeeper.ui.widgets.condition_chip import ChipStyle
 
@@ -202,7 +203,10 @@ def _hazard_text(profile: Profile) -> str:
         attack = profile.attacks[0]
         name, does = attack.name, join_nonempty(", ", "" if attack.is_harmless else attack.formula, attack.condition)
     elif profile.traits:
-        name, does = profile.traits[0].name, " ".join(profile.traits[0].text[:_MAX_HAZARD_TEXT_LENGTH].split())
+        name, does = (
+            profile.traits[0].name,
+            " ".join(without_marks(profile.traits[0].text[:_MAX_HAZARD_TEXT_LENGTH]).split()),
+        )
     else:
         return ""
     return join_nonempty(": ", "" if name == profile.name else name, does)
