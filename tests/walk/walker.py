@@ -35,7 +35,7 @@ _SCREEN_MOVES = {"fight": _BOARD_MOVES, "party": _BOARD_MOVES, "forecast": _FORE
 _DIALOG_MOVES = {"click": 8, "key": 6, "type": 6, "hover": 1, "paste": 0.7}
 _DISPLAY_MOVES = {"click": 3, "key": 1, "hover": 1}
 # The steps are shared among the screens in these proportions. A visit is a run of steps that starts on one screen.
-_SCREEN_SHARES = {"fight": 4, "encounters": 1, "bestiary": 1, "party": 1, "forecast": 1.5, "rules": 1}
+_SCREEN_SHARES = {"fight": 4, "encounters": 1, "bestiary": 1, "party": 1, "journal": 1, "forecast": 1.5, "rules": 1}
 _DIALOG_STEPS = (0, 1, 2, 3, 4, 6, 14)  # how many random moves a dialog gets, before Enter and then Esc
 _VISIT_STEPS, _MAX_COMBATANTS = 25, 30
 # The offscreen platform and the walk itself cause these.

@@ -1,5 +1,8 @@
 """Builds the demo campaign, which has a fight in progress for each ruleset that ships a `demo.json`."""
 
+import time
+from collections.abc import Sequence
+from datetime import date, timedelta
 from pathlib import Path
 
 from gritkeeper.bundled import resource
@@ -13,6 +16,14 @@ from gritkeeper.domain.statblock import Origin
 from gritkeeper.domain.values import copy_with
 from gritkeeper.rulesets import built_in_rulesets
 from gritkeeper.scenario.reader import read_scenario
+from gritkeeper.storage.values import JournalRecord, night_ids
+
+# By how many weeks ago it was: a night's name and its notes.
+_NIGHTS = {
+    0: ("Aboard the Derelict Nine", "Next time: the way to the bridge is open, but the lift has no power."),
+    1: ("A night of other games", "We tried two other sets of rules, and stopped both fights for pizza."),
+    2: ("", "A night forms by itself when you begin a fight. Write here whatever you want to remember."),
+}
 
 
 def demo_campaign(folder: Path | None = None) -> Campaign:
@@ -43,4 +54,18 @@ def demo_campaign(folder: Path | None = None) -> Campaign:
         for step in scenario.steps:
             step.run(encounter)
     encounter.switch_to(first_id)
+    _write_journal(campaign, [id_ for id_ in campaign.file.done_by_encounter() if id_ != first_id])
     return campaign
+
+
+def _write_journal(campaign: Campaign, earlier_fights: Sequence[int]) -> None:
+    """Spread those fights over the last two weeks. The records are plain JSON, so that no model has to be built."""
+    store = campaign.file.journal
+    today = date.fromisoformat(store.game_day(int(time.time())))
+    days = {weeks: today - timedelta(weeks=weeks) for weeks in _NIGHTS}
+    nights = [
+        JournalRecord("night", next(night_ids(days[weeks])), {"date": str(days[weeks]), "name": name, "notes": notes})
+        for weeks, (name, notes) in _NIGHTS.items()
+    ]
+    weeks_ago = {id_: 1 if index < 2 else 2 for index, id_ in enumerate(earlier_fights)}
+    store.set_outside_history(nights, {id_: str(days[weeks]) for id_, weeks in weeks_ago.items()})

@@ -4,13 +4,23 @@ A statblock's *state* is the damage and the conditions that it carries between f
 write-backs, read markers and the stack of changes.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from datetime import date
+from itertools import count
 from typing import Literal, NamedTuple
 
 from gritkeeper.domain.fight.records import FightRecord, JsonObject
 
 Writer = Literal["nobody", "the GM", "another fight"]  # the GM writes through a campaign edit
 JournalKind = Literal["night", "chapter", "listing", "sort", "collapsed"]
+
+
+NIGHT_IDS_PER_DAY = 1000
+
+
+def night_ids(day: date) -> Iterator[int]:
+    """Yield the ids for nights that form on this day. An id holds its day, so a night needs no record to have one."""
+    return count(day.toordinal() * NIGHT_IDS_PER_DAY)
 
 
 class StatblockSummary(NamedTuple):

@@ -186,6 +186,12 @@ class EncounterScreen(Screen):
         """Return whether pasted creatures are offered to its encounter, through `add_combatants`."""
         return False
 
+    @property
+    def chapter(self) -> int | None:
+        """Return the chapter that a new encounter goes in."""
+        listed = self.campaign.encounter_list.get(self.encounter.id)
+        return listed.chapter.id if listed and listed.chapter else None
+
     def show_encounter(self, id_: int) -> None:
         raise NotImplementedError
 

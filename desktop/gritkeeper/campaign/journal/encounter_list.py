@@ -1,7 +1,7 @@
 """The encounters as the GM has arranged them: in chapters, in an order, and archived or not."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -39,7 +39,7 @@ class ListedEncounter(NamedTuple):
     position: float  # in the GM's own order
 
 
-def by_state(each: ListedEncounter) -> tuple[bool, bool, int, int]:
+def _by_state(each: ListedEncounter) -> tuple[bool, bool, int, int]:
     """Put the running encounters first, then the prepared ones, and then the finished ones from the latest back."""
     if each.turn.ended:
         return True, False, -(each.date or date.min).toordinal(), -each.id
@@ -53,7 +53,7 @@ def _by_name(each: ListedEncounter) -> list[str | int]:
 
 
 _SORT_KEYS: dict[SortOrder, Callable[[ListedEncounter], Any]] = {
-    "state": by_state,
+    "state": _by_state,
     "own": lambda each: (each.position, each.id),
     "name": _by_name,
     "date": lambda each: (-(each.date or date.max).toordinal(), -each.id),
@@ -89,6 +89,11 @@ class EncounterList:
     def encounters(self, with_archived: bool = False) -> list[ListedEncounter]:
         """Return them in the list's order: those in no chapter, then each chapter's, and then the archived ones."""
         return [each for each in self._by_id().values() if with_archived or not each.is_archived]
+
+    def offered(self, in_use: Collection[int] = ()) -> list[ListedEncounter]:
+        """Return those that a menu offers to play or to forecast: any in use, and the unfinished ones not archived."""
+        listed = self._by_id().values()
+        return [each for each in listed if each.id in in_use or not (each.turn.ended or each.is_archived)]
 
     def get(self, id_: int) -> ListedEncounter | None:
         return self._by_id().get(id_)

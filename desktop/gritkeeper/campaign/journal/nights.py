@@ -9,7 +9,6 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import count
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.journal.dates import long_date
@@ -17,9 +16,7 @@ from gritkeeper.campaign.journal.records import NightRecord, UntilChanged, read_
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.values import MAX_NOTES_LENGTH, Refusal
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
-from gritkeeper.storage.values import CampaignEdit, JournalRecord, Sitting
-
-_IDS_PER_DAY = 1000  # an id starts with the day on which its night was formed, so a night needs no record to have one
+from gritkeeper.storage.values import NIGHT_IDS_PER_DAY, CampaignEdit, JournalRecord, Sitting, night_ids
 
 
 @dataclass(frozen=True)
@@ -49,7 +46,7 @@ class Night:
 
 
 def _free_id(day: date, taken: Collection[int]) -> int:
-    return next(id_ for id_ in count(day.toordinal() * _IDS_PER_DAY) if id_ not in taken)
+    return next(id_ for id_ in night_ids(day) if id_ not in taken)
 
 
 class _Grouping:
@@ -100,7 +97,7 @@ class Journal:
 
     def night(self, id_: int) -> Night:
         """Return that night, which is blank if it has nothing in it, or no longer has."""
-        return self._grouping().by_id.get(id_) or Night(id_, date.fromordinal(id_ // _IDS_PER_DAY))
+        return self._grouping().by_id.get(id_) or Night(id_, date.fromordinal(id_ // NIGHT_IDS_PER_DAY))
 
     def today(self) -> date:
         """Return the game day, which is still the evening's date after midnight."""

@@ -35,6 +35,13 @@ class JournalStore:
         """Return every sitting in the order played, including those that are undone or whose encounter is deleted."""
         return list(map(Sitting._make, self._connection.fetch_plain(_SELECT_SITTINGS, {"done": done})))
 
+    def encounter_names(self, ids: Sequence[int]) -> dict[int, str]:
+        query = (
+            "SELECT encounter, json_extract(data, '$.name') FROM record "
+            f"WHERE encounter IN ({', '.join('?' * len(ids))}) AND kind = 'heading' AND json_valid(data)"
+        )
+        return {id_: str(name) for id_, name in self._connection.fetch_plain(query, ids)}
+
     def game_day(self, now: int) -> str:
         """Return the day that a fight would be given if it began now."""
         latest = self._connection.fetch_plain(SELECT_LATEST_DAY, recent_times(now))

@@ -19,6 +19,7 @@ from gritkeeper.ui.fight.actions import FIGHT_ACTIONS
 from gritkeeper.ui.fight.turn_actions import COMBATANT_TURN_ACTIONS, TURN_ACTIONS
 from gritkeeper.ui.forecast.actions import FORECAST_ACTIONS
 from gritkeeper.ui.help.actions import HELP_ACTIONS
+from gritkeeper.ui.journal.actions import JOURNAL_ACTIONS
 from gritkeeper.ui.party.actions import PARTY_ACTIONS
 from gritkeeper.ui.player_display.actions import PLAYER_DISPLAY_ACTIONS
 from gritkeeper.ui.printing.actions import PRINTING_ACTIONS
@@ -56,9 +57,15 @@ MENUS = {
     ]),
     "encounter": ("E&ncounter", [
         "new_encounter", "run", "rename_encounter", "notes", "duplicate_encounter", "reset_encounter",
-        "delete_encounter", SEPARATOR,
+        "archive_encounter", "delete_encounter", SEPARATOR,
         "player_log_markdown", "player_log_csv", "log_markdown", "log_csv", SEPARATOR,
         "one_attack", "compare", "sweep", "make_it_last", "evening", "export_forecast", "export_chart",
+    ]),
+    "journal": ("&Journal", [
+        "search_journal", "tonight", "open_fight", SEPARATOR,
+        "name_night", "date_night", "merge_earlier", "merge_later", "split_night", SEPARATOR,
+        "new_chapter", "move_to_chapter", "rename_chapter", "remove_chapter", SEPARATOR,
+        "sort_encounters", "move_row_up", "move_row_down", "archive_finished",
     ]),
     "bestiary": ("&Bestiary", [
         "search", "new_statblock", "new_elsewhere", SEPARATOR,
@@ -87,6 +94,7 @@ _SCREEN_ACTIONS: list[MenuAction[Any]] = [
     ADD_COMBATANT,
     *BESTIARY_ACTIONS,
     *PARTY_ACTIONS,
+    *JOURNAL_ACTIONS,
     *FORECAST_ACTIONS,
     *PRINTING_ACTIONS,
 ]

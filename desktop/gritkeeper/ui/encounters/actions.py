@@ -27,6 +27,15 @@ def _run_label(screen: EncounterScreen) -> str:
     return "Resume it" if _has_begun(screen) else "Run it"
 
 
+def _archive_label(screen: "EncountersScreen") -> str:
+    shown = screen.list_pane.shown
+    return "Bring back from the archive" if shown and shown.is_archived else "Archive encounter"
+
+
+def _is_in_chapter(screen: "EncountersScreen") -> bool:
+    return screen.chapter is not None
+
+
 # fmt: off
 ENCOUNTER_ACTIONS: list[MenuAction[EncounterScreen]] = [
     MenuAction("new_encounter", "New encounter…", "Ctrl+N", FIGHT + ENCOUNTERS, lambda screen: _dialogs(screen).new(),
@@ -51,6 +60,25 @@ ENCOUNTERS_SCREEN_ACTIONS: list[MenuAction["EncountersScreen"]] = [
     MenuAction("reset_encounter", "Reset encounter", "", ENCOUNTERS, lambda screen: screen.reset(),
                enabled=lambda screen: not screen.encounter.fight.is_prepared),
     MenuAction("delete_encounter", "Delete encounter", "", ENCOUNTERS, lambda screen: screen.delete()),
+    MenuAction("archive_encounter", "Archive encounter", "", ENCOUNTERS,
+               lambda screen: screen.list_pane.toggle_archived(), current_label=_archive_label,
+               keywords="unarchive bring back hide"),
+    MenuAction("archive_finished", "Archive all that are finished", "", ENCOUNTERS,
+               lambda screen: screen.list_pane.archive_finished(), enabled=lambda screen: screen.list_pane.finished()),
+    MenuAction("sort_encounters", "Sort the encounters…", "", ENCOUNTERS,
+               lambda screen: screen.list_pane.choose_order(), keywords="order", opens_screen=True),
+    MenuAction("move_row_up", "Move up in the list", "Alt+Up", ENCOUNTERS,
+               lambda screen: screen.list_pane.move_by(-1), repeats=True),
+    MenuAction("move_row_down", "Move down in the list", "Alt+Down", ENCOUNTERS,
+               lambda screen: screen.list_pane.move_by(1), repeats=True),
+    MenuAction("move_to_chapter", "Move to chapter…", "Ctrl+Shift+M", ENCOUNTERS,
+               lambda screen: screen.list_pane.choose_chapter()),
+    MenuAction("new_chapter", "New chapter…", "", ENCOUNTERS, lambda screen: screen.list_pane.new_chapter(),
+               keywords="folder group", opens_screen=True),
+    MenuAction("rename_chapter", "Rename chapter…", "", ENCOUNTERS, lambda screen: screen.list_pane.rename_chapter(),
+               enabled=_is_in_chapter),
+    MenuAction("remove_chapter", "Remove chapter", "", ENCOUNTERS, lambda screen: screen.list_pane.remove_chapter(),
+               enabled=_is_in_chapter),
 ]
 
 ADD_COMBATANT: MenuAction["Board | EncountersScreen"] = MenuAction(

@@ -37,7 +37,7 @@ class EncounterDialogs:
 
     def new(self) -> None:
         def create(answer: _NewEncounter) -> None:
-            self._screen.show_encounter(campaign.new_encounter(answer.name, with_party=answer.party))
+            self._screen.show_encounter(campaign.new_encounter(answer.name, (), answer.party, self._screen.chapter))
 
         campaign = self._screen.campaign
         values = {"name": f"Encounter {len(campaign.encounter_summaries()) + 1}"}

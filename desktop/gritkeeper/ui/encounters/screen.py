@@ -1,25 +1,26 @@
 """The Encounters screen, where any encounter can be built without disturbing the one on the Fight screen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.campaign import Campaign, EncounterSummary
+from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.campaign.scene import Update
-from gritkeeper.domain.fight.state import TurnState
-from gritkeeper.domain.names import join_nonempty, pluralize
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.views.summary import describe_sides
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.picker import Picker
 from gritkeeper.ui.encounter_viewer import EncounterViewer
 from gritkeeper.ui.encounters.dialogs import EncounterNotes, write_notes
-from gritkeeper.ui.encounters.forecast_preview import ForecastPreview, badge_drawer, describe_answer
+from gritkeeper.ui.encounters.forecast_preview import ForecastPreview
 from gritkeeper.ui.encounters.lineup import CommandFactory, Lineup
+from gritkeeper.ui.encounters.listing.pane import EncounterListPane
+from gritkeeper.ui.encounters.listing.rows import describe_state
 from gritkeeper.ui.encounters.outlooks import Outlooks
 from gritkeeper.ui.fight_summary import FightSummary
 from gritkeeper.ui.forms.form import Form
@@ -28,29 +29,15 @@ from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.controls import action_button, button, key_name
 from gritkeeper.ui.widgets.labels import label, shrinkable
-from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, hbox, pane, vbox
+from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, hbox, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.timers import call_after_painting
-from gritkeeper.ui.widgets.two_line_list import TwoLineList, TwoLineText
 
-_ListItem = tuple[int, EncounterSummary]  # an encounter's id and its summary
 _EXPORT_BUTTONS = {
     "player_log_markdown": "For the players…",
     "log_markdown": "For the GM…",
     "log_csv": "For the GM, as CSV…",
 }
-
-
-def _describe_state(turn: TurnState) -> str:
-    if turn.ended:
-        return f"Finished · {pluralize(turn.round, 'round')}"
-    return f"Running · round {turn.round}" if turn.round else "Prepared"
-
-
-def _sort_key(item: _ListItem) -> tuple[bool, bool, int]:
-    """Put the running encounters first, then the prepared ones, and then the finished ones from the latest back."""
-    id_, (_, turn) = item
-    return turn.ended, turn.is_prepared, -id_ if turn.ended else id_
 
 
 class EncountersScreen(EncounterViewer):
@@ -59,10 +46,7 @@ class EncountersScreen(EncounterViewer):
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         actions = context.actions
-        self._is_filling_list = False
-        self.encounters: TwoLineList[_ListItem] = TwoLineList("Encounters", self._list_item_lines)
-        self.encounters.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self._list_pane = pane(vbox(self.encounters, margins=(10, 10)), "left")
+        self._last_arrangement = 0  # the number of the last campaign edit by which the list was arranged
         self.title, self.state = shrinkable(label(face=font(20, BOLD))), label("", "muted")
         self.lineup = Lineup(self._execute)
         self.picker = Picker(self.campaign, lambda: self.encounter, actions)
@@ -70,6 +54,8 @@ class EncountersScreen(EncounterViewer):
         self._forecast_button = action_button(actions["show_forecast"], "Forecast…", "small")
         self.forecast_preview = ForecastPreview(self._forecast_button)
         self.outlooks = Outlooks(self, self.campaign, context.forecast_task, self._encounters_to_forecast)
+        self.list_pane = EncounterListPane(self, self.outlooks, self._arrange)
+        self.encounters = self.list_pane.view
         hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
         remove = button("Remove", self.lineup.remove_selected, "small", f"The selected row ({key_name('Del')})")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
@@ -82,35 +68,20 @@ class EncountersScreen(EncounterViewer):
         texts = {"new_encounter": "+ New", "rename_encounter": "Rename", "duplicate_encounter": "Duplicate"}
         texts |= {"reset_encounter": "Reset", "delete_encounter": "Delete", "print": "Print"}
         bar = self.make_top_bar(*(action_button(actions[id_], text) for id_, text in texts.items()))
-        self.setLayout(vbox(bar, hbox(self._list_pane, middle, self.picker, gap=0), gap=0))
+        self.setLayout(vbox(bar, hbox(self.list_pane, middle, self.picker, gap=0), gap=0))
         self._show_notes()
         self.picker.chosen.connect(self.add_combatants)
         self.lineup.combatants_dropped.connect(self.add_combatants)
         self.lineup.refresh_needed.connect(self._show_details)
-        self.encounters.selectionModel().selectionChanged.connect(self._on_selection_changed)
+        self.list_pane.chosen.connect(self._on_chosen)
         self.outlooks.changed.connect(self._show_outlooks)
         self.encounters.verticalScrollBar().valueChanged.connect(lambda: self.outlooks.refresh())
-        self.encounters.activated.connect(self.run)
-        menu = context.menus["encounter"]
-        self.encounters.customContextMenuRequested.connect(lambda at: menu.popup(self.encounters.mapToGlobal(at)))
-
-    def _list_item_lines(self, item: _ListItem) -> TwoLineText:
-        id_, (name, turn) = item
-        note = "open now" if id_ == self.campaign.encounter.id else ""
-        answer = self.outlooks.answer_for(id_) if turn.is_prepared else None
-        return TwoLineText(name, _describe_state(turn), note, "guard", badge_drawer(answer), describe_answer(answer))
+        self.list_pane.activated.connect(self.run)
 
     def _encounters_to_forecast(self) -> tuple[list[int], list[int]]:
         """Return the selected encounter with the prepared ones in view, and then the other prepared ones."""
-        view, items = self.encounters, self.encounters.rows.items
-        top, bottom = max(0, view.rowAt(0)), view.rowAt(view.viewport().height() - 1)
-        end = bottom + 1 if bottom >= 0 else len(items)
-
-        def prepared(some: Sequence[_ListItem]) -> list[int]:
-            return [id_ for id_, (_, turn) in some if turn.is_prepared]
-
-        selected = [] if self.encounter.fight.turn.ended else [self.encounter.id]
-        return selected + prepared(items[top:end]), prepared(items[end:]) + prepared(items[:top])
+        in_view, others = self.list_pane.prepared_ids()
+        return in_view if self.encounter.fight.turn.ended else [self.encounter.id, *in_view], others
 
     def _show_outlooks(self) -> None:
         self.encounters.viewport().update()
@@ -120,8 +91,8 @@ class EncountersScreen(EncounterViewer):
         if self.encounter is self.campaign.encounter:
             self._id = self.encounter.id
             if self.encounter.fight.turn.ended:  # the GM most likely wants the next one
-                first_id, (_, turn) = min(self.campaign.encounter_summaries().items(), key=_sort_key)
-                self._id = self._id if turn.ended else first_id
+                unfinished = self.campaign.encounter_list.offered()
+                self._id = min(unfinished, key=lambda each: each.turn.is_prepared).id if unfinished else self._id
         self._own_edits = range(0)
         self._fill_list()
         self._reload()
@@ -143,18 +114,30 @@ class EncountersScreen(EncounterViewer):
     def show_encounter(self, id_: int) -> None:
         self.leave()
         self._id, self._own_edits = id_, range(0)
+        self.list_pane.reveal(id_)
         self._fill_list()
         self._reload()
         self.picker.reset()
 
-    def _selected_id(self) -> int | None:
-        return next((id_ for id_, _ in self.encounters.selected_items()), None)
+    @property
+    def chapter(self) -> int | None:
+        return self.list_pane.chapter
 
-    def _on_selection_changed(self) -> None:
-        if not self._is_filling_list and (id_ := self._selected_id()):
-            self._id, self._own_edits = id_, range(0)
-            self.leave()
-            self._reload()
+    def _on_chosen(self, id_: int) -> None:
+        self._id = id_
+        if self._last_arrangement not in self._own_edits:  # arranging a list takes many selections
+            self._own_edits = range(0)
+        self.leave()
+        self._reload()
+
+    def _arrange(self, change: Callable[[], object]) -> None:
+        self.leave()
+        done = self.campaign.history.done
+        change()
+        if self.campaign.history.done > done:
+            self._last_arrangement = done + 1
+            self._add_own_edit(done + 1)
+            self.changed.emit()
 
     def _on_encounter_changed(self, update: Update) -> None:
         if self.isVisible() and update.how != "opened":
@@ -169,19 +152,9 @@ class EncountersScreen(EncounterViewer):
             self._reload(change)
 
     def _fill_list(self) -> None:
-        """List the encounters. If the one to show has gone, the one that takes its place is shown."""
-        listed_ids, summaries = dict(self.encounters.rows.items).keys(), self.campaign.encounter_summaries()
-        for deleted_id in self._notes_slot.pages.keys() - summaries.keys():
+        for deleted_id in self._notes_slot.pages.keys() - self.campaign.encounter_summaries().keys():
             self._notes_slot.drop(deleted_id)
-        if self._own_edits:  # an undo or a redo shows what it brought back
-            self._id = max(summaries.keys() - listed_ids, default=self._id)
-        items = sorted(summaries.items(), key=_sort_key)
-        if items != self.encounters.rows.items or self._selected_id() != self._id:
-            self._is_filling_list = True
-            self.encounters.refill(items, lambda item: item == (self._id, summaries.get(self._id)))
-            self._is_filling_list = False
-        self.encounters.viewport().update()
-        self._id = self._selected_id() or self._id
+        self._id = self.list_pane.fill(self._id, prefers_returned=bool(self._own_edits))
 
     def _reload(self, change: CampaignChanged | None = None) -> None:
         self.attempt(partial(self._load_encounter, change))
@@ -190,7 +163,7 @@ class EncountersScreen(EncounterViewer):
     def _show_details(self) -> None:
         fight = self.encounter.fight
         self.title.setText(fight.info.name)
-        state = join_nonempty(" · ", _describe_state(fight.turn), describe_sides(fight))
+        state = join_nonempty(" · ", describe_state(fight.turn), describe_sides(fight))
         self.state.setText("Finished" if fight.turn.ended else state)
         self.lineup.show_encounter(self.encounter)
         self._show_notes()
@@ -266,6 +239,6 @@ class EncountersScreen(EncounterViewer):
             self._own_edits = edits_before
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._list_pane.setFixedWidth(max(220, min(300, self.width() // 5)))
+        self.list_pane.setFixedWidth(max(220, min(300, self.width() // 5)))
         self.picker.setFixedWidth(max(290, min(370, self.width() // 4)))
         self.outlooks.refresh()

@@ -174,7 +174,7 @@ class FightScreen(Board, EncounterScreen):
     def next_turn(self) -> None:
         fight = self.encounter.fight
         if fight.turn.ended:
-            has_unfinished = any(not turn.ended for _, turn in self.campaign.encounter_summaries().values())
+            has_unfinished = bool(self.campaign.encounter_list.offered())
             self.context.actions["show_encounters" if has_unfinished else "new_encounter"].trigger()
         elif fight.has_begun:
             pass_turn(self)

@@ -1,15 +1,15 @@
 """The Fight screen's top bar: the encounter's name, the round, and the buttons that are used most."""
 
 from collections.abc import Mapping
-from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.ui.encounter_menu import add_encounters
 from gritkeeper.ui.screen import screen_tabs
-from gritkeeper.ui.widgets.controls import MenuButton, action_button, add_checkable, button, button_text
+from gritkeeper.ui.widgets.controls import MenuButton, action_button, button, button_text
 from gritkeeper.ui.widgets.layouts import hbox
 from gritkeeper.ui.widgets.timers import call_soon
 
@@ -70,14 +70,6 @@ class TopBar(QFrame):
             menu.addSeparator()
 
     def _list_encounters(self, menu: QMenu) -> None:
-        for id_, (name, turn) in self._campaign.encounter_summaries().items():
-            if id_ == self._encounter.id or not turn.ended:
-                suffix = f"\tround {turn.round}" if turn.round > 0 and not turn.ended else ""
-                add_checkable(
-                    menu,
-                    button_text(name) + suffix,
-                    partial(self.encounter_chosen.emit, id_),
-                    id_ == self._encounter.id,
-                )
+        add_encounters(menu, self._campaign, self._encounter.id, self.encounter_chosen.emit, with_rounds=True)
         menu.addSeparator()
         menu.addActions([self._actions[id_] for id_ in ("new_encounter", "rename_encounter", "notes", "end")])

@@ -12,6 +12,7 @@ from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.commands.statblock_sync import restarted_fight
 from gritkeeper.forecast.dials.dial import DialValues
 from gritkeeper.forecast.request import ForecastRequest
+from gritkeeper.ui.encounter_menu import add_encounters
 from gritkeeper.ui.encounter_viewer import EncounterViewer
 from gritkeeper.ui.forecast.attack.page import AttackPage
 from gritkeeper.ui.forecast.compare_page import ComparePage, Versions
@@ -226,9 +227,7 @@ class ForecastScreen(EncounterViewer):
         self.changed.emit()
 
     def _list_encounters(self, menu: QMenu) -> None:
-        for id_, (name, turn) in self.campaign.encounter_summaries().items():
-            if id_ == self._id or not turn.ended:
-                add_checkable(menu, button_text(name), partial(self.show_encounter, id_), id_ == self._id)
+        add_encounters(menu, self.campaign, self._id, self.show_encounter)
 
     def _list_starting_points(self, menu: QMenu) -> None:
         for text, from_the_start in (("From the current turn", False), ("From the start", True)):

@@ -16,6 +16,17 @@ from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 DrawBadge = Callable[[QPainter, int, int], int]
 
 
+def text_badge(text: str) -> DrawBadge:
+    """Return a badge that is only a few muted words, such as a date."""
+
+    def draw(painter: QPainter, right: int, middle: int) -> int:
+        left = right - text_width(text, size=12)
+        draw_text(painter, left, middle, right, text, "muted", size=12)
+        return left
+
+    return draw
+
+
 class TwoLineText(NamedTuple):
     name: str
     subtitle: str

@@ -122,10 +122,9 @@ class EveningPage(Page[EveningForecast]):
             widget.hide()
 
     def _encounters_to_offer(self) -> dict[int, str]:
-        """Return those that are not finished, and any that is in the evening or is being forecast."""
+        """Return those that are neither finished nor archived, and any that is in the evening or is being forecast."""
         in_use = {self._shown_encounter().id, *(entry.id for entry in self.line_up.entries)}
-        summaries = self._campaign.encounter_summaries()
-        return {id_: name for id_, (name, turn) in summaries.items() if id_ in in_use or not turn.ended}
+        return {each.id: each.name for each in self._campaign.encounter_list.offered(in_use)}
 
     def _recovery_forms(self) -> list[RecoveryForm]:
         if self._plan is None:

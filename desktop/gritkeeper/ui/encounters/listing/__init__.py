@@ -1,0 +1,1 @@
+"""The list at the left of the Encounters screen, with its chapters, its order and its archive."""
