@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QLayout, QMenu, QWidget
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QFrame, QLayout, QMenu, QPushButton, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
@@ -20,7 +20,7 @@ from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.widgets.controls import action_button
-from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.labels import label, set_style_property
 from gritkeeper.ui.widgets.layouts import LayoutItem, hbox
 from gritkeeper.ui.widgets.theme import metrics
 from gritkeeper.ui.widgets.timers import Timer
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from gritkeeper.campaign.search.places import Place
 
 _NOTICE_MS, _MS_PER_CHARACTER, _MAX_NOTICE_LINES = 3500, 50, 3
+_TIGHT_BELOW = 1240  # the same on every screen, so that the tabs never move
 
 
 class ScreenContext(NamedTuple):
@@ -42,6 +43,19 @@ class ScreenContext(NamedTuple):
     forecast_task: ProcessTask  # shared by the screens, so its `start` or `cancel` ends any other screen's job
     report_storage_error: Callable[[StorageError, str], None]  # the text is added to the error's message
     open_place: Callable[["Place"], None]
+
+
+class TabsBar(QFrame):
+    """The bar at the top of a screen. In a narrow window, its buttons have less padding, so that they all fit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("top_bar")
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for button in self.findChildren(QPushButton):
+            if button.property("look") in ("", "tab", "here"):
+                set_style_property(button, "tight", self.width() < _TIGHT_BELOW)
 
 
 class Screen(QWidget):
@@ -169,8 +183,7 @@ class Screen(QWidget):
 
     def make_top_bar(self, *items: LayoutItem) -> QFrame:
         """Return a bar with the tabs, then the items, and Undo and Redo at the right."""
-        actions, bar = self.context.actions, QFrame()
-        bar.setObjectName("top_bar")
+        actions, bar = self.context.actions, TabsBar()
         undo, redo = action_button(actions["undo"], "↺ Undo"), action_button(actions["redo"], "↻")
         bar.setLayout(hbox(screen_tabs(actions, self.name), *items, None, undo, redo, gap=7, margins=(14, 8)))
         return bar

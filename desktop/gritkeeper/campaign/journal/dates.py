@@ -29,7 +29,9 @@ def how_long_ago(day: date, today: date) -> str:
     days = abs((today - day).days)
     if days < 2:
         return "today" if day == today else "yesterday" if day < today else "tomorrow"
-    if days < 14:
+    if days == 7:
+        span = "a week"
+    elif days < 14:
         span = f"{days} days"
     elif days < 70:
         span = f"{days // 7} weeks"

@@ -61,12 +61,6 @@ MENUS = {
         "player_log_markdown", "player_log_csv", "log_markdown", "log_csv", SEPARATOR,
         "one_attack", "compare", "sweep", "make_it_last", "evening", "export_forecast", "export_chart",
     ]),
-    "journal": ("&Journal", [
-        "search_journal", "tonight", "open_fight", SEPARATOR,
-        "name_night", "date_night", "merge_earlier", "merge_later", "split_night", SEPARATOR,
-        "new_chapter", "move_to_chapter", "rename_chapter", "remove_chapter", SEPARATOR,
-        "sort_encounters", "move_row_up", "move_row_down", "archive_finished",
-    ]),
     "bestiary": ("&Bestiary", [
         "search", "new_statblock", "new_elsewhere", SEPARATOR,
         "send", "rename_statblock", "duplicate_statblock", "copy_statblocks", "copy_statblock_image",
@@ -79,7 +73,17 @@ MENUS = {
         "log", "conditions", "appearance",
     ]),
     "help": ("&Help", ["manual", "keys", "about"]),
+    "arrange": ("Chapters and order", [
+        "new_chapter", "move_to_chapter", "rename_chapter", "remove_chapter", SEPARATOR,
+        "sort_encounters", "move_row_up", "move_row_down", "archive_finished",
+    ]),
+    "journal": ("Journal", [
+        "search_journal", "tonight", "open_fight", SEPARATOR,
+        "name_night", "date_night", "merge_earlier", "merge_later", "split_night",
+    ]),
 }
+# By submenu: the menu that it is in, and the action that it comes before. The bar has no room for another menu.
+_SUBMENUS = {"arrange": ("encounter", "archive_encounter"), "journal": ("edit", "select_next")}
 # fmt: on
 
 # These are given the current screen, so each must list in `screens` only those of the class that it expects.
@@ -109,6 +113,10 @@ def build_menus(
     registry.register(CAMPAIGN_ACTIONS, lambda: app.files)
     registry.register(PLAYER_DISPLAY_ACTIONS, get_player_display)
     registry.build_menus(menu_bar, MENUS)
+    for id_, (parent, before) in _SUBMENUS.items():
+        menu_bar.removeAction(registry.menus[id_].menuAction())
+        registry.menus[parent].insertMenu(registry.by_id[before], registry.menus[id_])
+        registry.menus[parent].insertSeparator(registry.by_id[before])
     recent = QMenu("Open recent", registry.menus["file"])
     recent.aboutToShow.connect(partial(app.files.fill_recent_menu, recent))
     registry.menus["file"].insertMenu(registry.by_id["demo"], recent)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
+from PySide6.QtWidgets import QMenu, QSizePolicy
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.ui.encounter_menu import add_encounters
-from gritkeeper.ui.screen import screen_tabs
+from gritkeeper.ui.screen import TabsBar, screen_tabs
 from gritkeeper.ui.widgets.controls import MenuButton, action_button, button, button_text
 from gritkeeper.ui.widgets.layouts import hbox
 from gritkeeper.ui.widgets.timers import call_soon
@@ -21,12 +21,11 @@ _OVERFLOW_SECTIONS = (
 )
 
 
-class TopBar(QFrame):
+class TopBar(TabsBar):
     encounter_chosen = Signal(int)
 
     def __init__(self, campaign: Campaign, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self.setObjectName("top_bar")
         self._campaign, self._encounter, self._actions, self._name = campaign, campaign.encounter, actions, ""
         self.encounters = MenuButton(self._list_encounters, "This campaign's encounters", "title")
         self.encounters.setMinimumWidth(120)
@@ -56,6 +55,7 @@ class TopBar(QFrame):
             call_soon(self, self._fit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
         self._fit()
 
     def _fit(self) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QPlainTextEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QMenu, QPlainTextEdit, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.journal.dates import how_long_ago, long_date
@@ -35,6 +35,16 @@ class NightNotes(Value):
     notes: Annotated[Notes, FormField("Notes", lines=4)] = ""
 
 
+def _notes_form(notes: str) -> Form[NightNotes]:
+    """Return a form whose one field takes all the height that there is."""
+    form = Form(NightNotes, {"notes": notes})
+    [box], [grid] = form.findChildren(QPlainTextEdit), form.findChildren(QGridLayout)
+    box.setPlaceholderText(_NOTES_HINT)
+    box.setMaximumHeight(_NO_MAXIMUM)
+    grid.setAlignment(box.parentWidget() or box, Qt.AlignmentFlag(0))
+    return form
+
+
 def _write_notes(id_: int, campaign: Campaign, answer: NightNotes) -> None:
     campaign.journal.write_notes(id_, answer.notes)
 
@@ -58,9 +68,7 @@ class NightPage(QWidget):
         self._open_button = action_button(context.actions["open_fight"], "Open", "small")
         card = container(vbox(self.fights, margins=(_CARD_PADDING, _CARD_PADDING)), "proposal")
         self._fights_part = container(vbox(hbox(caption("Fights"), None, self._open_button), card, gap=6))
-        self._no_fights = shrinkable(
-            label("No fight has been played on this night. One joins it when it begins.", "muted")
-        )
+        self._no_fights = shrinkable(label("No fights on this night. A fight joins it when it begins.", "muted"))
         self._notes_slot = PageSlot[LiveForm[NightNotes]]()
         heading = hbox(Stretch(vbox(self.title, self.subtitle, gap=1)), self.change_button)
         parts = heading, self._fights_part, self._no_fights, Stretch(self._notes_slot.layout)
@@ -124,15 +132,12 @@ class NightPage(QWidget):
             self.fight_selected.emit()
 
     def _show_notes(self, night: Night) -> None:
-        values, notes = {"notes": night.notes}, self._notes_slot.pages.get(night.id)
+        notes = self._notes_slot.pages.get(night.id)
         if notes is None:
-            notes = self._context.autosave.add("", Form(NightNotes, values), partial(_write_notes, night.id))
+            notes = self._context.autosave.add("", _notes_form(night.notes), partial(_write_notes, night.id))
         self.notes, notes.title = notes, f"the notes of {night.title}"
-        notes.show_values(values)
+        notes.show_values({"notes": night.notes})
         [self.notes_box] = notes.findChildren(QPlainTextEdit)
-        self.notes_box.setPlaceholderText(_NOTES_HINT)
-        self.notes_box.setMaximumHeight(_NO_MAXIMUM)
-        self.notes_box.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._notes_slot.show(night.id, notes, notes)
         QWidget.setTabOrder(self.change_button, self.fights)
         QWidget.setTabOrder(self.fights, self._open_button)

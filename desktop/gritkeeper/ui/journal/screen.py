@@ -136,18 +136,14 @@ class JournalScreen(Screen):
             self._refresh(selected[0].id)
 
     def _night_lines(self, night: Night) -> TwoLineText:
-        count = len(night.encounters)
-        contents = join_nonempty(" and ", pluralize(count, "fight") if count else "", "notes" if night.notes else "")
+        count, title = len(night.encounters), f"{long_date(night.date)[:3]} {short_date(night.date, self._today)}"
+        contents = pluralize(count, "fight") if count else "notes" if night.notes else ""
         ago = how_long_ago(night.date, self._today)
         if night.name:
-            subtitle = join_nonempty(" · ", short_date(night.date, self._today), contents)
-            return TwoLineText(night.name, subtitle, ago, self._colour_of(night), details=long_date(night.date))
-        title = f"{long_date(night.date)[:3]} {short_date(night.date, self._today)}"
+            subtitle, details = join_nonempty(" · ", title, contents), f"{long_date(night.date)}, {ago}"
+            return TwoLineText(night.name, subtitle, ago if ago == "today" else "", "guard", details=details)
         subtitle = self._fight_names(night) or ("Notes" if night.notes else "Nothing yet")
-        return TwoLineText(title, subtitle, ago, self._colour_of(night), details=long_date(night.date))
-
-    def _colour_of(self, night: Night) -> str:
-        return "guard" if night.date == self._today else "muted"
+        return TwoLineText(title, subtitle, ago, "guard" if ago == "today" else "muted", details=long_date(night.date))
 
     def _fight_names(self, night: Night) -> str:
         ids = night.encounters[:_MAX_NAMED_FIGHTS]

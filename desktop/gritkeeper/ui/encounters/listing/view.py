@@ -99,6 +99,9 @@ class EncounterListView(TwoLineList[Row]):
         """Keep the scroll position, and keep the focus on a heading that has it unless the selection moves."""
         focused, scroll = self.current_row, self.verticalScrollBar().value()
         keeps_focus = isinstance(focused, Heading) and self.selected_id in (None, selected_id)
+        for number, row in enumerate(self.rows.items):  # a reset of the model keeps the rows' heights
+            if isinstance(row, Heading):
+                self.setRowHeight(number, self.verticalHeader().defaultSectionSize())
         self.rows.fill(rows)
         headings = {row.id: number for number, row in enumerate(rows) if isinstance(row, Heading)}
         for number in headings.values():
