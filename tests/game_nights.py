@@ -17,7 +17,7 @@ class Calendar:
 
     def prepare(self, name):
         self._table.open_new_encounter(name)
-        self._table.add("Hero", side="pc", hits=500)
+        self._table.add("Hero", side="ally", hits=500)
         self._table.add("Rat", hits=500)
         return self._table.encounter.id
 

@@ -98,7 +98,6 @@ class Sitting(NamedTuple):
     id: int  # a later sitting has a higher one
     encounter: int
     day: str  # such as "2026-12-04"
-    started: int  # in seconds since 1970
     first_round: int  # the round that the fight was in before it
     is_current: bool  # it is not undone, and its encounter is not deleted
 

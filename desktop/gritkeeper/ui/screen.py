@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
-from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLayout, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QFrame, QLayout, QMenu, QPushButton, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
@@ -51,11 +51,15 @@ class TabsBar(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("top_bar")
+        self._is_tight = False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        for button in self.findChildren(QPushButton):
-            if button.property("look") in ("", "tab", "here"):
-                set_style_property(button, "tight", self.width() < _TIGHT_BELOW)
+        if (is_tight := self.window().width() < _TIGHT_BELOW) != self._is_tight:
+            self._is_tight = is_tight
+            for button in self.findChildren(QPushButton):
+                if button.property("look") in ("", "tab", "here"):
+                    set_style_property(button, "tight", is_tight)
+                    QApplication.sendEvent(button, QEvent(QEvent.Type.StyleChange))  # or it keeps its old size
 
 
 class Screen(QWidget):

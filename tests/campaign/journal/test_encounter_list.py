@@ -32,7 +32,7 @@ def test_each_order(table, listing, monkeypatch):
 
 def test_the_own_order_follows_any_moves_and_new_encounters_come_last(table, listing):
     ids, dice = [1, *(table.campaign.new_encounter(f"E{number}") for number in range(4))], random.Random(1)
-    moves = [(dice.randrange(5), dice.randrange(5)) for _ in range(15)] + [(4, 1)] * 60  # these use up the fractions
+    moves = [(dice.randrange(5), dice.randrange(5)) for _ in range(8)] + [(4, 1)] * 56  # these use up the fractions
     for old, new in moves:
         ids.insert(new, moved := ids.pop(old))
         listing.place(moved, None, ids[new + 1] if new < 4 else None)

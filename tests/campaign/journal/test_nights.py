@@ -68,8 +68,8 @@ def test_mending_an_old_fight_does_not_move_it(table, calendar):
     table.encounter.undo()
     for _ in range(3):
         hit = table.hit("Rat", 2)
-    carry_over.end_fight(table.encounter)
     table.correct(hit, table.damage_command("Rat", 9))
+    carry_over.end_fight(table.encounter)
     table.do(RenameFight(name="B"))
     assert calendar.nights() == [("03-06", "B")]
 

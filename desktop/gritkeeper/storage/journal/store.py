@@ -18,7 +18,7 @@ _IS_CURRENT = "added <= :done AND coalesce(retired, :done + 1) > :done"
 _INSERT = 'INSERT INTO journal_record (kind, "key", added, data) VALUES (?, ?, ?, ?)'
 # An encounter outlasts the undoing of its adding once it has been played, so only `retired` matters here.
 _SELECT_SITTINGS = """
-    SELECT sitting.id, sitting.encounter, day, started, first_round,
+    SELECT sitting.id, sitting.encounter, day, first_round,
         first_entry <= encounter.done AND coalesce(retired, :done + 1) > :done AND CASE WHEN json_valid(turn.data)
             THEN json_extract(turn.data, '$.round') OR json_extract(turn.data, '$.ended') END
     FROM sitting JOIN encounter ON encounter.id = sitting.encounter
