@@ -66,8 +66,8 @@ def make_campaign(path, statblocks, encounters, entries, combatants=10):
 def measure_starts(folder, empty, large, runs):
     rounds = [[time_start(folder, "app", path) for path in (large, empty)] for _ in range(runs + 1)][1:]
     ours, floor = map(medians, zip(*rounds, strict=True))
-    print_row("Start of the large, against the empty", ours[0], floor[0], "ms", "target 1.25×")
-    print_row("Peak memory by then", ours[1], floor[1], "MiB", "target 1.25×")
+    print_row("Start of the large, against the empty", ours[0], floor[0], "ms", "target 1.1×")
+    print_row("Peak memory by then", ours[1], floor[1], "MiB", "target 1.1×")
 
 
 def open_window(folder, path):
@@ -100,7 +100,7 @@ def measure_hits(folder, empty, large):
         f"with {len(during)} hits meanwhile"
     )
     ours, floor = zip(*((time_big_hit(number), time_small_hit(number)) for number in range(200)), strict=True)
-    print_row("A hit, saved and repainted, against the empty", median(ours), median(floor), "ms", "target 1.25×")
+    print_row("A hit, saved and repainted, against the empty", median(ours), median(floor), "ms", "target 1.1×")
     print_row("A hit during a backup, against none: median", median(during), median(ours), "ms")
     print_row("The slowest of them", max(during), max(ours), "ms", "target: under 100 ms more")
     big.leave()

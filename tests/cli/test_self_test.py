@@ -11,7 +11,7 @@ from tests.table import GRITKEEPER_COMMAND, ROOT, child_environment, run_gritkee
 
 def test_it_passes_with_no_display_and_touches_no_user_data(temporary_home):
     result = run_gritkeeper("--self-test", DISPLAY=None, QT_QPA_PLATFORM=None)
-    assert (result.returncode, result.stderr, result.stdout.splitlines()[-1]) == (0, "", "All 15 passed.")
+    assert (result.returncode, result.stderr, result.stdout.splitlines()[-1]) == (0, "", "All 16 passed.")
     assert not [path for path in temporary_home.rglob("*") if "gritkeeper" in path.name.lower()]
 
 

@@ -27,6 +27,7 @@ class BaseCampaign:
         self.damaged_records = DamagedRecords()
         self.notified = Event[[str]]()
         self.rolls_requested = Event[[Sequence[RollRequest]]]()  # with none, when the prompt closes
+        self.closed = Event[[]]()
         self.long_work = LongWork()
         self.redo_guard = RedoGuard(self.notify, self.long_work)
         self.history: History = History(
@@ -55,3 +56,4 @@ class BaseCampaign:
 
     def close(self) -> None:
         self.connection.close()
+        self.closed.emit()

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class EncounterPlace:
+    """An encounter on the Encounters screen."""
+
     id: int
+
+
+@dataclass(frozen=True)
+class FightPlace:
+    """An encounter that has been played, in the Journal."""
+
+    encounter: int
 
 
 @dataclass(frozen=True)
@@ -25,4 +34,4 @@ class NightPlace:
     id: int
 
 
-Place = EncounterPlace | LogPlace | StatblockPlace | NightPlace
+Place = EncounterPlace | FightPlace | LogPlace | StatblockPlace | NightPlace

@@ -36,7 +36,7 @@ APP_ACTIONS: list[MenuAction["AppContext"]] = [
     *(_show_screen_action(name, f"Ctrl+{number}") for number, name in enumerate(SCREENS_BY_KEY, 1)),
     MenuAction("new_game", "New game…", "", EVERYWHERE, lambda app: app.ask_new_game(),
                keywords="own ruleset rules editor homebrew"),
-    MenuAction("palette", "Command palette…", "Ctrl+K", EVERYWHERE, _open_palette),
+    MenuAction("palette", "Search and commands…", "Ctrl+K", EVERYWHERE, _open_palette, keywords="palette find"),
     MenuAction("keys", "Keys…", "?; Ctrl+/", EVERYWHERE, _open_shortcuts, keywords="shortcuts rebind keyboard"),
     MenuAction("appearance", "Theme, text size and animation…", "Ctrl+,", EVERYWHERE,
                lambda app: app.open_appearance_dialog(), keywords="dark light preferences settings zoom font"),

@@ -1,8 +1,8 @@
-"""The command palette, which finds the usable actions and buttons, combatants, conditions and unfinished fights."""
+"""The command palette, which lists actions, buttons, combatants, conditions and unfinished fights before a search."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtWidgets import QDialog, QPushButton
@@ -12,25 +12,12 @@ from gritkeeper.ui.actions.menu_action import MenuAction
 from gritkeeper.ui.app_context import AppContext
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.screen import Screen
+from gritkeeper.ui.search.results import SearchPanel
+from gritkeeper.ui.search.rows import PaletteEntry
 from gritkeeper.ui.widgets.controls import ActionButton
-from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import vbox
-from gritkeeper.ui.widgets.text_table import ItemTableModel, ListSearchField, TextTable
-from gritkeeper.ui.widgets.theme import font
 
 _MIN_FUZZY_LENGTH, _MIN_FUZZY_SCORE = 6, 82
-_HEADINGS, _COLUMN_COLOURS = ("Command", "Kind", "Key"), ("text", "muted", "guard")
-
-
-class PaletteEntry(NamedTuple):
-    name: str
-    kind: str
-    keys: str
-    run: Callable[[], object]
-    keywords: str = ""  # other words that it is found by
-
-    def cells(self) -> tuple[str, str, str]:
-        return self.name, self.kind, self.keys
 
 
 def palette_entries(app: AppContext) -> list[PaletteEntry]:
@@ -125,33 +112,17 @@ class CommandPalette(QDialog):
         self.setObjectName("palette")
         self.setWindowTitle("Commands")
         self._entries = palette_entries(app)
-        model = ItemTableModel(_HEADINGS, PaletteEntry.cells, lambda _, column: _COLUMN_COLOURS[column])
-        self.listing = TextTable(model, "Commands", {1: 130, 2: 175})
-        self.listing.horizontalHeader().hide()
-        self.listing.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.field = ListSearchField(self.listing, "Type a command, a combatant or an encounter")
-        self.no_match = label("No match. Some commands need a selection, or another screen.", "muted", font(13))
-        self.setLayout(vbox(self.field, self.no_match, self.listing, margins=(10, 10)))
-        self.resize(660, 420)
+        self.panel = SearchPanel(self, app.current_screen.context, self._matching_entries)
+        self.panel.chosen.connect(self.accept)
+        self.setLayout(vbox(self.panel, margins=(10, 10)))
+        self.resize(700, min(560, app.window.height() - 100))
         self.move(app.window.mapToGlobal(QPoint((app.window.width() - self.width()) // 2, 70)))
-        self.field.textChanged.connect(self._search)
-        self.field.returnPressed.connect(self._run_selected)
-        self.listing.clicked.connect(self._run_selected)
-        self._search()
 
-    def _search(self) -> None:
-        query = " ".join(self.field.text().casefold().split())
+    def _matching_entries(self, text: str) -> list[PaletteEntry]:
+        query = " ".join(text.casefold().split())
         ranks = ((_rank(query, entry), index) for index, entry in enumerate(self._entries))
         ranked = sorted((rank, index) for rank, index in ranks if rank is not None)
-        matches = [self._entries[index] for _, index in ranked]
-        self.listing.rows.fill(matches)
-        self.listing.select([0] if matches else [])
-        self.no_match.setVisible(not matches)
-
-    def _run_selected(self) -> None:
-        for entry in self.listing.selected_items():
-            self.accept()
-            entry.run()
+        return [self._entries[index] for _, index in ranked]
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.WindowDeactivate and self.isVisible():  # a click anywhere else closes it

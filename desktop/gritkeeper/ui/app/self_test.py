@@ -22,9 +22,11 @@ from gritkeeper.campaign.files.open import open_campaign, save_new_in, unsaved_c
 from gritkeeper.campaign.files.restore import restore
 from gritkeeper.campaign.games.shipped import CAMPAIGN_GAMES, SHIPPED_GAMES
 from gritkeeper.campaign.own_games.revising import has_game
+from gritkeeper.campaign.search.shared import search_of
 from gritkeeper.definitions.reading import read_game_file
 from gritkeeper.dice.rolling import roll_total
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
+from gritkeeper.domain.commands.log_only import WriteLogNote
 from gritkeeper.domain.damage.hit import DamagePart
 from gritkeeper.exchange.writers.game_file import write_game
 from gritkeeper.exchange.writers.spreadsheet import write_xlsx
@@ -180,6 +182,18 @@ def _check_forecast(app: AppController, folder: Path) -> None:
     app.show_screen("fight")
 
 
+def _check_search(app: AppController, folder: Path) -> None:
+    """SQLite can be built without FTS5."""
+    app.campaign.encounter.execute(WriteLogNote(text="Ærø 港口"))
+    search = search_of(app.campaign)
+    search.catch_up()
+    lines = [result for group in search.find("aero 口") for result in group.results]
+    _require([line.title.text for line in lines] == ["Note · Ærø 港口"], "the note was not found")
+    app.open_place(lines[0].place)
+    viewer = Application.activeModalWidget()
+    _require(viewer and viewer.close(), "its log did not open")
+
+
 def _check_manual(app: AppController, folder: Path) -> None:
     manual = ManualDialog(app.window, "fight")
     for row in range(manual.contents.count()):
@@ -207,6 +221,7 @@ def self_test() -> int:
         "a PDF is printed": _check_pdf,
         "a spreadsheet is imported, by a worker process": _check_import,
         "a fight is forecast, by a worker process, and charted": _check_forecast,
+        "the campaign is searched, with FTS5": _check_search,
         "the manual opens": _check_manual,
         "a second start can be heard": _check_single_instance,
     }

@@ -22,7 +22,7 @@ from gritkeeper.ui.widgets.controls import button, temporary_menu
 from gritkeeper.ui.widgets.item_models import DISPLAY_ROLE, ROOT_INDEX, TEXT_ROLES, TOOLTIP_ROLE, Index
 from gritkeeper.ui.widgets.labels import tooltip
 from gritkeeper.ui.widgets.layouts import hbox, vbox
-from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_phrase, draw_text
+from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_box, draw_phrase, draw_text, pen
 from gritkeeper.ui.widgets.theme import COLOUR, caption_font, faded
 
 _PAGE_SIZE, _LINE_HEIGHT, _VISIBLE_LINES = 40, 24, 6
@@ -147,6 +147,8 @@ class _LogDelegate(QStyledItemDelegate):
         rect, middle, viewed_entry = option.rect, option.rect.center().y(), self._model.viewed_entry
         background = "selected" if option.state & QStyle.StateFlag.State_HasFocus else "ground"
         painter.fillRect(rect, COLOUR["chip" if entry == viewed_entry else background])
+        if entry == viewed_entry and background == "selected":  # one entry may have many lines
+            draw_box(painter, rect, None, radius=0, outline=pen("armor"))
         draw_text(painter, rect.left(), middle, rect.left() + 36, f"R{line.round}" if line.round else "–", "muted", 13)
         word, right = audience_word(line), rect.right() - 8
         text_right, colour = right - (chip_width(word) + 8 if word else 0), _TEXT_COLOURS.get(line.event, "text")
@@ -158,6 +160,22 @@ class _LogDelegate(QStyledItemDelegate):
             painter.restore()
         if entry > viewed_entry > 0:  # at the moment that is being viewed, this has not happened yet
             painter.fillRect(rect, faded("ground", 0.45))
+
+
+def set_up_log_view(view: QTableView, model: LogModel) -> None:
+    view.setModel(model)
+    view.setItemDelegate(_LogDelegate(model, view))
+    view.setAccessibleName("Log")
+    view.setFrameShape(QFrame.Shape.NoFrame)
+    view.setShowGrid(False)
+    view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    view.setTabKeyNavigation(False)
+    view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+    view.horizontalHeader().setStretchLastSection(True)
+    view.horizontalHeader().hide()
+    view.verticalHeader().setMinimumSectionSize(_LINE_HEIGHT)
+    view.verticalHeader().setDefaultSectionSize(_LINE_HEIGHT)
+    view.verticalHeader().hide()
 
 
 class _LogView(QTableView):
@@ -191,19 +209,7 @@ class LogPanel(QWidget):
         self.folded = self._was_folded = False
         self.view = view = _LogView()  # a table, because a list view lays out every row again for each new one
         view.double_clicked.connect(actions["correct"].trigger)
-        view.setModel(self.model)
-        view.setItemDelegate(_LogDelegate(self.model, view))
-        view.setAccessibleName("Log")
-        view.setFrameShape(QFrame.Shape.NoFrame)
-        view.setShowGrid(False)
-        view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        view.setTabKeyNavigation(False)
-        view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
-        view.horizontalHeader().setStretchLastSection(True)
-        view.horizontalHeader().hide()
-        view.verticalHeader().setMinimumSectionSize(_LINE_HEIGHT)
-        view.verticalHeader().setDefaultSectionSize(_LINE_HEIGHT)
-        view.verticalHeader().hide()
+        set_up_log_view(view, self.model)
         view.clicked.connect(self._choose)
         view.activated.connect(self._on_enter)
         view.selectionModel().currentRowChanged.connect(self._on_current_row_changed)

@@ -27,7 +27,8 @@ class SnapshotPane(QFrame):
 
     entry_chosen = Signal(int)
 
-    def __init__(self, snapshot: Snapshot, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, snapshot: Snapshot, actions: Mapping[str, QAction], is_on_fight_screen: bool = True) -> None:
+        """Anywhere but on the Fight screen, it offers no correction, and needs only "earlier" and "later"."""
         super().__init__()
         self.setObjectName("past")
         self.snapshot = snapshot
@@ -38,11 +39,13 @@ class SnapshotPane(QFrame):
         self.when, self.after = label("", face=font(15, BOLD)), ElidedLabel("text", 13)
         earlier = action_button(actions["earlier"], "Earlier", "small")
         later = action_button(actions["later"], "Later", "small")
-        back_to_now = action_button(actions["now"], "Back to now (Esc)", "primary")
-        top = hbox(self.when, Stretch(self.after), earlier, later, back_to_now, margins=(14, 6))
-        correction_buttons = [action_button(actions[id_]) for id_ in ("correct", "delete_entry", "insert_entry")]
-        foot = hbox(*correction_buttons, None, margins=(14, 6))
-        self.setLayout(vbox(container(top, "past_bar"), self.table, container(foot, "past_bar"), gap=0, margins=(2, 2)))
+        top = hbox(self.when, Stretch(self.after), earlier, later, margins=(14, 6))
+        layout = vbox(container(top, "past_bar"), self.table, gap=0, margins=(2, 2))
+        if is_on_fight_screen:
+            top.addWidget(action_button(actions["now"], "Back to now (Esc)", "primary"))
+            correction_buttons = [action_button(actions[id_]) for id_ in ("correct", "delete_entry", "insert_entry")]
+            layout.addWidget(container(hbox(*correction_buttons, None, margins=(14, 6)), "past_bar"))
+        self.setLayout(layout)
         self.side_panel = self._build_side_panel()
         self.table.selectionModel().selectionChanged.connect(self._show_selected)
         subscribe(self, snapshot.changed, self._on_snapshot_changed)

@@ -1,0 +1,223 @@
+"""Keeps the full-text index in step with the campaign, a few milliseconds at a time, and only when it is asked to.
+
+A change to the campaign does no work here beyond noting which statblocks it touched. The next search compares each
+encounter, log and night with the version that was indexed, removes what is outdated, and then reads what is missing.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import date
+from itertools import islice
+from typing import NamedTuple, TypeVar
+
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.history import CampaignChanged
+from gritkeeper.campaign.journal.encounter_list import ListedEncounter
+from gritkeeper.campaign.search import documents
+from gritkeeper.campaign.search.documents import Kind
+from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS, DamagedFileError
+from gritkeeper.storage.search import sources
+from gritkeeper.storage.search.index import Document, FullTextIndex
+
+T = TypeVar("T")
+_STATBLOCKS_PER_STEP, _ENCOUNTERS_PER_STEP, _LINES_PER_STEP = 40, 20, 200
+_REMOVALS_PER_STEP = {Kind.LOG_LINE: _LINES_PER_STEP}  # any other kind's documents may be as long as a statblock
+_WORK_PER_DOCUMENT = 4  # for the progress bar, where a log entry counts as 1
+
+
+class _Version(NamedTuple):
+    """Holds what an encounter's document is made from. While it stays the same, so does the document."""
+
+    writes: int
+    day: date | None
+    chapter: str = ""
+    party: tuple[tuple[int, str], ...] = ()  # the members who would join it, if it is prepared
+
+
+class Indexer:
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign, self._file = campaign, campaign.file
+        self.index = FullTextIndex(Kind)
+        self.has_skipped_damage = False
+        # The version of each source that has documents. It is None for one that is half read, or known to be outdated.
+        self._indexed: dict[Kind, dict[int, object]] = {Kind.ENCOUNTER: {}, Kind.NIGHT: {}, Kind.LOG_LINE: {}}
+        self._outdated: dict[Kind, set[int]] = {kind: set() for kind in Kind}  # sources whose documents are to go
+        self._unread_keys = dict.fromkeys(sources.statblock_keys(self._file, campaign.history.done))  # the last first
+        self._followed_keys: dict[int, set[int]] = {}  # the creatures whose names each prepared encounter follows
+        self._planned_at: tuple[int, int] | None = None
+        self._steps: Iterator[int] | None = None  # each yields the work that it has done
+        self._work_done = self._work = 0
+        self.has_all_names = False  # only log lines are still to be read
+        self._unsubscribe = campaign.history.caches_outdated.subscribe(self._on_campaign_changed)
+
+    def _on_campaign_changed(self, change: CampaignChanged) -> None:
+        self._planned_at = None
+        self._unread_keys.update(dict.fromkeys(change.keys))
+        self._outdated[Kind.CHARACTER] |= change.keys
+        self._outdated[Kind.CREATURE] |= change.keys
+        for id_, keys in self._followed_keys.items():
+            if id_ in self._indexed[Kind.ENCOUNTER] and not keys.isdisjoint(change.keys):
+                self._indexed[Kind.ENCOUNTER][id_] = None
+
+    @property
+    def _campaign_version(self) -> tuple[int, int]:
+        return self._campaign.connection.commit_count, self._campaign.history.done
+
+    @property
+    def is_complete(self) -> bool:
+        return self._steps is None and self._planned_at == self._campaign_version
+
+    @property
+    def progress(self) -> float:
+        return 1 if self.is_complete else min(1, self._work_done / max(1, self._work))
+
+    def can_search(self, kind: Kind) -> bool:
+        """Return whether the index has nothing outdated of this kind. Call `plan` first."""
+        return not self._outdated[kind]
+
+    def step(self) -> None:
+        self.plan()
+        work = next(self._steps, None) if self._steps else None
+        if work is None:
+            self._steps = None
+        else:
+            self._work_done += work
+
+    def plan(self) -> None:
+        """If the campaign has changed, find what is outdated, and replace the steps that were under way."""
+        if self._planned_at == self._campaign_version:
+            return
+        campaign, entry_counts = self._campaign, self._file.done_by_encounter()
+        writes = self._file.encounter_versions(campaign.history.done)
+        listed = campaign.encounter_list.encounters(with_archived=True)
+        listed.sort(key=lambda each: (each.date or date.max, each.id), reverse=True)
+        party = tuple((key, campaign.party.fight.profiles[key].name) for key in campaign.party.present)
+        logs = {each.id: _Version(writes[each.id], each.date) for each in listed}
+        headings = {
+            each.id: logs[each.id]._replace(
+                chapter=each.chapter.name if each.chapter else "", party=party if each.turn.is_prepared else ()
+            )
+            for each in listed
+        }
+        nights = {night.id: documents.night_document(night) for night in campaign.journal.nights()}
+        unread_headings = self._compare(Kind.ENCOUNTER, headings.items())
+        unread_nights = self._compare(Kind.NIGHT, nights.items())
+        unread_logs = self._compare(Kind.LOG_LINE, logs.items())
+
+        def steps() -> Iterator[int]:
+            yield from self._remove_outdated()
+            yield from self._add_encounters(
+                [(each, headings[each.id]) for each in listed if each.id in unread_headings]
+            )
+            yield from self._add_nights([each for id_, each in nights.items() if id_ in unread_nights])
+            yield from self._add_statblocks()
+            self.has_all_names = True
+            yield from self._add_logs(
+                [(id_, each, entry_counts[id_]) for id_, each in logs.items() if id_ in unread_logs]
+            )
+
+        self._work = _WORK_PER_DOCUMENT * (len(unread_headings) + len(unread_nights) + len(self._unread_keys))
+        self._work += sum(entry_counts[id_] for id_ in unread_logs)
+        self._steps, self._work_done, self.has_all_names = steps(), 0, False
+        self._planned_at = self._campaign_version
+
+    def _compare(self, kind: Kind, versions: Iterable[tuple[int, object]]) -> set[int]:
+        """Mark the sources that have changed or gone as outdated, and return those that must be read."""
+        wanted, indexed = dict(versions), self._indexed[kind]
+        for id_ in [id_ for id_, version in indexed.items() if version is None or version != wanted.get(id_)]:
+            self._outdated[kind].add(id_)
+            del indexed[id_]
+        return wanted.keys() - indexed.keys()
+
+    def _remove_outdated(self) -> Iterator[int]:
+        for kind, outdated in self._outdated.items():
+            limit = _REMOVALS_PER_STEP.get(kind, _STATBLOCKS_PER_STEP)
+            for batch in _batches(sorted(outdated), limit):
+                while self.index.remove(kind, batch, limit) == limit:
+                    yield 0
+                outdated.difference_update(batch)
+                yield 0
+
+    @contextmanager
+    def _skipping_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (DamagedFileError, *MALFORMED_DATA_ERRORS):
+            self.has_skipped_damage = True
+
+    def _add_encounters(self, encounters: Sequence[tuple[ListedEncounter, _Version]]) -> Iterator[int]:
+        for batch in _batches(encounters, _ENCOUNTERS_PER_STEP):
+            made = []
+            for (id_, name, turn, *_), version in batch:
+                notes, names = "", []
+                with self._skipping_damage():
+                    [heading] = sources.stored_records(self._file, id_, "heading")
+                    notes = heading.get("notes", "")
+                    names = self._combatants(id_, turn.is_prepared, heading.get("with_party", False))
+                made.append(documents.encounter_document(id_, name, turn, version.day, version.chapter, notes, names))
+                if id_ in self._followed_keys:  # so it was loaded whole, which is slow
+                    yield 0
+            self.index.add(Kind.ENCOUNTER, made)
+            self._indexed[Kind.ENCOUNTER].update((each.id, version) for each, version in batch)
+            yield _WORK_PER_DOCUMENT * len(batch)
+
+    def _combatants(self, id_: int, is_prepared: bool, with_party: bool) -> list[str]:
+        """Return their names, with the party's last. A prepared encounter has its statblocks' present names."""
+        self._followed_keys.pop(id_, None)
+        origins = sources.stored_records(self._file, id_, "origins") if is_prepared else []
+        if origins or (is_prepared and with_party):
+            self._followed_keys[id_] = {origin["key"] for origin in origins}
+            profiles = self._campaign.get_encounter(id_).fight.profiles.values()
+            found = [(profile.side.is_party, profile.name) for profile in profiles]
+        else:
+            found = []
+            for stored in sources.stored_records(self._file, id_, "profiles"):
+                with suppress(*MALFORMED_DATA_ERRORS):
+                    found.append((stored.get("side") == "party", str(stored["name"])))
+        return [name for _, name in sorted(found, key=lambda each: each[0])]
+
+    def _add_nights(self, nights: Sequence[Document]) -> Iterator[int]:
+        for batch in _batches(nights, _ENCOUNTERS_PER_STEP):
+            self.index.add(Kind.NIGHT, batch)
+            self._indexed[Kind.NIGHT].update((night.source, night) for night in batch)
+            yield _WORK_PER_DOCUMENT * len(batch)
+
+    def _add_statblocks(self) -> Iterator[int]:
+        while self._unread_keys:
+            keys = [self._unread_keys.popitem()[0] for _ in range(min(len(self._unread_keys), _STATBLOCKS_PER_STEP))]
+            made: dict[Kind, list[Document]] = {Kind.CHARACTER: [], Kind.CREATURE: []}
+            with self._skipping_damage():
+                for key, in_party, name, data in sources.stored_statblocks(
+                    self._file, self._campaign.history.done, keys
+                ):
+                    made[Kind.CHARACTER if in_party else Kind.CREATURE].append(
+                        documents.statblock_document(key, name, data)
+                    )
+            for kind, batch in made.items():
+                self.index.add(kind, batch)
+            yield _WORK_PER_DOCUMENT * len(keys)
+
+    def _add_logs(self, logs: Sequence[tuple[int, _Version, int]]) -> Iterator[int]:
+        for id_, version, done in logs:
+            self._indexed[Kind.LOG_LINE][id_] = None
+            lines, last_entry = self._log_lines(id_, version.day, done), done
+            while batch := list(islice(lines, _LINES_PER_STEP)):
+                self.index.add(Kind.LOG_LINE, batch)
+                entry = batch[-1].facts[0]
+                yield last_entry - entry
+                last_entry = entry
+            self._indexed[Kind.LOG_LINE][id_] = version
+            yield last_entry
+
+    def _log_lines(self, id_: int, day: date | None, done: int) -> Iterator[Document]:
+        with self._skipping_damage():
+            for row in self._file.entries.in_log(id_, done, ("lines",), range(done, 0, -1)):
+                yield from documents.log_documents(id_, day, row.place, row.lines)
+
+    def close(self) -> None:
+        self._unsubscribe()
+        self.index.close()
+
+
+def _batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
