@@ -4,7 +4,7 @@ A change to the campaign does no work here beyond noting which statblocks it tou
 encounter, log and night with the version that was indexed, removes what is outdated, and then reads what is missing.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import date
 from itertools import islice
@@ -17,11 +17,10 @@ from gritkeeper.campaign.search import documents
 from gritkeeper.campaign.search.documents import Kind
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS, DamagedFileError
 from gritkeeper.storage.search import sources
-from gritkeeper.storage.search.index import Document, FullTextIndex
+from gritkeeper.storage.search.index import Document, FullTextIndex, in_batches
 
 T = TypeVar("T")
-_STATBLOCKS_PER_STEP, _ENCOUNTERS_PER_STEP, _LINES_PER_STEP = 40, 20, 200
-_REMOVALS_PER_STEP = {Kind.LOG_LINE: _LINES_PER_STEP}  # any other kind's documents may be as long as a statblock
+_READ_AT_ONCE, _REMOVED_AT_ONCE = 40, 500  # sources
 _WORK_PER_DOCUMENT = 4  # for the progress bar, where a log entry counts as 1
 
 
@@ -106,15 +105,12 @@ class Indexer:
 
         def steps() -> Iterator[int]:
             yield from self._remove_outdated()
-            yield from self._add_encounters(
-                [(each, headings[each.id]) for each in listed if each.id in unread_headings]
-            )
-            yield from self._add_nights([each for id_, each in nights.items() if id_ in unread_nights])
+            yield from self._add_encounters([each for each in listed if each.id in unread_headings], headings)
+            yield from self._add_versioned(Kind.NIGHT, (nights[id_] for id_ in unread_nights), nights)
             yield from self._add_statblocks()
             self.has_all_names = True
-            yield from self._add_logs(
-                [(id_, each, entry_counts[id_]) for id_, each in logs.items() if id_ in unread_logs]
-            )
+            for id_ in filter(unread_logs.__contains__, logs):
+                yield from self._add_log(id_, logs[id_], entry_counts[id_])
 
         self._work = _WORK_PER_DOCUMENT * (len(unread_headings) + len(unread_nights) + len(self._unread_keys))
         self._work += sum(entry_counts[id_] for id_ in unread_logs)
@@ -131,11 +127,10 @@ class Indexer:
 
     def _remove_outdated(self) -> Iterator[int]:
         for kind, outdated in self._outdated.items():
-            limit = _REMOVALS_PER_STEP.get(kind, _STATBLOCKS_PER_STEP)
-            for batch in _batches(sorted(outdated), limit):
-                while self.index.remove(kind, batch, limit) == limit:
+            for ids in _slices(sorted(outdated), _REMOVED_AT_ONCE):
+                while self.index.remove_some(kind, ids):
                     yield 0
-                outdated.difference_update(batch)
+                outdated.difference_update(ids)
                 yield 0
 
     @contextmanager
@@ -145,20 +140,23 @@ class Indexer:
         except (DamagedFileError, *MALFORMED_DATA_ERRORS):
             self.has_skipped_damage = True
 
-    def _add_encounters(self, encounters: Sequence[tuple[ListedEncounter, _Version]]) -> Iterator[int]:
-        for batch in _batches(encounters, _ENCOUNTERS_PER_STEP):
+    def _add_encounters(self, encounters: Sequence[ListedEncounter], versions: Mapping[int, _Version]) -> Iterator[int]:
+        for some in _slices(encounters, _READ_AT_ONCE):
             made = []
-            for (id_, name, turn, *_), version in batch:
-                notes, names = "", []
+            for each in some:
+                notes, names, (_, day, chapter, _) = "", [], versions[each.id]
                 with self._skipping_damage():
-                    [heading] = sources.stored_records(self._file, id_, "heading")
+                    [heading] = sources.stored_records(self._file, each.id, "heading")
                     notes = heading.get("notes", "")
-                    names = self._combatants(id_, turn.is_prepared, heading.get("with_party", False))
-                made.append(documents.encounter_document(id_, name, turn, version.day, version.chapter, notes, names))
-                if id_ in self._followed_keys:  # so it was loaded whole, which is slow
-                    yield 0
-            self.index.add(Kind.ENCOUNTER, made)
-            self._indexed[Kind.ENCOUNTER].update((each.id, version) for each, version in batch)
+                    names = self._combatants(each.id, each.turn.is_prepared, heading.get("with_party", False))
+                made.append(documents.encounter_document(each.id, each.name, each.turn, day, chapter, notes, names))
+                yield 0
+            yield from self._add_versioned(Kind.ENCOUNTER, made, versions)
+
+    def _add_versioned(self, kind: Kind, made: Iterable[Document], versions: Mapping[int, object]) -> Iterator[int]:
+        for batch in in_batches(made):
+            self.index.add(kind, batch)
+            self._indexed[kind].update((each.source, versions[each.source]) for each in batch)
             yield _WORK_PER_DOCUMENT * len(batch)
 
     def _combatants(self, id_: int, is_prepared: bool, with_party: bool) -> list[str]:
@@ -176,38 +174,35 @@ class Indexer:
                     found.append((stored.get("side") == "party", str(stored["name"])))
         return [name for _, name in sorted(found, key=lambda each: each[0])]
 
-    def _add_nights(self, nights: Sequence[Document]) -> Iterator[int]:
-        for batch in _batches(nights, _ENCOUNTERS_PER_STEP):
-            self.index.add(Kind.NIGHT, batch)
-            self._indexed[Kind.NIGHT].update((night.source, night) for night in batch)
-            yield _WORK_PER_DOCUMENT * len(batch)
-
     def _add_statblocks(self) -> Iterator[int]:
-        while self._unread_keys:
-            keys = [self._unread_keys.popitem()[0] for _ in range(min(len(self._unread_keys), _STATBLOCKS_PER_STEP))]
+        while keys := list(islice(reversed(self._unread_keys), _READ_AT_ONCE)):
             made: dict[Kind, list[Document]] = {Kind.CHARACTER: [], Kind.CREATURE: []}
             with self._skipping_damage():
-                for key, in_party, name, data in sources.stored_statblocks(
-                    self._file, self._campaign.history.done, keys
-                ):
-                    made[Kind.CHARACTER if in_party else Kind.CREATURE].append(
-                        documents.statblock_document(key, name, data)
-                    )
-            for kind, batch in made.items():
-                self.index.add(kind, batch)
+                stored = sources.stored_statblocks(self._file, self._campaign.history.done, keys)
+                for key, in_party, name, data in stored:
+                    kind = Kind.CHARACTER if in_party else Kind.CREATURE
+                    made[kind].append(documents.statblock_document(key, name, data))
+            for kind, of_kind in made.items():
+                for batch in in_batches(of_kind):
+                    self.index.add(kind, batch)
+                    self._mark_read(each.source for each in batch)
+                    yield 0
+            self._mark_read(keys)  # some may have been deleted
             yield _WORK_PER_DOCUMENT * len(keys)
 
-    def _add_logs(self, logs: Sequence[tuple[int, _Version, int]]) -> Iterator[int]:
-        for id_, version, done in logs:
-            self._indexed[Kind.LOG_LINE][id_] = None
-            lines, last_entry = self._log_lines(id_, version.day, done), done
-            while batch := list(islice(lines, _LINES_PER_STEP)):
-                self.index.add(Kind.LOG_LINE, batch)
-                entry = batch[-1].facts[0]
-                yield last_entry - entry
-                last_entry = entry
-            self._indexed[Kind.LOG_LINE][id_] = version
-            yield last_entry
+    def _mark_read(self, keys: Iterable[int]) -> None:
+        for key in keys:
+            self._unread_keys.pop(key, None)
+
+    def _add_log(self, id_: int, version: _Version, done: int) -> Iterator[int]:
+        self._indexed[Kind.LOG_LINE][id_], last_entry = None, done
+        for batch in in_batches(self._log_lines(id_, version.day, done)):
+            self.index.add(Kind.LOG_LINE, batch)
+            entry = batch[-1].facts[0]
+            yield last_entry - entry
+            last_entry = entry
+        self._indexed[Kind.LOG_LINE][id_] = version
+        yield last_entry
 
     def _log_lines(self, id_: int, day: date | None, done: int) -> Iterator[Document]:
         with self._skipping_damage():
@@ -219,5 +214,5 @@ class Indexer:
         self.index.close()
 
 
-def _batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+def _slices(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))

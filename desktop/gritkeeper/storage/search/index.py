@@ -7,7 +7,7 @@ matches first, and a query can stop after a few however many there are.
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -27,6 +27,7 @@ _SETUP = """
 """
 _INDEXED_PREFIX, _MAX_COMPLETIONS = 2, 24
 _MERGED_PAGES = 12
+_BATCH_SIZE, _SIZE_OF_EMPTY = 20_000, 60  # in characters
 _FTS_OPTIONS = "content='', columnsize=0, detail=none, tokenize=ascii, prefix='1 2'"
 
 
@@ -72,6 +73,19 @@ def _rows(documents: Iterable[tuple[int, Document]]) -> list[tuple[int, str]]:
     return rows
 
 
+def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """Yield lists that each take a few milliseconds to add or remove, however long their texts are."""
+    batch, size = [], 0
+    for document in documents:
+        batch.append(document)
+        size += _SIZE_OF_EMPTY + sum([len(text) for _, text in document.texts])
+        if size >= _BATCH_SIZE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
 class FullTextIndex:
     def __init__(self, kinds: Iterable[str]) -> None:
         self._serials = count()
@@ -92,17 +106,26 @@ class FullTextIndex:
             database.executemany(f"INSERT INTO {kind} (rowid, terms) VALUES (?, ?)", rows)
             self._merge_a_little(kind)
 
-    def remove(self, kind: str, sources: Collection[int], limit: int) -> int:
-        """Remove up to `limit` documents of these sources, and return how many that was."""
-        query = "SELECT id, data FROM document WHERE kind = ? AND source IN (SELECT value FROM json_each(?)) LIMIT ?"
+    def remove_some(self, kind: str, sources: Collection[int]) -> bool:
+        """Remove one batch of these sources' documents. Return False if there were none left."""
+        query = "SELECT id, data FROM document WHERE kind = ? AND source IN (SELECT value FROM json_each(?))"
+        ids = []
+
+        def documents(stored: sqlite3.Cursor) -> Iterator[Document]:
+            for id_, data in stored:
+                ids.append(id_)
+                yield Document(*from_json(data))
+
         with _translate_errors(), self._database as database:
-            stored = database.execute(query, (kind, json.dumps(list(sources)), limit)).fetchall()
-            # A table that keeps no content must be told the terms that it is to forget.
-            rows = _rows((id_, Document(*from_json(data))) for id_, data in stored)
-            database.executemany(f"INSERT INTO {kind} ({kind}, rowid, terms) VALUES ('delete', ?, ?)", rows)
-            database.executemany("DELETE FROM document WHERE id = ?", [(id_,) for id_, _ in stored])
-            self._merge_a_little(kind)
-        return len(stored)
+            with closing(database.execute(query, (kind, json.dumps(list(sources))))) as stored:
+                batch = next(in_batches(documents(stored)), [])
+            if batch:
+                # A table that keeps no content must be told the terms that it is to forget.
+                rows = _rows(zip(ids, batch, strict=True))
+                database.executemany(f"INSERT INTO {kind} ({kind}, rowid, terms) VALUES ('delete', ?, ?)", rows)
+                database.executemany("DELETE FROM document WHERE id = ?", [(id_,) for id_ in ids])
+                self._merge_a_little(kind)
+        return bool(batch)
 
     def _merge_a_little(self, kind: str) -> None:
         """Left to itself, SQLite would let the segments of small transactions pile up, and merge them in one stall."""

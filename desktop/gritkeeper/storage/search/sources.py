@@ -14,7 +14,8 @@ _IS_CURRENT = "+added <= :done AND coalesce(retired, :done + 1) > :done"
 def statblock_keys(file: CampaignFile, done: int) -> list[int]:
     """Return the keys of the bestiary and then those of the party."""
     query = f"SELECT key FROM statblock WHERE {_IS_CURRENT} AND typeof(key) = 'integer' ORDER BY in_party"
-    return [key for (key,) in file.connection.fetch_plain(query, {"done": done})]
+    [(keys,)] = file.connection.fetch_plain(f"SELECT json_group_array(key) FROM ({query})", {"done": done})
+    return list(json.loads(keys))
 
 
 def stored_statblocks(file: CampaignFile, done: int, keys: Collection[int]) -> list[tuple[int, bool, str, Any]]:
