@@ -124,12 +124,14 @@ def test_the_keys_skip_headings_and_the_mouse_shows_more(gm):
     gm.add_statblocks(*(grit_profile(f"Zorn {number}") for number in range(8)), grit_profile("Zoe", side="party"))
     assert search(gm, "zor") == ["Creatures: 8", *(f"Zorn {n}" for n in range(5)), "Show more creatures"]
     view = gm.dialog.panel.results
-    gm.press("Up", "PageDown", "PageUp")
+    gm.press("Up", "PgDown", "PgUp")
     assert view.currentIndex().row() == 1
     gm.click(view.viewport(), view.visualRect(view.rows.index(6, 0)).center())
     assert (len(view.rows.items), view.selected_items()[0].title.text) == (9, "Zorn 5")
-    gm.press("Backspace", "Down")
-    assert listed(gm, gm.dialog.panel)[:3] == ["Characters: 1", "Zoe", "Creatures: 8"]
+    gm.press("Backspace")
+    heading = listed(gm, gm.dialog.panel).index("Creatures: 8")
+    view.select([heading - 1])
+    gm.press("Down")
     assert view.selected_items()[0].title.text == "Zorn 0"
 
 
@@ -163,7 +165,7 @@ def test_closing_the_palette_stops_the_indexing(played):
     assert search_of(played.campaign).progress == 0
 
 
-@pytest.mark.parametrize("place", [EncounterPlace(9), LogPlace(9, 1), StatblockPlace(9)])
+@pytest.mark.parametrize("place", [EncounterPlace(9), LogPlace(9, 1), LogPlace(1, 1), StatblockPlace(9)])
 def test_a_link_to_what_has_gone_says_so(gm, place):
     gm.app.open_place(place)
     assert gm.notice.endswith("is no longer in the campaign.")

@@ -15,8 +15,8 @@ from gritkeeper.ui.widgets.layouts import hbox
 
 _PICTURE_WIDTH = 680
 _GENERAL_PAGES = (
-    "dice", "effects", "abilities", "turns", "corrections", "encounters", "bestiary", "party", "journal", "forecast",
-    "one-attack", "evening", "forecast-method", "pasting", "importing",
+    "dice", "effects", "abilities", "turns", "corrections", "encounters", "bestiary", "party", "journal", "search",
+    "forecast", "one-attack", "evening", "forecast-method", "pasting", "importing",
     "rules", "own-games", "player-display", "paper", "window", "campaigns", "backups", "command-line", "game-files",
     "file-format", "changelog",
 )  # fmt: skip

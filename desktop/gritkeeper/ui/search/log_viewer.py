@@ -13,6 +13,7 @@ from gritkeeper.campaign.long_work import LONG, Cancelled
 from gritkeeper.campaign.search.places import EncounterPlace, FightPlace, LogPlace, Place
 from gritkeeper.campaign.snapshot import Snapshot
 from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.values import Refusal
 from gritkeeper.ui.board.log_panel import LogModel, set_up_log_view
 from gritkeeper.ui.corrections.snapshot_pane import SnapshotPane
 from gritkeeper.ui.screen import Screen
@@ -34,6 +35,8 @@ def _fight_after(encounter: Encounter, entry: int) -> Fight:
 def open_log_viewer(screen: Screen, place: LogPlace) -> None:
     """Raise Cancelled if the line is so far back that the GM stops the reading."""
     encounter = screen.campaign.get_encounter(place.encounter)
+    if encounter.log.adjacent_number(place.entry - 1, 1) != place.entry:
+        raise Refusal("That log line is no longer in the campaign.")
     model = LogModel(encounter)
 
     def read_pages() -> Iterator[int]:

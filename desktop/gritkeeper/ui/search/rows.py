@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple, Union
+from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 from PySide6.QtCore import QModelIndex, QObject, QPointF, QRect, Qt
 from PySide6.QtGui import QFont, QPainter, QTextCharFormat, QTextLayout, QTextOption
@@ -87,7 +87,7 @@ def _draw_snippet(
     room = right - x - sum(map(len, snippet.marks)) * (weight == REGULAR) // 2  # marked letters are a little wider
     text, formats = metrics(size, weight).elidedText(snippet.text, Qt.TextElideMode.ElideRight, room), []
     for mark in snippet.marks:
-        marked = QTextLayout.FormatRange()
+        marked: Any = QTextLayout.FormatRange()  # the stubs of PySide6 6.9 leave out its fields
         marked.start, marked.length = _utf16_length(text[: mark.start]), _utf16_length(text[mark.start : mark.stop])
         marked.format = _mark_format()
         formats.append(marked)
