@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.cli import print_command
+from tests.printing.pack_reading import PackText
 from tests.table import GRITKEEPER_COMMAND, child_environment, grit_profile, pdf_pages, run_gritkeeper, run_sql
 
 NO_DISPLAY = {"DISPLAY": None, "WAYLAND_DISPLAY": None, "QT_QPA_PLATFORM": None}
@@ -90,3 +92,76 @@ def test_a_damaged_statblock_is_named_on_standard_error(run, table):
     result = run()
     assert (result.returncode, result.stdout) == (0, "")
     assert result.stderr.startswith("The statblock of Imp is damaged")
+
+
+@pytest.fixture
+def evening(table, print_arguments):
+    """The first encounter has been played. Two that are prepared have the same name, and one is archived."""
+    table.set_placement("Passer-by", alias="A stranger")
+    table.begin()
+    carry_over.end_fight(table.encounter)
+    ids = [table.campaign.new_encounter(name) for name in ("Dock", "Dock gate", "Cave", "Cave", "Attic")]
+    table.campaign.encounter_list.set_archived(ids[-1:], True)
+
+
+@pytest.mark.parametrize(
+    ("names", "printed"),
+    [
+        ([], ["1. Dock", "2. Dock gate", "3. Cave", "4. Cave"]),
+        (["attic", "#5", "DOCK", "gate", "Attic"], ["1. Attic", "2. Cave", "3. Dock", "4. Dock gate"]),
+    ],
+)
+def test_a_pack_has_the_named_encounters_in_order_or_else_all_to_play(run, evening, tmp_path, names, printed):
+    result = run("--layout", "pack", *(f"--encounter={name}" for name in names))
+    pack = PackText(tmp_path / "out.pdf")
+    assert (result.returncode, [line for line, _ in pack.contents["Encounters"]], pack.wrong_pages()) == (
+        0,
+        printed,
+        [],
+    )
+
+
+def test_a_pack_may_leave_out_the_party_and_the_rules(run, evening, tmp_path):
+    run("--layout", "pack", "--encounter", "first", "--no-party", "--no-rules", "--blank")
+    assert PackText(tmp_path / "out.pdf").contents == {
+        "Encounters": [("1. First encounter", 2)],
+        "Statblocks": [("Passer-by In First encounter", 3)],
+    }
+
+
+@pytest.mark.parametrize("arguments", [[], ["--encounter", "First encounter"]])
+def test_a_recap_is_the_players(run, evening, tmp_path, arguments):
+    assert run("--layout", "recap", *arguments).returncode == 0
+    text = " ".join(pdf_pages(tmp_path / "out.pdf")).lower()
+    assert ("a stranger" in text, "passer-by" in text, "first encounter" in text) == (True, False, False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["pack", "--encounter", "Dock", "--encounter", "Moon"], "no encounter named Moon"),
+        (["pack", "--encounter", ""], "no encounter named"),
+        (["pack", "--encounter", "Cave"], "Cave fits 2 encounters: #4 Cave (Prepared) and #5 Cave (Prepared)"),
+        (["recap", "--encounter", "doc"], "doc fits 2 encounters"),
+        (["recap", "--encounter", "Dock"], "Dock has not been played"),
+        (["sheet", "--encounter", "Dock", "--encounter", "Cave"], "more than one --encounter needs --layout pack"),
+        (["sheet", "--no-party"], "--no-party needs --layout pack"),
+    ],
+)
+def test_a_wrong_encounter_is_refused(run, evening, tmp_path, arguments, cause):
+    result = run("--layout", *arguments)
+    assert (result.returncode, cause in result.stderr, (tmp_path / "out.pdf").exists()) == (2, True, False)
+
+
+def test_a_sheet_is_of_the_newest_encounter_with_that_name(run, evening, table, tmp_path):
+    table.encounter.switch_to(5)
+    table.add("Bat")
+    run("--layout", "sheet", "--encounter", "cave")
+    assert "Bat" in pdf_pages(tmp_path / "out.pdf")[0]
+
+
+def test_with_nothing_played_or_nothing_to_play_it_says_so(run, table):
+    assert "No fight has been played" in run("--layout", "recap").stderr
+    table.begin()
+    carry_over.end_fight(table.encounter)
+    assert "no encounter that is prepared or running" in run("--layout", "pack").stderr

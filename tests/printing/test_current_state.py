@@ -79,7 +79,7 @@ def test_no_warning_is_printed_and_a_state_is(table, print_pages, layout):
     table.hit("Oswin", 97)
     assert table.ruleset("Ila").display.warnings(table.target("Ila")) == ("Tick will Wound",)
     page = " ".join(print_pages(LAYOUTS[layout](table)))
-    page = page.partition("A HIT IN")[0].partition("A hit in")[0]  # without the rules at the end of a handout
+    page = page.partition("A HIT IN")[0]  # without the rules at the end of a handout
     assert "Tick will" not in page
     assert [text for text in ("Bleeding", "Critical", "Unconscious") if text not in page] == []
 

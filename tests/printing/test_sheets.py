@@ -38,7 +38,7 @@ def test_a_sheet_has_a_box_for_each_point_blank_or_as_it_stands(table, print_pag
 @pytest.mark.parametrize("ruleset", built_in_rulesets())
 def test_a_reference_is_one_page_with_every_condition(table, print_pages, ruleset, paper):
     [page] = print_pages(printouts.rules_reference(table.campaign, [ruleset]), paper)
-    assert f"A hit in {built_in_rulesets()[ruleset].name}" in page
+    assert f"A hit in {built_in_rulesets()[ruleset].name}".upper() in page
     assert all(kind.name in page for kind in table.campaign.rulesets[ruleset].catalogue)
     assert "(changed)" not in page
 

@@ -7,6 +7,8 @@ from contextlib import closing
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.files.open import SUFFIX, read_campaign, unsaved_campaign
+from gritkeeper.campaign.recaps import fight_recap, night_recap
+from gritkeeper.cli.encounter_option import find_encounter
 from gritkeeper.cli.ruleset_option import choose_ruleset
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.values import Refusal
@@ -14,18 +16,22 @@ from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.exchange.importer.games import rules_on_offer
 from gritkeeper.printing import printouts
 from gritkeeper.printing.headless import start_qt
+from gritkeeper.printing.pack.candidates import candidates_of, is_to_play
+from gritkeeper.printing.pack.printout import PackChoice, pack_printout
 from gritkeeper.printing.pages import PrintError, default_paper, page_size, write_pdf
+from gritkeeper.printing.recap import recap_printout
 from gritkeeper.storage.errors import StorageError
 
 
-def _find_encounter(campaign: Campaign, name: str | None) -> Encounter:
-    """Return the newest encounter with this name, or the open one if no name is given."""
-    if name is None:
+def _one_encounter(campaign: Campaign, names: list[str]) -> Encounter:
+    """Return the encounter that is named, or the open one if none is."""
+    if not names:
         return campaign.encounter
-    ids = [id_ for id_, outline in campaign.encounter_summaries().items() if outline.name.casefold() == name.casefold()]
-    if not ids:
-        raise Refusal(f"{campaign.name} has no encounter named {name}.")
-    return campaign.get_encounter(max(ids))
+    return campaign.get_encounter(find_encounter(campaign, names[0], newest_of_a_name=True))
+
+
+def _named_ids(campaign: Campaign, names: list[str]) -> list[int]:
+    return list(dict.fromkeys(find_encounter(campaign, name) for name in names))
 
 
 def _filter_by_name(names: dict[int, str], wanted: list[str], owner: str) -> list[int]:
@@ -38,10 +44,10 @@ def _filter_by_name(names: dict[int, str], wanted: list[str], owner: str) -> lis
 
 def _selection(campaign: Campaign, options: Namespace) -> printouts.Selection:
     summaries = {**campaign.statblocks.party, **campaign.statblocks.bestiary}
-    if options.encounter is None and summaries:
+    if not options.encounter and summaries:
         names = {key: summaries[key].name for key in printouts.all_statblock_keys(campaign)}
         return printouts.select_stored(campaign, _filter_by_name(names, options.only, campaign.name))
-    encounter = _find_encounter(campaign, options.encounter)
+    encounter = _one_encounter(campaign, options.encounter)
     names = {who: encounter.fight.profiles[who].name for who in encounter.fight.lineup}
     return printouts.select_combatants(encounter, _filter_by_name(names, options.only, encounter.fight.info.name))
 
@@ -54,16 +60,41 @@ def _reference(campaign: Campaign, option: str | None) -> printouts.Printout:
     return printouts.rules_reference(campaign, [id_])
 
 
+def _pack(campaign: Campaign, options: Namespace) -> printouts.Printout:
+    ids = _named_ids(campaign, options.encounter) or [each.id for each in candidates_of(campaign) if is_to_play(each)]
+    if not ids:
+        raise Refusal(f"{campaign.name} has no encounter that is prepared or running. Name one with --encounter.")
+    return pack_printout(campaign, PackChoice(ids, not options.no_party, not options.no_rules, options.blank))
+
+
+def _recap(campaign: Campaign, names: list[str]) -> printouts.Printout:
+    """Print the players' version, which has neither the night's title nor its notes."""
+    played = (list(night.encounters) for night in campaign.journal.nights() if night.encounters)
+    ids = _named_ids(campaign, names) or next(played, [])
+    if not ids:
+        raise Refusal(f"No fight has been played in {campaign.name}, so there is nothing to recap.")
+    summaries = campaign.encounter_summaries()
+    if unplayed := [summaries[id_].name for id_ in ids if summaries[id_].turn.is_prepared]:
+        raise Refusal(f"{unplayed[0]} has not been played, so there is nothing to recap.")
+    if len(names) == 1:
+        return recap_printout(fight_recap(campaign, ids[0], for_players=True))
+    return recap_printout(night_recap(campaign, "", ids, for_players=True))
+
+
 def _printout(campaign: Campaign, options: Namespace) -> printouts.Printout:
     match options.layout:
         case "cards":
             return printouts.cards(campaign, _selection(campaign, options))
         case "sheet":
-            return printouts.encounter_sheet(_find_encounter(campaign, options.encounter), options.blank)
+            return printouts.encounter_sheet(_one_encounter(campaign, options.encounter), options.blank)
         case "handout":
-            return printouts.handout(_find_encounter(campaign, options.encounter), Disclosure())
+            return printouts.handout(_one_encounter(campaign, options.encounter), Disclosure())
         case "reference":
             return _reference(campaign, options.ruleset)
+        case "pack":
+            return _pack(campaign, options)
+        case "recap":
+            return _recap(campaign, options.encounter)
     return printouts.statblocks(campaign, _selection(campaign, options))
 
 

@@ -174,8 +174,10 @@ def _export(arguments: list[str]) -> int:
 
 _LAYOUTS_FOR_OPTION = {
     "only": ("statblocks", "cards"),
-    "encounter": ("statblocks", "cards", "sheet", "handout"),
-    "blank": ("sheet",),
+    "encounter": ("statblocks", "cards", "sheet", "handout", "pack", "recap"),
+    "blank": ("sheet", "pack"),
+    "no_party": ("pack",),
+    "no_rules": ("pack",),
     "ruleset": ("reference",),
 }
 
@@ -185,21 +187,30 @@ def _print(arguments: list[str]) -> int:
     parser = _parser("print", "Write a PDF: of all a campaign's statblocks, unless told otherwise.", statuses)
     parser.add_argument("--campaign", required=True, type=Path, metavar="C", help="a campaign file")
     parser.add_argument("--pdf", required=True, type=Path, metavar="OUT", help="the file to write")
-    layouts = ("statblocks", "cards", "sheet", "reference", "handout")
+    layouts = ("statblocks", "cards", "sheet", "reference", "handout", "pack", "recap")
     parser.add_argument("--layout", choices=layouts, default=layouts[0], help="(default: %(default)s)")
     parser.add_argument("--paper", type=str.lower, choices=("a4", "letter"), help="(default: the locale's)")
     parser.add_argument(
         "--only", action="append", default=[], metavar="NAME", help="just this statblock; may be repeated"
     )
     parser.add_argument(
-        "--encounter", metavar="NAME", help="whose combatants to print (default for a sheet or a handout: the open one)"
+        "--encounter",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="the encounter to print; may be repeated for a pack or a recap (default for a sheet or a handout: "
+        "the open one; for a pack: all that are still to play; for a recap: the last night's)",
     )
     parser.add_argument("--blank", action="store_true", help="a sheet with nothing ticked")
+    parser.add_argument("--no-party", action="store_true", help="a pack without the party's statblocks")
+    parser.add_argument("--no-rules", action="store_true", help="a pack without the rules reference")
     _add_ruleset_option(parser, "of a reference")
     options = parser.parse_args(arguments)
     for name, allowed in _LAYOUTS_FOR_OPTION.items():
         if getattr(options, name) and options.layout not in allowed:
-            parser.error(f"--{name} needs --layout {' or '.join(allowed)}")
+            parser.error(f"--{name.replace('_', '-')} needs --layout {' or '.join(allowed)}")
+    if len(options.encounter) > 1 and options.layout not in ("pack", "recap"):
+        parser.error("more than one --encounter needs --layout pack or recap")
     from gritkeeper.cli.print_command import print_to_pdf
 
     return print_to_pdf(options)

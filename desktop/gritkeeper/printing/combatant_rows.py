@@ -1,6 +1,6 @@
 """Renders the rows of the encounter sheet and the players' handout: one for each combatant, with boxes to tick."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,14 +9,14 @@ from gritkeeper.domain.effects.modifiers import signed
 from gritkeeper.domain.fight.clocks import Clock
 from gritkeeper.domain.fight.state import Fight, is_extra_slot
 from gritkeeper.domain.names import join_nonempty, shortened
-from gritkeeper.domain.profile import Profile
+from gritkeeper.domain.profile import Profile, Side
 from gritkeeper.domain.ruleset.actions import Target
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.gauges import BandsGauge, BarGauge, BoxesGauge, Gauge, NumberGauge, PipsGauge
 from gritkeeper.domain.ruleset.parts.display import Fact
-from gritkeeper.domain.values import copy_with
+from gritkeeper.domain.values import Layer, copy_with
 from gritkeeper.domain.views import ability_facts
-from gritkeeper.domain.views.ability_facts import tick_boxes
+from gritkeeper.domain.views.ability_facts import TraitRow, tick_boxes
 from gritkeeper.domain.views.player_turns import turn_takers
 from gritkeeper.domain.views.player_view import VisibleClock, VisibleCombatant
 from gritkeeper.domain.views.statblock_sheet import condition_text, own_sections, status_notes
@@ -30,6 +30,12 @@ class Track(NamedTuple):
     label: str  # `HITS`
     reading: str  # `2/3`
     boxes: str  # `■□□`
+    layer: Layer
+
+
+class StatblockReference(NamedTuple):
+    page: int
+    note: str  # such as "as Goblin" for one that was renamed, or "edited"
 
 
 class Row(NamedTuple):
@@ -37,14 +43,16 @@ class Row(NamedTuple):
 
     order: str
     name: str
+    side: Side | None  # a clock has none
     subtitle: str
     fixed_values: str
     tracks: Sequence[Track]
     conditions: Sequence[str]
     facts: Sequence[Fact] = ()
     portrait: InlineImage | None = None
-    wide_facts: Sequence[Fact] = ()  # these go under the tracks, where there is room for their boxes
+    traits: Sequence[TraitRow] = ()
     has_conditions: bool = True  # false of an extra turn and of a clock
+    statblock_page: int | None = None
 
 
 def _track(gauge: Gauge) -> Track:
@@ -57,9 +65,14 @@ def _track(gauge: Gauge) -> Track:
     if gauge.modifier:
         reading += f" {signed(gauge.modifier)}"
     if gauge.full > _MAX_BOXES:
-        return Track(label, reading, "→ ____ " * 5)
+        return Track(label, reading, "→ ____ " * 5, gauge.layer)
     filled, empty = ("●", "○") if isinstance(gauge, PipsGauge) else ("■", "□")
-    return Track(label, reading, tick_boxes(ticked, gauge.full, filled, empty))
+    return Track(label, reading, tick_boxes(ticked, gauge.full, filled, empty), gauge.layer)
+
+
+def _unbroken(text: str) -> str:
+    """Keep a short text, such as a stat and its value, on one line."""
+    return text.replace(" ", "\N{NO-BREAK SPACE}") if len(text) <= _MAX_LABEL_LENGTH else text
 
 
 def _split_gauges(gauges: Iterable[Gauge]) -> tuple[str, list[Track]]:
@@ -78,8 +91,7 @@ def _split_gauges(gauges: Iterable[Gauge]) -> tuple[str, list[Track]]:
             tracks.append(_track(BarGauge("health", "Temp", gauge.temp, gauge.temp)))
         if isinstance(gauge, BarGauge) and gauge.notch is not None:
             fixed.append(f"{gauge.notch_label} {gauge.notch}")
-    unbroken = (text.replace(" ", "\N{NO-BREAK SPACE}") if len(text) <= _MAX_LABEL_LENGTH else text for text in fixed)
-    return " · ".join(unbroken), tracks
+    return " · ".join(map(_unbroken, fixed)), tracks
 
 
 def round_boxes(round_: int) -> str:
@@ -94,7 +106,6 @@ def _combat_facts(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any
         (tracked if is_tracked else attacks).append(ability_facts.attack_fact(ruleset, profile, target, attack))
     if len(attacks) > _MAX_ATTACKS:
         attacks[_MAX_ATTACKS - 1 :] = [Fact("", f"and {len(attacks) - _MAX_ATTACKS + 1} more: see its statblock")]
-    tracked += ability_facts.trait_facts(ruleset, profile, target, only_tracked=True)
     for title, facts in own_sections(ruleset, target):
         (tracked if title == ability_facts.PHASES else attacks).extend(fact for fact in facts if fact.affects_hits)
     listed_items = {item.name for item in profile.stats.items}
@@ -137,9 +148,9 @@ def _marked(name: str, is_acting: bool, is_companion: bool = False) -> str:
     return join_nonempty(" ", "▶" if is_acting else "", "↳" if is_companion else "", name)
 
 
-def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
-    """Yield a row for each turn. Attacks and resistances are left out where the last of its kind had the same."""
-    fight, last_facts = scene.fight, dict[object, list[Fact]]()
+def sheet_rows(scene: Scene, blank: bool, references: Mapping[int, StatblockReference]) -> Iterator[str]:
+    """Yield a row for each turn. What needs no tracking is left out where the last of its kind had the same."""
+    fight, last_facts = scene.fight, dict[object, object]()
     active = None if blank else fight.turn.active_slot
     acting = [] if active is None else [active] if is_extra_slot(active) else turn_takers(fight)
     for slot_id in fight.order.slot_ids:
@@ -150,26 +161,34 @@ def sheet_rows(scene: Scene, blank: bool) -> Iterator[str]:
         if is_extra_slot(slot_id):
             slots = fight.slots_of(who)
             subtitle = f"turn {slots.index(slot_id) + 1} of {len(slots)}"
-            yield render("row", row=Row(order, name, subtitle, "", (), (), has_conditions=False))
+            yield render("row", row=Row(order, name, profile.side, subtitle, "", (), (), has_conditions=False))
             continue
-        ruleset, target = scene.ruleset_of(who), fight.target(who)
+        ruleset, target, reference = scene.ruleset_of(who), fight.target(who), references.get(who)
         if blank:
             target = replace(target, pools=ruleset.restored_pools(target), conditions=())
-        kind, (facts, tracked) = (profile.stats, profile.attacks), _combat_facts(ruleset, profile, target)
-        new_facts = [] if last_facts.get(kind) == facts else facts
-        last_facts[kind] = facts
+        facts, tracked = _combat_facts(ruleset, profile, target)
+        kind, traits = (
+            (profile.stats, profile.attacks, profile.traits),
+            ability_facts.trait_rows(ruleset, profile, target),
+        )
+        shared = facts, [trait.name for trait in traits]
+        if last_facts.get(kind) == shared:
+            facts, traits = [], [trait._replace(text="") for trait in traits if trait.limits]
+        last_facts[kind] = shared
+        # The phases have lines of their own.
+        extra_stats = () if profile.side.is_hazard else ruleset.display.extra_stats(copy_with(profile.stats, phases=()))
         notes = (
             ruleset.display.down_state(target) if ruleset.is_down(target) else profile.role_or_side,
+            reference.note if reference else "",
             *status_notes(ruleset, target),
             *_placement_notes(fight, who, blank),
-            # The phases have lines of their own.
-            *(() if profile.side.is_hazard else ruleset.display.extra_stats(copy_with(profile.stats, phases=()))),
+            *map(_unbroken, extra_stats),
         )
         fixed_values, tracks = _split_gauges(ruleset.display.gauges(target))
         conditions = [condition_text(condition, profile, fight.turn.round) for condition in target.conditions]
-        subtitle = join_nonempty(" · ", *notes)
-        row = Row(order, name, subtitle, fixed_values, tracks, conditions, new_facts, wide_facts=tracked)
-        yield render("row", row=row)
+        subtitle, page = join_nonempty(" · ", *notes), reference.page if reference else None
+        row = Row(order, name, profile.side, subtitle, fixed_values, tracks, conditions, [*facts, *tracked])
+        yield render("row", row=row._replace(traits=traits, statblock_page=page))
 
 
 def handout_row(order: str, combatant: VisibleCombatant, portrait: InlineImage | None) -> str:
@@ -179,7 +198,9 @@ def handout_row(order: str, combatant: VisibleCombatant, portrait: InlineImage |
     subtitle = join_nonempty(" · ", combatant.side.capitalize(), combatant.state, *states, *notes, combatant.reminder)
     fixed_values, tracks = _split_gauges(combatant.gauges)
     conditions = [badge.text for badge in combatant.badges if not badge.is_warning]
-    return render("row", row=Row(order, name, subtitle, fixed_values, tracks, conditions, portrait=portrait))
+    return render(
+        "row", row=Row(order, name, combatant.side, subtitle, fixed_values, tracks, conditions, portrait=portrait)
+    )
 
 
 def sheet_clock_row(clock: Clock, blank: bool) -> str:
@@ -192,4 +213,4 @@ def sheet_clock_row(clock: Clock, blank: bool) -> str:
 def clock_row(clock: VisibleClock, notes: Sequence[str] = ()) -> str:
     track = _track(BoxesGauge("guard", "", clock.filled, clock.size, counts_harm=True))
     subtitle = join_nonempty(" · ", "Clock", *notes)
-    return render("row", row=Row("", clock.name, subtitle, "", [track], (), has_conditions=False))
+    return render("row", row=Row("", clock.name, None, subtitle, "", [track], (), has_conditions=False))

@@ -64,6 +64,7 @@ def in_columns(
                     yield page
                     page = Page(page.number + 1, size)
                 page.texts.append(PlacedText(document, area.topLeft(), part))
+                page.blocks_begun, page.blocks_done = done, done - 1
             if document.pageCount() == 1:
                 document.setTextWidth(area.width())  # so that it has its own height again, and not the page's
             column = 0
@@ -77,7 +78,7 @@ def in_columns(
                 y = column_top
             page.texts.append(PlacedText(document, QPointF(area.left() + column * (column_width + _GUTTER), y)))
             y += _height(document) + gap
-        page.blocks_done = done
+        page.blocks_begun = page.blocks_done = done
     if page.texts:
         yield page
 

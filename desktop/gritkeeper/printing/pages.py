@@ -48,7 +48,10 @@ class Page:
     texts: list[PlacedText] = field(default_factory=list)
     lines: list[QLineF] = field(default_factory=list)
     blocks_done: int = 0  # how many blocks are laid out by the end of this page
+    blocks_begun: int = 0  # one more than that, if a block in columns runs on to the next page
     has_footer: bool = True
+    running_head: str = ""
+    last_number: int = 0  # of the printout's last page, if that is known
 
 
 def default_paper() -> str:
@@ -114,9 +117,15 @@ def _paint_page(painter: QPainter, page: Page, title: str) -> None:
         painter.setFont(_font(10))
         footer = QRectF(MARGIN, page.size.height() - MARGIN, page.size.width() - 2 * MARGIN, 20)
         bottom = Qt.AlignmentFlag.AlignBottom
-        short_title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(footer.width()) - 80)
+        short_title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(footer.width()) - 110)
+        number = f"Page {page.number} of {page.last_number}" if page.last_number else f"Page {page.number}"
         painter.drawText(footer, bottom, short_title)
-        painter.drawText(footer, bottom | Qt.AlignmentFlag.AlignRight, f"Page {page.number}")
+        painter.drawText(footer, bottom | Qt.AlignmentFlag.AlignRight, number)
+    if page.running_head:
+        painter.setFont(_font(10))
+        head = QRectF(MARGIN, MARGIN - 24, page.size.width() - 2 * MARGIN, 20)
+        shown = painter.fontMetrics().elidedText(page.running_head, Qt.TextElideMode.ElideRight, int(head.width()))
+        painter.drawText(head, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignRight, shown)
 
 
 def paint(device: QPagedPaintDevice, title: str, pages: Iterable[Page]) -> Iterator[int]:

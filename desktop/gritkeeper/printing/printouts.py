@@ -1,8 +1,8 @@
-"""The five printouts: statblocks, cards, the encounter sheet, the players' handout and the rules reference."""
+"""The printouts of statblocks, cards, the encounter sheet, the players' handout and the rules reference."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from PySide6.QtCore import QSizeF
@@ -18,25 +18,33 @@ from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.views.player_view import Disclosure, PlayerView
 from gritkeeper.domain.views.statblock_sheet import StatblockSheet
 from gritkeeper.printing.card_tracker import tracker_html
-from gritkeeper.printing.combatant_rows import LEGEND, clock_row, handout_row, round_boxes, sheet_clock_row, sheet_rows
+from gritkeeper.printing.combatant_rows import (
+    LEGEND,
+    StatblockReference,
+    clock_row,
+    handout_row,
+    round_boxes,
+    sheet_clock_row,
+    sheet_rows,
+)
 from gritkeeper.printing.layout import Card, as_cards, in_columns
 from gritkeeper.printing.pages import Page
 from gritkeeper.printing.reference import reference_sections, rules_in_brief
 from gritkeeper.printing.statblock import combatant_sheet, statblock_html, stored_sheet
 from gritkeeper.printing.templates import inline_image, render
 
-_STATBLOCK_FONT_SIZE, _SHEET_FONT_SIZE, _REFERENCE_FONT_SIZES = (
-    12,
-    11,
-    (14, 13, 12, 11, 10, 12),
-)  # the last is for two pages or more
+STATBLOCK_FONT_SIZE, _SHEET_FONT_SIZE = 12, 11
+_REFERENCE_FONT_SIZES = (14, 13, 12, 11, 10, 12)  # the last is for two pages or more
 _MAX_FACTS_PER_BLOCK, _MAX_BLOCK_LENGTH = 20, 500
+_MIN_TABLE_ROWS, _MAX_TABLE_TEXT_LENGTH = 4, 70  # the length is an average, in characters
 
 
 class Printout(NamedTuple):
     title: str
     block_count: int  # how many statblocks, rows or rulesets it has, as the total for a progress bar
     pages: Callable[[QSizeF], Iterator[Page]]  # takes the size of the paper
+    # Counts the pages in steps, if the first page depends on the later ones. `pages` would do that all at once.
+    paginate: Callable[[QSizeF], Iterator[int]] | None = None
 
 
 class Selection(NamedTuple):
@@ -77,10 +85,14 @@ def all_statblock_keys(campaign: BaseCampaign) -> list[int]:
     return [summary.key for summaries in lists for summary in sorted(summaries, key=lambda item: item.name.casefold())]
 
 
+def statblock_pages(size: QSizeF, blocks: Iterable[str]) -> Iterator[Page]:
+    return in_columns(size, blocks, columns=2, font_size=STATBLOCK_FONT_SIZE, gap=22)
+
+
 def statblocks(campaign: BaseCampaign, selection: Selection) -> Printout:
     def pages(size: QSizeF) -> Iterator[Page]:
-        blocks = (statblock_html(campaign, sheet, _STATBLOCK_FONT_SIZE) for sheet in selection.sheets())
-        return in_columns(size, blocks, columns=2, font_size=_STATBLOCK_FONT_SIZE, gap=22)
+        blocks = (statblock_html(campaign, sheet, STATBLOCK_FONT_SIZE) for sheet in selection.sheets())
+        return statblock_pages(size, blocks)
 
     return Printout(selection.title, selection.sheet_count, pages)
 
@@ -100,6 +112,14 @@ def cards(campaign: BaseCampaign, selection: Selection) -> Printout:
     return Printout(selection.title, selection.sheet_count, lambda size: as_cards(size, map(card, selection.sheets())))
 
 
+def _section_style(facts: Sequence[Fact]) -> str:
+    """Return how `section.html` sets the facts out. Only short ones suit a table."""
+    if all(fact.name.startswith(f"{number} ") for number, fact in enumerate(facts, 1)):
+        return "steps"
+    is_short = sum(len(fact.text) for fact in facts) <= _MAX_TABLE_TEXT_LENGTH * len(facts)
+    return "table" if is_short and len(facts) >= _MIN_TABLE_ROWS and any(fact.name for fact in facts) else "paragraphs"
+
+
 def _section_blocks(sections: Iterable[Section], font_size: int) -> Iterator[str]:
     """Yield the HTML of each section. A long one comes as several blocks, so that a column can end within it."""
     for title, facts in sections:
@@ -109,25 +129,36 @@ def _section_blocks(sections: Iterable[Section], font_size: int) -> Iterator[str
             if not blocks or len(blocks[-1]) == _MAX_FACTS_PER_BLOCK or length > _MAX_BLOCK_LENGTH:
                 blocks.append([])
             blocks[-1].append(fact)
+        style = _section_style(facts)
         for index, block in enumerate(blocks):
-            yield render("section", section=Section("" if index else title, block), font_size=font_size)
+            yield render("section", section=Section("" if index else title, block), font_size=font_size, style=style)
 
 
-def _row_pages(size: QSizeF, title: str, round_: int, rows: Iterable[str], footnotes: list[Section]) -> Iterator[Page]:
+def _row_pages(size: QSizeF, title: str, round_: int, blocks: Iterable[str]) -> Iterator[Page]:
     heading = render("heading", title=title, subtitle=LEGEND, rounds=round_boxes(round_))
-    blocks = chain(rows, _section_blocks(footnotes, _SHEET_FONT_SIZE))
     return in_columns(size, blocks, columns=1, font_size=_SHEET_FONT_SIZE, gap=0, heading=heading)
 
 
-def encounter_sheet(scene: Scene, blank: bool) -> Printout:
+def sheet_pages(
+    size: QSizeF, scene: Scene, blank: bool, title: str, references: Mapping[int, StatblockReference] = {}
+) -> Iterator[Page]:
+    """Yield the pages of an encounter's notes and sheet. `references` has the combatants' statblocks, in a pack."""
     fight = scene.fight
+    paragraphs = [Fact("", line) for line in fight.info.notes.splitlines() if line.strip()]
+    rows = chain(sheet_rows(scene, blank, references), (sheet_clock_row(each, blank) for each in current_clocks(scene)))
+    blocks: Iterable[str] = rows
+    if paragraphs:
+        # The rows then need a title. It is one block with the first of them, so that no page ends with it.
+        rows_title = render("section", section=Section("Turn order", []), font_size=_SHEET_FONT_SIZE)
+        first_row = (rows_title + row for row in islice(rows, 1))
+        blocks = chain(_section_blocks([Section("Notes", paragraphs)], _SHEET_FONT_SIZE), first_row, rows)
+    return _row_pages(size, title, 0 if blank else fight.turn.round, blocks)
 
-    def pages(size: QSizeF) -> Iterator[Page]:
-        notes = [Section("Notes", [Fact("", fight.info.notes)])] if fight.info.notes else []
-        rows = chain(sheet_rows(scene, blank), (sheet_clock_row(clock, blank) for clock in current_clocks(scene)))
-        return _row_pages(size, fight.info.name, 0 if blank else fight.turn.round, rows, notes)
 
-    return Printout(f"{scene.campaign.name} · {fight.info.name}", len(fight.lineup), pages)
+def encounter_sheet(scene: Scene, blank: bool) -> Printout:
+    name = scene.fight.info.name
+    pages = partial(sheet_pages, scene=scene, blank=blank, title=name)
+    return Printout(f"{scene.campaign.name} · {name}", len(scene.fight.lineup), pages)
 
 
 def handout(scene: Scene, disclosure: Disclosure) -> Printout:
@@ -145,27 +176,31 @@ def _handout(view: PlayerView, rulesets: RulesetRegistry, load_portrait: Callabl
         )
         ruleset_ids = dict.fromkeys(visible.ruleset for visible in view.combatants)
         rules = [section for id_ in ruleset_ids for section in rules_in_brief(rulesets[id_])[:1]]
-        return _row_pages(size, "Who is here", view.round, chain(rows, map(clock_row, view.clocks)), rules)
+        blocks = chain(rows, map(clock_row, view.clocks), _section_blocks(rules, _SHEET_FONT_SIZE))
+        return _row_pages(size, "Who is here", view.round, blocks)
 
     return Printout("For the players", len(view.combatants), pages)
 
 
-def rules_reference(campaign: BaseCampaign, ruleset_ids: Sequence[str]) -> Printout:
-    """Print each ruleset in the largest font that fits one page. If none does, it runs on to more pages."""
+def reference_pages(size: QSizeF, campaign: BaseCampaign, ruleset_id: str, first_page: int = 1) -> list[Page]:
+    """Lay the ruleset out in the largest font that fits one page. If none does, it runs on to more pages."""
+    ruleset = campaign.rulesets[ruleset_id]
+    heading = render("heading", title=ruleset.name, subtitle=f"As played in {campaign.name}")
+    sections = reference_sections(ruleset, campaign.rules)
+    for font_size in _REFERENCE_FONT_SIZES:
+        blocks = _section_blocks(sections, font_size)
+        pages = list(in_columns(size, blocks, 2, font_size, gap=3, heading=heading, first_page=first_page))
+        if len(pages) == 1:
+            break
+    return pages
 
+
+def rules_reference(campaign: BaseCampaign, ruleset_ids: Sequence[str]) -> Printout:
     def pages(size: QSizeF) -> Iterator[Page]:
-        page_number = 1
+        first_page = 1
         for done, id_ in enumerate(ruleset_ids, 1):
-            ruleset = campaign.rulesets[id_]
-            heading = render("heading", title=ruleset.name, subtitle=f"As played in {campaign.name}")
-            for font_size in _REFERENCE_FONT_SIZES:
-                blocks = _section_blocks(reference_sections(ruleset, campaign.rules), font_size)
-                laid_out = list(in_columns(size, blocks, 2, font_size, gap=3, heading=heading, first_page=page_number))
-                if len(laid_out) == 1:
-                    break
-            page_number += len(laid_out)
-            for page in laid_out:
-                page.blocks_done = done
+            for page in reference_pages(size, campaign, id_, first_page):
+                page.blocks_done, first_page = done, page.number + 1
                 yield page
 
     return Printout(campaign.name, len(ruleset_ids), pages)

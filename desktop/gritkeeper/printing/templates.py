@@ -12,6 +12,7 @@ from PySide6.QtGui import QImageReader
 
 from gritkeeper.bundled import resource
 from gritkeeper.domain.views.emphasis import emphasised_runs
+from gritkeeper.printing.colours import PAPER_COLOURS
 from gritkeeper.printing.portraits import portrait_to_show
 
 _BOXES = re.compile("[■□]+")
@@ -51,6 +52,7 @@ def _environment() -> Environment:
     loader = FileSystemLoader(resource("print"))
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=False)
     environment.filters |= {"emphasis": _emphasis, "boxes": _boxes}
+    environment.globals["paper"] = PAPER_COLOURS
     return environment
 
 

@@ -26,6 +26,7 @@ from gritkeeper.ui.widgets.theme import metrics
 from gritkeeper.ui.widgets.timers import Timer
 
 if TYPE_CHECKING:
+    from gritkeeper.campaign.journal.nights import Night
     from gritkeeper.campaign.search.places import Place
 
 _NOTICE_MS, _MS_PER_CHARACTER, _MAX_NOTICE_LINES = 3500, 50, 3
@@ -103,6 +104,11 @@ class Screen(QWidget):
     @property
     def listed_statblocks(self) -> list[int] | None:
         """Return the keys of the statblocks in the screen's list, or None if it has no such list."""
+        return None
+
+    @property
+    def shown_night(self) -> "Night | None":
+        """Return the game night that the screen shows, whose recap the Print dialog then offers."""
         return None
 
     @property

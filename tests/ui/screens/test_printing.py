@@ -36,7 +36,7 @@ def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
 def test_every_layout_prints_from_every_screen(demo, screen, tmp_path):
     demo.show_screen(screen)
     demo.press("Ctrl+P", "Home")
-    for text in ("ATTACKS", "ATTACKS", "□□", "house rules", "Who is here"):
+    for text in ("ATTACKS", "ATTACKS", "□□", "HOUSE RULES", "Who is here"):
         demo.dialog.save_pdf(tmp_path / "out.pdf")
         assert text in pdf_pages(tmp_path / "out.pdf")[0]
         demo.press("Down")

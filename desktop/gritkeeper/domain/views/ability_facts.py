@@ -93,17 +93,9 @@ def attack_rows(ruleset: AnyRuleset, profile: Profile, target: AnyTarget) -> lis
     return [attack_row(ruleset, profile, target, attack) for attack in attacks]
 
 
-def trait_rows(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, only_tracked: bool = False) -> list[TraitRow]:
-    """Return the traits. With `only_tracked`, leave out those that have neither limits nor a trigger."""
-    return [
-        TraitRow(trait.name, _limits(target, trait), trait.text)
-        for trait in not_set_aside(ruleset, target, profile.traits)
-        if trait.is_limited or trait.trigger or not only_tracked
-    ]
-
-
-def trait_facts(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, only_tracked: bool = False) -> list[Fact]:
-    return [row.fact for row in trait_rows(ruleset, profile, target, only_tracked)]
+def trait_rows(ruleset: AnyRuleset, profile: Profile, target: AnyTarget) -> list[TraitRow]:
+    traits = not_set_aside(ruleset, target, profile.traits)
+    return [TraitRow(trait.name, _limits(target, trait), trait.text) for trait in traits]
 
 
 def _game_counter_fact(counter: CounterGauge) -> Fact:

@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 MENUS = {
     "file": ("&File", [
         "campaigns", "new_campaign", "open", "demo", "save_copy", "carry_on", "restore", "check", "flaws", SEPARATOR,
-        "import", "import_party", "import_folder", "paste", "starters", "export", "print", SEPARATOR,
+        "import", "import_party", "import_folder", "paste", "starters", "export", "print", "print_pack", SEPARATOR,
         "new_game", "import_game", SEPARATOR,
         "quit",
     ]),

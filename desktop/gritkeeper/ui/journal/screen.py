@@ -68,6 +68,10 @@ class JournalScreen(Screen):
         subscribe(self, self.campaign.history.changed, self._on_campaign_changed)
         subscribe(self, self.campaign.encounter_changed, lambda *_: self._refresh_if_shown())
 
+    @property
+    def shown_night(self) -> Night | None:
+        return self.night
+
     def enter(self) -> None:
         """Stay on the same night, unless a fight has been played on a newer one since the last visit."""
         known = {(night.id, night.encounters) for night in self.nights.rows.items}

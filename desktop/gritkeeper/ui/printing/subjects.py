@@ -1,10 +1,17 @@
 """Works out what the current screen can print, and copies a statblock as an image."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtGui import QGuiApplication
 
+from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.journal.nights import Night
+from gritkeeper.campaign.recaps import fight_recap, night_recap
 from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.recap.model import Recap
+from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.printing import printouts
 from gritkeeper.printing.pages import html_to_image
 from gritkeeper.printing.printouts import Selection
@@ -17,6 +24,8 @@ class PrintChoices(NamedTuple):
     selections: dict[str, Selection]  # the choices of statblocks by their labels, with the likeliest first
     scene: Scene
     rulesets: dict[str, list[str]]  # the choices for a rules reference: the rulesets' ids, by label
+    campaign: Campaign
+    night: Night | None  # the one that the screen shows
 
 
 def print_choices_of(screen: Screen) -> PrintChoices:
@@ -39,7 +48,27 @@ def print_choices_of(screen: Screen) -> PrintChoices:
     rulesets = {"Each game in the encounter": in_play} if len(in_play) > 1 else {}
     rulesets |= {campaign.rulesets[id_].full_name: [id_] for id_ in (*in_play, *campaign.rulesets)}
     selections = {f"{name} ({choice.sheet_count:,})": choice for name, choice in choices.items() if choice.sheet_count}
-    return PrintChoices(selections, scene, rulesets)
+    return PrintChoices(selections, scene, rulesets, campaign, screen.shown_night)
+
+
+def recap_choices(subjects: PrintChoices, disclosure: Disclosure) -> dict[str, Callable[[], Recap]]:
+    """Offer the night or the fight that is in view, by label. If that fight has not begun, offer the last night."""
+    campaign, scene = subjects.campaign, subjects.scene
+    recaps: dict[str, Callable[..., Recap]] = {}
+    if night := subjects.night:
+        name = "This night"
+    elif scene.fight.has_begun:
+        recaps["This fight"] = partial(fight_recap, campaign, scene.id)
+        name, night = "Its night", campaign.journal.night_of(scene.id)
+    else:
+        name, night = "The last night", next((each for each in campaign.journal.nights() if each.encounters), None)
+    if night:
+        recaps[name] = partial(night_recap, campaign, night.title, night.encounters, notes=night.notes)
+    return {
+        f"{name}, for the {readers}": partial(make, for_players=readers == "players", disclosure=disclosure)
+        for name, make in recaps.items()
+        for readers in ("players", "GM")
+    }
 
 
 def copy_as_image(screen: Screen) -> None:

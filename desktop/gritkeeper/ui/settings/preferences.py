@@ -66,6 +66,9 @@ class Preferences(QObject):
     bestiary_order = _Preference("")
     paper = _Preference("")
     print_layout = _Preference("")
+    pack_encounters = _Preference[list[str]]([])  # "campaign's id/encounter's id", in the order of the last pack
+    pack_has_party = _Preference(True)
+    pack_has_rules = _Preference(True)
     pdf_folder = _Preference("")
 
     def __init__(self, file: Path | None = None) -> None:

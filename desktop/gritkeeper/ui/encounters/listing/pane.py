@@ -24,7 +24,7 @@ from gritkeeper.ui.encounters.listing.view import Drop, EncounterListView
 from gritkeeper.ui.encounters.outlooks import Outlooks
 from gritkeeper.ui.forms.dialog import ask_name
 from gritkeeper.ui.screen import EncounterScreen
-from gritkeeper.ui.widgets.controls import MenuButton, add_checkable, button_text, temporary_menu
+from gritkeeper.ui.widgets.controls import MenuButton, action_button, add_checkable, button_text, temporary_menu
 from gritkeeper.ui.widgets.layouts import hbox, vbox
 from gritkeeper.ui.widgets.two_line_list import TwoLineText, text_badge
 
@@ -54,7 +54,8 @@ class EncounterListPane(QFrame):
         self.view = EncounterListView(self._lines)
         self.arrange_button = MenuButton(self._fill_arrange_menu, "Chapters, sorting and the archive", "quiet_menu")
         self.arrange_button.setText("Arrange")
-        self.setLayout(vbox(self.view, hbox(self.arrange_button, None), gap=4, margins=(10, 10)))
+        pack_button = action_button(self._actions["print_pack"], "Print a pack…", "small")
+        self.setLayout(vbox(self.view, hbox(self.arrange_button, None, pack_button, gap=0), gap=4, margins=(10, 10)))
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.customContextMenuRequested.connect(self._open_context_menu)
         self.view.selectionModel().selectionChanged.connect(self._on_selection_changed)

@@ -1,0 +1,1 @@
+"""The game-night pack: several encounters in one printout. Start reading at `printout.py`."""
