@@ -149,6 +149,13 @@ def measure_search(gm):
     print_row("A keystroke of search in 10,000: median", median(ours), median(floors), "ms")
     print_row("95% within", percentile_95(ours), percentile_95(floors), "ms", "target 30 ms")
     print_row("The slowest", max(ours), max(floors), "ms")
+    screen.field.clear()
+    tags, ours = screen.list_pane.filter_bar.buttons["tag"], []
+    for index in (2, 3, 0) * 3:  # two tags, and then any
+        opening = time_ms(tags.click)
+        tags.popup_menu.close()
+        ours += [opening, results.time_until_painted(tags.popup_menu.actions()[index].trigger)]
+    print_row("Opening or setting a filter: the slowest", max(ours), median(floors), "ms", "target 100 ms")
 
 
 def measure(folder):

@@ -82,13 +82,17 @@ def describe_state(ruleset: AnyRuleset, target: AnyTarget) -> str:
     return " · ".join(texts)
 
 
-def describe_gauges(ruleset: AnyRuleset, target: AnyTarget) -> str:
-    """Return the combatant's gauges on one line, such as "AC 12 · HP 3 of 9". Stats of 0 are left out."""
-    return " · ".join(
-        f"{gauge.label} {gauge.statblock_text}" if gauge == unhurt else str(gauge)
+def gauge_texts(ruleset: AnyRuleset, target: AnyTarget) -> list[tuple[Gauge, str]]:
+    """Return each gauge with its text, such as "AC 12" or "HP 3 of 9". Stats of 0 are left out."""
+    return [
+        (gauge, f"{gauge.label} {gauge.statblock_text}" if gauge == unhurt else str(gauge))
         for gauge, unhurt in gauges_now_and_unhurt(ruleset, target)
         if gauge.statblock_text.rstrip("%") != "0" or gauge.modifier
-    )
+    ]
+
+
+def describe_gauges(ruleset: AnyRuleset, target: AnyTarget) -> str:
+    return " · ".join(text for _, text in gauge_texts(ruleset, target))
 
 
 class _StatblockExtras(Value):

@@ -57,8 +57,9 @@ def _stack(gauges: Sequence[SheetGauge], line_width: int) -> list[list[_StackCel
     joints = [_joint(before, gauge) for before, gauge in zip((None, *gauges), gauges, strict=False)]
     widths, lines = [gauge.width for gauge in gauges], []
     for line in _in_lines(widths, line_width):
+        spare = max(0, line_width - sum(widths[line])) / len(widths[line])
         percents = _percents(
-            [max(9, width) for width in widths[line]], 100 - _JOINT_PERCENT * sum(map(bool, joints[line]))
+            [width + spare for width in widths[line]], 100 - _JOINT_PERCENT * sum(map(bool, joints[line]))
         )
         lines.append(list(map(_StackCell, gauges[line], percents, joints[line])))
     return lines

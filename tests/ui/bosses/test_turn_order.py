@@ -1,6 +1,7 @@
 """Initiative, the campaign's turn order, readied actions, leaving the fight, hazards and companions, in the window."""
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from gritkeeper.domain.commands.roster import AddCombatants, Newcomer
@@ -262,7 +263,8 @@ def test_a_hazard_acts_at_the_rounds_end_and_is_a_cause_but_no_enemy(fight):
     fight.press("Escape")
     screen = fight.show_screen("encounters")
     assert screen.state.text() == "Running · round 1 · 2 against 2 · 1 hazard"
-    assert ["Steam vent", "Hazard"] in [row[1:3] for row in fight.rows(screen.lineup)]
+    row = [name for _, name, *_ in fight.rows(screen.lineup)].index("Steam vent")
+    assert screen.lineup.rows.index(row, 1).data(Qt.ItemDataRole.AccessibleTextRole) == "Steam vent\nHazard"
 
 
 def test_a_companion_sits_under_its_leader_acts_on_that_turn_and_is_no_character(fight):

@@ -88,7 +88,7 @@ def test_a_portrait_is_stored_in_the_file_and_shows_in_the_fight(gm, tmp_path):
     stored = QImage.fromData(gm.campaign.statblocks.portrait(gm.statblock("Wolf").profile.portrait))
     assert stored.size().toTuple() == (512, 256)
     preview = gm.control("Statblock").grab().toImage()
-    assert preview.pixelColor(preview.width() - 50, 35).green() < 20
+    assert preview.pixelColor(40, 30).green() < 20
     gm.press("Ctrl+B", "Ctrl+1")
     gm.select("Wolf")
     assert gm.control("Portrait of Wolf").isVisible()

@@ -1,14 +1,18 @@
-"""Finds statblocks by a few letters of their name, role, tags or ruleset, even if those are misspelt."""
+"""Finds statblocks by a few letters of their name, role, tags or ruleset, even if those are misspelt.
+
+A filter narrows the search to one game, role or tag.
+"""
 
 import re
 from bisect import insort
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from heapq import merge
-from itertools import islice
+from itertools import compress, islice
 from math import inf
 from operator import attrgetter
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 from unicodedata import normalize
 
 from rapidfuzz.distance import OSA
@@ -68,6 +72,29 @@ ORDERS: dict[str, Callable[[_Indexed], Any] | None] = {
 }
 
 
+Facet = Literal["game", "role", "tag"]
+FACETS: Mapping[Facet, str] = {"game": "ruleset", "role": "role", "tag": "tags"}  # each one's field of a summary
+
+
+class Choice(NamedTuple):
+    """A game, a role or a tag to filter by."""
+
+    key: str  # in lower case, since "Boss" and "boss" are one choice
+    label: str
+    matches: int
+
+
+def _values_in(field: str, facet: Facet) -> dict[str, str]:
+    """Return the game, the role or the tags in a field of a summary, by their keys."""
+    return {value.casefold(): value for value in (field.split(", ") if facet == "tag" else [field]) if value}
+
+
+def _filtered(items: list[_Indexed], facet: Facet, key: str) -> list[_Indexed]:
+    fields = list(map(attrgetter(f"summary.{FACETS[facet]}"), items))
+    matching = {field for field in set(fields) if key in field.casefold() and key in _values_in(field, facet)}
+    return list(compress(items, map(matching.__contains__, fields)))
+
+
 class SearchIndex:
     """Holds summaries in the order of their names, ready to be searched. It never changes."""
 
@@ -99,14 +126,29 @@ class SearchIndex:
         return {item.summary.ruleset for item in self.items}
 
     @cached_property
+    def useful_facets(self) -> list[Facet]:
+        """Those in which the statblocks differ."""
+
+        def differs(field: str) -> bool:
+            fields = map(attrgetter(f"summary.{field}"), self.items)
+            return any(map(next(fields, "").__ne__, fields))
+
+        return [facet for facet, field in FACETS.items() if differs(field)]
+
+    @cached_property
     def words(self) -> set[str]:
         return set(_WORD.findall(" ".join({item.own_text for item in self.items})))
 
 
 class Search:
-    def __init__(self, index: SearchIndex, rulesets: RulesetRegistry, order: str = "Name") -> None:
+    def __init__(
+        self, index: SearchIndex, rulesets: RulesetRegistry, order: str = "Name", filters: Mapping[Facet, str] = {}
+    ) -> None:
         self._index, self._rulesets, key = index, rulesets, ORDERS[order]
-        self._items, self._is_ranked = sorted(index.items, key=key) if key else index.items, key is None
+        items = index.items
+        for facet, wanted in filters.items():
+            items = _filtered(items, facet, wanted)
+        self._items, self._is_ranked = sorted(items, key=key) if key else items, key is None
 
     @cached_property
     def _ruleset_texts(self) -> dict[str, str]:
@@ -141,3 +183,12 @@ class Search:
         if words and self._is_ranked:
             items = sorted(items, key=partial(_rank, " ".join(words), words[0]))
         return list(map(_SUMMARY, items))
+
+    def choices(self, text: str, facet: Facet) -> list[Choice]:
+        """Return the games, the roles or the tags of what matches the text, with the commonest first."""
+        counts, labels = Counter[str](), dict[str, str]()
+        for field, count in Counter(map(attrgetter(FACETS[facet]), self.find(text))).most_common():
+            for key, value in _values_in(field, facet).items():
+                counts[key] += count
+                labels.setdefault(key, self._rulesets[value].name if facet == "game" else value)
+        return [Choice(key, labels[key], count) for key, count in counts.most_common()]

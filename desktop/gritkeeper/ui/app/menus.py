@@ -63,7 +63,8 @@ MENUS = {
     ]),
     "bestiary": ("&Bestiary", [
         "search", "new_statblock", "new_elsewhere", SEPARATOR,
-        "send", "rename_statblock", "duplicate_statblock", "copy_statblocks", "copy_statblock_image",
+        "send", "statblock_history", SEPARATOR,
+        "rename_statblock", "duplicate_statblock", "copy_statblocks", "copy_statblock_image",
         "delete_statblock",
     ]),
     "view": ("&View", [

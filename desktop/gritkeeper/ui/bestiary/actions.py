@@ -25,6 +25,8 @@ BESTIARY_ACTIONS: list[MenuAction["BestiaryScreen"]] = [
                enabled=_has_selection),
     MenuAction("duplicate_statblock", "Duplicate statblock", "Ctrl+D", BESTIARY, lambda screen: screen.duplicate(),
                enabled=_has_selection),
+    MenuAction("statblock_history", "History of this creature…", "", BESTIARY, lambda screen: screen.show_history(),
+               enabled=_has_selection, keywords="record met before recurring"),
     MenuAction("delete_statblock", "Delete statblock", "Del", BESTIARY, lambda screen: screen.delete(),
                enabled=_has_selection),
 ]

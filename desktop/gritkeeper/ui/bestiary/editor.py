@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import BaseModel
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.profile import Profile
@@ -16,16 +16,17 @@ from gritkeeper.domain.statblock import Statblock, describe_state
 from gritkeeper.domain.values import FormField, Refusal, copy_with
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.board.dialogs.add_or_edit import stat_advice_text
-from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.editors import Editor
+from gritkeeper.ui.forms.form_area import form_area
 from gritkeeper.ui.forms.profile_form import ProfileForm
 from gritkeeper.ui.forms.vocabulary import Vocabulary
+from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.tasks.imports import slow_imports
 from gritkeeper.ui.tasks.thread_task import ThreadTask
-from gritkeeper.ui.widgets.controls import DELETE_KEYS, button
+from gritkeeper.ui.widgets.controls import DELETE_KEYS, action_button, button
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 from gritkeeper.ui.widgets.labels import label, set_text_or_hide, shrinkable
-from gritkeeper.ui.widgets.layouts import hbox, pane, scroll_area, vbox
+from gritkeeper.ui.widgets.layouts import Stretch, hbox, pane, vbox
 from gritkeeper.ui.widgets.portraits import portrait_from
 from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
 from gritkeeper.ui.widgets.theme import font
@@ -51,31 +52,32 @@ class _PausingForm(ProfileForm):
 class StatblockEditor(QWidget):
     def __init__(
         self,
-        autosave: Autosave,
+        context: ScreenContext,
         key: int,
         attempt: Callable[[Callable[[], object]], bool],
-        menu: QMenu,
         pause: Callable[[], None],
     ) -> None:
         super().__init__()
-        self._campaign, self.key, self._attempt = autosave.campaign, key, attempt
+        self._campaign, self.key, self._attempt = context.campaign, key, attempt
         self.statblock = self._campaign.statblocks.get(key)
         profile = self.statblock.profile
         self._ruleset = self._campaign.rulesets[profile.ruleset]
         vocabulary = Vocabulary(self._campaign.encounter, self._ruleset)
         self.form = _PausingForm(profile, vocabulary, pause)
         pause()
-        self.live = autosave.add(profile.name, self.form, self._save_profile)
-        self.preview = StatblockPreview(self._campaign, menu)
+        self.live = context.autosave.add(profile.name, self.form, self._save_profile)
+        self.preview = StatblockPreview(self._campaign, context.menus["bestiary"])
+        self.preview.setProperty("flush", True)
         self.advice = shrinkable(label("", "muted", font(13)))
         self._saved_damage = shrinkable(label("", "guard", font(13)))
         self._restore_button = button("Restore fully", partial(attempt, self._restore_fully))
         self.portrait = button("Portrait…", self._ask_portrait)
         self._remove_portrait = button("Remove it", lambda: attempt(lambda: self._save_portrait("")), "link")
-        buttons = hbox(self.portrait, self._remove_portrait, None, self._restore_button)
-        preview = vbox(self.preview, self._saved_damage, self.advice, buttons, gap=10, margins=(14, 14))
-        self._preview_pane = pane(preview, "right")
-        self.setLayout(hbox(scroll_area(vbox(self.live, None, margins=(18, 10))), self._preview_pane, gap=0))
+        history = action_button(context.actions["statblock_history"], "History…")
+        buttons = hbox(self.portrait, self._remove_portrait, None, history, gap=4)
+        under = vbox(self._saved_damage, self._restore_button, self.advice, buttons, gap=8, margins=(12, 10))
+        self._preview_pane = pane(vbox(Stretch(self.preview), under, gap=0), "right")
+        self.setLayout(hbox(form_area(vbox(self.live, None, margins=(18, 10)), "sheet"), self._preview_pane, gap=0))
         self._preview_timer = single_shot(self, 40, self._refresh_preview)
         self.form.changed.connect(lambda: self._preview_timer.start())
         pause()
@@ -144,4 +146,4 @@ class StatblockEditor(QWidget):
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._preview_pane.setFixedWidth(max(270, min(460, self.width() // 3)))
+        self._preview_pane.setFixedWidth(max(280, min(480, self.width() - 620)))

@@ -3,40 +3,33 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import compress, count, islice
-from operator import attrgetter
 from typing import Any
 
 from pydantic import create_model
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView, QWidget
+from PySide6.QtWidgets import QWidget
 
-from gritkeeper.campaign.bestiary.search import ORDERS, Search, SearchIndex
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.campaign.long_work import LONG
 from gritkeeper.domain.ruleset.creature import Creature, Draft
 from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Value
 from gritkeeper.pending.new_combatants import NewCombatants
-from gritkeeper.storage.values import CampaignEdit, StatblockSummary
+from gritkeeper.storage.values import CampaignEdit
 from gritkeeper.ui.bestiary.editor import StatblockEditor
+from gritkeeper.ui.bestiary.list_pane import StatblockListPane
 from gritkeeper.ui.forms.dialog import open_form
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.forms.vocabulary import ruleset_field
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
+from gritkeeper.ui.tasks.imports import slow_imports
 from gritkeeper.ui.tasks.progress import let_window_paint, paint_now_and_then
-from gritkeeper.ui.widgets.controls import ComboBox, action_button
-from gritkeeper.ui.widgets.labels import label
-from gritkeeper.ui.widgets.layouts import clear_layout, empty_state, hbox, pane, vbox
-from gritkeeper.ui.widgets.statblock_search import SearchField, card_lines
-from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.controls import action_button, button
+from gritkeeper.ui.widgets.layouts import clear_layout, empty_state, hbox, vbox
 from gritkeeper.ui.widgets.timers import single_shot
-from gritkeeper.ui.widgets.two_line_list import TwoLineList
 
 _OPEN_DELAY_MS, _MAX_AT_ONCE = 160, 200
-_KEY = attrgetter("key")
 
 
 class BestiaryScreen(Screen):
@@ -45,34 +38,22 @@ class BestiaryScreen(Screen):
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         campaign, actions = context.campaign, context.actions
-        self._search, self._is_stale = Search(SearchIndex([]), self.campaign.rulesets), True
         self._last_changed: frozenset[int] = frozenset()
         self.editor: StatblockEditor | None = None
-        self.results = TwoLineList[StatblockSummary]("Bestiary", lambda summary: card_lines(summary, campaign))
-        self.results.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
-        self.results.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.field = SearchField(self.results, "Search names, tags, games")
-        self.order, self.count = ComboBox("Sort by", ORDERS), label("", "muted", font(12))
-        self.order.setCurrentText(context.preferences.bestiary_order)
-        self.order.currentTextChanged.connect(partial(setattr, context.preferences, "bestiary_order"))
-        sorting = hbox(self.count, None, label("Sort", "muted", font(12)), self.order)
-        self._list_pane = pane(vbox(self.field, sorting, self.results, margins=(12, 12)), "left")
+        self.list_pane = StatblockListPane(context)
+        self.results, self.field = self.list_pane.results, self.list_pane.field
         self._editors, self._message_area = PageSlot[StatblockEditor](), vbox()
         texts = {"new_statblock": "+ New", "duplicate_statblock": "Duplicate", "delete_statblock": "Delete"}
         texts |= {"import": "Import…", "export": "Export…", "print": "Print"}
         bar = self.make_top_bar(*(action_button(actions[id_], text) for id_, text in texts.items()))
         right_side = vbox(self._editors.layout, self._message_area, gap=0)
-        self.setLayout(vbox(bar, hbox(self._list_pane, right_side, gap=0), gap=0))
+        self.setLayout(vbox(bar, hbox(self.list_pane, right_side, gap=0), gap=0))
         # An editor is slow to build, so it opens only when the typing or the arrow keys have paused.
         self._open_timer = single_shot(self, _OPEN_DELAY_MS, self.open_selected)
-        self.field.textChanged.connect(self._on_search_changed)
         self.field.returnPressed.connect(self.rename)
-        self.order.currentIndexChanged.connect(lambda: self._reload_list())
-        self.results.selectionModel().selectionChanged.connect(self._on_selection_changed)
+        self.list_pane.selection_changed.connect(self._on_selection_changed)
         self.results.clicked.connect(self.open_selected)
         self.results.activated.connect(self.rename)
-        menu = context.menus["bestiary"]
-        self.results.customContextMenuRequested.connect(lambda position: menu.popup(self.results.mapToGlobal(position)))
         subscribe(self, campaign.history.changed, self._on_campaign_changed)
 
     @property
@@ -88,8 +69,8 @@ class BestiaryScreen(Screen):
         return [summary.key for summary in self.results.rows.items]
 
     def enter(self) -> None:
-        if self._is_stale:
-            self._reload_list()
+        if self.list_pane.is_stale:
+            self.list_pane.reload()
         self._open_selected_soon()
         self.search()
 
@@ -108,14 +89,7 @@ class BestiaryScreen(Screen):
             self.select_and_show([key])
 
     def select(self, keys: Sequence[int]) -> None:
-        if self._is_stale:
-            self._reload_list()
-        if self.field.text() and not set(keys) <= set(self.listed_statblocks):
-            self.field.clear()
-        bestiary, listed = self.campaign.statblocks.bestiary, self.results.rows.items
-        if rows := sorted(listed.index(bestiary[key]) for key in keys if key in bestiary):
-            self.results.select(rows)
-        self.results.scrollTo(self.results.currentIndex())
+        self.list_pane.select(keys)
 
     def select_and_show(self, keys: Sequence[int]) -> None:
         self.select(keys)
@@ -135,7 +109,7 @@ class BestiaryScreen(Screen):
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
         """Update the list, and close any editor whose statblock was changed elsewhere or has joined the party."""
         self._last_changed = change.keys
-        self._is_stale |= bool(change.keys) or change.rules_changed
+        self.list_pane.is_stale |= bool(change.keys) or change.rules_changed
         for editor in [editor for key, editor in self._editors.pages.items() if key in change.keys]:
             stored = self.campaign.statblocks.read([editor.key]).get(editor.key)
             if stored and stored.in_party:
@@ -149,8 +123,8 @@ class BestiaryScreen(Screen):
                 self._editors.drop(editor.key)
         if change.rules_changed:
             self._drop_editors_of_changed_games()
-        if self.isVisible() and self._is_stale:
-            self._reload_list()
+        if self.isVisible() and self.list_pane.is_stale:
+            self.list_pane.reload()
         self.changed.emit()
 
     def _drop_editors_of_changed_games(self) -> None:
@@ -165,28 +139,7 @@ class BestiaryScreen(Screen):
                     self._open_timer.start()
                 self._editors.drop(editor.key)
 
-    def _reload_list(self) -> None:
-        """Index and search the bestiary again. The selected statblocks stay listed even if they no longer match."""
-        bestiary, selected = self.campaign.statblocks.bestiary, set(self.selected)
-        self._search = Search(self.campaign.statblocks.index, self.campaign.rulesets, self.order.currentText())
-        self._is_stale = False
-        found = self._search.find(self.field.text())
-        if len(found) < len(bestiary):
-            unmatched = (selected & bestiary.keys()) - {summary.key for summary in found}
-            found[:0] = [bestiary[key] for key in unmatched]
-        kept = selected & bestiary.keys()
-        rows = compress(count(), map(kept.__contains__, map(_KEY, found)))  # a loop would be slow over 100,000
-        self.results.refill_selecting(found, list(islice(rows, len(kept))))
-        self._on_selection_changed()
-
-    def _on_search_changed(self) -> None:
-        found = self._search.find(self.field.text())
-        self.results.rows.fill(found)
-        self.results.select([0] if found else [])
-        self._on_selection_changed()
-
     def _on_selection_changed(self) -> None:
-        self.count.setText(f"{len(self.results.rows.items):,} of {len(self.campaign.statblocks.bestiary):,}")
         self._open_timer.start()
         self.changed.emit()
 
@@ -201,6 +154,9 @@ class BestiaryScreen(Screen):
         elif keys:
             action_ids = ("copy_statblocks", "export", "print", "delete_statblock")
             self._show_message(f"{len(keys):,} statblocks are selected", "", action_ids)
+        elif self.list_pane.filter_bar.filters:
+            clear = button("Clear the filters", self.list_pane.filter_bar.clear)
+            self._show_page(empty_state("No match", "The filters may be hiding it.", clear))
         elif self.campaign.statblocks.bestiary:
             self._show_message("No match", "Try fewer letters, or create it.", ("new_statblock",))
         else:
@@ -211,9 +167,8 @@ class BestiaryScreen(Screen):
         if key in self._editors.pages:
             self._show_page(self._editors.pages[key])
         elif self.campaign.statblocks.read([key]):
-            menu = self.context.menus["bestiary"]
             pause = paint_now_and_then()
-            editor = StatblockEditor(self.context.autosave, key, self.attempt, menu, pause)
+            editor = StatblockEditor(self.context, key, self.attempt, pause)
             pause()
             self._show_page(editor)
         else:
@@ -297,8 +252,15 @@ class BestiaryScreen(Screen):
         elif self.attempt(add_combatants):
             self.notify(f"Added {self._describe(keys)} to {encounter.fight.info.name}.")
 
+    def show_history(self) -> None:
+        with slow_imports():
+            from gritkeeper.ui.history.dialog import open_history
+
+        self.leave()
+        self.attempt(partial(open_history, self, self.context, self.selected[0]))
+
     def _describe(self, keys: Sequence[int]) -> str:
         return self.campaign.statblocks.bestiary[keys[0]].name if len(keys) == 1 else f"{len(keys):,} statblocks"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._list_pane.setFixedWidth(max(250, min(340, self.width() * 2 // 9)))
+        self.list_pane.setFixedWidth(max(250, min(340, self.width() * 2 // 9)))

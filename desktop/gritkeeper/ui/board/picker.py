@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QContextMenuEvent, QIntValidator, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QWidget
 
 from gritkeeper.campaign.bestiary.search import Search, SearchIndex
 from gritkeeper.campaign.campaign import Campaign
@@ -19,7 +19,7 @@ from gritkeeper.domain.names import base_name
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import closest_type
-from gritkeeper.domain.statblock import Origin
+from gritkeeper.domain.statblock import Origin, Statblock
 from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with, form_field_of
 from gritkeeper.exchange.importer.convert import Converted, health_label
 from gritkeeper.exchange.importer.damage_types import damage_types_in
@@ -48,6 +48,7 @@ def _number_field(name: str, placeholder: str, maximum: int) -> QLineEdit:
     field.setAccessibleName(name)
     field.setValidator(QIntValidator(0, maximum, field))
     field.setFixedWidth(52)
+    field.setProperty("look", "small")
     return field
 
 
@@ -57,6 +58,7 @@ def _number_in(field: QLineEdit) -> int:
 
 class Picker(QFrame):
     chosen = Signal(object)  # NewCombatants
+    current_changed = Signal()
 
     def __init__(
         self,
@@ -64,6 +66,7 @@ class Picker(QFrame):
         get_encounter: Callable[[], Encounter],
         actions: Mapping[str, QAction],
         on_close: Callable[[], object] | None = None,
+        under_results: QWidget | None = None,
     ) -> None:
         super().__init__()
         self.setObjectName("right_pane")
@@ -82,6 +85,7 @@ class Picker(QFrame):
         self.grouped.setToolTip(tooltip("One row and one turn, each with its own pools"))
         self.alias = QLineEdit(placeholderText="Alias, if the players know it by one", maxLength=MAX_NAME_LENGTH)
         self.alias.setAccessibleName("Alias")
+        self.alias.setProperty("look", "small")
         self.add_button = button("Add", self._choose, "primary")
         title = hbox(label("Add to the fight", face=font(16, STRONG)), None)
         if on_close:
@@ -90,8 +94,20 @@ class Picker(QFrame):
         checkboxes = hbox(self.grouped, self.hidden, self.ally, None, gap=14)
         buttons = hbox(Stretch(self.add_button), action_button(actions["add"], "New…"))
         title.insertWidget(2, action_button(actions["paste"], "Paste…", "link"))
-        parts = (title, self.field, self.message, self.results, numbers, checkboxes, self.alias, buttons)
-        self.setLayout(vbox(*parts, gap=9, margins=(14, 12)))
+        self.message_row = hbox(Stretch(self.message))
+        parts = (
+            title,
+            self.field,
+            self.message_row,
+            Stretch(self.results, 5),
+            numbers,
+            checkboxes,
+            self.alias,
+            buttons,
+        )
+        self.setLayout(layout := vbox(*parts, gap=7, margins=(12, 10)))
+        if under_results:
+            layout.insertWidget(layout.indexOf(self.results) + 1, under_results, 6)
         self.field.textChanged.connect(self.refresh)
         self.count.textChanged.connect(self._on_count_changed)
         self.results.selectionModel().selectionChanged.connect(self._update_add_button)
@@ -210,6 +226,7 @@ class Picker(QFrame):
         prefix = f"Add {count} ×" if count > 1 else "Add"
         self.add_button.setEnabled(bool(selected and count))
         self.add_button.setText(button_text(f"{prefix} {selected[0].name}", 170) if selected else "Add")
+        self.current_changed.emit()
 
     def _placement(self) -> Placement:
         alias = self.alias.text().strip()
@@ -221,18 +238,23 @@ class Picker(QFrame):
         values |= {"count": min(MAX_COMBATANTS, max(1, _number_in(self.count))), "grouped": self.grouped.isChecked()}
         return values | {"side": "ally"} if self.ally.isChecked() else values
 
+    def current(self) -> tuple[int | None, Statblock] | None:
+        """Return the selected statblock after its key, which is None for a creature that was typed."""
+        for summary in self.results.selected_items():
+            if summary.key == _TYPED_KEY and self._typed:
+                return None, self._typed.statblock
+            return next(iter(self._campaign.statblocks.read([summary.key]).items()), None)
+        return None
+
     def new_combatants(self) -> NewCombatants | None:
-        selected, count = self.results.selected_items(), self._how_many()
-        if not (selected and count):
+        current, count = self.current(), self._how_many()
+        if not (current and count):
             return None
-        key = selected[0].key
-        typed = self._typed if key == _TYPED_KEY else None
-        statblock = typed.statblock if typed else self._campaign.statblocks.read([key]).get(key)
-        if statblock is None:
-            return None
+        key, statblock = current
+        typed = self._typed if key is None else None
         is_ally = self.ally.isChecked() and not (statblock.in_party or statblock.profile.side.is_hazard)
         profile = copy_with(statblock.profile, side=Side.ALLY) if is_ally else statblock.profile
-        origin = None if key == _TYPED_KEY else Origin.of(key, statblock)
+        origin = None if key is None else Origin.of(key, statblock)
         count = min(count, MAX_COMBATANTS + 1)  # one too many is enough for the command to refuse
         dice = typed.health_dice if typed else ""
         return NewCombatants(profile, count, origin, self._placement(), self.grouped.isChecked(), health_dice=dice)

@@ -22,7 +22,7 @@ class _NewEncounter(Value):
 
 
 class EncounterNotes(Value):
-    notes: Annotated[Notes, FormField("Notes", lines=4)] = ""
+    notes: Annotated[Notes, FormField("Notes", lines=3)] = ""
 
 
 def write_notes(encounter: Encounter, answer: EncounterNotes) -> None:

@@ -5,29 +5,32 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractItemView
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QAbstractItemView, QMenu
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.placement import SetPlacement
 from gritkeeper.domain.commands.roster import RemoveCombatants
+from gritkeeper.domain.damage.receipt import Phrase
 from gritkeeper.domain.fight.state import MAX_COMBATANTS, Participant, Placement
 from gritkeeper.domain.names import base_name, join_nonempty
 from gritkeeper.domain.profile import Profile, Side
-from gritkeeper.domain.statblock import describe_gauges, state_from_target
+from gritkeeper.domain.statblock import state_from_target
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal
 from gritkeeper.pending.new_combatants import NewCombatants
+from gritkeeper.ui.board.avatar import Avatar, PortraitReader
 from gritkeeper.ui.board.table.drag_drop import ActionMimeData
+from gritkeeper.ui.encounters.lineup_painter import ROW_HEIGHT, LineupDelegate, RowLook, stat_phrase
 from gritkeeper.ui.widgets.controls import DELETE_KEYS, add_checkable, temporary_menu
 from gritkeeper.ui.widgets.item_models import TEXT_ROLES, Index
 from gritkeeper.ui.widgets.layouts import empty_state, vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.timers import call_soon
 
-COUNT, NAME, STATS, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(8)
-_HEADINGS = ("×", "Name", "Stats", "Group", "Hidden", "Ally", "Arrives", "Alias")
-_WIDTHS = {COUNT: 46, GROUP: 60, HIDDEN: 64, ALLY: 48, ROUND: 82, ALIAS: 100}
+COUNT, NAME, GROUP, HIDDEN, ALLY, ROUND, ALIAS = range(7)
+_HEADINGS = ("×", "Name", "Group", "Hidden", "Ally", "Arrives", "Alias")
+_WIDTHS = {COUNT: 42, GROUP: 58, HIDDEN: 62, ALLY: 46, ROUND: 74, ALIAS: 84}
 _MENU_TEXTS = {COUNT: "How many…", ROUND: "Arrives in round…", ALIAS: "Alias…"}  # the others use their headings
 _CHECK_COLUMNS, _TEXT_COLUMNS = (GROUP, HIDDEN, ALLY), (COUNT, ROUND, ALIAS)
 
@@ -40,7 +43,7 @@ class Batch(NamedTuple):
     members: tuple[int, ...]
     profile: Profile
     participant: Participant
-    describe_gauges: Callable[[], str]  # it is called only for the rows that come into view
+    stats: Callable[[], Phrase]  # it is called only for the rows that come into view
 
     def is_checked(self, column: int) -> bool:
         if column == GROUP:
@@ -61,26 +64,39 @@ def _batches_of(encounter: Encounter) -> list[Batch]:
     for members in identical.values():
         members.sort(key=encounter.is_standing, reverse=True)  # so that lowering the count removes the fallen first
         first = members[0]
-        gauges = cache(partial(describe_gauges, encounter.ruleset_of(first), fight.target(first)))
-        batches.append(Batch(tuple(members), fight.profiles[first], fight.participants[first], gauges))
+        stats = cache(partial(stat_phrase, encounter.ruleset_of(first), fight.profiles[first], fight.target(first)))
+        batches.append(Batch(tuple(members), fight.profiles[first], fight.participants[first], stats))
     return sorted(batches, key=lambda batch: batch.profile.side.is_party)
 
 
 def _cells(batch: Batch) -> list[str]:
-    members, profile, participant, gauges = batch.members, batch.profile, batch.participant, batch.describe_gauges()
+    members, profile, participant = batch.members, batch.profile, batch.participant
     name = base_name(profile.name) if len(members) > 1 else profile.name
     arrival = f"round {participant.arrives}" if participant.arrives > 1 else "at once"
-    companion = f"Companion of {profile.companion_of}" if profile.companion_of else ""
     if profile.side.is_party:
-        return ["", name, f"{companion or 'Party'} · {gauges}", "", "", "", arrival, ""]
-    stats = join_nonempty(" · ", companion, "Hazard" if profile.side.is_hazard else gauges, participant.withdrawn or "")
-    return [str(len(members)), name, stats, "", "", "", arrival, participant.alias or "–"]
+        return ["", name, "", "", "", arrival, ""]
+    return [str(len(members)), name, "", "", "", arrival, participant.alias or "–"]
+
+
+def _look(batch: Batch) -> RowLook:
+    profile = batch.profile
+    companion = f"Companion of {profile.companion_of}" if profile.companion_of else ""
+    role = profile.role if profile.side.is_enemy else profile.role_or_side
+    note = join_nonempty(" · ", batch.participant.withdrawn or "", companion or role)
+    return RowLook(Avatar.of(profile.with_name(_cells(batch)[NAME])), note, batch.stats(), batch.participant.hidden)
+
+
+def _describe(batch: Batch, column: int) -> str:
+    if column != NAME:
+        return ""
+    return join_nonempty("\n", _cells(batch)[NAME], _look(batch).note, "".join(span.text for span in batch.stats()))
 
 
 def _colour(batch: Batch, column: int) -> str:
-    if (column == ROUND and batch.participant.arrives < 2) or (column == ALIAS and not batch.participant.alias):
-        return "faint"
-    return "muted" if column == STATS or batch.profile.side.is_party else "text"
+    is_default = (column == ROUND and batch.participant.arrives < 2) or (
+        column == ALIAS and not batch.participant.alias
+    )
+    return "faint" if is_default else "text"
 
 
 def _parse_number(text: str, maximum: int, field_name: str) -> int:
@@ -149,16 +165,18 @@ class _BatchModel(ItemTableModel[Batch]):
 class Lineup(TextTable[Batch]):
     refresh_needed = Signal()
     combatants_dropped = Signal(object)  # NewCombatants
+    opened = Signal(int)  # the id of the combatant whose statblock is to be shown
 
-    def __init__(self, execute: Callable[[CommandFactory], object]) -> None:
-        model = _BatchModel(_HEADINGS, _cells, _colour)
-        super().__init__(model, "Who is in it", _WIDTHS, 36)
+    def __init__(self, execute: Callable[[CommandFactory], object], read_portrait: PortraitReader) -> None:
+        model = _BatchModel(_HEADINGS, _cells, _colour, _describe)
+        super().__init__(model, "Who is in it", _WIDTHS, ROW_HEIGHT)
+        self.setItemDelegate(LineupDelegate(self, NAME, lambda row: _look(model.items[row]), read_portrait))
         self._execute, self._model, self._is_saving_cell = execute, model, False
         model.edited.connect(self._save_cell)
         self.setEditTriggers(QAbstractItemView.EditTrigger.AnyKeyPressed)
         self.clicked.connect(self._open_cell)
-        self.activated.connect(self._open_cell)
-        self.setProperty("cells", True)
+        self.activated.connect(self._on_activated)
+        self.setProperty("plain", True)
         # At a fractional scale, the outline of the last cell would leave a trace.
         self.selectionModel().currentChanged.connect(lambda: self.viewport().update())
         self.setAcceptDrops(True)
@@ -176,6 +194,16 @@ class Lineup(TextTable[Batch]):
         if Qt.ItemFlag.ItemIsEditable in index.flags() and self.state() != QAbstractItemView.State.EditingState:
             self.edit(index)
 
+    def _on_activated(self, index: Index) -> None:
+        if index.column() == NAME or (index.column() == COUNT and Qt.ItemFlag.ItemIsEditable not in index.flags()):
+            self.open_selected()
+        else:
+            self._open_cell(index)
+
+    def open_selected(self) -> None:
+        for batch in self.selected_items():
+            self.opened.emit(batch.members[0])
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in DELETE_KEYS:
             self.remove_selected()
@@ -183,9 +211,15 @@ class Lineup(TextTable[Batch]):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if not self.selected_items() or self._model.has_fight_ended:
+        if not self.selected_items():
             return
-        menu, row = temporary_menu(self), self.currentIndex().row()
+        menu = temporary_menu(self)
+        menu.addAction("Statblock…", self.open_selected)
+        if not self._model.has_fight_ended:
+            self._add_edits(menu, self.currentIndex().row())
+        menu.popup(event.globalPos())
+
+    def _add_edits(self, menu: QMenu, row: int) -> None:
         for column, heading in enumerate(_HEADINGS):
             index, text = self.rows.index(row, column), _MENU_TEXTS.get(column, heading)
             if Qt.ItemFlag.ItemIsEditable in index.flags():
@@ -194,11 +228,16 @@ class Lineup(TextTable[Batch]):
                 is_checked = self.selected_items()[0].is_checked(column)
                 add_checkable(menu, text, partial(self.rows.setData, index, None), is_checked)
         menu.addAction("Remove", self.remove_selected)
-        menu.popup(event.globalPos())
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self.setColumnHidden(STATS, self.width() < 720)
-        super().resizeEvent(event)
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if not event.spontaneous():
+            call_soon(self, self._scroll_to_current)
+
+    def _scroll_to_current(self) -> None:
+        """Scroll no further than is needed. Qt may have scrolled before the table had its height."""
+        self.scrollToTop()
+        self.scrollTo(self.currentIndex())
 
     def show_encounter(self, encounter: Encounter) -> None:
         self._model.has_fight_ended, batches = encounter.fight.turn.ended, _batches_of(encounter)

@@ -14,7 +14,6 @@ from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.views.summary import describe_sides
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.pending.new_combatants import NewCombatants
-from gritkeeper.ui.board.picker import Picker
 from gritkeeper.ui.encounter_viewer import EncounterViewer
 from gritkeeper.ui.encounters.dialogs import EncounterNotes, write_notes
 from gritkeeper.ui.encounters.forecast_preview import ForecastPreview
@@ -22,6 +21,7 @@ from gritkeeper.ui.encounters.lineup import CommandFactory, Lineup
 from gritkeeper.ui.encounters.listing.pane import EncounterListPane
 from gritkeeper.ui.encounters.listing.rows import describe_state
 from gritkeeper.ui.encounters.outlooks import Outlooks
+from gritkeeper.ui.encounters.previewing_picker import PreviewingPicker
 from gritkeeper.ui.fight_summary import FightSummary
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
@@ -48,8 +48,8 @@ class EncountersScreen(EncounterViewer):
         actions = context.actions
         self._last_arrangement = 0  # the number of the last campaign edit by which the list was arranged
         self.title, self.state = shrinkable(label(face=font(20, BOLD))), label("", "muted")
-        self.lineup = Lineup(self._execute)
-        self.picker = Picker(self.campaign, lambda: self.encounter, actions)
+        self.lineup = Lineup(self._execute, self.campaign.statblocks.portrait)
+        self.picker = PreviewingPicker(context, lambda: self.encounter)
         self._notes_slot, self._summary = PageSlot[LiveForm[EncounterNotes]](), vbox()
         self._forecast_button = action_button(actions["show_forecast"], "Forecast…", "small")
         self.forecast_preview = ForecastPreview(self._forecast_button)
@@ -59,7 +59,9 @@ class EncountersScreen(EncounterViewer):
         hint = shrinkable(label("Click a cell to change it, or type in it. Space ticks.", "muted", font(12)))
         remove = button("Remove", self.lineup.remove_selected, "small", f"The selected row ({key_name('Del')})")
         remove.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or a Tab too many and a space would remove somebody
-        self._edit_row = container(hbox(Stretch(hint), remove))
+        statblock = button("Statblock…", self.lineup.open_selected, "small", "Or press Enter on a name")
+        statblock.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._edit_row = container(hbox(Stretch(hint), statblock, remove))
         exports = (action_button(actions[id_], text) for id_, text in _EXPORT_BUTTONS.items())
         self._export_row = container(hbox(label("Export the log", "muted"), *exports, None))
         heading = hbox(Stretch(vbox(self.title, self.state, gap=1)), action_button(actions["run"], look="primary"))
@@ -72,6 +74,7 @@ class EncountersScreen(EncounterViewer):
         self._show_notes()
         self.picker.chosen.connect(self.add_combatants)
         self.lineup.combatants_dropped.connect(self.add_combatants)
+        self.lineup.opened.connect(self._open_statblock)
         self.lineup.refresh_needed.connect(self._show_details)
         self.list_pane.chosen.connect(self._on_chosen)
         self.outlooks.changed.connect(self._show_outlooks)
@@ -188,6 +191,11 @@ class EncountersScreen(EncounterViewer):
 
         self.leave()
         return self.attempt(execute)
+
+    def _open_statblock(self, who: int) -> None:
+        from gritkeeper.ui.encounters.statblock_dialog import StatblockDialog
+
+        StatblockDialog(self, who).open()
 
     def add_combatant(self) -> None:
         from gritkeeper.ui.board.dialogs.add_or_edit import CombatantDialog

@@ -12,11 +12,12 @@ from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.values import MAX_NAME_LENGTH, FormField, Name, Refusal, Value
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.forms.form import Form, ModelT, focus_and_select, set_tab_order
+from gritkeeper.ui.forms.form_area import form_area
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.dialogs import Dialog
 from gritkeeper.ui.widgets.labels import label, set_text_or_hide
-from gritkeeper.ui.widgets.layouts import LayoutItem, Stretch, clear_layout, hbox, scroll_area, vbox
+from gritkeeper.ui.widgets.layouts import LayoutItem, Stretch, clear_layout, hbox, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.timers import call_soon
 
@@ -52,7 +53,7 @@ class ChangeDialog(Dialog):
     def lay_out(self, *body: LayoutItem, under: Sequence[LayoutItem] = (), beside: QWidget | None = None) -> None:
         """Only the body scrolls. What is `under` it or `beside` it stays in view."""
         self._page = vbox(*body, None, gap=0)
-        self.body = scroll_area(self._page)
+        self.body = form_area(self._page)
         self._body_percent = _BODY_PERCENT if beside else 100
         self._under = vbox(*under, gap=10)
         middle: LayoutItem = self.body
@@ -89,13 +90,6 @@ class ChangeDialog(Dialog):
         self.ensurePolished()
         self.fit()
         super().open()
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        """Scroll to the widget that gets the focus. Qt does that only if the focus was in the body already."""
-        has_moved = super().focusNextPrevChild(forward)
-        if focused := self.focusWidget():
-            self.body.ensureWidgetVisible(focused)  # which ignores a widget outside the body
-        return has_moved
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -130,6 +130,11 @@ class Form(QWidget, Generic[ModelT]):
                 )
             box = container(vbox(*heading, editor.widget, gap=4 if editor.captioned else 11, margins=(0, 6)))
             box.setParent(self)
+            if form_field.row_name:
+                box.setObjectName("form_list")
+                box.setContentsMargins(0, 14, 0, 0)
+            elif form_field.layer:
+                editor.widget.setProperty("layer", form_field.layer)
             yield PlacedField((*path, name), form_field, editor, box, editor.read(), link_text)
 
     def _build_links(self) -> dict[str, QPushButton]:

@@ -171,7 +171,7 @@ class RowsEditor(QWidget):
             row.boxes[name] = editor.widget
             if self._wraps:
                 row.boxes[name] = container(vbox(column_heading(each), editor.widget, gap=2))
-                row.boxes[name].setContentsMargins(0, 0, 0, 10 if line else 0)
+                row.boxes[name].setContentsMargins(0, 0 if line else 8, 0, 0)
             self._grid.addWidget(row.boxes[name], first_line + line, column)
         if self._advanced:
             tip = ", ".join(each.label for each in self._advanced.values())

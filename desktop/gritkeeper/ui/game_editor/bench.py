@@ -22,12 +22,13 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.pending.pending_action import PendingCondition, PendingHit
 from gritkeeper.ui.board.hit.receipt_card import ReceiptCard, note_row, receipt_rows
 from gritkeeper.ui.board.table.rows import row_of
+from gritkeeper.ui.forms.form_area import form_area
 from gritkeeper.ui.game_editor.bench_fields import ATTACK_NUMBER, ATTACK_TOTAL, DummyGauges, InputFields, StatFields
 from gritkeeper.ui.game_editor.chart import LossChart
 from gritkeeper.ui.game_editor.dummy import WHO, Dummy, playable_part
 from gritkeeper.ui.widgets.controls import MenuButton, button, button_text
 from gritkeeper.ui.widgets.labels import caption, label, set_style_property, set_text_or_hide, shrinkable
-from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, fix_height, hbox, scroll_area, vbox
+from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, fix_height, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.timers import single_shot
 
@@ -73,7 +74,7 @@ class Bench(QWidget):
         self.chart.setMaximumHeight(220)
         column = vbox(caption("Test bench"), *parts, margins=(14, 11))
         column.addStretch(0)
-        self.setLayout(vbox(scroll_area(column)))
+        self.setLayout(vbox(form_area(column)))
         self.setFixedWidth(_WIDTH)
         self._follow_draft()
 

@@ -12,13 +12,14 @@ from gritkeeper.definitions.editing.draft import GameDraft
 from gritkeeper.definitions.editing.pieces import piece_at
 from gritkeeper.definitions.names import Path
 from gritkeeper.definitions.reading import GameError, game_from_toml, game_text
+from gritkeeper.ui.forms.form_area import form_area
 from gritkeeper.ui.game_editor.cards import CardColumn
 from gritkeeper.ui.game_editor.layer_options import LayerOptions
 from gritkeeper.ui.game_editor.palette import Palette
 from gritkeeper.ui.game_editor.panel import Panel, as_sentence, attempt, first_within
 from gritkeeper.ui.game_editor.sections import Section, remove_card
 from gritkeeper.ui.widgets.labels import caption, label, set_style_property, set_text_or_hide, shrinkable
-from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, hbox, scroll_area, vbox
+from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.timers import call_soon, single_shot
 
@@ -66,7 +67,7 @@ class FormPage(Page):
     def __init__(self, draft: GameDraft, fill: Fill) -> None:
         super().__init__(draft)
         self._form = _FormHolder(draft, fill)
-        self._area = scroll_area(vbox(self._form, None, margins=(24, 18)), "workspace")
+        self._area = form_area(vbox(self._form, None, margins=(24, 18)), "workspace")
         self.setLayout(vbox(self._area))
 
     def rebuild(self) -> None:
@@ -106,7 +107,7 @@ class CardsPage(Page):
         column = vbox(top, self._message, cards, self._empty, None, gap=10, margins=_MARGINS)
         if self._top:
             column.insertWidget(0, self._top)
-        self._area = scroll_area(column, "workspace")
+        self._area = form_area(column, "workspace")
         self.setLayout(hbox(palette, Stretch(self._area), gap=0))
 
     def _count(self) -> int:

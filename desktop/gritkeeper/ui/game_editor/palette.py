@@ -9,9 +9,10 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from gritkeeper.definitions.editing.draft import GameDraft
+from gritkeeper.ui.forms.form_area import form_area
 from gritkeeper.ui.game_editor.emblems import Emblem, draw_emblem
 from gritkeeper.ui.widgets.labels import caption
-from gritkeeper.ui.widgets.layouts import hbox, scroll_area, vbox
+from gritkeeper.ui.widgets.layouts import hbox, vbox
 from gritkeeper.ui.widgets.painting import ANTIALIASING, draw_box, draw_text, pen
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
 
@@ -66,7 +67,7 @@ class Palette(QWidget):
             buttons[-1].clicked.connect(partial(self._choose, item))
         self.setFixedWidth(_WIDTH)
         column = vbox(hbox(caption(title), margins=(4, 3)), *buttons, None, gap=0, margins=(10, 8))
-        self.setLayout(vbox(scroll_area(column)))
+        self.setLayout(vbox(form_area(column)))
 
     def _choose(self, item: PaletteItem) -> None:
         self.chosen.emit(item.add)

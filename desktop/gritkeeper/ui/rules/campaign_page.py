@@ -19,10 +19,11 @@ from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import ruleset_field
+from gritkeeper.ui.rules.cards import card
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import label, set_style_property, set_text_or_hide
 from gritkeeper.ui.widgets.layouts import hbox, vbox
-from gritkeeper.ui.widgets.theme import BOLD, STRONG, font
+from gritkeeper.ui.widgets.theme import BOLD, font
 
 Attempt = Callable[[Callable[[], object]], bool]  # makes a change, or else shows why it failed and returns False
 _DAMAGE_TYPE: TypeAdapter[str] = TypeAdapter(DamageType)
@@ -38,9 +39,9 @@ class CampaignPage(QWidget):
     def __init__(self, autosave: Autosave, attempt: Attempt) -> None:
         super().__init__()
         self._rulebook, self._attempt = autosave.campaign.rulebook, attempt
-        initiative = Annotated[FormulaText, FormField("Enemies roll initiative with", width=3)]
-        ruleset = ruleset_field(autosave.campaign.rulesets, "Default game", 3)
-        turn_order = Annotated[TurnOrderMode, FormField("Turn order", choices=tuple(TURN_ORDERS.values()), width=3)]
+        initiative = Annotated[FormulaText, FormField("Enemies roll initiative with", width=2)]
+        ruleset = ruleset_field(autosave.campaign.rulesets, "Default game", 2)
+        turn_order = Annotated[TurnOrderMode, FormField("Turn order", choices=tuple(TURN_ORDERS.values()), width=2)]
         model = create_model("General", __base__=Value, ruleset=ruleset, initiative=initiative, turn_order=turn_order)
         self.live = autosave.add("this campaign's rules", Form(model, self.saved_values()), _save)
         self.types, self.new_type = ChipRow(), QLineEdit()
@@ -56,15 +57,17 @@ class CampaignPage(QWidget):
         hint = "A type that is not here, or in a game's own rules, brings up a question when you type it. "
         hint += "Click one to remove it."
         title = label("This campaign", face=font(22, BOLD))
-        types_heading = vbox(label("Damage types", face=font(16, STRONG)), label(hint, "muted", wrap=True), gap=2)
         add_row = hbox(self.new_type, button("Add", self._add_new_type), None, *self.presets.values())
-        self.setLayout(vbox(title, self.live, types_heading, self.types, add_row, self.message, None, gap=14))
+        types = card("Damage types", label(hint, "muted", font(13), wrap=True), self.types, add_row, self.message)
+        self.setLayout(vbox(title, card("How a fight runs", self.live), types, None, gap=14))
         self.message.hide()
         self.refresh()
 
     def refresh(self) -> None:
         types = self._rulebook.rules.damage_types
-        self.types.fill(button(f"{name}  ×", partial(self._remove_type, name), tip=f"Remove {name}") for name in types)
+        self.types.fill(
+            button(f"{name}  ×", partial(self._remove_type, name), "chip", f"Remove {name}") for name in types
+        )
         for name, preset in self.presets.items():
             preset.setEnabled(not set(TYPE_PRESETS[name]) <= set(types))
 

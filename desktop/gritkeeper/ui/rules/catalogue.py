@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from pydantic import BaseModel
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QStyledItemDelegate, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.default_rules import default_conditions
@@ -18,11 +19,16 @@ from gritkeeper.ui.forms.effect_fields import add_effect_button
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.vocabulary import Vocabulary
 from gritkeeper.ui.rules.campaign_page import Attempt
+from gritkeeper.ui.widgets.condition_chip import ChipStyle, draw_condition_chip
 from gritkeeper.ui.widgets.controls import button
+from gritkeeper.ui.widgets.item_models import SELECTED, Index
 from gritkeeper.ui.widgets.labels import label
 from gritkeeper.ui.widgets.layouts import hbox, vbox
+from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
-from gritkeeper.ui.widgets.theme import STRONG, font
+from gritkeeper.ui.widgets.theme import COLOUR, STRONG, font
+
+_ROW_HEIGHT, _MAX_ROWS_IN_VIEW = 34, 12
 
 
 def _cells(kind: ConditionKind) -> tuple[str, ...]:
@@ -33,6 +39,23 @@ def _cells(kind: ConditionKind) -> tuple[str, ...]:
     name = kind.name if kind.shown else f"{kind.name} (secret)"
     stacks = "stacks" if kind.stacks else ""
     return name, ", ".join(filter(None, (tick, stacks))), join_nonempty(" · ", kind.details, kind.effect), ends
+
+
+class _ChipDelegate(QStyledItemDelegate):
+    """Paints a condition's name as the chip that it is in a fight."""
+
+    def __init__(self, model: ItemTableModel[ConditionKind], parent: QWidget) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: ViewItemOption, index: Index) -> None:
+        kind, rect = self._model.items[index.row()], option.rect
+        painter.fillRect(rect, COLOUR["selected" if option.state & SELECTED else "ground"])
+        painter.fillRect(rect.adjusted(0, rect.height() - 1, 0, 0), COLOUR["line"])
+        painter.setRenderHint(ANTIALIASING)
+        look: ChipStyle = "tick" if kind.tick is not None or kind.type else "reminder"
+        left, middle = rect.left() + 9, rect.center().y()
+        draw_condition_chip(painter, left, middle, rect.right() - 4, index.data(), look, secret=not kind.shown)
 
 
 class _KindForm(Form[ConditionKind]):
@@ -49,8 +72,8 @@ class Catalogue(QWidget):
         super().__init__()
         self._campaign, self._ruleset_id = campaign, ruleset_id
         self.model = ItemTableModel(("Name", "Tick", "What it does", "Ends"), _cells)
-        self.view = view = TextTable(self.model, "Conditions", {0: 120, 1: 225, 2: 360})
-        view.setMinimumHeight(220)
+        self.view = view = TextTable(self.model, "Conditions", {0: 160, 1: 150, 3: 170}, _ROW_HEIGHT)
+        view.setItemDelegateForColumn(0, _ChipDelegate(self.model, view))
         view.activated.connect(lambda index: self._open_editor(index.row()))
         self.add = button("Add…", partial(self._open_editor, None))
         self.edit = button("Edit…", lambda: self._open_editor(view.currentIndex().row()))
@@ -67,6 +90,7 @@ class Catalogue(QWidget):
         kinds, row = self._campaign.rules.conditions[self._ruleset_id], self.view.currentIndex().row()
         if kinds != self.model.items:
             self.model.fill(kinds)
+            self.view.setMinimumHeight(_ROW_HEIGHT * (max(4, min(_MAX_ROWS_IN_VIEW, len(kinds))) + 1) + 6)
             self.view.setCurrentIndex(self.model.index(min(max(0, row), len(kinds) - 1), 0))
         self.edit.setEnabled(bool(kinds))
         self.remove.setEnabled(bool(kinds))

@@ -9,9 +9,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gritkeeper.campaign.history import CampaignChanged
+from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
-from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.values import Layer, Refusal
 from gritkeeper.storage.errors import StorageError
+from gritkeeper.ui.forms.form_area import form_area
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.rules.campaign_page import CampaignPage
 from gritkeeper.ui.rules.ruleset_page import RulesetPage
@@ -21,8 +23,11 @@ from gritkeeper.ui.tasks.progress import paint_now_and_then
 from gritkeeper.ui.widgets.controls import action_button, button, list_widget
 from gritkeeper.ui.widgets.dialogs import show_message_box
 from gritkeeper.ui.widgets.labels import label
-from gritkeeper.ui.widgets.layouts import hbox, scroll_area, vbox
+from gritkeeper.ui.widgets.layouts import hbox, pane, vbox
 from gritkeeper.ui.widgets.theme import font
+from gritkeeper.ui.widgets.two_line_list import TwoLineDelegate, TwoLineText
+
+_LAYERS: tuple[Layer, ...] = ("guard", "armor", "health")
 
 
 def _part_of(rules: CampaignRules, id_: str) -> tuple[object, ...]:
@@ -40,21 +45,32 @@ class RulesScreen(Screen):
             pause()
         self._is_stale = False
         self._rules_before_undo = campaign.rules  # set by `leave`, which runs before each undo and redo
-        note = label("Changes apply from now on, and leave the logs as they are.", "muted", font(13))
-        note.setMinimumWidth(1)  # a narrow window cuts it short
+        note = label("Changes apply from now on, and leave the logs as they are.", "muted", font(12), wrap=True)
         new_game = button("New game…", self.ask_new_game, "primary", "Describe a game of your own, or add another")
-        bar = self.make_top_bar(new_game, action_button(actions["print"], "Print"), note)
-        self.contents = list_widget("contents", "Pages", [])
-        self.contents.setFixedWidth(210)
+        bar = self.make_top_bar(new_game, action_button(actions["print"], "Print"))
+        self.contents = list_widget("cards", "Pages", [])
+        self.contents.setItemDelegate(TwoLineDelegate(self._row_lines, self))
+        left = pane(vbox(self.contents, note, margins=(10, 10)), "left")
+        left.setFixedWidth(230)
         self._ids: list[str] = []  # of the ruleset in each row; the campaign's own page has ""
         self._keys: dict[str, int] = {}  # of each page in the slot, since rows change as games come and go
         self._shown_games = self._games()
-        self._slot = PageSlot[CampaignPage | RulesetPage](margins=(28, 20))
-        self.setLayout(vbox(bar, hbox(self.contents, scroll_area(self._slot.layout), gap=0), gap=0))
+        self._slot = PageSlot[CampaignPage | RulesetPage](margins=(24, 16))
+        self.setLayout(vbox(bar, hbox(left, form_area(self._slot.layout), gap=0), gap=0))
         self.page: CampaignPage | RulesetPage
         self._show("")
         self.contents.currentRowChanged.connect(self._show_page)
         subscribe(self, campaign.history.changed, self._on_campaign_changed)
+
+    def _row_lines(self, row: int) -> TwoLineText:
+        if not (id_ := self._ids[row]):
+            return TwoLineText("This campaign", "Turn order, damage types")
+        ruleset = self.campaign.rulesets[id_]
+        guard, armor, health = (ruleset.display.columns[layer] for layer in _LAYERS)
+        stack = (armor, guard, health) if ruleset.display.armor_comes_first else (guard, armor, health)
+        return TwoLineText(
+            ruleset.name, join_nonempty(" → ", *stack), "default" if id_ == self.campaign.rules.ruleset else "", "guard"
+        )
 
     def _games(self) -> tuple[str, str]:
         """Return what the list and the games' pages are made from: the definitions, and the default ruleset."""
@@ -125,6 +141,7 @@ class RulesScreen(Screen):
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
         if not change.rules_changed:
             return
+        self.contents.viewport().update()
         definitions, default = self._games()
         is_outdated = definitions != self._shown_games[0] or (self._current_id and default != self._shown_games[1])
         if not self.isVisible():  # other screens change some rules too

@@ -53,8 +53,8 @@ def container(layout: QLayout, name: str = "") -> QWidget:
     return widget
 
 
-def scroll_area(layout: QLayout, name: str = "bare") -> QScrollArea:
-    area = QScrollArea()
+def scroll_area(layout: QLayout, name: str = "bare", kind: type[QScrollArea] = QScrollArea) -> QScrollArea:
+    area = kind()
     area.setObjectName(name)
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)

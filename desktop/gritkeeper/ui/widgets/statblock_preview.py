@@ -13,8 +13,8 @@ from gritkeeper.printing.colours import PAPER_COLOURS, ColourPair, SheetColours
 from gritkeeper.ui.widgets.theme import COLOUR, font, per_theme
 from gritkeeper.ui.widgets.timers import call_later
 
-_PAUSE_MS, _FONT_SIZE, _MARGIN = 100, 13, 12
-_CHARACTER_WIDTH, _LINE_WIDTH_STEP = 6.9, 4
+_PAUSE_MS, _MARGIN, _LINE_WIDTH_STEP = 100, 10, 4
+_CHARACTER_WIDTH = 0.53  # as a part of the font's size
 
 
 def _tint(name: str, strength: float) -> str:
@@ -42,16 +42,16 @@ class StatblockPreview(QTextEdit):
     _sheet: StatblockSheet | None = None
     _shown: object = None  # what the text was last made from
 
-    def __init__(self, campaign: Campaign, menu: QMenu | None = None) -> None:
+    def __init__(self, campaign: Campaign, menu: QMenu | None = None, font_size: int = 13) -> None:
         super().__init__(readOnly=True)
-        self._campaign, self._menu = campaign, menu
+        self._campaign, self._menu, self._font_size = campaign, menu, font_size
         self.setObjectName("paper")
         self.setAccessibleName("Statblock")
         self.setAcceptDrops(False)
         # Rounding can make a row of gauges a pixel too wide, and the margin has room for that.
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.setFont(font(_FONT_SIZE))
+        self.setFont(font(font_size))
         self.document().setDocumentMargin(_MARGIN)
 
     def load_template_soon(self) -> None:
@@ -73,6 +73,12 @@ class StatblockPreview(QTextEdit):
         self._sheet = sheet
         self._render()
 
+    def height_at(self, width: int) -> int:
+        """Return the height that shows the whole statblock."""
+        document = self.document().clone()
+        document.setTextWidth(width)
+        return round(document.size().height())
+
     def clear(self) -> None:
         self._sheet = self._shown = None
         super().clear()
@@ -82,11 +88,11 @@ class StatblockPreview(QTextEdit):
             return
         from gritkeeper.printing.statblock import statblock_html  # Jinja is slow to import
 
-        characters = int((self.width() - 2 * _MARGIN) / _CHARACTER_WIDTH)
+        characters = int((self.width() - 2 * _MARGIN) / (_CHARACTER_WIDTH * self._font_size))
         line_width = max(28, characters - characters % _LINE_WIDTH_STEP)
         if (shown := (self._sheet, line_width, _theme_colours())) != self._shown:
             self._shown, scroll = shown, self.verticalScrollBar().value()
-            self.setHtml(statblock_html(self._campaign, self._sheet, _FONT_SIZE, line_width, _theme_colours()))
+            self.setHtml(statblock_html(self._campaign, self._sheet, self._font_size, line_width, _theme_colours()))
             self.verticalScrollBar().setValue(scroll)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, NamedTuple
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, QSize, Qt, Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyledItemDelegate
 
@@ -11,6 +11,8 @@ from gritkeeper.ui.widgets.item_models import FOCUSED, SELECTED, Index
 from gritkeeper.ui.widgets.painting import ANTIALIASING, ViewItemOption, draw_box, draw_text, pen, text_width
 from gritkeeper.ui.widgets.text_table import ItemT, ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import COLOUR, STRONG
+
+_ROW_HEIGHT = 48
 
 # It is given a painter, the x at which to end and the y to centre on. It returns the x at which it began.
 DrawBadge = Callable[[QPainter, int, int], int]
@@ -44,10 +46,13 @@ class TwoLineText(NamedTuple):
         return f"{self.text}\n{self.details}" if self.details else self.text
 
 
-class _Delegate(QStyledItemDelegate):
+class TwoLineDelegate(QStyledItemDelegate):
     def __init__(self, lines: Callable[[int], TwoLineText], parent: QObject) -> None:
         super().__init__(parent)
         self._lines = lines
+
+    def sizeHint(self, option: ViewItemOption, index: Index) -> QSize:
+        return QSize(0, _ROW_HEIGHT)
 
     def paint(self, painter: QPainter, option: ViewItemOption, index: Index) -> None:
         name, subtitle, note, note_colour, draw_badge, _ = self._lines(index.row())
@@ -73,10 +78,10 @@ class TwoLineList(TextTable[ItemT], Generic[ItemT]):
         rows = ItemTableModel[ItemT](
             [name], lambda item: [lines(item).text], describe=lambda item, column: lines(item).full_text
         )
-        super().__init__(rows, name, row_height=48)
+        super().__init__(rows, name, row_height=_ROW_HEIGHT)
         self.setObjectName("cards")
         self.horizontalHeader().hide()
-        self.setItemDelegate(_Delegate(lambda row: lines(self.rows.items[row]), self))
+        self.setItemDelegate(TwoLineDelegate(lambda row: lines(self.rows.items[row]), self))
 
     def startDrag(self, supportedActions: Qt.DropAction) -> None:
         self.dragged.emit()
