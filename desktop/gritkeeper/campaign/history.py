@@ -1,4 +1,4 @@
-"""The campaign's own undo history: edits to its rules and its statblocks, and encounters that are deleted or reset."""
+"""The campaign's own undo history: edits to its rules, statblocks and Journal, and to the list of encounters."""
 
 import json
 from collections.abc import Callable, Collection, Sequence

@@ -110,7 +110,7 @@ class SittingRow(_Table, table=True):
     last_round: int
     started: int  # these two are in seconds since 1970
     last_played: int
-    finished: bool  # the fight was ended after it, even if that was undone
+    finished: bool  # the fight was ended after it. Undoing that on a later day leaves this set.
 
 
 class JournalRecordRow(_Table, table=True):

@@ -15,7 +15,7 @@ from gritkeeper.domain.commands.placement import Withdraw
 from gritkeeper.domain.values import Refusal
 from gritkeeper.scenario.demo import demo_campaign
 from tests.game_nights import Calendar
-from tests.table import run_sql
+from tests.table import integrity_faults_of, run_sql
 
 FORMAT_1 = Path(__file__).parents[2] / "storage" / "formats" / "1.gritkeeper"
 
@@ -94,6 +94,15 @@ def test_a_resumed_fight_is_in_both_nights_but_only_once_it_is_played(table, cal
     assert calendar.nights() == [("03-06", "A")]
     carry_over.end_fight(table.encounter)
     assert calendar.nights() == [("03-06", "A")]
+
+
+def test_a_fight_that_was_ended_by_mistake_and_played_on_can_be_resumed(table, calendar):
+    calendar.play("A", "03-06 20:00")
+    table.encounter.undo()
+    table.hit("Rat", 1)
+    calendar.go_to("03-13 20:00")
+    table.hit("Rat", 1)
+    assert calendar.nights() == [("03-13", "A"), ("03-06", "A")]
 
 
 def test_a_rehearsal_that_is_undone_leaves_no_date(table, calendar):
@@ -224,6 +233,7 @@ def test_damaged_rows_are_flagged_and_the_rest_is_listed(table, calendar, journa
     table.campaign = open_campaign(path)
     assert calendar.nights() == [("03-06", "A")]
     assert len(table.campaign.damaged_records.messages) == 2
+    assert integrity_faults_of(path) == table.campaign.damaged_records.messages
     table.hit("Rat", 1)
     assert calendar.nights() == [("03-13", "B"), ("03-06", "A")]
 

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from datetime import date
 from itertools import groupby
 from typing import NamedTuple
 
@@ -60,6 +61,7 @@ def _check_records(file: CampaignFile, damaged: DamagedRecords) -> Iterator[floa
         with damaged.flag_errors("A portrait"):
             _require(portrait_hash(history.portrait(hash_) or b"") == hash_, "it is not the picture that was stored")
         yield 0.05
+    _check_journal(file, meta.done, damaged)
     last_id = 0
     while versions := history.statblock_versions(last_id, _PAGE_SIZE):
         for row, data in versions:
@@ -74,6 +76,18 @@ def _check_records(file: CampaignFile, damaged: DamagedRecords) -> Iterator[floa
         with damaged.flag_errors(f"Encounter {id_}"):
             for _step in _check_encounter(file, damaged, rulesets, id_, done):
                 yield 0.2 + 0.8 * count / len(encounters)
+
+
+def _check_journal(file: CampaignFile, done: int, damaged: DamagedRecords) -> None:
+    from gritkeeper.campaign.journal.records import RECORD_MODELS  # late, to save start-up time
+
+    for model in RECORD_MODELS:
+        for data in file.journal.versions(model.kind):
+            with damaged.flag_errors(model.subject):
+                model.model_validate(data)
+    for sitting in file.journal.sittings(done):
+        with damaged.flag_errors(f"The date of encounter {sitting.encounter}"):
+            date.fromisoformat(sitting.day)
 
 
 def _check_encounter(

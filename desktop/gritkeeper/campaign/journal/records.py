@@ -62,7 +62,7 @@ class CollapsedRecord(Record):
     chapters: tuple[int, ...] = ()
 
 
-RECORD_MODELS = (NightRecord, ChapterRecord, ListingRecord, SortRecord, CollapsedRecord)
+RECORD_MODELS: tuple[type[Record], ...] = (NightRecord, ChapterRecord, ListingRecord, SortRecord, CollapsedRecord)
 RecordT = TypeVar("RecordT", bound=Record)
 T = TypeVar("T")
 

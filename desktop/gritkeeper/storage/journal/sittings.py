@@ -17,7 +17,9 @@ _SELECT_LAST = (
     "SELECT id, day, last_entry, last_round, last_played, finished FROM sitting WHERE encounter = ? "
     "ORDER BY id DESC LIMIT 1"
 )
-_EXTEND = "UPDATE sitting SET last_entry = max(last_entry, ?), last_round = ?, last_played = ? WHERE id = ?"
+_EXTEND = (
+    "UPDATE sitting SET last_entry = max(last_entry, ?), last_round = ?, last_played = ?, finished = ? WHERE id = ?"
+)
 _INSERT = (
     "INSERT INTO sitting (encounter, day, first_entry, last_entry, first_round, last_round, started, last_played, "
     "finished) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -44,11 +46,11 @@ def record_step(db: Transaction, encounter: int, entry: int, play: Play, now: in
     last = db.exec_driver_sql(_SELECT_LAST, (encounter,)).first()
     if last is None:
         start_sitting(db, encounter, entry, play, now)
-    elif play.is_playing:
-        if _is_same_day(last.day, last.last_played, now):
-            db.exec_driver_sql(_EXTEND, (entry, play.round, now, last.id))
-        elif _goes_further(entry, play, last.last_entry, last.last_round, last.finished):
-            start_sitting(db, encounter, entry, play, now)
+    elif _is_same_day(last.day, last.last_played, now):
+        last_played = now if play.is_playing else last.last_played
+        db.exec_driver_sql(_EXTEND, (entry, play.round, last_played, play.has_ended, last.id))
+    elif play.is_playing and _goes_further(entry, play, last.last_entry, last.last_round, last.finished):
+        start_sitting(db, encounter, entry, play, now)
     elif play.has_ended and not last.finished:
         db.exec_driver_sql("UPDATE sitting SET finished = 1 WHERE id = ?", (last.id,))
 

@@ -52,6 +52,11 @@ class JournalStore:
         rows = self._connection.fetch_plain(query, {"kind": kind, "done": done})
         return {key: json_or_text(data) for key, data in rows}
 
+    def versions(self, kind: JournalKind) -> list[Any]:
+        """Return the data of every version of every record of this kind, current or not."""
+        rows = self._connection.fetch_plain("SELECT data FROM journal_record WHERE kind = ?", (kind,))
+        return [json_or_text(data) for (data,) in rows]
+
     def set_outside_history(self, records: Sequence[JournalRecord], days: Mapping[int, str] = {}) -> None:
         """Replace every version of these records, as no undo step. `days` moves encounters' sittings, by their ids."""
         with self._connection.writing() as db:

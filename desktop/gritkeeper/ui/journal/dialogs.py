@@ -11,7 +11,7 @@ from gritkeeper.campaign.journal.nights import Night
 from gritkeeper.domain.values import FormField, Label, Name, Value
 from gritkeeper.ui.forms.dialog import ChangeDialog, open_form
 from gritkeeper.ui.widgets.controls import ComboBox
-from gritkeeper.ui.widgets.labels import label
+from gritkeeper.ui.widgets.labels import caption, label
 from gritkeeper.ui.widgets.layouts import vbox
 
 
@@ -49,7 +49,7 @@ class SplitDialog(ChangeDialog):
         self.fight.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.fight.setCurrentIndex(self._ids.index(selected) if selected in self._ids else 0)
         hint = label("The fights after it go with it. The name and the notes stay where they are.", "muted", wrap=True)
-        self.lay_out(vbox(label("The new night starts with"), self.fight, hint))
+        self.lay_out(vbox(caption("The new night starts with"), self.fight, hint))
         self.fight.setFocus()
 
     def submit(self) -> bool:
