@@ -1,12 +1,15 @@
 """The campaign that a walk plays, and the files that it can import."""
 
 import shutil
+import time
+from unittest.mock import patch
 
 from PySide6.QtGui import QColor, QImage
 
 from gritkeeper.campaign.bestiary.starters import starter_statblocks, starters_file
 from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.campaign.files.open import save_new_in, unsaved_campaign
+from gritkeeper.campaign.write_back import carry_over
 from tests.table import Table
 
 
@@ -16,9 +19,21 @@ def make_campaign(home, game, random):
         "Walk", rules=rules_with_defaults({"ruleset": game}), statblocks=starter_statblocks(game)
     )
     campaign = save_new_in(home, unsaved, "Walk")
+    with patch("time.time", return_value=time.time() - 7 * 24 * 60 * 60):
+        _play_last_week(campaign)
     start_fight(campaign, game, random)
     campaign.close()
     return campaign.path
+
+
+def _play_last_week(campaign):
+    """Give the Journal a night to split and to merge, and the list of encounters a chapter."""
+    table = Table(campaign)
+    for name in ("Old fight", "Old <b>fight & more"):
+        table.open_new_encounter(name)
+        table.begin()
+        carry_over.end_fight(table.encounter)
+    campaign.encounter_list.add_chapter("Act one", table.encounter.id)
 
 
 def start_fight(campaign, game, random):

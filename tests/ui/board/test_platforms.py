@@ -18,7 +18,7 @@ from tests.table import grit_profile, pdf_pages
 
 def press_with_ctrl_on_azerty(widget, key_index):
     """Send Ctrl and a key of the number row, counted from 0. X11's scan codes for that row start at 10."""
-    character = "&é\"'(-"[key_index]
+    character = "&é\"'(-è"[key_index]
     key, ctrl = ord(character.upper()), Qt.KeyboardModifier.ControlModifier
     QApplication.sendEvent(widget, QKeyEvent(QEvent.Type.KeyPress, key, ctrl, 10 + key_index, 0, 0, character))
 

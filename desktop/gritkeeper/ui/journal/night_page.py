@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QPlainTextEdit, QWidget
 
@@ -19,7 +19,7 @@ from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.page_slot import PageSlot
 from gritkeeper.ui.screen import ScreenContext
-from gritkeeper.ui.widgets.controls import MenuButton, action_button
+from gritkeeper.ui.widgets.controls import MenuButton, action_button, temporary_menu
 from gritkeeper.ui.widgets.labels import caption, label, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
@@ -75,8 +75,8 @@ class NightPage(QWidget):
         self.setLayout(vbox(*parts, gap=12, margins=(18, 14)))
         self.fights.selectionModel().selectionChanged.connect(self._on_selection_changed)
         self.fights.activated.connect(context.actions["open_fight"].trigger)
-        self.fights.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.fights.addActions([context.actions["open_fight"], context.actions["split_night"]])
+        self.fights.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.fights.customContextMenuRequested.connect(self._open_context_menu)
 
     @property
     def fight_id(self) -> int | None:
@@ -84,6 +84,11 @@ class NightPage(QWidget):
 
     def add_night_actions(self, menu: QMenu) -> None:
         menu.addActions([self._context.actions[id_] for id_ in NIGHT_ACTIONS])
+
+    def _open_context_menu(self, at: QPoint) -> None:
+        menu = temporary_menu(self)
+        menu.addActions([self._context.actions["open_fight"], self._context.actions["split_night"]])
+        menu.popup(self.fights.viewport().mapToGlobal(at))
 
     def show_night(self, night: Night | None, fight_id: int | None = None) -> None:
         """With no fight to select, the selected one stays so if it is in this night, and otherwise the first is."""
