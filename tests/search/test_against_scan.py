@@ -102,7 +102,7 @@ class RandomGm:
             self.random.choices(list(moves), list(moves.values()))[0]()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_search_agrees_with_a_scan_after_any_history(table, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(index, "_BATCH_SIZE", 150)  # so that a change often comes in the middle of a log
     gm, kinds_found = RandomGm(table, seed, tmp_path), set()

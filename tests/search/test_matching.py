@@ -51,6 +51,7 @@ def names():
         ("strass", "[Straß]e"),
         ("елка бол", "[Ёлка] [Бол]ьшая"),
         ("之战", "港口[之战]的首领"),
+        ("口之战的首", "港[口之战的首]领"),
         ("领", "港口之战的首[领]"),
         ("どらごん 2", "東京[ドラゴン][2]"),
         ("한구", "[한국]어"),
@@ -122,6 +123,16 @@ def test_a_whole_name_comes_before_part_of_one_and_a_name_before_a_mention(table
     assert titles(table.campaign, "goblin") == ["Goblin", "Goblin Archer", "Orc", "Goblin camp"]
     assert titles(table.campaign, "gob")[0] == "Goblin camp"
     assert titles(table.campaign, "kes") == ["Kestrel", "Goblin camp", "First encounter"]
+
+
+def test_a_prepared_encounter_is_found_by_its_creatures_present_name(table):
+    table.add_statblocks(grit_profile("Zorn"))
+    table.add_from_statblock("Zorn")
+    table.open_new_encounter()
+    assert "First encounter" in titles(table.campaign, "zorn")
+    table.edit_statblock("Zorn", grit_profile("Quagga"))
+    assert titles(table.campaign, "quagga") == ["Quagga", "First encounter"]
+    assert "First encounter" not in titles(table.campaign, "zorn")
 
 
 def test_the_latest_fight_comes_first_and_follows_its_nights_date(table):

@@ -26,7 +26,7 @@ def unmarked(text: str) -> Snippet:
 def snippet_of(text: str, finder: TermFinder) -> Snippet:
     """Return the text on one line, from shortly before its first match."""
     text = _BLANKS.sub(" ", text).strip()
-    marks, start = finder.ranges_in(text), 0
+    marks, start = finder.ranges_in(text, _MAX_LENGTH), 0
     if marks and marks[0].start > _MAX_UNCUT_LEAD:
         earliest = marks[0].start - _LEAD
         start = text.find(" ", earliest, marks[0].start) + 1 or earliest

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json, to_json
 
 from gritkeeper.storage.errors import StorageError
-from gritkeeper.storage.search.terms import index_terms
+from gritkeeper.storage.search.terms import index_terms, spaced_terms
 
 RANK_BITS, _SERIAL_BITS = 34, 28
 # A document with a name has two rows: one for the name, and one with this bit for all its text.
@@ -27,7 +27,7 @@ _SETUP = """
 """
 _INDEXED_PREFIX, _MAX_COMPLETIONS = 2, 24
 _MERGED_PAGES = 12
-_BATCH_SIZE, _SIZE_OF_EMPTY = 20_000, 60  # in characters
+_BATCH_SIZE, _SIZE_OF_EMPTY = 20_000, 60  # in bytes
 _FTS_OPTIONS = "content='', columnsize=0, detail=none, tokenize=ascii, prefix='1 2'"
 
 
@@ -78,7 +78,7 @@ def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     batch, size = [], 0
     for document in documents:
         batch.append(document)
-        size += _SIZE_OF_EMPTY + sum([len(text) for _, text in document.texts])
+        size += _SIZE_OF_EMPTY + sum([len(text.encode()) for _, text in document.texts])
         if size >= _BATCH_SIZE:
             yield batch
             batch, size = [], 0
@@ -99,7 +99,7 @@ class FullTextIndex:
         numbered = [(each.rank << _SERIAL_BITS | next(self._serials) % (1 << _SERIAL_BITS), each) for each in documents]
         stored = [(id_, kind, each.source, to_json(tuple(each))) for id_, each in numbered]
         rows = _rows(numbered)
-        terms = set(" ".join([text for _, text in rows]).split())
+        terms = spaced_terms(" ".join([text for _, text in rows]))
         with _translate_errors(), self._database as database:
             database.executemany("INSERT OR IGNORE INTO vocabulary VALUES (?, ?)", [(kind, term) for term in terms])
             database.executemany("INSERT INTO document VALUES (?, ?, ?, ?)", stored)
@@ -151,7 +151,7 @@ class FullTextIndex:
         For a prefix that has no index of its own, SQLite gathers every match before it returns the first. So where
         only a few terms start so, they are named instead.
         """
-        if len(start) > _INDEXED_PREFIX:
+        if len(start) > _INDEXED_PREFIX and spaced_terms(start):
             query = "SELECT term FROM vocabulary WHERE kind = ? AND term BETWEEN ? AND ? LIMIT ?"
             found = self._database.execute(query, (kind, start, f"{start}\U0010ffff", _MAX_COMPLETIONS + 1)).fetchall()
             if len(found) <= _MAX_COMPLETIONS:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, islice
 
 # Thai and Lao, Burmese, Khmer, Japanese kana and Chinese characters. Any character of these may start a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
@@ -57,6 +57,11 @@ def index_terms(text: str) -> str:
     return _UNSPACED_RUN.sub(_each_start, text.translate(_FOLDING))
 
 
+def spaced_terms(terms: str) -> set[str]:
+    """Return those of these terms that are in a script with spaces. Few of the others ever occur twice."""
+    return set(_UNSPACED_RUN.sub("", terms).split())
+
+
 def _is_punctuation(term: str) -> bool:
     category = unicodedata.category(term[0])
     return category[0] == "P" or category in ("Sm", "Sc", "Sk")
@@ -80,12 +85,12 @@ class TermFinder:
         folded = text.translate(_FOLDING)
         return {term for term, pattern in self._patterns.items() if term in folded and re.search(pattern, folded)}
 
-    def ranges_in(self, text: str) -> list[range]:
-        """Return the positions in the text of each match, in order. An accent stays with its letter."""
-        matches = list(self._any.finditer(text.translate(_FOLDING)))
+    def ranges_in(self, text: str, limit: int) -> list[range]:
+        """Return the positions in the text of its first matches, in order. An accent stays with its letter."""
+        matches = list(islice(self._any.finditer(text.translate(_FOLDING)), limit))
         if not matches:
             return []
-        ends = list(accumulate(len(_FOLDING[ord(character)]) for character in text))
+        ends = list(accumulate(map(len, map(_FOLDING.__getitem__, map(ord, text)))))
         return [
             range(bisect_right(ends, match.start()), bisect_right(ends, ends[bisect_left(ends, match.end())]))
             for match in matches

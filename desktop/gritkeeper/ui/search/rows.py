@@ -134,6 +134,7 @@ class _Delegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: ViewItemOption, index: Index) -> None:
         row, rect = self._model.items[index.row()], option.rect.adjusted(10, 0, -10, 0)
         if option.state & SELECTED:
+            painter.fillRect(option.rect, COLOUR["panel"])  # over the square highlight that the view has drawn
             painter.setRenderHint(ANTIALIASING)
             outline = pen("armor") if option.state & FOCUSED else None
             draw_box(painter, option.rect.adjusted(0, 1, 0, -1), COLOUR["selected"], radius=7, outline=outline)
