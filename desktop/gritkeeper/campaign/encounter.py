@@ -19,7 +19,10 @@ from gritkeeper.campaign.scene import Update, combatants_in
 from gritkeeper.campaign.statblock_records import to_record
 from gritkeeper.campaign.tolerant_load import load_fight_tolerantly
 from gritkeeper.campaign.write_back import carry_over, party_reads
+from gritkeeper.campaign.write_back.rewards import rewarded
+from gritkeeper.domain.characters.rewards import Rewards
 from gritkeeper.domain.commands.base import Command, PassesTurn
+from gritkeeper.domain.commands.encounter import EndFight
 from gritkeeper.domain.commands.roster import AddCombatants
 from gritkeeper.domain.fight.records import JsonObject, changes_between
 from gritkeeper.domain.fight.state import Fight
@@ -34,12 +37,14 @@ if TYPE_CHECKING:  # so that a start does not import the code for corrections
     from gritkeeper.campaign.corrections.replay import Replay
 
 _GAME_CHANGED_NOTE = "The game was changed after that, and stays changed. The Rules screen can undo that."
+_REWARDS_UNDONE_NOTE = "The rewards are taken back, and End will offer them again."
 
 
 class Encounter(BaseEncounter):
     undo_label: str | None
     redo_label: str | None
     volley: JsonObject | None  # the attacks that the window still has to make
+    undone_rewards: Rewards | None  # of the End that was last undone, for the next End to offer again
 
     def __init__(
         self,
@@ -84,7 +89,9 @@ class Encounter(BaseEncounter):
         if isinstance(command, PassesTurn):
             command = copy_with(command, tick_rolls=tuple(tx.tick_rolls))
         leaving, not_written_back = carry_over.write_backs_for(self, tx.fight, command)
-        to_store = {**leaving, **to_store}
+        to_store, rewards = {**leaving, **to_store}, command.rewards if isinstance(command, EndFight) else None
+        with_rewards = rewarded(self, rewards, to_store) if rewards else {}
+        only_rewarded, to_store = with_rewards.keys() - to_store, to_store | with_rewards
         current = self.campaign.statblocks.read(to_store)
         # An unchanged statblock is logged too, since a correction may change it.
         write_backs = [WriteBack(key, current.get(key), statblock) for key, statblock in to_store.items()]
@@ -96,6 +103,8 @@ class Encounter(BaseEncounter):
         entry = LogEntry(label, revision, command, tx.lines, changed, tx.turn_change, syncs, write_backs)
         also_read = party_reads.also_read(self, tx.fight, self._party_may_have_changed)
         effects = self._effects(tx.fight, write_backs, party_reads.taken_in(self.fight, tx.fight, command), also_read)
+        if effects and only_rewarded:  # their state is not written, so no other fight has a conflict over them
+            effects = effects._replace(stored_keys=[key for key in effects.stored_keys if key not in only_rewarded])
         records, play = [each.new_record for each in changed], play_of(command, self.stored.turn, tx.fight.turn)
         with self._dropping_redo():
             self._file.save_step(self.id, self.done, entry.as_row(), records, effects, play)
@@ -183,6 +192,9 @@ class Encounter(BaseEncounter):
         self._swap_in(fight, done, how, entry.label, [*_put_keys(plan), *plan.dropped])
         touched = frozenset(self.fight.profiles) if fight.is_prepared or is_correction else combatants_in(entry.changes)
         note = join_nonempty(" ", plan.note, _GAME_CHANGED_NOTE if is_undo and self._game_changed_since(entry) else "")
+        if is_undo and isinstance(entry.command, EndFight):
+            self.undone_rewards = entry.command.rewards
+            note = join_nonempty(" ", note, _REWARDS_UNDONE_NOTE if self.undone_rewards else "")
         label = step_label(entries, self.id, row)
         return self._announce(Update(how, label, row.number, entry.lines, touched, is_correction, note))
 
@@ -257,6 +269,7 @@ class Encounter(BaseEncounter):
         self.stored, self.fight, self.damaged_combatants = stored, fight, damaged
         self.undo_label, self.redo_label = labels
         self._party_may_have_changed = True  # since this fight's last step
+        self.undone_rewards = None
         self.volley = row.volley if isinstance(row.volley, dict) else None
 
     def _read_labels(self, id_: int, done: int) -> tuple[str | None, str | None]:

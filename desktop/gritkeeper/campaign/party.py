@@ -32,7 +32,7 @@ class Party(Scene):
         touched = combatants_in(changes_between(self.fight, tx.fight))
         self._lines = tx.lines
         try:
-            self.campaign.statblocks.write(label, {who: _statblock_of(tx, who) for who in sorted(touched)})
+            self.campaign.statblocks.write(label, {who: self._statblock_of(tx, who) for who in sorted(touched)})
         finally:
             self._lines = ()
         return Update("done", label, self.done, tx.lines, touched)
@@ -52,16 +52,16 @@ class Party(Scene):
             fight.profiles[who], fight.pools[who] = member.profile, target.pools
             fight.conditions[who] = ConditionList(conditions=target.conditions)
             fight.participants[who] = Participant(absent=member.absent)
-        self.fight, self.done = fight, history.done
+        self.members, self.fight, self.done = members, fight, history.done
         self.present = [who for who, member in members.items() if member.is_present(self.ruleset_of(who))]
 
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
         update = Update(change.how, change.label, change.number, self._lines, change.keys)
         self._announce(Update("revised") if change.rules_changed else update)
 
-
-def _statblock_of(tx: FightTransaction, who: int) -> Statblock | None:
-    if who not in tx.fight.profiles:
-        return None
-    state = state_from_target(tx.ruleset_of(who), tx.fight.target(who))
-    return Statblock(tx.fight.profiles[who], state, tx.fight.participants[who].absent)
+    def _statblock_of(self, tx: FightTransaction, who: int) -> Statblock | None:
+        if who not in tx.fight.profiles:
+            return None
+        state = state_from_target(tx.ruleset_of(who), tx.fight.target(who))
+        character = self.members[who].character if who in self.members else None
+        return Statblock(tx.fight.profiles[who], state, tx.fight.participants[who].absent, character)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
+from gritkeeper.domain.characters.details import CharacterDetails
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset import uses
 from gritkeeper.domain.ruleset.actions import AnyTarget, Target
@@ -100,6 +101,10 @@ class _StatblockExtras(Value):
 
     state: SavedState | None = None
     absent: Flag = False
+    character: CharacterDetails | None = None
+
+
+EXTRA_KEYS = tuple(_StatblockExtras.model_fields)
 
 
 @dataclass(frozen=True)
@@ -109,6 +114,14 @@ class Statblock:
     profile: Profile
     state: SavedState | None = None
     absent: bool = False  # a party member who is left out of new encounters
+    character: CharacterDetails | None = None  # None while they are blank
+
+    @property
+    def details(self) -> CharacterDetails:
+        return self.character or CharacterDetails()
+
+    def with_details(self, details: CharacterDetails) -> "Statblock":
+        return replace(self, character=None if details.is_blank else details)
 
     @property
     def in_party(self) -> bool:
@@ -138,20 +151,21 @@ class Statblock:
 
     def to_json(self) -> dict[str, Any]:
         data = self.profile.model_dump(mode="json", exclude_none=True)
-        if self.state is None and not self.absent:
+        if self.state is None and not self.absent and self.character is None:
             return data
-        extras = _StatblockExtras(state=self.state, absent=self.absent)
+        extras = _StatblockExtras(state=self.state, absent=self.absent, character=self.character)
         return data | extras.model_dump(mode="json", exclude_defaults=True)
 
     @classmethod
     def from_json(cls, data: dict[str, Any], rulesets: RulesetRegistry, is_stored: bool = True) -> "Statblock":
         """Read a statblock. One that a campaign has stored may have stats that its game has since lost."""
         fields = dict(data)
-        extra_fields = {key: fields.pop(key) for key in _StatblockExtras.model_fields if key in fields}
+        extra_fields = {key: fields.pop(key) for key in EXTRA_KEYS if key in fields}
         extras = _StatblockExtras.model_validate(extra_fields)
         ruleset = rulesets[fields["ruleset"]]
         profile = ruleset.load_profile(fields) if is_stored else ruleset.profile_model.model_validate(fields)
-        return cls(profile, extras.state, extras.absent)
+        statblock = cls(profile, extras.state, extras.absent)
+        return statblock.with_details(extras.character) if extras.character else statblock
 
 
 class Origin(Value):

@@ -99,7 +99,7 @@ class StatblockChangeStore:
 
 
 def apply_effects(db: Transaction, encounter: int, step: int, effects: StatblockEffects) -> None:
-    _track(db, effects.stored_keys)
+    _track(db, dict.fromkeys((*effects.stored_keys, *(record.summary.key for record in effects.put))))
     if effects.synced_keys:
         is_outstanding = _made_by(encounter) & ~_IS_READ_MARKER & _KEY.in_(effects.synced_keys) & _REREAD_AT.is_(None)
         db.execute(update(StatblockChangeRow).where(is_outstanding).values(reread_at=step))

@@ -53,7 +53,7 @@ class StatblockEffects(NamedTuple):
     """Says what a new step of an encounter writes to the campaign's statblocks, and which of them it reads."""
 
     stored_keys: Collection[int]  # the statblocks that it writes back, changed or not
-    put: Sequence[StatblockRecord]  # the new versions of those that it changes
+    put: Sequence[StatblockRecord]  # the new versions of those that it changes, and of any that it only rewards
     synced_keys: Collection[int]  # those that are now the same in the fight as in the campaign
     still_fighting: Collection[int]  # the stored keys whose combatants stay in the fight
     mark_read: Collection[int]  # the party members who get a read marker

@@ -1,6 +1,7 @@
 """Corrects the write-backs of party members who left in mid-fight, when a correction changes their state."""
 
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 
 from gritkeeper.campaign.bestiary.statblocks import Statblocks
 from gritkeeper.campaign.log.entries import LogEntry, WriteBack
@@ -57,4 +58,7 @@ class PendingWriteBacks:
         """Yield each fix, and whether it can be applied. It can if the party still has what it was given."""
         fixes = [fix for fix in self._fixes.values() if fix.before != fix.after]
         current = statblocks.read([fix.key for fix in fixes])
-        return ((fix, fix.key in last_written and current.get(fix.key) == fix.before) for fix in fixes)
+        for key, before, after in fixes:
+            if before and key in current:  # the details are not the fight's, and may have been edited since
+                before, after = (replace(each, character=current[key].character) for each in (before, after))
+            yield WriteBack(key, before, after), key in last_written and current.get(key) == before

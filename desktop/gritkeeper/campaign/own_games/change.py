@@ -10,6 +10,7 @@ from gritkeeper.campaign.own_games.combatant_effects import CombatantEffects
 from gritkeeper.campaign.own_games.comparison import Effect, compare_games
 from gritkeeper.campaign.own_games.revising import definition_in
 from gritkeeper.campaign.statblock_records import to_record
+from gritkeeper.domain.characters.level import with_level_of
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import join_names
 from gritkeeper.domain.reloading import fight_under, statblock_under
@@ -68,7 +69,7 @@ class GameChange:
         self.total = len(self._party) + len(self._bestiary)  # of the steps
         self.is_in_use = bool(self.total)
         self.sections: list[Section] = []
-        self.refreshed: list[StatblockRecord] = []  # the statblocks that lists must now show differently
+        self.refreshed: list[StatblockRecord] = []  # the statblocks that lists must now show differently, or whose level moves
 
     @property
     def label(self) -> str:
@@ -119,7 +120,9 @@ class GameChange:
                 id_, after = statblock.profile.ruleset, statblock_under(statblock, self._rulesets)
                 targets = statblock.target(self._campaign.rulesets[id_]), after.target(self._rulesets[id_])
                 findings.add(statblock.profile.name, effects[id_].of(*targets))
-                if (record := to_record(key, after, self._rulesets)).summary != summaries[key]:
+                with_level = with_level_of(self._rulesets[id_], after, statblock)
+                record = to_record(key, with_level, self._rulesets)
+                if record.summary != summaries[key] or with_level is not after:
                     self.refreshed.append(record)
         if keys:
             self.sections.append(Section(f"{title} ({len(keys):,} of this game)", findings.lines()))

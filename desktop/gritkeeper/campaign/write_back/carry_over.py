@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from gritkeeper.campaign.base_encounter import BaseEncounter
+from gritkeeper.domain.characters.rewards import Rewards
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.encounter import (
     ConflictResolution,
@@ -267,7 +268,7 @@ def plan_store(
     key, statblock = key_to_replace(encounter, who, with_state), _to_statblock(encounter, who, with_state, cleared)
     if key:  # a change of side lasts only for this fight
         old = encounter.campaign.statblocks.get(key)
-        statblock = replace(statblock, profile=copy_with(statblock.profile, side=old.profile.side), absent=old.absent)
+        statblock = replace(old, profile=copy_with(statblock.profile, side=old.profile.side), state=statblock.state)
     return key, statblock
 
 
@@ -289,20 +290,33 @@ def add_to_fight_and_party(encounter: BaseEncounter, command: AddCombatants) -> 
 
 
 def end_fight(
-    encounter: BaseEncounter, kept: Sequence[int] = (), cleared: Sequence[str] = (), cleared_on_kept: Sequence[str] = ()
+    encounter: BaseEncounter,
+    kept: Sequence[int] = (),
+    cleared: Sequence[str] = (),
+    cleared_on_kept: Sequence[str] = (),
+    rewards: Rewards | None = None,
 ) -> None:
     """End the fight, and store the `kept` combatants with their edits and their state.
 
     `cleared` names the conditions that end on the party, and `cleared_on_kept` those on the others who are kept.
     """
-    to_store: dict[int, Statblock] = {}
-    kept_members = party_members(encounter, kept)
+    to_store = dict(plan_kept(encounter, kept, cleared, cleared_on_kept).values())
+    encounter.execute(EndFight(cleared=tuple(cleared), rewards=rewards), to_store)
+
+
+def plan_kept(
+    encounter: BaseEncounter, kept: Sequence[int], cleared: Sequence[str] = (), cleared_on_kept: Sequence[str] = ()
+) -> dict[int, tuple[int, Statblock]]:
+    """Return the key and the statblock that `end_fight` stores for each kept combatant."""
+    plan, used_keys, members = dict[int, tuple[int, Statblock]](), set[int](), party_members(encounter, kept)
     for new_key, who in enumerate(kept, encounter.campaign.history.last_key + 1):
-        if who in kept_members:
-            member_key = encounter.fight.origins[who].key
-            to_store[member_key] = member_after_fight(encounter, who, kept_members[who], True, cleared)
+        if who in members:
+            plan[who] = encounter.fight.origins[who].key, member_after_fight(encounter, who, members[who], True, cleared)
         else:
             ending = cleared if encounter.fight.profiles[who].side.is_party else cleared_on_kept
             key, statblock = plan_store(encounter, who, with_state=True, cleared=ending)
-            to_store[new_key if key is None or key in to_store else key] = statblock
-    encounter.execute(EndFight(cleared=tuple(cleared)), to_store)
+            if key is None or key in used_keys:
+                key, statblock = new_key, replace(statblock, character=None)
+            plan[who] = key, statblock
+        used_keys.add(plan[who][0])
+    return plan

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Annotated, ClassVar
 
+from gritkeeper.domain.characters.rewards import Rewards
 from gritkeeper.domain.commands.base import Command
 from gritkeeper.domain.commands.damage import editable_values_of, value_changes
 from gritkeeper.domain.commands.roster import AnyProfile
@@ -11,7 +12,7 @@ from gritkeeper.domain.fight.state import TurnState
 from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.actions import EncounterEnd
 from gritkeeper.domain.statblock import Origin, SavedState, target_from_state
-from gritkeeper.domain.values import Name, Notes, Value, copy_with, stored_as
+from gritkeeper.domain.values import Name, Notes, Value, copy_with, omitted_while, stored_as
 
 
 class RenameFight(Command, stored_as="RenameFight"):
@@ -95,10 +96,13 @@ def end_fight_for(tx: FightTransaction, who: int, cleared: Collection[str] = ())
 
 class EndFight(Command, stored_as="End"):
     cleared: tuple[str, ...] = ()  # the names of the party's conditions that are not to carry over
+    rewards: Rewards | None = omitted_while(None)  # the campaign adds them to the statblocks
 
     def apply(self, tx: FightTransaction) -> str:
         for who in tx.fight.lineup:
             end_fight_for(tx, who, self.cleared if tx.fight.profiles[who].side.is_party else ())
         tx.fight.turn = TurnState(round=tx.fight.turn.round, ended=True)
         tx.log(None, "The fight ends")
+        if self.rewards:
+            tx.log(None, self.rewards.summary, self.rewards.receipt, "reward", is_public=True)
         return "end the fight"

@@ -54,7 +54,7 @@ class ReceiptStep:
 
 
 Receipt = tuple[ReceiptStep, ...]
-LogEvent = Literal["hit", "turn", "skip", "phase", "reminder", "roll", "note", "clock", "other"]
+LogEvent = Literal["hit", "turn", "skip", "phase", "reminder", "roll", "note", "clock", "reward", "other"]
 
 
 class Offer(Value):

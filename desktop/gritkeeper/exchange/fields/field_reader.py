@@ -9,6 +9,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from gritkeeper.domain.abilities import Trait
+from gritkeeper.domain.characters.details import CharacterDetails
 from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import unwrap_type
@@ -105,6 +106,9 @@ class FieldReader:
             self._traits[number][meaning] = text
         elif self._is_native and meaning in ("rolls_own", "absent", "state"):
             self._native_fields[meaning] = load_json(text) if meaning == "state" else parse_flag(text, heading)
+        elif self._is_native and (field := CharacterDetails.model_fields.get(meaning)):
+            if text:
+                self._native_fields.setdefault("character", {})[meaning] = parse_cell(text, field.annotation, heading)
         else:
             self._read_detail(meaning, heading, text)
 

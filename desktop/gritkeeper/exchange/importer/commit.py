@@ -194,6 +194,8 @@ class ImportCommit:
                             if identity not in old_keys:
                                 old_keys[identity] = self.keys_of_namesakes(record)[::-1]
                             old_key = old_keys[identity].pop() if old_keys[identity] else 0
+                    if old_key and record.in_party:
+                        record = self._with_details_kept(record, old_key)
                     records.append(record.with_key(old_key or next(new_keys)))
                     if row.portrait:
                         portraits[portrait_hash(row.portrait)] = row.portrait
@@ -209,6 +211,13 @@ class ImportCommit:
             portraits=portraits,
             rules=rules.model_dump(mode="json") if new_types or games else None,
         )
+
+    def _with_details_kept(self, record: StatblockRecord, old_key: int) -> StatblockRecord:
+        """Return the record with the player, level and balances of the character it replaces, unless it has its own."""
+        old, data = self._campaign.statblocks.read([old_key]).get(old_key), json.loads(record.data)
+        if "character" in data or not (old and old.character):
+            return record
+        return record._replace(data=json.dumps(data | {"character": old.character.model_dump(mode="json")}))
 
     def saved_keys(self, policy: DuplicatePolicy, edit: CampaignEdit, rows: Iterable[ImportedRow]) -> list[int | None]:
         """Return the key that the edit gives to each of those rows, or None for one that it does not save."""

@@ -16,7 +16,8 @@ from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.ruleset.stats import STORED
-from gritkeeper.domain.statblock import Statblock, describe_state
+from gritkeeper.domain.characters.level import level_of, level_stat, with_level, with_level_of
+from gritkeeper.domain.statblock import EXTRA_KEYS, Statblock, describe_state
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, copy_with, unwrap_type
 from gritkeeper.exchange.importer.abilities import AbilityConverter, drop_unknown_names
@@ -178,7 +179,7 @@ def convert_native(
     if not isinstance(id_ := native.data["ruleset"], str) or id_ not in rulesets:
         raise Unreadable(f"Its ruleset is {quoted(str(id_))}, and must be one of {', '.join(rulesets)}.")
     ruleset, data = rulesets[id_], dict(native.data)
-    known = {*ruleset.profile_model.model_fields, "state", "absent"}
+    known = {*ruleset.profile_model.model_fields, *EXTRA_KEYS}
     unknown = {key: data.pop(key) for key in native.data if key not in known}
     if unmapped := native.unmapped_fields | LooseRecord(unknown).remaining_fields():
         lines = (as_text(data.get("notes")), *(f"{label}: {text}" for label, text in unmapped.items()))
@@ -189,11 +190,14 @@ def convert_native(
         raise Unreadable("Its portrait is not a picture in base64.") from None
     try:
         if id_ not in built_in_rulesets():  # a defined game would set aside a wrong value, and say nothing
-            fields = {key: value for key, value in data.items() if key not in ("state", "absent")}
+            fields = {key: value for key, value in data.items() if key not in EXTRA_KEYS}
             ruleset.profile_model.model_validate(fields, context=STORED if id_ in carried else None)
         statblock = Statblock.from_json(data, rulesets)
     except ValidationError as error:
         raise _as_unreadable(error, ruleset) from None
+    if statblock.character and statblock.character.level is not None and level_stat(statblock.profile):
+        is_given = level_stat(statblock.profile) in statblock.profile.stats.model_fields_set
+        statblock = with_level(ruleset, statblock, level_of(statblock) if is_given else statblock.character.level)
     if statblock.state is not None and not _state_fits_stats(statblock, ruleset):
         raise Unreadable("Its state does not fit its stats.")
     if convert_to is None or convert_to == id_:
@@ -208,7 +212,8 @@ def convert_native(
         creature.guesses.append("it is unhurt, since damage and conditions are not converted")
     converted = convert_creature(creature, rulesets[convert_to], damage_types_in(statblock))
     profile = copy_with(converted.statblock.profile, rolls_own=statblock.profile.rolls_own)
-    return converted._replace(statblock=Statblock(profile, absent=statblock.absent), portrait=portrait)
+    result = with_level_of(rulesets[convert_to], replace(statblock, profile=profile, state=None), statblock)
+    return converted._replace(statblock=result, portrait=portrait)
 
 
 def _state_fits_stats(statblock: Statblock, ruleset: AnyRuleset) -> bool:

@@ -12,6 +12,7 @@ from typing import NamedTuple, get_args
 from pydantic import BaseModel
 
 from gritkeeper.domain.abilities import Attack, Trait
+from gritkeeper.domain.characters.details import CharacterDetails
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.values import Inputs, form_field_of, unwrap_type
 from gritkeeper.exchange.parsing.cells import field_label
@@ -34,7 +35,7 @@ _SYNONYMS |= {"onsave": "success", "onasave": "success", "savedc": "dc", "saveab
 _SYNONYMS |= {"lightthreshold": "light", "heavythreshold": "heavy"}
 # An export has columns with these headings, so no stat can take them.
 _EXPORTED = ("name", "side", "role", "tags", "initiative", "notes", "ruleset", "rolls_own", "absent", "state")
-_EXPORTED_KEYS = {lookup_key(COMMON[meaning][0]) for meaning in _EXPORTED}
+_EXPORTED_KEYS = {lookup_key(COMMON[meaning][0]) for meaning in (*_EXPORTED, *CharacterDetails.model_fields)}
 _EXPORTED_KEYS |= set(map(lookup_key, (*PROFILE_FIELDS.values(), ITEMS_HEADING, "Phases")))
 _EXPORTED_ABILITY = re.compile(r"(attack|damage|trait)\d")  # the start of a heading's key
 _UNNUMBERED_RANK = 100  # in an export, a bare `Attack` is another game's stat, and must not displace `Attack 1`

@@ -56,6 +56,9 @@ COMMON: Meanings = {
     "rolls_own": ("Rolls own dice", "rollsowndice"),
     "absent": ("Absent", "absent"),
     "state": ("As it was left", "asitwasleft"),
+    "player": ("Played by", "playedby"),
+    "level": ("Character's level", "characterslevel"),
+    "balances": ("Character's balances", "charactersbalances"),
 }
 HEALTH_KEYS = (
     "maxhp hpmax maxhits maxhitpoints hits hp hitpoints health avghp averagehp life pv pointsdevie pdv tp "

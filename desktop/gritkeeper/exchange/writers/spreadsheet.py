@@ -12,6 +12,7 @@ from xlsxwriter.exceptions import FileCreateError  # type: ignore[import-untyped
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.domain.abilities import Ability
+from gritkeeper.domain.characters.details import CharacterDetails
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import Profile
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
@@ -26,6 +27,7 @@ from gritkeeper.exchange.writers.atomic import atomic_write
 Cell = str | int
 _FIRST, _STATS, _PROFILE, _ATTACKS, _TRAITS, _LAST, _GAME = range(7)  # the sections of a row, from left to right
 _SortKey = tuple[int, int, int]  # of a column: its section, which ruleset, attack or trait, and which field of that
+_DETAIL_FIELDS = CharacterDetails.model_fields
 
 
 def _stat_fields(profile: Profile) -> list[tuple[str, FieldInfo]]:
@@ -79,6 +81,8 @@ def _cells(statblock: Statblock, rulesets: RulesetRegistry) -> Iterator[tuple[_S
         "absent": "yes" if statblock.absent else "",
         "state": statblock.state.model_dump_json(exclude_defaults=True) if statblock.state else "",
     }
+    if details := statblock.character:
+        last |= {name: format_cell(getattr(details, name), field.annotation) for name, field in _DETAIL_FIELDS.items()}
     yield from (((_LAST, 0, index), common_label(meaning), cell) for index, (meaning, cell) in enumerate(last.items()))
 
 
