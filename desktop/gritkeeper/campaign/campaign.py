@@ -25,6 +25,7 @@ from gritkeeper.storage.errors import DamagedFileError, StorageError
 from gritkeeper.storage.values import CampaignEdit
 
 if TYPE_CHECKING:
+    from gritkeeper.campaign.careers.career import Careers
     from gritkeeper.campaign.journal.encounter_list import EncounterList
     from gritkeeper.campaign.journal.nights import Journal
     from gritkeeper.storage.campaign_file import CampaignFile
@@ -69,6 +70,12 @@ class Campaign(BaseCampaign):
         from gritkeeper.campaign.journal.encounter_list import EncounterList  # late, to save start-up time
 
         return EncounterList(self, self.journal, self.encounter_summaries)
+
+    @cached_property
+    def careers(self) -> "Careers":
+        from gritkeeper.campaign.careers.career import Careers  # late, to save start-up time
+
+        return Careers(self, self.journal, self.encounter_summaries)
 
     def encounter_summaries(self) -> dict[int, EncounterSummary]:
         """Return the encounters' summaries, by id. An encounter whose own records are damaged is flagged instead."""

@@ -20,7 +20,15 @@ from gritkeeper.storage import tables
 from gritkeeper.storage.connection import Connection
 from gritkeeper.storage.long_values import LongValues, move_old_versions, plain_query
 from gritkeeper.storage.tables import EncounterRow, StatblockChangeRow, StatblockRow
-from gritkeeper.storage.values import StatblockChange, StatblockEffects, StatblockRecord, UndoRedoPlan, Writer
+from gritkeeper.storage.values import (
+    FightSpan,
+    StatblockChange,
+    StatblockEdit,
+    StatblockEffects,
+    StatblockRecord,
+    UndoRedoPlan,
+    Writer,
+)
 
 _ID, _KEY, _STEP = col(StatblockChangeRow.id), col(StatblockChangeRow.key), col(StatblockChangeRow.step)
 _ENCOUNTER, _REREAD_AT = col(StatblockChangeRow.encounter), col(StatblockChangeRow.reread_at)
@@ -91,6 +99,24 @@ class StatblockChangeStore:
             else:
                 writers[key] = "another fight" if latest_by_other_fights[key] > top_when_read else "the GM"
         return writers
+
+    def edits_and_fights(self, key: int) -> tuple[list[StatblockEdit], dict[int, FightSpan]]:
+        """Return that statblock's edits in order and, by encounter, where among its changes it joined and left."""
+        edits = """SELECT c.id, a.label, c.old_version, c.new_version FROM statblock_change AS c
+            LEFT JOIN amendment AS a ON a.number = c.step
+            WHERE c.key = :key AND c.encounter IS NULL AND c.applied AND c.old_version AND c.new_version
+            ORDER BY c.id"""
+        # An upgrade from format 1 numbers a read marker before the changes that it follows, and so `parent` counts too.
+        fights = """SELECT encounter, min(max(id, parent)), max(id * applied * (NOT edit_only))
+            FROM statblock_change WHERE key = :key AND encounter IS NOT NULL AND step IS NOT NULL GROUP BY encounter"""
+        fetch = self._connection.fetch_plain
+        spans = {encounter: FightSpan(*span) for encounter, *span in fetch(fights, {"key": key})}
+        return [StatblockEdit(*row) for row in fetch(edits, {"key": key})], spans
+
+    def version(self, id_: int) -> Any:
+        """Return the decoded data of that version of a statblock."""
+        with self._connection.reading() as session:
+            return _version_data(session.connection(), id_)
 
     def original_names(self, keys: Collection[int]) -> dict[int, str]:
         """Return the name under which each of these statblocks was first stored."""

@@ -73,6 +73,22 @@ class StatblockChange(NamedTuple):
     after: JsonObject | None
 
 
+class StatblockEdit(NamedTuple):
+    """Names a campaign edit that gave a tracked statblock a new version, and is not undone."""
+
+    id: int  # of its change. It rises with time.
+    label: str | None  # None if the edit has left the campaign's history
+    old_version: int
+    new_version: int
+
+
+class FightSpan(NamedTuple):
+    """Places a fight among one statblock's changes, by their ids."""
+
+    joined: int = 0  # the changes up to this one came before the fight read it
+    written: int = 0  # the fight's last write-back, or 0
+
+
 class UndoRedoPlan(NamedTuple):
     """Says what an undo or a redo does to the statblocks that fights have written back."""
 

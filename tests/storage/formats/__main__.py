@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gritkeeper.campaign.files.open import save_as
 from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.characters.rewards import Recipient, Reward, Rewards
 from gritkeeper.domain.commands.abilities import GiveItem, UseAbility
 from gritkeeper.domain.commands.clocks import AdvanceClock, SetClock
 from gritkeeper.domain.commands.conditions import ChangeCondition, ClearCondition, ClearOneCondition
@@ -64,7 +65,9 @@ def with_every_kind_of_command(table):
     table.remove("Orla")
     table.do(RenameFight(name="Everything, once"))
     table.do(WriteNotes(notes="Two\nlines"))
-    carry_over.end_fight(table.encounter)
+    recipients = (Recipient(key=table.key("Vex"), name="Vex"),)
+    rewards = Rewards(given=(Reward(balance="XP", amount=5, is_split=True),), recipients=recipients)
+    carry_over.end_fight(table.encounter, rewards=rewards)
     table.encounter.undo()
     table.campaign.delete_encounter(table.campaign.new_encounter("Deleted"))
 

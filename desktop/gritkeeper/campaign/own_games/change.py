@@ -10,7 +10,7 @@ from gritkeeper.campaign.own_games.combatant_effects import CombatantEffects
 from gritkeeper.campaign.own_games.comparison import Effect, compare_games
 from gritkeeper.campaign.own_games.revising import definition_in
 from gritkeeper.campaign.statblock_records import to_record
-from gritkeeper.domain.characters.level import with_level_of
+from gritkeeper.domain.character_level import with_level_of
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import join_names
 from gritkeeper.domain.reloading import fight_under, statblock_under
@@ -69,7 +69,7 @@ class GameChange:
         self.total = len(self._party) + len(self._bestiary)  # of the steps
         self.is_in_use = bool(self.total)
         self.sections: list[Section] = []
-        self.refreshed: list[StatblockRecord] = []  # the statblocks that lists must now show differently, or whose level moves
+        self.refreshed: list[StatblockRecord] = []  # those that lists now show differently, or whose level moves
 
     @property
     def label(self) -> str:

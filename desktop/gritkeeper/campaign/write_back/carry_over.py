@@ -311,7 +311,10 @@ def plan_kept(
     plan, used_keys, members = dict[int, tuple[int, Statblock]](), set[int](), party_members(encounter, kept)
     for new_key, who in enumerate(kept, encounter.campaign.history.last_key + 1):
         if who in members:
-            plan[who] = encounter.fight.origins[who].key, member_after_fight(encounter, who, members[who], True, cleared)
+            plan[who] = (
+                encounter.fight.origins[who].key,
+                member_after_fight(encounter, who, members[who], True, cleared),
+            )
         else:
             ending = cleared if encounter.fight.profiles[who].side.is_party else cleared_on_kept
             key, statblock = plan_store(encounter, who, with_state=True, cleared=ending)

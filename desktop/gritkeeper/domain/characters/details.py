@@ -9,6 +9,7 @@ from pydantic import Field, field_validator
 from gritkeeper.domain.values import Label, Name, NonNegative, Refusal, Value, copy_with, omitted_while
 
 MAX_BALANCES, MAX_AMOUNT = 20, 999_999_999
+USUAL_BALANCES = ("XP", "Money")
 _MINUS = "\N{MINUS SIGN}"
 _NUMBER = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,5}|[0-9]{1,18})"
 _SUM = re.compile(rf"=?[-+{_MINUS}]?{_NUMBER}(?:[-+]{_NUMBER})*")
@@ -26,7 +27,7 @@ class Balance(Value):
 
 class CharacterDetails(Value):
     player: Label = omitted_while("")
-    level: NonNegative | None = omitted_while(None)  # it counts only if the game has no such stat; see `level.py`
+    level: NonNegative | None = omitted_while(None)  # unused if the game has this stat; see `character_level.py`
     balances: Annotated[tuple[Balance, ...], Field(max_length=MAX_BALANCES)] = omitted_while(())
 
     @field_validator("balances")
@@ -65,7 +66,7 @@ class CharacterDetails(Value):
         return copy_with(self, balances=tuple(each for each in self.balances if each.name != name))
 
     def with_change(self, old: "CharacterDetails", new: "CharacterDetails") -> "CharacterDetails":
-        """Return a copy with the change from `old` to `new`. Amounts move by their difference, so later changes stay."""
+        """Return a copy with the change from `old` to `new`. An amount moves by the difference between them."""
         if self == old or old == new:
             return new if self == old else self
         own, before, after = _by_name(self.balances), _by_name(old.balances), _by_name(new.balances)
@@ -85,6 +86,12 @@ class CharacterDetails(Value):
 
 def _by_name(balances: Iterable[Balance]) -> dict[str, Balance]:
     return {balance.name.casefold(): balance for balance in balances}
+
+
+def balance_names(party: Iterable[CharacterDetails]) -> list[str]:
+    """Return the names to offer the GM: those that the party uses or, if it uses none, the usual ones."""
+    in_use = _by_name(balance for details in party for balance in details.balances)
+    return [balance.name for balance in in_use.values()] or list(USUAL_BALANCES)
 
 
 def format_amount(amount: int) -> str:

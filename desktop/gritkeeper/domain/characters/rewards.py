@@ -1,5 +1,6 @@
 """The rewards that the end of a fight adds to the characters' balances."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from pydantic import Field
@@ -23,6 +24,10 @@ class Reward(Value):
         return f"{self.amount:,} {self.balance} {'to share' if self.is_split else 'each'}"
 
 
+def describe_shares(given: Iterable[Reward], index: int, count: int) -> str:
+    return ", ".join(f"+{reward.share(index, count):,} {reward.balance}" for reward in given)
+
+
 class Recipient(Value):
     key: int  # of their statblock
     name: str
@@ -39,11 +44,9 @@ class Rewards(Value):
 
     @property
     def receipt(self) -> Receipt:
-        steps = []
-        for index, recipient in enumerate(self.recipients):
-            shares = (f"+{each.share(index, len(self.recipients)):,} {each.balance}" for each in self.given)
-            steps.append(ReceiptStep(recipient.name, ", ".join(shares)))
-        return tuple(steps)
+        count = len(self.recipients)
+        named = enumerate(recipient.name for recipient in self.recipients)
+        return tuple(ReceiptStep(name, describe_shares(self.given, index, count)) for index, name in named)
 
     def added_to(self, details: CharacterDetails, index: int) -> CharacterDetails:
         """Return the details of the recipient at this index, with their shares."""

@@ -8,6 +8,7 @@ from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import join_names, join_nonempty, pluralize, shortened
 from gritkeeper.domain.ruleset.base import AnyRuleset
+from gritkeeper.domain.ruleset.defences import TEMP
 from gritkeeper.domain.values import Layer
 
 _MIXED_RULESET_LAYER_NAMES: Mapping[Layer, str] = {"guard": "Guard", "armor": "Armor"}
@@ -65,6 +66,20 @@ def _totals_of(line: LogLine, layer_names: Mapping[Layer, str]) -> Counter[str]:
         damage = max(accumulate((step.points or 0 for step in reversed(line.receipt)), initial=0))
         totals.update(Landed=1, Damage=damage)
     return totals
+
+
+def hit_figures(line: LogLine) -> tuple[int, int]:
+    """Return the damage and the breakthroughs that this line adds to its attacker's row."""
+    if line.event != "hit":
+        return 0, 0
+    totals = _totals_of(line, _MIXED_RULESET_LAYER_NAMES)
+    return totals["Damage"], totals["Breakthroughs"]
+
+
+def healing_of(line: LogLine) -> int:
+    """Return the health that this line gives back. Temporary health, and a value that is set by hand, do not count."""
+    steps = (step for step in line.receipt if step.layer == "health" and step.points and step.gauge_id != TEMP)
+    return 0 if line.event == "hit" else sum(max(0, (step.after or 0) - (step.before or 0)) for step in steps)
 
 
 def attacker_summary(lines: Iterable[LogLine], rulesets: Sequence[AnyRuleset]) -> list[tuple[str, ...]]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, get_args, get_origin
 from pydantic import ValidationError
 
 from gritkeeper.domain.abilities import Attack
+from gritkeeper.domain.character_level import with_level_of, with_one_level
 from gritkeeper.domain.damage.notation import NotationError, parse_formula, pierce_of
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.profile import GUESSED_NOTE_PREFIX, MAX_LIST_LENGTH, MAX_TAGS, Profile
@@ -16,7 +17,6 @@ from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.creature import DAMAGE_TRAITS, Creature, Draft
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.ruleset.stats import STORED
-from gritkeeper.domain.characters.level import level_of, level_stat, with_level, with_level_of
 from gritkeeper.domain.statblock import EXTRA_KEYS, Statblock, describe_state
 from gritkeeper.domain.validation_messages import ValidationMessage, validation_messages
 from gritkeeper.domain.values import MAX_NAME_LENGTH, MAX_NOTES_LENGTH, copy_with, unwrap_type
@@ -192,12 +192,9 @@ def convert_native(
         if id_ not in built_in_rulesets():  # a defined game would set aside a wrong value, and say nothing
             fields = {key: value for key, value in data.items() if key not in EXTRA_KEYS}
             ruleset.profile_model.model_validate(fields, context=STORED if id_ in carried else None)
-        statblock = Statblock.from_json(data, rulesets)
+        statblock = with_one_level(ruleset, Statblock.from_json(data, rulesets))
     except ValidationError as error:
         raise _as_unreadable(error, ruleset) from None
-    if statblock.character and statblock.character.level is not None and level_stat(statblock.profile):
-        is_given = level_stat(statblock.profile) in statblock.profile.stats.model_fields_set
-        statblock = with_level(ruleset, statblock, level_of(statblock) if is_given else statblock.character.level)
     if statblock.state is not None and not _state_fits_stats(statblock, ruleset):
         raise Unreadable("Its state does not fit its stats.")
     if convert_to is None or convert_to == id_:

@@ -52,7 +52,7 @@ MENUS = {
         "condition", "make_check", "half", "own", *(action.id for action in ABILITY_ACTIONS),
         "by_hand", "make_whole", SEPARATOR,
         "act_now", *(action.id for action in COMBATANT_TURN_ACTIONS), "initiative", "move_up", "move_down", SEPARATOR,
-        "hide", "place", "group", "fold", "absent", SEPARATOR,
+        "hide", "place", "group", "fold", "absent", "character_page", SEPARATOR,
         "edit", "rename", "duplicate", "copy_image", "store", "keep", "remove",
     ]),
     "encounter": ("E&ncounter", [

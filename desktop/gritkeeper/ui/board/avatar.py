@@ -69,7 +69,7 @@ def draw_avatar(painter: QPainter, rect: QRect, avatar: Avatar, read_portrait: P
             draw_box(painter, rect, brush, radius, pen(colour, 1.5))
             return
     draw_box(painter, rect, faded(colour, 0.18), radius, None if avatar.side.is_hazard else pen(colour))
-    size = 12 if rect.height() > 24 else 10
+    size = max(12, rect.height() // 3) if rect.height() > 24 else 10
     while size > 7 and text_width(avatar.text, size, STRONG) > rect.width() - 4:
         size -= 1
     left = rect.left() + max(0, (rect.width() - text_width(avatar.text, size, STRONG) + 1) // 2)

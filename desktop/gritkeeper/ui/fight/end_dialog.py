@@ -1,8 +1,9 @@
-"""The dialog that ends a fight. It shows how the fight went, and asks what carries over and who is saved for later."""
+"""The dialog that ends a fight. It shows how the fight went, and asks about rewards, and what is saved."""
 
 from collections.abc import Mapping
 from typing import TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
@@ -11,6 +12,7 @@ from gritkeeper.domain.fight.public_names import shows_own_name
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.values import Refusal, copy_with
+from gritkeeper.ui.fight.rewards_panel import RewardsPanel
 from gritkeeper.ui.fight_summary import FightSummary
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.forms.form import set_tab_order
@@ -74,7 +76,13 @@ class EndDialog(ChangeDialog):
         }
         body = (vbox(caption(title), *items, gap=5) for title, items in sections.items() if items)
         note = label("The log is kept, and undo reopens the fight.", "muted", font(13))
-        self.lay_out(vbox(self.summary, *body, gap=16), under=[note])
+        self.rewards = RewardsPanel(encounter, self._members, {who: self.save_boxes[who] for who in guests})
+        self.lay_out(vbox(self.summary, self.rewards, *body, gap=16), under=[note])
+        if not (party or fight.info.excluded_keys):
+            self.rewards.hide()
+        if encounter.undone_rewards:
+            self.rewards.restore(encounter.undone_rewards)
+        self.rewards.resized.connect(self.fit, Qt.ConnectionType.QueuedConnection)
         for box in (*self.save_boxes.values(), *self.condition_boxes.values()):
             self._watch(box)
         self._show_outcome()
@@ -162,5 +170,6 @@ class EndDialog(ChangeDialog):
 
     def submit(self) -> bool:
         kept, cleared = _checked(self.save_boxes), _checked(self.condition_boxes)
-        carry_over.end_fight(self._encounter, kept, cleared, _checked(self.survivor_condition_boxes))
+        cleared_on_kept = _checked(self.survivor_condition_boxes)
+        carry_over.end_fight(self._encounter, kept, cleared, cleared_on_kept, self.rewards.rewards(kept))
         return True

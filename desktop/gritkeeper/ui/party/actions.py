@@ -16,6 +16,9 @@ def _absent_label(screen: "PartyScreen") -> str:
 
 # fmt: off
 PARTY_ACTIONS: list[MenuAction["PartyScreen"]] = [
+    MenuAction("character_page", "Character page", "P", PARTY, lambda screen: screen.open_character_page(),
+               enabled=has_selection, keywords="history record portrait player level xp money balance",
+               opens_screen=True),
     MenuAction("absent", "Mark absent", "H", PARTY, lambda screen: screen.toggle_absent(), enabled=has_selection,
                current_label=_absent_label),
 ]

@@ -17,7 +17,9 @@ from gritkeeper.ui.board.log_panel import line_phrase
 from gritkeeper.ui.board.splitter import with_side_pane
 from gritkeeper.ui.board.table.model import INITIATIVE, LAYERS
 from gritkeeper.ui.board.tray.chips import ChipRow
+from gritkeeper.ui.party.character_card import CharacterCard
 from gritkeeper.ui.screen import ScreenContext
+from gritkeeper.ui.tasks.imports import slow_imports
 from gritkeeper.ui.tasks.progress import let_window_paint
 from gritkeeper.ui.widgets.controls import action_button, button
 from gritkeeper.ui.widgets.labels import label, set_text_or_hide, shrinkable
@@ -46,7 +48,10 @@ class PartyScreen(Board):
             action_button(actions["print"], "Print"),
         )
         board = vbox(self._actions_bar, self.table, self.turn_bar, self.tray, gap=0)
-        self.splitter = with_side_pane(container(board), self.inspector, context.preferences)
+        self.character_card = CharacterCard(actions["character_page"])
+        self.changed.connect(self._show_character)
+        side = container(vbox(self.character_card, Stretch(self.inspector), gap=0))
+        self.splitter = with_side_pane(container(board), side, context.preferences)
         self.setLayout(vbox(bar, Stretch(self.splitter), gap=0))
         buttons = [action_button(actions["add"], "Add a character…", "primary")]
         buttons += [action_button(actions[id_]) for id_ in ("import_party", "starters")]
@@ -55,6 +60,7 @@ class PartyScreen(Board):
         self._listed_actions: list[tuple[AnyRuleset, list[str]]] | None = None
         self._show_party_actions()
         self._hide_empty_columns()
+        self._show_character()
 
     def enter(self) -> None:
         super().enter()
@@ -62,6 +68,15 @@ class PartyScreen(Board):
         is_fighting = encounter.fight.is_running and carry_over.party_members(encounter, encounter.fight.lineup)
         note = f"They are in {encounter.fight.info.name}. What happens to them there shows here when it ends."
         set_text_or_hide(self._in_fight_note, note if is_fighting else "")
+
+    def open_character_page(self) -> None:
+        with slow_imports():
+            from gritkeeper.ui.history.dialog import open_history
+
+        open_history(self, self.context, self.inspected)
+
+    def _show_character(self) -> None:
+        self.character_card.fill(self.campaign.party.members.get(self.inspector.who or 0))
 
     def toggle_absent(self) -> None:
         is_absent = self.scene.fight.participants[self.inspected].absent

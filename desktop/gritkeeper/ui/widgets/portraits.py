@@ -9,6 +9,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.printing.portraits import portrait_to_show, scaled_portrait
 
 _FIT, _SMOOTH = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+PICTURE_FILTER = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
 _MAX_BYTES = 300_000_000
 
 

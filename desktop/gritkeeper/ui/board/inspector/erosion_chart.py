@@ -20,15 +20,9 @@ _MAX_ROUNDS_IN_FULL = 6  # a longer fight shows only the current round and those
 _MAX_DESCRIBED = 40  # lines of the tooltip
 _MIN_STEP_DISTANCE = 4  # in pixels; the dots are wider than this
 _ROUND_PADDING = 1.5  # a round is as wide as its steps and this many more
-_TOP_MARGIN, _BOTTOM_MARGIN, _CLICK_DISTANCE, _MAX_LABEL_WIDTH, _TEXT_SIZE = 17, 19, 14, 84, 11
+_TOP_MARGIN, _BOTTOM_MARGIN, _CLICK_DISTANCE, _MAX_LABEL_WIDTH, TEXT_SIZE = 17, 19, 14, 84, 11
 
 _Label = tuple[QPointF, str, str]  # the point that it names, its text and its colour
-
-
-def _describe(step: ErosionStep, pools: list[Gauge]) -> str:
-    when = f"Round {step.round}" if step.round else "Before the fight"
-    label = next(pool.label for pool in pools if pool.id == step.gauge)
-    return f"{when} · {step.cause}: {label} {step.before} → {step.after}"
 
 
 def _y_of(value: int, highest: int, plot: QRectF) -> int:
@@ -64,8 +58,25 @@ class ErosionChart(QWidget):
             self._modifier_name, self.modifier_start = name, start
             self._refresh()
 
+    def _when(self, step: ErosionStep) -> str:
+        return f"Round {step.round}" if step.round else "Before the fight"
+
+    def _leads_to_log(self, step: ErosionStep) -> bool:
+        return True
+
+    def _pool_colour(self, index: int) -> str:
+        return armor_colour(index)
+
+    def _step_colours(self, step: ErosionStep, index: int) -> tuple[str, str]:
+        """Return the colours of the dot and of the label, for a step of the pool at this index."""
+        return self._pool_colour(index), "text"
+
+    def _describe(self, step: ErosionStep) -> str:
+        label = next(pool.label for pool in self.pools if pool.id == step.gauge)
+        return f"{self._when(step)} · {step.cause}: {label} {step.before} → {step.after}"
+
     def _refresh(self) -> None:
-        lines = [_describe(step, self.pools) for step in self.steps[-_MAX_DESCRIBED:]] or ["No erosion yet"]
+        lines = [self._describe(step) for step in self.steps[-_MAX_DESCRIBED:]] or ["No erosion yet"]
         if len(self.steps) > _MAX_DESCRIBED:
             lines[0] = f"{len(self.steps) - _MAX_DESCRIBED + 1:,} earlier changes"
         name = self._modifier_name or "Modifiers"
@@ -78,7 +89,8 @@ class ErosionChart(QWidget):
             step = self._step_at(QPointF(event.pos()))
             text = self.accessibleDescription()
             if step:
-                text = f"{_describe(step, self.pools)}\nClick to see the fight at that moment."
+                text = self._describe(step)
+                text += "\nClick to see the fight at that moment." if self._leads_to_log(step) else ""
             QToolTip.showText(event.globalPos(), tooltip(text), self)
             return True
         return super().event(event)
@@ -89,13 +101,14 @@ class ErosionChart(QWidget):
         return step if distance <= _CLICK_DISTANCE else None
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._step_at(event.position()):
+        if (step := self._step_at(event.position())) and self._leads_to_log(step):
             self.setCursor(Qt.CursorShape.PointingHandCursor)
         else:
             self.unsetCursor()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (step := self._step_at(event.position())):
+        step = self._step_at(event.position())
+        if event.button() == Qt.MouseButton.LeftButton and step and self._leads_to_log(step):
             self.entry_chosen.emit(step.entry)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -106,16 +119,16 @@ class ErosionChart(QWidget):
         highest = max(1, *(pool.full for pool in self.pools), *step_values)
         own_highest = highest
         highest += max(0, *(pool.modifier for pool in self.pools))
-        left = text_width(str(highest), _TEXT_SIZE) + 12
+        left = text_width(str(highest), TEXT_SIZE) + 12
         plot = QRectF(left, _TOP_MARGIN, self.width() - left, self.height() - _TOP_MARGIN - _BOTTOM_MARGIN)
         with QPainter(self) as painter:
             painter.setRenderHint(ANTIALIASING)
-            step_xs, modifier_x = self._paint_rounds(painter, plot)
+            step_xs, modifier_x = self._paint_bands(painter, plot)
             axis_values = {0, own_highest if any(pool.full for pool in self.pools) else highest}
             if plot.height() * own_highest / highest > 70 and own_highest % 2 == 0:
                 axis_values.add(own_highest // 2)
             for value in axis_values:
-                draw_text(painter, 2, _y_of(value, highest, plot), left, str(value), "muted", _TEXT_SIZE)
+                draw_text(painter, 2, _y_of(value, highest, plot), left, str(value), "muted", TEXT_SIZE)
             labels = []
             for index in range(len(self.pools)):
                 labels += self._paint_pool(painter, plot, highest, step_xs, index)
@@ -123,7 +136,7 @@ class ErosionChart(QWidget):
             starts = [self._paint_modifier(painter, plot, highest, step_xs, modifier_x, pool) for pool in modified]
             self._paint_labels(painter, [*labels, *starts[:1]])
 
-    def _paint_rounds(self, painter: QPainter, plot: QRectF) -> tuple[list[float], float]:
+    def _paint_bands(self, painter: QPainter, plot: QRectF) -> tuple[list[float], float]:
         """Paint a band for each round, wider if it has more steps. Return the x of each step, and the modifier's."""
         step_counts = Counter(map(attrgetter("round"), self.steps))
         rounds = {*step_counts, self._round}
@@ -142,9 +155,9 @@ class ErosionChart(QWidget):
                 painter.fillRect(QRectF(x, 8, width, plot.bottom() - 8), faded("text", 0.045))
             prefix = "Round " if width > 54 else "R"
             name = f"{prefix}{round_}" if round_ else "Before"
-            name_x = round(x + (width - text_width(name, _TEXT_SIZE)) / 2)
+            name_x = round(x + (width - text_width(name, TEXT_SIZE)) / 2)
             if name_x >= first_free_x:
-                first_free_x = 3 + draw_text(painter, name_x, name_y, self.width(), name, "muted", _TEXT_SIZE)
+                first_free_x = 3 + draw_text(painter, name_x, name_y, self.width(), name, "muted", TEXT_SIZE)
             step_xs += [x + width * (step + 1) / (count + 1) for step in range(count)]
             if round_ == start.round and start.entry:
                 earlier = sum(step.round == round_ and step.entry <= start.entry for step in self.steps)
@@ -183,7 +196,7 @@ class ErosionChart(QWidget):
         def point(x: float, value: int) -> QPointF:
             return QPointF(round(x), _y_of(value, highest, plot))
 
-        pool, colour = self.pools[index], armor_colour(index)
+        pool, colour = self.pools[index], self._pool_colour(index)
         steps = self._steps_to_paint(xs, pool)
         corners = [point(x, value) for x, step in steps for value in (step.before, step.after)]
         start_y = end_y = float(_y_of(pool.value, highest, plot))
@@ -191,13 +204,15 @@ class ErosionChart(QWidget):
             start_y, end_y = corners[0].y(), corners[-1].y() if self._ringed_entry else end_y
         line = [QPointF(round(plot.left()), start_y), *corners, QPointF(round(plot.right()), end_y)]
         draw_area_chart(painter, plot, line, colour, opacity=0.13, dashed=index % 2 == 1)
-        painter.setBrush(COLOUR[colour])
+        labels = []
         for x, step in steps:
+            dot_colour, label_colour = self._step_colours(step, index)
+            labels.append((point(x, step.after), step.cause, label_colour))
+            painter.setBrush(COLOUR[dot_colour])
             outline, radius = (pen("text", 2), 6) if step.entry == self._ringed_entry else (NO_PEN, 3.5)
             painter.setPen(outline)
             painter.drawEllipse(point(x, step.after), radius, radius)
             self.points.append((point(x, step.after), step))
-        labels = [(point(x, step.after), step.cause, "text") for x, step in steps]
         return [*labels, (line[0], pool.label, colour)] if len(self.pools) > 1 else labels
 
     def _paint_labels(self, painter: QPainter, labels: list[_Label]) -> None:
@@ -205,9 +220,9 @@ class ErosionChart(QWidget):
         above_round_names = self.rect().adjusted(0, 0, 0, -16)
         taken: list[QRect] = []
         for point, text, colour in reversed(labels):
-            x, y, width = round(point.x()), round(point.y()), min(_MAX_LABEL_WIDTH, text_width(text, _TEXT_SIZE) + 1)
+            x, y, width = round(point.x()), round(point.y()), min(_MAX_LABEL_WIDTH, text_width(text, TEXT_SIZE) + 1)
             for rect in (QRect(x + 6, y - 15, width, 12), QRect(x - width - 4, y + 3, width, 12)):
                 if above_round_names.contains(rect) and not any(map(rect.intersects, taken)):
                     taken.append(rect)
-                    draw_text(painter, rect.left(), rect.center().y(), rect.right() + 1, text, colour, _TEXT_SIZE)
+                    draw_text(painter, rect.left(), rect.center().y(), rect.right() + 1, text, colour, TEXT_SIZE)
                     break

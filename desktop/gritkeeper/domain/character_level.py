@@ -17,7 +17,7 @@ def level_stat(profile: Profile) -> str:
         form_field = form_field_of(field)
         names = {id_, form_field.label.casefold().rstrip(".")} if form_field else set()
         if names & _LEVEL_NAMES and unwrap_type(field.annotation) is int:
-            return id_
+            return str(id_)
     return ""
 
 
@@ -50,6 +50,14 @@ def with_level_of(ruleset: AnyRuleset, statblock: Statblock, old: Statblock) -> 
     if level is None or level < 0 or level_stat(old.profile) == level_stat(statblock.profile):
         return statblock
     return with_level(ruleset, statblock, level)
+
+
+def with_one_level(ruleset: AnyRuleset, statblock: Statblock) -> Statblock:
+    """Return an imported character with a level that its details give in the game's stat, unless that is given too."""
+    if statblock.character is None or statblock.character.level is None or not (stat := level_stat(statblock.profile)):
+        return statblock
+    is_given = stat in statblock.profile.stats.model_fields_set
+    return with_level(ruleset, statblock, level_of(statblock) if is_given else statblock.character.level)
 
 
 def describe_details(statblock: Statblock) -> list[str]:
