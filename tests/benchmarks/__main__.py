@@ -21,6 +21,7 @@ from gritkeeper.scenario.demo import demo_campaign
 from gritkeeper.ui.widgets.theme import init_theme
 from tests.benchmarks import (
     bestiary,
+    careers,
     forecast,
     frozen_app,
     games,
@@ -113,6 +114,7 @@ def main():
         "frozen": lambda folder: frozen_app.measure(folder, options.starts),
         "drops": lambda folder: [measure_drops(folder, combatants, options.drops) for combatants in (10, 200)],
         "bestiary": bestiary.measure,
+        "careers": careers.measure,
         "paper": printing.measure,
         "large": lambda folder: large_campaign.measure(folder, options.starts),
         "journal": journal.measure,

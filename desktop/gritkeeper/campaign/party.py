@@ -37,6 +37,9 @@ class Party(Scene):
             self._lines = ()
         return Update("done", label, self.done, tx.lines, touched)
 
+    def member(self, who: int) -> Statblock | None:
+        return self.members.get(who)
+
     def changed_since(self, before: Fight) -> list[str]:
         """Return the names of the members who have joined, left or changed since `before`, an earlier `fight`."""
         if before is self.fight:

@@ -19,6 +19,7 @@ from gritkeeper.domain.fight.transaction import FightTransaction
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
+from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import Refusal
 
 FIGHT_OVER_MESSAGE = "This fight is over. Undo reopens it, and the party rests on the Party screen."
@@ -71,6 +72,11 @@ class Scene(ABC):
 
     def ruleset_of(self, who: int) -> AnyRuleset:
         return self.rulesets[self.fight.profiles[who].ruleset]
+
+    def member(self, who: int) -> Statblock | None:
+        """Return the combatant's statblock as it is now, if they came from the party."""
+        origin = self.fight.origins.get(who)
+        return self.campaign.statblocks.read([origin.key]).get(origin.key) if origin and origin.in_party else None
 
     def is_down(self, who: int) -> bool:
         return status.is_down(self.rulesets, self.fight, who)

@@ -60,10 +60,12 @@ def with_one_level(ruleset: AnyRuleset, statblock: Statblock) -> Statblock:
     return with_level(ruleset, statblock, level_of(statblock) if is_given else statblock.character.level)
 
 
-def describe_details(statblock: Statblock) -> list[str]:
-    """Return texts such as "Played by Sam", "Level 3" and "XP 1,200". A creature has none."""
-    if not statblock.in_party:
-        return []
-    details, level = statblock.details, level_of(statblock)
-    player = [f"Played by {details.player}"] if details.player else []
-    return [*player, *([] if level is None else [f"Level {level}"]), *map(str, details.balances)]
+def player_and_level(statblock: Statblock) -> list[str]:
+    """Return whichever a character has of "Level 3" and "Played by Sam"."""
+    player, level = statblock.details.player, level_of(statblock)
+    return [*([] if level is None else [f"Level {level}"]), *([f"Played by {player}"] if player else [])]
+
+
+def describe_details(statblock: Statblock) -> str:
+    """Return a character's details on one line, which may be empty."""
+    return " · ".join((*player_and_level(statblock), *map(str, statblock.details.balances)))

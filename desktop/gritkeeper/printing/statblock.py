@@ -10,7 +10,15 @@ from gritkeeper.campaign.scene import Scene
 from gritkeeper.domain.ruleset.parts.display import Fact
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.views.ability_facts import PHASES, AttackRow
-from gritkeeper.domain.views.statblock_sheet import ATTACKS, INITIATIVE, TRAITS, SheetGauge, StatblockSheet, make_sheet
+from gritkeeper.domain.views.statblock_sheet import (
+    ATTACKS,
+    INITIATIVE,
+    TRAITS,
+    SheetGauge,
+    StatblockSheet,
+    make_sheet,
+    with_details,
+)
 from gritkeeper.printing.colours import PAPER_COLOURS, SheetColours
 from gritkeeper.printing.templates import inline_image, render
 
@@ -26,12 +34,13 @@ class _StackCell(NamedTuple):
 
 def combatant_sheet(scene: Scene, who: int) -> StatblockSheet:
     fight = scene.fight
-    return make_sheet(scene.ruleset_of(who), fight.profiles[who], fight.target(who), fight.turn.round)
+    sheet = make_sheet(scene.ruleset_of(who), fight.profiles[who], fight.target(who), fight.turn.round)
+    return with_details(sheet, scene.member(who))
 
 
 def stored_sheet(campaign: BaseCampaign, statblock: Statblock) -> StatblockSheet:
     ruleset = campaign.rulesets[statblock.profile.ruleset]
-    return make_sheet(ruleset, statblock.profile, statblock.target(ruleset))
+    return with_details(make_sheet(ruleset, statblock.profile, statblock.target(ruleset)), statblock)
 
 
 def _joint(before: SheetGauge | None, gauge: SheetGauge) -> str:

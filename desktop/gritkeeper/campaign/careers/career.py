@@ -17,6 +17,7 @@ from gritkeeper.domain.statblock import Statblock
 from gritkeeper.storage.values import FightSpan, StatblockEdit
 
 _UNEXPLAINED = "Between fights"  # the cause of a change that no edit accounts for, such as one in a deleted fight
+AFRESH = "Starts afresh"  # a creature comes to each fight as its statblock has it
 OVERLAP = "Fights overlap"  # the next fight began before this one ended, and so without its damage
 
 
@@ -98,7 +99,10 @@ class Careers:
         spans: Mapping[int, FightSpan],
         now: Gauges | None,
     ) -> Iterator[float]:
-        """Fill in `steps_after`, which lead from each fight's end to the next one's start, and at last to `now`."""
+        """Fill in `steps_after`, which lead from each fight's end to the next one's start, and at last to `now`.
+
+        A creature of the bestiary has no `now`.
+        """
         if not appearances:
             return
         edits_after, remaining = defaultdict[int, list[StatblockEdit]](list), list(reversed(edits))
@@ -119,7 +123,7 @@ class Careers:
                 yield index / len(appearances)
             is_last = index + 1 == len(in_order)
             overlaps = not is_last and (not part.is_over or 0 < in_order[index + 1].joined < in_order[index].written)
-            steps += _steps_to(values, goal or {}, OVERLAP if overlaps else _UNEXPLAINED)
+            steps += _steps_to(values, goal or {}, AFRESH if now is None else OVERLAP if overlaps else _UNEXPLAINED)
             yield index / len(appearances)
 
     def _gauge_edit(self, edit: StatblockEdit) -> _GaugeEdit:

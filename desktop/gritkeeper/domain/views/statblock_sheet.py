@@ -1,7 +1,9 @@
 """The text of a statblock, ready to lay out on paper, on screen or in an exported note."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
+from gritkeeper.domain.character_level import player_and_level
 from gritkeeper.domain.effects.modifiers import signed
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.profile import Profile
@@ -10,7 +12,7 @@ from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.conditions import Condition
 from gritkeeper.domain.ruleset.gauges import BandsGauge, BoxesGauge, Gauge, NumberGauge, PipsGauge
 from gritkeeper.domain.ruleset.parts.display import Fact, Section
-from gritkeeper.domain.statblock import gauges_now_and_unhurt
+from gritkeeper.domain.statblock import Statblock, gauges_now_and_unhurt
 from gritkeeper.domain.values import Layer, copy_with
 from gritkeeper.domain.views import ability_facts
 from gritkeeper.domain.views.ability_facts import AttackRow, TraitRow
@@ -145,3 +147,13 @@ def make_sheet(ruleset: AnyRuleset, profile: Profile, target: AnyTarget, round_:
     sections = [section for section in sections if section.facts]
     subtitles = [text for text in (profile.role, ruleset.name) if text and text.lower() != profile.side]
     return StatblockSheet(profile, ruleset.name, gauges, sections, attacks, traits, tracks, subtitles)
+
+
+def with_details(sheet: StatblockSheet, statblock: Statblock | None) -> StatblockSheet:
+    """Return the sheet with the level, the player and the balances of this statblock, if it is a character's."""
+    if not (statblock and statblock.in_party):
+        return sheet
+    subtitles = [*player_and_level(replace(statblock, profile=sheet.profile)), *sheet.subtitles]
+    balances = " · ".join(map(str, statblock.details.balances))
+    sections = [*sheet.sections, Section("Balances", [Fact("", balances)])] if balances else sheet.sections
+    return sheet._replace(subtitles=subtitles, sections=sections)

@@ -27,12 +27,10 @@ from gritkeeper.ui.widgets.controls import DELETE_KEYS, action_button, button
 from gritkeeper.ui.widgets.file_dialogs import choose_file
 from gritkeeper.ui.widgets.labels import label, set_text_or_hide, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, hbox, pane, vbox
-from gritkeeper.ui.widgets.portraits import portrait_from
+from gritkeeper.ui.widgets.portraits import PICTURE_FILTER, portrait_from
 from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
 from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.timers import single_shot
-
-_PICTURE_FILTER = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp)"
 
 
 class _PausingForm(ProfileForm):
@@ -91,7 +89,7 @@ class StatblockEditor(QWidget):
             name.selectAll()
 
     def _ask_portrait(self) -> None:
-        choose_file(self, "Portrait", Path.home(), _PICTURE_FILTER, self.set_portrait)
+        choose_file(self, "Portrait", Path.home(), PICTURE_FILTER, self.set_portrait)
 
     def set_portrait(self, path: Path) -> None:
         def read_and_save() -> None:

@@ -93,6 +93,8 @@ class CareerPane(QWidget):
         self.tabs.setObjectName("tabs")
         self.tabs.setAccessibleName("What the chart shows")
         self.tabs.setDrawBase(False)
+        self.tabs.setUsesScrollButtons(False)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.span.setProperty("look", "small")
         self.span.setMinimumWidth(130)
         self._chart_note = ElidedLabel("muted", 12)
@@ -183,9 +185,9 @@ class CareerPane(QWidget):
         since = f"since {short_date(first_day, self._today)}" if first_day else ""
         values = (fights, *_counts(total), hit.damage if hit else 0)
         remarks = {
-            "Fights": f"{met:,} met in all" if met > fights else since,
-            "Damage dealt": f"{round(total.dealt / fights):,} a fight" if fights > 1 and total.dealt else "",
-            "Damage taken": f"{round(total.taken / fights):,} a fight" if fights > 1 and total.taken else "",
+            "Fights": f"· {met:,} met in all" if met > fights else since,
+            "Damage dealt": f"· {round(total.dealt / fights):,} a fight" if fights > 1 and total.dealt else "",
+            "Damage taken": f"· {round(total.taken / fights):,} a fight" if fights > 1 and total.taken else "",
             "Healing": f"regained, {total.healing_given:,} given" if total.healing_given else "regained",
             "Biggest hit": f"on {hit.target}" if hit else "",
         }
@@ -214,6 +216,7 @@ class CareerPane(QWidget):
             if self.tabs.tabText(index) == shown:
                 self.tabs.setCurrentIndex(index)
         self.tabs.blockSignals(False)
+        self.tabs.updateGeometry()
         span, count = self.span.currentIndex(), len(career.appearances)
         self.span.clear()
         for size in (*(size for size in _SPANS if size < count), count):

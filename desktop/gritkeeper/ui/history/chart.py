@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter
 
-from gritkeeper.campaign.careers.career import OVERLAP, Appearance
+from gritkeeper.campaign.careers.career import AFRESH, OVERLAP, Appearance
 from gritkeeper.campaign.log.erosion import ErosionStep
 from gritkeeper.campaign.search.places import LogPlace
 from gritkeeper.domain.ruleset.gauges import BoxesGauge, Gauge
@@ -79,7 +79,7 @@ class CampaignChart(ErosionChart):
         return layer if index == 0 else super()._pool_colour(index)
 
     def _step_colours(self, step: ErosionStep, index: int) -> tuple[str, str]:
-        if step.cause == OVERLAP:
+        if step.cause in (AFRESH, OVERLAP) and not self._leads_to_log(step):
             return "muted", "muted"
         pool = self.pools[index]
         is_recovery = (step.after > step.before) != (isinstance(pool, BoxesGauge) and pool.counts_harm)

@@ -103,7 +103,7 @@ class DetailsPane(QWidget):
         self.level.setFixedWidth(62)
         self.balances: dict[str, SavingField] = {}  # by name
         self._rows = vbox(gap=5)
-        self._hint = label("Type a new amount, or a change such as +50.", "muted", font(12), wrap=True)
+        self._hint = label("Type an amount, or +50 or -20.", "muted", font(12), wrap=True)
         self.add_button = MenuButton(self._fill_add_menu, "Keep count of XP, money or anything else")
         self.add_button.setText("+ Add a balance")
         player, level = vbox(caption("Player"), self.player, gap=4), vbox(caption("Level"), self.level, gap=4)

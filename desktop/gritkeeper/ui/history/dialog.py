@@ -63,7 +63,7 @@ class HistoryDialog(Dialog):
         self.name, self.subtitle = shrinkable(label(face=font(20, BOLD))), shrinkable(label("", "muted", font(13)))
         self.status = shrinkable(label("", "muted", font(13)))
         self.members = ComboBox("Character")
-        self.members.setFixedWidth(_SIDE_WIDTH)
+        self.members.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.members.activated.connect(lambda index: self._show_member(self.members.itemData(index)))
         side = scroll_area(self._build_side())
         side.setFixedWidth(_SIDE_WIDTH)
@@ -75,16 +75,13 @@ class HistoryDialog(Dialog):
         for id_, widget in (("undo", self.undo_button), ("redo", self.redo_button)):
             for keys in context.actions[id_].shortcuts():
                 QShortcut(keys, self, widget.click)
-        foot = hbox(
-            self.members, Stretch(self.status), self.undo_button, self.redo_button, button("Close", self.reject)
-        )
-        foot.insertSpacing(1, 12)
+        foot = hbox(Stretch(self.status), self.undo_button, self.redo_button, button("Close", self.reject))
         self.setLayout(vbox(Stretch(hbox(side, Stretch(self.record), gap=20)), foot, gap=10, margins=(20, 16)))
         self.resize(_SIZE.boundedTo(parent.window().size() - QSize(20, 20)))
         self.record.chart.setFixedHeight(170 if self.height() > _TALL else 120)
         subscribe(self, campaign.history.changed, self._on_campaign_changed)
         self._refresh()
-        (self.details.player if self.details.isVisibleTo(self) else self.record.table).setFocus()
+        self.setFocus()  # no field has it at first, so that a stray key replaces nothing
 
     def _build_side(self) -> QVBoxLayout:
         self.portrait = _Portrait(self._campaign.statblocks.portrait)
@@ -93,7 +90,7 @@ class HistoryDialog(Dialog):
         buttons = vbox(None, button("Portrait…", self._ask_portrait), self._remove_portrait, None, gap=4)
         self.details = DetailsPane(self._campaign, self._attempt)
         heading = vbox(self.name, self.subtitle, gap=2)
-        return vbox(hbox(self.portrait, buttons, None, gap=14), heading, self.details, None, gap=14)
+        return vbox(self.members, hbox(self.portrait, buttons, None, gap=14), heading, self.details, None, gap=14)
 
     def _refresh(self) -> None:
         campaign, history = self._campaign, self._campaign.history

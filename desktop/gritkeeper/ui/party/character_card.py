@@ -23,5 +23,5 @@ class CharacterCard(QFrame):
 
     def fill(self, member: Statblock | None) -> None:
         self.setVisible(member is not None)
-        details = " · ".join(describe_details(member)) if member else ""
+        details = describe_details(member) if member else ""
         self.summary.setText(shortened(details, _MAX_LENGTH) or "Portrait, player, level, XP, money and their record")

@@ -76,7 +76,7 @@ class PartyScreen(Board):
         open_history(self, self.context, self.inspected)
 
     def _show_character(self) -> None:
-        self.character_card.fill(self.campaign.party.members.get(self.inspector.who or 0))
+        self.character_card.fill(self.campaign.party.member(self.inspector.who or 0))
 
     def toggle_absent(self) -> None:
         is_absent = self.scene.fight.participants[self.inspected].absent

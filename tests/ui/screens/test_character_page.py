@@ -1,0 +1,149 @@
+"""A character's page, a recurring enemy's, and the rewards in the End dialog."""
+
+import pytest
+from PySide6.QtGui import QImage
+
+from gritkeeper.campaign.search.places import EncounterPlace, LogPlace
+from gritkeeper.ui.history import career_pane
+from gritkeeper.ui.history.dialog import open_history
+from tests.table import grit_profile
+
+
+@pytest.fixture
+def played(gm):
+    gm.add_statblocks(grit_profile("Ana", side="party", dr=3, hits=40), grit_profile("Bo", side="party"))
+    gm.add_statblocks(grit_profile("Rat", hits=5))
+    gm.add_from_statblock("Rat", count=2)
+    gm.begin()
+    gm.hit("Rat 1", 9, by="Ana")
+    gm.hit("Ana", 10, by="Rat 2")
+    return gm
+
+
+def open_page(gm):
+    gm.show_screen("party")
+    gm.press("P")
+    gm.wait_until(lambda: not gm.dialog.record.is_reading)
+    return gm.dialog
+
+
+def enter(gm, name, text):
+    field = gm.widget(name)
+    field.setFocus()
+    field.selectAll()
+    gm.type(text)
+    gm.press("Return")
+
+
+def amounts(gm, balance, names=("Ana", "Bo")):
+    return [gm.statblock(name).details.amount_of(balance) for name in names]
+
+
+def test_details_are_typed_and_undone_on_the_page(played):
+    page = open_page(played)
+    enter(played, "Player", "Sam")
+    enter(played, "Level", "+2")
+    played.choose(page.details.add_button, "XP")
+    enter(played, "XP", "300")
+    played.type("+50")
+    played.press("Tab")
+    assert amounts(played, "XP") == [350, None]
+    enter(played, "XP", "lots")
+    assert "not a whole number" in page.status.text()
+    played.press("Esc", "Ctrl+Z")
+    assert (played.dialog, played.widget("XP").text()) == (page, "300")
+    played.type("-20")
+    played.click_button("Close")
+    assert played.dialog is None
+    assert played.app.current_screen.character_card.summary.text() == "Level 2 · Played by Sam · XP 280"
+
+
+def test_a_balance_is_named_renamed_and_removed(played):
+    page = open_page(played)
+    played.choose(page.details.add_button, "Another…")
+    played.type("Glod")
+    played.press("Return")
+    enter(played, "Glod", "12")
+    played.choose(played.widget("Rename or remove Glod"), "Rename…")
+    played.type("Gold")
+    played.press("Return")
+    assert amounts(played, "Gold") == [12, None]
+    played.choose(played.widget("Rename or remove Gold"), "Remove")
+    played.settle()
+    assert played.statblock("Ana").character is None
+
+
+def test_what_is_typed_goes_to_the_character_who_was_shown(played):
+    page = open_page(played)
+    played.widget("Player").setFocus()
+    played.type("Sam")
+    played.pick_option("Character", "Bo")
+    assert [played.statblock(name).details.player for name in ("Ana", "Bo")] == ["Sam", ""]
+    assert (page.name.text(), played.widget("Player").text()) == ("Bo", "")
+
+
+def test_a_portrait_is_set_there(played, tmp_path):
+    picture = QImage(40, 40, QImage.Format.Format_RGB32)
+    picture.fill(0xFF0000)
+    picture.save(str(tmp_path / "ana.png"))
+    page = open_page(played)
+    played.click_button("Portrait…")
+    played.name_the_file(tmp_path / "ana.png")
+    assert page.portrait.grab().toImage().pixelColor(52, 52).red() > 240
+    played.click_button("Remove it")
+    assert not played.statblock("Ana").profile.portrait
+
+
+@pytest.mark.parametrize("link", ["row", "card", "chart"])
+def test_the_record_leads_to_its_places(played, link):
+    screen, places, id_ = played.show_screen("party"), [], played.encounter.id
+    open_history(screen, screen.context._replace(open_place=places.append), played.key("Ana"))
+    record = played.dialog.record
+    played.wait_until(lambda: not record.is_reading)
+    assert played.rows(record.table)[0][1:] == ["First encounter (not over)", "9", "10", "0", "0", "1", "0", "9"]
+    if link == "row":
+        record.table.setFocus()
+        played.press("Return")
+    elif link == "card":
+        played.click(record.cards["Biggest hit"])
+    else:
+        record.chart.grab()
+        played.click(record.chart, record.chart.points[0][0].toPoint())
+    played.settle()
+    expected = {"row": EncounterPlace(id_), "card": LogPlace(id_, 3), "chart": LogPlace(id_, 4)}
+    assert (places, played.dialog) == ([expected[link]], None)
+
+
+def test_an_enemy_has_the_record_alone_and_it_is_read_in_slices(played, monkeypatch):
+    monkeypatch.setattr(career_pane, "_SLICE_SECONDS", 0)
+    screen = played.app.current_screen
+    open_history(screen, screen.context, played.key("Rat"))
+    page = played.dialog
+    assert page.record.progress.isVisible()
+    played.wait_until(lambda: not page.record.is_reading)
+    assert page.record.cards["Fights"].accessibleName() == "Fights: 1 · 2 met in all"
+    assert not (page.record.progress.isVisible() or page.details.isVisible())
+
+
+def test_end_hands_out_rewards_and_offers_them_again_after_an_undo(played):
+    played.add("Guest", side="party")
+    wrong = played.hit("Bo", 3)
+    played.menu("end")
+    played.click_button("+ Hand out rewards")
+    played.type("100")
+    played.pick_option("Who gets reward 1", "split among them")
+    assert "+34 XP" in played.text_in_view()
+    played.click_button("+ Another reward")
+    played.type("x")
+    played.click_button("End the fight")
+    assert "not a whole number" in played.dialog.refusal.text()
+    enter(played, "Amount of reward 2", "5")
+    everyone = ("Ana", "Bo", "Guest")
+    assert (amounts(played, "XP", everyone), amounts(played, "Money", everyone)) == ([34, 33, 33], [5, 5, 5])
+    played.menu("undo")
+    assert "The rewards are taken back" in played.notice
+    assert amounts(played, "XP") == [None, None]
+    played.correct(wrong)
+    played.menu("end")
+    played.click_button("End the fight")
+    assert amounts(played, "XP", everyone) == [34, 33, 33]
