@@ -27,7 +27,9 @@ def make_campaign(path, encounters, entries):
         table.add_from_statblock("Beast", count=6)
         table.begin()
         for number in range(entries - 2):
-            targets, hit = (DamageTarget(who=number % 10 + 1),), (DamagePart(amount=120, type="fire"),)
+            inputs = {"defence": "AF", "outcome": "solid"} if number % 10 < 4 else {}
+            targets = (DamageTarget(who=number % 10 + 1, inputs=inputs),)
+            hit = (DamagePart(amount=120, type="fire"),)
             table.do(NextTurn() if number % 3 == 2 else DealDamage(targets=targets, hit=hit, by=(number + 5) % 10 + 1))
         save_as(path, campaign)
     with closing(sqlite3.connect(path)) as database, database:

@@ -15,6 +15,8 @@ from gritkeeper.scenario.demo import demo_campaign
 from tests.games.ships import add_ship, ship
 from tests.table import grit_profile, run_sql
 
+ERODING = {"defence": "AF", "outcome": "solid"}
+
 
 def read(campaign, key):
     reading = campaign.careers.read(key)
@@ -81,8 +83,8 @@ def test_it_follows_undo_corrections_resets_and_deletes(dock):
 
 def test_the_chart_has_the_repairs_between_fights(dock):
     ana = dock.key("Ana")
-    dock.hit("Ana", 10, by="Rat 1")
-    dock.hit("Ana", 10, by="Rat 2")
+    dock.hit("Ana", 10, by="Rat 1", **ERODING)
+    dock.hit("Ana", 10, by="Rat 2", **ERODING)
     prepared = dock.campaign.new_encounter("Chapel")
     other = dock.campaign.get_encounter(prepared)
     other.execute(SetValues(who=other.fight.lineup[1], values={"HITS": 3}))
@@ -90,7 +92,7 @@ def test_the_chart_has_the_repairs_between_fights(dock):
     dock.campaign.party.execute(RunAction(action="repair", targets=(ana,), inputs={"amount": 1}))
     dock.encounter.switch_to(prepared)
     dock.begin()
-    dock.hit("Ana", 10)
+    dock.hit("Ana", 10, **ERODING)
     carry_over.end_fight(dock.encounter)
     dock.campaign.party.execute(FullRestore(targets=(ana,)))
     played = [("Rat 1", 3, 2), ("Rat 2", 2, 1), ("Repair and heal", 1, 2), ("Environment", 2, 1)]
@@ -103,7 +105,7 @@ def test_the_chart_has_the_repairs_between_fights(dock):
 
 def test_a_fight_that_began_before_the_last_one_ended_shows_no_repair(dock):
     first = dock.encounter.id
-    dock.hit("Ana", 10)
+    dock.hit("Ana", 10, **ERODING)
     dock.open_new_encounter()
     dock.begin()
     carry_over.end_fight(dock.campaign.get_encounter(first))
@@ -124,7 +126,7 @@ def test_only_those_who_took_part_have_the_fight(dock):
 def test_a_fight_counts_if_it_has_hits_and_was_never_begun(table):
     table.add_statblocks(grit_profile("Ana", side="party", dr=3, hits=2))
     table.open_new_encounter()
-    table.hit("Ana", 10)
+    table.hit("Ana", 10, **ERODING)
     assert steps(table, "Ana") == [("Environment", 3, 2)]
     assert career(table, "Ana").total.times_down == 1
 
@@ -150,7 +152,7 @@ def test_an_unchanged_fight_is_read_once(dock, monkeypatch):
 
 
 def test_a_damaged_fight_is_left_out_and_counted(dock):
-    dock.hit("Ana", 10)
+    dock.hit("Ana", 10, **ERODING)
     damaged = dock.encounter.id
     dock.open_new_encounter()
     dock.begin()

@@ -42,7 +42,7 @@ def test_an_import_that_replaces_a_character_keeps_the_details_that_it_lacks(tab
     key, path = add_member(table, grit_profile("Ana", side="party", hits=30), None), tmp_path / "party.json"
     list(write_json(table.campaign, [key], path))
     table.campaign.statblocks.write("edit", {key: Statblock(grit_profile("Ana", side="party"), character=PLAIN)})
-    import_file(table, path, "--duplicates", "replace")
+    import_file(table, path, "--existing", "replace")
     assert (table.statblock("Ana").profile.stats.hits, table.statblock("Ana").details) == (30, PLAIN)
 
 

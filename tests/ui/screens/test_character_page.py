@@ -16,7 +16,7 @@ def played(gm):
     gm.add_from_statblock("Rat", count=2)
     gm.begin()
     gm.hit("Rat 1", 9, by="Ana")
-    gm.hit("Ana", 10, by="Rat 2")
+    gm.hit("Ana", 10, by="Rat 2", defence="AF", outcome="solid")
     return gm
 
 
@@ -100,7 +100,7 @@ def test_the_record_leads_to_its_places(played, link):
     open_history(screen, screen.context._replace(open_place=places.append), played.key("Ana"))
     record = played.dialog.record
     played.wait_until(lambda: not record.is_reading)
-    assert played.rows(record.table)[0][1:] == ["First encounter (not over)", "9", "10", "0", "0", "1", "0", "9"]
+    assert played.rows(record.table)[0][1:] == ["First encounter (not over)", "9", "10", "0", "1", "1", "0", "9"]
     if link == "row":
         record.table.setFocus()
         played.press("Return")
@@ -122,7 +122,8 @@ def test_an_enemy_has_the_record_alone_and_it_is_read_in_slices(played, monkeypa
     assert page.record.progress.isVisible()
     played.wait_until(lambda: not page.record.is_reading)
     assert page.record.cards["Fights"].accessibleName() == "Fights: 1 · 2 met in all"
-    assert not (page.record.progress.isVisible() or page.details.isVisible())
+    assert not page.record.progress.isVisible()
+    assert not page.details.isVisible()
 
 
 def test_end_hands_out_rewards_and_offers_them_again_after_an_undo(played):
