@@ -11,6 +11,7 @@ from gritkeeper.campaign.files.open import open_campaign, read_campaign, unsaved
 from gritkeeper.campaign.search.documents import Kind
 from gritkeeper.campaign.search.shared import has_been_searched, search_of
 from gritkeeper.campaign.search.snippets import snippet_of
+from gritkeeper.domain.characters.details import CharacterDetails
 from gritkeeper.domain.commands.encounter import EndFight, RenameFight, WriteNotes
 from gritkeeper.domain.commands.log_only import WriteLogNote
 from gritkeeper.domain.statblock import Statblock
@@ -133,6 +134,13 @@ def test_a_prepared_encounter_is_found_by_its_creatures_present_name(table):
     table.edit_statblock("Zorn", grit_profile("Quagga"))
     assert titles(table.campaign, "quagga") == ["Quagga", "First encounter"]
     assert "First encounter" not in titles(table.campaign, "zorn")
+
+
+def test_a_character_is_found_by_their_players_name(table):
+    kestrel = Statblock(grit_profile("Kestrel", side="party")).with_details(CharacterDetails(player="Zoë"))
+    table.campaign.statblocks.add("add", [kestrel])
+    [[result]] = [group.results for group in find(table.campaign, "zoe")]
+    assert (result.title.text, marked(result.detail)) == ("Kestrel", "Player: [Zoë]")
 
 
 def test_the_latest_fight_comes_first_and_follows_its_nights_date(table):
