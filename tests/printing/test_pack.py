@@ -131,7 +131,7 @@ def test_a_page_is_dropped_once_it_is_painted(table, themed_app):
     def documents():
         return sum(isinstance(each, QTextDocument) for each in gc.get_objects())
 
-    before, pages = documents(), pack_printout(table.campaign, PackChoice(ids)).pages(page_size("A4"))
+    before, pages = documents(), pack_printout(table.campaign, PackChoice(ids, with_rules=False)).pages(page_size("A4"))
     next(page for page in pages if page.running_head == "12. Room 11")
     assert documents() - before < 8
 

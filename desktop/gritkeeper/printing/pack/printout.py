@@ -47,7 +47,8 @@ class _Pagination:
 
     index: StatblockIndex
     encounters: list[_ContentsLine] = field(default_factory=list)
-    games: dict[str, _ContentsLine] = field(default_factory=dict)  # by the ruleset's id
+    games: list[_ContentsLine] = field(default_factory=list)
+    reference_pages: list[Page] = field(default_factory=list)  # these few are kept, since they are slow to fit
     body_length: int = 0
     contents_length: int = 0
 
@@ -106,8 +107,10 @@ class _Pack:
         for id_ in campaign.rulesets if choice.with_rules else ():
             if id_ in ruleset_ids:
                 detail = "The rules in brief, the house rules and the conditions"
-                found.games[id_] = _ContentsLine(campaign.rulesets[id_].name, detail, found.body_length + 1)
-                yield from count(self._reference_pages(size, id_))
+                found.games.append(_ContentsLine(campaign.rulesets[id_].name, detail, found.body_length + 1))
+                pages = list(self._reference_pages(size, id_))
+                found.reference_pages += pages
+                yield from count(pages)
         contents_length = 0
         for _ in self._contents_pages(size, found):
             contents_length += 1
@@ -130,7 +133,7 @@ class _Pack:
             self._contents_pages(size, found),
             chain.from_iterable(sheets),
             self._statblock_pages(size, found.index),
-            chain.from_iterable(self._reference_pages(size, id_) for id_ in found.games),
+            found.reference_pages,
         )
         for number, page in enumerate(pages, 1):
             page.number, page.last_number = number, found.contents_length + found.body_length
@@ -138,7 +141,7 @@ class _Pack:
 
     def _contents_pages(self, size: QSizeF, found: _Pagination) -> Iterator[Page]:
         statblocks = [_ContentsLine(packed.name, packed.note, packed.page) for packed in found.index.statblocks]
-        parts = {"Encounters": found.encounters, "Statblocks": statblocks, "Rules": list(found.games.values())}
+        parts = {"Encounters": found.encounters, "Statblocks": statblocks, "Rules": found.games}
         blocks = (
             render("pack_contents", title="" if index else title, line=line, page=line.page + found.contents_length)
             for title, lines in parts.items()
