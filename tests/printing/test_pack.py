@@ -96,11 +96,12 @@ def test_every_page_number_is_true_when_each_part_takes_several_pages(table, pri
 
 
 def test_the_party_and_the_rules_are_optional(table, print_pack):
-    table.add_statblocks(GOBLIN, grit_profile("Vex", side="party", notes="Owes money."))
+    vex = grit_profile("Vex", side="party", notes="Owes money.", attacks=[{"name": "Rifle", "damage": "3"}])
+    table.add_statblocks(GOBLIN, vex)
     table.set_house_rules("grit", clean={"damage": "past_dr"})
     ids = [prepare(table, name, "Goblin") for name in ("Gate", "Yard")]
     whole = " ".join(print_pack(ids).pages)
-    assert [whole.count(text) for text in ("Owes money.", "(changed)")] == [1, 1]
+    assert [whole.count(text) for text in ("Owes money.", "Rifle", "(changed)")] == [1, 1, 1]
     pack = print_pack(ids, with_party=False, with_rules=False)
     assert (list(pack.contents), "Owes" in pack.page(4), "Vex" in pack.page(2)) == (
         ["Encounters", "Statblocks"],

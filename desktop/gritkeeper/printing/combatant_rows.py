@@ -115,6 +115,25 @@ def _combat_facts(ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any
     ]
 
 
+def _unrepeated_abilities(
+    ruleset: AnyRuleset, profile: Profile, target: Target[Any, Any], last_listed: dict[object, object]
+) -> tuple[list[Fact], list[TraitRow]]:
+    """Return a row's facts and traits. If the last of its kind had the same, return only those that need tracking."""
+    facts, tracked = _combat_facts(ruleset, profile, target)
+    traits = ability_facts.trait_rows(ruleset, profile, target)
+    kind, listed = (profile.stats, profile.attacks, profile.traits), (facts, [trait.name for trait in traits])
+    if last_listed.get(kind) == listed:
+        return tracked, [trait._replace(text="") for trait in traits if trait.limits]
+    last_listed[kind] = listed
+    return [*facts, *tracked], traits
+
+
+def _defence_facts(ruleset: AnyRuleset, target: Target[Any, Any]) -> list[Fact]:
+    """Return only what a hit on the combatant needs: such facts as its resistances, and the game's own counters."""
+    facts = [fact for _, facts in own_sections(ruleset, target) for fact in facts if fact.affects_hits]
+    return [*facts, *ability_facts.counter_facts(ruleset, replace(target, profile=None))]
+
+
 def _order_text(fight: Fight, slot_id: int, blank: bool) -> str:
     """Return the initiative. A blank sheet keeps only what no roll decides."""
     participant, profile = fight.participants[slot_id], fight.profiles.get(slot_id)
@@ -148,9 +167,12 @@ def _marked(name: str, is_acting: bool, is_companion: bool = False) -> str:
     return join_nonempty(" ", "▶" if is_acting else "", "↳" if is_companion else "", name)
 
 
-def sheet_rows(scene: Scene, blank: bool, references: Mapping[int, StatblockReference]) -> Iterator[str]:
-    """Yield a row for each turn. What needs no tracking is left out where the last of its kind had the same."""
-    fight, last_facts = scene.fight, dict[object, object]()
+def sheet_rows(scene: Scene, blank: bool, references: Mapping[int, StatblockReference] | None) -> Iterator[str]:
+    """Yield a row for each turn.
+
+    `references` is None unless the sheet is part of a pack. A pack does not repeat the party's abilities on each sheet.
+    """
+    fight, last_listed = scene.fight, dict[object, object]()
     active = None if blank else fight.turn.active_slot
     acting = [] if active is None else [active] if is_extra_slot(active) else turn_takers(fight)
     for slot_id in fight.order.slot_ids:
@@ -163,18 +185,13 @@ def sheet_rows(scene: Scene, blank: bool, references: Mapping[int, StatblockRefe
             subtitle = f"turn {slots.index(slot_id) + 1} of {len(slots)}"
             yield render("row", row=Row(order, name, profile.side, subtitle, "", (), (), has_conditions=False))
             continue
-        ruleset, target, reference = scene.ruleset_of(who), fight.target(who), references.get(who)
+        ruleset, target, reference = scene.ruleset_of(who), fight.target(who), (references or {}).get(who)
         if blank:
             target = replace(target, pools=ruleset.restored_pools(target), conditions=())
-        facts, tracked = _combat_facts(ruleset, profile, target)
-        kind, traits = (
-            (profile.stats, profile.attacks, profile.traits),
-            ability_facts.trait_rows(ruleset, profile, target),
-        )
-        shared = facts, [trait.name for trait in traits]
-        if last_facts.get(kind) == shared:
-            facts, traits = [], [trait._replace(text="") for trait in traits if trait.limits]
-        last_facts[kind] = shared
+        if references is not None and profile.side.is_party:
+            facts, traits = _defence_facts(ruleset, target), list[TraitRow]()
+        else:
+            facts, traits = _unrepeated_abilities(ruleset, profile, target, last_listed)
         # The phases have lines of their own.
         extra_stats = () if profile.side.is_hazard else ruleset.display.extra_stats(copy_with(profile.stats, phases=()))
         notes = (
@@ -187,7 +204,7 @@ def sheet_rows(scene: Scene, blank: bool, references: Mapping[int, StatblockRefe
         fixed_values, tracks = _split_gauges(ruleset.display.gauges(target))
         conditions = [condition_text(condition, profile, fight.turn.round) for condition in target.conditions]
         subtitle, page = join_nonempty(" · ", *notes), reference.page if reference else None
-        row = Row(order, name, profile.side, subtitle, fixed_values, tracks, conditions, [*facts, *tracked])
+        row = Row(order, name, profile.side, subtitle, fixed_values, tracks, conditions, facts)
         yield render("row", row=row._replace(traits=traits, statblock_page=page))
 
 

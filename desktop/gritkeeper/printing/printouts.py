@@ -114,7 +114,7 @@ def cards(campaign: BaseCampaign, selection: Selection) -> Printout:
 
 def _section_style(facts: Sequence[Fact]) -> str:
     """Return how `section.html` sets the facts out. Only short ones suit a table."""
-    if all(fact.name.startswith(f"{number} ") for number, fact in enumerate(facts, 1)):
+    if all(fact.name.startswith((f"{number} ", f"{number}. ")) for number, fact in enumerate(facts, 1)):
         return "steps"
     is_short = sum(len(fact.text) for fact in facts) <= _MAX_TABLE_TEXT_LENGTH * len(facts)
     return "table" if is_short and len(facts) >= _MIN_TABLE_ROWS and any(fact.name for fact in facts) else "paragraphs"
@@ -140,7 +140,7 @@ def _row_pages(size: QSizeF, title: str, round_: int, blocks: Iterable[str]) -> 
 
 
 def sheet_pages(
-    size: QSizeF, scene: Scene, blank: bool, title: str, references: Mapping[int, StatblockReference] = {}
+    size: QSizeF, scene: Scene, blank: bool, title: str, references: Mapping[int, StatblockReference] | None = None
 ) -> Iterator[Page]:
     """Yield the pages of an encounter's notes and sheet. `references` has the combatants' statblocks, in a pack."""
     fight = scene.fight
