@@ -1,26 +1,37 @@
 """Makes the recap of a fight or of a night, for the GM or for the players."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from time import monotonic
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from gritkeeper.campaign.campaign import Campaign
-from gritkeeper.campaign.players.feed import handout_view
-from gritkeeper.domain.names import join_names, pluralize
-from gritkeeper.domain.recap.model import Passage, Recap
+from gritkeeper.campaign.long_work import Work
+from gritkeeper.campaign.players.chronicles import read_chronicle
+from gritkeeper.domain.recap.chronicle import Chronicle
+from gritkeeper.domain.recap.model import Recap
+from gritkeeper.domain.recap.wording import MAX_FIGHTS, word_fight, word_night
 from gritkeeper.domain.views.player_view import Disclosure
+from gritkeeper.storage.errors import DamagedFileError
 
 _USUAL_DISCLOSURE = Disclosure()
+_MAX_KEPT, _QUICK_SECONDS = 64, 0.04
+_kept_chronicles = WeakKeyDictionary[Campaign, dict[object, Chronicle]]()  # the most recently used is the last
+
+
+class RecapSubject(NamedTuple):
+    """One fight or, if it has a title, a night."""
+
+    encounter_ids: tuple[int, ...]  # in the order played
+    title: str | None = None
+    notes: str = ""
 
 
 def fight_recap(
     campaign: Campaign, encounter_id: int, for_players: bool, disclosure: Disclosure = _USUAL_DISCLOSURE
 ) -> Recap:
-    """In the window, pass the GM's settings as `disclosure`. The players' version obeys them."""
-    encounter = campaign.get_encounter(encounter_id)
-    view = handout_view(encounter, disclosure)
-    enemies = [combatant.name for combatant in view.combatants if combatant.side.is_enemy]
-    text = f"The party faced {join_names(enemies) or 'nobody'} for {pluralize(view.round, 'round')}."
-    passage = Passage("", (text if view.round else "The fight has not begun.",))
-    return Recap("The fight" if for_players else encounter.fight.info.name, for_players, (passage,))
+    """The players' version obeys `disclosure`. If it takes long, the GM may cancel it, which raises Cancelled."""
+    return _finish(campaign, recap_steps(campaign, RecapSubject((encounter_id,)), for_players, disclosure))
 
 
 def night_recap(
@@ -31,9 +42,64 @@ def night_recap(
     notes: str = "",
     disclosure: Disclosure = _USUAL_DISCLOSURE,
 ) -> Recap:
-    """The players' version has neither the title nor the notes."""
-    fights = [fight_recap(campaign, id_, for_players, disclosure) for id_ in encounter_ids]
-    passages = [Passage(fight.title, fight.passages[0].paragraphs) for fight in fights]
-    if notes and not for_players:
-        passages.append(Passage("Notes", (notes,)))
-    return Recap("The story so far" if for_players else title, for_players, tuple(passages))
+    """This is like `fight_recap`. The players' version has neither the title nor the notes."""
+    subject = RecapSubject(tuple(encounter_ids), title, notes)
+    return _finish(campaign, recap_steps(campaign, subject, for_players, disclosure))
+
+
+def recap_steps(
+    campaign: Campaign, subject: RecapSubject, for_players: bool, disclosure: Disclosure
+) -> Generator[float, None, Recap]:
+    """Yield the fraction that is done, often. Drop the generator if the campaign changes between two steps."""
+    versions = campaign.file.encounter_versions(campaign.history.done)
+    ids = [id_ for id_ in subject.encounter_ids if id_ in versions]
+    chronicles: list[Chronicle] = []
+    for done, id_ in enumerate(reversed(ids)):
+        steps = _chronicle(campaign, id_, versions[id_], disclosure if for_players else None)
+        try:
+            while True:
+                yield min(1, (done + next(steps)) / min(len(ids), MAX_FIGHTS + 1))
+        except StopIteration as finished:
+            chronicles.insert(0, finished.value)
+        if sum(bool(chronicle.cast) for chronicle in chronicles) > MAX_FIGHTS:
+            break
+    if subject.title is None:
+        return word_fight(chronicles[0] if chronicles else Chronicle(), for_players)
+    if for_players:
+        return word_night(chronicles, for_players)
+    return word_night(chronicles, for_players, subject.title, subject.notes)
+
+
+def _chronicle(
+    campaign: Campaign, id_: int, version: int, disclosure: Disclosure | None
+) -> Generator[float, None, Chronicle]:
+    kept, key = _kept_chronicles.setdefault(campaign, {}), (id_, version, campaign.history.rules_revision, disclosure)
+    if (chronicle := kept.pop(key, None)) is None:
+        yield 0
+        try:
+            chronicle = yield from read_chronicle(campaign.get_encounter(id_), disclosure)
+        except DamagedFileError:
+            return Chronicle(is_damaged=True)
+    kept[key] = chronicle
+    if len(kept) > _MAX_KEPT:
+        del kept[next(iter(kept))]
+    return chronicle
+
+
+def _finish(campaign: Campaign, steps: Generator[float, None, Recap]) -> Recap:
+    """Run the steps. If they are not done in a moment, the rest is long work."""
+
+    def run(work: Work, deadline: float) -> Recap | None:
+        try:
+            while monotonic() < deadline:
+                work.pause(next(steps))
+        except StopIteration as finished:
+            recap: Recap = finished.value
+            return recap
+        return None
+
+    recap = run(Work(), monotonic() + _QUICK_SECONDS)
+    while recap is None:
+        with campaign.long_work.running("Writing the recap…", is_long=True) as work:
+            recap = run(work, float("inf"))
+    return recap

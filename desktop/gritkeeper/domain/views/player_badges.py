@@ -22,6 +22,10 @@ class Badge(NamedTuple):
     effect: str = ""  # what it does: "DR +2"
 
     @property
+    def is_condition(self) -> bool:
+        return not self.is_warning and self is not READIED
+
+    @property
     def title(self) -> str:
         return join_nonempty(": ", self.caption, self.effect)
 

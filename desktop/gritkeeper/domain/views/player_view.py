@@ -12,8 +12,9 @@ Before a fight gets here, `campaign/players/` hides that a hidden combatant's tu
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from gritkeeper.domain.commands.damage import ENVIRONMENT
@@ -34,9 +35,10 @@ from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.statblock import unhurt_target
 from gritkeeper.domain.views.player_badges import READIED, Badge, condition_badge
 from gritkeeper.domain.views.player_moments import Moment, MomentKind
-from gritkeeper.domain.views.player_turns import next_to_act, visible_turn
+from gritkeeper.domain.views.player_turns import VisibleTurn, next_to_act, visible_turn
 
 _MIN_HEALTH_FRACTION = {"Unhurt": 1, "Hurt": 0.5, "Badly hurt": 0.25, "Barely standing": 0}
+HEALTH_WORDS = tuple(_MIN_HEALTH_FRACTION)  # from the best to the worst
 
 
 class Disclosure(NamedTuple):
@@ -105,14 +107,20 @@ class PlayerView:
 class PlayerPerspective:
     """A fight as the players may know it. Only the combatants in `names` are ever described."""
 
-    def __init__(self, fight: Fight, rulesets: RulesetRegistry, disclosure: Disclosure) -> None:
+    def __init__(
+        self, fight: Fight, rulesets: RulesetRegistry, disclosure: Disclosure, names: Mapping[int, str] | None = None
+    ) -> None:
+        """Give `names` only to save time, when an earlier perspective's are known to be still right."""
         if fight.is_prepared:  # show the numbers that the names will have once it begins
             tx = FightTransaction(fight, rulesets)
             renumber_for_players(tx, fight_is_beginning=True)
             fight = tx.fight
         self.fight, self._rulesets, self._disclosure = fight, rulesets, disclosure
-        self.names = public_names(fight)
-        self.turn = visible_turn(fight)
+        self.names = public_names(fight) if names is None else names
+
+    @cached_property
+    def turn(self) -> VisibleTurn:
+        return visible_turn(self.fight)
 
     def view(self, mode: TurnOrderMode = "initiative") -> PlayerView:
         acting, up_next = set(self.turn.acting), next_to_act(self.fight, self._rulesets, self.turn, mode)

@@ -48,6 +48,11 @@ def describe_departures(fight: Fight) -> list[str]:
     return [f"{join_names(each)} {what}." for what, each in names.items() if each]
 
 
+def damage_of(line: LogLine) -> int:
+    """Return a hit's damage. Rules may add to a hit or take from it, so that is the largest that it was at any step."""
+    return max(accumulate((step.points or 0 for step in reversed(line.receipt)), initial=0))
+
+
 def _totals_of(line: LogLine, layer_names: Mapping[Layer, str]) -> Counter[str]:
     """Return what one hit adds to each column, by heading."""
     totals = Counter[str]()
@@ -62,9 +67,7 @@ def _totals_of(line: LogLine, layer_names: Mapping[Layer, str]) -> Counter[str]:
             name = shortened(step.rule, _MAX_NAME_LENGTH) if has_own_column else layer_names[step.layer]
             totals[f"{name} {'removed' if step.layer == 'health' else 'stripped'}"] += lost
     if line.landed or totals:  # half of a hit may get past a save
-        # Rules may add to a hit or take from it, so its damage is the largest that it was at any step.
-        damage = max(accumulate((step.points or 0 for step in reversed(line.receipt)), initial=0))
-        totals.update(Landed=1, Damage=damage)
+        totals.update(Landed=1, Damage=damage_of(line))
     return totals
 
 
@@ -82,17 +85,32 @@ def healing_of(line: LogLine) -> int:
     return 0 if line.event == "hit" else sum(max(0, (step.after or 0) - (step.before or 0)) for step in steps)
 
 
+class AttackerTally:
+    """Adds up what each attacker did. A condition counts as an attacker."""
+
+    def __init__(self, rulesets: Sequence[AnyRuleset]) -> None:
+        self._layer_names = rulesets[0].display.columns if len(rulesets) == 1 else _MIXED_RULESET_LAYER_NAMES
+        self._names: dict[int | str, str] = {}  # by the attacker's id, or by its name if it is not a combatant
+        self._totals: dict[int | str, Counter[str]] = {}
+
+    def add(self, lines: Iterable[LogLine]) -> None:
+        for line in lines:
+            if line.event == "hit" and (line_totals := _totals_of(line, self._layer_names)):
+                self._names[line.attacker or line.by] = line.by
+                self._totals.setdefault(line.attacker or line.by, Counter()).update(line_totals)
+
+    def table(self) -> list[tuple[str, ...]]:
+        """Return the headings, then a row for each attacker, most damage first."""
+        totals = self._totals
+        later = sorted(set().union(*totals.values()) - set(_FIRST_HEADINGS))
+        later.sort(key=lambda heading: _LATER_HEADING_ENDINGS.index(heading.split()[-1]))
+        headings = (*_FIRST_HEADINGS, *later)
+        ranked = sorted(totals, key=lambda key: -totals[key]["Damage"])
+        rows = ((self._names[key], *(str(totals[key][name]) for name in headings)) for key in ranked)
+        return [("Attacker", *headings), *rows]
+
+
 def attacker_summary(lines: Iterable[LogLine], rulesets: Sequence[AnyRuleset]) -> list[tuple[str, ...]]:
-    """Return the headings, then a row for each attacker, most damage first. A condition counts as an attacker."""
-    layer_names = rulesets[0].display.columns if len(rulesets) == 1 else _MIXED_RULESET_LAYER_NAMES
-    names: dict[int | str, str] = {}  # by the attacker's id, or by its name if it is not a combatant
-    totals: dict[int | str, Counter[str]] = {}
-    for line in lines:
-        if line.event == "hit" and (line_totals := _totals_of(line, layer_names)):
-            names[line.attacker or line.by] = line.by
-            totals.setdefault(line.attacker or line.by, Counter()).update(line_totals)
-    later = sorted(set().union(*totals.values()) - set(_FIRST_HEADINGS))
-    later.sort(key=lambda heading: _LATER_HEADING_ENDINGS.index(heading.split()[-1]))
-    headings = (*_FIRST_HEADINGS, *later)
-    ranked = sorted(totals, key=lambda key: -totals[key]["Damage"])
-    return [("Attacker", *headings), *((names[key], *(str(totals[key][name]) for name in headings)) for key in ranked)]
+    tally = AttackerTally(rulesets)
+    tally.add(lines)
+    return tally.table()

@@ -1,0 +1,67 @@
+"""Reads an encounter's log into a chronicle. The players' one follows the fight only as they saw it."""
+
+from collections.abc import Generator
+
+from gritkeeper.campaign.corruption import raise_if_damaged
+from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.log.entries import EarliestRecords
+from gritkeeper.campaign.players.visible_fight import VisibleFightTracker
+from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.recap.chronicle import Chronicle
+from gritkeeper.domain.recap.recorder import Recorder
+from gritkeeper.domain.recap.viewpoints import GmViewpoint, PlayersViewpoint
+from gritkeeper.domain.views.player_view import Disclosure
+from gritkeeper.domain.views.summary import AttackerTally
+from gritkeeper.storage.errors import DamagedFileError
+
+_REWIND_SHARE = 0.15  # of the time; the rest is spent going forward again
+
+
+def read_chronicle(encounter: Encounter, disclosure: Disclosure | None) -> Generator[float, None, Chronicle]:
+    """Yield the fraction that is done after each entry. With no disclosure, the chronicle is the GM's."""
+    name = "" if disclosure else encounter.fight.info.name
+    if encounter.fight.is_prepared:
+        return Chronicle(name)
+    try:
+        with raise_if_damaged(encounter.campaign.path):
+            start = yield from _rewind(encounter)
+            if disclosure:
+                return (yield from _as_players_saw_it(encounter, start, disclosure))
+            return (yield from _as_it_was(encounter, start))
+    except DamagedFileError:
+        return Chronicle(name, is_damaged=True)
+
+
+def _rewind(encounter: Encounter) -> Generator[float, None, Fight]:
+    """Return the fight as it was before its first entry."""
+    earliest = EarliestRecords(encounter.log)
+    for outline in encounter.log.outlines(1):
+        earliest.add(outline.changes)
+        yield _REWIND_SHARE * outline.number / encounter.done
+    return encounter.with_records(encounter.stored, earliest.records())
+
+
+def _progress(encounter: Encounter, number: int) -> float:
+    return _REWIND_SHARE + (1 - _REWIND_SHARE) * number / encounter.done
+
+
+def _as_players_saw_it(encounter: Encounter, start: Fight, disclosure: Disclosure) -> Generator[float, None, Chronicle]:
+    tracker = VisibleFightTracker(encounter, start)
+    recorder = Recorder(PlayersViewpoint(tracker.fight, encounter.rulesets, disclosure))
+    for number, entry in encounter.log.each_entry(1):
+        lines = tracker.advance(entry)
+        recorder.observe(tracker.fight, lines)
+        yield _progress(encounter, number)
+    return recorder.finish()
+
+
+def _as_it_was(encounter: Encounter, fight: Fight) -> Generator[float, None, Chronicle]:
+    recorder, tally = Recorder(GmViewpoint(fight, encounter.rulesets)), AttackerTally(encounter.rulesets_in_play())
+    for number, entry in encounter.log.each_entry(1):
+        fight = encounter.with_records(fight, [change.new_record for change in entry.changes])
+        recorder.observe(fight, entry.lines)
+        tally.add(entry.lines)
+        yield _progress(encounter, number)
+    chronicle, table = recorder.finish(), tally.table()
+    chronicle.name, chronicle.attackers = encounter.fight.info.name, tuple(table) if len(table) > 1 else ()
+    return chronicle
