@@ -1,4 +1,4 @@
-"""Two fights that differ only in secrets give the players equal views, banners, handouts and logs."""
+"""Two fights that differ only in secrets give the players equal views, banners, handouts, logs and recaps."""
 
 from contextlib import closing, suppress
 
@@ -9,6 +9,7 @@ from gritkeeper.campaign.clocks import add_clock
 from gritkeeper.campaign.files.open import unsaved_campaign
 from gritkeeper.campaign.players.feed import PlayerFeed, handout_view, player_log
 from gritkeeper.campaign.players.visible_fight import is_secret_turn
+from gritkeeper.campaign.recaps import fight_recap, night_recap
 from gritkeeper.domain.abilities import AbilityCounter, Trait
 from gritkeeper.domain.commands.abilities import UseAbility
 from gritkeeper.domain.commands.conditions import ApplyCondition, ClearCondition
@@ -27,7 +28,11 @@ from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.conditions import Duration
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.domain.views.player_view import Disclosure
+from gritkeeper.exchange.writers.recap import recap_markdown
+from gritkeeper.printing.pages import page_size
+from gritkeeper.printing.recap import recap_printout
 from gritkeeper.rulesets import built_in_rulesets
+from gritkeeper.ui.player_display.recap import pages_of
 from tests.strategies import profiles
 from tests.table import Table, grit_profile, make_profile
 
@@ -51,7 +56,9 @@ public_steps = st.one_of(
     st.tuples(st.just("next_turn")),
     st.tuples(st.just("hit"), indexes, indexes, st.integers(0, 12)),
     st.tuples(st.just("afflict"), indexes, st.sampled_from(["Burning", "Bleeding", "Slowed"]), st.integers(1, 2)),
-    st.tuples(st.just("reveal"), indexes),
+    st.tuples(st.just("hit"), indexes, indexes, st.integers(10, 300)),
+    st.tuples(st.sampled_from(["reveal", "heal"]), indexes),
+    st.tuples(st.just("hit_from_the_dark"), indexes, st.integers(1, 12)),
     st.tuples(st.just("remove"), indexes),
     st.tuples(st.sampled_from(["ready", "interrupt", "flee", "give_temp", "buff", "show_roll"]), indexes),
     st.tuples(st.sampled_from(["resume", "start_clock"])),
@@ -136,6 +143,15 @@ class FightWithSecrets(Table):
                 targets=(damage_target,), hit=(DamagePart(amount=amount),), by=pick(self.public, by), weapon=self.secret
             )
         )
+
+    def hit_from_the_dark(self, target, amount):
+        """The attacker is a hidden combatant if this fight happens to have one, and otherwise nobody."""
+        by = next((who for who in self.hidden if who in self.fight.profiles), None)
+        damage_target = DamageTarget(who=pick(self.public, target))
+        self.do(DealDamage(targets=(damage_target,), hit=(DamagePart(amount=amount),), by=by))
+
+    def heal(self, target):
+        self.do(RunAction(action="heal", targets=(pick(self.public, target),), inputs={"amount": 3}))
 
     def afflict(self, target, name, turns):
         self.do(
@@ -254,6 +270,25 @@ class FightWithSecrets(Table):
     def log(self):
         return [line for lines in player_log(self.encounter, self.disclosure) for line in lines]
 
+    def recap(self):
+        return fight_recap(self.campaign, self.encounter.id, True, self.disclosure)
+
+    def recaps_in_every_form(self):
+        """The night has a second fight, of hidden creatures, if the secret is Morvane."""
+        ids = [self.encounter.id]
+        if self.secret == "Morvane":
+            lurker = AddCombatants(
+                profile=grit_profile(self.secret), newcomers=(Newcomer(who=1),), placement=Placement(hidden=True)
+            )
+            ids.append(self.campaign.new_encounter(self.secret, [lurker, SetTurnOrder(begin=True)], with_party=False))
+        night = night_recap(self.campaign, self.secret, ids, True, self.secret, self.disclosure)
+        return [(str(each), recap_markdown(each), on_paper(each), pages_of(each)) for each in (self.recap(), night)]
+
+
+def on_paper(recap):
+    printout = recap_printout(recap)
+    return printout.title, [text.document.toHtml() for page in printout.pages(page_size("A4")) for text in page.texts]
+
 
 disclosures = st.builds(
     Disclosure, st.sampled_from(["words", "numbers", "nothing"]), st.sampled_from(["usual", "all", "nothing"])
@@ -267,13 +302,17 @@ disclosures = st.builds(
     st.lists(join_steps, min_size=1, max_size=4),
     st.lists(public_steps, min_size=6, max_size=14),
 )
-def test_two_fights_that_differ_only_in_secrets_look_the_same(data, disclosure, joins, steps):
+def test_two_fights_that_differ_only_in_secrets_look_the_same(themed_app, data, disclosure, joins, steps):
     one, other = FightWithSecrets(disclosure, "Morvane"), FightWithSecrets(disclosure, "魔王")
     with closing(one.campaign), closing(other.campaign):
         for step in (*joins, ("start",), *steps, ("end",)):
+            if step == ("end",):
+                assert one.recap() == other.recap()
             for fight in (one, other):
                 for secret_step in data.draw(st.lists(secret_steps, max_size=2)):
                     fight.play(secret_step)
                 fight.play(step)
             assert one.shown() == other.shown()
         assert one.log() == other.log() != []
+        assert one.recaps_in_every_form() == other.recaps_in_every_form()
+        assert one.recap().figures

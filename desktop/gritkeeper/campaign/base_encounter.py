@@ -31,10 +31,7 @@ class BaseEncounter(Scene):
 
     @property
     def log(self) -> Log:
-        return self._log_at(self.id, self.done)
-
-    def _log_at(self, id_: int, done: int) -> Log:
-        return Log(self.campaign.file, self.campaign.damaged_records, self.rulesets, id_, done)
+        return Log(self.campaign.file, self.campaign.damaged_records, self.rulesets, self.id, self.done)
 
     def last_lines(self) -> Sequence[LogLine]:
         return [line for _, lines in self.log.page(self.done, 1) for line in lines]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from copy import deepcopy
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
@@ -12,6 +12,7 @@ from gritkeeper.campaign.bestiary.write_back_undo import plan_for_entry
 from gritkeeper.campaign.corruption import raise_if_damaged
 from gritkeeper.campaign.history import CampaignChanged, StepKind
 from gritkeeper.campaign.log.entries import LogEntry, StatblockSync, WriteBack
+from gritkeeper.campaign.log.erosion import ErosionHistory
 from gritkeeper.campaign.log.play import play_of
 from gritkeeper.campaign.log.undo_steps import continues, step_label
 from gritkeeper.campaign.long_work import Work, is_long_log
@@ -62,6 +63,11 @@ class Encounter(BaseEncounter):
     @property
     def rulesets(self) -> RulesetRegistry:
         return self.campaign.history.rulesets_at(self._own_revision) if self._own_revision else self.campaign.rulesets
+
+    @cached_property
+    def erosion(self) -> ErosionHistory:  # type: ignore[override]
+        """It is read on first use, since that is most of the time that a long fight takes to load."""
+        return self.log.erosion_history()
 
     def switch_to(self, id_: int) -> None:
         """Load another encounter into this object, which keeps its listeners."""
@@ -261,11 +267,12 @@ class Encounter(BaseEncounter):
         with raise_if_damaged(self.campaign.path):
             records = self._file.records(id_)
             stored, damaged = load_fight_tolerantly(records, self.rulesets, self.campaign.damaged_records)
-        fight, erosion = self.synced(stored), self._log_at(id_, row.done).erosion_history()
+        fight = self.synced(stored)
         labels = self._read_labels(id_, row.done)
         if remember_as_open:
             self._file.update_meta(open_encounter=id_)
-        self.id, self.done, self.erosion = id_, row.done, erosion
+        self.id, self.done = id_, row.done
+        vars(self).pop("erosion", None)
         self.stored, self.fight, self.damaged_combatants = stored, fight, damaged
         self.undo_label, self.redo_label = labels
         self._party_may_have_changed = True  # since this fight's last step

@@ -6,12 +6,15 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from gritkeeper.campaign.campaign import Campaign
+from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.long_work import Work
 from gritkeeper.campaign.players.chronicles import read_chronicle
+from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.recap.chronicle import Chronicle
-from gritkeeper.domain.recap.model import Recap
+from gritkeeper.domain.recap.model import Passage, Recap
 from gritkeeper.domain.recap.wording import MAX_FIGHTS, word_fight, word_night
 from gritkeeper.domain.views.player_view import Disclosure
+from gritkeeper.domain.views.summary import attacker_summary, describe_departures
 from gritkeeper.storage.errors import DamagedFileError
 
 _USUAL_DISCLOSURE = Disclosure()
@@ -45,6 +48,17 @@ def night_recap(
     """This is like `fight_recap`. The players' version has neither the title nor the notes."""
     subject = RecapSubject(tuple(encounter_ids), title, notes)
     return _finish(campaign, recap_steps(campaign, subject, for_players, disclosure))
+
+
+def closing_recap(encounter: Encounter) -> Recap:
+    """Return the little that the GM needs while ending a fight. It does not follow the fight, and so is quick."""
+    fight = encounter.fight
+    standing = sum(encounter.is_standing(who) for who in fight.lineup if fight.profiles[who].side.is_enemy)
+    enemies = f"{standing or 'no'} {'enemy' if standing == 1 else 'enemies'} left standing"
+    departures = " ".join(describe_departures(fight))
+    passage = Passage(f"{pluralize(fight.turn.round, 'round')} · {enemies}", (departures,) if departures else ())
+    attackers = attacker_summary(encounter.log.lines(), encounter.rulesets_in_play())
+    return Recap(fight.info.name, False, (passage,), attackers=tuple(attackers) if len(attackers) > 1 else ())
 
 
 def recap_steps(

@@ -14,9 +14,15 @@ _FONT_SIZE = 15
 
 
 def recap_printout(recap: Recap) -> Printout:
-    def pages(size: QSizeF) -> Iterator[Page]:
-        heading = render("heading", title=recap.title, subtitle="Recap")
-        blocks = (render("recap", passage=passage) for passage in recap.passages)
-        return in_columns(size, blocks, columns=1, font_size=_FONT_SIZE, gap=4, heading=heading)
+    blocks = [render("recap_figures", figures=recap.figures)] if recap.figures else []
+    for heading, paragraphs in recap.passages:  # a heading shares a block, so that it never ends a page
+        blocks += (render("recap", heading="" if n else heading, text=text) for n, text in enumerate(paragraphs))
+    if recap.attackers:
+        blocks.append(render("recap_attackers", rows=recap.chief_attackers))
 
-    return Printout(recap.title, len(recap.passages), pages)
+    def pages(size: QSizeF) -> Iterator[Page]:
+        subtitle = "Recap" if recap.for_players else "Recap for the GM. It may hold secrets."
+        heading = render("heading", title=recap.title, subtitle=subtitle)
+        return in_columns(size, blocks, columns=1, font_size=_FONT_SIZE, gap=8, heading=heading)
+
+    return Printout(recap.title, len(blocks), pages)

@@ -16,6 +16,7 @@ from gritkeeper.domain.values import Refusal
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.actions.menu_action import SCREENS
+from gritkeeper.ui.displayed_recap import DisplayedRecap
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.tasks.process_task import ProcessTask
@@ -28,6 +29,7 @@ from gritkeeper.ui.widgets.timers import Timer
 if TYPE_CHECKING:
     from gritkeeper.campaign.journal.nights import Night
     from gritkeeper.campaign.search.places import Place
+    from gritkeeper.domain.recap.model import Recap
 
 _NOTICE_MS, _MS_PER_CHARACTER, _MAX_NOTICE_LINES = 3500, 50, 3
 _TIGHT_BELOW = 1240  # the same on every screen, so that the tabs never move
@@ -44,6 +46,8 @@ class ScreenContext(NamedTuple):
     forecast_task: ProcessTask  # shared by the screens, so its `start` or `cancel` ends any other screen's job
     report_storage_error: Callable[[StorageError, str], None]  # the text is added to the error's message
     open_place: Callable[["Place"], None]
+    displayed_recap: DisplayedRecap
+    print_recap: Callable[[QWidget, "Recap"], None]  # opens the Print dialog over that window
 
 
 class TabsBar(QFrame):

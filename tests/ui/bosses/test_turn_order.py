@@ -221,9 +221,9 @@ def test_fleeing_surrendering_and_changing_sides_are_one_step_each_and_in_the_su
     assert (fight.encounter.done - done, press_next(fight, 3)) == (3, ["Bo", "Sergeant", "Ana"])
     fight.restart()
     fight.press("Shift+E")
-    summary = fight.dialog.summary
-    assert summary.departures.text() == "Cultist fled. Boss surrendered. Sergeant changed sides, to the party's."
-    assert summary.headline.text().endswith("no enemies left standing")
+    summary = fight.shown_text(fight.dialog.summary)
+    assert "Cultist fled. Boss surrendered. Sergeant changed sides, to the party's." in summary
+    assert "no enemies left standing" in summary
     assert not fight.button("Cultist, who fled: unhurt").isChecked()
     fight.press("Escape")
     fight.select("Cultist", "Boss")
@@ -239,7 +239,7 @@ def test_a_character_who_changes_sides_twice_is_back_in_the_party_and_not_in_the
     assert fight.target("Bo").side == "enemy"
     fight.menu("change_sides")
     fight.press("Shift+E")
-    assert (fight.target("Bo").side, fight.dialog.summary.departures.isVisible()) == ("party", False)
+    assert (fight.target("Bo").side, "changed sides" in fight.shown_text(fight.dialog.summary)) == ("party", False)
 
 
 def test_a_hazard_acts_at_the_rounds_end_and_is_a_cause_but_no_enemy(fight):
@@ -257,7 +257,7 @@ def test_a_hazard_acts_at_the_rounds_end_and_is_a_cause_but_no_enemy(fight):
         "hazard",
     )
     fight.press("Shift+E")
-    assert fight.dialog.summary.headline.text() == "1 round · 2 enemies left standing"
+    assert "1 round · 2 enemies left standing" in fight.shown_text(fight.dialog.summary)
     assert [row[0] for row in fight.rows(fight.dialog.summary.table)] == ["Steam vent"]
     assert fight.who("Steam vent") not in fight.dialog.save_boxes
     fight.press("Escape")

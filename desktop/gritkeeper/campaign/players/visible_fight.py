@@ -24,6 +24,8 @@ def is_secret_turn(fight: Fight, rulesets: RulesetRegistry) -> bool:
 
     An interruption changes nothing here, whether the players see the interrupter or not.
     """
+    if not any(participant.hidden or participant.arrives for participant in fight.participants.values()):
+        return False  # this is much quicker to find out
     takers = turn_takers(fight)
     in_sight = list(filter(fight.is_visible_to_players, takers))
     return in_sight != takers and all(status.loses_turn(rulesets, fight, who) for who in in_sight)

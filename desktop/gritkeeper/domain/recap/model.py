@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+_MAX_CHIEF_ATTACKERS = 12
+
 
 class Figure(NamedTuple):
     label: str  # "Biggest hit"
@@ -19,6 +21,11 @@ class Recap(NamedTuple):
     passages: tuple[Passage, ...] = ()
     figures: tuple[Figure, ...] = ()
     attackers: tuple[tuple[str, ...], ...] = ()  # headings, then a row for each attacker; only the GM's version has it
+
+    @property
+    def chief_attackers(self) -> tuple[tuple[str, ...], ...]:
+        """The start of that table, for where it cannot scroll."""
+        return self.attackers[: 1 + _MAX_CHIEF_ATTACKERS]
 
     def __str__(self) -> str:
         texts = (text for heading, paragraphs in self.passages for text in (heading, *paragraphs) if text)

@@ -89,7 +89,8 @@ class Recorder:
             self._chronicle.breakthroughs += step.is_breakthrough
             if fate == "standing":
                 self._add_event("breakthrough", member, by, step.layer or "")
-        if fate == "standing" and (now.phase(who) != before.phase(who) or any(each.event == "phase" for each in lines)):
+        is_in_new_phase = now.fight.pools[who].phase > before.fight.pools[who].phase
+        if fate == "standing" and is_in_new_phase and (now.phase(who) or any(each.event == "phase" for each in lines)):
             self._add_event("phase", member, text=now.phase(who))
         if (side := now.fight.profiles[who].side) != member.side:
             if side.opposes(member.side):
@@ -101,7 +102,7 @@ class Recorder:
 
     def _attacker(self, target: CastMember, hits: Sequence[LogLine]) -> CastMember | None:
         """A number that is dropped on a row is put down to whoever is acting, so a hit by a friend is nobody's."""
-        attackers = (self._members[line.attacker] for line in hits if line.attacker in self._now.names)
+        attackers = (self._members[line.attacker or 0] for line in hits if line.attacker in self._now.names)
         return next((each for each in attackers if each.side.opposes(target.side) or each.side.is_hazard), None)
 
     def _note_hit(self, who: int, before: Viewpoint, hits: Sequence[LogLine], by: CastMember | None) -> None:

@@ -1,7 +1,7 @@
 """Picks the few events of a fight that matter most, and tells them in the order that they happened."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle, groupby
 
@@ -22,6 +22,12 @@ _WEIGHTS: dict[EventKind, int] = {
 }
 _PARTY_BONUS, _CHIEF_BONUS, _CHIEF_DEFEAT_BONUS, _ONE_OF_MANY_PENALTY = 20, 5, 28, 35
 _MAX_OF_A_KIND, _CLAUSES_PER_SENTENCE = 3, 2
+_WAYS_OUT = (
+    (("down", "dead"), "fell"),
+    (("fled",), "fled"),
+    (("surrendered",), "surrendered"),
+    (("gone",), "dropped out of the fight"),
+)
 _VERBS_FOR_FALLS = ("brought down", "struck down", "took down")
 
 
@@ -35,22 +41,22 @@ class _Point:
     members: list[CastMember] = field(default_factory=list)
 
     @property
-    def is_enemy_fall(self) -> bool:
-        return self.event.kind == "down" and self.members[0].side.is_enemy and self.undone_in is None
+    def is_defeat(self) -> bool:
+        return self.event.kind in ("down", "fled", "surrendered") and self.undone_in is None
 
 
 def tell_turning_points(chronicle: Chronicle, namer: Namer, limit: int) -> list[str]:
     """Return the sentences for at most `limit` points. One more sums up the beaten enemies who are in none."""
     points = _most_important(_points(chronicle.events, namer), namer, chronicle.chief_enemy, limit)
-    told = defaultdict[EventKind, list[CastMember]](list)
+    beaten: list[CastMember] = []  # those whose lasting fall, flight or surrender has been told
     sentences, verbs = list[str](), cycle(_VERBS_FOR_FALLS)
     for round_, its_points in groupby(points, key=lambda point: point.event.round):
         clauses = []
         for point in its_points:
-            clauses.append(_clause(point, namer, told[point.event.kind], verbs))
-            told[point.event.kind] += point.members if point.undone_in is None else []
+            clauses.append(_clause(point, namer, beaten if point.is_defeat else (), verbs))
+            beaten += point.members if point.is_defeat else []
         sentences += _sentences(_when(chronicle, round_), _with_shared_subjects(clauses))
-    if others := _other_defeats(chronicle, namer, told):
+    if others := _other_defeats(chronicle, namer, beaten):
         last = f"{', '.join(others[:-1])}, and {others[-1]}" if len(others) > 1 else others[0]
         sentences.append(sentence(f"along the way, {last}" if sentences else last))
     return sentences
@@ -68,17 +74,8 @@ def _points(events: Sequence[Event], namer: Namer) -> list[_Point]:
         kind, round_, who, by, text = point.event
         is_minor = who is not None and namer.is_one_of_many(who)
         if not (is_minor and kind == "breakthrough"):
-            key: tuple[object, ...] = (
-                kind,
-                round_,
-                by,
-                text,
-                point.undone_in,
-                point.is_repeat,
-                is_minor,
-                who and who.side,
-            )
-            key = (*key, who) if kind == "breakthrough" else key
+            shares_with = who if kind == "breakthrough" else who and (who.side, is_minor)
+            key = kind, round_, by, text, point.undone_in, point.is_repeat, shares_with
             points.setdefault(key, point).members.extend([who] if who else [])
     return list(points.values())
 
@@ -131,10 +128,10 @@ def _most_important(points: list[_Point], namer: Namer, chief: CastMember | None
         most = 1 if point.event.kind == "breakthrough" else 2 if is_minor(point) else _MAX_OF_A_KIND
         if counts[kind] <= most and len(kept) < limit:
             kept.add(point)
-    # To tell of some goblins' falls would suggest that there were no others, so those are all told or all summed up.
-    minor_falls = {point for point in points if point.is_enemy_fall and is_minor(point)}
-    if not minor_falls <= kept:
-        kept -= minor_falls
+    # To tell of some goblins' defeats would suggest that there were no others, so those are all told or all summed up.
+    minor_defeats = {point for point in points if point.is_defeat and is_minor(point)}
+    if not minor_defeats <= kept:
+        kept -= minor_defeats
     got_up = {member for point in kept if point.event.kind == "down" and point.undone_in for member in point.members}
     for point in kept:
         point.is_repeat = point.is_repeat and got_up.issuperset(point.members)
@@ -207,18 +204,15 @@ def _sentences(opening: str, clauses: Sequence[str]) -> Iterator[str]:
         yield sentence(next(openings, "") + ", and ".join(clauses[start : start + _CLAUSES_PER_SENTENCE]))
 
 
-def _other_defeats(chronicle: Chronicle, namer: Namer, told: Mapping[EventKind, Sequence[CastMember]]) -> list[str]:
+def _other_defeats(chronicle: Chronicle, namer: Namer, told: Sequence[CastMember]) -> list[str]:
     """Return a clause for each way in which enemies left the fight, of those that no point has told."""
-    enemies = [member for member in chronicle.cast if member.side.is_enemy]
-    clauses = []
-    if fallen := [member for member in enemies if member.has_fallen and member not in told["down"]]:
-        clauses.append(f"{namer.several(fallen, told['down'])} fell{_credit(chronicle, namer, fallen)}")
-    kinds: tuple[EventKind, ...] = ("fled", "surrendered")
-    for kind in kinds:
-        if others := [member for member in enemies if member.fate == kind and member not in told[kind]]:
-            clauses.append(f"{namer.several(others, told[kind])} {kind}")
-    if gone := [member for member in enemies if member.fate == "gone"]:
-        clauses.append(f"{namer.several(gone)} dropped out of the fight")
+    earlier, clauses = dict.fromkeys(told), []
+    for fates, verb in _WAYS_OUT:
+        enemies = (member for member in chronicle.cast if member.side.is_enemy and member not in earlier)
+        if members := [member for member in enemies if member.fate in fates]:
+            credit = _credit(chronicle, namer, members) if members[0].has_fallen else ""
+            clauses.append(f"{namer.several(members, earlier)} {verb}{credit}")
+            earlier |= dict.fromkeys(members)
     return clauses
 
 

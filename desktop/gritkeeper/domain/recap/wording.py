@@ -126,7 +126,7 @@ def _tell_outcome(chronicle: Chronicle, namer: Namer) -> Iterator[str]:
     rounds = counted(chronicle.rounds, "round")
     if not chronicle.has_ended:
         state = f", with {left or 'no enemy'} still standing" if enemies else ""
-        yield sentence(f"the fight is in {round_in_words(chronicle.rounds)}{state}")
+        yield sentence(f"it is now {round_in_words(chronicle.rounds)}{state}")
     elif not chronicle.rounds:
         yield "It was over before the first round."
     elif party and all(member.has_fallen for member in party):
@@ -159,10 +159,10 @@ def _tell_hits(chronicles: Sequence[Chronicle]) -> Iterator[str]:
             hit = "the most telling blow"
             effect = f"took {target} from {before} to {after}" if after else f"felled {target}"
             effect += " outright" if before == "unhurt" and not after else ""
+        elif size.losses:
+            effect = f"cost {target} {_amount(biggest[0])}"
         else:
-            effect = (
-                f"cost {target} {_amount(biggest[0])}" if size.losses else f"dealt {size.damage:,} damage to {target}"
-            )
+            effect = f"dealt {size.damage:,} damage to {target}"
         if on_party:
             source = f" came from {namer.one(by)}, and" if by else ""
             yield sentence(f"the worst hit on the party{source} {effect}")

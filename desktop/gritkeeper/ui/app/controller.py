@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.files.open import SUFFIX
@@ -22,12 +22,14 @@ from gritkeeper.ui.app.screens import Screens
 from gritkeeper.ui.app.status_corner import StatusCorner
 from gritkeeper.ui.campaigns.actions import open_campaign_list
 from gritkeeper.ui.campaigns.files import CampaignFiles
+from gritkeeper.ui.displayed_recap import DisplayedRecap
 from gritkeeper.ui.exchange.actions import import_export
 from gritkeeper.ui.exchange.mime_data import Pasted
 from gritkeeper.ui.forms.autosave import Autosave
 from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.settings.user_dirs import UserDirs
 from gritkeeper.ui.subscriptions import subscribe
+from gritkeeper.ui.tasks.imports import slow_imports
 from gritkeeper.ui.tasks.process_task import ProcessTask
 from gritkeeper.ui.tasks.progress import let_window_paint, progress_on_top
 from gritkeeper.ui.widgets.dialogs import show_message_box
@@ -35,6 +37,7 @@ from gritkeeper.ui.widgets.timers import call_later, call_soon, is_job_paused
 
 if TYPE_CHECKING:
     from gritkeeper.campaign.search.places import Place
+    from gritkeeper.domain.recap.model import Recap
     from gritkeeper.ui.bestiary.screen import BestiaryScreen
     from gritkeeper.ui.player_display.controller import PlayerDisplayController
     from gritkeeper.ui.recovery.backup_scheduler import BackupScheduler
@@ -60,7 +63,8 @@ class AppController:
         self.forecast_task = ProcessTask(window, preload="gritkeeper.forecast.simulation")
         self.files = CampaignFiles(window, user_dirs, self)
         self.actions = ActionRegistry(window, window.preferences)
-        build_menus(window.menuBar(), self, lambda: self.player_display)
+        self.displayed_recap = DisplayedRecap(window)
+        build_menus(window.menuBar(), self, lambda: self.player_display, self.displayed_recap)
         PasteFilter(self)
         self.status_corner = StatusCorner(self.actions.by_id, self._explain_save_warning)
         self.status_corner.hide()  # until there is a campaign to describe
@@ -69,6 +73,8 @@ class AppController:
         # This comes later, so that the program that they were dragged from is not kept waiting.
         window.dropped.connect(lambda dropped: call_soon(window, partial(self._on_dropped, dropped)))
         window.may_close = partial(self.may_leave, window.close)
+        self.displayed_recap.requested.connect(lambda: self.player_display.show_recap())
+        self.displayed_recap.changed.connect(self._refresh_actions)
         self.autosave.changed.connect(self._update_status_corner)
         self.autosave.failed.connect(self._report_autosave_failure)
         self.autosave.left_unsaved.connect(self._notify_soon)
@@ -111,6 +117,8 @@ class AppController:
             forecast_task=self.forecast_task,
             report_storage_error=self.report_storage_error,
             open_place=self.open_place,
+            displayed_recap=self.displayed_recap,
+            print_recap=self.print_recap,
         )
         self.screens = Screens(self.window, context, self._refresh_actions)
         self.status_corner.damage_warning.hide()
@@ -148,6 +156,7 @@ class AppController:
         self.current_screen.leave()
         self.autosave.flush()
         self.autosave.abandon()
+        self.displayed_recap.take_down()
         self.screens.close()
         self.forecast_task.close()
         if scheduler := self.backup_scheduler:
@@ -243,10 +252,18 @@ class AppController:
         if not self._player_display:
             from gritkeeper.ui.player_display.controller import PlayerDisplayController
 
-            actions = [self.actions.by_id["display"], self.actions.by_id["monitor"]]
-            self._player_display = PlayerDisplayController(self.window, self.window.preferences, self.campaign, actions)
+            actions = [self.actions.by_id[id_] for id_ in ("display", "monitor", "recap_page", "recap_down")]
+            self._player_display = PlayerDisplayController(
+                self.window, self.window.preferences, self.campaign, self.displayed_recap, actions
+            )
             self.window.closed.connect(self._player_display.hide_display)
         return self._player_display
+
+    def print_recap(self, parent: QWidget, recap: "Recap") -> None:
+        with slow_imports():
+            from gritkeeper.ui.printing.recap_dialog import RecapPrintDialog
+
+        RecapPrintDialog(parent, self.current_screen, recap).open()
 
     def open_appearance_dialog(self) -> None:
         from gritkeeper.ui.settings.dialogs import AppearanceDialog
@@ -329,6 +346,8 @@ class AppController:
         suffix = " (demo)" if self.campaign.is_demo else ""
         self.window.setWindowTitle(f"{self.campaign.name}{suffix} – Gritkeeper")
         self._update_status_corner()
+        if self._player_display:
+            self._player_display.show_campaign_name()
 
     def _update_status_corner(self) -> None:
         is_read_only = self.campaign.connection.is_read_only and self.is_interactive

@@ -13,6 +13,7 @@ from gritkeeper.ui.bestiary.actions import BESTIARY_ACTIONS
 from gritkeeper.ui.board.ability_actions import ABILITY_ACTIONS
 from gritkeeper.ui.board.actions import BOARD_ACTIONS
 from gritkeeper.ui.campaigns.actions import CAMPAIGN_ACTIONS
+from gritkeeper.ui.displayed_recap import DISPLAYED_RECAP_ACTIONS, DisplayedRecap
 from gritkeeper.ui.encounters.actions import ADD_COMBATANT, ENCOUNTER_ACTIONS, ENCOUNTERS_SCREEN_ACTIONS
 from gritkeeper.ui.exchange.actions import EXCHANGE_ACTIONS
 from gritkeeper.ui.fight.actions import FIGHT_ACTIONS
@@ -23,6 +24,7 @@ from gritkeeper.ui.journal.actions import JOURNAL_ACTIONS
 from gritkeeper.ui.party.actions import PARTY_ACTIONS
 from gritkeeper.ui.player_display.actions import PLAYER_DISPLAY_ACTIONS
 from gritkeeper.ui.printing.actions import PRINTING_ACTIONS
+from gritkeeper.ui.recap.actions import RECAP_ACTIONS
 
 if TYPE_CHECKING:
     from gritkeeper.ui.app_context import AppContext
@@ -58,7 +60,7 @@ MENUS = {
     "encounter": ("E&ncounter", [
         "new_encounter", "run", "rename_encounter", "notes", "duplicate_encounter", "reset_encounter",
         "archive_encounter", "delete_encounter", SEPARATOR,
-        "player_log_markdown", "player_log_csv", "log_markdown", "log_csv", SEPARATOR,
+        "recap", "player_log_markdown", "player_log_csv", "log_markdown", "log_csv", SEPARATOR,
         "one_attack", "compare", "sweep", "make_it_last", "evening", "export_forecast", "export_chart",
     ]),
     "bestiary": ("&Bestiary", [
@@ -70,7 +72,7 @@ MENUS = {
     "view": ("&View", [
         "palette", SEPARATOR,
         *(f"show_{name}" for name in SCREENS), SEPARATOR,
-        "display", "monitor", "players", SEPARATOR,
+        "display", "monitor", "players", "recap_page", "recap_down", SEPARATOR,
         "log", "conditions", "appearance",
     ]),
     "help": ("&Help", ["manual", "keys", "about"]),
@@ -102,17 +104,22 @@ _SCREEN_ACTIONS: list[MenuAction[Any]] = [
     *JOURNAL_ACTIONS,
     *FORECAST_ACTIONS,
     *PRINTING_ACTIONS,
+    *RECAP_ACTIONS,
 ]
 
 
 def build_menus(
-    menu_bar: QMenuBar, app: "AppContext", get_player_display: Callable[[], "PlayerDisplayController"]
+    menu_bar: QMenuBar,
+    app: "AppContext",
+    get_player_display: Callable[[], "PlayerDisplayController"],
+    displayed_recap: DisplayedRecap,
 ) -> None:
     registry = app.actions
     registry.register(_SCREEN_ACTIONS, lambda: app.current_screen)
     registry.register([*APP_ACTIONS, *EXCHANGE_ACTIONS, *HELP_ACTIONS], lambda: app)
     registry.register(CAMPAIGN_ACTIONS, lambda: app.files)
     registry.register(PLAYER_DISPLAY_ACTIONS, get_player_display)
+    registry.register(DISPLAYED_RECAP_ACTIONS, lambda: displayed_recap)
     registry.build_menus(menu_bar, MENUS)
     for id_, (parent, before) in _SUBMENUS.items():
         menu_bar.removeAction(registry.menus[id_].menuAction())

@@ -13,6 +13,13 @@ from gritkeeper.ui.widgets.layouts import container, hbox
 from gritkeeper.ui.widgets.theme import font, metrics
 
 
+def _shown_while_enabled(action: QAction, text: str) -> QWidget:
+    widget = action_button(action, text, "invitation")
+    widget.hide()
+    action.enabledChanged.connect(widget.setVisible)
+    return widget
+
+
 class StatusCorner(QWidget):
     def __init__(self, actions: Mapping[str, QAction], explain_save_warning: Callable[[], None]) -> None:
         super().__init__()
@@ -22,7 +29,14 @@ class StatusCorner(QWidget):
         player_display = action_button(actions["display"], "Player display", "small")
         self.save_warning = button("Not being saved", explain_save_warning, "warning", "Click to see what you can do")
         self.damage_warning = action_button(actions["flaws"], "Damaged records", "warning")
-        parts = self.save_warning, self.damage_warning, self._demo_banner, player_display, self._status
+        recap = (
+            _shown_while_enabled(actions["recap_page"], "Next page"),
+            _shown_while_enabled(actions["recap_down"], "Take the recap down"),
+        )
+        parts = self.save_warning, self.damage_warning, self._demo_banner, *recap, player_display, self._status
+        self._is_demo, self._recap_down = False, actions["recap_down"]
+        self._recap_down.enabledChanged.connect(player_display.setHidden)  # the recap's buttons need the room
+        self._recap_down.enabledChanged.connect(self._show_demo_banner)
         self.setLayout(hbox(*parts, gap=12, margins=(10, 1)))
 
     def show_status(self, campaign: Campaign, is_read_only: bool, cannot_save: bool, unsaved: Sequence[str]) -> None:
@@ -37,5 +51,9 @@ class StatusCorner(QWidget):
         self.save_warning.setVisible(cannot_save)
         self._status.setText(name if cannot_save else f"{name} · {state}")
         self._status.setToolTip(tooltip("\n".join((*unsaved, str(campaign.path or ""))).strip()))
-        self._demo_banner.setVisible(campaign.is_demo)
+        self._is_demo = campaign.is_demo
+        self._show_demo_banner()
         self.show()
+
+    def _show_demo_banner(self) -> None:
+        self._demo_banner.setVisible(self._is_demo and not self._recap_down.isEnabled())

@@ -22,14 +22,14 @@ from gritkeeper.ui.encounters.listing.pane import EncounterListPane
 from gritkeeper.ui.encounters.listing.rows import describe_state
 from gritkeeper.ui.encounters.outlooks import Outlooks
 from gritkeeper.ui.encounters.previewing_picker import PreviewingPicker
-from gritkeeper.ui.fight_summary import FightSummary
 from gritkeeper.ui.forms.form import Form
 from gritkeeper.ui.forms.live_form import LiveForm
 from gritkeeper.ui.forms.page_slot import PageSlot
+from gritkeeper.ui.recap.view import RecapView
 from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.widgets.controls import action_button, button, key_name
-from gritkeeper.ui.widgets.labels import label, shrinkable
-from gritkeeper.ui.widgets.layouts import Stretch, clear_layout, container, hbox, vbox
+from gritkeeper.ui.widgets.labels import caption, label, shrinkable
+from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, pane, vbox
 from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.timers import call_after_painting
 
@@ -50,7 +50,9 @@ class EncountersScreen(EncounterViewer):
         self.title, self.state = shrinkable(label(face=font(20, BOLD))), label("", "muted")
         self.lineup = Lineup(self._execute, self.campaign.statblocks.portrait)
         self.picker = PreviewingPicker(context, lambda: self.encounter)
-        self._notes_slot, self._summary = PageSlot[LiveForm[EncounterNotes]](), vbox()
+        self._notes_slot = PageSlot[LiveForm[EncounterNotes]]()
+        self.recap = RecapView(self, context, has_title=False)
+        self._recap_pane = pane(vbox(caption("Recap"), Stretch(self.recap), margins=(14, 14)), "right")
         self._forecast_button = action_button(actions["show_forecast"], "Forecast…", "small")
         self.forecast_preview = ForecastPreview(self._forecast_button)
         self.outlooks = Outlooks(self, self.campaign, context.forecast_task, self._encounters_to_forecast)
@@ -65,12 +67,12 @@ class EncountersScreen(EncounterViewer):
         exports = (action_button(actions[id_], text) for id_, text in _EXPORT_BUTTONS.items())
         self._export_row = container(hbox(label("Export the log", "muted"), *exports, None))
         heading = hbox(Stretch(vbox(self.title, self.state, gap=1)), action_button(actions["run"], look="primary"))
-        parts = heading, self._summary, self._export_row, Stretch(self.lineup), self._edit_row, self.forecast_preview
+        parts = heading, self._export_row, Stretch(self.lineup), self._edit_row, self.forecast_preview
         middle = vbox(*parts, self._notes_slot.layout, gap=8, margins=(18, 14))
         texts = {"new_encounter": "+ New", "rename_encounter": "Rename", "duplicate_encounter": "Duplicate"}
         texts |= {"reset_encounter": "Reset", "delete_encounter": "Delete", "print": "Print"}
         bar = self.make_top_bar(*(action_button(actions[id_], text) for id_, text in texts.items()))
-        self.setLayout(vbox(bar, hbox(self.list_pane, middle, self.picker, gap=0), gap=0))
+        self.setLayout(vbox(bar, hbox(self.list_pane, middle, self.picker, self._recap_pane, gap=0), gap=0))
         self._show_notes()
         self.picker.chosen.connect(self.add_combatants)
         self.lineup.combatants_dropped.connect(self.add_combatants)
@@ -170,9 +172,9 @@ class EncountersScreen(EncounterViewer):
         self.state.setText("Finished" if fight.turn.ended else state)
         self.lineup.show_encounter(self.encounter)
         self._show_notes()
-        clear_layout(self._summary)
+        self._recap_pane.setVisible(fight.turn.ended)
         if fight.turn.ended:
-            self._summary.addWidget(FightSummary(self.encounter))
+            self.recap.show_fight(self.encounter.id)
         self._export_row.setVisible(fight.turn.ended)
         self.picker.setVisible(not fight.turn.ended)
         self._edit_row.setVisible(bool(fight.profiles) and not fight.turn.ended)
@@ -248,5 +250,6 @@ class EncountersScreen(EncounterViewer):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.list_pane.setFixedWidth(max(220, min(300, self.width() // 5)))
+        self._recap_pane.setFixedWidth(max(320, min(560, self.width() - self.list_pane.width() - 620)))
         self.picker.setFixedWidth(max(290, min(370, self.width() // 4)))
         self.outlooks.refresh()

@@ -7,15 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.recaps import closing_recap
 from gritkeeper.campaign.write_back import carry_over, overwrite_check
 from gritkeeper.domain.fight.public_names import shows_own_name
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.statblock import describe_state
 from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.ui.fight.rewards_panel import RewardsPanel
-from gritkeeper.ui.fight_summary import FightSummary
 from gritkeeper.ui.forms.dialog import ChangeDialog
 from gritkeeper.ui.forms.form import set_tab_order
+from gritkeeper.ui.recap.page import RecapPage
 from gritkeeper.ui.tasks.progress import paint_now_and_then
 from gritkeeper.ui.widgets.controls import button, button_text
 from gritkeeper.ui.widgets.labels import caption, label, set_text_or_hide
@@ -33,7 +34,7 @@ def _checked(boxes: Mapping[KeyT, QCheckBox]) -> list[KeyT]:
 class EndDialog(ChangeDialog):
     def __init__(self, parent: QWidget, encounter: Encounter) -> None:
         fight, pause = encounter.fight, paint_now_and_then()  # much of this is read from the log
-        self.summary = FightSummary(encounter)
+        self.summary = RecapPage(closing_recap(encounter), has_title=False)
         pause()
         width = min(parent.window().width() - 40, max(760, self.summary.preferred_width + 56))
         super().__init__(parent, f"End {fight.info.name}", "End the fight", width)

@@ -17,7 +17,7 @@ _NAME_WIDTHS = (320, 260, 220, 180, 150, 120, 90)
 _OVERFLOW_SECTIONS = (
     ("line_up", "delay", "set_round", "end"),
     ("display", "players", "monitor"),
-    ("log", "print"),
+    ("log", "recap", "print"),
 )
 
 
@@ -36,7 +36,8 @@ class TopBar(TabsBar):
         self.overflow = MenuButton(self._fill_overflow, "More", "overflow", has_arrow=False)
         self.overflow.setText("···")
         self.overflow.setAccessibleName("More")
-        left = screen_tabs(actions, "fight"), self.encounters, action_button(actions["pick"], "+ Add")
+        self._add, self._recap = action_button(actions["pick"], "+ Add"), action_button(actions["recap"], "Recap")
+        left = screen_tabs(actions, "fight"), self.encounters, self._add, self._recap
         right = undo, redo, action_button(actions["next_turn"], look="primary"), self.overflow
         self._row = hbox(*left, None, self.round, *right, gap=7, margins=(14, 8))
         self.setLayout(self._row)
@@ -52,6 +53,8 @@ class TopBar(TabsBar):
             self._name = name
             self.encounters.setText(button_text(name, _NAME_WIDTHS[0]))
             self.round.setText(round_)
+            self._add.setVisible(not fight.turn.ended)
+            self._recap.setVisible(fight.turn.ended)
             call_soon(self, self._fit)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -16,7 +16,7 @@ from gritkeeper.ui.widgets.layouts import hbox
 _PICTURE_WIDTH = 680
 _GENERAL_PAGES = (
     "dice", "effects", "abilities", "turns", "corrections", "encounters", "bestiary", "party", "journal", "search",
-    "forecast", "one-attack", "evening", "forecast-method", "pasting", "importing",
+    "recap", "forecast", "one-attack", "evening", "forecast-method", "pasting", "importing",
     "rules", "own-games", "player-display", "paper", "window", "campaigns", "backups", "command-line", "game-files",
     "file-format", "changelog",
 )  # fmt: skip

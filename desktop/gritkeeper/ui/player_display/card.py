@@ -5,9 +5,10 @@ A card grows as tall as its text needs.
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from gritkeeper.domain.effects.modifiers import signed
@@ -23,13 +24,15 @@ from gritkeeper.domain.ruleset.gauges import (
 from gritkeeper.domain.views.player_badges import Badge
 from gritkeeper.domain.views.player_view import VisibleCombatant
 from gritkeeper.ui.player_display.meter import TEMP_COLOUR, meter_width, paint_meter
+from gritkeeper.ui.player_display.sides import EMBLEM_SIZE, SIDE_COLOURS, card_outline, paint_emblem
 from gritkeeper.ui.player_display.text import MIN_FONT, TextBlock, fit_text, flow
 from gritkeeper.ui.widgets.condition_chip import CHIP_COLOURS
 from gritkeeper.ui.widgets.painting import draw_box, pen, text_width
-from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG
+from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG, faded
 
 MIN_CARD_SIZE = QSize(456, 176)  # twenty of these fill a 1080p screen
 _PADDING, _METER_HEIGHT, _MIN_METER_WIDTH, _BADGE_PADDING, _WORD_GAP = 16, 34, 60, 11, 8
+_TINT = 0.09  # how much of its side's colour a card's background has
 _WIDE_CARD = 640  # a card of this width has room for a full-height portrait
 _LARGE_PORTRAIT, _SMALL_PORTRAIT = QRect(_PADDING, 14, 148, 148), QRect(_PADDING, 8, 46, 46)
 
@@ -66,12 +69,17 @@ class Card:
         self.height = self.height + 6 if combatant.leader else max(MIN_CARD_SIZE.height(), self.height + 3)
 
     def paint(self, painter: QPainter, size: QSize, portrait: QImage | None) -> None:
-        fill, border = "ground" if self._is_out else "panel", pen("edge", 1.5)
+        side = self.combatant.side
+        border = pen("edge", 1.5) if self._is_out else pen(SIDE_COLOURS[side], 2)
         if self.combatant.acting:
-            fill, border = "target", pen("guard_fill", 5)
+            border = pen("guard_fill", 6)
         elif self.combatant.is_next:
-            border = pen("muted", 2.5, dashed=True)
-        draw_box(painter, QRect(0, 0, size.width(), size.height()), COLOUR[fill], 14, border)
+            border = pen("text", 3, dashed=True)
+        inset = border.widthF() / 2
+        outline = card_outline(QRectF(inset, inset, size.width() - 2 * inset, size.height() - 2 * inset), side)
+        painter.fillPath(outline, COLOUR["ground"])
+        painter.fillPath(outline, faded(SIDE_COLOURS[side], 0 if self._is_out else _TINT))
+        painter.strokePath(outline, border)
         if portrait and self._portrait_frame:
             _paint_portrait(painter, self._portrait_frame, portrait)
         for paint_part in self._parts:
@@ -98,9 +106,13 @@ class Card:
         left = _SMALL_PORTRAIT.right() + 10 if self._portrait_frame is _SMALL_PORTRAIT else self._left
         tag = fit_text(_tag_of(combatant), self._room, MIN_FONT, BOLD)
         # The room for a tag is always kept, so that the name does not wrap anew as the turn passes.
-        tag_width = max(tag.width, text_width("PARTY", MIN_FONT, BOLD))
+        tag_width = text_width("ENEMY", MIN_FONT, BOLD) + _WORD_GAP + EMBLEM_SIZE
         name = fit_text(combatant.name, self._right - left - tag_width - 8, 30 if combatant.leader else 36, BOLD)
-        self._text(tag, self._right - tag.width, self.height + 25, "guard" if combatant.acting else "muted")
+        side_colour = "muted" if self._is_out else SIDE_COLOURS[combatant.side]
+        tag_colour = "guard" if combatant.acting else "text" if combatant.is_next else side_colour
+        corner = QPointF(self._right - EMBLEM_SIZE, self.height + 8)
+        self._parts.append(lambda painter: paint_emblem(painter, corner, combatant.side, side_colour))
+        self._text(tag, self._right - EMBLEM_SIZE - _WORD_GAP - tag.width, self.height + 25, tag_colour)
         middle = self._next_row(max(48, name.height + 4), gap=3)
         self._text(name, left, middle, colour)
         if combatant.down:
@@ -198,7 +210,7 @@ def _tag_of(combatant: VisibleCombatant) -> str:
         return "NOW"
     if combatant.is_next:
         return "NEXT"
-    return combatant.side.upper() if combatant.side.is_friendly and not combatant.leader else ""
+    return "" if combatant.leader or combatant.side.is_hazard else combatant.side.upper()
 
 
 def _look_of(badge: Badge) -> str:
@@ -220,12 +232,16 @@ def _paint_portrait(painter: QPainter, frame: QRect, image: QImage) -> None:
 
 
 def _main_gauge(gauges: list[Gauge]) -> Gauge | None:
-    """Return the gauge that the players watch most: pips, or else health, or else any bar or boxes."""
-    meters = [gauge for gauge in gauges if gauge.full and isinstance(gauge, PipsGauge | BarGauge | BoxesGauge)]
-    return min(meters, key=lambda gauge: (not isinstance(gauge, PipsGauge), gauge.layer != "health"), default=None)
+    """Return the gauge that the players watch most: pips, or else health. A bar of armor would pass for health."""
+    pips = (gauge for gauge in gauges if isinstance(gauge, PipsGauge))
+    health = (gauge for gauge in gauges if gauge.layer == "health" and isinstance(gauge, BarGauge | BoxesGauge))
+    return next((gauge for gauge in chain(pips, health) if gauge.full), None)
 
 
 def _gauge_item(gauge: Gauge) -> _Item:
+    counts_down = isinstance(gauge, BarGauge) or (isinstance(gauge, BoxesGauge) and not gauge.counts_harm)
+    if counts_down and gauge.layer != "health" and gauge.effective <= 0:
+        return _Item(f"{gauge.label} spent", "muted")
     if isinstance(gauge, NumberGauge | BandsGauge):
         text = f"{gauge.label} {gauge.statblock_text}"
     else:

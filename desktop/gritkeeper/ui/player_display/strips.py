@@ -21,10 +21,6 @@ _MAX_MESSAGES_HEIGHT = 260
 
 def paint_header(painter: QPainter, canvas: QRect, view: PlayerView, left_out: int) -> None:
     middle, right = HEADER_HEIGHT // 2, canvas.right() - 2 * MARGIN
-    if view.has_ended or not view.round:
-        title = fit_text("The fight is over" if view.has_ended else "Get ready", canvas.width(), 68, BOLD)
-        title.draw(painter, canvas.center().x(), middle if view.combatants else canvas.center().y(), "text", True)
-        return
     round_ = fit_text(f"Round {view.round}", canvas.width(), 48)
     round_.draw(painter, 2 * MARGIN, middle + 6, "muted")
     left = 2 * MARGIN + round_.width + _HEADER_GAP

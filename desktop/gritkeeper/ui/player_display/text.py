@@ -53,10 +53,14 @@ def fit_text(text: str, width: int, size: int, weight: QFont.Weight = STRONG, he
     while size > smallest and text_width(text, size, weight) > width:
         size -= 1
     while True:
-        block = TextBlock(tuple(_wrap(text, width, size, weight)), size, weight)
+        block = wrapped(text, width, size, weight)
         if height is None or block.height <= height or size <= _SMALLEST_FONT:
             return block
         size -= max(1, size // 12)
+
+
+def wrapped(text: str, width: int, size: int, weight: QFont.Weight) -> TextBlock:
+    return TextBlock(tuple(_wrap(text, width, size, weight)), size, weight)
 
 
 def _wrap(text: str, width: int, size: int, weight: QFont.Weight) -> Iterator[str]:

@@ -79,7 +79,8 @@ class PlayersDialog(_PreferencesDialog):
         self.defences = self._add_preference("Enemies' defences", ENEMY_DEFENCES, "enemy_defences")
         self.monitor = self._add_choice("Show the display", places, place, move)
         note = (
-            "This goes for the printed handout too. They never see notes, attacks, the log, anyone hidden or still to "
-            "arrive, or the name or portrait of a combatant who has an alias."
+            "This goes for the handout and their recap too. They never see notes, attacks, the log, anyone hidden or "
+            "still to arrive, or the name or portrait of a combatant who has an alias."
         )
-        self._lay_out(self.health, label(note, "muted", font(13), wrap=True))
+        self.shows_name = QCheckBox("Show this campaign's name between fights")
+        self._lay_out(self.health, label(note, "muted", font(13), wrap=True), self.shows_name)

@@ -55,6 +55,7 @@ class Preferences(QObject):
     keys = _Preference[list[str]]([])  # "id=keys", for each action that the GM has rebound
     enemy_health = _Preference("words", ENEMY_HEALTH)  # the player display refreshes for names that begin "enemy"
     enemy_defences = _Preference("usual", ENEMY_DEFENCES)
+    titled_campaigns = _Preference[list[str]]([])  # the ids of those whose names the player display may show
     display_is_open = _Preference(False)
     monitor = _Preference("")  # for the player display: a monitor's name, "window", or "" until the GM has chosen
     display_geometry = _Preference("")
