@@ -6,6 +6,7 @@ import pytest
 
 from gritkeeper.campaign.clocks import add_clock
 from gritkeeper.campaign.recaps import fight_recap, night_recap
+from gritkeeper.domain.characters.rewards import Recipient, Reward, Rewards
 from gritkeeper.domain.commands.damage import DamageTarget, DealDamage
 from gritkeeper.domain.commands.encounter import EndFight, RenameFight, WriteNotes
 from gritkeeper.domain.commands.placement import Withdraw
@@ -99,6 +100,13 @@ def test_a_defeat_is_not_called_a_victory(ford):
     ford.do(EndFight())
     assert "After one round, the party fled." in story(ford)
     assert "Ana is still down." in story(ford)
+
+
+def test_the_rewards_are_told_but_not_who_got_them(ford):
+    given = (Reward(balance="XP", amount=100), Reward(balance="gold", amount=50, is_split=True))
+    ford.do(EndFight(rewards=Rewards(given=given, recipients=(Recipient(key=99, name="Morvane"),))))
+    told = story(ford, for_players=True)
+    assert ("The party earned 100 XP each and 50 gold to share." in told, "Morvane" in told) == (True, False)
 
 
 def test_one_who_falls_again_is_not_left_standing(ford):

@@ -10,6 +10,8 @@ from gritkeeper.domain.damage.receipt import Receipt, ReceiptStep
 from gritkeeper.domain.names import join_names
 from gritkeeper.domain.values import Name, Value, omitted_while
 
+SUMMARY_PREFIX = "Rewards: "
+
 
 class Reward(Value):
     balance: Name
@@ -40,7 +42,7 @@ class Rewards(Value):
     @property
     def summary(self) -> str:
         """The text of the log's line. The players see it, so it names nobody."""
-        return f"Rewards: {join_names([str(reward) for reward in self.given])}"
+        return f"{SUMMARY_PREFIX}{join_names([str(reward) for reward in self.given])}"
 
     @property
     def receipt(self) -> Receipt:

@@ -72,6 +72,7 @@ class Chronicle:
     hit_on_enemy: NotableHit | None = None  # these two are the largest
     hit_on_party: NotableHit | None = None
     party: list[PartyState] = field(default_factory=list)
+    rewards: str = ""  # "100 XP each and 50 gold to share"
     attackers: tuple[tuple[str, ...], ...] = ()
 
     @property

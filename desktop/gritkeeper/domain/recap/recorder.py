@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from gritkeeper.domain.characters.rewards import SUMMARY_PREFIX
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.fight.state import Fight, Participant
 from gritkeeper.domain.names import base_name
@@ -41,6 +42,8 @@ class Recorder:
                 lines_about[line.who].append(line)
             elif line.event == "clock" and line.offer and self._now.knows_of_clock(line):
                 self._add_event("clock", None, text=line.offer.ability)
+            elif line.event == "reward" and line.is_public:
+                chronicle.rewards = line.summary.removeprefix(SUMMARY_PREFIX)
         for who in sorted(changed | lines_about.keys()):
             if who in before.names and who in self._now.names:
                 self._follow(who, before, lines_about[who])

@@ -140,6 +140,8 @@ def _tell_outcome(chronicle: Chronicle, namer: Namer) -> Iterator[str]:
         yield sentence(f"the party won in {'a single round' if chronicle.rounds == 1 else rounds}")
     else:
         yield sentence(f"it was over in {rounds}")
+    if chronicle.rewards:
+        yield sentence(f"the party earned {chronicle.rewards}")
 
 
 def _biggest(chronicles: Sequence[Chronicle], on_party: bool) -> tuple[NotableHit, Chronicle] | None:
