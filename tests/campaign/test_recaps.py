@@ -103,8 +103,9 @@ def test_a_defeat_is_not_called_a_victory(ford):
 
 
 def test_the_rewards_are_told_but_not_who_got_them(ford):
+    ford.add_statblocks(grit_profile("Morvane", side="party"))
     given = (Reward(balance="XP", amount=100), Reward(balance="gold", amount=50, is_split=True))
-    ford.do(EndFight(rewards=Rewards(given=given, recipients=(Recipient(key=99, name="Morvane"),))))
+    ford.do(EndFight(rewards=Rewards(given=given, recipients=(Recipient(key=ford.key("Morvane"), name="Morvane"),))))
     told = story(ford, for_players=True)
     assert ("The party earned 100 XP each and 50 gold to share." in told, "Morvane" in told) == (True, False)
 

@@ -40,10 +40,8 @@ class Recorder:
         for line in lines:
             if line.who is not None:
                 lines_about[line.who].append(line)
-            elif line.event == "clock" and line.offer and self._now.knows_of_clock(line):
-                self._add_event("clock", None, text=line.offer.ability)
-            elif line.event == "reward" and line.is_public:
-                chronicle.rewards = line.summary.removeprefix(SUMMARY_PREFIX)
+            else:
+                self._note_line_about_nobody(line)
         for who in sorted(changed | lines_about.keys()):
             if who in before.names and who in self._now.names:
                 self._follow(who, before, lines_about[who])
@@ -56,6 +54,12 @@ class Recorder:
 
     def _add_event(self, kind: EventKind, who: CastMember | None, by: CastMember | None = None, text: str = "") -> None:
         self._chronicle.events.append(Event(kind, self._chronicle.rounds, who, by, text))
+
+    def _note_line_about_nobody(self, line: LogLine) -> None:
+        if line.event == "clock" and line.offer and self._now.knows_of_clock(line):  # only a full one has an offer
+            self._add_event("clock", None, text=line.offer.ability)
+        elif line.event == "reward" and line.is_public:
+            self._chronicle.rewards = line.summary.removeprefix(SUMMARY_PREFIX)
 
     def _meet(self, before: Viewpoint | None) -> None:
         """Bring the cast up to date with who is in sight, and with their names."""

@@ -250,6 +250,6 @@ class EncountersScreen(EncounterViewer):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.list_pane.setFixedWidth(max(220, min(300, self.width() // 5)))
-        self._recap_pane.setFixedWidth(max(320, min(560, self.width() - self.list_pane.width() - 620)))
+        self._recap_pane.setFixedWidth(max(304, min(560, self.width() - self.list_pane.width() - 620)))
         self.picker.setFixedWidth(max(290, min(370, self.width() // 4)))
         self.outlooks.refresh()

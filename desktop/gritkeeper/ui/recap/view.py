@@ -128,7 +128,7 @@ class RecapView(QWidget):
     def _update_controls(self) -> None:
         self._gm_button.setChecked(not self.for_players)
         self._players_button.setChecked(self.for_players)
-        self._hint.setText("Safe to read out" if self.for_players else "May hold secrets")
+        self._hint.setText("No secrets" if self.for_players else "With secrets")
         self._copy_button.setEnabled(self.recap is not None)
         self._print_button.setEnabled(self.recap is not None)
         self._show_button.setText(_TAKE_DOWN if self._is_on_display else _SHOW)
