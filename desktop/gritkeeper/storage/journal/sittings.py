@@ -13,12 +13,10 @@ from gritkeeper.storage.values import Play
 _DAY_STARTS = timedelta(hours=6)
 _LONGEST_BREAK = 3 * 60 * 60  # in seconds. After a shorter break, it is the same game day whatever the hour.
 SELECT_LATEST_DAY = "SELECT day FROM sitting WHERE last_played BETWEEN ? AND ? ORDER BY last_played DESC LIMIT 1"
-_SELECT_LAST = (
-    "SELECT id, day, last_entry, last_round, last_played, finished FROM sitting WHERE encounter = ? "
-    "ORDER BY id DESC LIMIT 1"
-)
+_IS_LAST = "id = (SELECT max(id) FROM sitting WHERE encounter = ?)"
 _EXTEND = (
-    "UPDATE sitting SET last_entry = max(last_entry, ?), last_round = ?, last_played = ?, finished = ? WHERE id = ?"
+    "UPDATE sitting SET last_entry = max(last_entry, ?), last_round = ?, finished = ?, "
+    f"last_played = coalesce(?, last_played) WHERE {_IS_LAST} AND (last_played BETWEEN ? AND ? OR day = ?)"
 )
 _INSERT = (
     "INSERT INTO sitting (encounter, day, first_entry, last_entry, first_round, last_round, started, last_played, "
@@ -27,7 +25,7 @@ _INSERT = (
 
 
 def recent_times(now: int) -> tuple[int, int]:
-    """Return the parameters of SELECT_LATEST_DAY."""
+    """Return the first and the last time from which play still counts as going on."""
     return now - _LONGEST_BREAK, now
 
 
@@ -43,21 +41,15 @@ def start_sitting(db: Transaction, encounter: int, entry: int, play: Play, now: 
 
 def record_step(db: Transaction, encounter: int, entry: int, play: Play, now: int) -> None:
     """Add a new step of a fight that has begun to its last sitting, or start another if the fight has been resumed."""
-    last = db.exec_driver_sql(_SELECT_LAST, (encounter,)).first()
-    if last is None:
+    values = entry, play.round, play.has_ended, now if play.is_playing else None
+    if db.exec_driver_sql(_EXTEND, (*values, encounter, *recent_times(now), day_by_clock(now).isoformat())).rowcount:
+        return  # it is still the same game day
+    query = f"SELECT last_entry, last_round, finished FROM sitting WHERE {_IS_LAST}"
+    last = db.exec_driver_sql(query, (encounter,)).first()
+    if last is None or (play.is_playing and _goes_further(entry, play, *last)):
         start_sitting(db, encounter, entry, play, now)
-    elif _is_same_day(last.day, last.last_played, now):
-        last_played = now if play.is_playing else last.last_played
-        db.exec_driver_sql(_EXTEND, (entry, play.round, last_played, play.has_ended, last.id))
-    elif play.is_playing and _goes_further(entry, play, last.last_entry, last.last_round, last.finished):
-        start_sitting(db, encounter, entry, play, now)
-    elif play.has_ended and not last.finished:
-        db.exec_driver_sql("UPDATE sitting SET finished = 1 WHERE id = ?", (last.id,))
-
-
-def _is_same_day(day: object, last_played: object, now: int) -> bool:
-    is_short_break = isinstance(last_played, int) and 0 <= now - last_played <= _LONGEST_BREAK
-    return is_short_break or day == day_by_clock(now).isoformat()
+    elif play.has_ended:
+        db.exec_driver_sql(f"UPDATE sitting SET finished = 1 WHERE {_IS_LAST}", (encounter,))
 
 
 def _goes_further(entry: int, play: Play, last_entry: object, last_round: object, was_finished: bool) -> bool:
