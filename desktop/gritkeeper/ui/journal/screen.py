@@ -39,12 +39,11 @@ class JournalScreen(Screen):
         self.night: Night | None = None
         self._blank_id: int | None = None  # a night that is listed though it has nothing in it yet
         self._today, self._is_filling, self._recaps_fight = self._journal.today(), False, False
-        self._recapped: object = None  # what the recap was last told to show
         self._encounter_names: dict[int, str] = {}  # by id, for the nights that have been painted
         self.search = SearchPanel(self, context)
         self.nights: TwoLineList[Night] = TwoLineList("Nights", self._night_lines)
         self._list_pane = pane(vbox(self.nights, margins=(10, 10)), "left")
-        self.page, self.recap = NightPage(self, context), RecapView(self, context)
+        self.page, self.recap = NightPage(self, context), RecapView(self, context, has_title=False)
         self._night_tab = button("The night", partial(self._choose_recap, False), "here")
         self._fight_tab = button("This fight", partial(self._choose_recap, True), "tab")
         tabs = hbox(caption("Recap"), None, self._night_tab, self._fight_tab, gap=2)
@@ -174,14 +173,10 @@ class JournalScreen(Screen):
 
     def _show_recap(self) -> None:
         night, fight_id = self.night, self.page.fight_id
-        if night and fight_id and self.isVisible():
-            subject = fight_id if self._recaps_fight else (night.title, night.encounters, night.notes)
-            if subject != self._recapped:
-                self._recapped = subject
-                if isinstance(subject, int):
-                    self.attempt(partial(self.recap.show_fight, subject))
-                else:
-                    self.attempt(partial(self.recap.show_night, *subject))
+        if fight_id and self._recaps_fight:
+            self.recap.show_fight(fight_id)
+        elif night and fight_id:
+            self.recap.show_night(night.title, night.encounters, night.notes)
 
     # Actions
 
