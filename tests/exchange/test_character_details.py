@@ -8,6 +8,7 @@ from gritkeeper.domain.characters.details import CharacterDetails
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.exchange.writers.json_file import write_json
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
+from gritkeeper.printing.combatant_rows import sheet_rows
 from gritkeeper.printing.statblock import combatant_sheet, statblock_html, stored_sheet
 from tests.games.ships import ship, ship_profile, stats
 from tests.table import grit_profile
@@ -78,3 +79,4 @@ def test_they_are_on_the_printed_sheet(table, themed_app):
     for sheet in (*sheets, combatant_sheet(table.encounter, table.who("Ana"))):
         html = statblock_html(campaign, sheet, 12)
         assert all(text in html for text in ("Played by Sam", "Level 3", "XP 1,200 · Gold 0"))
+    assert "Played by Sam · XP 1,200" in "".join(sheet_rows(campaign.party, False, {}))

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from gritkeeper.campaign.party import Party
 from gritkeeper.campaign.scene import Scene
+from gritkeeper.domain.character_level import describe_details
 from gritkeeper.domain.effects.modifiers import signed
 from gritkeeper.domain.fight.clocks import Clock
 from gritkeeper.domain.fight.state import Fight, is_extra_slot
@@ -201,6 +203,8 @@ def sheet_rows(scene: Scene, blank: bool, references: Mapping[int, StatblockRefe
             *_placement_notes(fight, who, blank),
             *map(_unbroken, extra_stats),
         )
+        if isinstance(scene, Party) and (details := describe_details(scene.members[who])):
+            facts = [Fact("Character", details), *facts]
         fixed_values, tracks = _split_gauges(ruleset.display.gauges(target))
         conditions = [condition_text(condition, profile, fight.turn.round) for condition in target.conditions]
         subtitle, page = join_nonempty(" · ", *notes), reference.page if reference else None

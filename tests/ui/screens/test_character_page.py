@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtGui import QImage
 
-from gritkeeper.campaign.search.places import EncounterPlace, LogPlace
+from gritkeeper.campaign.search.places import FightPlace, LogPlace
 from gritkeeper.ui.history import career_pane
 from gritkeeper.ui.history.dialog import open_history
 from tests.table import grit_profile
@@ -110,7 +110,7 @@ def test_the_record_leads_to_its_places(played, link):
         record.chart.grab()
         played.click(record.chart, record.chart.points[0][0].toPoint())
     played.settle()
-    expected = {"row": EncounterPlace(id_), "card": LogPlace(id_, 3), "chart": LogPlace(id_, 4)}
+    expected = {"row": FightPlace(id_), "card": LogPlace(id_, 3), "chart": LogPlace(id_, 4)}
     assert (places, played.dialog) == ([expected[link]], None)
 
 

@@ -10,7 +10,7 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.careers.career import Appearance, Career
 from gritkeeper.campaign.careers.figures import BiggestHit, Figures
 from gritkeeper.campaign.journal.dates import short_date
-from gritkeeper.campaign.search.places import EncounterPlace, LogPlace
+from gritkeeper.campaign.search.places import FightPlace, LogPlace
 from gritkeeper.domain.names import join_nonempty, pluralize
 from gritkeeper.domain.ruleset.gauges import Gauge
 from gritkeeper.domain.values import Layer, Refusal
@@ -207,7 +207,8 @@ class CareerPane(QWidget):
             if layer == "health":
                 self._charts |= {gauge.label: [gauge] for gauge in own}
             elif own:
-                self._charts[f"{own[0].label if len(own) == 1 else columns[layer]} erosion and repair"] = own
+                name = own[0].label if len(own) == 1 else columns[layer]
+                self._charts[f"{name} erosion and repair" if layer == "armor" else name] = own
         self.tabs.blockSignals(True)
         while self.tabs.count():
             self.tabs.removeTab(0)
@@ -241,7 +242,7 @@ class CareerPane(QWidget):
     def _open_row(self, index: QModelIndex) -> None:
         appearance = self.table.rows.items[index.row()]
         hit = appearance.part.figures.biggest_hit if index.column() == _BIGGEST else None
-        self.place_chosen.emit(_place_of(hit) if hit else EncounterPlace(appearance.encounter))
+        self.place_chosen.emit(_place_of(hit) if hit else FightPlace(appearance.encounter))
 
     def _open_biggest_hit(self) -> None:
         if self.career and self.career.total.biggest_hit:

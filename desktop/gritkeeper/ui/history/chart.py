@@ -8,15 +8,16 @@ from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter
 
 from gritkeeper.campaign.careers.career import AFRESH, OVERLAP, Appearance
+from gritkeeper.campaign.journal.dates import long_date
 from gritkeeper.campaign.log.erosion import ErosionStep
 from gritkeeper.campaign.search.places import LogPlace
 from gritkeeper.domain.ruleset.gauges import BoxesGauge, Gauge
-from gritkeeper.ui.board.inspector.erosion_chart import TEXT_SIZE, ErosionChart
+from gritkeeper.ui.board.inspector.erosion_chart import TEXT_SIZE, ErosionChart, PointLabel
 from gritkeeper.ui.widgets.painting import draw_text, text_width
 from gritkeeper.ui.widgets.theme import faded
 
 _FIGHT_PADDING, _GAP_PADDING = 3, 0.5  # a band is as wide as its steps and this many more
-_MIN_NAME_WIDTH, _MIN_BAND_WIDTH = 44, 3
+_MIN_NAME_WIDTH, _MIN_BAND_WIDTH, _MAX_LABELLED_STEPS = 44, 3, 30
 
 
 class _Band(NamedTuple):
@@ -39,10 +40,14 @@ class CampaignChart(ErosionChart):
         self.setAccessibleName("Chart across the campaign")
         self._bands: list[_Band] = []
         self._sources: list[tuple[Appearance, int]] = []  # each step's fight, and its entry there, or 0 if it is later
+        self._shown: tuple[Sequence[Gauge], Sequence[Appearance]] = (), ()
         self._marked = 0  # the id of an encounter
         self.entry_chosen.connect(self._on_step_chosen)
 
     def show_fights(self, gauges: Sequence[Gauge], appearances: Sequence[Appearance]) -> None:
+        if (gauges, appearances) == self._shown:
+            return
+        self._shown = gauges, appearances
         ids, steps = {gauge.id for gauge in gauges}, list[ErosionStep]()
         self._bands, self._sources = [], []
         for appearance in appearances:
@@ -85,6 +90,12 @@ class CampaignChart(ErosionChart):
         is_recovery = (step.after > step.before) != (isinstance(pool, BoxesGauge) and pool.counts_harm)
         return ("health", "health") if is_recovery else super()._step_colours(step, index)
 
+    def _paint_labels(self, painter: QPainter, labels: list[PointLabel]) -> None:
+        """Among many steps, only the pools are named. A step's tooltip has its cause."""
+        if len(self.steps) > _MAX_LABELLED_STEPS:
+            labels = [label for label in labels if any(label[1] == pool.label for pool in self.pools)]
+        super()._paint_labels(painter, labels)
+
     def _paint_bands(self, painter: QPainter, plot: QRectF) -> tuple[list[float], float]:
         unit = plot.width() / max(1, sum(band.share for band in self._bands))
         x, step_xs = plot.left(), list[float]()
@@ -99,4 +110,14 @@ class CampaignChart(ErosionChart):
                 draw_text(painter, left, self.height() - 9, round(x + width), name, colour, TEXT_SIZE)
             step_xs += [x + width * (step + 1) / (band.step_count + 1) for step in range(band.step_count)]
             x += width
+        if self._bands and unit * max(band.share for band in self._bands if band.is_fight) < _MIN_NAME_WIDTH:
+            self._paint_ends(painter, plot)
         return step_xs, plot.left()
+
+    def _paint_ends(self, painter: QPainter, plot: QRectF) -> None:
+        """Give the dates of the first and the last fight, since no band has room for a name."""
+        ends = self._bands[0].appearance, self._bands[-1].appearance
+        first, last = (long_date(each.date) if each.date else each.name for each in ends)
+        middle, right, y = round(plot.center().x()), round(plot.right()), self.height() - 9
+        draw_text(painter, round(plot.left()), y, middle, first, "muted", TEXT_SIZE)
+        draw_text(painter, max(middle, right - text_width(last, TEXT_SIZE) - 1), y, right, last, "muted", TEXT_SIZE)

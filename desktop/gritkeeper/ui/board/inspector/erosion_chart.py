@@ -22,7 +22,7 @@ _MIN_STEP_DISTANCE = 4  # in pixels; the dots are wider than this
 _ROUND_PADDING = 1.5  # a round is as wide as its steps and this many more
 _TOP_MARGIN, _BOTTOM_MARGIN, _CLICK_DISTANCE, _MAX_LABEL_WIDTH, TEXT_SIZE = 17, 19, 14, 84, 11
 
-_Label = tuple[QPointF, str, str]  # the point that it names, its text and its colour
+PointLabel = tuple[QPointF, str, str]  # the point that it names, its text and its colour
 
 
 def _y_of(value: int, highest: int, plot: QRectF) -> int:
@@ -174,7 +174,7 @@ class ErosionChart(QWidget):
 
     def _paint_modifier(
         self, painter: QPainter, plot: QRectF, highest: int, xs: list[float], start_x: float, pool: Gauge
-    ) -> _Label:
+    ) -> PointLabel:
         """Paint what the pool counts as with its modifier, from `start_x` on."""
 
         def point(x: float, own_value: int, modifier: int = pool.modifier) -> QPointF:
@@ -190,7 +190,9 @@ class ErosionChart(QWidget):
         painter.drawPolyline(QPolygonF(line))
         return line[1], self._modifier_name or signed(pool.modifier), colour
 
-    def _paint_pool(self, painter: QPainter, plot: QRectF, highest: int, xs: list[float], index: int) -> list[_Label]:
+    def _paint_pool(
+        self, painter: QPainter, plot: QRectF, highest: int, xs: list[float], index: int
+    ) -> list[PointLabel]:
         """Paint one pool's line, with a dot for each of its steps. `xs` has the x of the steps of every pool."""
 
         def point(x: float, value: int) -> QPointF:
@@ -215,7 +217,7 @@ class ErosionChart(QWidget):
             self.points.append((point(x, step.after), step))
         return [*labels, (line[0], pool.label, colour)] if len(self.pools) > 1 else labels
 
-    def _paint_labels(self, painter: QPainter, labels: list[_Label]) -> None:
+    def _paint_labels(self, painter: QPainter, labels: list[PointLabel]) -> None:
         """Put each label above and right of its point, or else below and left. With no room it is left out."""
         above_round_names = self.rect().adjusted(0, 0, 0, -16)
         taken: list[QRect] = []
