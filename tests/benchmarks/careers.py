@@ -33,8 +33,9 @@ def make_campaign(path, encounters, entries):
             table.do(NextTurn() if number % 3 == 2 else DealDamage(targets=targets, hit=hit, by=(number + 5) % 10 + 1))
         save_as(path, campaign)
     with closing(sqlite3.connect(path)) as database, database:
-        for table, key in (("encounter", "id"), ("record", "encounter"), ("entry", "encounter")):
-            columns = ["n" if name == key else name for _, name, *_ in database.execute(f"PRAGMA table_info({table})")]
+        for table in ("encounter", "record", "entry", "sitting"):
+            names = (name for _, name, *_ in database.execute(f"PRAGMA table_info({table})"))
+            columns = ["n" if name in ("id", "encounter") else name for name in names]
             numbers = f"WITH RECURSIVE c(n) AS (SELECT 2 UNION SELECT n + 1 FROM c WHERE n < {encounters})"
             database.execute(f"{numbers} INSERT INTO {table} SELECT {', '.join(columns)} FROM c CROSS JOIN {table}")
     return path

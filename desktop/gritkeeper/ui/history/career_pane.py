@@ -24,7 +24,7 @@ from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import font
 from gritkeeper.ui.widgets.timers import single_shot
 
-_SLICE_SECONDS = 0.02
+_SLICE_SECONDS = 0.015
 _LAYERS: tuple[Layer, ...] = ("armor", "guard", "health")  # the first that a statblock has is charted at first
 _SPANS = (8, 30, 100)  # how many fights the chart may show, besides all of them
 _CARDS = {
@@ -134,7 +134,10 @@ class CareerPane(QWidget):
         if key != self._key:
             self._key, self.career = key, None
         self._reading = self._campaign.careers.read(key)
-        self._read_more()
+        if self.career is None:
+            self.progress.reset()
+            self._show_message("Reading the logs…")
+        self._timer.start()
 
     def stop(self) -> None:
         self._reading = None
@@ -156,8 +159,6 @@ class CareerPane(QWidget):
             self._show_message(str(error))
         else:
             self.progress.setValue(round(1000 * fraction))
-            if self.career is None:
-                self._show_message("Reading the logs…")
             self._timer.start()
 
     def _show_message(self, text: str) -> None:

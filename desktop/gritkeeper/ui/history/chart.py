@@ -17,7 +17,7 @@ from gritkeeper.ui.widgets.painting import draw_text, text_width
 from gritkeeper.ui.widgets.theme import faded
 
 _FIGHT_PADDING, _GAP_PADDING = 3, 0.5  # a band is as wide as its steps and this many more
-_MIN_NAME_WIDTH, _MIN_BAND_WIDTH, _MAX_LABELLED_STEPS = 44, 3, 30
+_MIN_NAME_WIDTH, _MIN_BAND_WIDTH, _MAX_LABELLED_STEPS, _MAX_DOTS = 44, 3, 30, 100
 
 
 class _Band(NamedTuple):
@@ -59,7 +59,7 @@ class CampaignChart(ErosionChart):
         values = {id_: gauge.value for each in appearances for id_, gauge in each.part.start.items()}
         values |= {step.gauge: step.after for step in steps}
         self.pools = [replace(gauge, value=values.get(gauge.id, gauge.value), modifier=0) for gauge in gauges]
-        self.steps = steps
+        self.steps, self._is_dense = steps, len(steps) > _MAX_DOTS
         self._refresh()
 
     def mark(self, encounter: int) -> None:

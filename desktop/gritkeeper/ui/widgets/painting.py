@@ -95,12 +95,18 @@ def draw_box(
 
 
 def draw_area_chart(
-    painter: QPainter, area: QRectF, points: list[QPointF], colour: str, opacity: float, dashed: bool = False
+    painter: QPainter,
+    area: QRectF,
+    points: list[QPointF],
+    colour: str,
+    opacity: float,
+    dashed: bool = False,
+    width: int = 2,
 ) -> None:
     painter.setPen(NO_PEN)
     painter.setBrush(faded(colour, opacity))
     painter.drawPolygon(QPolygonF([*points, area.bottomRight(), area.bottomLeft()]))
-    painter.setPen(pen(colour, 2, dashed))
+    painter.setPen(pen(colour, width, dashed))
     painter.drawPolyline(QPolygonF(points))
 
 

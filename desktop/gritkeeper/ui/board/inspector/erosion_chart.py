@@ -42,6 +42,7 @@ class ErosionChart(QWidget):
         self.points: list[tuple[QPointF, ErosionStep]] = []  # as last painted
         self._modifier_name = ""
         self.modifier_start: Moment | None = None
+        self._is_dense = False  # it has too many steps for dots, and its lines are thin, which is far quicker to paint
         self.setMouseTracking(True)
 
     def fill(self, pools: list[Gauge], erosion: tuple[ErosionStep, ...], round_: int, ringed_entry: int = 0) -> None:
@@ -205,7 +206,9 @@ class ErosionChart(QWidget):
         if corners:  # while a past entry is ringed, `pool` has its past value, but the line still ends at the last step
             start_y, end_y = corners[0].y(), corners[-1].y() if self._ringed_entry else end_y
         line = [QPointF(round(plot.left()), start_y), *corners, QPointF(round(plot.right()), end_y)]
-        draw_area_chart(painter, plot, line, colour, opacity=0.13, dashed=index % 2 == 1)
+        draw_area_chart(
+            painter, plot, line, colour, opacity=0.13, dashed=index % 2 == 1, width=1 if self._is_dense else 2
+        )
         labels = []
         for x, step in steps:
             dot_colour, label_colour = self._step_colours(step, index)
@@ -213,7 +216,8 @@ class ErosionChart(QWidget):
             painter.setBrush(COLOUR[dot_colour])
             outline, radius = (pen("text", 2), 6) if step.entry == self._ringed_entry else (NO_PEN, 3.5)
             painter.setPen(outline)
-            painter.drawEllipse(point(x, step.after), radius, radius)
+            if not self._is_dense:
+                painter.drawEllipse(point(x, step.after), radius, radius)
             self.points.append((point(x, step.after), step))
         return [*labels, (line[0], pool.label, colour)] if len(self.pools) > 1 else labels
 
