@@ -1,17 +1,20 @@
 """The bestiary's filters, the statblocks that the Encounters screen shows, and the focus in long forms."""
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QScrollArea
 
+from gritkeeper.campaign.default_rules import rules_with_defaults
 from gritkeeper.domain.values import copy_with
 from gritkeeper.ui.encounters.lineup import NAME
+from gritkeeper.ui.rules.game_panel import GamePanel
 from gritkeeper.ui.widgets.rich_label import RichLabel
 from gritkeeper.ui.widgets.theme import COLOUR, apply_theme
 from tests.campaign.boss_table import join
 from tests.table import grit_profile
 from tests.ui.screens.test_bestiary import listed_names, open_editor, statblock_text
 from tests.ui.screens.test_encounters import LINEUP
+from tests.ui.screens.test_many_targets import is_focus_in_view
 
 
 def creature(name, role="", *tags):
@@ -30,13 +33,6 @@ def filter_menu(gm, facet):
 def set_filter(gm, facet, text):
     next(item for label, item in filter_menu(gm, facet).items() if label.partition("\t")[0] == text).trigger()
     gm.settle()
-
-
-def is_focus_in_view():
-    focused = area = QApplication.focusWidget()
-    while area and not isinstance(area, QScrollArea):
-        area = area.parentWidget()
-    return area is None or area.viewport().rect().contains(focused.mapTo(area.viewport(), QPoint(8, 8)))
 
 
 def test_filters_combine_with_each_other_and_with_the_search(gm):
@@ -160,6 +156,19 @@ def test_a_row_that_is_added_comes_into_view(demo):
         demo.settle()
         assert demo.editor("traits").widget.isAncestorOf(QApplication.focusWidget())
         assert is_focus_in_view()
+
+
+def test_the_game_editor_keeps_the_focus_in_view(demo):
+    demo.window.resize(1100, 600)
+    demo.campaign.rulebook.revise("5e", **dict(rules_with_defaults({"ruleset": "5e"})))
+    demo.show_screen("rules").show_game("5e")
+    demo.settle()
+    demo.click_button("Edit…", demo.visible_widgets(GamePanel)[0])
+    demo.dialog.resize(1000, 520)
+    for _ in range(40):
+        demo.press("Shift+Tab")
+        assert is_focus_in_view()
+    assert any(area.verticalScrollBar().maximum() for area in demo.dialog.findChildren(QScrollArea))
 
 
 def test_the_steps_of_a_hit_head_a_games_rules(demo):

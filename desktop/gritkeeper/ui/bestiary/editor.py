@@ -144,4 +144,4 @@ class StatblockEditor(QWidget):
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._preview_pane.setFixedWidth(max(280, min(480, self.width() - 620)))
+        self._preview_pane.setFixedWidth(max(280, min(480, self.width() - 650)))

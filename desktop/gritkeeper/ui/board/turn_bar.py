@@ -10,6 +10,7 @@ from gritkeeper.campaign.scene import Scene, Update
 from gritkeeper.domain.damage.receipt import NOTE_ACTION, LogLine, Offer
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.ruleset.parts.display import QuickAction
+from gritkeeper.domain.views.emphasis import without_marks
 from gritkeeper.pending.offers import OpenOffers
 from gritkeeper.ui.actions.key_hints import KEY_HINTS, with_key_hints
 from gritkeeper.ui.forms.editors import RollLineEdit
@@ -177,7 +178,7 @@ class TurnBar(QFrame):
         self.setVisible(bool(self.offers or self.volley_status or self.turn_actions or missed))
 
     def _show_offer(self, line: LogLine, offer: Offer) -> None:
-        sentence = join_nonempty(" ", line.name[:30], offer.text)
+        sentence = join_nonempty(" ", line.name[:30], without_marks(offer.text) if offer.ability else offer.text)
         if offer.is_check:  # its controls come first, so that they are in the same places for every check
             self._show_check(line, offer)
             self._add_skip_button(offer)

@@ -10,7 +10,7 @@ from gritkeeper.ui.widgets.layouts import fix_height
 from gritkeeper.ui.widgets.painting import ANTIALIASING, draw_box, draw_phrase, phrase_width
 from gritkeeper.ui.widgets.theme import COLOUR
 
-_WORD = re.compile(r" *[^ ]+(?: → \d+\S*)?| +")  # "3 → 2" counts as one word, so it stays on one line
+_WORD = re.compile(r"\n| *[^ \n]+(?: → \d+\S*)?| +")  # "3 → 2" counts as one word, so it stays on one line
 
 
 class RichLabel(QWidget):
@@ -37,6 +37,10 @@ class RichLabel(QWidget):
     def _wrap(self) -> None:
         self._lines, line_width = [[]], 0
         for word in (Span(text, span.tone) for span in self._phrase for text in _WORD.findall(span.text)):
+            if word.text == "\n":
+                self._lines.append([])
+                line_width = 0
+                continue
             if line_width and line_width + phrase_width([word], self._size) > self.width() - 2 * self._pad_x:
                 if word.text[0] in ",.:;)" and len(self._lines[-1]) > 1:  # it stays with the word before it
                     text, tone = self._lines[-1].pop()
