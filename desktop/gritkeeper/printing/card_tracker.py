@@ -60,23 +60,31 @@ def _row_height(*cells: _Cell) -> int:
     return max(len(cell.lines) for cell in cells) * _LINE_HEIGHT + _ROW_PADDING
 
 
+def _stacked(tracks: Sequence[SheetTrack], width: float, height: int) -> list[_Cell]:
+    """Return a row for each track that fits. Health comes last, and has the first claim on the room."""
+    cells = list[_Cell]()
+    for track in reversed(tracks):
+        if _row_height(cell := _cell(track, width)) <= height:
+            cells.insert(0, cell)
+            height -= _row_height(cell)
+    return cells
+
+
 def tracker_html(sheet: StatblockSheet, room: QSizeF) -> str:
     """Return as much as fits the room. An unhurt enemy that is no boss gets a numbered row for each of several."""
     height, profile = int(room.height()) - _CAPTION_HEIGHT, sheet.profile
     longest_label = min(_MAX_LABEL_LENGTH, max((len(track.label) for track in sheet.tracks), default=0))
     label_width = ceil(_LETTER_WIDTH * longest_label) + _COLUMN_GAP
     may_be_many = profile.side.is_enemy and not profile.is_boss and not any(gauge.now for gauge in sheet.gauges)
-    cells = _side_by_side(sheet.tracks, room.width()) if may_be_many else []
-    copies = min(_MAX_COPIES, height // _row_height(*cells)) if cells else 0
-    if copies > 1:
-        height -= copies * _row_height(*cells) + _CAPTION_HEIGHT
+    columns = _side_by_side(sheet.tracks, room.width())
+    copies = min(_MAX_COPIES if may_be_many else 1, height // _row_height(*columns)) if columns else 0
+    rows = _stacked(sheet.tracks, room.width() - label_width - 2, height)
+    if copies > 1 or (copies == 1 and len(rows) < len(columns)):
+        cells = columns
+        height -= copies * _row_height(*columns) + _CAPTION_HEIGHT
     else:
-        copies, cells = 1, []
-        for track in reversed(sheet.tracks):  # health comes last, and matters most
-            if _row_height(cell := _cell(track, room.width() - label_width - 2)) <= height:
-                cells.insert(0, cell)
-                height -= _row_height(cell)
-        height -= _CAPTION_HEIGHT if cells else 0
+        cells, copies = rows, 0
+        height -= sum(map(_row_height, rows)) + (_CAPTION_HEIGHT if rows else 0)
     ruled_lines = max(0, height // _RULED_HEIGHT)
     if not cells and not ruled_lines:
         return ""

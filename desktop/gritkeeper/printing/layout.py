@@ -16,12 +16,14 @@ _CARD_SIZE = QSizeF(63, 88) * (DPI / 25.4)  # a poker card is 63 by 88 mm, so th
 _CARD_PADDING, _CARD_FOOTER_HEIGHT, _CUT_MARK_LENGTH = 11, 18, 7
 _CARDS_ACROSS = 3  # and as many down
 _CARD_FONT_SIZES = (10, 9)
+_MAX_LARGE_TEXT_LENGTH = 300  # more than this would leave no room for boxes in the larger font, if it fitted at all
 
 
 class Card(NamedTuple):
     name: str
     html: Callable[[int], str]  # takes the font size
     spare_html: Callable[[QSizeF], str]  # takes the room that is left on the card's last face
+    text_length: int
 
 
 def _height(document: QTextDocument) -> float:
@@ -91,7 +93,7 @@ def _in_spare_room(card: Card, area: QSizeF, used_height: float) -> list[PlacedT
 def _card_faces(card: Card) -> Iterator[list[PlacedText]]:
     """Yield the card's face, in the largest font that fits. If none fits, the text runs on to further faces."""
     area, corner = _CARD_SIZE - QSizeF(2 * _CARD_PADDING, 2 * _CARD_PADDING), QPointF(_CARD_PADDING, _CARD_PADDING)
-    for font_size in _CARD_FONT_SIZES:
+    for font_size in _CARD_FONT_SIZES[1:] if card.text_length > _MAX_LARGE_TEXT_LENGTH else _CARD_FONT_SIZES:
         document = typeset(card.html(font_size), area.width(), font_size)
         if _height(document) <= area.height():
             yield [PlacedText(document, corner), *_in_spare_room(card, area, _height(document))]

@@ -107,7 +107,8 @@ def _without_import_guesses(sheet: StatblockSheet) -> StatblockSheet:
 def cards(campaign: BaseCampaign, selection: Selection) -> Printout:
     def card(sheet: StatblockSheet) -> Card:
         html = partial(statblock_html, campaign, _without_import_guesses(sheet), line_width=42)
-        return Card(sheet.profile.name, html, partial(tracker_html, sheet))
+        text_length = sum(len(fact.name) + len(fact.text) for _, facts in sheet.sections for fact in facts)
+        return Card(sheet.profile.name, html, partial(tracker_html, sheet), text_length)
 
     return Printout(selection.title, selection.sheet_count, lambda size: as_cards(size, map(card, selection.sheets())))
 
