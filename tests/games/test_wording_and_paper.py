@@ -68,7 +68,7 @@ def test_counters_have_boxes_on_the_gms_paper_and_an_enemys_stay_off_the_handout
     table.hit("Imp", 5)
     scene, selection = table.encounter, printouts.select_combatants(table.encounter, table.fight.lineup)
     for printout in (printouts.encounter_sheet(scene, False), printouts.cards(table.campaign, selection)):
-        assert "Heat ■□□□□ □ Ammo □□□□" in printed(printout)
+        assert "Heat ■□□□□ □ Ammo □□□□" in printed(printout).replace(" · ", " ")
     assert "Heat □□□□□ □" in printed(printouts.encounter_sheet(scene, blank=True))
     assert "Heat" not in printed(printouts.handout(scene, Disclosure("numbers")))
 

@@ -138,4 +138,4 @@ def test_a_recap_is_printed_for_the_players_or_for_the_gm(gm, tmp_path):
         gm.pick_option("Which", choice)
         gm.dialog.save_pdf(tmp_path / "out.pdf")
         text = " ".join(pdf_pages(tmp_path / "out.pdf"))
-        assert ("Betrayal" in text or "Strahd" in text) == choice.endswith("GM")
+        assert ["Betrayal" in text, "Strahd" in text] == [choice.endswith("GM")] * 2

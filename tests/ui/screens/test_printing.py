@@ -24,7 +24,7 @@ def test_the_selected_statblocks_go_to_preview_pdf_and_printer(demo, tmp_path):
     dialog.send_to(printer)
     for name in ("saved.pdf", "printed.pdf"):
         [page] = pdf_pages(tmp_path / name)
-        assert ("Hive Queen" in page, "Drone × 3 Mook" in page, "Tamsin" in page) == (True, True, False)
+        assert ("Hive Queen" in page, "Drone × 3 ENEMY · Mook" in page, "Tamsin" in page) == (True, True, False)
     demo.control("Which").setCurrentIndex(2)
     assert preview.pageCount() > 3
     printer.setPageRanges(QPageRanges.fromString("2-3"))
