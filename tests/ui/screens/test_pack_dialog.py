@@ -53,6 +53,16 @@ def test_those_to_play_are_offered_first_and_a_chapter_is_added_at_once(gm, ids)
     assert chosen(gm) == ["1. Crypt", "2. Tomb"]
 
 
+def test_the_palette_opens_it_and_a_running_fight_follows_the_prepared_ones(gm, ids):
+    gm.encounter.switch_to(ids["Gate"])
+    gm.add("Rat")
+    gm.begin()
+    gm.press("Ctrl+K")
+    gm.type("pack")
+    gm.press("Return")
+    assert listed(gm) == ["Crypt", "Tomb", "Gate", "First encounter"]
+
+
 def test_the_order_is_changed_and_remembered(gm, ids, tmp_path):
     gm.press("Ctrl+Shift+P")
     gm.control(CHOSEN).model().moveRow(QModelIndex(), 2, QModelIndex(), 0)  # as a drag does

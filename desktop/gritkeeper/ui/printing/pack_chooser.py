@@ -119,11 +119,12 @@ class PackChooser(QWidget):
         return TwoLineText(candidate.name, describe(candidate), "+ Add")
 
     def _filter(self) -> None:
-        """An archived encounter is listed only when it is searched for."""
+        """List the prepared encounters first. An archived one is listed only when it is searched for."""
         words = self.search.text().casefold().split()
         searched = (each for each in self._candidates.values() if words or not each.is_archived)
         texts = ((each, f"{each.name} {describe(each)}".casefold()) for each in searched)
         found = [candidate for candidate, text in texts if all(word in text for word in words)]
+        found.sort(key=lambda each: not (each.turn.is_prepared and is_to_play(each)))
         self.listed.refill_selecting(found, [0] if found else [])
         self.listed.scrollToTop()
         self._no_match.setVisible(not found)
