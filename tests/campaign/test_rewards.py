@@ -1,6 +1,8 @@
 """A character's details and a fight's rewards, through both undo histories."""
 
+from contextlib import suppress
 from dataclasses import replace
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -175,3 +177,36 @@ DETAILS = st.dictionaries(st.sampled_from("abc"), st.integers(-5, 5)).map(
 def test_a_change_and_its_reverse_leave_every_amount(current, old, new):
     back = current.with_change(old, new).with_change(new, old)
     assert [back.amount_of(name) or 0 for name in "abc"] == [current.amount_of(name) or 0 for name in "abc"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_balance_is_always_its_edits_plus_the_rewards_of_the_fights_that_have_ended(fight, seed):
+    random, campaign, history = Random(seed), fight.campaign, fight.campaign.history
+    ids, first_edit = [fight.encounter.id, campaign.new_encounter("Other")], history.done
+    gains = []  # of each campaign edit since, whether or not it is undone
+
+    def edit(gain, change):
+        done = history.done
+        change()
+        if history.done > done:
+            gains[done - first_edit :] = [gain]
+
+    def end_or_resolve():
+        if conflicts := carry_over.find_conflicts(fight.encounter):
+            carry_over.resolve_conflicts(fight.encounter, conflicts if random.random() < 0.5 else [])
+        end(fight, 1000)
+
+    steps = [
+        lambda: edit(7, lambda: set_amount(fight, "Ana", "XP", xp(fight)[0] + 7)),
+        lambda: edit(0, lambda: campaign.party.execute(SetValues(who=fight.key("Ana"), values={"HITS": 2}))),
+        lambda: history.done > first_edit and history.undo(),
+        history.redo,
+        lambda: "Ana" in fight.names and fight.hit("Ana", 3),
+        lambda: fight.encounter.switch_to(random.choice(ids)),
+        *(end_or_resolve, fight.encounter.undo, fight.encounter.redo) * 2,
+    ]
+    for _ in range(60):
+        with suppress(Refusal):
+            random.choice(steps)()
+        ended = sum(summary.turn.ended for summary in campaign.encounter_summaries().values())
+        assert xp(fight)[0] == 100 + sum(gains[: history.done - first_edit]) + 1000 * ended

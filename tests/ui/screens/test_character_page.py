@@ -148,3 +148,18 @@ def test_end_hands_out_rewards_and_offers_them_again_after_an_undo(played):
     played.menu("end")
     played.click_button("End the fight")
     assert amounts(played, "XP", everyone) == [34, 33, 33]
+
+
+def test_tab_goes_down_the_details_and_then_through_the_record(played):
+    page = open_page(played)
+    played.choose(page.details.add_button, "XP")
+    played.settle()
+    page.members.setFocus()
+    names = []
+    for _ in range(9):
+        played.press("Tab")
+        names.append((widget := page.focusWidget()).accessibleName() or widget.text())
+    assert names == [
+        *("Portrait…", "Player", "Level", "XP", "Rename or remove XP", "+ Add a balance"),
+        *("Biggest hit: 9 on Rat 1", "What the chart shows", "Fight by fight"),
+    ]
