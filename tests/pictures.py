@@ -79,6 +79,11 @@ def bestiary(gm):
     return grab_when_still(gm)
 
 
+def journal(gm):
+    gm.press("Ctrl+7")
+    return grab_when_still(gm)
+
+
 def forecast(gm):
     encounters(gm)
     gm.press("Ctrl+5")
@@ -114,7 +119,7 @@ def pasting(gm):
 
 
 # Each function's name is the name of its picture's file.
-PICTURES = (fight, corrections, encounters, bestiary, forecast, player_display, paper, game_editor, pasting)
+PICTURES = (fight, corrections, encounters, bestiary, journal, forecast, player_display, paper, game_editor, pasting)
 
 
 def save_pictures(folder):

@@ -62,6 +62,16 @@ def test_rewards_are_logged_and_are_one_step_with_end(fight):
     assert not integrity_faults_of(fight.campaign.path)
 
 
+def test_a_reward_is_taken_back_from_a_balance_that_has_been_renamed(fight):
+    end(fight)
+    ana = fight.statblock("Ana")
+    renamed = ana.with_details(ana.details.renamed("XP", "Exp").renamed("Exp", "Glory"))
+    fight.campaign.statblocks.write("rename", {fight.key("Ana"): renamed})
+    for step, expected in ((fight.encounter.undo, "Glory 100"), (fight.encounter.redo, "Glory 150")):
+        step()
+        assert list(map(str, fight.statblock("Ana").details.balances)) == [expected]
+
+
 def test_rewards_are_taken_back_even_when_the_damage_is_left_alone(fight):
     end(fight)
     fight.campaign.party.execute(FullRestore(targets=(fight.key("Ana"),)))

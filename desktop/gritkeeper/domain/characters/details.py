@@ -20,6 +20,11 @@ class Balance(Value):
 
     name: Name
     amount: Annotated[int, Field(strict=True, ge=-MAX_AMOUNT, le=MAX_AMOUNT)] = 0
+    former_names: tuple[Name, ...] = omitted_while(())  # so that undoing a reward finds it after a rename
+
+    def renamed(self, name: str) -> "Balance":
+        former = tuple(each for each in dict.fromkeys((*self.former_names, self.name)) if each != name)
+        return copy_with(self, name=name, former_names=former)
 
     def __str__(self) -> str:
         return f"{self.name} {format_amount(self.amount)}"
@@ -51,7 +56,7 @@ class CharacterDetails(Value):
         if abs(amount) > MAX_AMOUNT:
             raise Refusal(f"{name} must stay between {format_amount(-MAX_AMOUNT)} and {MAX_AMOUNT:,}.")
         balances, key = _by_name(self.balances), name.casefold()
-        balances[key] = Balance(name=balances[key].name if key in balances else name, amount=amount)
+        balances[key] = copy_with(balances.get(key) or Balance(name=name), amount=amount)
         if len(balances) > MAX_BALANCES:
             raise Refusal(f"A character has {MAX_BALANCES} balances at most, so there is no room for {name}.")
         return copy_with(self, balances=tuple(balances.values()))
@@ -59,7 +64,7 @@ class CharacterDetails(Value):
     def renamed(self, old: str, new: str) -> "CharacterDetails":
         if new.casefold() != old.casefold() and self.amount_of(new) is not None:
             raise Refusal(f"There is already a balance named {new}.", "name")
-        balances = (copy_with(each, name=new) if each.name == old else each for each in self.balances)
+        balances = (each.renamed(new) if each.name.casefold() == old.casefold() else each for each in self.balances)
         return copy_with(self, balances=tuple(balances))
 
     def without(self, name: str) -> "CharacterDetails":
@@ -69,14 +74,20 @@ class CharacterDetails(Value):
         """Return a copy with the change from `old` to `new`. An amount moves by the difference between them."""
         if self == old or old == new:
             return new if self == old else self
+        for balance in self.balances:
+            if old.amount_of(balance.name) is None and new.amount_of(balance.name) is None:
+                former = (name for name in reversed(balance.former_names) if self.amount_of(name) is None)
+                known = (name for name in former if (old.amount_of(name), new.amount_of(name)) != (None, None))
+                if name := next(known, None):
+                    old, new = old.renamed(name, balance.name), new.renamed(name, balance.name)
         own, before, after = _by_name(self.balances), _by_name(old.balances), _by_name(new.balances)
         balances = []
         for key in dict.fromkeys((*after, *own, *before)):
             amount = (self.amount_of(key) or 0) + (new.amount_of(key) or 0) - (old.amount_of(key) or 0)
             is_listed = key in own if (key in before) == (key in after) else key in after
             if amount or is_listed:
-                name = (after.get(key) or own.get(key) or before[key]).name
-                balances.append(Balance(name=name, amount=max(-MAX_AMOUNT, min(MAX_AMOUNT, amount))))
+                balance = after.get(key) or own.get(key) or before[key]
+                balances.append(copy_with(balance, amount=max(-MAX_AMOUNT, min(MAX_AMOUNT, amount))))
         return CharacterDetails(
             player=self.player if old.player == new.player else new.player,
             level=self.level if old.level == new.level else new.level,
