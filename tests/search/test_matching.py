@@ -68,6 +68,7 @@ def names():
         ("byte\0nul\ud800", "[Nul] [Byte]"),
         ("café", "[Cafe\u0301] Ghost"),
         ("izm", "[İzm]ir"),
+        ("orcs", "Half-[Orc]"),
         ("owyn", None),
         ("战之", None),
         ("knife OR vex", None),

@@ -57,6 +57,14 @@ def test_nights_are_listed_and_each_keeps_its_own_notes(gm, calendar):
     assert (screen.page.title.text(), screen.page.notes_box.toPlainText()) == ("Friday 13 March 2026", "")
 
 
+def test_a_night_that_is_split_off_can_be_given_its_date_at_once(gm, calendar):
+    gm.menu("split_night")
+    gm.press("Tab")
+    gm.type("20 Feb")
+    gm.press("Return")
+    assert calendar.nights()[-1] == ("02-20", "Crypt")
+
+
 def test_naming_splitting_dating_and_merging_by_keyboard(gm, calendar):
     gm.press("F2")
     gm.type("The end")

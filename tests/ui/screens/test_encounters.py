@@ -70,6 +70,27 @@ def test_undo_acts_on_the_selected_encounter_or_on_a_delete_or_reset_just_done(d
     assert (demo.notice, listed_encounters(demo)[1][:11]) == ("Undone: rename the encounter", "Goblin Ford")
 
 
+def test_a_reset_can_still_be_undone_after_a_look_at_another_screen_or_encounter(demo):
+    demo.press("Ctrl+2")
+    before = listed_encounters(demo)
+    demo.menu("reset_encounter")
+    demo.press("Ctrl+7", "Ctrl+2")
+    demo.click_cell("Encounters", 1)
+    demo.press("Ctrl+Z")
+    assert demo.notice == "Undone: reset The Brood Chamber (Grit)"
+    assert [row.partition(":")[0] for row in listed_encounters(demo)] == [row.partition(":")[0] for row in before]
+
+
+def test_undo_here_never_takes_back_another_screens_edit_that_replaced_a_reset(demo):
+    demo.press("Ctrl+2")
+    demo.menu("reset_encounter")
+    demo.press("Ctrl+3", "Ctrl+Z")
+    demo.menu("duplicate_statblock")
+    count = len(demo.campaign.statblocks.bestiary)
+    demo.press("Ctrl+2", "Ctrl+Z")
+    assert len(demo.campaign.statblocks.bestiary) == count
+
+
 def test_ending_shows_the_summary_lists_what_carries_over_and_keeps_the_log(demo, tmp_path):
     demo.press("Shift+E")
     assert demo.rows_of("What each attacker did")[0] == ["Vex", "4", "35", "2", "2", "2", "8"]

@@ -164,7 +164,7 @@ class Journal:
         self._save(f"merge {first.title} and {second.title}", [merged], dropped=[second.id])
         return merged.id
 
-    def split(self, id_: int, before_encounter: int) -> int:
+    def split(self, id_: int, before_encounter: int, day: date | None = None) -> int:
         """Move a fight and those after it to a new night, and return its id. The name and the notes stay behind."""
         night = self.night(id_)
         if before_encounter not in night.encounters[1:]:
@@ -172,7 +172,7 @@ class Journal:
         starts = (sitting.encounter == before_encounter and sitting.is_current for sitting in night.sittings)
         index = list(starts).index(True)
         kept, moved = night.sittings[:index], night.sittings[index:]
-        day = night.date if moved[0].day == kept[0].day else date.fromisoformat(moved[0].day)
+        day = day or (night.date if moved[0].day == kept[0].day else date.fromisoformat(moved[0].day))
         new = Night(_free_id(day, self._grouping().by_id), day, sittings=moved)
         self._save(f"split {night.title}", [Night(id_, night.date, night.name, night.notes, kept), new])
         return new.id

@@ -62,12 +62,16 @@ class Search:
     def find(self, text: str, limits: Mapping[Kind, int] = {}) -> list[Group]:
         """Return the groups that have a match. One with no entry in `limits` has only its first few results.
 
-        Until the index is complete some results are missing, but none is ever outdated.
+        Until the index is complete some results are missing, but none is ever outdated. If nothing matches, each word
+        is tried without a last "s".
         """
-        terms, ranked = query_terms(text), []
-        if not terms:
-            return []
-        finder = TermFinder(terms)
+        terms = query_terms(text)
+        singular = tuple(term.removesuffix("s") if len(term) > 3 else term for term in terms)
+        groups = self._find(terms, limits) if terms else []
+        return groups if groups or singular == terms else self._find(singular, limits)
+
+    def _find(self, terms: tuple[str, ...], limits: Mapping[Kind, int]) -> list[Group]:
+        finder, ranked = TermFinder(terms), []
         with self._using_indexer() as indexer:
             for kind in filter(indexer.can_search, Kind):
                 counted = max(_COUNTED, limits.get(kind, 0) + _COUNTED)

@@ -46,7 +46,6 @@ class EncountersScreen(EncounterViewer):
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context)
         actions = context.actions
-        self._last_arrangement = 0  # the number of the last campaign edit by which the list was arranged
         self.title, self.state = shrinkable(label(face=font(20, BOLD))), label("", "muted")
         self.lineup = Lineup(self._execute, self.campaign.statblocks.portrait)
         self.picker = PreviewingPicker(context, lambda: self.encounter)
@@ -98,7 +97,6 @@ class EncountersScreen(EncounterViewer):
             if self.encounter.fight.turn.ended:  # the GM most likely wants the next one
                 unfinished = self.campaign.encounter_list.offered()
                 self._id = min(unfinished, key=lambda each: each.turn.is_prepared).id if unfinished else self._id
-        self._own_edits = range(0)
         self._fill_list()
         self._reload()
         if self.encounter.fight.turn.ended:
@@ -130,8 +128,6 @@ class EncountersScreen(EncounterViewer):
 
     def _on_chosen(self, id_: int) -> None:
         self._id = id_
-        if self._last_arrangement not in self._own_edits:  # arranging a list takes many selections
-            self._own_edits = range(0)
         self.leave()
         self._reload()
 
@@ -140,26 +136,27 @@ class EncountersScreen(EncounterViewer):
         done = self.campaign.history.done
         change()
         if self.campaign.history.done > done:
-            self._last_arrangement = done + 1
             self._add_own_edit(done + 1)
             self.changed.emit()
 
     def _on_encounter_changed(self, update: Update) -> None:
+        if update.how not in ("opened", "revised"):  # from here on, Undo acts on the encounter
+            self._own_edits = range(0)
         if self.isVisible() and update.how != "opened":
-            if update.how != "revised":
-                self._own_edits = range(0)
             self._fill_list()
             self._show_details()
 
     def _on_campaign_changed(self, change: CampaignChanged) -> None:
         if self.isVisible():
-            self._fill_list()
+            self._fill_list(prefers_returned=change.number in self._own_edits)
             self._reload(change)
+        elif change.how == "done" and change.number < self._own_edits.stop:  # it takes the place of one that was undone
+            self._own_edits = range(self._own_edits.start, change.number)
 
-    def _fill_list(self) -> None:
+    def _fill_list(self, prefers_returned: bool = False) -> None:
         for deleted_id in self._notes_slot.pages.keys() - self.campaign.encounter_summaries().keys():
             self._notes_slot.drop(deleted_id)
-        self._id = self.list_pane.fill(self._id, prefers_returned=bool(self._own_edits))
+        self._id = self.list_pane.fill(self._id, prefers_returned=prefers_returned)
 
     def _reload(self, change: CampaignChanged | None = None) -> None:
         self.attempt(partial(self._load_encounter, change))
@@ -237,7 +234,8 @@ class EncountersScreen(EncounterViewer):
         self._remove(self.campaign.delete_encounter, "Deleted {}. Undo brings it back.")
 
     def reset(self) -> None:
-        self._remove(self.campaign.reset_encounter, "{} is reset to before it began. Undo restores the played fight.")
+        notice = "{} is reset to before it began, and has left the Journal. Undo restores the played fight."
+        self._remove(self.campaign.reset_encounter, notice)
 
     def _remove(self, delete_or_reset: Callable[[int], object], notice_template: str) -> None:
         self.leave()

@@ -1,9 +1,10 @@
 """The dialogs that name a night, change its date, or split it."""
 
 from collections.abc import Callable
+from datetime import date
 from typing import Annotated
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.journal.dates import long_date, parse_date
@@ -40,7 +41,12 @@ def ask_date(parent: QWidget, campaign: Campaign, night: Night) -> None:
 
 class SplitDialog(ChangeDialog):
     def __init__(
-        self, parent: QWidget, campaign: Campaign, night: Night, selected: int | None, split: Callable[[int], object]
+        self,
+        parent: QWidget,
+        campaign: Campaign,
+        night: Night,
+        selected: int | None,
+        split: Callable[[int, date | None], object],
     ) -> None:
         super().__init__(parent, "Split the night", "Split", width=440)
         self._ids, self._split, summaries = night.encounters[1:], split, campaign.encounter_summaries()
@@ -49,9 +55,13 @@ class SplitDialog(ChangeDialog):
         self.fight.setSizeAdjustPolicy(ComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.fight.setCurrentIndex(self._ids.index(selected) if selected in self._ids else 0)
         hint = label("The fights after it go with it. The name and the notes stay where they are.", "muted", wrap=True)
-        self.lay_out(vbox(caption("The new night starts with"), self.fight, hint))
+        self._today, self.date = campaign.journal.today(), QLineEdit()
+        self.date.setAccessibleName("Its date")
+        self.date.setPlaceholderText("As it was played, or such as 4 Dec")
+        self.lay_out(vbox(caption("The new night starts with"), self.fight, hint, caption("Its date"), self.date))
         self.fight.setFocus()
 
     def submit(self) -> bool:
-        self._split(self._ids[self.fight.currentIndex()])
+        typed = self.date.text().strip()
+        self._split(self._ids[self.fight.currentIndex()], parse_date(typed, self._today) if typed else None)
         return True

@@ -1,6 +1,7 @@
 """The Journal screen: the game nights, the selected one's fights and notes, and its recap."""
 
 from contextlib import suppress
+from datetime import date
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
@@ -207,8 +208,8 @@ class JournalScreen(Screen):
             dialogs.ask_date(self, self.campaign, self.night)
 
     def ask_split(self) -> None:
-        def split(id_: int, before: int) -> None:
-            self.show_night(self._journal.split(id_, before))
+        def split(id_: int, before: int, day: date | None) -> None:
+            self.show_night(self._journal.split(id_, before, day))
 
         self.leave()
         if night := self.night:
