@@ -6,6 +6,7 @@ from gritkeeper.cli.main import main
 from gritkeeper.domain.character_level import level_of, with_level
 from gritkeeper.domain.characters.details import CharacterDetails
 from gritkeeper.domain.statblock import Statblock
+from gritkeeper.domain.values import copy_with
 from gritkeeper.exchange.writers.json_file import write_json
 from gritkeeper.exchange.writers.spreadsheet import write_csv, write_xlsx
 from gritkeeper.printing.combatant_rows import sheet_rows
@@ -39,12 +40,19 @@ def test_an_export_is_imported_whole(table, tmp_path, details, write, suffix):
     assert table.statblock("Ana") == before
 
 
-def test_an_import_that_replaces_a_character_keeps_the_details_that_it_lacks(table, tmp_path):
-    key, path = add_member(table, grit_profile("Ana", side="party", hits=30), None), tmp_path / "party.json"
-    list(write_json(table.campaign, [key], path))
-    table.campaign.statblocks.write("edit", {key: Statblock(grit_profile("Ana", side="party"), character=PLAIN)})
+@pytest.mark.parametrize("side", ["party", "ally"])
+@pytest.mark.parametrize(("write", "suffix"), [(write_json, "json"), (write_csv, "csv")])
+@pytest.mark.parametrize("in_file", [{}, {"player": "Kim"}])
+def test_an_import_that_replaces_a_character_keeps_the_details_that_it_lacks(
+    table, tmp_path, side, write, suffix, in_file
+):
+    key = add_member(table, grit_profile("Ana", side=side, hits=30), CharacterDetails(**in_file) if in_file else None)
+    path = tmp_path / f"party.{suffix}"
+    list(write(table.campaign, [key], path))
+    table.campaign.statblocks.write("edit", {key: Statblock(grit_profile("Ana", side=side), character=PLAIN)})
     import_file(table, path, "--existing", "replace")
-    assert (table.statblock("Ana").profile.stats.hits, table.statblock("Ana").details) == (30, PLAIN)
+    ana = table.statblock("Ana")
+    assert (ana.profile.stats.hits, ana.details) == (30, copy_with(PLAIN, **in_file))
 
 
 def test_the_level_moves_into_a_stat_that_the_game_gains_and_out_again(table):

@@ -115,6 +115,11 @@ class HistoryStore:
         query = select(_KEY, StatblockRow.data).where(is_wanted, _is_current(done))
         return {key: self._long_values.decode(data) for key, data in self._connection.fetch_rows(query)}
 
+    def keys_that_may_have_details(self, done: int) -> Sequence[int]:
+        """Return the key of each statblock that has a character's details, and of any that only has the word."""
+        has_word = col(StatblockRow.data).contains('"character"')
+        return self._connection.fetch_all(select(_KEY).where(_is_current(done), has_word))
+
     def statblock_name(self, done: int, key: int) -> str | None:
         return self._connection.fetch_first(select(StatblockRow.name).where(key == _KEY, _is_current(done)))
 

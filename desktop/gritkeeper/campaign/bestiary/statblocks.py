@@ -143,6 +143,11 @@ class Statblocks:
             recent |= statblocks
         return dict(sorted(statblocks.items()))
 
+    def with_details(self) -> dict[int, Statblock]:
+        """Return those that have a character's details, by key. Some may have left the party."""
+        found = self.read(self._store.keys_that_may_have_details(self._history.done))
+        return {key: statblock for key, statblock in found.items() if statblock.character}
+
     def get(self, key: int) -> Statblock:
         if (statblock := self.read([key]).get(key)) is not None:
             return statblock

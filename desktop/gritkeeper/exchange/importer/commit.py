@@ -15,6 +15,7 @@ from gritkeeper.domain.damage.hit import MAX_TYPES
 from gritkeeper.domain.fight.records import JsonObject
 from gritkeeper.domain.names import pluralize
 from gritkeeper.domain.ruleset.campaign_rules import CampaignRules
+from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import MAX_NAME_LENGTH, copy_with
 from gritkeeper.exchange.importer.messages import ImportBatch, ImportedRow
 from gritkeeper.rulesets import rulesets_under
@@ -33,6 +34,13 @@ _SPECIFICS = re.compile(r"-?\d+|“.*”")  # the 8 and the “7/8” in `HP 8, 
 
 def _identity(record: StatblockRecord) -> _Identity:
     return record.summary.name.casefold(), record.summary.ruleset, record.in_party
+
+
+def _with_details_kept(record: StatblockRecord, old: Statblock) -> StatblockRecord:
+    """Return the record with whichever it lacks of the player, level and balances of the character it replaces."""
+    data = json.loads(record.data)
+    details = old.details.model_dump(mode="json") | data.get("character", {})
+    return record._replace(data=json.dumps(data | {"character": details}))
 
 
 @dataclass
@@ -182,6 +190,7 @@ class ImportCommit:
         new_keys = count(campaign.history.last_key + 1)
         old_keys: dict[_Identity, list[int]] = {}
         copy_numbers: defaultdict[_Identity, Iterator[int]] = defaultdict(lambda: count(2))
+        with_details = campaign.statblocks.with_details() if policy == "replace" else {}
         with campaign.long_work.running("Importing…", self.to_import(policy).rows > LONG) as work:
             work.start_phase(0, 0.1)
             for page in work.pages(list(self._rows.values())):
@@ -194,8 +203,8 @@ class ImportCommit:
                             if identity not in old_keys:
                                 old_keys[identity] = self.keys_of_namesakes(record)[::-1]
                             old_key = old_keys[identity].pop() if old_keys[identity] else 0
-                    if old_key and record.in_party:
-                        record = self._with_details_kept(record, old_key)
+                    if old_key in with_details:
+                        record = _with_details_kept(record, with_details[old_key])
                     records.append(record.with_key(old_key or next(new_keys)))
                     if row.portrait:
                         portraits[portrait_hash(row.portrait)] = row.portrait
@@ -211,13 +220,6 @@ class ImportCommit:
             portraits=portraits,
             rules=rules.model_dump(mode="json") if new_types or games else None,
         )
-
-    def _with_details_kept(self, record: StatblockRecord, old_key: int) -> StatblockRecord:
-        """Return the record with the player, level and balances of the character it replaces, unless it has its own."""
-        old, data = self._campaign.statblocks.read([old_key]).get(old_key), json.loads(record.data)
-        if "character" in data or not (old and old.character):
-            return record
-        return record._replace(data=json.dumps(data | {"character": old.character.model_dump(mode="json")}))
 
     def saved_keys(self, policy: DuplicatePolicy, edit: CampaignEdit, rows: Iterable[ImportedRow]) -> list[int | None]:
         """Return the key that the edit gives to each of those rows, or None for one that it does not save."""
