@@ -7,9 +7,11 @@ import pytest
 from PySide6.QtGui import QTextDocument
 
 from gritkeeper.domain.abilities import Trait
+from gritkeeper.domain.characters.details import CharacterDetails
 from gritkeeper.domain.commands.encounter import WriteNotes
 from gritkeeper.domain.commands.roster import EditCombatant
 from gritkeeper.domain.profile import Side
+from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.values import copy_with
 from gritkeeper.printing import printouts
 from gritkeeper.printing.pack.printout import PackChoice, pack_printout
@@ -62,6 +64,17 @@ def test_a_statblock_is_printed_once_and_an_edited_one_apart(table, print_pack):
     assert ("now" in statblocks.split(), "Grik" in statblocks) == (False, False)
     assert "Grik Ally · as Goblin Statblock on page 5" in pack.page(3)
     assert "Goblin 2 Enemy · edited Statblock on page 5" in pack.page(4)
+
+
+@pytest.mark.parametrize(("blank", "is_edited"), [(True, False), (False, True)])
+def test_a_character_has_their_details_when_blank_or_edited(table, print_pack, blank, is_edited):
+    details = CharacterDetails(player="Sam", balances=[{"name": "XP", "amount": 70}])
+    table.campaign.statblocks.add("add", [Statblock(grit_profile("Ana", side="party"), character=details)])
+    ids = [prepare(table, "Gate")]
+    if is_edited:
+        edit(table, "Ana", notes="Has the key.")
+    statblocks = print_pack(ids, blank=blank, with_rules=False).pages[-1]
+    assert ("Played by Sam" in statblocks, "XP 70" in statblocks) == (True, True)
 
 
 def test_a_fight_that_has_begun_keeps_its_version_and_a_deleted_statblock_is_still_printed(table, print_pack):

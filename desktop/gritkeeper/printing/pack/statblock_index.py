@@ -1,7 +1,7 @@
 """Finds the different statblocks of a pack's encounters, so that each is printed once."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Literal, NamedTuple
 
@@ -127,11 +127,12 @@ class StatblockIndex:
                 encounter_id, who = packed.combatant
                 if encounter.id != encounter_id:
                     encounter = campaign.get_encounter(encounter_id)
-                statblock = Statblock(encounter.fight.profiles[who].with_name(packed.name))
+                profile, member = encounter.fight.profiles[who].with_name(packed.name), encounter.member(who)
+                statblock = Statblock(profile, character=member.character if member else None)
                 if shows_damage:
                     statblock = statblock.with_state_of(encounter.ruleset_of(who), encounter.fight.target(who))
             else:
                 statblock = campaign.statblocks.get(packed.key)
                 if not shows_damage:
-                    statblock = Statblock(statblock.profile)
+                    statblock = replace(statblock, state=None)
             yield packed, stored_sheet(campaign, statblock)
