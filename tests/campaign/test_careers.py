@@ -103,6 +103,16 @@ def test_the_chart_has_the_repairs_between_fights(dock):
     assert steps(dock, "Ana") == [*played[:3], ("Between fights", 2, 1)]
 
 
+def test_the_chart_has_the_repair_that_replaced_an_undone_one(dock):
+    dock.hit("Ana", 10, **ERODING)
+    dock.hit("Ana", 10, **ERODING)
+    carry_over.end_fight(dock.encounter)
+    for amount in (1, 2):
+        dock.campaign.party.execute(RunAction(action="repair", targets=(dock.key("Ana"),), inputs={"amount": amount}))
+        assert steps(dock, "Ana")[2:] == [("Repair and heal", 1, 1 + amount)]
+        dock.campaign.history.undo()
+
+
 def test_a_fight_that_began_before_the_last_one_ended_shows_no_repair(dock):
     first = dock.encounter.id
     dock.hit("Ana", 10, **ERODING)

@@ -8,12 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gritkeeper.campaign.players.feed import player_log
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.campaign.write_back.rewards import members_who_left
 from gritkeeper.domain.characters.details import MAX_AMOUNT, CharacterDetails, format_amount, typed_amount
 from gritkeeper.domain.characters.rewards import Recipient, Reward, Rewards
 from gritkeeper.domain.commands.damage import FullRestore, SetValues
 from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.views.player_view import Disclosure
 from tests.table import grit_profile, integrity_faults_of
 
 
@@ -70,6 +72,13 @@ def test_a_reward_is_taken_back_from_a_balance_that_has_been_renamed(fight):
     for step, expected in ((fight.encounter.undo, "Glory 100"), (fight.encounter.redo, "Glory 150")):
         step()
         assert list(map(str, fight.statblock("Ana").details.balances)) == [expected]
+
+
+def test_the_players_are_told_the_amounts_and_no_recipient(fight):
+    fight.set_placement("Cy", hidden=True)
+    end(fight, names=("Cy",))
+    told = str([line for lines in player_log(fight.encounter, Disclosure()) for line in lines][-2:])
+    assert ("Rewards: 50 xp each" in told, "Cy" in told) == (True, False)
 
 
 def test_rewards_are_taken_back_even_when_the_damage_is_left_alone(fight):

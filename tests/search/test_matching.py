@@ -109,7 +109,7 @@ def test_the_dock_fight_comes_first_and_its_lines_do_not_crowd_out_the_rest(tabl
     table.hit("Dock Rat 2", 30)
     encounters, creatures, lines = find(table.campaign, "dock")
     assert [marked(each.title) for each in encounters.results] == ["Ambush at the [dock]s"]
-    assert encounters.results[0].detail.text == "Running · round 5 · Dock Rat ×3"
+    assert encounters.results[0].detail.text == "Running · round 5 · Dock Rat × 3"
     assert encounters.results[0].date == table.campaign.journal.today()
     assert [marked(each.detail) for each in creatures.results] == ["", "Notes: Works the [dock]s."]
     assert (len(lines.results), lines.total) == (4, 18)

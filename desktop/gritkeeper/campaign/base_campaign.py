@@ -50,6 +50,11 @@ class BaseCampaign:
     def rulesets(self) -> RulesetRegistry:
         return self.history.rulesets
 
+    @property
+    def version(self) -> tuple[int, int]:
+        """While this stays the same, so does all that is read from the campaign."""
+        return self.connection.commit_count, self.history.done
+
     def notify(self, text: str) -> None:
         """Tell the GM of a consequence that they did not ask for."""
         self.notified.emit(text)

@@ -79,14 +79,13 @@ class Campaign(BaseCampaign):
 
     def encounter_summaries(self) -> dict[int, EncounterSummary]:
         """Return the encounters' summaries, by id. An encounter whose own records are damaged is flagged instead."""
-        version = self.connection.commit_count, self.history.done
-        if version != self._summarized:
+        if (version := self.version) != self._summarized:
             self._summaries, self._summarized = self._read_summaries(), version
         return dict(self._summaries)
 
     def _update_summary(self, encounter: Encounter) -> None:
         """Call this after a commit that changed no other encounter. It spares the next use of the summaries a query."""
-        commit_count, done = self.connection.commit_count, self.history.done
+        commit_count, done = self.version
         if self._summarized == (commit_count - 1, done) and encounter.id in self._summaries:
             self._summaries[encounter.id] = EncounterSummary(encounter.fight.info.name, encounter.fight.turn)
             self._summarized = commit_count, done

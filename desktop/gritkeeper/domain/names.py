@@ -1,7 +1,7 @@
 """Helpers for names: numbering those that repeat, finding one from a few typed letters, and putting them in text."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 _MAX_JOINED = 8
 _MAX_BASE_LENGTH = 90  # leaves room for a number within the limit on a name
@@ -56,6 +56,19 @@ def name_of_group(names: Sequence[str]) -> str:
         return names[0]
     bases = list(dict.fromkeys(map(base_name, names)))
     return f"{bases[0]} × {len(names)}" if len(bases) == 1 else f"{bases[0]} and {len(names) - 1} more"
+
+
+def namesakes(names: Iterable[str]) -> list[list[str]]:
+    """Group the names that differ only in their numbers, in the order met."""
+    groups: dict[str, list[str]] = {}
+    for name in names:
+        groups.setdefault(base_name(name), []).append(name)
+    return list(groups.values())
+
+
+def counted_names(names: Iterable[str]) -> list[str]:
+    """Return ["Rat × 2", "Orla"] for Rat 1, Orla and Rat 2."""
+    return [name_of_group(group) for group in namesakes(names)]
 
 
 def short_codes(names: Sequence[str]) -> dict[str, str]:

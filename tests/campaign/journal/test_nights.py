@@ -9,9 +9,10 @@ import pytest
 from gritkeeper.campaign.files.open import open_campaign
 from gritkeeper.campaign.journal.dates import how_long_ago, parse_date
 from gritkeeper.campaign.journal.fights import describe_fight
+from gritkeeper.campaign.recaps import fight_recap
 from gritkeeper.campaign.write_back import carry_over
 from gritkeeper.domain.commands.encounter import RenameFight
-from gritkeeper.domain.commands.placement import Withdraw
+from gritkeeper.domain.commands.placement import SetPlacement, Withdraw
 from gritkeeper.domain.values import Refusal
 from gritkeeper.scenario.demo import demo_campaign
 from tests.game_nights import Calendar
@@ -127,7 +128,26 @@ def test_a_fight_says_how_it_went_and_who_was_met(table, calendar, journal, leav
     table.do(Withdraw(targets=tuple(map(table.who, names)), how="fled"))
     carry_over.end_fight(table.encounter)
     line = describe_fight(table.campaign, journal, journal.night_of(id_), id_)
-    assert line == ("A", outcome, "1 round", "Rat and Wolf ×2")
+    assert line == ("A", outcome, "1 round", "Rat and Wolf × 2")
+
+
+@pytest.mark.parametrize(
+    ("fallen", "turned", "outcome", "told"),
+    [(["Ana"], [], "Lost", "Ana was down"), ([], ["Rat"], "Won", "The party won")],
+)
+def test_the_journal_and_the_recap_agree_on_how_it_went(table, journal, fallen, turned, outcome, told):
+    table.add("Ana", side="party")
+    table.add("Mule", side="ally")
+    table.add("Rat")
+    table.begin()
+    for name in fallen:
+        table.hit(name, 10)
+    for name in turned:
+        table.do(SetPlacement(targets=(table.who(name),), side="ally"))
+    carry_over.end_fight(table.encounter)
+    id_ = table.encounter.id
+    assert told in str(fight_recap(table.campaign, id_, for_players=False))
+    assert describe_fight(table.campaign, journal, journal.night_of(id_), id_).state == outcome
 
 
 def test_every_change_is_one_step_that_can_be_undone_and_redone(table, calendar, journal):

@@ -86,7 +86,7 @@ class UntilChanged(Generic[T]):
         self._kept: tuple[tuple[int, int], T] | None = None
 
     def __call__(self) -> T:
-        version = self._campaign.connection.commit_count, self._campaign.history.done
+        version = self._campaign.version
         if self._kept is None or self._kept[0] != version:
             self._kept = version, self._read()
         return self._kept[1]

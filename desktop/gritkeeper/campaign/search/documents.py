@@ -3,7 +3,6 @@
 Statblocks and log lines are read as stored JSON, since validating them would take several times as long as indexing.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import date
@@ -13,7 +12,8 @@ from typing import Any
 from gritkeeper.campaign.journal.dates import long_date
 from gritkeeper.campaign.journal.nights import Night
 from gritkeeper.domain.fight.state import TurnState
-from gritkeeper.domain.names import join_nonempty, pluralize
+from gritkeeper.domain.names import base_name, join_nonempty, name_of_group, namesakes
+from gritkeeper.domain.views.summary import describe_progress
 from gritkeeper.storage.errors import MALFORMED_DATA_ERRORS
 from gritkeeper.storage.search.index import Document
 
@@ -43,14 +43,11 @@ def _nonempty(texts: Iterable[tuple[str, object]]) -> list[tuple[str, str]]:
 
 
 def _list_names(names: Iterable[str]) -> str:
-    """Return "Rat ×3, Orla" for Rat 1, Rat 2, Rat 3 and Orla."""
-    by_stem = defaultdict[str, list[str]](list)
-    for name in names:
-        by_stem[name.rstrip("0123456789")].append(name)
+    """Return "Rat × 3, Orla" for Rat 1, Rat 2, Rat 3 and Orla. Other numbers are kept, so that they can be found."""
     listed = []
-    for stem, namesakes in by_stem.items():
-        is_run = len(namesakes) > 1 and set(namesakes) == {f"{stem}{n + 1}" for n in range(len(namesakes))}
-        listed += [f"{stem}×{len(namesakes)}"] if is_run and stem.endswith(" ") else namesakes
+    for group in namesakes(names):
+        is_run = len(group) > 1 and set(group) == {f"{base_name(group[0])} {n + 1}" for n in range(len(group))}
+        listed += [name_of_group(group)] if is_run else group
     return ", ".join(listed)
 
 
@@ -58,12 +55,8 @@ def encounter_document(
     id_: int, name: str, turn: TurnState, day: date | None, chapter: str, notes: object, combatants: Iterable[str]
 ) -> Document:
     """Its facts are its state in words, and whether it is finished."""
-    if turn.ended:
-        state = f"Finished · {pluralize(turn.round, 'round')}"
-    else:
-        state = f"Running · round {turn.round}" if turn.round else "Prepared"
     texts = _nonempty([("With", _list_names(combatants)), (NOTES_LABEL, notes), ("Chapter", chapter)])
-    return Document(id_, _recency(day, id_), name, texts, (state, turn.ended))
+    return Document(id_, _recency(day, id_), name, texts, (describe_progress(turn), turn.ended))
 
 
 def night_document(night: Night) -> Document:

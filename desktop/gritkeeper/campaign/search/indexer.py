@@ -59,12 +59,8 @@ class Indexer:
                 self._indexed[Kind.ENCOUNTER][id_] = None
 
     @property
-    def _campaign_version(self) -> tuple[int, int]:
-        return self._campaign.connection.commit_count, self._campaign.history.done
-
-    @property
     def is_complete(self) -> bool:
-        return self._steps is None and self._planned_at == self._campaign_version
+        return self._steps is None and self._planned_at == self._campaign.version
 
     @property
     def progress(self) -> float:
@@ -84,7 +80,7 @@ class Indexer:
 
     def plan(self) -> None:
         """If the campaign has changed, find what is outdated, and replace the steps that were under way."""
-        if self._planned_at == self._campaign_version:
+        if self._planned_at == self._campaign.version:
             return
         campaign, entry_counts = self._campaign, self._file.done_by_encounter()
         writes = self._file.encounter_versions(campaign.history.done)
@@ -115,7 +111,7 @@ class Indexer:
         self._work = _WORK_PER_DOCUMENT * (len(unread_headings) + len(unread_nights) + len(self._unread_keys))
         self._work += sum(entry_counts[id_] for id_ in unread_logs)
         self._steps, self._work_done, self.has_all_names = steps(), 0, False
-        self._planned_at = self._campaign_version
+        self._planned_at = self._campaign.version
 
     def _compare(self, kind: Kind, versions: Iterable[tuple[int, object]]) -> set[int]:
         """Mark the sources that have changed or gone as outdated, and return those that must be read."""

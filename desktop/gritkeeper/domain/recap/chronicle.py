@@ -1,5 +1,6 @@
 """What one audience knows of a fight, before it is put into words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -7,6 +8,7 @@ from gritkeeper.domain.profile import Side
 from gritkeeper.domain.ruleset.gauges import Gauge
 
 Fate = Literal["standing", "down", "dead", "fled", "surrendered", "gone"]  # "gone" is removed, or out of sight
+Outcome = Literal["Won", "Lost", "Ended"]
 EventKind = Literal["down", "dead", "fled", "surrendered", "standing", "side", "phase", "breakthrough", "clock"]
 
 
@@ -26,6 +28,10 @@ class CastMember:
     @property
     def has_fallen(self) -> bool:
         return self.fate in ("down", "dead")
+
+    @property
+    def was_ever_enemy(self) -> bool:
+        return self.first_side.is_enemy or self.side.is_enemy
 
 
 class Event(NamedTuple):
@@ -80,3 +86,14 @@ class Chronicle:
         """The enemy who gave and took the most hits."""
         enemies = (member for member in self.cast if member.first_side.is_enemy)
         return max(enemies, key=lambda member: member.hit_count, default=None)
+
+
+def outcome_of(cast: Iterable[CastMember]) -> Outcome:
+    """Say how a fight that is over went for the party or, if it had none, for the friendly side."""
+    present = [member for member in cast if member.fate != "gone"]
+    friends = [member for member in present if member.side.is_friendly]
+    party = [member for member in friends if member.side.is_party] or friends
+    party_stands = any(member.fate == "standing" for member in party)
+    if any(member.side.is_enemy and member.fate == "standing" for member in present):
+        return "Lost" if party and not party_stands else "Ended"
+    return "Won" if party_stands and any(member.was_ever_enemy for member in present) else "Ended"

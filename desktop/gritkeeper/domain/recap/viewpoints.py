@@ -11,7 +11,7 @@ from gritkeeper.domain.ruleset.gauges import BoxesGauge, Gauge
 from gritkeeper.domain.ruleset.phases import reached_phases
 from gritkeeper.domain.ruleset.registry import RulesetRegistry
 from gritkeeper.domain.views.player_view import HEALTH_WORDS, Disclosure, PlayerPerspective
-from gritkeeper.domain.views.summary import damage_of
+from gritkeeper.domain.views.summary import hit_figures
 
 _MIN_WORDS_FALLEN = 2  # any hit takes an enemy from one word for its health to the next
 
@@ -78,7 +78,7 @@ class GmViewpoint(Viewpoint):
         return not fight.is_prepared
 
     def hit_size(self, before: Self, who: int, lines: Sequence[LogLine]) -> HitSize | None:
-        damage = max((damage_of(line) for line in lines if not line.is_miss), default=0)
+        damage = max((damage for damage, _ in map(hit_figures, lines)), default=0)
         return HitSize((damage,), damage) if damage else None
 
     def party_state(self, who: int, member: CastMember) -> PartyState:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from gritkeeper.domain.recap.aftermath import tell_aftermath
-from gritkeeper.domain.recap.chronicle import CastMember, Chronicle, NotableHit
+from gritkeeper.domain.recap.chronicle import CastMember, Chronicle, NotableHit, outcome_of
 from gritkeeper.domain.recap.english import (
     counted,
     listed,
@@ -136,7 +136,7 @@ def _tell_outcome(chronicle: Chronicle, namer: Namer) -> Iterator[str]:
         yield sentence(f"after {rounds}, the party {how}")
     elif standing:
         yield sentence(f"it ended after {rounds}, with {left} still standing")
-    elif party and any(member.first_side.is_enemy and member.fate != "gone" for member in cast):
+    elif party and outcome_of(cast) == "Won":
         yield sentence(f"the party won in {'a single round' if chronicle.rounds == 1 else rounds}")
     else:
         yield sentence(f"it was over in {rounds}")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
 from gritkeeper.domain.damage.receipt import LogLine
-from gritkeeper.domain.fight.state import Fight
+from gritkeeper.domain.fight.state import Fight, TurnState
 from gritkeeper.domain.names import join_names, join_nonempty, pluralize, shortened
 from gritkeeper.domain.ruleset.base import AnyRuleset
 from gritkeeper.domain.ruleset.defences import TEMP
@@ -15,6 +15,12 @@ _MIXED_RULESET_LAYER_NAMES: Mapping[Layer, str] = {"guard": "Guard", "armor": "A
 _MAX_NAME_LENGTH = 24  # of a pool, in a heading
 _FIRST_HEADINGS = ("Landed", "Damage")
 _LATER_HEADING_ENDINGS = ("Breakthroughs", "stripped", "removed", "dealt")  # in the order of their columns
+
+
+def describe_progress(turn: TurnState) -> str:
+    if turn.ended:
+        return f"Finished · {pluralize(turn.round, 'round')}"
+    return f"Running · round {turn.round}" if turn.round else "Prepared"
 
 
 def describe_sides(fight: Fight) -> str:
@@ -48,7 +54,7 @@ def describe_departures(fight: Fight) -> list[str]:
     return [f"{join_names(each)} {what}." for what, each in names.items() if each]
 
 
-def damage_of(line: LogLine) -> int:
+def _damage_of(line: LogLine) -> int:
     """Return a hit's damage. Rules may add to a hit or take from it, so that is the largest that it was at any step."""
     return max(accumulate((step.points or 0 for step in reversed(line.receipt)), initial=0))
 
@@ -67,7 +73,7 @@ def _totals_of(line: LogLine, layer_names: Mapping[Layer, str]) -> Counter[str]:
             name = shortened(step.rule, _MAX_NAME_LENGTH) if has_own_column else layer_names[step.layer]
             totals[f"{name} {'removed' if step.layer == 'health' else 'stripped'}"] += lost
     if line.landed or totals:  # half of a hit may get past a save
-        totals.update(Landed=1, Damage=damage_of(line))
+        totals.update(Landed=1, Damage=_damage_of(line))
     return totals
 
 

@@ -1,6 +1,5 @@
 """Warnings to show with a forecast: who has no attack, and whose attacks can do nothing to a target."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import compress
@@ -9,7 +8,7 @@ import numpy as np
 
 from gritkeeper.dice.odds import formula_odds
 from gritkeeper.domain.damage.notation import parse_formula
-from gritkeeper.domain.names import base_name
+from gritkeeper.domain.names import counted_names
 from gritkeeper.domain.ruleset.gauges import PipsGauge
 from gritkeeper.forecast.engine.events import TurnEvent
 from gritkeeper.forecast.engine.model import AttackDistribution, ForecastModel
@@ -22,12 +21,7 @@ _MAX_OUTCOMES = 500  # of one attack, to be tried besides its highest
 
 def list_names(model: ForecastModel, combatants: Sequence[int]) -> str:
     """Return a list such as "Goblin × 3, Ogre"."""
-    names = [model.name(who) for who in combatants]
-    counts = Counter(map(base_name, names))
-    grouped = (
-        f"{base_name(name)} × {counts[base_name(name)]}" if counts[base_name(name)] > 1 else name for name in names
-    )
-    return ", ".join(dict.fromkeys(grouped))
+    return ", ".join(counted_names(map(model.name, combatants)))
 
 
 def no_attack_warnings(model: ForecastModel, combatants: Sequence[int], is_whole_fight: bool = True) -> Iterator[str]:

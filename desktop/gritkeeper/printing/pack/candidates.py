@@ -5,6 +5,7 @@ from datetime import date
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.journal.encounter_list import ListedEncounter
 from gritkeeper.domain.names import join_nonempty
+from gritkeeper.domain.views.summary import describe_progress
 
 
 def is_to_play(encounter: ListedEncounter) -> bool:
@@ -12,9 +13,8 @@ def is_to_play(encounter: ListedEncounter) -> bool:
 
 
 def describe(encounter: ListedEncounter) -> str:
-    state = "Finished" if encounter.turn.ended else "Prepared" if encounter.turn.is_prepared else "Running"
     chapter = encounter.chapter.name if encounter.chapter else ""
-    return join_nonempty(" · ", state, "archived" if encounter.is_archived else "", chapter)
+    return join_nonempty(" · ", describe_progress(encounter.turn), "archived" if encounter.is_archived else "", chapter)
 
 
 def candidates_of(campaign: Campaign) -> list[ListedEncounter]:

@@ -14,7 +14,7 @@ from PySide6.QtCore import QSizeF
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.domain.fight.state import Fight
-from gritkeeper.domain.names import base_name, join_names, join_nonempty, name_of_group, pluralize
+from gritkeeper.domain.names import base_name, counted_names, join_names, join_nonempty, pluralize
 from gritkeeper.printing.combatant_rows import StatblockReference
 from gritkeeper.printing.layout import in_columns
 from gritkeeper.printing.pack.statblock_index import PackedStatblock, StatblockIndex
@@ -54,11 +54,8 @@ class _Pagination:
 
 
 def _describe_opponents(fight: Fight) -> str:
-    names: dict[str, list[str]] = {}
-    for profile in (fight.profiles[who] for who in fight.lineup):
-        if not profile.side.is_friendly:
-            names.setdefault(base_name(profile.name), []).append(profile.name)
-    return join_names([name_of_group(group) for group in names.values()])
+    profiles = (fight.profiles[who] for who in fight.lineup)
+    return join_names(counted_names(profile.name for profile in profiles if not profile.side.is_friendly))
 
 
 def _with_head(head: str, pages: Iterable[Page], blocks_done: int) -> Iterator[Page]:

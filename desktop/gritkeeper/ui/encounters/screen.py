@@ -11,7 +11,7 @@ from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.history import CampaignChanged
 from gritkeeper.campaign.scene import Update
 from gritkeeper.domain.names import join_nonempty
-from gritkeeper.domain.views.summary import describe_sides
+from gritkeeper.domain.views.summary import describe_progress, describe_sides
 from gritkeeper.forecast.request import ForecastRequest
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.encounter_viewer import EncounterViewer
@@ -19,7 +19,6 @@ from gritkeeper.ui.encounters.dialogs import EncounterNotes, write_notes
 from gritkeeper.ui.encounters.forecast_preview import ForecastPreview
 from gritkeeper.ui.encounters.lineup import CommandFactory, Lineup
 from gritkeeper.ui.encounters.listing.pane import EncounterListPane
-from gritkeeper.ui.encounters.listing.rows import describe_state
 from gritkeeper.ui.encounters.outlooks import Outlooks
 from gritkeeper.ui.encounters.previewing_picker import PreviewingPicker
 from gritkeeper.ui.forms.form import Form
@@ -165,7 +164,7 @@ class EncountersScreen(EncounterViewer):
     def _show_details(self) -> None:
         fight = self.encounter.fight
         self.title.setText(fight.info.name)
-        state = join_nonempty(" · ", describe_state(fight.turn), describe_sides(fight))
+        state = join_nonempty(" · ", describe_progress(fight.turn), describe_sides(fight))
         self.state.setText("Finished" if fight.turn.ended else state)
         self.lineup.show_encounter(self.encounter)
         self._show_notes()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QMenu, QPlainTextEdit, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.journal.dates import how_long_ago, long_date
-from gritkeeper.campaign.journal.fights import FightLine, Outcome, describe_fight
+from gritkeeper.campaign.journal.fights import FightLine, FightState, describe_fight
 from gritkeeper.campaign.journal.nights import Night
 from gritkeeper.campaign.journal.records import UntilChanged
 from gritkeeper.domain.names import join_nonempty, pluralize
@@ -26,7 +26,7 @@ from gritkeeper.ui.widgets.theme import BOLD, font
 from gritkeeper.ui.widgets.two_line_list import TwoLineList, TwoLineText, text_badge
 
 NIGHT_ACTIONS = ("name_night", "date_night", "merge_earlier", "merge_later", "split_night")
-_COLOURS: dict[Outcome, str] = {"Won": "health", "Lost": "harm", "Running": "guard"}
+_COLOURS: dict[FightState, str] = {"Won": "health", "Lost": "harm", "Running": "guard"}
 _ROW_HEIGHT, _CARD_PADDING, _NO_MAXIMUM = 48, 6, 2**24 - 1
 _NOTES_HINT = "What happened, what was promised, and what to remember next time. The players never see this."
 
@@ -129,8 +129,8 @@ class NightPage(QWidget):
     def _fight_lines(self, id_: int) -> TwoLineText:
         if (line := self.line_of(id_)) is None:
             return TwoLineText(f"Encounter {id_}", "It cannot be read. See File → Check.", "Damaged", "harm")
-        colour, draw_rounds = _COLOURS.get(line.outcome, "muted"), text_badge(line.rounds)
-        return TwoLineText(line.name, line.met, line.outcome, colour, draw_rounds, line.rounds)
+        colour, draw_rounds = _COLOURS.get(line.state, "muted"), text_badge(line.rounds)
+        return TwoLineText(line.name, line.met, line.state, colour, draw_rounds, line.rounds)
 
     def _on_selection_changed(self) -> None:
         if not self._is_filling:

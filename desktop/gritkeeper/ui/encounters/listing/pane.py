@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QFrame, QMenu
 from gritkeeper.campaign.journal.dates import long_date, short_date
 from gritkeeper.campaign.journal.encounter_list import ListedEncounter
 from gritkeeper.campaign.journal.records import SortOrder
+from gritkeeper.domain.views.summary import describe_progress
 from gritkeeper.ui.encounters.forecast_preview import badge_drawer, describe_answer
 from gritkeeper.ui.encounters.listing.rows import (
     ARCHIVE,
     Heading,
     Row,
-    describe_state,
     is_collapsed,
     list_rows,
     section_of,
@@ -113,10 +113,10 @@ class EncounterListPane(QFrame):
         note = "open now" if each.id == self._campaign.encounter.id else ""
         if each.date:
             draw_date, played = text_badge(short_date(each.date, self._today)), long_date(each.date)
-            return TwoLineText(each.name, describe_state(each.turn), note, "guard", draw_date, f"Played on {played}")
+            return TwoLineText(each.name, describe_progress(each.turn), note, "guard", draw_date, f"Played on {played}")
         answer = self._outlooks.answer_for(each.id) if each.turn.is_prepared else None
         badge, details = badge_drawer(answer), describe_answer(answer)
-        return TwoLineText(each.name, describe_state(each.turn), note, "guard", badge, details)
+        return TwoLineText(each.name, describe_progress(each.turn), note, "guard", badge, details)
 
     def _on_selection_changed(self) -> None:
         if not self._is_filling and (id_ := self.view.selected_id):

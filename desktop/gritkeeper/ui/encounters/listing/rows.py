@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from gritkeeper.campaign.journal.encounter_list import EncounterList, ListedEncounter
-from gritkeeper.domain.fight.state import TurnState
-from gritkeeper.domain.names import pluralize
 
 ARCHIVE = 0  # in place of a chapter's id
 
@@ -18,12 +16,6 @@ class Heading(NamedTuple):
 
 
 Row = Heading | ListedEncounter
-
-
-def describe_state(turn: TurnState) -> str:
-    if turn.ended:
-        return f"Finished · {pluralize(turn.round, 'round')}"
-    return f"Running · round {turn.round}" if turn.round else "Prepared"
 
 
 def section_of(row: Row) -> int | None:
