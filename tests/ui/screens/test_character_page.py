@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtGui import QImage
 
 from gritkeeper.campaign.search.places import FightPlace, LogPlace
-from gritkeeper.ui.history import career_pane
 from gritkeeper.ui.history.dialog import open_history
+from gritkeeper.ui.tasks import sliced_job
 from tests.table import grit_profile
 
 
@@ -115,7 +115,7 @@ def test_the_record_leads_to_its_places(played, link):
 
 
 def test_an_enemy_has_the_record_alone_and_it_is_read_in_slices(played, monkeypatch):
-    monkeypatch.setattr(career_pane, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(sliced_job, "_SLICE_SECONDS", 0)
     screen = played.app.current_screen
     open_history(screen, screen.context, played.key("Rat"))
     page = played.dialog

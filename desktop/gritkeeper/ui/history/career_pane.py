@@ -1,8 +1,5 @@
 """The record on a statblock's page: its totals, its chart and its fights. The logs are read a little at a time."""
 
-from collections.abc import Generator
-from time import monotonic
-
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QTabBar, QWidget
 
@@ -13,18 +10,16 @@ from gritkeeper.campaign.journal.dates import short_date
 from gritkeeper.campaign.search.places import FightPlace, LogPlace
 from gritkeeper.domain.names import join_nonempty, pluralize
 from gritkeeper.domain.ruleset.gauges import Gauge
-from gritkeeper.domain.values import Layer, Refusal
-from gritkeeper.storage.errors import StorageError
+from gritkeeper.domain.values import Layer
 from gritkeeper.ui.history.chart import CampaignChart
 from gritkeeper.ui.history.figure_card import FigureCard
+from gritkeeper.ui.tasks.sliced_job import SlicedJob
 from gritkeeper.ui.widgets.controls import ComboBox, button_text
 from gritkeeper.ui.widgets.labels import ElidedLabel, label, set_text_or_hide
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.text_table import ItemTableModel, TextTable
 from gritkeeper.ui.widgets.theme import font
-from gritkeeper.ui.widgets.timers import single_shot
 
-_SLICE_SECONDS = 0.015
 _LAYERS: tuple[Layer, ...] = ("armor", "guard", "health")  # the first that a statblock has is charted at first
 _SPANS = (8, 30, 100)  # how many fights the chart may show, besides all of them
 _CARDS = {
@@ -68,8 +63,10 @@ class CareerPane(QWidget):
         self._campaign, self._today = campaign, campaign.journal.today()
         self.career: Career | None = None
         self._key, self._charts = 0, dict[str, list[Gauge]]()  # the gauges of each tab, by its title
-        self._reading: Generator[float, None, Career] | None = None
-        self._timer = single_shot(self, 0, self._read_more)
+        self._job = SlicedJob(self)
+        self._job.progressed.connect(lambda fraction: self.progress.setValue(round(1000 * fraction)))
+        self._job.finished.connect(self._show_career)
+        self._job.failed.connect(self._show_message)
         self.progress, self.message = QProgressBar(), label("", "muted", wrap=True)
         self.progress.setAccessibleName("Reading the logs")
         self.progress.setRange(0, 1000)
@@ -127,39 +124,19 @@ class CareerPane(QWidget):
 
     @property
     def is_reading(self) -> bool:
-        return self._reading is not None
+        return self._job.is_running
 
     def read(self, key: int) -> None:
         """Start reading this statblock's record. If it is shown already, it stays in view meanwhile."""
         if key != self._key:
             self._key, self.career = key, None
-        self._reading = self._campaign.careers.read(key)
+        self._job.start(self._campaign.careers.read(key))
         if self.career is None:
             self.progress.reset()
             self._show_message("Reading the logs…")
-        self._timer.start()
 
     def stop(self) -> None:
-        self._reading = None
-        self._timer.stop()
-
-    def _read_more(self) -> None:
-        if self._reading is None:
-            return
-        deadline = monotonic() + _SLICE_SECONDS
-        try:
-            fraction = next(self._reading)
-            while monotonic() < deadline:
-                fraction = next(self._reading)
-        except StopIteration as finished:
-            self.stop()
-            self._show_career(finished.value)
-        except (StorageError, Refusal) as error:
-            self.stop()
-            self._show_message(str(error))
-        else:
-            self.progress.setValue(round(1000 * fraction))
-            self._timer.start()
+        self._job.stop()
 
     def _show_message(self, text: str) -> None:
         """Show the text in place of the record or, if it is empty, show the record."""

@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QAbstractScrollArea, QScrollBar, QWidget
 from gritkeeper.domain.names import pluralize
 from gritkeeper.printing.pages import Page, page_layout, page_size, paint
 from gritkeeper.printing.printouts import Printout
-from gritkeeper.storage.errors import StorageError
 from gritkeeper.ui.tasks.progress import paint_now_and_then
-from gritkeeper.ui.widgets.timers import single_shot
+from gritkeeper.ui.tasks.sliced_job import SlicedJob
 
 _MAX_PAGES, _MAX_PAGINATED_PAGES = 8, 16
 
@@ -30,8 +29,8 @@ class Preview(QPrintPreviewWidget):
         super().__init__(printer)
         self._printer, self._title, self._pages = printer, "", list[Page]()
         self._pagination: Iterator[int] = iter(())
-        self._steps: Iterator[None] = iter(())
-        self._timer = single_shot(self, 0, self._take_step)
+        self._job = SlicedJob(self)
+        self._job.failed.connect(self._on_failed)
         self.is_ready = True
         self.paintRequested.connect(self._paint)
         self.fitToWidth()
@@ -40,14 +39,14 @@ class Preview(QPrintPreviewWidget):
 
     def show_printout(self, printout: Printout, paper: str) -> None:
         self.stop()
-        self._steps, self.is_ready = self._lay_out(printout, paper), False
+        steps, self.is_ready = self._lay_out(printout, paper), False
         if printout.paginate and printout.block_count:
             self._pagination = printout.paginate(page_size(paper))
             self.status_changed.emit("Counting the pages…")
-            self._timer.start()
+            self._job.start(steps)
         else:
             pause = paint_now_and_then()
-            for _ in self._steps:
+            for _ in steps:
                 pause()
 
     def scroll_to_top(self) -> None:
@@ -55,22 +54,17 @@ class Preview(QPrintPreviewWidget):
             view.verticalScrollBar().triggerAction(QScrollBar.SliderAction.SliderToMinimum)
 
     def stop(self) -> None:
-        self._timer.stop()
-        self._pagination, self._steps = iter(()), iter(())
+        self._job.stop()
+        self._pagination = iter(())
 
     def remaining_pagination(self) -> Iterator[int]:
         """Take over the counting of the pages. If this is closed early, the preview carries on from there."""
         for done in self._pagination:  # noqa: UP028 - `yield from` would close the pagination too
             yield done
 
-    def _take_step(self) -> None:
-        try:
-            next(self._steps, None)
-        except StorageError as error:
-            self._show_pages([])
-            self.status_changed.emit(str(error))
-        if not self.is_ready:
-            self._timer.start()
+    def _on_failed(self, message: str) -> None:
+        self._show_pages([])
+        self.status_changed.emit(message)
 
     def _lay_out(self, printout: Printout, paper: str) -> Iterator[None]:
         """Lay out only the first few pages, so that the preview is quick however long the printout is."""
