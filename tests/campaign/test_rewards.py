@@ -14,7 +14,9 @@ from gritkeeper.campaign.write_back.rewards import members_who_left
 from gritkeeper.domain.characters.details import MAX_AMOUNT, CharacterDetails, format_amount, typed_amount
 from gritkeeper.domain.characters.rewards import Recipient, Reward, Rewards
 from gritkeeper.domain.commands.damage import FullRestore, SetValues
-from gritkeeper.domain.values import Refusal
+from gritkeeper.domain.commands.roster import EditCombatant
+from gritkeeper.domain.profile import Side
+from gritkeeper.domain.values import Refusal, copy_with
 from gritkeeper.domain.views.player_view import Disclosure
 from tests.table import grit_profile, integrity_faults_of
 
@@ -79,6 +81,26 @@ def test_the_players_are_told_the_amounts_and_no_recipient(fight):
     end(fight, names=("Cy",))
     told = str([line for lines in player_log(fight.encounter, Disclosure()) for line in lines][-2:])
     assert ("Rewards: 50 xp each" in told, "Cy" in told) == (True, False)
+
+
+def test_a_correction_after_an_undone_end_gives_the_rewards_once(fight):
+    wrong = fight.hit("Bo", 4)
+    end(fight)
+    fight.encounter.undo()
+    fight.correct(wrong, fight.damage_command("Bo", 3))
+    assert xp(fight) == [100, None, None]
+    end(fight)
+    assert xp(fight) == [150, 50, 50]
+
+
+def test_details_go_to_the_bestiary_and_come_back(fight):
+    end(fight)
+    key, party = fight.key("Ana"), fight.campaign.party
+    profile = party.fight.profiles[key]
+    party.execute(EditCombatant(who=key, profile=copy_with(profile, side=Side.ALLY)))
+    assert key in fight.campaign.statblocks.bestiary
+    fight.edit_statblock("Ana", profile)
+    assert (key in party.members, xp(fight)[0]) == (True, 150)
 
 
 def test_rewards_are_taken_back_even_when_the_damage_is_left_alone(fight):

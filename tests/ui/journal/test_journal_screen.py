@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QPushButton
 
+from gritkeeper.campaign.search.places import FightPlace
 from gritkeeper.ui.actions.menu_action import SCREENS
 from tests.game_nights import Calendar
 
@@ -63,6 +64,28 @@ def test_a_night_that_is_split_off_can_be_given_its_date_at_once(gm, calendar):
     gm.type("20 Feb")
     gm.press("Return")
     assert calendar.nights()[-1] == ("02-20", "Crypt")
+
+
+@pytest.mark.parametrize("then", ["merge", "split", "delete", "restart", "search"])
+def test_notes_that_are_still_being_typed_are_kept(gm, calendar, then):
+    screen = gm.app.current_screen
+    screen.page.notes_box.setFocus()
+    gm.type("Owes a favour")
+    if then == "merge":
+        gm.menu("merge_earlier")
+        assert screen.page.notes_box.toPlainText() == "Owes a favour"
+    elif then == "split":
+        gm.menu("split_night")
+        gm.press("Return")
+    elif then == "delete":
+        for id_ in screen.night.encounters:
+            gm.campaign.delete_encounter(id_)
+        screen.leave()
+    elif then == "restart":
+        gm.restart()
+    else:
+        screen.context.open_place(FightPlace(2))
+    assert [night.notes for night in gm.campaign.journal.nights() if night.notes] == ["Owes a favour"]
 
 
 def test_naming_splitting_dating_and_merging_by_keyboard(gm, calendar):
