@@ -63,10 +63,6 @@ class CareerPane(QWidget):
         self._campaign, self._today = campaign, campaign.journal.today()
         self.career: Career | None = None
         self._key, self._charts = 0, dict[str, list[Gauge]]()  # the gauges of each tab, by its title
-        self._job = SlicedJob(self)
-        self._job.progressed.connect(lambda fraction: self.progress.setValue(round(1000 * fraction)))
-        self._job.finished.connect(self._show_career)
-        self._job.failed.connect(self._show_message)
         self.progress, self.message = QProgressBar(), label("", "muted", wrap=True)
         self.progress.setAccessibleName("Reading the logs")
         self.progress.setRange(0, 1000)
@@ -76,6 +72,10 @@ class CareerPane(QWidget):
         self._content = container(vbox(self._build_cards(), self._build_chart(), *self._build_table(), gap=8))
         self.setLayout(vbox(self.warning, Stretch(self._content), Stretch(self._waiting)))
         self.warning.hide()
+        self._job = SlicedJob(self)
+        self._job.progressed.connect(lambda fraction: self.progress.setValue(round(1000 * fraction)))
+        self._job.finished.connect(self._show_career)
+        self._job.failed.connect(self._show_message)
 
     def _build_cards(self) -> QGridLayout:
         self.cards, grid = {title: FigureCard(title, colour) for title, colour in _CARDS.items()}, QGridLayout()
