@@ -66,12 +66,12 @@ def test_a_fight_is_told_from_the_meeting_to_what_the_party_carries_on(ford):
     ford.do(EndFight())
     assert recap(ford).passages[0].paragraphs == (
         "The party fought a River Troll and three Goblins.",
-        "In the first round, Ana broke through the River Troll's defences, and the River Troll brought down Bo, who "
-        "got back up a round later. In the second round, Bo struck down two Goblins, and the River Troll entered the "
-        "Frenzy phase. In the last round, Ana took down the River Troll, and the last Goblin fled. The party won in "
+        "In the first round, Ana broke through the River Troll's defences, and the Troll brought down Bo, who "
+        "got back up a round later. In the second round, Bo struck down two Goblins, and the Troll entered the "
+        "Frenzy phase. In the last round, Ana took down the Troll, and the last Goblin fled. The party won in "
         "three rounds.",
         "Ana landed the party's biggest hit, which dealt 21 damage to the River Troll. The worst hit on the party "
-        "came from the River Troll, and dealt 12 damage to Bo.",
+        "came from the Troll, and dealt 12 damage to Bo.",
         "Bo carries on with 4 of 10 HITS. Ana is Prone.",
     )
     figures = dict(recap(ford).figures)
@@ -117,7 +117,7 @@ def test_one_who_falls_again_is_not_left_standing(ford):
         ford.hit("Bo", 30, by="River Troll")
         next_round(ford)
     told = story(ford)
-    assert "Bo, who got back up a round later. In the third round, the River Troll struck down Bo again." in told
+    assert "Bo, who got back up a round later. In the third round, the Troll struck down Bo again." in told
 
 
 def test_sides_clocks_and_late_arrivals_are_told(ford):
@@ -145,7 +145,7 @@ def test_the_players_version_has_no_secret_and_the_gms_names_them(table):
     table.do(EndFight())
     assert str(recap(table, for_players=True)).splitlines() == [
         "The fight with the Old man",
-        "The party fought an Old man. It ended after one round, with the Old man still standing.",
+        "The party fought an Old man. It ended after one round, with the man still standing.",
         "The worst hit on the party cost Ana 4 HITS.",
         "Ana carries on with 6 of 10 HITS.",
         "Round: 1",

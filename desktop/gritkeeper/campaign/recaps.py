@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.journal.nights import LogPart
 from gritkeeper.campaign.long_work import Work
 from gritkeeper.campaign.players.chronicles import read_chronicle
 from gritkeeper.domain.names import pluralize
@@ -28,6 +29,8 @@ class RecapSubject(NamedTuple):
     encounter_ids: tuple[int, ...]  # in the order played
     title: str | None = None
     notes: str = ""
+    night_id: int | None = None  # of a fight that spans several nights, only this night's part is told
+    shares_title: bool = False  # the GM lets the players see the title
 
 
 def fight_recap(
@@ -44,9 +47,13 @@ def night_recap(
     for_players: bool,
     notes: str = "",
     disclosure: Disclosure = _USUAL_DISCLOSURE,
+    night_id: int | None = None,
 ) -> Recap:
-    """This is like `fight_recap`. The players' version has neither the title nor the notes."""
-    subject = RecapSubject(tuple(encounter_ids), title, notes)
+    """This is like `fight_recap`. The players' version has neither the title nor the notes.
+
+    With no `night_id`, each fight is told whole.
+    """
+    subject = RecapSubject(tuple(encounter_ids), title, notes, night_id)
     return _finish(campaign, recap_steps(campaign, subject, for_players, disclosure))
 
 
@@ -69,7 +76,8 @@ def recap_steps(
     ids = [id_ for id_ in subject.encounter_ids if id_ in versions]
     chronicles: list[Chronicle] = []
     for done, id_ in enumerate(reversed(ids)):
-        steps = _chronicle(campaign, id_, versions[id_], disclosure if for_players else None)
+        part = campaign.journal.part_of(id_, subject.night_id)
+        steps = _chronicle(campaign, id_, versions[id_], disclosure if for_players else None, part)
         try:
             while True:
                 yield min(1, (done + next(steps)) / min(len(ids), MAX_FIGHTS + 1))
@@ -80,18 +88,19 @@ def recap_steps(
     if subject.title is None:
         return word_fight(chronicles[0] if chronicles else Chronicle(), for_players)
     if for_players:
-        return word_night(chronicles, for_players)
+        return word_night(chronicles, for_players, subject.title if subject.shares_title else "")
     return word_night(chronicles, for_players, subject.title, subject.notes)
 
 
 def _chronicle(
-    campaign: Campaign, id_: int, version: int, disclosure: Disclosure | None
+    campaign: Campaign, id_: int, version: int, disclosure: Disclosure | None, part: LogPart
 ) -> Generator[float, None, Chronicle]:
-    kept, key = _kept_chronicles.setdefault(campaign, {}), (id_, version, campaign.history.rules_revision, disclosure)
+    kept = _kept_chronicles.setdefault(campaign, {})
+    key = id_, version, campaign.history.rules_revision, disclosure, part
     if (chronicle := kept.pop(key, None)) is None:
         yield 0
         try:
-            chronicle = yield from read_chronicle(campaign.get_encounter(id_), disclosure)
+            chronicle = yield from read_chronicle(campaign.get_encounter(id_), disclosure, part)
         except DamagedFileError:
             return Chronicle(is_damaged=True)
     kept[key] = chronicle

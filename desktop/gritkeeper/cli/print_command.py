@@ -69,8 +69,8 @@ def _pack(campaign: Campaign, options: Namespace) -> printouts.Printout:
 
 def _recap(campaign: Campaign, names: list[str]) -> printouts.Printout:
     """Print the players' version, which has neither the night's title nor its notes."""
-    played = (list(night.encounters) for night in campaign.journal.nights() if night.encounters)
-    ids = _named_ids(campaign, names) or next(played, [])
+    night = None if names else next((each for each in campaign.journal.nights() if each.encounters), None)
+    ids = list(night.encounters) if night else _named_ids(campaign, names)
     if not ids:
         raise Refusal(f"No fight has been played in {campaign.name}, so there is nothing to recap.")
     summaries = campaign.encounter_summaries()
@@ -78,7 +78,7 @@ def _recap(campaign: Campaign, names: list[str]) -> printouts.Printout:
         raise Refusal(f"{unplayed[0]} has not been played, so there is nothing to recap.")
     if len(names) == 1:
         return recap_printout(fight_recap(campaign, ids[0], for_players=True))
-    return recap_printout(night_recap(campaign, "", ids, for_players=True))
+    return recap_printout(night_recap(campaign, "", ids, for_players=True, night_id=night.id if night else None))
 
 
 def _printout(campaign: Campaign, options: Namespace) -> printouts.Printout:

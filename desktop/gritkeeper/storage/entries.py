@@ -19,6 +19,10 @@ _PAGE_SIZE = 32  # one entry may be a hit on 500 combatants
 _OF_ENCOUNTER = "entry.encounter = :encounter"
 # The + keeps SQLite from choosing the index of the numbers over that of the places.
 _IS_IN_LOG = f"{_OF_ENCOUNTER} AND +entry.number <= :done AND coalesce(entry.superseded, :done + 1) > :done"
+_CHANGES_A_PROFILE = (
+    "instr((SELECT whole.changes FROM entry AS whole WHERE whole.encounter = :encounter "
+    """AND whole.number = coalesce(entry.base, entry.number)) || entry.changes, '"profiles"')"""
+)
 _SELECT_BASE = (
     f"SELECT entry.number, base.number, {', '.join(f'base.{name_in_file(column)}' for column in JSON_COLUMNS)} "
     "FROM entry JOIN entry AS base ON base.encounter = :encounter AND base.number = coalesce(entry.base, entry.number) "
@@ -73,6 +77,11 @@ class EntryStore:
         condition = f"{_IS_IN_LOG} AND entry.wears" if erosion_only else _IS_IN_LOG
         parameters = {"encounter": encounter, "done": done}
         return self._stream("place", places, columns, condition, parameters, limit, keep_references)
+
+    def with_profile_changes(self, encounter: int, done: int, columns: Sequence[str], places: range) -> Iterator[Any]:
+        """This is like `in_log`, but skips the many entries that add, remove or edit nobody. It keeps references."""
+        parameters = {"encounter": encounter, "done": done}
+        return self._stream("place", places, columns, f"{_IS_IN_LOG} AND {_CHANGES_A_PROFILE}", parameters, None, True)
 
     def count_in_log(self, encounter: int, done: int, first_place: int) -> int:
         query = f"SELECT count(*) FROM entry WHERE {_IS_IN_LOG} AND entry.place >= :place"

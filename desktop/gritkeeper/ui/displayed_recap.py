@@ -35,8 +35,14 @@ class DisplayedRecap(QObject):
 
     def turn_page(self) -> None:
         """The first page follows the last."""
+        self._turn(1)
+
+    def turn_back(self) -> None:
+        self._turn(-1)
+
+    def _turn(self, step: int) -> None:
         if self.page_count > 1:
-            self.page = (self.page + 1) % self.page_count
+            self.page = (self.page + step) % self.page_count
             self.changed.emit()
 
 
@@ -44,6 +50,8 @@ class DisplayedRecap(QObject):
 DISPLAYED_RECAP_ACTIONS: list[MenuAction[DisplayedRecap]] = [
     MenuAction("recap_page", "Turn the recap's page", "F6", EVERYWHERE, lambda recap: recap.turn_page(),
                enabled=lambda recap: recap.page_count > 1, keywords="next player display"),
+    MenuAction("recap_back", "Turn the recap's page back", "Ctrl+F6", EVERYWHERE, lambda recap: recap.turn_back(),
+               enabled=lambda recap: recap.page_count > 1, keywords="previous player display"),
     MenuAction("recap_down", "Take the recap down", "Shift+F6", EVERYWHERE, lambda recap: recap.take_down(),
                enabled=lambda recap: recap.subject, keywords="hide close player display"),
 ]

@@ -88,7 +88,7 @@ def test_a_resumed_fight_is_in_both_nights_but_only_once_it_is_played(table, cal
     assert journal.date_of(id_) == date(2026, 3, 13)
     assert [describe_fight(table.campaign, journal, night, id_)[1:] for night in journal.nights()] == [
         ("Running", "round 2", "Continued from 6 Mar · Rat and Bat"),
-        ("Paused", "round 1", "Continued on 13 Mar · Rat and Bat"),
+        ("Paused", "round 1", "Continued on 13 Mar · Rat"),
     ]
     for _ in range(3):
         table.encounter.undo()

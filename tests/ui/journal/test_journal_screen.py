@@ -111,8 +111,8 @@ def test_naming_splitting_dating_and_merging_by_keyboard(gm, calendar):
 
 def test_the_recap_is_of_the_night_or_of_the_chosen_fight_which_opens(gm, calendar, monkeypatch):
     screen, shown = gm.app.current_screen, []
-    monkeypatch.setattr(screen.recap, "show_fight", shown.append)
-    monkeypatch.setattr(screen.recap, "show_night", lambda title, ids, notes: shown.append(ids))
+    monkeypatch.setattr(screen.recap, "show_fight", lambda id_, night_id: shown.append(id_))
+    monkeypatch.setattr(screen.recap, "show_night", lambda night: shown.append(night.encounters))
     ids = screen.night.encounters
     gm.click_cell("Fights", 0)
     gm.wait_until(lambda: shown[-1:] == [ids[0]])

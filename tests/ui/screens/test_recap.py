@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QCheckBox, QTableView
 
 from gritkeeper.campaign.recaps import fight_recap, night_recap
 from gritkeeper.domain.commands.encounter import EndFight, RenameFight
@@ -124,10 +125,11 @@ def test_it_goes_with_the_display_and_with_the_campaign(ended):
 
 
 def test_a_night_has_pages_that_the_gm_turns_and_each_is_legible_on_a_small_screen(demo):
-    ids = list(demo.campaign.encounter_summaries())
+    night = max(demo.campaign.journal.nights(), key=lambda each: len(each.encounters))
+    ids = night.encounters
     demo.show_screen("encounters")
     view = demo.in_view.recap
-    view.show_night("Tonight", ids)
+    view.show_night(night)
     view._toggle_display()
     demo.wait_until(lambda: demo.player_display.recap_page)
     pages = pages_of(night_recap(demo.campaign, "", ids, for_players=True))
@@ -136,3 +138,32 @@ def test_a_night_has_pages_that_the_gm_turns_and_each_is_legible_on_a_small_scre
         assert demo.player_display.recap_page == page
         assert lay_out_text(page, text_area(QRect(0, 0, 1440, 1080), page))[0].size >= 40
         demo.press("F6")
+    demo.press("Ctrl+F6")
+    assert demo.player_display.recap_page == pages[0]
+    demo.click_button("Back")
+    assert demo.player_display.recap_page == pages[-1]
+
+
+def test_the_players_see_a_nights_name_only_if_the_gm_chooses(ended):
+    journal = ended.campaign.journal
+    journal.rename(journal.tonight().id, "Betrayal")
+    ended.show_screen("journal")
+    view = ended.app.current_screen.recap
+    text_of(ended, view)
+    ended.click_button("Show the players")
+    ended.wait_until(lambda: ended.player_display.recap_page)
+    assert ended.player_display.recap_page.title == "The story so far"
+    view.findChild(QCheckBox).click()
+    ended.wait_until(lambda: "Betrayal" in str(ended.player_display.recap_page))
+    assert "Betrayal" in text_of(ended, view)
+    journal.rename(journal.tonight().id, "Bo lies")
+    ended.wait_until(lambda: view.recap and view.recap.title == "The story so far")
+    assert "Bo lies" not in str(ended.player_display.recap_page)
+
+
+def test_a_narrow_pane_lists_the_attackers_and_a_wide_one_has_their_table(ended):
+    ended.show_screen("encounters")
+    view = ended.in_view.recap
+    assert "Ana: 1 landed, 30 damage, 1 breakthrough, 10 HITS removed" in text_of(ended, view)
+    assert not view.findChild(QTableView).isVisible()
+    assert open_recap(ended).findChild(QTableView).isVisible()

@@ -9,6 +9,7 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.journal.dates import long_date
@@ -43,6 +44,13 @@ class Night:
     @property
     def sort_key(self) -> tuple[datetime.date, bool, int]:
         return self.date, not self.sittings, self.sittings[0].id if self.sittings else self.id
+
+
+class LogPart(NamedTuple):
+    """The entries of a fight's log that belong to one night, by their places. By default it is the whole log."""
+
+    start: int = 0  # 0 if the fight began on that night
+    stop: int | None = None  # the first place of a later night, if it went on
 
 
 def _free_id(day: date, taken: Collection[int]) -> int:
@@ -129,6 +137,21 @@ class Journal:
             if sitting.encounter == encounter_id and sitting.is_current
         )
         return sorted(found, key=lambda pair: pair[1].id)
+
+    def part_of(self, encounter_id: int, night_id: int | None) -> LogPart:
+        """What the GM prepares between two sittings belongs to the later. With no night, return the whole log."""
+        sittings = [] if night_id is None else self.sittings_of(encounter_id)
+        own = [index for index, (night, _) in enumerate(sittings) if night.id == night_id]
+        if len(own) in (0, len(sittings)):
+            return LogPart()
+        places = self._campaign.file.journal.places_of_sittings(encounter_id)
+
+        def start_of(index: int) -> int:
+            (_, next_step), (first, _) = places[sittings[index - 1][1].id], places[sittings[index][1].id]
+            return min(first, next_step or first)
+
+        following = own[-1] + 1
+        return LogPart(start_of(own[0]) if own[0] else 0, start_of(following) if following < len(sittings) else None)
 
     def neighbour(self, id_: int, is_earlier: bool) -> Night | None:
         key, nights = self.night(id_).sort_key, self._grouping().newest_first

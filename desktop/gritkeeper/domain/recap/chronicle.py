@@ -24,6 +24,8 @@ class CastMember:
     alias: str = ""  # another name that the players knew it by
     was_seen: bool = True  # by the players
     hit_count: int = 0  # of the hits that it gave or took
+    hits_taken: int = 0  # from opponents whom the audience could see
+    was_out: bool = False  # it was out of the fight when that was resumed, and has been ever since
 
     @property
     def has_fallen(self) -> bool:
@@ -71,6 +73,8 @@ class Chronicle:
     name: str = ""  # of the encounter; the players' chronicle has none
     rounds: int = 0
     has_ended: bool = False
+    resumed_in: int = 0  # the round, if it tells only a later night's part of the fight
+    is_paused: bool = False  # the fight went on, on a later night
     is_damaged: bool = False  # the log cannot be read, so it has only the name
     cast: list[CastMember] = field(default_factory=list)  # in the order met; empty until the fight has begun
     events: list[Event] = field(default_factory=list)
@@ -80,6 +84,10 @@ class Chronicle:
     party: list[PartyState] = field(default_factory=list)
     rewards: str = ""  # "100 XP each and 50 gold to share"
     attackers: tuple[tuple[str, ...], ...] = ()
+
+    @property
+    def rounds_played(self) -> int:
+        return self.rounds - max(0, self.resumed_in - 1)
 
     @property
     def chief_enemy(self) -> CastMember | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from gritkeeper.domain.recap.vocabulary import CREATURE_NOUNS, LEADER_NOUNS, TITLES
+from gritkeeper.domain.recap.vocabulary import CREATURE_NOUNS, LEADER_NOUNS, THING_NOUNS, TITLES
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -80,6 +80,18 @@ def takes_article(name: str) -> bool:
     if is_proper or any(word in ("the", "a", "an") or word.endswith(("'s", "’s")) for word in words):
         return False
     return noun.lower() in CREATURE_NOUNS or (bool(words) and noun.isascii() and noun.isalpha() and noun.islower())
+
+
+def is_thing(name: str) -> bool:
+    """Return True of "Reactor Vent", which neither stands nor falls."""
+    return _split_at_noun(name)[1].lower() in THING_NOUNS
+
+
+def short_noun(name: str) -> str | None:
+    """Return "giant" for "Robed giant" and "Saint" for "The Furnace Saint", and None for "Ogre" and "Sgt Wolf"."""
+    description = without_article(name)
+    noun = _split_at_noun(description)[1]
+    return noun if noun != description and noun.lower() in CREATURE_NOUNS and takes_article(description) else None
 
 
 def with_the(name: str) -> str:

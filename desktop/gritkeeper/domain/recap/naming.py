@@ -1,15 +1,18 @@
 """Names members of a cast as a storyteller would: "both Goblins", and never "Goblin 1 and Goblin 2"."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from gritkeeper.domain.names import base_name
+from gritkeeper.domain.profile import Side
 from gritkeeper.domain.recap.chronicle import CastMember
 from gritkeeper.domain.recap.english import (
     at_first_mention,
     listed,
     number_in_words,
     plural,
+    short_noun,
     with_a,
     with_the,
     without_article,
@@ -52,6 +55,17 @@ class Namer:
         name = base_name(member.name)
         return f"the {plural(name)}" if plural(name) else name
 
+    def without_repeats(self, paragraph: str) -> str:
+        """After its first mention, call the Robed giant "the giant", unless that could mean somebody else."""
+        for (name, side), size in self._sizes.items():
+            if size > 1 or side == Side.PARTY or not (noun := short_noun(name)):
+                continue
+            description = without_article(name)
+            start, mention, rest = paragraph.partition(description)
+            if description in rest and sum(noun.lower() in other.lower() for other, _ in self._sizes) == 1:
+                paragraph = start + mention + _with_short_name(rest, description, noun)
+        return paragraph
+
     def _new(self, members: Sequence[CastMember], are_more: bool) -> str:
         first = members[0]
         if self.is_one_of_many(first):
@@ -68,6 +82,17 @@ class Namer:
         if many and told + count == size:
             return f"the last {without_article(name)}" if count == 1 else f"the last {number_in_words(count)} {many}"
         return _some(name, count, are_more=told > 0)
+
+
+def _with_short_name(text: str, description: str, noun: str) -> str:
+    """Leave what is in quotes alone."""
+
+    def shorten(match: re.Match[str]) -> str:
+        if match[0].startswith("“"):
+            return match[0]
+        return f"{'The' if text.endswith(('. ', '! ', '? '), 0, match.start()) else 'the'} {noun}"
+
+    return re.sub(rf"“[^”]*”|\b[Tt]he {re.escape(description)}(?!\w| \d)", shorten, text)
 
 
 def _by_kind(members: Iterable[CastMember]) -> dict[tuple[str, str], list[CastMember]]:

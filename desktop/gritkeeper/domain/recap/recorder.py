@@ -16,18 +16,18 @@ class Recorder:
         """`start` is the audience's viewpoint before the first entry."""
         self._now, self._chronicle, self._is_watching = start, Chronicle(), False
         self._members: dict[int, CastMember] = {}  # by combatant, including those that are gone
+        self._early_hits: list[LogLine] = []
         self.observe(start.fight, ())
 
     def observe(self, fight: Fight, lines: Sequence[LogLine]) -> None:
         """Take in the state after an entry, and that entry's lines."""
         chronicle, before = self._chronicle, self._now
-        if chronicle.has_ended or not (self._is_watching or before.can_see(fight)):
+        if not self._is_watching:
+            self._wait_for_start(fight, lines)
+            return
+        if chronicle.has_ended:
             return
         chronicle.has_ended = fight.turn.ended
-        if not self._is_watching:
-            self._now, self._is_watching, chronicle.rounds = before.at(fight), True, fight.turn.round
-            self._meet(None)
-            return
         changed = _changed(before.fight, fight)
         if fight.turn.ended:  # a hidden combatant may have opened a round, which the players then never saw
             self._now = before.at(fight, {who: name for who, name in before.names.items() if who in fight.profiles})
@@ -46,8 +46,30 @@ class Recorder:
             if who in before.names and who in self._now.names:
                 self._follow(who, before, lines_about[who])
 
-    def finish(self) -> Chronicle:
-        now = self._now
+    def _wait_for_start(self, fight: Fight, lines: Sequence[LogLine]) -> None:
+        if self._now.knows_of_early_hits:
+            self._early_hits += (line for line in lines if line.event == "hit")
+        if self._now.can_see(fight):
+            self._now, self._is_watching = self._now.at(fight), True
+            self._chronicle.rounds, self._chronicle.has_ended = fight.turn.round, fight.turn.ended
+            self._meet(None)
+            for line in self._early_hits:
+                if line.who is not None and line.who in self._members:
+                    self._count_hits(line.who, self._now, [line])
+
+    def resume(self) -> None:
+        """Forget what has happened, and keep how things stand, so that only what follows is told."""
+        old = self._chronicle
+        self._chronicle = Chronicle(rounds=old.rounds, has_ended=old.has_ended, resumed_in=old.rounds, cast=old.cast)
+        for member in old.cast:
+            member.first_side, member.is_late, member.alias = member.side, False, ""
+            member.was_out = member.fate != "standing"
+        for who, member in self._members.items():
+            if who in self._now.names and member.was_seen:
+                member.alias = self._now.alias(who)
+
+    def finish(self, is_paused: bool) -> Chronicle:
+        now, self._chronicle.is_paused = self._now, is_paused
         party = (who for who in sorted(now.names) if self._is_watching and now.fight.profiles[who].side.is_party)
         self._chronicle.party = [now.party_state(who, self._members[who]) for who in party]
         return self._chronicle
@@ -77,6 +99,7 @@ class Recorder:
                 self._chronicle.cast.append(member)
             elif who not in in_sight:
                 member.fate, member.side = now.fate(who), side
+                member.was_out = member.was_out and member.fate != "standing"
             elif is_renamed and before and _has_dropped_alias(before.fight, now.fight, who):
                 member.alias = base_name(member.name)
             member.name = name
@@ -86,16 +109,9 @@ class Recorder:
     def _follow(self, who: int, before: Viewpoint, lines: Sequence[LogLine]) -> None:
         now, member = self._now, self._members[who]
         hits = [line for line in lines if line.event == "hit"]
-        by, fate = self._attacker(member, hits), now.fate(who)
-        if by:
-            by.hit_count += 1
-            member.hit_count += 1
-        if hits and member.fate == "standing":
-            self._note_hit(who, before, hits, by)
-        for step in (step for line in hits for step in now.breaches(line)):
-            self._chronicle.breakthroughs += step.is_breakthrough
-            if fate == "standing":
-                self._add_event("breakthrough", member, by, step.layer or "")
+        by, fate = self._count_hits(who, before, hits), now.fate(who)
+        for step in (step for line in hits for step in now.breaches(line) if fate == "standing"):
+            self._add_event("breakthrough", member, by, step.layer or "")
         is_in_new_phase = now.fight.pools[who].phase > before.fight.pools[who].phase
         if fate == "standing" and is_in_new_phase and (now.phase(who) or any(each.event == "phase" for each in lines)):
             self._add_event("phase", member, text=now.phase(who))
@@ -105,7 +121,19 @@ class Recorder:
             member.side = side
         if fate != member.fate and fate != "gone":
             self._add_event(fate, member, by)
-            member.fate = fate
+            member.fate, member.was_out = fate, False
+
+    def _count_hits(self, who: int, before: Viewpoint, hits: Sequence[LogLine]) -> CastMember | None:
+        """Return the attacker."""
+        member = self._members[who]
+        if by := self._attacker(member, hits):
+            by.hit_count += 1
+            member.hit_count += 1
+            member.hits_taken += 1
+        if hits:
+            self._note_hit(who, before, hits, by)
+        self._chronicle.breakthroughs += sum(step.is_breakthrough for line in hits for step in self._now.breaches(line))
+        return by
 
     def _attacker(self, target: CastMember, hits: Sequence[LogLine]) -> CastMember | None:
         """A number that is dropped on a row is put down to whoever is acting, so a hit by a friend is nobody's."""
@@ -114,7 +142,8 @@ class Recorder:
 
     def _note_hit(self, who: int, before: Viewpoint, hits: Sequence[LogLine], by: CastMember | None) -> None:
         chronicle, member = self._chronicle, self._members[who]
-        if (member.side.is_enemy or member.side.is_party) and (size := self._now.hit_size(before, who, hits)):
+        taken = member.hits_taken if by else 0
+        if (member.side.is_enemy or member.side.is_party) and (size := self._now.hit_size(before, who, hits, taken)):
             best = chronicle.hit_on_enemy if member.side.is_enemy else chronicle.hit_on_party
             if best and best.size.rank >= size.rank:
                 return

@@ -48,7 +48,8 @@ class _Point:
 def tell_turning_points(chronicle: Chronicle, namer: Namer, limit: int) -> list[str]:
     """Return the sentences for at most `limit` points. One more sums up the beaten enemies who are in none."""
     points = _most_important(_points(chronicle.events, namer), namer, chronicle.chief_enemy, limit)
-    beaten: list[CastMember] = []  # those whose lasting fall, flight or surrender has been told
+    # These are the ones whose lasting fall, flight or surrender has been told.
+    beaten = [member for member in chronicle.cast if member.was_out]
     sentences, verbs = list[str](), cycle(_VERBS_FOR_FALLS)
     for round_, its_points in groupby(points, key=lambda point: point.event.round):
         clauses = []

@@ -22,6 +22,7 @@ class Viewpoint(ABC):
     fight: Fight
     rulesets: RulesetRegistry
     names: Mapping[int, str]
+    knows_of_early_hits = False  # those that were dealt before the fight began
 
     @abstractmethod
     def at(self, fight: Fight, names: Mapping[int, str] | None = None) -> Self:
@@ -57,14 +58,16 @@ class Viewpoint(ABC):
         return self.fight.participants[who].alias
 
     @abstractmethod
-    def hit_size(self, before: Self, who: int, lines: Sequence[LogLine]) -> HitSize | None:
-        """Measure the hit that these lines tell of."""
+    def hit_size(self, before: Self, who: int, lines: Sequence[LogLine], hits_taken: int) -> HitSize | None:
+        """Measure the hit that these lines tell of. With it, the target has taken `hits_taken` in the whole fight."""
 
     @abstractmethod
     def party_state(self, who: int, member: CastMember) -> PartyState: ...
 
 
 class GmViewpoint(Viewpoint):
+    knows_of_early_hits = True
+
     def __init__(self, fight: Fight, rulesets: RulesetRegistry, names: Mapping[int, str] | None = None) -> None:
         self.fight, self.rulesets = fight, rulesets
         if names is None:
@@ -77,7 +80,7 @@ class GmViewpoint(Viewpoint):
     def can_see(self, fight: Fight) -> bool:
         return not fight.is_prepared
 
-    def hit_size(self, before: Self, who: int, lines: Sequence[LogLine]) -> HitSize | None:
+    def hit_size(self, before: Self, who: int, lines: Sequence[LogLine], hits_taken: int) -> HitSize | None:
         damage = max((damage for damage, _ in map(hit_figures, lines)), default=0)
         return HitSize((damage,), damage) if damage else None
 
@@ -103,7 +106,7 @@ class PlayersViewpoint(Viewpoint):
         return fight.is_running
 
     def breaches(self, line: LogLine) -> Iterator[ReceiptStep]:
-        return (step for step in super().breaches(line) if step.call_out in self._perspective.call_outs(line))
+        return (step for step in super().breaches(line) if self._perspective.may_know(line, step))
 
     def knows_of_clock(self, line: LogLine) -> bool:
         return line.is_public
@@ -111,7 +114,9 @@ class PlayersViewpoint(Viewpoint):
     def alias(self, who: int) -> str:
         return ""
 
-    def hit_size(self, before: Self, who: int, lines: Sequence[LogLine]) -> HitSize | None:
+    def hit_size(self, before: Self, who: int, lines: Sequence[LogLine], hits_taken: int) -> HitSize | None:
+        if before.fate(who) != "standing":
+            return None
         was, now = before._perspective.combatant(who), self._perspective.combatant(who)
         earlier = {gauge.id: gauge for gauge in was.gauges if gauge.layer == "health"}
         if earlier:
@@ -120,7 +125,9 @@ class PlayersViewpoint(Viewpoint):
             return None
         fallen = (len(HEALTH_WORDS) if now.down else HEALTH_WORDS.index(now.state)) - HEALTH_WORDS.index(was.state)
         words = was.state, "" if now.down else now.state
-        return HitSize((0, fallen), health_words=words) if fallen >= _MIN_WORDS_FALLEN else None
+        # Words do not say how large an enemy is, but the number of hits that it took to fell does.
+        effort = hits_taken if now.down and hits_taken > 1 else 0
+        return HitSize((0, effort, fallen), health_words=words) if effort or fallen >= _MIN_WORDS_FALLEN else None
 
     def party_state(self, who: int, member: CastMember) -> PartyState:
         visible = self._perspective.combatant(who)

@@ -25,5 +25,6 @@ _TITLES = """
 """
 
 LEADER_NOUNS = frozenset(("boss", "captain", "chief", "chieftain", "king", "leader", "lord", "mother", "queen"))
-CREATURE_NOUNS = frozenset(_CREATURE_NOUNS.split())
+THING_NOUNS = frozenset(("fire", "gas", "hazard", "lair", "pit", "trap", "vent"))  # a GM may run these as enemies
+CREATURE_NOUNS = frozenset(_CREATURE_NOUNS.split()) | THING_NOUNS
 TITLES = frozenset(_TITLES.split())

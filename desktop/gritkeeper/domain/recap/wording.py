@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from gritkeeper.domain.names import base_name
 from gritkeeper.domain.recap.aftermath import tell_aftermath
 from gritkeeper.domain.recap.chronicle import CastMember, Chronicle, NotableHit, outcome_of
 from gritkeeper.domain.recap.english import (
     counted,
+    is_thing,
     listed,
     number_in_words,
     points_of,
@@ -17,7 +19,7 @@ from gritkeeper.domain.recap.naming import Namer
 from gritkeeper.domain.recap.turning_points import tell_turning_points
 
 MAX_FIGHTS = 12  # of a night; it tells the latest
-NIGHT_TITLE = "The story so far"  # for the players, who have not been shown the night's own
+NIGHT_TITLE = "The story so far"  # for the players, unless the GM lets them see the night's own
 _POINTS_OF_A_FIGHT, _POINTS_OF_A_NIGHT, _MAX_POINTS_IN_A_NIGHTS_FIGHT, _MAX_ALIASES = 6, 12, 4, 2
 _DAMAGED = "Part of this fight's log is damaged, so it cannot be told."
 
@@ -30,10 +32,10 @@ def word_fight(chronicle: Chronicle, for_players: bool) -> Recap:
         return Recap(title, for_players, (Passage("", (_DAMAGED if chronicle.is_damaged else nothing,)),))
     meeting, outcome = list(_tell_meeting(chronicle, namer, for_players)), list(_tell_outcome(chronicle, namer))
     points = tell_turning_points(chronicle, namer, _POINTS_OF_A_FIGHT)
-    story = _paragraphs(
-        meeting if points else meeting + outcome,
-        points + outcome if points else [],
-        list(_tell_hits([chronicle])),
+    action = _paragraphs(
+        meeting if points else meeting + outcome, points + outcome if points else [], list(_tell_hits([chronicle]))
+    )
+    story = tuple(map(namer.without_repeats, action)) + _paragraphs(
         tell_aftermath(chronicle.party, chronicle.has_ended),
         [] if for_players else list(_tell_secrets(chronicle, namer)),
     )
@@ -41,7 +43,7 @@ def word_fight(chronicle: Chronicle, for_players: bool) -> Recap:
 
 
 def word_night(chronicles: Sequence[Chronicle], for_players: bool, title: str = "", notes: str = "") -> Recap:
-    """The chronicles are in the order played. The title and the notes are for the GM's version."""
+    """The chronicles are in the order played. The notes are for the GM's version."""
     fights = [chronicle for chronicle in chronicles if chronicle.cast or chronicle.is_damaged]
     passages = [Passage("", (f"These are the last {MAX_FIGHTS} fights.",))] if len(fights) > MAX_FIGHTS else []
     fights = fights[-MAX_FIGHTS:]
@@ -59,7 +61,7 @@ def word_night(chronicles: Sequence[Chronicle], for_players: bool, title: str = 
     if notes.strip() and not for_players:
         passages.append(Passage("Notes", tuple(filter(None, map(str.strip, notes.split("\n\n"))))))
     played = [chronicle for chronicle in fights if chronicle.cast]
-    return Recap(NIGHT_TITLE if for_players else title, for_players, tuple(passages), tuple(_figures(played)))
+    return Recap(title or NIGHT_TITLE, for_players, tuple(passages), tuple(_figures(played)))
 
 
 def _paragraphs(*sentences: Sequence[str]) -> tuple[str, ...]:
@@ -74,9 +76,9 @@ def _fight_of_night(chronicle: Chronicle, for_players: bool, limit: int) -> Pass
         *_tell_meeting(chronicle, namer, for_players),
         *(tell_turning_points(chronicle, namer, limit) if limit > 1 else ()),
         *_tell_outcome(chronicle, namer),
-        *(() if for_players else _tell_secrets(chronicle, namer)),
     ]
-    return Passage(_title(chronicle, namer), _paragraphs(sentences))
+    secrets = () if for_players else _tell_secrets(chronicle, namer)
+    return Passage(_title(chronicle, namer), _paragraphs([namer.without_repeats(" ".join(sentences)), *secrets]))
 
 
 def _title(chronicle: Chronicle, namer: Namer) -> str:
@@ -86,7 +88,7 @@ def _title(chronicle: Chronicle, namer: Namer) -> str:
 
 
 def _tell_meeting(chronicle: Chronicle, namer: Namer, for_players: bool) -> Iterator[str]:
-    cast, is_over = chronicle.cast, chronicle.has_ended
+    cast, is_over = chronicle.cast, chronicle.has_ended or chronicle.is_paused
     enemies = [member for member in cast if member.first_side.is_enemy]
     hazards = [member for member in cast if member.first_side.is_hazard]
     allies = [member for member in cast if member.first_side.is_friendly and not member.first_side.is_party]
@@ -96,11 +98,16 @@ def _tell_meeting(chronicle: Chronicle, namer: Namer, for_players: bool) -> Iter
     if not who:
         yield sentence(f"{namer.introduced([*enemies, *hazards])} took part")
         return
-    if enemies:
+    if chronicle.resumed_in:
+        against = f" with {namer.introduced(first or hazards)}" if first or hazards else ""
+        text = f"in {round_in_words(chronicle.resumed_in)}, {who} resumed the fight{against}"
+    elif enemies:
         text = f"{who} {'is fighting' if has_party and not is_over else 'fought'} {namer.introduced(first)}"
     else:
         text = f"{who} faced {namer.introduced(hazards)}" if hazards else f"{who} met no enemies"
     yield sentence(f"{text}, with {namer.introduced(allies)} on their side" if allies and has_party else text)
+    if out := [member for member in enemies if member.was_out]:
+        yield sentence(f"{namer.several(out)} {'was' if len(out) == 1 else 'were'} already out of it")
     if late := [member for member in enemies if member.is_late and first is not enemies]:
         yield sentence(f"{namer.introduced(late, first)} joined in later")
     if enemies and hazards:
@@ -122,11 +129,11 @@ def _tell_outcome(chronicle: Chronicle, namer: Namer) -> Iterator[str]:
     enemies = [member for member in cast if member.side.is_enemy]
     party = [member for member in cast if member.side.is_party and member.fate != "gone"]
     standing = [member for member in enemies if member.fate == "standing"]
-    left = namer.several(standing) if len(standing) < len(enemies) or len(enemies) == 1 else "every enemy"
-    rounds = counted(chronicle.rounds, "round")
+    left = f", with {_who_is_left(standing, len(enemies), namer)}" if enemies else ""
+    rounds = counted(chronicle.rounds, "round") + (" in all" if chronicle.resumed_in > 1 else "")
     if not chronicle.has_ended:
-        state = f", with {left or 'no enemy'} still standing" if enemies else ""
-        yield sentence(f"it is now {round_in_words(chronicle.rounds)}{state}")
+        now = "the fight paused in" if chronicle.is_paused else "it is now"
+        yield sentence(f"{now} {round_in_words(chronicle.rounds)}{left}")
     elif not chronicle.rounds:
         yield "It was over before the first round."
     elif party and all(member.has_fallen for member in party):
@@ -135,13 +142,23 @@ def _tell_outcome(chronicle: Chronicle, namer: Namer) -> Iterator[str]:
         how = "surrendered" if any(member.fate == "surrendered" for member in party) else "fled"
         yield sentence(f"after {rounds}, the party {how}")
     elif standing:
-        yield sentence(f"it ended after {rounds}, with {left} still standing")
+        yield sentence(f"it ended after {rounds}{left}")
     elif party and outcome_of(cast) == "Won":
-        yield sentence(f"the party won in {'a single round' if chronicle.rounds == 1 else rounds}")
+        when = round_in_words(chronicle.rounds) if chronicle.resumed_in else rounds
+        yield sentence(f"the party won in {'a single round' if chronicle.rounds == 1 else when}")
     else:
         yield sentence(f"it was over in {rounds}")
     if chronicle.rewards:
         yield sentence(f"the party earned {chronicle.rewards}")
+
+
+def _who_is_left(standing: Sequence[CastMember], enemy_count: int, namer: Namer) -> str:
+    things = [member for member in standing if is_thing(base_name(member.name))]
+    creatures = [member for member in standing if not is_thing(base_name(member.name))]
+    if len(creatures) == enemy_count > 1:
+        return "every enemy still standing"
+    groups = (creatures, "standing"), (things, "active")
+    return listed([f"{namer.several(each)} still {how}" for each, how in groups if each]) or "no enemy still standing"
 
 
 def _biggest(chronicles: Sequence[Chronicle], on_party: bool) -> tuple[NotableHit, Chronicle] | None:
@@ -190,9 +207,10 @@ def _tell_secrets(chronicle: Chronicle, namer: Namer) -> Iterator[str]:
 def _figures(chronicles: Sequence[Chronicle]) -> Iterator[Figure]:
     if len(chronicles) > 1:
         yield Figure("Fights", str(len(chronicles)))
-    if rounds := sum(chronicle.rounds for chronicle in chronicles):
+    if rounds := sum(chronicle.rounds_played for chronicle in chronicles):
         yield Figure("Round" if rounds == 1 else "Rounds", f"{rounds:,}")
-    if enemies := [member for chronicle in chronicles for member in chronicle.cast if member.side.is_enemy]:
+    cast = (member for chronicle in chronicles for member in chronicle.cast if not member.was_out)
+    if enemies := [member for member in cast if member.side.is_enemy]:
         yield Figure("Enemies down", f"{sum(member.has_fallen for member in enemies):,} of {len(enemies):,}")
     if breakthroughs := sum(chronicle.breakthroughs for chronicle in chronicles):
         yield Figure("Breakthrough" if breakthroughs == 1 else "Breakthroughs", f"{breakthroughs:,}")

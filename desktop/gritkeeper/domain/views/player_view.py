@@ -151,6 +151,12 @@ class PlayerPerspective:
         is_about_health = step.layer in ("health", None)
         if status.is_down(self._rulesets, self.fight, who):  # announce that, and no breakthrough or phase on the way
             return is_about_health and line.event != "phase"
+        return self.may_know(line, step)
+
+    def may_know(self, line: LogLine, step: ReceiptStep) -> bool:
+        """Return whether the settings let the players know of the step's call-out. Its combatant must be in sight."""
+        assert line.who is not None
+        who, is_about_health = line.who, step.layer in ("health", None)
         if self.fight.profiles[who].side.is_friendly or (step.layer is None and line.event != "hit"):
             return True
         secret_gauges = self._rulesets[self.fight.profiles[who].ruleset].display.secret_gauges

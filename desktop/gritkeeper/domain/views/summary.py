@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
-from gritkeeper.domain.damage.receipt import LogLine
+from gritkeeper.domain.damage.receipt import DEAD_RULE, OVERKILL_RULE, LogLine
 from gritkeeper.domain.fight.state import Fight, TurnState
 from gritkeeper.domain.names import join_names, join_nonempty, pluralize, shortened
 from gritkeeper.domain.ruleset.base import AnyRuleset
@@ -59,6 +59,13 @@ def _damage_of(line: LogLine) -> int:
     return max(accumulate((step.points or 0 for step in reversed(line.receipt)), initial=0))
 
 
+def _is_wasted(line: LogLine) -> bool:
+    """Return whether the target was already down or dead, and had nothing left for the hit to take."""
+    steps = line.receipt
+    is_spent = any(step.rule in (OVERKILL_RULE, DEAD_RULE) for step in steps)
+    return is_spent and all(step.before == step.after and not step.call_out for step in steps)
+
+
 def _totals_of(line: LogLine, layer_names: Mapping[Layer, str]) -> Counter[str]:
     """Return what one hit adds to each column, by heading."""
     totals = Counter[str]()
@@ -72,13 +79,13 @@ def _totals_of(line: LogLine, layer_names: Mapping[Layer, str]) -> Counter[str]:
             has_own_column = step.layer == "health" or (step.gauge and layer_names is not _MIXED_RULESET_LAYER_NAMES)
             name = shortened(step.rule, _MAX_NAME_LENGTH) if has_own_column else layer_names[step.layer]
             totals[f"{name} {'removed' if step.layer == 'health' else 'stripped'}"] += lost
-    if line.landed or totals:  # half of a hit may get past a save
+    if totals or (line.landed and not _is_wasted(line)):  # half of a hit may get past a save
         totals.update(Landed=1, Damage=_damage_of(line))
     return totals
 
 
 def hit_figures(line: LogLine) -> tuple[int, int]:
-    """Return the damage and the breakthroughs that this line adds to its attacker's row."""
+    """Return the damage and the breakthroughs that this line adds to its attacker's row, a recap and a career."""
     if line.event != "hit":
         return 0, 0
     totals = _totals_of(line, _MIXED_RULESET_LAYER_NAMES)

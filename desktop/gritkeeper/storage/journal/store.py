@@ -25,6 +25,22 @@ _SELECT_SITTINGS = """
     LEFT JOIN record AS turn ON turn.encounter = sitting.encounter AND turn.kind = 'turn' AND turn.who = 0
     ORDER BY sitting.id
 """
+# A sitting holds its entries' numbers, which never change. A correction moves their places, even of one it replaced.
+# The entries of a correction share a parent, and a summary supersedes itself, so the subquery skips those.
+_SELECT_PLACES = """
+    SELECT id, coalesce(first.place, 0), (
+        SELECT place FROM entry
+        WHERE entry.encounter = sitting.encounter AND number > last_entry AND number = follows + 1
+            AND superseded IS NOT number AND NOT EXISTS (
+                SELECT 1 FROM entry AS other
+                WHERE other.encounter = entry.encounter AND other.number = entry.number + 1
+                    AND other.follows = entry.follows
+            )
+        ORDER BY number LIMIT 1
+    )
+    FROM sitting LEFT JOIN entry AS first ON first.encounter = sitting.encounter AND first.number = first_entry
+    WHERE sitting.encounter = ?
+"""
 
 
 class JournalStore:
@@ -34,6 +50,10 @@ class JournalStore:
     def sittings(self, done: int) -> list[Sitting]:
         """Return every sitting in the order played, including those that are undone or whose encounter is deleted."""
         return list(map(Sitting._make, self._connection.fetch_plain(_SELECT_SITTINGS, {"done": done})))
+
+    def places_of_sittings(self, encounter: int) -> dict[int, tuple[int, int | None]]:
+        """Return, by id, the places in the log of each sitting's first entry and of any step made after its last."""
+        return {id_: (first, next_) for id_, first, next_ in self._connection.fetch_plain(_SELECT_PLACES, (encounter,))}
 
     def encounter_names(self, ids: Sequence[int]) -> dict[int, str]:
         query = (

@@ -252,7 +252,9 @@ class AppController:
         if not self._player_display:
             from gritkeeper.ui.player_display.controller import PlayerDisplayController
 
-            actions = [self.actions.by_id[id_] for id_ in ("display", "monitor", "recap_page", "recap_down")]
+            actions = [
+                self.actions.by_id[id_] for id_ in ("display", "monitor", "recap_page", "recap_back", "recap_down")
+            ]
             self._player_display = PlayerDisplayController(
                 self.window, self.window.preferences, self.campaign, self.displayed_recap, actions
             )

@@ -72,7 +72,7 @@ MENUS = {
     "view": ("&View", [
         "palette", SEPARATOR,
         *(f"show_{name}" for name in SCREENS), SEPARATOR,
-        "display", "monitor", "players", "recap_page", "recap_down", SEPARATOR,
+        "display", "monitor", "players", "recap_page", "recap_back", "recap_down", SEPARATOR,
         "log", "conditions", "appearance",
     ]),
     "help": ("&Help", ["manual", "keys", "about"]),

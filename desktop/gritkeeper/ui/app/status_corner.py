@@ -30,6 +30,7 @@ class StatusCorner(QWidget):
         self.save_warning = button("Not being saved", explain_save_warning, "warning", "Click to see what you can do")
         self.damage_warning = action_button(actions["flaws"], "Damaged records", "warning")
         recap = (
+            _shown_while_enabled(actions["recap_back"], "Back"),
             _shown_while_enabled(actions["recap_page"], "Next page"),
             _shown_while_enabled(actions["recap_down"], "Take the recap down"),
         )

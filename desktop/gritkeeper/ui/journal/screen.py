@@ -174,10 +174,10 @@ class JournalScreen(Screen):
 
     def _show_recap(self) -> None:
         night, fight_id = self.night, self.page.fight_id
-        if fight_id and self._recaps_fight:
-            self.recap.show_fight(fight_id)
+        if night and fight_id and self._recaps_fight:
+            self.recap.show_fight(fight_id, night.id)
         elif night and fight_id:
-            self.recap.show_night(night.title, night.encounters, night.notes)
+            self.recap.show_night(night)
 
     # Actions
 

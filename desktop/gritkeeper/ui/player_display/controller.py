@@ -50,6 +50,7 @@ class PlayerDisplayController(QObject):
         self._recap_pages: list[DisplayPage] = []
         self.display = display = PlayerDisplay()
         display.page_turned.connect(displayed_recap.turn_page)
+        display.page_turned_back.connect(displayed_recap.turn_back)
         displayed_recap.changed.connect(self._on_recap_changed)
         display.addActions(actions)
         display.dismissed.connect(self._close)
@@ -225,6 +226,7 @@ class PlayerDisplayController(QObject):
         add_checkable(menu, "Show the campaign's name", self._toggle_campaign_name, self._shows_campaign_name)
         if self._displayed_recap.page_count > 1:
             menu.addAction("Turn the recap's page", self._displayed_recap.turn_page)
+            menu.addAction("Turn the recap's page back", self._displayed_recap.turn_back)
         if self._displayed_recap.subject:
             menu.addAction("Take the recap down", self._displayed_recap.take_down)
         menu.addAction("Close", self._close)

@@ -24,6 +24,7 @@ class PlayerDisplay(QWidget):
     dismissed = Signal()
     full_screen_toggled = Signal()
     page_turned = Signal()
+    page_turned_back = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -124,6 +125,8 @@ class PlayerDisplay(QWidget):
             self.full_screen_toggled.emit()
         elif event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Right, Qt.Key.Key_PageDown):
             self.page_turned.emit()
+        elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_PageUp):
+            self.page_turned_back.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.full_screen_toggled.emit()

@@ -63,7 +63,9 @@ def recap_choices(subjects: PrintChoices, disclosure: Disclosure) -> dict[str, C
     else:
         name, night = "The last night", next((each for each in campaign.journal.nights() if each.encounters), None)
     if night:
-        recaps[name] = partial(night_recap, campaign, night.title, night.encounters, notes=night.notes)
+        recaps[name] = partial(
+            night_recap, campaign, night.title, night.encounters, notes=night.notes, night_id=night.id
+        )
     return {
         f"{name}, for the {readers}": partial(make, for_players=readers == "players", disclosure=disclosure)
         for name, make in recaps.items()

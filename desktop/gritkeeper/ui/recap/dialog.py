@@ -15,6 +15,6 @@ class RecapDialog(Dialog):
         self.view.add_button(close)
         self.view.show_fight(screen.encounter.id)
         self.setLayout(vbox(self.view, margins=(20, 16)))
-        self.addActions([screen.context.actions[id_] for id_ in ("recap_page", "recap_down")])
+        self.addActions([screen.context.actions[id_] for id_ in ("recap_page", "recap_back", "recap_down")])
         close.setDefault(True)
         close.setFocus()

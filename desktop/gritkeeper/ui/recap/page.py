@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QLabel, QWidget
 
+from gritkeeper.domain.recap.english import points_of
 from gritkeeper.domain.recap.model import Figure, Recap
 from gritkeeper.ui.widgets.labels import caption, label, shrinkable
 from gritkeeper.ui.widgets.layouts import WrappingRow, container, vbox
@@ -18,7 +19,8 @@ _MAX_PARAGRAPHS = 8  # a passage with more, as notes may have, is one label
 
 
 class RecapPage(QWidget):
-    def __init__(self, recap: Recap, has_title: bool = True) -> None:
+    def __init__(self, recap: Recap, has_title: bool = True, may_be_narrow: bool = False) -> None:
+        """If it may be narrow, it has a line for each attacker whenever their table does not fit."""
         super().__init__()
         parts: list[QWidget] = [shrinkable(label(recap.title, face=font(18, BOLD)))] if has_title else []
         for heading, paragraphs in recap.passages:
@@ -33,7 +35,27 @@ class RecapPage(QWidget):
         self.preferred_width = self.table.horizontalHeader().length() + 16 if self.table else 0
         if self.table:
             self.table.horizontalHeader().setStretchLastSection(True)
-        self.setLayout(vbox(*parts, *filter(None, [self.table]), gap=9))
+        self._lines = (
+            shrinkable(label(_attacker_lines(recap), "muted", font(13))) if self.table and may_be_narrow else None
+        )
+        self.setLayout(vbox(*parts, *filter(None, [self.table, self._lines]), gap=9))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.table and self._lines:
+            fits = self.width() >= self.preferred_width
+            self.table.setVisible(fits)
+            self._lines.setVisible(not fits)
+
+
+def _attacker_lines(recap: Recap) -> str:
+    """Return lines such as "Ana: 2 landed, 14 damage, 1 breakthrough, 6 HITS removed"."""
+    (_, *headings), *rows = recap.attackers
+    nouns = [heading if " " in heading else heading.lower() for heading in headings]
+    lines = []
+    for name, *cells in rows:
+        figures = (points_of(int(cell), noun) for cell, noun in zip(cells, nouns, strict=True) if cell != "0")
+        lines.append(f"{name or 'Others'}: {', '.join(figures)}")
+    return "\n".join(lines)
 
 
 def _paragraph(text: str) -> QLabel:

@@ -1,12 +1,12 @@
 """A widget that shows the recap of a fight or of a night, in either version, and copies, prints or displays it."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QProgressBar, QWidget
 
+from gritkeeper.campaign.journal.nights import Night
 from gritkeeper.campaign.recaps import RecapSubject
 from gritkeeper.domain.recap.model import Recap
 from gritkeeper.ui.recap.job import RecapJob
@@ -47,14 +47,19 @@ class RecapView(QWidget):
         self._copy_button = button("Copy", self._copy, tip="Copy this version as Markdown")
         self._print_button = button("Print…", self._print, tip="Print this version, or save it as a PDF")
         self._page_button = button("Next page", self._displayed.turn_page, "small", "On the player display")
+        self._back_button = button("Previous page", self._displayed.turn_back, "small", "On the player display")
+        self._shares_title = QCheckBox("Use the night's name as the title")
+        self._shares_title.clicked.connect(self._share_title)
+        self._is_named_night = False
         self._page_number = label("", "muted", font(13))
         self._show_button = button(_SHOW, self._toggle_display, tip="The player display gets the players' version")
         self._gm_button.setCheckable(True)
         self._players_button.setCheckable(True)
         top = hbox(self._gm_button, self._players_button, Stretch(self._hint), gap=6)
         self._buttons = hbox(self._copy_button, self._print_button, self._show_button, None, gap=6)
-        self._page_row = container(hbox(self._page_number, self._page_button, None))
-        self.setLayout(vbox(top, self._progress, Stretch(self._scroll), self._page_row, self._buttons, gap=10))
+        self._page_row = container(hbox(self._page_number, self._back_button, self._page_button, None, gap=6))
+        parts = self._shares_title, self._progress, Stretch(self._scroll), self._page_row
+        self.setLayout(vbox(top, *parts, self._buttons, gap=10))
         self._progress_timer = single_shot(self, _PROGRESS_DELAY_MS, self._progress.show)
         self._hint_timer = single_shot(self, _COPIED_MS, self._update_controls)
         self._job.restarted.connect(self._on_restarted)
@@ -63,11 +68,17 @@ class RecapView(QWidget):
         self._displayed.changed.connect(self._update_controls)
         self._update_controls()
 
-    def show_fight(self, encounter_id: int) -> None:
-        self._show(RecapSubject((encounter_id,)))
+    def show_fight(self, encounter_id: int, night_id: int | None = None) -> None:
+        """With a night, only that night's part of the fight is told."""
+        self._is_named_night = False
+        self._show(RecapSubject((encounter_id,), night_id=night_id))
 
-    def show_night(self, title: str, encounter_ids: Sequence[int], notes: str = "") -> None:
-        self._show(RecapSubject(tuple(encounter_ids), title, notes))
+    def show_night(self, night: Night) -> None:
+        """The GM's choice to let the players see its name holds only for that night, and for that name."""
+        self._is_named_night, key = bool(night.name), (night.id, night.title)
+        known = (each for each in (self._subject, self._displayed.subject) if each)
+        shares_title = any(each.shares_title and (each.night_id, each.title) == key for each in known)
+        self._show(RecapSubject(night.encounters, night.title, night.notes, night.id, shares_title))
 
     def add_button(self, widget: QWidget) -> None:
         """Put a button at the right of the view's own."""
@@ -79,6 +90,13 @@ class RecapView(QWidget):
                 self._lay_out(None)
             self._subject, self.recap = subject, None
             self._start()
+        self._update_controls()
+
+    def _share_title(self, is_shared: bool) -> None:
+        assert self._subject is not None
+        self._show(self._subject._replace(shares_title=is_shared))
+        if self._is_on_display:
+            self._displayed.show(self._subject)
 
     def _choose_version(self, for_players: bool) -> None:
         if for_players != self.for_players:
@@ -115,7 +133,7 @@ class RecapView(QWidget):
             self._laid_out = recap
             clear_layout(self._page_slot)
             if recap:
-                page = RecapPage(recap, has_title=self._has_title or recap.for_players)
+                page = RecapPage(recap, has_title=self._has_title or recap.for_players, may_be_narrow=True)
                 self._page_slot.addWidget(page)
                 page.show()
                 if page.table:
@@ -129,11 +147,13 @@ class RecapView(QWidget):
         self._gm_button.setChecked(not self.for_players)
         self._players_button.setChecked(self.for_players)
         self._hint.setText("No secrets" if self.for_players else "With secrets")
+        self._shares_title.setVisible(self.for_players and self._is_named_night)
+        self._shares_title.setChecked(bool(self._subject and self._subject.shares_title))
         self._copy_button.setEnabled(self.recap is not None)
         self._print_button.setEnabled(self.recap is not None)
         self._show_button.setText(_TAKE_DOWN if self._is_on_display else _SHOW)
         self._page_row.setVisible(self._is_on_display and self._displayed.page_count > 1)
-        self._page_number.setText(f"They see page {self._displayed.page + 1} of {self._displayed.page_count}")
+        self._page_number.setText(f"Page {self._displayed.page + 1} of {self._displayed.page_count}")
 
     def _copy(self) -> None:
         from gritkeeper.exchange.writers.recap import recap_markdown
@@ -159,4 +179,5 @@ def _is_same_story(subject: RecapSubject, other: RecapSubject | None) -> bool:
     """A night is the same whatever its name and notes have become."""
     if other is None:
         return False
-    return subject.encounter_ids == other.encounter_ids and (subject.title is None) == (other.title is None)
+    is_same_part = (subject.encounter_ids, subject.night_id) == (other.encounter_ids, other.night_id)
+    return is_same_part and (subject.title is None) == (other.title is None)
