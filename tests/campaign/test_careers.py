@@ -95,12 +95,12 @@ def test_the_chart_has_the_repairs_between_fights(dock):
     dock.hit("Ana", 10, **ERODING)
     carry_over.end_fight(dock.encounter)
     dock.campaign.party.execute(FullRestore(targets=(ana,)))
-    played = [("Rat 1", 3, 2), ("Rat 2", 2, 1), ("Repair and heal", 1, 2), ("Environment", 2, 1)]
-    assert steps(dock, "Ana") == [*played, ("Restore Ana fully", 1, 3)]
+    played = [("Hit by Rat 1", 3, 2), ("Hit by Rat 2", 2, 1), ("Repair and heal", 1, 2), ("Environment", 2, 1)]
+    assert steps(dock, "Ana") == [*played, ("Restored fully", 1, 3)]
     dock.campaign.history.undo()
     assert steps(dock, "Ana") == played
     dock.campaign.delete_encounter(prepared)
-    assert steps(dock, "Ana") == [*played[:3], ("Between fights", 2, 1)]
+    assert steps(dock, "Ana") == [*played[:3], ("Cause not recorded", 2, 1)]
 
 
 def test_the_chart_has_the_repair_that_replaced_an_undone_one(dock):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
 from gritkeeper.campaign.bestiary.statblocks import load_statblock
+from gritkeeper.campaign.careers.causes import AFRESH, EDIT_NOT_KEPT, EDITED, OVERLAP, UNEXPLAINED, cause_of_edit
 from gritkeeper.campaign.careers.fight_reader import FightReader, Part
 from gritkeeper.campaign.careers.figures import Figures
 from gritkeeper.campaign.careers.readings import Gauges, lasting_gauges
@@ -15,10 +16,6 @@ from gritkeeper.campaign.log.erosion import ErosionStep
 from gritkeeper.domain.fight.state import TurnState
 from gritkeeper.domain.statblock import Statblock
 from gritkeeper.storage.values import FightSpan, StatblockEdit
-
-_UNEXPLAINED = "Between fights"  # the cause of a change that no edit accounts for, such as one in a deleted fight
-AFRESH = "Starts afresh"  # a creature comes to each fight as its statblock has it
-OVERLAP = "Fights overlap"  # the next fight began before this one ended, and so without its damage
 
 
 class Appearance(NamedTuple):
@@ -37,7 +34,7 @@ class Career(NamedTuple):
 
 
 class _GaugeEdit(NamedTuple):
-    label: str
+    cause: str
     before: Gauges
     after: Gauges
 
@@ -112,18 +109,28 @@ class Careers:
                 edits_after[index - 1].append(remaining.pop())
         edits_after[len(appearances) - 1] += reversed(remaining)
         goals = [*(each.part.start for each in appearances[1:]), now if appearances[-1].part.is_over else None]
+        unused: list[_GaugeEdit] = []  # the edits before this fight, from the first that explained nothing there
         for index, (appearance, goal) in enumerate(zip(appearances, goals, strict=True)):
             part, steps = appearance.part, appearance.steps_after
             values = {id_: gauge.value for id_, gauge in part.start.items()}
             values |= {step.gauge: step.after for step in part.steps}
-            for edit in edits_after[index] if goal else ():
-                label, before, after = self._gauge_edit(edit)
-                # An edit that starts from another value was made during a paused fight, which then overruled it.
-                steps += _steps_to(values, {id_: after[id_] for id_ in _agreeing(values, before) & after.keys()}, label)
-                yield index / len(appearances)
             is_last = index + 1 == len(in_order)
             overlaps = not is_last and (not part.is_over or 0 < in_order[index + 1].joined < in_order[index].written)
-            steps += _steps_to(values, goal or {}, AFRESH if now is None else OVERLAP if overlaps else _UNEXPLAINED)
+            gauge_edits = []
+            for edit in edits_after[index] if goal else ():
+                gauge_edits.append(self._gauge_edit(edit))
+                yield index / len(appearances)
+            if goal and now is not None and not overlaps:
+                stored = gauge_edits[0].before if gauge_edits else goal
+                steps += _steps_to(values, _with_edit_dropped(part, stored), EDIT_NOT_KEPT)
+            earlier, unused = unused, []
+            for gauge_edit in gauge_edits:
+                steps += (own := _steps_of(gauge_edit, values))
+                if unused or not own:
+                    unused.append(gauge_edit)
+            if goal and now is not None and not overlaps:
+                steps += _steps_of_earlier_edits(earlier, values, goal)
+            steps += _steps_to(values, goal or {}, AFRESH if now is None else OVERLAP if overlaps else UNEXPLAINED)
             yield index / len(appearances)
 
     def _gauge_edit(self, edit: StatblockEdit) -> _GaugeEdit:
@@ -134,8 +141,7 @@ class Careers:
             with campaign.damaged_records.flag_errors("An earlier version of a statblock"):
                 versions = map(campaign.file.statblock_changes.version, (edit.old_version, edit.new_version))
                 before, after = (self._gauges_of(load_statblock(data, campaign.rulesets)) for data in versions)
-                label = (edit.label or _UNEXPLAINED).partition(":")[0]  # the rest names the targets
-                self._edits[key] = _GaugeEdit(label[:1].upper() + label[1:], before, after)
+                self._edits[key] = _GaugeEdit(cause_of_edit(edit.label), before, after)
         return self._edits[key]
 
     def _gauges_of(self, statblock: Statblock) -> Gauges:
@@ -145,6 +151,34 @@ class Careers:
 
 def _agreeing(values: Mapping[str, int], gauges: Gauges) -> set[str]:
     return {id_ for id_, gauge in gauges.items() if values.get(id_) == gauge.value}
+
+
+def _with_edit_dropped(part: Part, stored: Gauges) -> Gauges:
+    """Return the statblock's gauges that were edited in the fight, and yet have the size that they had before it."""
+    edited = {step.gauge for step in part.steps if step.cause == EDITED} & stored.keys() & part.start.keys()
+    return {id_: stored[id_] for id_ in edited if stored[id_].full == part.start[id_].full}
+
+
+def _steps_of(edit: _GaugeEdit, values: dict[str, int]) -> list[ErosionStep]:
+    """An edit that starts from another value was made during a paused fight, which then overruled it."""
+    ids = _agreeing(values, edit.before) & edit.after.keys()
+    return _steps_to(values, {id_: edit.after[id_] for id_ in ids}, edit.cause)
+
+
+def _steps_of_earlier_edits(edits: Sequence[_GaugeEdit], values: dict[str, int], goal: Gauges) -> list[ErosionStep]:
+    """Return the steps of edits that are filed before a fight, if they lead exactly from its end to the goal.
+
+    An upgrade from format 1 files a fight by when it was last touched, which may be after the rest that followed it.
+    """
+    first = next((index for index, edit in enumerate(edits) if _agreeing(values, edit.before) == values.keys()), None)
+    if first is None or _agreeing(values, goal) == values.keys():
+        return []
+    moved = dict(values)
+    steps = [step for edit in edits[first:] for step in _steps_of(edit, moved)]
+    if _agreeing(moved, goal) != moved.keys():
+        return []
+    values |= moved
+    return steps
 
 
 def _steps_to(values: dict[str, int], gauges: Gauges, cause: str) -> list[ErosionStep]:

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gritkeeper.campaign.base_campaign import BaseCampaign
+from gritkeeper.campaign.careers.causes import cause_in_fight
 from gritkeeper.campaign.careers.figures import BiggestHit, Figures
 from gritkeeper.campaign.careers.readings import TARGET_KINDS, Gauges, Reading, StoredFight
 from gritkeeper.campaign.log.erosion import ErosionStep
 from gritkeeper.domain.damage.receipt import LogLine
 from gritkeeper.domain.views.summary import healing_of, hit_figures
 
-_COLUMNS = ("label", "rules_revision", "lines", "changes", "syncs", "write_backs")
+_COLUMNS = ("label", "command", "rules_revision", "lines", "changes", "syncs", "write_backs")
 
 
 @dataclass(slots=True)
@@ -128,7 +129,8 @@ class FightReader:
             if (old := before.gauges.get(id_)) and old.value != gauge.value:
                 causes = (line for line in lines if any(step.gauge_id == id_ for step in line.receipt))
                 line = next(causes, lines[0] if lines else None)
-                round_, cause = (line.round, line.by or line.summary) if line else (self._fight.turn.round, row.label)
+                round_ = line.round if line else self._fight.turn.round
+                cause = cause_in_fight(next(iter(self._value_of(row.command)), ""), row.label, line)
                 self._parts[who].steps.append(ErosionStep(row.place, round_, cause, id_, old.value, gauge.value))
 
     def parts_by_key(self) -> dict[int, Part]:

@@ -17,10 +17,15 @@ class ErosionStep(NamedTuple):
     after: int
 
 
+def _cause(line: LogLine) -> str:
+    """An edit that also renames is logged as "was" and the old name, which would read as an old value."""
+    return line.by or ("edited" if line.summary.startswith("was ") else line.summary)
+
+
 def erosion_steps(entry: int, lines: Iterable[LogLine]) -> list[tuple[int, ErosionStep]]:
     """Return each change to armor in the lines of that entry, with the combatant whose armor it is."""
     return [
-        (line.who, ErosionStep(entry, line.round, line.by or line.summary, step.gauge_id, step.before, step.after))
+        (line.who, ErosionStep(entry, line.round, _cause(line), step.gauge_id, step.before, step.after))
         for line in lines
         for step in line.receipt
         if line.who is not None and step.layer == "armor"

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QProgressBar, QTabBar, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.careers.career import Appearance, Career
+from gritkeeper.campaign.careers.causes import ADJUSTMENTS, lost_and_regained
 from gritkeeper.campaign.careers.figures import BiggestHit, Figures
 from gritkeeper.campaign.journal.dates import short_date
 from gritkeeper.campaign.search.places import FightPlace, LogPlace
@@ -55,6 +56,15 @@ def _describe_cell(appearance: Appearance, column: int) -> str:
     return f"{_MEANINGS[column - 2].capitalize()}: {_counts(figures)[column - 2]:,}"
 
 
+def _describe_total(gauges: list[Gauge], appearances: list[Appearance]) -> str:
+    ids = {gauge.id for gauge in gauges}
+    steps = [step for each in appearances for step in (*each.part.steps, *each.steps_after) if step.gauge in ids]
+    lost, regained = lost_and_regained(steps, gauges)
+    verb = "repaired" if gauges[0].layer == "armor" else "regained"
+    note = " Grey steps are not counted." if any(step.cause in ADJUSTMENTS for step in steps) else ""
+    return f"In all: {lost:,} lost, {regained:,} {verb}.{note}"
+
+
 class CareerPane(QWidget):
     place_chosen = Signal(object)  # a Place
 
@@ -94,11 +104,12 @@ class CareerPane(QWidget):
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.span.setProperty("look", "small")
         self.span.setMinimumWidth(130)
-        self._chart_note = ElidedLabel("muted", 12)
+        self._chart_note, self.chart_total = ElidedLabel("muted", 12), ElidedLabel("text", 13)
         self.tabs.currentChanged.connect(self._show_chart)
         self.span.activated.connect(self._show_chart)
         self.chart.place_chosen.connect(self.place_chosen)
-        self._chart_section = container(vbox(hbox(self.tabs, Stretch(self._chart_note), self.span), self.chart, gap=2))
+        heading = hbox(self.tabs, Stretch(self._chart_note), self.span)
+        self._chart_section = container(vbox(heading, self.chart, self.chart_total, gap=2))
         return self._chart_section
 
     def _build_table(self) -> tuple[Stretch, QWidget]:
@@ -212,7 +223,9 @@ class CareerPane(QWidget):
         row = min(max(0, self.table.currentIndex().row()), len(appearances) - 1)
         end = max(size, len(appearances) - row // size * size)
         shown = appearances[end - size : end]
-        self.chart.show_fights(list(self._charts.values())[self.tabs.currentIndex()], shown)
+        gauges = list(self._charts.values())[self.tabs.currentIndex()]
+        self.chart.show_fights(gauges, shown)
+        self.chart_total.setText(_describe_total(gauges, appearances))
         self.chart.mark(appearances[-1 - row].encounter)
         is_many = any(each.part.count > 1 for each in shown)
         self._chart_note.setText("The one that took most damage in each fight" if is_many else "")

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter
 
-from gritkeeper.campaign.careers.career import AFRESH, OVERLAP, Appearance
+from gritkeeper.campaign.careers.career import Appearance
+from gritkeeper.campaign.careers.causes import ADJUSTMENTS, gain_of
 from gritkeeper.campaign.journal.dates import long_date
 from gritkeeper.campaign.log.erosion import ErosionStep
 from gritkeeper.campaign.search.places import LogPlace
-from gritkeeper.domain.ruleset.gauges import BoxesGauge, Gauge
+from gritkeeper.domain.ruleset.gauges import Gauge
 from gritkeeper.ui.board.inspector.erosion_chart import TEXT_SIZE, ErosionChart, PointLabel
 from gritkeeper.ui.widgets.painting import draw_text, text_width
 from gritkeeper.ui.widgets.theme import faded
@@ -34,6 +35,7 @@ class CampaignChart(ErosionChart):
     """Each step's `entry` is its own number in this chart, counted from 1."""
 
     place_chosen = Signal(LogPlace)
+    max_label_width = 160
 
     def __init__(self) -> None:
         super().__init__()
@@ -84,10 +86,9 @@ class CampaignChart(ErosionChart):
         return layer if index == 0 else super()._pool_colour(index)
 
     def _step_colours(self, step: ErosionStep, index: int) -> tuple[str, str]:
-        if step.cause in (AFRESH, OVERLAP) and not self._leads_to_log(step):
+        if step.cause in ADJUSTMENTS:
             return "muted", "muted"
-        pool = self.pools[index]
-        is_recovery = (step.after > step.before) != (isinstance(pool, BoxesGauge) and pool.counts_harm)
+        is_recovery = gain_of(step, self.pools[index]) > 0
         return ("health", "health") if is_recovery else super()._step_colours(step, index)
 
     def _paint_labels(self, painter: QPainter, labels: list[PointLabel]) -> None:

@@ -20,7 +20,7 @@ _MAX_ROUNDS_IN_FULL = 6  # a longer fight shows only the current round and those
 _MAX_DESCRIBED = 40  # lines of the tooltip
 _MIN_STEP_DISTANCE = 4  # in pixels; the dots are wider than this
 _ROUND_PADDING = 1.5  # a round is as wide as its steps and this many more
-_TOP_MARGIN, _BOTTOM_MARGIN, _CLICK_DISTANCE, _MAX_LABEL_WIDTH, TEXT_SIZE = 17, 19, 14, 84, 11
+_TOP_MARGIN, _BOTTOM_MARGIN, _CLICK_DISTANCE, TEXT_SIZE = 17, 19, 14, 11
 
 PointLabel = tuple[QPointF, str, str]  # the point that it names, its text and its colour
 
@@ -31,6 +31,7 @@ def _y_of(value: int, highest: int, plot: QRectF) -> int:
 
 class ErosionChart(QWidget):
     entry_chosen = Signal(int)  # the number of the log entry whose point was clicked
+    max_label_width = 84
 
     def __init__(self) -> None:
         super().__init__()
@@ -226,7 +227,7 @@ class ErosionChart(QWidget):
         above_round_names = self.rect().adjusted(0, 0, 0, -16)
         taken: list[QRect] = []
         for point, text, colour in reversed(labels):
-            x, y, width = round(point.x()), round(point.y()), min(_MAX_LABEL_WIDTH, text_width(text, TEXT_SIZE) + 1)
+            x, y, width = round(point.x()), round(point.y()), min(self.max_label_width, text_width(text, TEXT_SIZE) + 1)
             for rect in (QRect(x + 6, y - 15, width, 12), QRect(x - width - 4, y + 3, width, 12)):
                 if above_round_names.contains(rect) and not any(map(rect.intersects, taken)):
                     taken.append(rect)
