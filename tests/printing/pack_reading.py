@@ -14,7 +14,7 @@ class PackText:
         command = ["pdftotext", "-layout", "-l", str(length), path, "-"]
         lines = None
         for line in subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout.splitlines():
-            if line.strip() in ("ENCOUNTERS", "STATBLOCKS", "RULES"):
+            if line.strip() in ("JOURNAL", "ENCOUNTERS", "STATBLOCKS", "RULES", "FOR THE PLAYERS"):
                 lines = self.contents[line.strip().capitalize()] = []
             elif match := re.fullmatch(r"(.*\S) {2,}(\d+)", line):
                 lines.append((" ".join(match[1].split()), int(match[2])))
@@ -25,7 +25,7 @@ class PackText:
     def wrong_pages(self):
         """Return the lines of the contents whose subjects do not begin on the pages that they give."""
         wrong = [line for line, page in self.contents["Encounters"] if not self.page(page).startswith(line)]
-        for line, page in self.contents["Statblocks"]:
+        for line, page in self.contents.get("Statblocks", ()):
             name, note = re.fullmatch(r"(.*?) ((?:In|Edited|An earlier) .*)", line).groups()
             if f"{note} {name} " not in self.page(page) or not self.page(page).endswith("Statblocks"):
                 wrong.append(line)

@@ -51,6 +51,7 @@ class Page:
     blocks_begun: int = 0  # one more than that, if a block in columns runs on to the next page
     has_footer: bool = True
     running_head: str = ""
+    footer_title: str = ""  # in place of the printout's title
     last_number: int = 0  # of the printout's last page, if that is known
 
 
@@ -117,6 +118,7 @@ def _paint_page(painter: QPainter, page: Page, title: str) -> None:
         painter.setFont(_font(10))
         footer = QRectF(MARGIN, page.size.height() - MARGIN, page.size.width() - 2 * MARGIN, 20)
         bottom = Qt.AlignmentFlag.AlignBottom
+        title = page.footer_title or title
         short_title = painter.fontMetrics().elidedText(title, Qt.TextElideMode.ElideRight, int(footer.width()) - 110)
         number = f"Page {page.number} of {page.last_number}" if page.last_number else f"Page {page.number}"
         painter.drawText(footer, bottom, short_title)

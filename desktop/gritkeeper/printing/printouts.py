@@ -33,7 +33,7 @@ from gritkeeper.printing.reference import reference_sections, rules_in_brief
 from gritkeeper.printing.statblock import combatant_sheet, statblock_html, stored_sheet
 from gritkeeper.printing.templates import inline_image, render
 
-STATBLOCK_FONT_SIZE, _SHEET_FONT_SIZE = 12, 11
+STATBLOCK_FONT_SIZE, _SHEET_FONT_SIZE, _NOTES_FONT_SIZE = 12, 11, 14
 _REFERENCE_FONT_SIZES = (14, 13, 12, 11, 10, 12)  # the last is for two pages or more
 _MAX_FACTS_PER_BLOCK, _MAX_BLOCK_LENGTH = 20, 500
 _MIN_TABLE_ROWS, _MAX_TABLE_TEXT_LENGTH = 4, 70  # the length is an average, in characters
@@ -154,6 +154,13 @@ def sheet_pages(
         first_row = (rows_title + row for row in islice(rows, 1))
         blocks = chain(_section_blocks([Section("Notes", paragraphs)], _SHEET_FONT_SIZE), first_row, rows)
     return _row_pages(size, title, 0 if blank else fight.turn.round, blocks)
+
+
+def notes_pages(size: QSizeF, title: str, subtitle: str, notes: str) -> Iterator[Page]:
+    paragraphs = [Fact("", line) for line in notes.splitlines() if line.strip()]
+    blocks = _section_blocks([Section("", paragraphs)], _NOTES_FONT_SIZE)
+    heading = render("heading", title=title, subtitle=subtitle)
+    return in_columns(size, blocks, columns=1, font_size=_NOTES_FONT_SIZE, gap=0, heading=heading)
 
 
 def encounter_sheet(scene: Scene, blank: bool) -> Printout:

@@ -149,3 +149,30 @@ def test_a_recap_is_printed_for_the_players_or_for_the_gm(gm, tmp_path):
         gm.dialog.save_pdf(tmp_path / "out.pdf")
         text = " ".join(pdf_pages(tmp_path / "out.pdf"))
         assert ["Betrayal" in text, "Strahd" in text] == [choice.endswith("GM")] * 2
+
+
+@pytest.mark.parametrize("has_rules", [True, False])  # so that the GM's pages are odd once, and even once
+def test_a_pack_may_have_the_nights_notes_and_a_recap_on_its_own_sheet(gm, ids, tmp_path, has_rules):
+    journal = gm.campaign.journal
+    journal.rename(journal.tonight().id, "The traitor")
+    journal.write_notes(journal.tonight().id, "Harrow <b>lies</b>.")
+    gm.press("Ctrl+Shift+P")
+    chooser = gm.dialog.chooser
+    assert (chooser.notes.isChecked(), chooser.recap.isChecked()) == (False, False)
+    chooser.rules.setChecked(has_rules)
+    gm.toggle("Tonight's notes")
+    gm.toggle("Last night's recap")
+    gm.dialog.save_pdf(tmp_path / "pack.pdf")
+    pack = PackText(tmp_path / "pack.pdf")
+    [(_, notes_page)], [(_, recap_page)] = pack.contents["Journal"], pack.contents["For the players"]
+    assert "Harrow <b>lies</b>." in pack.page(notes_page)
+    assert not pack.wrong_pages()
+    assert (recap_page % 2, recap_page) == (1, len(pack.pages))
+    recap = pack.page(recap_page)
+    assert recap.endswith("For the players")
+    assert not [secret for secret in ("traitor", "Harrow", "First encounter", gm.campaign.name) if secret in recap]
+
+
+def test_notes_and_a_recap_are_not_offered_while_there_are_none(gm):
+    gm.press("Ctrl+Shift+P")
+    assert (gm.dialog.chooser.notes.isEnabled(), gm.dialog.chooser.recap.isEnabled()) == (False, False)

@@ -1,5 +1,7 @@
 """Lays out the pack: its contents, each encounter, each statblock once, and the rules of each game.
 
+The night's notes may come before the encounters, and a recap for the players at the very end.
+
 The contents and the sheets give the numbers of later pages, so the pack is laid out twice. The first pass only counts
 pages. A page number always has room of its own, wide enough for any, so it cannot move a page break in the second.
 """
@@ -13,18 +15,29 @@ from PySide6.QtCore import QSizeF
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.journal.nights import Night
 from gritkeeper.domain.fight.state import Fight
 from gritkeeper.domain.names import base_name, counted_names, join_names, join_nonempty, pluralize
+from gritkeeper.domain.recap.model import Recap
 from gritkeeper.printing.combatant_rows import StatblockReference
 from gritkeeper.printing.layout import in_columns
 from gritkeeper.printing.pack.statblock_index import PackedStatblock, StatblockIndex
 from gritkeeper.printing.pages import Page
-from gritkeeper.printing.printouts import STATBLOCK_FONT_SIZE, Printout, reference_pages, sheet_pages, statblock_pages
+from gritkeeper.printing.printouts import (
+    STATBLOCK_FONT_SIZE,
+    Printout,
+    notes_pages,
+    reference_pages,
+    sheet_pages,
+    statblock_pages,
+)
+from gritkeeper.printing.recap import recap_printout
 from gritkeeper.printing.statblock import statblock_html
 from gritkeeper.printing.templates import render
 
 TITLE = "Game-night pack"
 _CONTENTS_FONT_SIZE = 12
+_NOTES, _FOR_PLAYERS = "Notes for the night", "For the players"
 
 
 class PackChoice(NamedTuple):
@@ -32,6 +45,8 @@ class PackChoice(NamedTuple):
     with_party: bool = True  # whether the party's statblocks are printed; its members are always on the sheets
     with_rules: bool = True
     blank: bool = False
+    notes_of: Night | None = None
+    players_recap: Recap | None = None
 
 
 class _ContentsLine(NamedTuple):
@@ -49,8 +64,19 @@ class _Pagination:
     encounters: list[_ContentsLine] = field(default_factory=list)
     games: list[_ContentsLine] = field(default_factory=list)
     reference_pages: list[Page] = field(default_factory=list)  # these few are kept, since they are slow to fit
-    body_length: int = 0
+    notes_pages: list[Page] = field(default_factory=list)
+    recap_pages: list[Page] = field(default_factory=list)
+    body_length: int = 0  # without the recap
     contents_length: int = 0
+
+    @property
+    def has_blank_page(self) -> bool:
+        """Whether one is needed, so that the recap is not on the back of a page for the GM."""
+        return bool(self.recap_pages) and (self.contents_length + self.body_length) % 2 == 1
+
+    @property
+    def page_count(self) -> int:
+        return self.contents_length + self.body_length + self.has_blank_page + len(self.recap_pages)
 
 
 def _describe_opponents(fight: Fight) -> str:
@@ -87,6 +113,8 @@ class _Pack:
                 found.body_length += 1
                 yield page.blocks_done
 
+        found.notes_pages = list(self._notes_pages(size))
+        yield from count(found.notes_pages)
         for number, encounter in enumerate(map(campaign.get_encounter, choice.encounter_ids), 1):
             fight = encounter.fight
             ruleset_ids.update(ruleset.id for ruleset in encounter.rulesets_in_play())
@@ -108,6 +136,7 @@ class _Pack:
                 pages = list(self._reference_pages(size, id_))
                 found.reference_pages += pages
                 yield from count(pages)
+        found.recap_pages = list(self._recap_pages(size))
         contents_length = 0
         for _ in self._contents_pages(size, found):
             contents_length += 1
@@ -128,17 +157,43 @@ class _Pack:
         )
         pages = chain(
             self._contents_pages(size, found),
+            found.notes_pages,
             chain.from_iterable(sheets),
             self._statblock_pages(size, found.index),
             found.reference_pages,
+            [self._blank_page(size)] if found.has_blank_page else [],
+            found.recap_pages,
         )
         for number, page in enumerate(pages, 1):
-            page.number, page.last_number = number, found.contents_length + found.body_length
+            page.number, page.last_number = number, found.page_count
             yield page
+
+    def _notes_pages(self, size: QSizeF) -> Iterator[Page]:
+        if night := self._choice.notes_of:
+            yield from _with_head(_NOTES, notes_pages(size, _NOTES, night.title, night.notes), 0)
+
+    def _recap_pages(self, size: QSizeF) -> Iterator[Page]:
+        """The players get these, so even the footer has only what their recap has."""
+        if recap := self._choice.players_recap:
+            for page in _with_head(_FOR_PLAYERS, recap_printout(recap).pages(size), self.block_count):
+                page.footer_title = recap.title
+                yield page
+
+    def _blank_page(self, size: QSizeF) -> Page:
+        head = "This page is blank, so that the players' recap has a sheet of its own"
+        return Page(0, size, blocks_done=self.block_count, running_head=head)
 
     def _contents_pages(self, size: QSizeF, found: _Pagination) -> Iterator[Page]:
         statblocks = [_ContentsLine(packed.name, packed.note, packed.page) for packed in found.index.statblocks]
-        parts = {"Encounters": found.encounters, "Statblocks": statblocks, "Rules": found.games}
+        night, recap_page = self._choice.notes_of, found.body_length + found.has_blank_page + 1
+        recap = _ContentsLine("Last night's recap", "On a sheet of its own, to hand out", recap_page)
+        parts = {
+            "Journal": [_ContentsLine(_NOTES, night.title, 1)] if night else [],
+            "Encounters": found.encounters,
+            "Statblocks": statblocks,
+            "Rules": found.games,
+            _FOR_PLAYERS: [recap] if found.recap_pages else [],
+        }
         blocks = (
             render("pack_contents", title="" if index else title, line=line, page=line.page + found.contents_length)
             for title, lines in parts.items()

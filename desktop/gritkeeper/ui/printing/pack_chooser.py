@@ -3,13 +3,16 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QListWidgetItem, QWidget
 
 from gritkeeper.campaign.campaign import Campaign
 from gritkeeper.campaign.journal.encounter_list import ListedEncounter
+from gritkeeper.campaign.recaps import night_recap
+from gritkeeper.domain.views.player_view import Disclosure
 from gritkeeper.printing.pack.candidates import candidates_of, describe, is_to_play
+from gritkeeper.printing.pack.nights import night_to_recap, night_with_notes
 from gritkeeper.printing.pack.printout import PackChoice
 from gritkeeper.ui.settings.preferences import Preferences
 from gritkeeper.ui.widgets.controls import DELETE_KEYS, button, key_name, list_widget
@@ -50,6 +53,10 @@ class PackChooser(QWidget):
         self.party, self.rules = QCheckBox("The party's statblocks"), QCheckBox("The rules")
         self.party.setChecked(preferences.pack_has_party)
         self.rules.setChecked(preferences.pack_has_rules)
+        self.notes, self.recap = (
+            QCheckBox("Tonight's notes from the Journal"),
+            QCheckBox("Last night's recap, for the players"),
+        )
         self.setLayout(
             vbox(
                 caption("Tonight, in order"),
@@ -59,6 +66,8 @@ class PackChooser(QWidget):
                 self._no_match,
                 Stretch(self.listed, 3),
                 hbox(self.party, self.rules, None, gap=12),
+                self.notes,
+                self.recap,
             )
         )
         for view in (self.chosen, self.listed):
@@ -70,6 +79,8 @@ class PackChooser(QWidget):
         self.chosen.model().rowsMoved.connect(self._on_dragged)
         self.party.toggled.connect(self._on_changed)
         self.rules.toggled.connect(self._on_changed)
+        self.notes.toggled.connect(self._on_changed)
+        self.recap.toggled.connect(self._on_changed)
 
     def load(self) -> None:
         """List the encounters, unless that has been done. The other layouts do not wait for it."""
@@ -78,8 +89,35 @@ class PackChooser(QWidget):
             self._filter()
             self._show_ids(self._first_ids(), 0)
 
-    def choice(self, blank: bool) -> PackChoice:
-        return PackChoice(tuple(self._ids), self.party.isChecked(), self.rules.isChecked(), blank)
+    def choice(self, blank: bool, disclosure: Disclosure) -> PackChoice:
+        """If the recap takes long, the GM may cancel it, which raises Cancelled."""
+        journal = self._campaign.journal
+        notes_of = night_with_notes(journal) if self.notes.isChecked() else None
+        last = night_to_recap(journal, self._ids) if self.recap.isChecked() else None
+        recap = night_recap(self._campaign, "", last.encounters, True, disclosure=disclosure) if last else None
+        return PackChoice(tuple(self._ids), self.party.isChecked(), self.rules.isChecked(), blank, notes_of, recap)
+
+    def _offer_nights(self) -> None:
+        """Name each box's night in its tooltip. A box that has no night is unticked and disabled, and says why."""
+        journal, preferences = self._campaign.journal, self._preferences
+        for box, night, is_wanted, why_not in (
+            (
+                self.notes,
+                night_with_notes(journal),
+                preferences.pack_has_notes,
+                "The Journal has no notes for tonight.",
+            ),
+            (
+                self.recap,
+                night_to_recap(journal, self._ids),
+                preferences.pack_has_recap,
+                "No earlier night has a fight.",
+            ),
+        ):
+            with QSignalBlocker(box):
+                box.setChecked(is_wanted and night is not None)
+            box.setEnabled(night is not None)
+            box.setToolTip(tooltip(night.title if night else why_not))
 
     def _add_keys(self) -> None:
         keys: list[tuple[QWidget, Qt.Key | str, Callable[[], None]]] = [
@@ -174,6 +212,7 @@ class PackChooser(QWidget):
             item.setData(_ID_ROLE, id_)
         self.chosen.setCurrentRow(min(max(0, current_row), len(ids) - 1))
         self.listed.viewport().update()
+        self._offer_nights()
         self._enable_buttons()
 
     def _enable_buttons(self) -> None:
@@ -186,4 +225,8 @@ class PackChooser(QWidget):
     def _on_changed(self) -> None:
         self._preferences.pack_has_party = self.party.isChecked()
         self._preferences.pack_has_rules = self.rules.isChecked()
+        if self.notes.isEnabled():
+            self._preferences.pack_has_notes = self.notes.isChecked()
+        if self.recap.isEnabled():
+            self._preferences.pack_has_recap = self.recap.isChecked()
         self.changed.emit()

@@ -129,7 +129,7 @@ class PrintDialog(Dialog):
             case "Player handout":
                 return printouts.handout(scene, self._disclosure)
             case "Game-night pack":
-                return pack_printout(self._subjects.campaign, self.chooser.choice(blank=choice == "Blank"))
+                return pack_printout(self._subjects.campaign, self.chooser.choice(choice == "Blank", self._disclosure))
             case "Recap":
                 return recap_printout(self._recaps[choice]()) if choice else _EMPTY_PRINTOUT
         make = printouts.cards if self._layout == "Cards" else printouts.statblocks

@@ -70,6 +70,8 @@ class Preferences(QObject):
     pack_encounters = _Preference[list[str]]([])  # "campaign's id/encounter's id", in the order of the last pack
     pack_has_party = _Preference(True)
     pack_has_rules = _Preference(True)
+    pack_has_notes = _Preference(False)
+    pack_has_recap = _Preference(False)
     pdf_folder = _Preference("")
 
     def __init__(self, file: Path | None = None) -> None:
