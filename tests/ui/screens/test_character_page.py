@@ -4,7 +4,11 @@ import pytest
 from PySide6.QtGui import QImage
 
 from gritkeeper.campaign.search.places import FightPlace, LogPlace
+from gritkeeper.domain.characters.details import CharacterDetails
+from gritkeeper.domain.commands.damage import FullRestore
+from gritkeeper.domain.commands.encounter import RenameFight
 from gritkeeper.ui.history.dialog import open_history
+from gritkeeper.ui.party.table import DETAILS
 from gritkeeper.ui.tasks import sliced_job
 from tests.table import grit_profile
 
@@ -43,7 +47,6 @@ def test_details_are_typed_and_undone_on_the_page(played):
     page = open_page(played)
     enter(played, "Player", "Sam")
     enter(played, "Level", "+2")
-    played.choose(page.details.add_button, "XP")
     enter(played, "XP", "300")
     played.type("+50")
     played.press("Tab")
@@ -152,14 +155,99 @@ def test_end_hands_out_rewards_and_offers_them_again_after_an_undo(played):
 
 def test_tab_goes_down_the_details_and_then_through_the_record(played):
     page = open_page(played)
-    played.choose(page.details.add_button, "XP")
+    enter(played, "XP", "5")
     played.settle()
     page.members.setFocus()
     names = []
-    for _ in range(9):
+    for _ in range(10):
         played.press("Tab")
         names.append((widget := page.focusWidget()).accessibleName() or widget.text())
     assert names == [
-        *("Portrait…", "Player", "Level", "XP", "Rename or remove XP", "+ Add a balance"),
+        *("Portrait…", "Player", "Level", "XP", "Rename or remove XP", "Money", "+ Add a balance"),
         *("Biggest hit: 9 on Rat 1", "What the chart shows", "Fight by fight"),
     ]
+
+
+def test_the_partys_balances_are_ready_to_type_in_and_then_show_in_its_list(played):
+    table = played.show_screen("party").table
+    assert table.isColumnHidden(DETAILS)
+    page = open_page(played)
+    assert page.record.chart_total.text() == "In all: 1 lost, 0 repaired."
+    assert list(page.details.balances) == ["XP", "Money"]
+    enter(played, "Player", "Sam")
+    enter(played, "XP", "1200")
+    played.click_button("Close")
+    assert not table.isColumnHidden(DETAILS)
+    assert [table.rows.index(row, DETAILS).data() for row in (0, 1)] == ["Sam; XP 1,200", ""]
+    page = open_page(played)
+    played.pick_option("Character", "Bo")
+    assert (list(page.details.balances), amounts(played, "XP")) == (["XP"], [1200, None])
+    enter(played, "XP", "+5")
+    assert amounts(played, "XP") == [1200, 5]
+
+
+@pytest.mark.parametrize(("with_player", "expected"), [(("Ana", "Bo"), [5, 5, None]), (("Ana",), [5, 5, 5])])
+def test_one_with_no_player_starts_unticked_if_most_have_one(gm, with_player, expected):
+    gm.add_statblocks(*(grit_profile(name, side="party") for name in ("Ana", "Bo", "Pip")))
+    details = CharacterDetails(player="Sam")
+    gm.campaign.statblocks.write(
+        "edit", {gm.key(name): gm.statblock(name).with_details(details) for name in with_player}
+    )
+    gm.begin()
+    gm.menu("end")
+    gm.click_button("+ Hand out rewards")
+    assert ("no player and no balances: Pip." in gm.text_in_view()) == (None in expected)
+    enter(gm, "Amount of reward 1", "5")
+    assert amounts(gm, "XP", ("Ana", "Bo", "Pip")) == expected
+
+
+def end_with_xp(gm, amount):
+    gm.menu("end")
+    gm.click_button("+ Hand out rewards")
+    enter(gm, "Amount of reward 1", amount)
+
+
+def test_end_is_tall_enough_for_the_rewards_that_it_offers_again(played):
+    end_with_xp(played, "10")
+    played.menu("undo")
+    played.menu("end")
+    assert played.dialog.body.verticalScrollBar().maximum() == 0
+
+
+def test_the_rewards_are_changed_after_the_end_and_the_rest_stays(played):
+    played.add("Snag", hits=9)
+    played.add("Guest", side="party")
+    played.hit("Snag", 7)
+    played.menu("end")
+    played.toggle("Snag")
+    played.toggle("Guest")
+    played.click_button("End the fight")
+    played.click_button("Rewards…")
+    played.type("10")
+    played.press("Return")
+    snag = played.statblock("Snag")
+    played.menu("rewards")
+    played.click_button("Cancel")
+    assert (played.fight.turn.ended, amounts(played, "XP")) == (True, [10, 10])
+    played.menu("rewards")
+    played.type("25")
+    played.press("Return")
+    assert (amounts(played, "XP"), played.statblock("Snag")) == ([25, 25], snag)
+    assert len(played.campaign.party.members) == 2
+    played.do(RenameFight(name="Dock"))
+    played.menu("rewards")
+    assert "has a step after its end" in played.notice
+    assert (played.dialog, played.fight.turn.ended) == (None, True)
+
+
+def test_changing_the_rewards_keeps_a_rest_since_the_end(played):
+    end_with_xp(played, "10")
+    played.campaign.party.execute(FullRestore(targets=(played.key("Ana"),)))
+    rested = played.statblock("Ana")
+    played.menu("rewards")
+    played.click_button("Cancel")
+    assert (played.statblock("Ana"), played.fight.turn.ended) == (rested, True)
+    played.menu("rewards")
+    played.press("Return")
+    enter(played, "Amount of reward 1", "25")
+    assert (amounts(played, "XP"), played.statblock("Ana").state) == ([25, 25], rested.state)

@@ -25,6 +25,13 @@ def members_who_left(encounter: BaseEncounter, pause: Callable[[], None] = lambd
     return {key: statblock for key, statblock in statblocks.items() if statblock.in_party}
 
 
+def likely_companions(party: Mapping[int, Statblock]) -> set[int]:
+    """Return the keys of those with no player and no balances, if most characters have one or the other."""
+    characters = {key: member.details for key, member in party.items() if not member.profile.companion_of}
+    keys = {key for key, details in characters.items() if not (details.player or details.balances)}
+    return keys if 2 * len(keys) < len(characters) else set()
+
+
 def rewarded(encounter: BaseEncounter, rewards: Rewards, to_store: Mapping[int, Statblock]) -> dict[int, Statblock]:
     """Return the recipients' statblocks with their shares, by key. `to_store` has those that the step writes anyway."""
     keys = [recipient.key for recipient in rewards.recipients]

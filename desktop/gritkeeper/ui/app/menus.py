@@ -45,7 +45,7 @@ MENUS = {
         "select_next", "select_previous", "select_all",
     ]),
     "fight": ("F&ight", [
-        "next_turn", "delay", "line_up", *(action.id for action in TURN_ACTIONS), "end", SEPARATOR,
+        "next_turn", "delay", "line_up", *(action.id for action in TURN_ACTIONS), "end", "rewards", SEPARATOR,
         "type", "attack", "volley", "attacking", "direct", "marks", "offer", "skip_offer", "from", SEPARATOR,
         "roll", "roll_again", "log_note", SEPARATOR,
         "pick", "add",

@@ -43,12 +43,15 @@ class Board(Screen):
     def __init__(self, parent: QWidget, context: ScreenContext, scene: Scene) -> None:
         super().__init__(parent, context)
         self._scene = scene
-        self.model = CombatantModel(scene, self)
-        self.table = CombatantTable(self.model)
+        self.table = self.make_table()
+        self.model = self.table.rows
         self.tray = Tray(scene, self.table)
         self.turn_bar = TurnBar(scene, self)
         self.inspector = Inspector(scene, context.actions, self.tray, self.execute)
         self._is_updating_rows = False
+
+    def make_table(self) -> CombatantTable:
+        return CombatantTable(CombatantModel(self._scene, self))
 
     def connect_parts(self, empty_message: QWidget) -> None:
         """Connect the parts. `empty_message` covers the table while it has no combatants."""

@@ -14,6 +14,11 @@ def _is_playable(screen: FightScreen) -> bool:
     return has_combatants(screen) and _is_not_over(screen)
 
 
+def _can_reward(screen: FightScreen) -> bool:
+    fight = screen.encounter.fight
+    return fight.turn.ended and any(profile.side.is_party for profile in fight.profiles.values())
+
+
 def _next_turn_label(screen: FightScreen) -> str:
     if screen.encounter.fight.turn.ended:
         return "Next encounter"
@@ -39,6 +44,8 @@ FIGHT_ACTIONS: list[MenuAction[FightScreen]] = [
     MenuAction("line_up", "Initiative…", "Shift+I", FIGHT, lambda screen: screen.dialogs.set_turn_order(),
                enabled=_is_playable),
     MenuAction("end", "End the fight…", "Shift+E", FIGHT, lambda screen: screen.end_fight(), enabled=_is_playable),
+    MenuAction("rewards", "Change the rewards…", "", FIGHT, lambda screen: screen.change_rewards(),
+               enabled=_can_reward, keywords="xp money loot hand out"),
     MenuAction("attack", "Use an attack…", "A", FIGHT, lambda screen: screen.tray.show_attacks_menu(),
                enabled=has_combatants),
     MenuAction("volley", "Attack with the group or the selection…", "V", FIGHT,

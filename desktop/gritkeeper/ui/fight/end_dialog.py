@@ -7,8 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.log.entries import LogEntry
 from gritkeeper.campaign.recaps import closing_recap
 from gritkeeper.campaign.write_back import carry_over, overwrite_check
+from gritkeeper.domain.commands.encounter import EndFight
 from gritkeeper.domain.fight.public_names import shows_own_name
 from gritkeeper.domain.names import join_nonempty
 from gritkeeper.domain.statblock import describe_state
@@ -32,7 +34,8 @@ def _checked(boxes: Mapping[KeyT, QCheckBox]) -> list[KeyT]:
 
 
 class EndDialog(ChangeDialog):
-    def __init__(self, parent: QWidget, encounter: Encounter) -> None:
+    def __init__(self, parent: QWidget, encounter: Encounter, undone_end: LogEntry | None = None) -> None:
+        """With `undone_end`, the dialog starts as it was filled in for that entry, and with the rewards open."""
         fight, pause = encounter.fight, paint_now_and_then()  # much of this is read from the log
         self.summary = RecapPage(closing_recap(encounter), has_title=False)
         pause()
@@ -52,9 +55,11 @@ class EndDialog(ChangeDialog):
         self._survivors = sorted(hurt, key=lambda who: fight.profiles[who].name[-1].isdigit())  # "Snag", "Goblin 2"
         self._survivor_rows, self._more_button = vbox(gap=5), button("", self._show_more_survivors, "link")
         pause()
-        self._add_survivor_boxes(_FIRST_SURVIVORS)
+        saved = {each.after.profile.name for each in undone_end.write_backs} if undone_end else set()
+        self._survivors.sort(key=lambda who: fight.profiles[who].name not in saved)
+        self._add_survivor_boxes(max(_FIRST_SURVIVORS, len(saved)))
         pause()
-        is_cut = len(self._survivors) > _FIRST_SURVIVORS
+        is_cut = len(self._survivors) > self._survivor_rows.count()
         survivor_items: list[LayoutItem] = [self._survivor_rows] if self._survivors else []
         survivor_items += [hbox(self._more_button, None)] if is_cut else []
         lasting = carry_over.lasting_conditions(encounter, self._survivors)
@@ -78,16 +83,37 @@ class EndDialog(ChangeDialog):
         body = (vbox(caption(title), *items, gap=5) for title, items in sections.items() if items)
         note = label("The log is kept, and undo reopens the fight.", "muted", font(13))
         self.rewards = RewardsPanel(encounter, self._members, {who: self.save_boxes[who] for who in guests})
+        if encounter.undone_rewards:  # before `lay_out`, so that the dialog's first height allows for them
+            self.rewards.restore(encounter.undone_rewards)
+        elif undone_end:
+            self.rewards.unfold()
         self.lay_out(vbox(self.summary, self.rewards, *body, gap=16), under=[note])
         if not (party or fight.info.excluded_keys):
             self.rewards.hide()
-        if encounter.undone_rewards:
-            self.rewards.restore(encounter.undone_rewards)
+        if undone_end:
+            self._tick_as_in(undone_end)
         self.rewards.resized.connect(self.fit, Qt.ConnectionType.QueuedConnection)
         for box in (*self.save_boxes.values(), *self.condition_boxes.values()):
             self._watch(box)
         self._show_outcome()
-        self.confirm.setFocus()
+        (self.rewards.rows[0].amount if undone_end else self.confirm).setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _tick_as_in(self, end: LogEntry) -> None:
+        """The entry does not list who was ticked, so that is read from the statblocks that it stored."""
+        encounter, fight = self._encounter, self._encounter.fight
+        member_keys = {fight.origins[who].key for who in self._members}
+        edited = {key for key, old, new in end.write_backs if old and old.profile != new.profile}
+        saved = {new.profile.name: new for key, _, new in end.write_backs if key not in member_keys}
+        for who, box in self.save_boxes.items():
+            box.setChecked(
+                fight.origins[who].key in edited if who in self._members else fight.profiles[who].name in saved
+            )
+        for name, box in self.condition_boxes.items():
+            box.setChecked(isinstance(end.command, EndFight) and name in end.command.cleared)
+        kept = {who: saved[name] for who in self._survivors if (name := fight.profiles[who].name) in saved}
+        left = {each.name for who, new in kept.items() for each in new.target(encounter.ruleset_of(who)).conditions}
+        for name in carry_over.lasting_conditions(encounter, kept):
+            self.survivor_condition_boxes[name].setChecked(name not in left)
 
     def _watch(self, box: QCheckBox) -> None:
         box.toggled.connect(self._show_outcome)

@@ -1,4 +1,4 @@
-"""The part of the End dialog that hands out rewards. It is only a link until the GM uses it."""
+"""The part of the End dialog that hands out rewards. It is only a button until the GM uses it."""
 
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
@@ -9,14 +9,15 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QVBoxLa
 
 from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.write_back import carry_over
-from gritkeeper.campaign.write_back.rewards import members_who_left
+from gritkeeper.campaign.write_back.rewards import likely_companions, members_who_left
 from gritkeeper.domain.characters.details import MAX_AMOUNT, MAX_BALANCES, balance_names, typed_amount
 from gritkeeper.domain.characters.rewards import Recipient, Reward, Rewards, describe_shares
+from gritkeeper.domain.names import join_names
 from gritkeeper.domain.values import MAX_NAME_LENGTH, Refusal, one_line
 from gritkeeper.ui.forms.form import set_tab_order
 from gritkeeper.ui.tasks.progress import paint_now_and_then
 from gritkeeper.ui.widgets.controls import ComboBox, button, button_text
-from gritkeeper.ui.widgets.labels import ElidedLabel, caption, label
+from gritkeeper.ui.widgets.labels import ElidedLabel, caption, label, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, container, hbox, vbox
 from gritkeeper.ui.widgets.theme import font
 
@@ -72,45 +73,54 @@ class RewardsPanel(QWidget):
         self._encounter, self._members, self._guest_boxes = encounter, members, guest_boxes
         self.rows: list[_Row] = []
         self._candidates: list[_Candidate] = []
-        self.link = button("+ Hand out rewards", self._unfold, "link", "XP, money or anything else that you count")
-        self.setLayout(vbox(hbox(self.link, None), gap=0))
+        self.opener = button("+ Hand out rewards", self.unfold, tip="XP, money or anything else that you count")
+        self.setLayout(vbox(hbox(self.opener, None), gap=0))
 
     def restore(self, rewards: Rewards) -> None:
         """Fill in the rewards of an End that was undone."""
-        self._unfold()
+        self.unfold()
         for index, reward in enumerate(rewards.given):
             row = self.rows[index] if index < len(self.rows) else self._add_row()
             row.amount.setText(str(reward.amount))
             row.balance.setCurrentText(reward.balance)
             row.how.setCurrentIndex(reward.is_split)
+        self._left_out_note.hide()
         keys, names = ({getattr(each, field) for each in rewards.recipients} for field in ("key", "name"))
         for candidate in self._candidates:
             candidate.box.setChecked(candidate.key in keys if candidate.key else candidate.name in names)
 
-    def _unfold(self) -> None:
+    def unfold(self) -> None:
         encounter, fight = self._encounter, self._encounter.fight
-        self._names = balance_names(
-            member.details for member in encounter.campaign.statblocks.read((), and_party=True).values()
-        )
+        party = encounter.campaign.statblocks.read((), and_party=True)
+        self._names = balance_names(member.details for member in party.values())
         for who in (*self._members, *self._guest_boxes):
             key = fight.origins[who].key if who in self._members else None
             took_part = fight.is_character(who) and fight.has_arrived(who)
             self._add_candidate(fight.profiles[who].name, key, who, took_part)
         for key, member in members_who_left(encounter, paint_now_and_then()).items():
             self._add_candidate(member.profile.name, key, None, not member.profile.companion_of)
+        unplayed = likely_companions(party)
+        left_out = [each for each in self._candidates if each.key in unplayed and each.box.isChecked()]
+        for candidate in left_out:
+            candidate.box.setChecked(False)
+        self._left_out_note = shrinkable(label("", "muted", font(12)))
+        if left_out:
+            names = join_names([each.name for each in left_out])
+            self._left_out_note.setText(f"Unticked at first, for having no player and no balances: {names}.")
         grid, self._row_layout = QGridLayout(), vbox(gap=5)
         grid.setVerticalSpacing(5)
         for index, candidate in enumerate(self._candidates):
             grid.addLayout(hbox(candidate.box, Stretch(candidate.share)), *divmod(index, _COLUMNS))
             grid.setColumnStretch(index % _COLUMNS, 1)
-        self._another = button("+ Another reward", lambda: self._add_row().amount.setFocus(), "link")
+        self._another = button("+ Another reward", lambda: self._add_row().amount.setFocus(), "small")
         note = label("The players see the amounts.", "muted", font(12))
         title = hbox(caption("Rewards"), note, None)
-        body = container(vbox(title, self._row_layout, hbox(self._another, None), grid, gap=5))
+        body = container(vbox(title, self._row_layout, hbox(self._another, None), grid, self._left_out_note, gap=5))
+        self._left_out_note.setVisible(bool(left_out))
         cast(QVBoxLayout, self.layout()).addWidget(body)
         body.show()
         self._add_row().amount.setFocus()
-        self.link.hide()
+        self.opener.hide()
 
     def _add_candidate(self, name: str, key: int | None, who: int | None, is_checked: bool) -> None:
         box = QCheckBox(button_text(name, 150) + (" (left early)" if who is None else ""))
@@ -131,7 +141,7 @@ class RewardsPanel(QWidget):
         row.show()
         self._another.setVisible(len(self.rows) < MAX_BALANCES)
         fields = (field for each in self.rows for field in (each.amount, each.balance, each.how))
-        set_tab_order([self.link, *fields, self._another, *(each.box for each in self._candidates)])
+        set_tab_order([self.opener, *fields, self._another, *(each.box for each in self._candidates)])
         self._show_shares()
         self.resized.emit()
         return row

@@ -5,12 +5,15 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from gritkeeper.campaign.encounter import Encounter
+from gritkeeper.campaign.log.entries import LogEntry
 from gritkeeper.campaign.scene import Update
 from gritkeeper.campaign.write_back import carry_over
+from gritkeeper.domain.commands.encounter import EndFight
 from gritkeeper.domain.commands.placement import SetPlacement
+from gritkeeper.domain.values import Refusal
 from gritkeeper.pending.new_combatants import NewCombatants
 from gritkeeper.ui.board.board import Board
 from gritkeeper.ui.board.log_panel import LogPanel
@@ -182,18 +185,39 @@ class FightScreen(Board, EncounterScreen):
             self._close_picker()
             self.dialogs.set_turn_order()
 
-    def end_fight(self) -> None:
+    def end_fight(self, undone_end: LogEntry | None = None) -> None:
         """Ask how the fight ends, after settling any party member who has also changed elsewhere."""
         from gritkeeper.ui.fight.conflict_dialog import ConflictDialog
         from gritkeeper.ui.fight.end_dialog import EndDialog
 
         self.leave()
         if carry_over.find_conflicts(self.encounter):
-            dialog = ConflictDialog(self, self.encounter)
-            dialog.accepted.connect(self.end_fight)
-            dialog.open()
+            dialog: QDialog = ConflictDialog(self, self.encounter)
+            dialog.accepted.connect(lambda: self.end_fight(undone_end))
         else:
-            EndDialog(self, self.encounter).open()
+            dialog = EndDialog(self, self.encounter, undone_end)
+        if undone_end:
+            dialog.rejected.connect(self._redo_end)
+        dialog.open()
+
+    def change_rewards(self) -> None:
+        """Undo the end of the fight, and ask again as it was filled in. Cancelling redoes it."""
+        self.leave()
+        self.attempt(self._end_again)
+
+    def _end_again(self) -> None:
+        entry = self.encounter.log.entry(self.encounter.done)
+        if not isinstance(entry.command, EndFight):
+            advice = "Undo that first, or change the balances on the characters' pages."
+            raise Refusal(f"The fight has a step after its end: {self.encounter.undo_label}. {advice}")
+        self.encounter.undo()
+        self.end_fight(entry)
+
+    def _redo_end(self) -> None:
+        if self.encounter.redo_label:
+            self.attempt(self.encounter.redo)
+        else:  # a conflict has been settled meanwhile
+            self.notify("The fight is open again, and its rewards are taken back. End it to give them.")
 
     def toggle_hidden(self) -> None:
         is_hidden = self.encounter.fight.participants[self.inspected].hidden

@@ -15,7 +15,7 @@ from gritkeeper.ui.widgets.timers import call_soon
 
 _NAME_WIDTHS = (320, 260, 220, 180, 150, 120, 90)
 _OVERFLOW_SECTIONS = (
-    ("line_up", "delay", "set_round", "end"),
+    ("line_up", "delay", "set_round", "end", "rewards"),
     ("display", "players", "monitor"),
     ("log", "recap", "print"),
 )
@@ -37,7 +37,9 @@ class TopBar(TabsBar):
         self.overflow.setText("···")
         self.overflow.setAccessibleName("More")
         self._add, self._recap = action_button(actions["pick"], "+ Add"), action_button(actions["recap"], "Recap")
-        left = screen_tabs(actions, "fight"), self.encounters, self._add, self._recap
+        self._rewards = action_button(actions["rewards"], "Rewards…")
+        self._rewards.hide()
+        left = screen_tabs(actions, "fight"), self.encounters, self._add, self._recap, self._rewards
         right = undo, redo, action_button(actions["next_turn"], look="primary"), self.overflow
         self._row = hbox(*left, None, self.round, *right, gap=7, margins=(14, 8))
         self.setLayout(self._row)
@@ -62,10 +64,12 @@ class TopBar(TabsBar):
         self._fit()
 
     def _fit(self) -> None:
+        self._rewards.setVisible(self._encounter.fight.turn.ended)
         for max_width in _NAME_WIDTHS:
             self.encounters.setText(button_text(self._name, max_width))
             if self._row.sizeHint().width() <= self.width():
-                break
+                return
+        self._rewards.hide()  # the menus have it too
 
     def _fill_overflow(self, menu: QMenu) -> None:
         for ids in _OVERFLOW_SECTIONS:

@@ -102,12 +102,16 @@ class DetailsPane(QWidget):
         self.player.setPlaceholderText("Their name")
         self.level.setFixedWidth(62)
         self.balances: dict[str, SavingField] = {}  # by name
+        self._row_menus: dict[str, MenuButton] = {}
+        # The usual ones stay while the page is open, or typing in the first would take the others away.
+        is_unused = not any(member.details.balances for member in campaign.party.members.values())
+        self._usual_names = USUAL_BALANCES if is_unused else ()
         self._rows = vbox(gap=5)
-        self._hint = label("Type an amount, or +50 or -20.", "muted", font(12), wrap=True)
+        hint = label("Type an amount, or +50 or -20.", "muted", font(12), wrap=True)
         self.add_button = MenuButton(self._fill_add_menu, "Keep count of XP, money or anything else")
         self.add_button.setText("+ Add a balance")
         player, level = vbox(caption("Player"), self.player, gap=4), vbox(caption("Level"), self.level, gap=4)
-        balances = vbox(caption("Balances"), self._rows, self._hint, hbox(self.add_button, None), gap=6)
+        balances = vbox(caption("Balances"), self._rows, hint, hbox(self.add_button, None), gap=6)
         self.setLayout(vbox(hbox(Stretch(player), level), balances, gap=16))
 
     @property
@@ -123,25 +127,35 @@ class DetailsPane(QWidget):
         self.player.show_saved(details.player)
         self.level.show_saved("" if level is None else format_amount(level))
         self.level.setToolTip("This is the game's own stat." if level_stat(statblock.profile) else "")
-        if [balance.name for balance in details.balances] != list(self.balances):
-            self._build_rows(details)
-        for balance in details.balances:
-            self.balances[balance.name].show_saved(format_amount(balance.amount))
-        self._hint.setVisible(bool(details.balances))
+        names = self._names_to_show(details) if statblock.in_party else []
+        if set(names) != self.balances.keys():
+            self._build_rows(names)
+        for name, field in self.balances.items():
+            amount = details.amount_of(name)
+            field.show_saved("" if amount is None else format_amount(amount))
+            self._row_menus[name].setEnabled(amount is not None)
 
-    def _build_rows(self, details: CharacterDetails) -> None:
+    def _names_to_show(self, details: CharacterDetails) -> list[str]:
+        """Return the character's balances and the party's. One that they lack is added when an amount is typed."""
+        in_use = balance_names(member.details for member in self._campaign.party.members.values())
+        names = (*(*self._usual_names, *in_use)[:_MAX_SUGGESTED], *(balance.name for balance in details.balances))
+        return list({name.casefold(): name for name in names}.values())
+
+    def _build_rows(self, names: list[str]) -> None:
         for field in self.balances.values():
             field.revert()
         clear_layout(self._rows)
-        self.balances, in_tab_order = {}, list[QWidget]([self.level])
-        for name in (balance.name for balance in details.balances):
+        self.balances, self._row_menus, in_tab_order = {}, {}, list[QWidget]([self.level])
+        for name in names:
             field = self.balances[name] = SavingField(name, partial(self._save_amount, name), self._attempt)
             field.setAlignment(Qt.AlignmentFlag.AlignRight)
             field.setFixedWidth(110)
+            field.setPlaceholderText("none")
             title = ElidedLabel("text", 14)
             title.setText(name)
             title.setToolTip(tooltip(name))
             more = MenuButton(partial(self._fill_row_menu, name), "Rename or remove", "link", has_arrow=False)
+            self._row_menus[name] = more
             more.setText("⋯")
             more.setAccessibleName(f"Rename or remove {name}")
             self._rows.addWidget(row := container(hbox(Stretch(title), field, more, gap=4)))
@@ -150,9 +164,9 @@ class DetailsPane(QWidget):
         set_tab_order([*in_tab_order, self.add_button])
 
     def _fill_add_menu(self, menu: QMenu) -> None:
-        details = self._statblock.details
+        shown = {name.casefold() for name in self.balances}
         in_use = balance_names(member.details for member in self._campaign.party.members.values())
-        names = (name for name in (*in_use, *USUAL_BALANCES) if details.amount_of(name) is None)
+        names = (name for name in (*in_use, *USUAL_BALANCES) if name.casefold() not in shown)
         for name in list({name.casefold(): name for name in names}.values())[:_MAX_SUGGESTED]:
             menu.addAction(button_text(name), partial(self._attempt, partial(self._add, name)))
         menu.addAction("Another…", lambda: ask_name(self, "Add a balance", "", self._add, "Add"))

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QFrame, QWidget
 
 from gritkeeper.campaign.scene import Update
@@ -18,6 +19,7 @@ from gritkeeper.ui.board.splitter import with_side_pane
 from gritkeeper.ui.board.table.model import INITIATIVE, LAYERS
 from gritkeeper.ui.board.tray.chips import ChipRow
 from gritkeeper.ui.party.character_card import CharacterCard
+from gritkeeper.ui.party.table import DETAILS, PartyModel, PartyTable
 from gritkeeper.ui.screen import ScreenContext
 from gritkeeper.ui.tasks.imports import slow_imports
 from gritkeeper.ui.tasks.progress import let_window_paint
@@ -29,6 +31,7 @@ from gritkeeper.ui.widgets.theme import font
 
 class PartyScreen(Board):
     name = "party"
+    table: PartyTable
 
     def __init__(self, parent: QWidget, context: ScreenContext) -> None:
         super().__init__(parent, context, context.campaign.party)
@@ -61,6 +64,15 @@ class PartyScreen(Board):
         self._show_party_actions()
         self._hide_empty_columns()
         self._show_character()
+
+    def make_table(self) -> PartyTable:
+        return PartyTable(PartyModel(self.scene, self))
+
+    def _edit_cell(self, index: QModelIndex) -> None:
+        if index.column() == DETAILS:
+            self.open_character_page()
+        else:
+            super()._edit_cell(index)
 
     def enter(self) -> None:
         super().enter()
@@ -113,6 +125,7 @@ class PartyScreen(Board):
         rows = [self.model.row(who) for who in self.model.row_keys]
         for column, layer in LAYERS.items():
             self.table.setColumnHidden(column, not any(row.of_layer(layer) for row in rows))
+        self.table.refresh_details()
 
     def _open_action_dialog(self, ruleset_id: str, action_id: str) -> None:
         ActionDialog(self, self.scene, action_id, self._present_members(ruleset_id)).open()
