@@ -93,8 +93,9 @@ class PackChooser(QWidget):
         """If the recap takes long, the GM may cancel it, which raises Cancelled."""
         journal = self._campaign.journal
         notes_of = night_with_notes(journal) if self.notes.isChecked() else None
-        last = night_to_recap(journal, self._ids) if self.recap.isChecked() else None
-        recap = last and night_recap(self._campaign, "", last.encounters, True, disclosure=disclosure, night_id=last.id)
+        recap = None
+        if self.recap.isChecked() and (last := night_to_recap(journal, self._ids)):
+            recap = night_recap(self._campaign, "", last.encounters, True, disclosure=disclosure, night_id=last.id)
         return PackChoice(tuple(self._ids), self.party.isChecked(), self.rules.isChecked(), blank, notes_of, recap)
 
     def _offer_nights(self) -> None:
