@@ -29,7 +29,8 @@ def settings_with_every_key_set_to(value):
 @pytest.mark.parametrize("value", [*NON_TEXT_VALUES, "", "maybe", "9" * 5000, "\\xd800"], ids=lambda value: value[:12])
 def test_a_bad_value_of_any_key_takes_its_default_and_the_app_starts(start, tmp_path, value):
     user_dirs, defaults = user_dirs_with_settings(tmp_path, settings_with_every_key_set_to(value)), Preferences()
-    for name in set(PREFERENCE_NAMES) - {"keys"}:
+    lists = {"keys", "titled_campaigns", "pack_encounters"}  # any text is a list of entries that match nothing
+    for name in set(PREFERENCE_NAMES) - lists:
         found, default = getattr(user_dirs.preferences, name), getattr(defaults, name)
         assert type(found) is type(default), name
         if value in NON_TEXT_VALUES or not isinstance(default, str):

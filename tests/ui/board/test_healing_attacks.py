@@ -77,7 +77,7 @@ def test_the_hit_the_chip_and_the_printout_agree_that_healing_rolls_no_aspect_di
     assert (gm.pools("Kara").hp, gm.tray_attacks()[0].captions[0]) == (18, "Salve +1")
     gm.press("Ctrl+P", "Home")
     gm.dialog.save_pdf(tmp_path / "out.pdf")
-    assert "Salve heals 1 · inflicts Slowed" in " ".join(pdf_pages(tmp_path / "out.pdf"))
+    assert "Salve heals 1 inflicts Slowed" in " ".join(pdf_pages(tmp_path / "out.pdf"))
 
 
 def test_a_correction_keeps_the_medic(gm):

@@ -44,10 +44,14 @@ def test_a_toy_ruleset_goes_through_form_table_drag_file_and_print(candles, gm, 
     gm.press("Ctrl+P")
     gm.dialog.save_pdf(tmp_path / "imp.pdf")
     assert all(text in pdf_pages(tmp_path / "imp.pdf")[0] for text in ("Imp", "Candles", "now 3", "Burn bright"))
-    layouts = gm.widget("Layout")
+    layouts, statuses = gm.widget("Layout"), []
     for layout in range(1, layouts.count()):
         layouts.setCurrentRow(layout)
-        assert gm.dialog.status.text() == "1 page"
+        gm.wait_until(lambda: not gm.dialog.status.text().startswith("Counting"))
+        statuses.append(gm.dialog.status.text())
+    assert statuses.count("1 page") == 4
+    assert "There is nothing to recap until a fight has been played." in statuses
+    assert any(re.fullmatch(r"\d+ pages", status) for status in statuses)  # the pack
     gm.press("Escape", "Ctrl+6", "End")
     assert "Points to snuff one" in gm.shown_text(gm.app.current_screen)
 

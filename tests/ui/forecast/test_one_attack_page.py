@@ -66,7 +66,7 @@ def test_each_view_answers_its_question_as_the_manual_says(gm):
     gm.pick_option("The number to chart against", "Ila: Might dice")
     assert answer(gm) in manual
     page.axis.last.setValue(3)
-    gm.wait_until(lambda: page.report.values == range(4))
+    gm.wait_until(lambda: page.report.values == range(4) and not page.is_busy)
     assert [row[1] for row in page.export_tables["By Might dice"].rows] == [0, 1, 2, 3]
 
     assert answer(gm, "One big hit or several").startswith("The big hit does 30% more")

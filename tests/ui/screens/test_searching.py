@@ -135,7 +135,8 @@ def test_the_keys_skip_headings_and_the_mouse_shows_more(gm):
     assert view.selected_items()[0].title.text == "Zorn 0"
 
 
-def test_the_selection_stays_on_its_result_while_more_are_found(played):
+def test_the_selection_stays_on_its_result_while_more_are_found(played, monkeypatch):
+    monkeypatch.setattr("gritkeeper.ui.search.results._STEP_SECONDS", 0)  # as on a slow machine
     search(played, "wharf")
     played.press("Down")
     panel = played.dialog.panel

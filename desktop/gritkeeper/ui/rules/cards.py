@@ -16,7 +16,7 @@ def card(title: str, *body: LayoutItem) -> QWidget:
 
 
 def _step(fact: Fact) -> QWidget:
-    """A fact that is named as in "1 Grit" shows its number in a circle."""
+    """A fact that is named as in "1 Armor" shows its number in a circle."""
     number, _, name = fact.name.partition(" ")
     heading = hbox(Stretch(shrinkable(label(name if number.isdecimal() else fact.name, face=font(14, STRONG)))))
     if number.isdecimal():

@@ -170,7 +170,10 @@ class SearchPanel(QWidget):
         # The rows above the selected one may have changed, and Enter must still do what the GM chose.
         chosen = _identity(self.results.rows.items[selected]) if selected is not None and selected >= 0 else None
         if chosen:
-            selected = next((number for number, row in enumerate(rows) if _identity(row) == chosen), selected)
+            found = next((number for number, row in enumerate(rows) if _identity(row) == chosen), None)
+            if found is None and self.is_busy:  # it is being indexed again
+                return
+            selected = selected if found is None else found
         self.results.setVisible(bool(rows or self._text))
         self.results.show_rows(rows, selected)
         set_text_or_hide(self.message, message)
