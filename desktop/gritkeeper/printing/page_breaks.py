@@ -6,6 +6,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument
 
 _PADDING = 2  # every paragraph and row has at least this much room above its text
+_MAX_LINES_MOVED = 4  # a paragraph that has room for no more than these goes whole to the next card
 
 
 def _follows_heading(block: QTextBlock) -> bool:
@@ -36,7 +37,8 @@ def _starts(document: QTextDocument, height: float) -> list[int]:
                 candidate = block.position(), top
             is_paragraph = QTextCursor(block).currentTable() is None
             for line in map(text.lineAt, range(text.lineCount())):
-                if line.lineNumber() > 0 and (is_paragraph or candidate[1] <= card_top):
+                is_long_paragraph = is_paragraph and line.lineNumber() > _MAX_LINES_MOVED
+                if line.lineNumber() > 0 and (is_long_paragraph or candidate[1] <= card_top):
                     candidate = block.position() + line.textStart(), top + line.y()
                 if top + line.y() + line.height() > card_top + height and candidate[1] > card_top:
                     starts.append(candidate[0])

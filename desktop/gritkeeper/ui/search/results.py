@@ -171,7 +171,8 @@ class SearchPanel(QWidget):
         chosen = _identity(self.results.rows.items[selected]) if selected is not None and selected >= 0 else None
         if chosen:
             found = next((number for number, row in enumerate(rows) if _identity(row) == chosen), None)
-            if found is None and self.is_busy:  # it is being indexed again
+            is_first = all(isinstance(row, Heading) for row in rows[:found])
+            if self.is_busy and (found is None or is_first):  # it, or those above it, are being indexed again
                 return
             selected = selected if found is None else found
         self.results.setVisible(bool(rows or self._text))
