@@ -266,7 +266,10 @@ class Evening:
         yield "the rest"
         gm.click(gm.dialog.confirm)
         assert not gm.dialog
-        for name in ("bestiary", "rules", "encounters", "forecast", "fight"):
+        yield from self._visit("journal")
+        yield "the night's recap"
+        pause(1500)
+        for name in ("bestiary", "rules", "encounters", "journal", "forecast", "fight"):
             yield from self._visit(name)
 
 

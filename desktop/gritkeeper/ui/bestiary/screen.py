@@ -25,6 +25,7 @@ from gritkeeper.ui.screen import Screen, ScreenContext
 from gritkeeper.ui.subscriptions import subscribe
 from gritkeeper.ui.tasks.imports import slow_imports
 from gritkeeper.ui.tasks.progress import let_window_paint, paint_now_and_then
+from gritkeeper.ui.tasks.templates import STATBLOCK_TEMPLATES, load_templates
 from gritkeeper.ui.widgets.controls import action_button, button
 from gritkeeper.ui.widgets.layouts import clear_layout, empty_state, hbox, vbox
 from gritkeeper.ui.widgets.timers import single_shot
@@ -69,6 +70,7 @@ class BestiaryScreen(Screen):
         return [summary.key for summary in self.results.rows.items]
 
     def enter(self) -> None:
+        load_templates(*STATBLOCK_TEMPLATES)
         if self.list_pane.is_stale:
             self.list_pane.reload()
         self._open_selected_soon()

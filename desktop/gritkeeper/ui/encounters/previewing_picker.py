@@ -8,6 +8,7 @@ from gritkeeper.campaign.encounter import Encounter
 from gritkeeper.campaign.search.places import StatblockPlace
 from gritkeeper.ui.board.picker import Picker
 from gritkeeper.ui.screen import ScreenContext
+from gritkeeper.ui.tasks.templates import load_statblock_templates_soon
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.statblock_preview import StatblockPreview
 from gritkeeper.ui.widgets.timers import single_shot
@@ -29,7 +30,7 @@ class PreviewingPicker(Picker):
         # Drawing a statblock waits for a pause in the typing. The first time, it waits for its template too.
         self._timer = single_shot(self, _FIRST_PAUSE_MS, self._show_current)
         self.current_changed.connect(self._timer.start)
-        preview.load_template_soon()
+        load_statblock_templates_soon(self)
 
     def _show_current(self) -> None:
         self._timer.setInterval(_PAUSE_MS)

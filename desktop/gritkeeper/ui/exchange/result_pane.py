@@ -12,6 +12,7 @@ from gritkeeper.domain.statblock import Statblock
 from gritkeeper.storage.values import StatblockRecord
 from gritkeeper.ui.exchange.preview_rows import ListedRow
 from gritkeeper.ui.exchange.source_pane import HEADER_HEIGHT
+from gritkeeper.ui.tasks.templates import load_statblock_templates_soon
 from gritkeeper.ui.widgets.controls import button
 from gritkeeper.ui.widgets.labels import caption, label, set_text_or_hide, shrinkable
 from gritkeeper.ui.widgets.layouts import Stretch, container, empty_state, hbox, scroll_area, vbox
@@ -37,7 +38,7 @@ class ResultPane(QWidget):
         super().__init__()
         self.statblock = StatblockPreview(campaign)
         self.statblock.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # so that the keys can scroll it
-        self.statblock.load_template_soon()  # while the worker process starts
+        load_statblock_templates_soon(self)  # while the worker process starts
         self._problems, self._guesses = (shrinkable(label("", tint, font(13))) for tint in ("harm", "guard"))
         self._notes = scroll_area(vbox(self._problems, self._guesses, None, gap=6))
         self._notes.setAccessibleName("What was guessed or not read")

@@ -3,6 +3,7 @@
 from gritkeeper.ui.actions.menu_action import BESTIARY, BOARDS, EVERYWHERE, MenuAction
 from gritkeeper.ui.screen import Screen
 from gritkeeper.ui.tasks.imports import slow_imports
+from gritkeeper.ui.tasks.templates import SHEET_TEMPLATES, STATBLOCK_TEMPLATES, load_templates
 
 _LAYOUT_OF_SCREEN = {"rules": "Rules reference", "encounters": "Encounter sheet", "journal": "Recap"}
 
@@ -12,6 +13,7 @@ def _open_print_dialog(screen: Screen, layout: str = "") -> None:
         from gritkeeper.ui.printing.print_dialog import PrintDialog
         from gritkeeper.ui.printing.subjects import print_choices_of
 
+    load_templates(*STATBLOCK_TEMPLATES, *SHEET_TEMPLATES)
     preferences = screen.context.preferences
     layout = layout or _LAYOUT_OF_SCREEN.get(screen.name, "")
     if not layout and screen.name == "bestiary" and preferences.print_layout != "Cards":

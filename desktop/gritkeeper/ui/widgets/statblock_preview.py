@@ -11,9 +11,8 @@ from gritkeeper.domain.statblock import Statblock
 from gritkeeper.domain.views.statblock_sheet import StatblockSheet, make_sheet
 from gritkeeper.printing.colours import PAPER_COLOURS, ColourPair, SheetColours
 from gritkeeper.ui.widgets.theme import COLOUR, font, per_theme
-from gritkeeper.ui.widgets.timers import call_later
 
-_PAUSE_MS, _MARGIN, _LINE_WIDTH_STEP = 100, 10, 4
+_MARGIN, _LINE_WIDTH_STEP = 10, 4
 _CHARACTER_WIDTH = 0.53  # as a part of the font's size
 
 
@@ -53,16 +52,6 @@ class StatblockPreview(QTextEdit):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFont(font(font_size))
         self.document().setDocumentMargin(_MARGIN)
-
-    def load_template_soon(self) -> None:
-        """Do the slow part of the first `show_statblock` ahead of time, in two turns of the event loop."""
-
-        def import_jinja() -> None:
-            from gritkeeper.printing.templates import load_template
-
-            call_later(self, _PAUSE_MS, lambda: load_template("statblock"))
-
-        call_later(self, _PAUSE_MS, import_jinja)
 
     def show_statblock(self, statblock: Statblock, rulesets: RulesetRegistry | None = None) -> None:
         """`rulesets` is for a statblock of a game that the campaign does not have yet."""
