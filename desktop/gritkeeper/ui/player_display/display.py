@@ -17,6 +17,7 @@ from gritkeeper.ui.widgets.theme import BOLD, COLOUR, STRONG
 from gritkeeper.ui.widgets.timers import single_shot
 
 _MIN_CANVAS_WIDTH, _MIN_CANVAS_HEIGHT, _MIN_CARDS_HEIGHT = 1200, 1080, 100
+_REPAINT_DELAY_MS = 80  # so that the GM's own window is painted first, and has answered any key
 _BANNER_MS = 4200
 
 
@@ -38,9 +39,9 @@ class PlayerDisplay(QWidget):
         self.campaign_name = ""  # for the title screen, if the GM has chosen to show it
         self.recap_page: DisplayPage | None = None  # it covers the view
         self._cache_key: object = None  # everything that `_cards_picture` depends on
-        self._repaint_soon = single_shot(self, 0, self.update)  # so that the GM's own window is painted first
+        self._repaint_soon = single_shot(self, _REPAINT_DELAY_MS, self.update)
         self.flash = Flash(self, _BANNER_MS)
-        self.flash.advanced.connect(self.update)
+        self.flash.advanced.connect(self._on_banner_advanced)
         self.flash.finished.connect(lambda: self.set_banner(None))
 
     def show_view(self, view: PlayerView, portraits: dict[str, QImage]) -> None:
@@ -61,6 +62,10 @@ class PlayerDisplay(QWidget):
     def _on_content_changed(self) -> None:
         self.setAccessibleDescription(str(self.recap_page or self.view))
         self._repaint_soon.start()
+
+    def _on_banner_advanced(self) -> None:
+        if not self._repaint_soon.isActive():
+            self.update()
 
     def set_banner(self, moment: Moment | None, animated: bool = False) -> None:
         """Show the banner, or none. A breakthrough by a later attack does not cut short a new phase's banner."""
