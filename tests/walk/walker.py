@@ -14,7 +14,7 @@ from time import monotonic
 from PySide6.QtCore import QEvent, QObject, QThread, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QDesktopServices, QDrag
 from PySide6.QtPrintSupport import QPrintDialog
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QMessageBox
 
 from gritkeeper.campaign.files.user_folders import data_folder
 from gritkeeper.dice.rolling import DEFAULT_RNG
@@ -186,7 +186,11 @@ class Walker(QObject):
 
     def _move(self, top, moves):
         extra_steps = -self._dialog_steps_left
-        if extra_steps > 2:
+        if extra_steps > 2 and isinstance(top, QMessageBox):  # to cancel its question would keep its dialog open
+            answer = self._random.choice(top.buttons())
+            self._log_step(f"answer {answer.text()!r}")
+            answer.click()
+        elif extra_steps > 2:
             self._log_step("close it")
             top.close()
         elif isinstance(top, QFileDialog):
