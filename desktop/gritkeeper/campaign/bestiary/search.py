@@ -112,7 +112,10 @@ class SearchIndex:
         while page := list(islice(merged, _MERGE_PAGE_SIZE)):
             items += page
             pause()
-        return cls(items)
+        index = cls(items)
+        _ = index.useful_facets  # it may read every item, which would add to the stall of listing them
+        pause()
+        return index
 
     def updated(self, gone: Container[int], new: Iterable[StatblockSummary]) -> "SearchIndex":
         """Return an index without the statblocks that have those keys, and with the new ones."""
