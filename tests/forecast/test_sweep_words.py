@@ -14,8 +14,8 @@ ARMOR, DICE = Dial((1,), "Ogre", "DR", ("stats", "dr"), 2), Dial((2,), "Ana", "d
     [
         ((0.9, 0.2), (0.9, 0.8), "DR matters most with dice 1."),
         ((0.2, 0.1), (0.9, 0.3), "DR matters most with dice 3."),
-        ((0.5, 0.2), (0.9, 0.62), "DR matters about as much whatever the value of dice."),
-        ((0.5, 0.49), (0.9, 0.91), "DR matters little whatever the value of dice."),
+        ((0.5, 0.2), (0.9, 0.62), "DR changes this figure about as much, whatever the dice."),
+        ((0.5, 0.49), (0.9, 0.91), "DR changes this figure little, whatever the dice."),
         ((0.5, 0.2), (0.6, 0.9), "DR works one way or the other, depending on dice."),
     ],
 )

@@ -47,7 +47,7 @@ def describe_dependence(across: Dial, other: Dial, name: str, lines: Mapping[int
     else:
         most, least = min(lines), max(lines)
         how_much = "little" if all(abs(change) < noticeable for change in changes.values()) else "about as much"
-        verdict = f"{across.plain_label} matters {how_much} whatever the value of {other.plain_label}."
+        verdict = f"{across.plain_label} changes this figure {how_much}, whatever the {other.plain_label}."
     courses = (
         f"from {lines[value][0][1]} to {lines[value][-1][1]} with {other.with_value(value)}"
         for value in sorted({most, least} | ({other.value} & lines.keys()))
